@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(kernelscope VERSION 0.1.0 DESCRIPTION "Watch, check and time CUDA kernels live" LANGUAGES CXX)
+
+option(KERNELSCOPE_CUDA "Use nvcc where there is one" ON)
+option(KERNELSCOPE_APP "Build the program, not only the kernel library" ON)
+option(KERNELSCOPE_TESTS "Build the tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/cuda.cmake)
+include(cmake/warnings.cmake)
+add_subdirectory(kernels)
+
+if(KERNELSCOPE_APP)
+  include(third_party/dependencies.cmake)
+  add_subdirectory(app)
+  if(KERNELSCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,32 @@
+# Enables CUDA if there is an nvcc, and sets KERNELSCOPE_HAS_CUDA. It looks again at every configure.
+set(KERNELSCOPE_HAS_CUDA OFF)
+if(KERNELSCOPE_CUDA AND NOT CMAKE_CUDA_COMPILER)
+  find_program(nvcc NAMES $ENV{CUDACXX} nvcc PATHS /usr/local/cuda/bin NO_CACHE)
+  if(nvcc)
+    set(CMAKE_CUDA_COMPILER "${nvcc}" CACHE FILEPATH "CUDA compiler" FORCE)
+  endif()
+endif()
+if(NOT KERNELSCOPE_CUDA OR NOT CMAKE_CUDA_COMPILER)
+  message(STATUS "Building without CUDA: every demo runs on the CPU")
+  return()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
+  if(failed OR NOT architectures)
+    # The driver compiles the PTX of 75 for any GPU from Turing on.
+    set(architectures 75-virtual 90)
+  endif()
+  string(REPLACE "." "" architectures "${architectures}")
+  list(REMOVE_DUPLICATES architectures)
+  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures to compile for")
+endif()
+
+# Static, and never libcuda, so that one binary starts with or without a driver.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+enable_language(CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+set(KERNELSCOPE_HAS_CUDA ON)
+message(STATUS "Building with CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")

@@ -1,0 +1,25 @@
+# Needs only a compiler. A .cu file is compiled by nvcc or, without one, as C++; *_tuned.cu files need nvcc.
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS *.cu)
+if(NOT KERNELSCOPE_HAS_CUDA)
+  list(FILTER kernel_sources EXCLUDE REGEX "_tuned\\.cu$")
+  set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
+endif()
+
+add_library(kernelscope_kernels STATIC ${host_sources} ${kernel_sources})
+target_include_directories(kernelscope_kernels PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(kernelscope_kernels PUBLIC KERNELSCOPE_CUDA=$<BOOL:${KERNELSCOPE_HAS_CUDA}>)
+target_link_libraries(kernelscope_kernels PUBLIC OpenMP::OpenMP_CXX)
+# Without errno and traps, loops with sqrt or a comparison vectorise. No result changes.
+target_compile_options(kernelscope_kernels PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno,-fno-trapping-math,${OpenMP_CXX_FLAGS}>")
+
+if(KERNELSCOPE_HAS_CUDA)
+  # CMake 3.25 does not know CUDA_STANDARD 20. Line information lets ncu and compute-sanitizer name source lines.
+  target_compile_options(kernelscope_kernels PUBLIC
+    "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr;-lineinfo>")
+  target_link_libraries(kernelscope_kernels PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
+endif()

@@ -1,0 +1,41 @@
+#if KERNELSCOPE_CUDA
+#include "kernels/runtime/cuda_check.h"
+
+#include <string>
+
+#include "kernels/runtime/device.h"
+
+namespace kernelscope {
+namespace {
+
+bool is_sticky(cudaError_t status) {
+  return status == cudaErrorIllegalAddress || status == cudaErrorLaunchTimeout || status == cudaErrorAssert ||
+         (status >= cudaErrorHardwareStackError && status <= cudaErrorLaunchFailure);
+}
+
+}  // namespace
+
+void check_cuda(cudaError_t status, const char* call, CallSite site) {
+  if (status == cudaSuccess) return;
+  forgive(status);
+  const std::string message = std::string(call) + " failed at " + site.text() + ": " + cudaGetErrorString(status) +
+                              " (CUDA error " + std::to_string(status) + ")";
+  if (is_sticky(status)) throw DeviceLost(debug_mode() ? message : message + "; --debug names the kernel at fault");
+  if (status == cudaErrorMemoryAllocation) throw Unavailable(message);
+  if (status == cudaErrorNoKernelImageForDevice) {
+    throw Unavailable(message + "; configure with -DCMAKE_CUDA_ARCHITECTURES=native and build again");
+  }
+  throw std::runtime_error(message);
+}
+
+void check_launch(const char* kernel, CallSite site) {
+  check_cuda(cudaGetLastError(), kernel, site);
+  if (debug_mode()) check_cuda(cudaDeviceSynchronize(), kernel, site);
+}
+
+void forgive(cudaError_t status) noexcept {
+  if (status != cudaSuccess) static_cast<void>(cudaGetLastError());
+}
+
+}  // namespace kernelscope
+#endif

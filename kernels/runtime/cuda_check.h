@@ -1,0 +1,21 @@
+// The one seam that every CUDA status passes through. Only CUDA builds include this.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "kernels/runtime/errors.h"
+
+#define KS_CUDA(call) ::kernelscope::check_cuda((call), #call, {__FILE__, __LINE__})
+
+namespace kernelscope {
+
+/// Throws, naming the call and its place, unless `status` is success.
+void check_cuda(cudaError_t status, const char* call, CallSite site);
+
+/// Checks the launch just made; in debug mode also waits for it, so that a fault is blamed on the right kernel.
+void check_launch(const char* kernel, CallSite site = CallSite::here());
+
+/// For destructors and probes, which cannot throw: keeps a failure from surfacing in a later, innocent call.
+void forgive(cudaError_t status) noexcept;
+
+}  // namespace kernelscope

@@ -1,0 +1,66 @@
+// Where kernels run. All GPU work goes through the default stream of one device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+/// Which of an algorithm's two implementations to run.
+enum class Kernel : std::uint8_t { kTuned, kSimple };
+
+constexpr const char* name_of(Kernel kernel) { return kernel == Kernel::kTuned ? "tuned" : "simple"; }
+
+struct GpuInfo {
+  int ordinal = 0;
+  std::string name;
+  int major = 0;
+  int minor = 0;
+  int multiprocessors = 0;
+  int clock_khz = 0;
+  std::size_t memory_bytes = 0;
+  std::size_t cache_bytes = 0;
+};
+
+struct CudaInventory {
+  std::vector<GpuInfo> gpus;
+  int driver_version = 0;   // 1000 * major + 10 * minor; 0 where there is none
+  int runtime_version = 0;  // likewise
+  std::string why_none;     // with the remedy; empty where there are GPUs
+};
+
+/// Asks the driver once. Safe with no driver, and in a build without CUDA.
+const CudaInventory& cuda_inventory();
+
+class Device {
+ public:
+  static Device cpu() { return Device(nullptr); }
+  /// Makes that GPU the current one. Throws Unavailable if there is no such GPU.
+  static Device gpu(int ordinal);
+  /// The GPU with the most arithmetic, or the CPU where there is none.
+  static Device fastest();
+
+  [[nodiscard]] bool is_gpu() const { return gpu_ != nullptr; }
+  /// Only for a GPU.
+  [[nodiscard]] const GpuInfo& info() const { return *gpu_; }
+  [[nodiscard]] std::string name() const;
+  /// Returns when all work given to the device has ended.
+  void wait() const;
+
+  bool operator==(const Device&) const = default;
+
+ private:
+  explicit Device(const GpuInfo* gpu) : gpu_(gpu) {}
+
+  const GpuInfo* gpu_;
+};
+
+int cpu_threads();
+
+/// In debug mode every launch is waited for.
+void set_debug_mode(bool on);
+bool debug_mode();
+
+}  // namespace kernelscope

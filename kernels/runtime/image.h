@@ -1,0 +1,110 @@
+// Images in a device's memory, top row first.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/runtime/buffer.h"
+#include "kernels/runtime/portable.h"
+
+namespace kernelscope {
+
+using Grey8 = std::uint8_t;
+
+struct alignas(4) Rgba8 {
+  std::uint8_t r, g, b, a;
+
+  bool operator==(const Rgba8&) const = default;
+};
+
+KS_HOST_DEVICE constexpr Grey8 grey_of(Rgba8 pixel) {
+  return static_cast<Grey8>(((299 * pixel.r) + (587 * pixel.g) + (114 * pixel.b) + 500) / 1000);
+}
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] KS_HOST_DEVICE constexpr std::size_t area() const {
+    return static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
+  }
+  bool operator==(const Size&) const = default;
+};
+
+/// Pixels from one row to the next. Rows are padded to whole memory sectors, so that tuned kernels use
+/// 16-byte accesses at any width. Kernels may write the padding; its value means nothing.
+template <typename Pixel>
+KS_HOST_DEVICE constexpr int row_stride(int width) {
+  constexpr int kSectorBytes = 32;
+  return round_up(width, kSectorBytes / static_cast<int>(sizeof(Pixel)));
+}
+
+template <typename Pixel>
+constexpr std::size_t padded_area(Size size) {
+  return Size{row_stride<Pixel>(size.width), size.height}.area();
+}
+
+/// Does not own its pixels.
+template <typename Pixel>
+struct ImageView {
+  Pixel* pixels = nullptr;
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] KS_HOST_DEVICE Size size() const { return {width, height}; }
+  [[nodiscard]] KS_HOST_DEVICE Pixel* row(int y) const {
+    return pixels + (static_cast<std::ptrdiff_t>(y) * row_stride<Pixel>(width));
+  }
+  [[nodiscard]] KS_HOST_DEVICE Pixel& at(int x, int y) const { return row(y)[x]; }
+  /// Beyond an edge the border repeats.
+  [[nodiscard]] KS_HOST_DEVICE Pixel* clamped_row(int y) const { return row(std::min(std::max(y, 0), height - 1)); }
+  [[nodiscard]] KS_HOST_DEVICE Pixel& clamped(int x, int y) const {
+    return clamped_row(y)[std::min(std::max(x, 0), width - 1)];
+  }
+  [[nodiscard]] ImageView<const Pixel> read_only() const { return {pixels, width, height}; }
+};
+
+/// Drops the padding from the rows of a downloaded image.
+template <typename Pixel>
+std::vector<Pixel> without_padding(std::vector<Pixel> padded, Size size) {
+  const ImageView<Pixel> view{padded.data(), size.width, size.height};
+  if (padded.size() == size.area()) return padded;
+  for (int y = 1; y < size.height; ++y) {
+    std::copy(view.row(y), view.row(y) + size.width, padded.data() + Size{size.width, y}.area());
+  }
+  padded.resize(size.area());
+  return padded;
+}
+
+template <typename Pixel>
+class Image {
+ public:
+  Image() = default;
+  /// Uninitialised.
+  Image(Device device, Size size) : size_(size), buffer_(device, padded_area<Pixel>(size)) {}
+  /// `pixels` are on the host, without padding.
+  Image(Device device, Size size, std::span<const Pixel> pixels) : Image(device, size) {
+    std::vector<Pixel> padded(buffer_.size());
+    const ImageView<Pixel> staged{padded.data(), size.width, size.height};
+    for (int y = 0; y < size.height; ++y) {
+      std::copy_n(pixels.data() + Size{size.width, y}.area(), size.width, staged.row(y));
+    }
+    copy_bytes(device, buffer_.data(), padded.data(), padded.size() * sizeof(Pixel));
+  }
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] ImageView<Pixel> view() { return {buffer_.data(), size_.width, size_.height}; }
+  [[nodiscard]] ImageView<const Pixel> read_only() const { return {buffer_.data(), size_.width, size_.height}; }
+  [[nodiscard]] Buffer<Pixel>& buffer() { return buffer_; }
+  /// Without padding.
+  [[nodiscard]] std::vector<Pixel> download() const { return without_padding(buffer_.download(), size_); }
+
+ private:
+  Size size_;
+  Buffer<Pixel> buffer_;
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace kernelscope {
+
+/// A named NVTX range, which Nsight shows on its timeline. It costs nothing unless a profiler is attached.
+class TraceRange {
+ public:
+  explicit TraceRange(const char* name);
+  ~TraceRange();
+  TraceRange(const TraceRange&) = delete;
+  TraceRange& operator=(const TraceRange&) = delete;
+};
+
+}  // namespace kernelscope
