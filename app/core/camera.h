@@ -1,0 +1,47 @@
+// How the user looks at what a demo shows. The Runner declares these as parameters of every demo.
+#pragma once
+
+#include "kernels/runtime/image.h"
+#include "kernels/runtime/vector.h"
+
+namespace kernelscope {
+
+/// Unit vectors.
+struct CameraAxes {
+  Vec3f right, up, forward;
+};
+
+/// For a scene in three dimensions. Y is up.
+struct Camera {
+  Vec3f eye{0, 0, 1};
+  Vec3f target;
+  float fov = 40;  // vertical, in degrees
+
+  /// Sound when looking straight up or down. Throws InputError if the eye is at the target.
+  [[nodiscard]] CameraAxes axes() const;
+  /// Moves are fractions of the view's height, right and down.
+  [[nodiscard]] Camera orbited(float right, float down) const;
+  [[nodiscard]] Camera panned(float right, float down) const;
+  [[nodiscard]] Camera zoomed(float factor) const;
+
+  bool operator==(const Camera&) const = default;
+};
+
+/// Where an image lies in the view, in the view's pixels.
+struct Placement {
+  float left = 0;
+  float top = 0;
+  float scale = 1;  // view pixels an image pixel
+};
+
+/// For a flat image.
+struct Framing {
+  float zoom = 1;         // 1 fits the image into the view
+  float center_x = 0.5F;  // the point in the middle of the view, as fractions of the image
+  float center_y = 0.5F;
+  float split = 0.5F;  // the fraction of the view, from the left, that shows the original
+
+  [[nodiscard]] Placement place(Size image, Size view) const;
+};
+
+}  // namespace kernelscope

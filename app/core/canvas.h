@@ -1,0 +1,111 @@
+// What a demo fills and the host draws. Kernels get spans and never learn which route is behind them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "app/core/layer_storage.h"
+#include "kernels/runtime/image.h"
+#include "kernels/runtime/vector.h"
+
+namespace kernelscope {
+
+enum class MeshStyle : std::uint8_t { kPoints, kWires, kSurface };
+
+/// How points look. A point's w, from 0 to 1, picks its colour from the palette.
+struct Glow {
+  enum class Palette : std::uint8_t { kHeat, kTwoTone };
+
+  Palette palette = Palette::kHeat;
+  float brightness = 1;
+  float bloom = 1;
+};
+
+struct Layer {
+  Size size;                      // points are one row
+  std::size_t element_bytes = 0;  // 0 while the layer is not shown
+  std::size_t bytes = 0;
+
+  [[nodiscard]] bool is_shown() const { return element_bytes != 0; }
+  bool operator==(const Layer&) const = default;
+};
+
+/// A layer is shown if the last step asked for it, and keeps its contents for as long as steps ask for the same size.
+/// Its memory is on the frame's device, and is valid only during that step.
+class Canvas {
+ public:
+  explicit Canvas(std::unique_ptr<LayerStorage> storage) : storage_(std::move(storage)) {}
+
+  /// `Pixel` is Rgba8 or Grey8. A demo with a camera has it stretched over the view; others get pan and zoom.
+  template <typename Pixel = Rgba8>
+  ImageView<Pixel> image(Size size) {
+    return {request<Pixel>(LayerKind::kImage, size, padded_area<Pixel>(size)).data(), size.width, size.height};
+  }
+  /// The "before" half of a split view. It is copied only if it has `changed` or is new.
+  void original(ImageView<const Rgba8> image, bool changed);
+  /// Vertices (x, y, z, 1), row after row.
+  std::span<Vec4f> grid_mesh(Size size, MeshStyle style);
+  std::span<Vec4f> points(int count, Glow glow);
+
+  /// Whether this step's request made the layer anew, so that it holds nothing yet.
+  [[nodiscard]] bool is_new(LayerKind kind) const { return layer(kind) != previous_.at(index_of(kind)); }
+
+  /// Between steps: what GL holds or, without GL, what the device holds. Images come without padding.
+  template <typename T>
+  [[nodiscard]] std::vector<T> read(LayerKind kind) const {
+    std::vector<T> elements(layer(kind).bytes / sizeof(T));
+    storage_->read(kind, 0, std::as_writable_bytes(std::span(elements)));
+    return without_padding(std::move(elements), layer(kind).size);
+  }
+
+  // The rest is for the host.
+
+  /// Makes the layers writable for as long as it lives.
+  class Access {
+   public:
+    explicit Access(Canvas& canvas);
+    ~Access();
+    Access(const Access&) = delete;
+    Access& operator=(const Access&) = delete;
+
+    /// Hands the layers to GL. Without this call, as when a step throws, nothing is shown.
+    void publish();
+
+   private:
+    Canvas* canvas_;
+  };
+
+  /// From now on a new layer starts as NaN, or a telltale colour, so that a kernel cannot pass by writing nothing.
+  void poison_new_layers() { poisons_ = true; }
+  /// Makes every layer of the next step new.
+  void forget_layers() { layers_ = {}; }
+
+  [[nodiscard]] const Layer& layer(LayerKind kind) const { return layers_.at(index_of(kind)); }
+  [[nodiscard]] MeshStyle mesh_style() const { return mesh_style_; }
+  [[nodiscard]] const Glow& glow() const { return glow_; }
+  [[nodiscard]] const LayerStorage& storage() const { return *storage_; }
+
+ private:
+  template <typename T>
+  std::span<T> request(LayerKind kind, Size size, std::size_t count) {
+    return {reinterpret_cast<T*>(request_bytes(kind, {size, sizeof(T), count * sizeof(T)})), count};
+  }
+  std::byte* request_bytes(LayerKind kind, const Layer& wanted);
+
+  std::unique_ptr<LayerStorage> storage_;
+  std::array<Layer, kLayerKinds> layers_{};
+  std::array<Layer, kLayerKinds> previous_{};
+  MeshStyle mesh_style_ = MeshStyle::kSurface;
+  Glow glow_;
+  bool poisons_ = false;
+};
+
+/// Bytes that no check could mistake for a result.
+inline constexpr std::uint8_t kFloatPoison = 0xFF;  // NaN
+inline constexpr std::uint8_t kPixelPoison = 0xA5;
+
+}  // namespace kernelscope

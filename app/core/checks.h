@@ -1,0 +1,63 @@
+// Collects comparisons with a reference, for --autotest, Verify and the benchmark.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+/// Values side by side, in C order.
+struct Comparison {
+  std::vector<double> actual;
+  std::vector<double> expected;
+  /// For --artifacts; may be left empty. {height, width, 1 or 4} with `is_picture` is also written as PNG.
+  std::vector<std::size_t> shape;
+  bool is_picture = false;
+
+  void add(double got, double wanted) {
+    actual.push_back(got);
+    expected.push_back(wanted);
+  }
+};
+
+struct Check {
+  std::string name;
+  double error = 0;
+  double tolerance = 0;
+  Comparison evidence;  // kept only for a failure
+
+  /// False for NaN.
+  [[nodiscard]] bool passed() const { return error <= tolerance; }
+};
+
+class Checks {
+ public:
+  enum class Coverage : std::uint8_t { kEveryElement, kSample };
+
+  explicit Checks(Coverage coverage, std::uint64_t seed = 1) : coverage_(coverage), seed_(seed) {}
+
+  /// Which of `count` elements to compare, in order: all of them, or a seeded sample of about `affordable`
+  /// that includes the first and the last. Choose `affordable` so that the reference takes under half a second.
+  [[nodiscard]] std::vector<std::size_t> pick(std::size_t count, std::size_t affordable) const;
+
+  /// The error is the largest absolute difference. NaN, unequal lengths, or nothing to compare all fail.
+  void compare(const std::string& name, Comparison comparison, double tolerance);
+  /// For an error that the caller has worked out.
+  void expect_within(const std::string& name, double error, double tolerance);
+
+  /// Goes in front of the names of later checks.
+  void set_context(std::string context) { context_ = std::move(context); }
+  [[nodiscard]] const std::vector<Check>& results() const { return results_; }
+  /// False if nothing was checked.
+  [[nodiscard]] bool all_passed() const;
+
+ private:
+  Coverage coverage_;
+  std::uint64_t seed_;
+  std::string context_;
+  std::vector<Check> results_;
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,92 @@
+// A demo computes; the host draws. It sees no GL, ImGui, command line or clock, so every mode works for every demo.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/core/canvas.h"
+#include "app/core/checks.h"
+#include "app/core/frame.h"
+#include "app/core/parameters.h"
+#include "app/core/readouts.h"
+#include "app/core/workload.h"
+#include "app/io/data.h"
+
+namespace kernelscope {
+
+/// What --autotest lends to Demo::autotest, once for each kernel.
+class Trials {
+ public:
+  Trials() = default;
+  virtual ~Trials() = default;
+  Trials(const Trials&) = delete;
+  Trials& operator=(const Trials&) = delete;
+
+  /// Resets the parameters, applies `settings`, restarts the demo, steps it `frames` times in a view of `size` on
+  /// a poisoned canvas, and calls its verify() for every element.
+  virtual void run(const std::string& name, const std::vector<Setting>& settings, int frames = 1,
+                   Size size = {97, 61}) = 0;
+  /// For checks that need no canvas, such as a closed form or a conservation law.
+  virtual Checks& checks() = 0;
+  [[nodiscard]] virtual const Frame& frame() const = 0;
+};
+
+/// An instance stays on one device. Only declare() and step() are required.
+class Demo {
+ public:
+  Demo() = default;
+  virtual ~Demo() = default;
+  Demo(const Demo&) = delete;
+  Demo& operator=(const Demo&) = delete;
+
+  virtual void declare(Parameters& parameters) = 0;
+  /// Launches this frame's kernels, which the host times.
+  virtual void step(const Frame& frame, Canvas& canvas) = 0;
+
+  /// Where the camera starts with the present settings. A flat demo has none.
+  [[nodiscard]] virtual std::optional<Camera> home_camera() const { return std::nullopt; }
+  /// Called if DemoInfo::opens names something. If it throws, the demo must be as it was.
+  virtual void load(const std::filesystem::path& /*file*/) {}
+  virtual void restart() {}
+  virtual void point(const Frame& /*frame*/, const Pointer& /*pointer*/, Parameters& /*parameters*/) {}
+
+  /// Of the last step.
+  [[nodiscard]] virtual Work work() const { return {}; }
+  /// Follows a step and is not timed, so it may measure things. `rate` is the work's amount a second.
+  virtual Readouts report(const Frame& /*frame*/, double /*rate*/) { return {}; }
+  /// For --output and --expect, after the last step. `extension` is one of DemoInfo::formats.
+  virtual Data results(const Canvas& /*canvas*/, std::string_view /*extension*/) { return {}; }
+
+  /// Compares the last step with the reference, at the present settings, leaving the demo as it was.
+  virtual void verify(const Frame& /*frame*/, const Canvas& /*canvas*/, Checks& /*checks*/) {}
+  /// Called on an instance of its own, which it may change freely.
+  virtual void autotest(Trials& trials) { trials.run("defaults", {}); }
+
+  /// The present settings as work to time; null where there is none.
+  virtual std::unique_ptr<Workload> workload(const Frame& /*frame*/) { return nullptr; }
+  /// The standard benchmark cases; smaller, and named by their real size, on the CPU.
+  virtual std::vector<Case> cases(const Frame& /*frame*/) { return {}; }
+};
+
+struct DemoInfo {
+  std::string name;
+  std::string summary;               // one line
+  std::string about;                 // what the kernel does and what bounds it
+  std::string gestures{};            // what Demo::point does, for the help overlay
+  std::string opens{};               // such as "an image"; empty if it takes no file
+  std::vector<std::string> formats;  // for --output, such as ".npy"
+  int best_frames = 1;               // when a screenshot looks its best
+  int best_frames_on_cpu = best_frames;
+  std::unique_ptr<Demo> (*make)() = nullptr;
+};
+
+template <typename T>
+std::unique_ptr<Demo> make_demo() {
+  return std::make_unique<T>();
+}
+
+}  // namespace kernelscope

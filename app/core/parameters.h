@@ -1,0 +1,129 @@
+// A parameter is declared once. Its widget, flag, help line, preset entry and range check all come from that.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "kernels/runtime/vector.h"
+
+namespace kernelscope {
+
+/// A number, a choice's name, or a vector or colour.
+using Value = std::variant<double, std::string, Vec3d>;
+
+/// As it would be typed in a flag; it reads back exactly.
+std::string to_text(const Value& value);
+
+/// The double that prints as `value` does, so that 0.2F shows as 0.2.
+double widen(float value);
+Vec3d widen(Vec3f value);
+
+/// A parameter's name and a value for it, as text.
+using Setting = std::pair<std::string, std::string>;
+
+struct Range {
+  double min = 0;
+  double max = 0;
+};
+
+class Parameter {
+ public:
+  enum class Type : std::uint8_t { kInteger, kNumber, kChoice, kVector, kColor };
+
+  std::string name;
+  std::string help;
+  Type type = Type::kNumber;
+  Range range;
+  std::vector<std::string> choices;
+  bool is_logarithmic = false;
+  bool is_view = false;
+
+  /// Spreads the slider over orders of magnitude.
+  Parameter& logarithmic();
+  /// Groups it with the camera.
+  Parameter& view();
+  /// A smaller default for drawing or timing on the CPU, and the most that survives a switch to the CPU.
+  Parameter& on_cpu(double smaller);
+  /// For a default that follows other parameters, which must be declared before this one.
+  Parameter& default_from(std::function<Value()> rule);
+
+  [[nodiscard]] Value value() const { return get_(); }
+  [[nodiscard]] const Value& default_value() const { return default_; }
+  [[nodiscard]] std::optional<double> cpu_size() const { return cpu_size_; }
+  /// Whether the user chose the value; if not, it follows the default.
+  [[nodiscard]] bool is_chosen() const { return is_chosen_; }
+  [[nodiscard]] const char* type_name() const;
+  /// Such as "2 to 4096" or "points, wires or surface".
+  [[nodiscard]] std::string allowed() const;
+
+ private:
+  friend class Parameters;
+
+  [[nodiscard]] Value parse(std::string_view text) const;
+  void validate(const Value& value) const;
+
+  std::function<Value()> get_;
+  std::function<void(const Value&)> put_;
+  std::function<Value()> default_rule_;
+  Value default_;
+  std::optional<double> cpu_size_;
+  bool is_chosen_ = false;
+};
+
+/// Binds names to a demo's members. A member's value when it is declared is its default.
+class Parameters {
+ public:
+  Parameter& add(std::string name, int& member, Range range, std::string help);
+  Parameter& add(std::string name, float& member, Range range, std::string help);
+  Parameter& add(std::string name, double& member, Range range, std::string help);
+  /// `range` holds for each component.
+  Parameter& add(std::string name, Vec3f& member, Range range, std::string help);
+  Parameter& add_color(std::string name, Vec3f& member, Range range, std::string help);
+
+  /// `choices` name the enumerators, which count from 0.
+  template <typename Enum>
+    requires std::is_enum_v<Enum>
+  Parameter& add(std::string name, Enum& member, std::vector<std::string> choices, std::string help) {
+    return add_choice(
+        std::move(name), [&member] { return static_cast<std::size_t>(member); },
+        [&member](std::size_t index) { member = static_cast<Enum>(index); }, std::move(choices), std::move(help));
+  }
+
+  /// The one validating setter. Throws InputError, changing nothing, for an unknown name or a bad value.
+  void set(std::string_view name, const Value& value);
+  void set(const Setting& setting);
+  /// As set(), for a widget: parameters whose default follows this one go back to that default.
+  void edit(std::string_view name, const Value& value);
+  void reset(std::string_view name);
+  /// Brings up to date every parameter that the user has not chosen.
+  void follow_defaults();
+  /// Makes the on_cpu() sizes the defaults.
+  void use_cpu_sizes();
+
+  [[nodiscard]] const std::deque<Parameter>& all() const { return parameters_; }
+  [[nodiscard]] const Parameter& get(std::string_view name) const;
+  /// What the user chose; setting these on a new instance gives the same state.
+  [[nodiscard]] std::vector<Setting> chosen() const;
+  /// Makes `settings` the only chosen values.
+  void restore(const std::vector<Setting>& settings);
+
+ private:
+  Parameter& declare(std::string name, Parameter::Type type, Range range, std::string help, std::function<Value()> get,
+                     std::function<void(const Value&)> put);
+  Parameter& add_choice(std::string name, std::function<std::size_t()> get, std::function<void(std::size_t)> put,
+                        std::vector<std::string> choices, std::string help);
+  [[nodiscard]] std::size_t index_of(std::string_view name) const;
+
+  std::deque<Parameter> parameters_;  // add() hands out references, which a vector would invalidate
+  bool uses_cpu_sizes_ = false;
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace kernelscope {
+
+/// Something that a demo reports: a line in the panel and a key in the JSON. A series is plotted.
+struct Readout {
+  std::string key;    // snake_case; scripts rely on it
+  std::string label;  // for the panel
+  std::variant<double, std::string, std::vector<float>> value;
+  std::string unit{};
+};
+
+using Readouts = std::vector<Readout>;
+
+}  // namespace kernelscope

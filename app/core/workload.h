@@ -1,0 +1,42 @@
+// What --benchmark times.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "app/core/checks.h"
+#include "app/core/frame.h"
+
+namespace kernelscope {
+
+/// Other work to time in the same way, such as a copy of the same bytes.
+struct Baseline {
+  std::string name;
+  std::function<void()> run;
+};
+
+class Workload {
+ public:
+  Workload() = default;
+  virtual ~Workload() = default;
+  Workload(const Workload&) = delete;
+  Workload& operator=(const Workload&) = delete;
+
+  /// Launches the work once, without waiting for it.
+  virtual void run(Kernel kernel) = 0;
+  /// Runs it on poisoned output and compares that with the reference. A workload that adds no check is "not checked".
+  virtual void verify(Kernel kernel, Checks& checks) = 0;
+  /// Of one run.
+  [[nodiscard]] virtual Work work() const = 0;
+  virtual std::vector<Baseline> baselines() { return {}; }
+};
+
+/// A named workload, built only if it is chosen.
+struct Case {
+  std::string name;  // "demo/what"
+  std::function<std::unique_ptr<Workload>()> build;
+};
+
+}  // namespace kernelscope

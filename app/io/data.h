@@ -1,0 +1,35 @@
+// What files hold and demos hand over, on the host.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "kernels/runtime/image.h"
+
+namespace kernelscope {
+
+/// Top row first, without padding. A grey picture has r = g = b; an opaque one has a = 255.
+struct Picture {
+  Size size;
+  std::vector<Rgba8> pixels;
+  bool is_grey = false;
+  bool has_alpha = false;
+};
+
+/// In C order.
+struct Array {
+  std::vector<std::size_t> shape;
+  std::vector<float> values;
+};
+
+/// Row after row.
+struct Table {
+  std::vector<std::string> columns;
+  std::vector<double> cells;
+};
+
+using Data = std::variant<Picture, Array, Table>;
+
+}  // namespace kernelscope
