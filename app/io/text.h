@@ -1,0 +1,45 @@
+// Small operations on ASCII text that several formats share.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kernelscope {
+
+inline constexpr std::string_view kWhitespace = " \t\r\n\v\f";
+
+inline std::string lower_case(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return text;
+}
+
+inline std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kWhitespace), text.size()));
+  return text.substr(0, text.find_last_not_of(kWhitespace) + 1);
+}
+
+/// Removes from `text` what comes before the first of `separators`, and that separator; returns the former.
+inline std::string_view take_until(std::string_view& text, std::string_view separators) {
+  const std::string_view taken = text.substr(0, text.find_first_of(separators));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
+}
+
+/// Nothing unless the whole text is one number that the type can hold.
+template <typename Number>
+std::optional<Number> number_from(std::string_view text) {
+  Number number{};
+  const char* const first = std::to_address(text.begin());
+  const char* const last = std::to_address(text.end());
+  const auto [end, error] = std::from_chars(first, last, number);
+  if (error != std::errc() || end != last) return std::nullopt;
+  return number;
+}
+
+}  // namespace kernelscope
