@@ -1,0 +1,90 @@
+#include "app/io/netpbm.h"
+
+#include <fmt/format.h>
+
+#include "app/io/byte_reader.h"
+#include "app/io/samples.h"
+#include "app/io/text.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::uint32_t kLargestMaximum = 65535;
+constexpr std::uint32_t kLargestByte = 255;
+
+bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
+
+/// Also takes the one space, or the comment, that ends the number: raw samples start right after it.
+std::uint32_t take_number(std::string_view& text) {
+  const auto skip_space_or_comment = [&text] {
+    if (text.front() == '#') {
+      take_until(text, "\r\n");
+    } else {
+      text.remove_prefix(1);
+    }
+  };
+  const auto separates = [](char letter) { return is_space(letter) || letter == '#'; };
+  while (!text.empty() && separates(text.front())) skip_space_or_comment();
+  const std::string_view word(text.begin(), std::ranges::find_if(text, separates));
+  // The format ends every number with a space; without one, digits may have been lost.
+  if (word.size() == text.size()) throw InputError("the file is truncated, or lacks its final newline");
+  const auto number = number_from<std::uint32_t>(word);
+  if (!number) throw InputError(fmt::format("expected a whole number, found {:?}", word.substr(0, 20)));
+  text.remove_prefix(word.size());
+  skip_space_or_comment();
+  return *number;
+}
+
+template <typename NextSample>
+std::vector<std::uint8_t> read_levels(std::size_t count, std::uint32_t maximum, const NextSample& next_sample) {
+  std::vector<std::uint8_t> level_of_sample(maximum + 1);
+  for (std::uint32_t sample = 0; sample <= maximum; ++sample) level_of_sample[sample] = level_of(sample, maximum);
+  std::vector<std::uint8_t> levels(count);
+  for (std::uint8_t& level : levels) {
+    const std::uint32_t sample = next_sample();
+    if (sample > maximum) throw InputError(fmt::format("the sample {} exceeds the maximum of {}", sample, maximum));
+    level = level_of_sample[sample];
+  }
+  return levels;
+}
+
+std::string encode(const Picture& picture, std::string_view signature, int channels) {
+  const std::vector<std::uint8_t> samples = samples_of(picture, channels);
+  std::string bytes = fmt::format("{}\n{} {}\n{}\n", signature, picture.size.width, picture.size.height, kLargestByte);
+  bytes.append(reinterpret_cast<const char*>(samples.data()), samples.size());
+  return bytes;
+}
+
+}  // namespace
+
+Picture decode_netpbm(std::string_view bytes) {
+  const bool is_plain = bytes.starts_with("P2") || bytes.starts_with("P3");
+  const int channels = channel_count(bytes.starts_with("P2") || bytes.starts_with("P5"), false);
+  std::string_view text = bytes.substr(2);
+  const std::uint32_t width = take_number(text);
+  const Size size = checked_size(width, take_number(text));
+  const std::uint32_t maximum = take_number(text);
+  if (maximum < 1 || maximum > kLargestMaximum) {
+    throw InputError(fmt::format("the maximum value {} is not within 1 to {}", maximum, kLargestMaximum));
+  }
+
+  const std::size_t count = size.area() * channels;
+  const std::size_t sample_bytes = is_plain || maximum <= kLargestByte ? 1 : 2;
+  ByteReader raw(text);
+  // A header written on Windows ends in two characters, which would shift every sample.
+  const bool ends_in_crlf = bytes.substr(bytes.size() - text.size() - 1).starts_with("\r\n");
+  if (!is_plain && ends_in_crlf && text.size() > count * sample_bytes) {
+    if (text.size() > (count * sample_bytes) + 1) throw InputError("the samples were damaged by Windows line endings");
+    raw.take(1);
+  }
+  raw.require(count * sample_bytes);
+  const std::vector<std::uint8_t> levels = is_plain
+                                               ? read_levels(count, maximum, [&] { return take_number(text); })
+                                               : read_levels(count, maximum, [&] { return raw.big(sample_bytes); });
+  return picture_from_samples(size, channels, levels);
+}
+
+std::string encode_pgm(const Picture& picture) { return encode(picture, "P5", 1); }
+std::string encode_ppm(const Picture& picture) { return encode(picture, "P6", 3); }
+
+}  // namespace kernelscope
