@@ -1,0 +1,57 @@
+#include "app/io/data_file.h"
+
+#include "app/io/csv.h"
+#include "app/io/file.h"
+#include "app/io/hdr.h"
+#include "app/io/npy.h"
+#include "app/io/picture_file.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::size_t kLargestTable = kGibibyte;
+constexpr std::size_t kLargestBinary = 8 * kGibibyte;
+
+std::string encode(const Data& data, std::string_view extension) {
+  if (const auto* const picture = std::get_if<Picture>(&data)) return encode_picture(*picture, extension);
+  if (const auto* const array = std::get_if<Array>(&data)) {
+    if (extension == ".npy") return encode_npy(*array);
+    if (extension == ".hdr") return encode_hdr(*array);
+    throw InputError(fits_hdr(*array) ? "this array is written as .npy or .hdr" : "this array is written as .npy");
+  }
+  if (extension != ".csv") throw InputError("a table is written as .csv");
+  return encode_csv(std::get<Table>(data));
+}
+
+}  // namespace
+
+void write_data(const std::filesystem::path& path, const Data& data) {
+  write_file(path, naming_file(path, [&] { return encode(data, extension_of(path)); }));
+}
+
+Data read_data(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  const bool is_table = extension == ".csv" || extension == ".tsv" || extension == ".txt";
+  const std::string bytes = read_file(path, is_table ? kLargestTable : kLargestBinary);
+  return naming_file(path, [&]() -> Data {
+    if (is_table) return decode_csv(bytes);
+    if (bytes.starts_with(kNpySignature)) return decode_npy(bytes);
+    if (bytes.starts_with(kHdrSignature)) return decode_hdr(bytes);
+    if (extension == ".npy") throw InputError("is not a NumPy array");
+    if (extension == ".hdr") throw InputError("is not a Radiance picture");
+    return decode_picture(bytes);
+  });
+}
+
+Data as_stored(const Data& data, std::string_view extension) {
+  const auto* const picture = std::get_if<Picture>(&data);
+  // PNG loses nothing, and is the slowest to encode.
+  if (picture != nullptr && extension != ".png" && is_picture_extension(extension)) {
+    return decode_picture(encode_picture(*picture, extension));
+  }
+  const auto* const array = std::get_if<Array>(&data);
+  if (array != nullptr && extension == ".hdr" && fits_hdr(*array)) return decode_hdr(encode_hdr(*array));
+  return data;
+}
+
+}  // namespace kernelscope

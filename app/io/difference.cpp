@@ -1,0 +1,114 @@
+#include "app/io/difference.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "app/io/text.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr double kPeakLevel = 255;
+
+class Tally {
+ public:
+  explicit Tally(double epsilon) : epsilon_(epsilon) {}
+
+  void add(double actual, double expected) {
+    const double error = actual == expected ? 0 : std::abs(actual - expected);
+    ++sum_.values;
+    if (std::isnan(error) || error > epsilon_) ++sum_.beyond_epsilon;
+    if (std::isnan(error) || error > sum_.largest) sum_.largest = error;
+    squared_error_ += static_cast<long double>(error) * error;
+    // An infinite norm would make every error look like none.
+    if (std::isfinite(expected)) squared_norm_ += static_cast<long double>(expected) * expected;
+  }
+
+  [[nodiscard]] Difference result() const {
+    Difference result = sum_;
+    if (squared_error_ != 0) result.relative_l2 = static_cast<double>(std::sqrt(squared_error_ / squared_norm_));
+    return result;
+  }
+
+  [[nodiscard]] double psnr() const {
+    if (squared_error_ == 0) return INFINITY;
+    return 10 * std::log10(kPeakLevel * kPeakLevel * static_cast<double>(sum_.values / squared_error_));
+  }
+
+ private:
+  double epsilon_;
+  Difference sum_;
+  // The square of a double may not fit a double.
+  long double squared_error_ = 0;
+  long double squared_norm_ = 0;
+};
+
+std::string describe(const Picture& picture) {
+  return fmt::format("a picture of {}x{}", picture.size.width, picture.size.height);
+}
+std::string describe(const Array& array) { return fmt::format("an array shaped [{}]", fmt::join(array.shape, ", ")); }
+std::string describe(const Table& table) {
+  return fmt::format("a table of {} rows with the columns {}",
+                     table.cells.size() / std::max<std::size_t>(table.columns.size(), 1),
+                     fmt::join(table.columns, ", "));
+}
+
+// Each comparison gives nothing if the shapes differ.
+template <typename Actual, typename Expected>
+std::optional<Difference> compare(const Actual& /*actual*/, const Expected& /*expected*/, Tally /*tally*/) {
+  return std::nullopt;
+}
+
+std::optional<Difference> compare(const Picture& actual, const Picture& expected, Tally tally) {
+  if (actual.size != expected.size) return std::nullopt;
+  for (std::size_t i = 0; i < actual.pixels.size(); ++i) {
+    const Rgba8 got = actual.pixels[i];
+    const Rgba8 wanted = expected.pixels[i];
+    tally.add(got.r, wanted.r);
+    if (!actual.is_grey || !expected.is_grey) {
+      tally.add(got.g, wanted.g);
+      tally.add(got.b, wanted.b);
+    }
+    if (actual.has_alpha || expected.has_alpha) tally.add(got.a, wanted.a);
+  }
+  Difference difference = tally.result();
+  difference.psnr = tally.psnr();
+  return difference;
+}
+
+std::optional<Difference> compare(const Array& actual, const Array& expected, Tally tally) {
+  if (actual.shape != expected.shape || actual.values.size() != expected.values.size()) return std::nullopt;
+  for (std::size_t i = 0; i < actual.values.size(); ++i) tally.add(actual.values[i], expected.values[i]);
+  return tally.result();
+}
+
+std::optional<Difference> compare(const Table& actual, const Table& expected, Tally tally) {
+  const std::size_t width = actual.columns.size();
+  if (width != expected.columns.size() || actual.cells.size() != expected.cells.size()) return std::nullopt;
+  for (std::size_t column = 0; column < width; ++column) {
+    const auto match = std::ranges::find(expected.columns, lower_case(actual.columns[column]), lower_case);
+    if (match == expected.columns.end()) return std::nullopt;
+    const std::size_t expected_column = match - expected.columns.begin();
+    for (std::size_t row_start = 0; row_start < actual.cells.size(); row_start += width) {
+      tally.add(actual.cells[row_start + column], expected.cells[row_start + expected_column]);
+    }
+  }
+  return tally.result();
+}
+
+}  // namespace
+
+Difference measure_difference(const Data& actual, const Data& expected, double epsilon) {
+  return std::visit(
+      [epsilon](const auto& got, const auto& wanted) {
+        if (const auto difference = compare(got, wanted, Tally(epsilon))) return *difference;
+        throw std::runtime_error(fmt::format("the result is {}, but {} was expected", describe(got), describe(wanted)));
+      },
+      actual, expected);
+}
+
+}  // namespace kernelscope

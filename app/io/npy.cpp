@@ -1,0 +1,141 @@
+#include "app/io/npy.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "app/io/byte_reader.h"
+#include "app/io/text.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::size_t kHeaderAlignment = 64;
+constexpr const char* kDamagedHeader = "the header of the NumPy array is damaged";
+
+struct Element {
+  char kind;
+  std::size_t bytes;
+  bool is_big_endian;
+};
+
+/// What follows a key's colon in the header, which is a Python dictionary.
+std::string_view after_key(std::string_view header, std::string_view key) {
+  const std::size_t colon = header.find(':', header.find(key));
+  if (colon == std::string_view::npos) throw InputError(kDamagedHeader);
+  return trimmed(header.substr(colon + 1));
+}
+
+Element element_in(std::string_view header) {
+  std::string_view text = after_key(header, "descr");
+  if (text.starts_with('[')) throw InputError("a NumPy array of records is not supported; save it as float32");
+  take_until(text, "'\"");
+  const std::string_view type = take_until(text, "'\"");
+  const bool has_order = type.find_first_of("<>|=") == 0;
+  for (const std::string_view known : {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"}) {
+    if (type.substr(has_order ? 1 : 0) != known) continue;
+    return {known[0], static_cast<std::size_t>(known[1] - '0'), type.starts_with('>')};
+  }
+  throw InputError(fmt::format("the NumPy type {:?} is not supported; save it as float32", type.substr(0, 20)));
+}
+
+std::vector<std::size_t> shape_in(std::string_view header) {
+  std::string_view text = after_key(header, "shape");
+  if (!text.starts_with('(') || text.find(')') == std::string_view::npos) throw InputError(kDamagedHeader);
+  text = trimmed(text.substr(1, text.find(')') - 1));
+  std::vector<std::size_t> shape;
+  while (!text.empty()) {
+    const auto extent = number_from<std::size_t>(trimmed(take_until(text, ",")));
+    if (!extent) throw InputError(kDamagedHeader);
+    shape.push_back(*extent);
+  }
+  return shape;
+}
+
+float from_half(std::uint64_t bits) {
+  constexpr int kInfiniteExponent = 31;
+  constexpr int kImplicitOne = 1024;
+  constexpr int kBiasAndFractionBits = 25;
+  const int exponent = static_cast<int>(bits >> 10) & kInfiniteExponent;
+  const int fraction = static_cast<int>(bits % kImplicitOne);
+  float magnitude = std::ldexp(static_cast<float>(exponent == 0 ? 2 * fraction : kImplicitOne + fraction),
+                               exponent - kBiasAndFractionBits);
+  if (exponent == kInfiniteExponent) magnitude = fraction == 0 ? INFINITY : NAN;
+  return bits >> 15 == 0 ? magnitude : -magnitude;
+}
+
+float from_integer(std::uint64_t bits, Element element) {
+  const std::size_t unused_bits = 64 - (8 * element.bytes);
+  const std::int64_t extended = static_cast<std::int64_t>(bits << unused_bits) >> unused_bits;
+  const bool is_negative = element.kind == 'i' && extended < 0;
+  const std::uint64_t magnitude = is_negative ? -static_cast<std::uint64_t>(extended) : bits;
+  if (64 - std::countl_zero(magnitude) - std::countr_zero(magnitude) > std::numeric_limits<float>::digits) {
+    throw InputError(fmt::format("the integer {}{} does not fit float32 exactly", is_negative ? "-" : "", magnitude));
+  }
+  return is_negative ? -static_cast<float>(magnitude) : static_cast<float>(magnitude);
+}
+
+float value_of(std::string_view stored, Element element) {
+  const std::uint64_t bits = element.is_big_endian ? big_endian(stored) : little_endian(stored);
+  if (element.kind != 'f') return from_integer(bits, element);
+  if (element.bytes == sizeof(float)) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  return element.bytes == sizeof(double) ? static_cast<float>(std::bit_cast<double>(bits)) : from_half(bits);
+}
+
+/// Where Fortran order keeps the element that has this index in C order.
+std::size_t fortran_index(std::size_t index, const std::vector<std::size_t>& shape) {
+  std::size_t reversed = 0;
+  for (const std::size_t extent : std::views::reverse(shape)) {
+    reversed = (reversed * extent) + (index % extent);
+    index /= extent;
+  }
+  return reversed;
+}
+
+}  // namespace
+
+Array decode_npy(std::string_view bytes) {
+  ByteReader reader(bytes);
+  if (reader.take(kNpySignature.size()) != kNpySignature) throw InputError("is not a NumPy array");
+  const int version = reader.byte();
+  if (version < 1 || version > 3) throw InputError(fmt::format("version {} of .npy is not supported", version));
+  reader.take(1);  // The minor version.
+  const std::string_view header = reader.take(reader.little(version == 1 ? 2 : 4));
+  const Element element = element_in(header);
+  const bool is_fortran = after_key(header, "fortran_order").starts_with("True");
+
+  Array array{shape_in(header), {}};
+  std::size_t length = element.bytes;
+  for (const std::size_t extent : array.shape) {
+    if (__builtin_mul_overflow(length, extent, &length)) throw InputError(kDamagedHeader);
+  }
+  const std::string_view stored = reader.take(length);
+  if (!reader.rest().empty()) throw InputError("holds more bytes than the shape of its array needs");
+  array.values.resize(length / element.bytes);
+  for (std::size_t i = 0; i < array.values.size(); ++i) {
+    const std::size_t place = is_fortran ? fortran_index(i, array.shape) : i;
+    array.values[i] = value_of(stored.substr(place * element.bytes, element.bytes), element);
+  }
+  return array;
+}
+
+std::string encode_npy(const Array& array) {
+  constexpr std::size_t kVersionAndLengthBytes = 4;
+  std::string header = fmt::format("{{'descr': '{}f4', 'fortran_order': False, 'shape': ({}{}), }}",
+                                   std::endian::native == std::endian::little ? '<' : '>', fmt::join(array.shape, ", "),
+                                   array.shape.size() == 1 ? "," : "");
+  const std::size_t unpadded = kNpySignature.size() + kVersionAndLengthBytes + header.size();
+  header.append(kHeaderAlignment - 1 - (unpadded % kHeaderAlignment), ' ');
+  header += '\n';
+
+  std::string bytes(kNpySignature);
+  bytes += {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
+  bytes += header;
+  bytes.append(reinterpret_cast<const char*>(array.values.data()), array.values.size() * sizeof(float));
+  return bytes;
+}
+
+}  // namespace kernelscope

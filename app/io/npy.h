@@ -1,0 +1,19 @@
+// NumPy's array file.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "app/io/data.h"
+
+namespace kernelscope {
+
+inline constexpr std::string_view kNpySignature = "\x93NUMPY";
+
+/// Booleans, integers and floats of up to 64 bits, in either byte order and in C or Fortran order. Doubles are
+/// rounded; an integer that a float cannot hold exactly is an InputError.
+Array decode_npy(std::string_view bytes);
+/// As float32.
+std::string encode_npy(const Array& array);
+
+}  // namespace kernelscope
