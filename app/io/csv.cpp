@@ -17,11 +17,21 @@ constexpr std::size_t kLongestQuotation = 40;
 
 using Cells = std::vector<std::string>;
 
+/// Spreadsheets write #N/A, #DIV/0! or ##### for a value, and such a row must not vanish as a comment.
+bool starts_with_error_cell(std::string_view line) {
+  const std::string_view cell = line.substr(0, line.find_first_of(",;\t\""));
+  if (cell.find_first_not_of('#') == std::string_view::npos) return cell.size() > 1 && cell.size() < line.size();
+  return cell.find_first_not_of("#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?") == std::string_view::npos;
+}
+
 struct Line {
   std::string_view text;
   std::size_t number = 0;
 
-  [[nodiscard]] bool is_comment() const { return trimmed(text).starts_with('#') || text.starts_with("\"#"); }
+  [[nodiscard]] bool is_comment() const {
+    const std::string_view content = trimmed(text.substr(text.starts_with('"') ? 1 : 0));
+    return content.starts_with('#') && !starts_with_error_cell(content);
+  }
 };
 
 std::string about_cell(Line line, std::size_t column, std::string_view cell, std::string_view problem) {

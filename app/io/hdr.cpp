@@ -26,7 +26,7 @@ using Rgbe = std::array<std::uint8_t, 4>;
 Size take_header(std::string_view& text) {
   while (true) {
     const std::string_view line = trimmed(take_until(text, "\n"));
-    if (line.empty()) break;
+    if (line.empty() || text.empty()) break;
     if (line.starts_with("FORMAT=") && line != "FORMAT=32-bit_rle_rgbe") {
       throw InputError("only Radiance pictures in RGB are supported");
     }

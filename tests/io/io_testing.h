@@ -1,0 +1,56 @@
+// What the tests of the file formats share.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <iterator>
+#include <random>
+#include <stdexcept>
+#include <string>
+
+#include "app/io/data.h"
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope {
+
+/// Gives each test an empty folder.
+class InEmptyFolder : public testing::Test {
+ protected:
+  void SetUp() override {
+    std::string pattern = std::filesystem::temp_directory_path() / "kernelscope-io-XXXXXX";
+    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
+    folder_ = pattern;
+  }
+  void TearDown() override { std::filesystem::remove_all(folder_); }
+
+  [[nodiscard]] std::filesystem::path at(const std::string& name) const { return folder_ / name; }
+  [[nodiscard]] std::ptrdiff_t entry_count() const {
+    return std::distance(std::filesystem::directory_iterator(folder_), {});
+  }
+
+ private:
+  std::filesystem::path folder_;
+};
+
+/// Matches a callable that throws an InputError of one line that holds `text`.
+inline auto refuses_with(const std::string& text) {
+  return testing::ThrowsMessage<InputError>(
+      testing::AllOf(testing::HasSubstr(text), testing::Not(testing::HasSubstr("\n"))));
+}
+
+inline Picture random_picture(Size size, bool is_grey, bool has_alpha) {
+  std::mt19937 random(size.area());
+  const auto level = [&random] { return static_cast<std::uint8_t>(random()); };
+  Picture picture{size, std::vector<Rgba8>(size.area()), is_grey, has_alpha};
+  for (Rgba8& pixel : picture.pixels) {
+    pixel = {level(), level(), level(), level()};
+    if (is_grey) pixel.g = pixel.b = pixel.r;
+    if (!has_alpha) pixel.a = 255;
+  }
+  return picture;
+}
+
+}  // namespace kernelscope
