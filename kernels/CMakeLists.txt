@@ -18,8 +18,8 @@ target_compile_options(kernelscope_kernels PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno,-fno-trapping-math,${OpenMP_CXX_FLAGS}>")
 
 if(KERNELSCOPE_HAS_CUDA)
-  # CMake 3.25 does not know CUDA_STANDARD 20. Line information lets ncu and compute-sanitizer name source lines.
+  # Line information lets ncu and compute-sanitizer name source lines.
   target_compile_options(kernelscope_kernels PUBLIC
-    "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr;-lineinfo>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo>")
   target_link_libraries(kernelscope_kernels PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()

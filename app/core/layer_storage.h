@@ -38,6 +38,8 @@ class LayerStorage {
   /// Memory for kernels to write. It keeps its contents if `bytes` is as before.
   virtual std::byte* acquire(LayerKind kind, std::size_t bytes) = 0;
   virtual void close() {}
+  /// In place of close(), for a step that failed.
+  virtual void abandon() noexcept {}
   /// Between steps.
   virtual void read(LayerKind kind, std::size_t offset, std::span<std::byte> into) const = 0;
   /// The GL buffer that holds the layer; 0 without GL.

@@ -9,30 +9,14 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <variant>
 #include <vector>
 
-#include "kernels/runtime/vector.h"
+#include "app/core/value.h"
 
 namespace kernelscope {
 
-/// A number, a choice's name, or a vector or colour.
-using Value = std::variant<double, std::string, Vec3d>;
-
-/// As it would be typed in a flag; it reads back exactly.
-std::string to_text(const Value& value);
-
-/// The double that prints as `value` does, so that 0.2F shows as 0.2.
-double widen(float value);
-Vec3d widen(Vec3f value);
-
 /// A parameter's name and a value for it, as text.
 using Setting = std::pair<std::string, std::string>;
-
-struct Range {
-  double min = 0;
-  double max = 0;
-};
 
 class Parameter {
  public:
@@ -68,7 +52,6 @@ class Parameter {
   friend class Parameters;
 
   [[nodiscard]] Value parse(std::string_view text) const;
-  void validate(const Value& value) const;
 
   std::function<Value()> get_;
   std::function<void(const Value&)> put_;
@@ -107,6 +90,8 @@ class Parameters {
   void follow_defaults();
   /// Makes the on_cpu() sizes the defaults.
   void use_cpu_sizes();
+  /// Resets whatever is above its on_cpu() size, and returns those values.
+  std::vector<Setting> lower_to_cpu_sizes();
 
   [[nodiscard]] const std::deque<Parameter>& all() const { return parameters_; }
   [[nodiscard]] const Parameter& get(std::string_view name) const;

@@ -31,6 +31,10 @@ class Workload {
   /// Of one run.
   [[nodiscard]] virtual Work work() const = 0;
   virtual std::vector<Baseline> baselines() { return {}; }
+  /// For work that is not all on the CUDA stream; run() then waits for it.
+  [[nodiscard]] virtual bool is_timed_by_wall_clock() const { return false; }
+  /// Whether the simple kernel is other code than the tuned one, and so a baseline for it.
+  [[nodiscard]] virtual bool has_simple_kernel() const { return true; }
 };
 
 /// A named workload, built only if it is chosen.

@@ -34,6 +34,18 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+struct Position {
+  int x = 0;
+  int y = 0;
+};
+
+/// Of element `index`, counting row after row. No image has 2³² pixels, and 32-bit division is far cheaper.
+KS_HOST_DEVICE constexpr Position position_of(std::size_t index, int width) {
+  const auto place = static_cast<unsigned>(index);
+  const auto columns = static_cast<unsigned>(width);
+  return {static_cast<int>(place % columns), static_cast<int>(place / columns)};
+}
+
 /// Pixels from one row to the next. Rows are padded to whole memory sectors, so that tuned kernels use
 /// 16-byte accesses at any width. Kernels may write the padding; its value means nothing.
 template <typename Pixel>

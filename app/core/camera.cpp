@@ -1,0 +1,60 @@
+#include "app/core/camera.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr float kPi = std::numbers::pi_v<float>;
+constexpr float kSteepestPitch = (kPi / 2) - 0.01F;  // at the pole, yaw would be lost
+constexpr float kNearest = 1e-3F;
+constexpr float kFarthest = 1e4F;
+
+}  // namespace
+
+CameraAxes Camera::axes() const {
+  const Vec3d gaze = target.as<double>() - eye.as<double>();
+  if (length(gaze) == 0) throw InputError("--eye and --target are the same point");
+  const Vec3d forward = normalize(gaze);
+  const Vec3d level = cross(forward, Vec3d{0, 1, 0});
+  const Vec3d right = length(level) > 0 ? normalize(level) : Vec3d{1, 0, 0};
+  return {.right = right.as<float>(), .up = cross(right, forward).as<float>(), .forward = forward.as<float>()};
+}
+
+Camera Camera::orbited(float right, float down) const {
+  const Vec3f arm = eye - target;
+  const float yaw = std::atan2(arm.x, arm.z) - (right * kPi);
+  const float pitch =
+      std::clamp(std::atan2(arm.y, std::hypot(arm.x, arm.z)) + (down * kPi), -kSteepestPitch, kSteepestPitch);
+  const Vec3f direction{std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw)};
+  return {.eye = target + (direction * length(arm)), .target = target, .fov = fov};
+}
+
+Camera Camera::panned(float right, float down) const {
+  const float view_height = 2 * length(eye - target) * std::tan(fov * kPi / 360);
+  const CameraAxes frame = axes();
+  const Vec3f shift = ((frame.up * down) - (frame.right * right)) * view_height;
+  return {.eye = eye + shift, .target = target + shift, .fov = fov};
+}
+
+Camera Camera::zoomed(float factor) const {
+  const float distance = std::clamp(length(eye - target) / factor, kNearest, kFarthest);
+  return {.eye = target - (axes().forward * distance), .target = target, .fov = fov};
+}
+
+Placement Framing::place(Size image, Size view) const {
+  const auto image_width = static_cast<float>(image.width);
+  const auto image_height = static_cast<float>(image.height);
+  const auto view_width = static_cast<float>(view.width);
+  const auto view_height = static_cast<float>(view.height);
+  const float scale = zoom * std::min(view_width / image_width, view_height / image_height);
+  return {.left = std::round((view_width / 2) - (center_x * image_width * scale)),
+          .top = std::round((view_height / 2) - (center_y * image_height * scale)),
+          .scale = scale};
+}
+
+}  // namespace kernelscope

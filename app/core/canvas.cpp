@@ -1,0 +1,56 @@
+#include "app/core/canvas.h"
+
+#include <utility>
+
+#include "kernels/runtime/trace.h"
+
+namespace kernelscope {
+
+void Canvas::original(ImageView<const Rgba8> image, bool changed) {
+  const Layer wanted{image.size(), sizeof(Rgba8), padded_area<Rgba8>(image.size()) * sizeof(Rgba8)};
+  layers_.at(index_of(LayerKind::kOriginal)) = wanted;
+  // A layer that is not acquired is not uploaded again.
+  if (!changed && !is_new(LayerKind::kOriginal)) return;
+  copy_bytes(storage_->device(), request_bytes(LayerKind::kOriginal, wanted), image.pixels, wanted.bytes);
+}
+
+std::span<Vec4f> Canvas::grid_mesh(Size size, MeshStyle style) {
+  mesh_style_ = style;
+  return request<Vec4f>(LayerKind::kGridMesh, size, size.area());
+}
+
+std::span<Vec4f> Canvas::points(int count, Glow glow) {
+  glow_ = glow;
+  return request<Vec4f>(LayerKind::kPoints, {count, 1}, static_cast<std::size_t>(count));
+}
+
+std::byte* Canvas::request_bytes(LayerKind kind, const Layer& wanted) {
+  std::byte* memory = storage_->acquire(kind, wanted.bytes);
+  layers_.at(index_of(kind)) = wanted;
+  if (is_new(kind)) {
+    const std::uint8_t poison = wanted.element_bytes == sizeof(Vec4f) ? kFloatPoison : kPixelPoison;
+    // Otherwise cleared, because a paced demo shows the layer before it has filled all of it.
+    fill_bytes(storage_->device(), memory, poisons_ ? poison : 0, wanted.bytes);
+  }
+  return memory;
+}
+
+Canvas::Access::Access(Canvas& canvas) : canvas_(&canvas) {
+  const TraceRange range("map");
+  canvas.storage_->open();
+  canvas.previous_ = std::exchange(canvas.layers_, {});
+}
+
+void Canvas::Access::publish() {
+  const TraceRange range("unmap");
+  canvas_->storage_->close();
+  canvas_ = nullptr;
+}
+
+Canvas::Access::~Access() {
+  if (canvas_ == nullptr) return;
+  canvas_->forget_layers();
+  canvas_->storage_->abandon();
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "app/core/frame.h"
+#include "app/core/value.h"
+
+namespace kernelscope {
+
+/// Something that the user asks of the window, by key, button, gesture or drop.
+struct Command {
+  enum class Kind : std::uint8_t {
+    // For the session.
+    kSelectDemo,  // `text` names it
+    kNextDemo,
+    kPreviousDemo,
+    kEdit,   // the parameter `text`, to `value`
+    kReset,  // the parameter `text`
+    kResetView,
+    kPoint,
+    kTogglePause,
+    kStep,
+    kRestart,
+    kToggleKernel,
+    kToggleDevice,
+    kVerify,
+    kOpen,        // the file or preset `text`
+    kSavePreset,  // to `text`
+    // For the window.
+    kToggleVsync,
+    kToggleFullscreen,
+    kScreenshot,
+    kCopyCommandLine,
+    kQuit,
+    // For the panels.
+    kTogglePanels,
+    kToggleHelp,
+    kAskOpen,
+    kAskSavePreset,
+    kDismiss,
+  };
+
+  Kind kind = Kind::kDismiss;
+  std::string text{};
+  Value value{};
+  Pointer pointer{};
+};
+
+using Commands = std::vector<Command>;
+
+}  // namespace kernelscope

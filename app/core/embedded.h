@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace kernelscope {
+
+/// A shader or font that the build put into the program, by its file name. Throws if there is none.
+std::string_view embedded_file(std::string_view name);
+
+}  // namespace kernelscope

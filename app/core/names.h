@@ -1,0 +1,21 @@
+// The names that users type, and help for when they mistype one.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelscope {
+
+/// The candidate that the fewest edits turn `typed` into.
+std::string_view nearest_name(std::string_view typed, const std::vector<std::string_view>& candidates);
+
+/// The position of `typed` among `choices`, in any letter case. Throws InputError, which names `flag`.
+std::size_t pick_choice(std::string_view flag, std::string_view typed, const std::vector<std::string>& choices);
+
+/// "a, b or c"
+std::string list_of(const std::vector<std::string>& words);
+
+std::string lower_case(std::string_view text);
+
+}  // namespace kernelscope

@@ -1,0 +1,82 @@
+// One demo on one device, with its parameters, view and canvas. Every mode is a short function over a Runner.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/core/demo.h"
+#include "app/core/setup.h"
+#include "kernels/runtime/timer.h"
+
+namespace kernelscope {
+
+/// What is drawn or timed may be smaller on the CPU; what is stored or compared may not.
+enum class Sizes : std::uint8_t { kSameEverywhere, kToSuitDevice };
+
+struct StepTimes {
+  double transfer_ms = 0;  // map and unmap, or the copy and upload
+  double kernels_ms = 0;
+};
+
+class Runner {
+ public:
+  /// Runs on the device of `storage`. Throws InputError if `setup` does not suit the demo.
+  Runner(const DemoInfo& info, std::unique_ptr<LayerStorage> storage, const Setup& setup, Sizes sizes);
+  /// On the CPU with no GL, for listing the parameters.
+  explicit Runner(const DemoInfo& info);
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  ~Runner() = default;
+
+  void load(const std::filesystem::path& file);
+  void set_kernel(Kernel kernel);
+  /// From now on, gives the demo only as much work as keeps a window responsive.
+  void pace();
+  void reset_view();
+
+  /// Maps the canvas, steps the demo and unmaps, without waiting for the device.
+  void step(Size size, double time, bool paused = false);
+  /// Of the last step; waits for it.
+  [[nodiscard]] StepTimes times() const;
+  /// The last step's work a second.
+  [[nodiscard]] double rate() const;
+
+  Readouts report(double rate) { return demo_->report(frame_, rate); }
+  void verify(Checks& checks) { demo_->verify(frame_, canvas_, checks); }
+  void point(const Pointer& pointer) { demo_->point(frame_, pointer, parameters_); }
+
+  [[nodiscard]] Setup setup() const;
+  [[nodiscard]] const DemoInfo& info() const { return *info_; }
+  [[nodiscard]] Demo& demo() { return *demo_; }
+  [[nodiscard]] Work work() const { return demo_->work(); }
+  [[nodiscard]] Parameters& parameters() { return parameters_; }
+  [[nodiscard]] const Parameters& parameters() const { return parameters_; }
+  [[nodiscard]] Canvas& canvas() { return canvas_; }
+  [[nodiscard]] const Canvas& canvas() const { return canvas_; }
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  /// As frame(), for a view of `size`, without a step.
+  [[nodiscard]] Frame frame_of(Size size) const;
+  /// A flat demo has none, and is seen through framing().
+  [[nodiscard]] std::optional<Camera> camera() const;
+  [[nodiscard]] const Framing& framing() const { return framing_; }
+
+ private:
+  void declare_view();
+
+  const DemoInfo* info_;
+  std::unique_ptr<Demo> demo_;
+  Parameters parameters_;
+  Canvas canvas_;
+  Frame frame_;
+  Framing framing_;
+  std::vector<std::filesystem::path> files_;
+  Timer open_timer_;
+  Timer kernel_timer_;
+  Timer close_timer_;
+  bool has_camera_ = false;
+  bool has_fresh_times_ = false;
+};
+
+inline constexpr Range kZoomRange{0.1, 4096};
+
+}  // namespace kernelscope

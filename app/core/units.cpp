@@ -1,0 +1,35 @@
+#include "app/core/units.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+std::string three_digits(double number) {
+  constexpr int kMostDecimals = 4;
+  const int decimals = number > 0 && std::isfinite(number) ? 2 - static_cast<int>(std::floor(std::log10(number))) : 0;
+  return fmt::format("{:.{}f}", number, std::clamp(decimals, 0, kMostDecimals));
+}
+
+}  // namespace
+
+std::string format_rate(double per_second, std::string_view unit) {
+  constexpr std::array kPrefixes{"", "k ", "M ", "G ", "T "};
+  std::size_t prefix = 0;
+  for (; per_second >= 1000 && prefix + 1 < kPrefixes.size(); ++prefix) per_second /= 1000;
+  return fmt::format("{} {}{}/s", three_digits(per_second), kPrefixes.at(prefix), unit);
+}
+
+std::string format_milliseconds(double milliseconds) { return three_digits(milliseconds) + " ms"; }
+
+std::string format_number(double number) {
+  constexpr double kLargestExact = 1e15;
+  if (number != std::floor(number) || std::abs(number) > kLargestExact) return fmt::format("{:.4g}", number);
+  return fmt::format("{}{}", number < 0 ? "-" : "", fmt::group_digits(static_cast<std::uint64_t>(std::abs(number))));
+}
+
+}  // namespace kernelscope

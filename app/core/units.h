@@ -1,0 +1,18 @@
+// Figures as people read them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace kernelscope {
+
+/// Such as "2.93 T interactions/s".
+std::string format_rate(double per_second, std::string_view unit);
+
+/// About three significant digits, such as "0.0213 ms" or "142 ms".
+std::string format_milliseconds(double milliseconds);
+
+/// A whole number in full, with thousands apart; any other to four significant digits.
+std::string format_number(double number);
+
+}  // namespace kernelscope

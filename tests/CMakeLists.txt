@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(kernelscope_tests ${sources})
+target_link_libraries(kernelscope_tests PRIVATE kernelscope_app GTest::gmock GTest::gtest_main)
+add_dependencies(kernelscope_tests kernelscope)
+# The tests' own code is not hot, and compiles in half the time unoptimised.
+target_compile_options(kernelscope_tests PRIVATE -O0)
+
+set(KERNELSCOPE_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
+    "Public sample files; the tests that read them are skipped if it is absent")
+target_compile_definitions(kernelscope_tests PRIVATE
+  KERNELSCOPE_PROGRAM="$<TARGET_FILE:kernelscope>"
+  KERNELSCOPE_SOURCE="${PROJECT_SOURCE_DIR}"
+  KERNELSCOPE_TEST_DATA="${KERNELSCOPE_TEST_DATA}")
+
+gtest_discover_tests(kernelscope_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
