@@ -1,0 +1,78 @@
+#include "app/gl/mesh_viewer.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "app/gl/context.h"
+#include "app/gl/projection.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr int kSamples = 4;
+constexpr float kPointShareOfSpacing = 0.3F;
+constexpr float kLargestPoint = 8;
+
+std::vector<GLuint> sequence(int count, int step) {
+  std::vector<GLuint> indices(count);
+  for (int i = 0; i < count; ++i) indices[i] = i * step;
+  return indices;
+}
+
+}  // namespace
+
+MeshViewer::MeshViewer()
+    : samples_(gl_is_software() ? 0 : kSamples), scene_({.has_depth = true, .samples = samples_}) {}
+
+void MeshViewer::draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport) {
+  const Viewport scene = scene_.sized(viewport.size);
+  scene.bind();
+  backdrop_.use();
+  backdrop_.draw();
+  glClear(GL_DEPTH_BUFFER_BIT);
+
+  const Size grid = canvas.layer(LayerKind::kGridMesh).size;
+  const GLuint buffer = canvas.storage().gl_buffer(LayerKind::kGridMesh);
+  const VertexSource vertices(buffer);
+  const BufferTexture neighbours(0, buffer, GL_RGBA32F);
+  const Program& program = canvas.mesh_style() == MeshStyle::kSurface ? lit_ : unlit_;
+  program.use();
+  program.set("projection", projection_of(camera, viewport.size));
+  program.set("eye", to_glm(camera.eye));
+  program.set("columns", grid.width);
+  program.set("rows", grid.height);
+  const float spacing = static_cast<float>(viewport.size.height) / static_cast<float>(grid.height);
+  glPointSize(std::clamp(kPointShareOfSpacing * spacing, 1.5F, kLargestPoint));
+  glEnable(GL_DEPTH_TEST);
+  draw_grid(grid, canvas.mesh_style());
+  glDisable(GL_DEPTH_TEST);
+
+  // Samples can be resolved only into a framebuffer of the same format and size.
+  if (samples_ > 0) scene.copy_to(resolved_.sized(viewport.size));
+  (samples_ > 0 ? resolved_.viewport() : scene).copy_to(viewport);
+}
+
+void MeshViewer::draw_grid(Size size, MeshStyle style) const {
+  if (style == MeshStyle::kPoints) {
+    KS_GL(glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(size.area())));
+  } else if (style == MeshStyle::kWires) {
+    draw_strips(GL_LINE_STRIP, sequence(size.width, 1), size.height, size.width);
+    draw_strips(GL_LINE_STRIP, sequence(size.height, size.width), size.width, 1);
+  } else {
+    std::vector<GLuint> band;
+    for (const GLuint x : sequence(size.width, 1)) band.insert(band.end(), {x, x + size.width});
+    draw_strips(GL_TRIANGLE_STRIP, band, size.height - 1, size.width);
+  }
+}
+
+void MeshViewer::draw_strips(GLenum mode, const std::vector<GLuint>& indices, int count, int step) const {
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.name());
+  KS_GL(glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(indices.size() * sizeof(GLuint)), indices.data(),
+                     GL_STREAM_DRAW));
+  for (int strip = 0; strip < count; ++strip) {
+    glDrawElementsBaseVertex(mode, static_cast<GLsizei>(indices.size()), GL_UNSIGNED_INT, nullptr, strip * step);
+  }
+  check_gl("glDrawElementsBaseVertex");
+}
+
+}  // namespace kernelscope

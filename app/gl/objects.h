@@ -1,0 +1,78 @@
+// Owners for GL's names. Each is made with its owner and must go before the context does.
+#pragma once
+
+#include <utility>
+
+#include "app/gl/gl_check.h"
+
+namespace kernelscope {
+
+/// `Kind` has static create() and destroy(name).
+template <typename Kind>
+class GlObject {
+ public:
+  GlObject() : name_(Kind::create()) {}
+  ~GlObject() {
+    if (name_ != 0) Kind::destroy(name_);
+  }
+  GlObject(GlObject&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+  GlObject& operator=(GlObject&& other) noexcept {
+    std::swap(name_, other.name_);
+    return *this;
+  }
+  GlObject(const GlObject&) = delete;
+  GlObject& operator=(const GlObject&) = delete;
+
+  [[nodiscard]] GLuint name() const { return name_; }
+
+ private:
+  GLuint name_;
+};
+
+/// For the objects that glGen* makes and glDelete* frees.
+template <auto& kGenerate, auto& kDelete>
+struct Generated {
+  static GLuint create() {
+    GLuint name = 0;
+    kGenerate(1, &name);
+    return name;
+  }
+  static void destroy(GLuint name) { kDelete(1, &name); }
+};
+
+using GlBuffer = GlObject<Generated<glGenBuffers, glDeleteBuffers>>;
+using GlTexture = GlObject<Generated<glGenTextures, glDeleteTextures>>;
+using GlFramebuffer = GlObject<Generated<glGenFramebuffers, glDeleteFramebuffers>>;
+using GlRenderbuffer = GlObject<Generated<glGenRenderbuffers, glDeleteRenderbuffers>>;
+using GlVertexArray = GlObject<Generated<glGenVertexArrays, glDeleteVertexArrays>>;
+using GlQuery = GlObject<Generated<glGenQueries, glDeleteQueries>>;
+
+/// Lets a shader read a buffer in place, which saves the upload into a texture. Bound for as long as it lives,
+/// and no longer, since a texture would keep a deleted buffer's memory.
+class BufferTexture {
+ public:
+  BufferTexture(int unit, GLuint buffer, GLenum format) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
+    KS_GL(glTexBuffer(GL_TEXTURE_BUFFER, format, buffer));
+  }
+
+ private:
+  GlTexture texture_;
+};
+
+/// Feeds a buffer of vec4 to attribute 0 for as long as it lives.
+class VertexSource {
+ public:
+  explicit VertexSource(GLuint buffer) {
+    glBindVertexArray(array_.name());
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glEnableVertexAttribArray(0);
+    KS_GL(glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr));
+  }
+
+ private:
+  GlVertexArray array_;
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,88 @@
+#include "app/gl/points_viewer.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/gl/projection.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr int kBloomLevels = 4;
+constexpr int kFirstBloomShrink = 4;
+
+// The look was set for this many points in a view of this height; others are scaled to match it.
+constexpr float kUsualCount = 32768;
+constexpr float kUsualHeight = 720;
+constexpr float kUsualDiameter = 3;
+constexpr float kSmallestDiameter = 2;
+constexpr float kLargestDiameter = 24;
+
+}  // namespace
+
+PointsViewer::PointsViewer() {
+  for (int level = 0; level < kBloomLevels; ++level) bloom_.emplace_back(RenderTarget::Format{.color = GL_RGBA16F});
+}
+
+void PointsViewer::draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport) {
+  splat(canvas, camera, viewport.size);
+  blur_into_bloom(viewport.size);
+  viewport.bind();
+  light_.bind_texture(0);
+  bloom_.front().bind_texture(1);
+  compose_.use();
+  compose_.set("bloom", 1);
+  compose_.set("bloom_gain", canvas.glow().bloom / kBloomLevels);
+  compose_.set("corner", glm::vec2(viewport.x, viewport.y));
+  compose_.draw();
+}
+
+void PointsViewer::splat(const Canvas& canvas, const Camera& camera, Size size) {
+  light_.sized(size).bind();
+  glClearColor(0, 0, 0, 0);
+  glClear(GL_COLOR_BUFFER_BIT);
+
+  // Fewer points are both larger and brighter.
+  const int count = canvas.layer(LayerKind::kPoints).size.width;
+  const float sparseness = kUsualCount / static_cast<float>(count);
+  const float magnification = static_cast<float>(size.height) / kUsualHeight;
+  const float diameter =
+      std::clamp(kUsualDiameter * magnification * std::pow(sparseness, 0.2F), kSmallestDiameter, kLargestDiameter);
+  const float light = std::pow(sparseness, 0.8F) * std::pow(kUsualDiameter * magnification / diameter, 2.0F);
+
+  const VertexSource vertices(canvas.storage().gl_buffer(LayerKind::kPoints));
+  points_.use();
+  points_.set("projection", projection_of(camera, size));
+  points_.set("focus_distance", length(camera.eye - camera.target));
+  points_.set("brightness", canvas.glow().brightness * light);
+  points_.set("two_tone", static_cast<int>(canvas.glow().palette == Glow::Palette::kTwoTone));
+  glPointSize(diameter);
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE);
+  glDrawArrays(GL_POINTS, 0, count);
+  glDisable(GL_BLEND);
+  check_gl("glDrawArrays(GL_POINTS)");
+}
+
+void PointsViewer::blur_into_bloom(Size size) {
+  blur_.use();
+  const auto blur = [&](const RenderTarget& from, const Viewport& to, float reach) {
+    to.bind();
+    from.bind_texture(0);
+    blur_.set("reach", reach / to_glm(from.viewport().size));
+    blur_.draw();
+  };
+  const RenderTarget* larger = &light_;
+  int shrink = kFirstBloomShrink;
+  for (RenderTarget& level : bloom_) {
+    blur(*larger, level.sized({divide_up(size.width, shrink), divide_up(size.height, shrink)}), 1.0F);
+    larger = &level;
+    shrink *= 2;
+  }
+  glEnable(GL_BLEND);
+  for (std::size_t level = bloom_.size() - 1; level > 0; --level)
+    blur(bloom_[level], bloom_[level - 1].viewport(), 0.6F);
+  glDisable(GL_BLEND);
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "app/core/camera.h"
+#include "app/core/canvas.h"
+#include "app/gl/program.h"
+#include "app/gl/render_target.h"
+
+namespace kernelscope {
+
+/// Adds up small points of light, and takes their glow from a bloom pass, since data-centre GPUs fill
+/// large sprites slowly.
+class PointsViewer {
+ public:
+  PointsViewer();
+
+  void draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport);
+
+ private:
+  void splat(const Canvas& canvas, const Camera& camera, Size size);
+  void blur_into_bloom(Size size);
+
+  Program points_{"points.vert", "points.frag"};
+  ScreenPass blur_{"blur.frag"};
+  ScreenPass compose_{"glow.frag"};
+  RenderTarget light_{{.color = GL_RGBA16F}};
+  std::vector<RenderTarget> bloom_;  // each half the size of the one before
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,127 @@
+#include "app/gl/window.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#include <cctype>
+#include <span>
+#include <utility>
+
+#include "app/gl/interop.h"
+#include "kernels/runtime/device.h"
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr double kMinimisedWaitSeconds = 0.1;
+
+std::string last_glfw_error() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description != nullptr ? description : "GLFW gives no reason";
+}
+
+/// GLFW names keys by their place on a US keyboard.
+int as_printed(int key, int scancode) {
+  const char* name = glfwGetKeyName(key, scancode);
+  if (name == nullptr || std::isalpha(static_cast<unsigned char>(*name)) == 0) return key;
+  return std::toupper(static_cast<unsigned char>(*name));
+}
+
+}  // namespace
+
+Window::Library::Library() {
+  if (glfwInit() == GLFW_TRUE) return;
+  throw Unavailable("no display (" + last_glfw_error() + "); --screenshot, --gallery and --autotest need none");
+}
+
+Window::Library::~Library() { glfwTerminate(); }
+
+void Window::Destroy::operator()(GLFWwindow* window) const noexcept { glfwDestroyWindow(window); }
+
+Window::Window(Size size, Visibility visibility) {
+  glfwWindowHint(GLFW_VISIBLE, visibility == Visibility::kShown ? GLFW_TRUE : GLFW_FALSE);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, debug_mode() ? GLFW_TRUE : GLFW_FALSE);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+  for (const int unused : {GLFW_ALPHA_BITS, GLFW_DEPTH_BITS, GLFW_STENCIL_BITS}) glfwWindowHint(unused, 0);
+  window_.reset(glfwCreateWindow(size.width, size.height, "kernelscope", nullptr, nullptr));
+  if (!window_) throw Unavailable("cannot open a window with OpenGL 3.3: " + last_glfw_error());
+  glfwMakeContextCurrent(handle());
+  load_functions();
+  listen();
+}
+
+void Window::listen() {
+  glfwSetWindowUserPointer(handle(), &events_);
+  glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    if (action == GLFW_RELEASE) return;
+    auto* events = static_cast<WindowEvents*>(glfwGetWindowUserPointer(window));
+    events->keys.push_back({as_printed(key, scancode), modifiers, action == GLFW_REPEAT});
+  });
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    auto* events = static_cast<WindowEvents*>(glfwGetWindowUserPointer(window));
+    for (const char* path : std::span(paths, count)) events->dropped.emplace_back(path);
+  });
+}
+
+std::optional<int> Window::cuda_ordinal() const { return cuda_device_of_current_context(); }
+
+WindowEvents Window::poll() {
+  if (is_minimised()) glfwWaitEventsTimeout(kMinimisedWaitSeconds);
+  glfwPollEvents();
+  return std::exchange(events_, {});
+}
+
+void Window::swap() { glfwSwapBuffers(handle()); }
+
+bool Window::should_close() const { return glfwWindowShouldClose(handle()) == GLFW_TRUE; }
+
+bool Window::is_minimised() const {
+  return framebuffer_size().area() == 0 || glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_TRUE;
+}
+
+Size Window::framebuffer_size() const {
+  Size size;
+  glfwGetFramebufferSize(handle(), &size.width, &size.height);
+  return size;
+}
+
+float Window::content_scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(handle(), &scale, nullptr);
+  return scale;
+}
+
+float Window::pixel_density() const {
+  int width = 0;
+  glfwGetWindowSize(handle(), &width, nullptr);
+  return width > 0 ? static_cast<float>(framebuffer_size().width) / static_cast<float>(width) : 1.0F;
+}
+
+void Window::close() { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
+
+void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), title.c_str()); }
+
+void Window::set_clipboard(const std::string& text) { glfwSetClipboardString(handle(), text.c_str()); }
+
+void Window::set_vsync(bool on) { glfwSwapInterval(on ? 1 : 0); }
+
+void Window::toggle_fullscreen() {
+  if (glfwGetWindowMonitor(handle()) != nullptr) {
+    glfwSetWindowMonitor(handle(), nullptr, windowed_x_, windowed_y_, windowed_size_.width, windowed_size_.height, 0);
+    return;
+  }
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr) throw Unavailable("there is no monitor to fill");
+  glfwGetWindowPos(handle(), &windowed_x_, &windowed_y_);
+  glfwGetWindowSize(handle(), &windowed_size_.width, &windowed_size_.height);
+  const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+  glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
+
+}  // namespace kernelscope

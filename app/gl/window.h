@@ -1,0 +1,76 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "app/gl/context.h"
+#include "kernels/runtime/image.h"
+
+struct GLFWwindow;
+
+namespace kernelscope {
+
+/// GLFW's codes. Letters are as the keyboard's layout prints them.
+struct KeyPress {
+  int key = 0;
+  int modifiers = 0;
+  bool is_repeat = false;
+};
+
+struct WindowEvents {
+  std::vector<KeyPress> keys;
+  std::vector<std::filesystem::path> dropped;
+};
+
+/// The one GLFW window.
+class Window final : public GlContext {
+ public:
+  enum class Visibility : std::uint8_t { kShown, kHidden };
+
+  /// `size` is at a content scale of 1. Throws Unavailable with no display.
+  explicit Window(Size size, Visibility visibility = Visibility::kShown);
+
+  [[nodiscard]] std::optional<int> cuda_ordinal() const override;
+
+  /// What has happened since the last call. It waits a little while the window is minimised.
+  WindowEvents poll();
+  void swap();
+
+  [[nodiscard]] bool should_close() const;
+  [[nodiscard]] bool is_minimised() const;
+  [[nodiscard]] Size framebuffer_size() const;
+  [[nodiscard]] float content_scale() const;
+  /// Framebuffer pixels for each unit that the window and the mouse are measured in.
+  [[nodiscard]] float pixel_density() const;
+  [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
+
+  void close();
+  void set_title(const std::string& title);
+  void set_clipboard(const std::string& text);
+  static void set_vsync(bool on);
+  void toggle_fullscreen();
+
+ private:
+  struct Library {
+    Library();
+    ~Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+  };
+  struct Destroy {
+    void operator()(GLFWwindow* window) const noexcept;
+  };
+
+  void listen();
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, Destroy> window_;
+  WindowEvents events_;
+  int windowed_x_ = 0;
+  int windowed_y_ = 0;
+  Size windowed_size_;
+};
+
+}  // namespace kernelscope
