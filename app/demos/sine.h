@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/core/demo.h"
+
+namespace kernelscope {
+
+DemoInfo sine_demo();
+
+}  // namespace kernelscope

@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "app/modes/artifacts.h"
+#include "app/modes/console.h"
+#include "app/modes/drawing_check.h"
+#include "app/modes/film.h"
+#include "app/modes/modes.h"
+
+namespace kernelscope {
+namespace {
+
+class RunnerTrials final : public Trials {
+ public:
+  /// `viewer` is null without GL.
+  RunnerTrials(Runner& runner, Checks& checks, const ImageViewer* viewer)
+      : runner_(&runner),
+        checks_(&checks),
+        viewer_(viewer),
+        context_(fmt::format("{} ", name_of(runner.frame().kernel))) {
+    runner.canvas().poison_new_layers();
+    checks.set_context(context_);
+  }
+
+  void run(const std::string& name, const std::vector<Setting>& settings, int frames, Size size) override {
+    runner_->parameters().restore(settings);
+    runner_->demo().restart();
+    runner_->canvas().forget_layers();
+    for (int frame = 0; frame < frames; ++frame) runner_->step(size, kStartTime + (frame * kFrameSeconds));
+    judge(name);
+  }
+
+  void judge(const std::string& name) {
+    checks_->set_context(context_ + name + ": ");
+    runner_->verify(*checks_);
+    if (viewer_ != nullptr && runner_->canvas().layer(LayerKind::kImage).is_shown()) {
+      check_drawing(runner_->canvas(), *viewer_, *checks_);
+    }
+    // With no GL, neither the buffer nor the screen can be read back.
+    if (viewer_ == nullptr) ++skipped_;
+    checks_->set_context(context_);
+  }
+
+  Checks& checks() override { return *checks_; }
+  [[nodiscard]] const Frame& frame() const override { return runner_->frame(); }
+  [[nodiscard]] int skipped() const { return skipped_; }
+
+ private:
+  static constexpr double kStartTime = 0.7;  // at 0, a kernel that ignored the time would pass
+
+  Runner* runner_;
+  Checks* checks_;
+  const ImageViewer* viewer_;
+  std::string context_;
+  int skipped_ = 0;
+};
+
+struct Outcome {
+  std::vector<Check> checks;
+  int skipped = 0;
+};
+
+Outcome test_demo(const Headless& headless, const Options& options, const DemoInfo& demo, Kernel kernel,
+                  const ImageViewer* viewer) {
+  // The user's own settings may be of any size, so they are checked as Verify checks them.
+  Checks checks(options.customises_demo() ? Checks::Coverage::kSample : Checks::Coverage::kEveryElement,
+                options.setup.seed);
+  const auto runner = headless.make_runner(demo, Sizes::kSameEverywhere);
+  runner->set_kernel(kernel);
+  RunnerTrials trials(*runner, checks, options.customises_demo() ? nullptr : viewer);
+  try {
+    if (options.customises_demo()) {
+      run_frames(*runner, options, options.frames.value_or(1));
+      trials.judge("as given");
+    } else {
+      runner->demo().autotest(trials);
+    }
+    if (checks.results().empty()) throw std::runtime_error("the demo checks nothing");
+  } catch (const std::exception& error) {
+    checks.expect_within(fmt::format("broke: {}", error.what()), std::numeric_limits<double>::quiet_NaN(), 0);
+  }
+  return {checks.results(), viewer == nullptr ? trials.skipped() : 0};
+}
+
+/// The failure, or else the check that came nearest to failing.
+const Check& worst_of(const std::vector<Check>& checks) {
+  return *std::ranges::max_element(checks, {}, [](const Check& check) {
+    if (!check.passed()) return std::numeric_limits<double>::infinity();
+    return check.error > 0 ? check.error / check.tolerance : 0;
+  });
+}
+
+void print_row(const DemoInfo& demo, Kernel kernel, const std::vector<Check>& checks) {
+  const Check& worst = worst_of(checks);
+  fmt::print("{:<11}{:<8}{:>6}  {:>11.3g}  {:>9.3g}  {}\n", demo.name, name_of(kernel), checks.size(), worst.error,
+             worst.tolerance, worst.passed() ? "pass" : "FAIL");
+  for (const Check& check : checks) {
+    if (!check.passed()) fmt::print("  {}: error {:.3g}, tolerance {:.3g}\n", check.name, check.error, check.tolerance);
+  }
+}
+
+}  // namespace
+
+ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos) {
+  if (!options.artifacts.empty()) require_folder(options.artifacts);
+  const Headless headless(options, GlNeed::kIfThereIsOne);
+  const auto viewer = headless.machine().has_gl ? std::make_unique<ImageViewer>() : nullptr;
+  if (!viewer) say("the checks that read back from OpenGL are skipped: " + headless.why_no_gl());
+  const std::vector<Kernel> kernels =
+      options.names_kernel ? std::vector{options.kernel} : std::vector{Kernel::kTuned, Kernel::kSimple};
+
+  Json list = Json::array();
+  std::size_t failed = 0;
+  int skipped = 0;
+  for (const DemoInfo& demo : demos) {
+    for (const Kernel kernel : kernels) {
+      const Outcome outcome = test_demo(headless, options, demo, kernel, viewer.get());
+      if (!options.json && list.empty()) {
+        fmt::print("{}\ndemo       kernel  checks  worst error  tolerance  result\n", headless.heading());
+      }
+      if (!options.json) print_row(demo, kernel, outcome.checks);
+      skipped += outcome.skipped;
+      for (const Check& check : outcome.checks) {
+        list.push_back({{"demo", demo.name},
+                        {"name", check.name},
+                        {"passed", check.passed()},
+                        {"error", check.error},
+                        {"tolerance", check.tolerance}});
+        if (!check.passed()) ++failed;
+        if (!options.artifacts.empty()) write_artifacts(options.artifacts, demo.name, check);
+      }
+    }
+  }
+
+  Json json = headless.json();
+  json.update({{"passed", list.size() - failed}, {"failed", failed}, {"skipped", skipped}, {"checks", list}});
+  const std::string summary =
+      fmt::format("\n{} passed, {} failed, {} skipped\n", list.size() - failed, failed, skipped);
+  fmt::print("{}", options.json ? text_of(json) : summary);
+  return failed == 0 ? kFine : kFailed;
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "app/core/names.h"
+#include "app/core/units.h"
+#include "app/modes/console.h"
+#include "app/modes/frame_case.h"
+#include "app/modes/headless.h"
+#include "app/modes/modes.h"
+#include "app/modes/timing.h"
+
+namespace kernelscope {
+namespace {
+
+enum class Verdict : std::uint8_t { kVerified, kNotChecked, kWrong };
+
+struct Result {
+  std::string name;
+  Verdict verdict = Verdict::kNotChecked;
+  Work work;
+  Timing timing;
+  std::vector<std::pair<std::string, double>> baselines_ms;
+
+  [[nodiscard]] double rate() const { return 1000 * work.amount / timing.median_ms; }
+};
+
+Verdict verdict_on(const std::string& name, const Checks& checks) {
+  if (checks.results().empty()) return Verdict::kNotChecked;
+  for (const Check& check : checks.results()) {
+    if (check.passed()) continue;
+    say(fmt::format("{}: {}: error {:.3g}, tolerance {:.3g}", name, check.name, check.error, check.tolerance));
+  }
+  return checks.all_passed() ? Verdict::kVerified : Verdict::kWrong;
+}
+
+Result measure(const Case& chosen, Device device, const Options& options) {
+  const std::unique_ptr<Workload> workload = chosen.build();
+  if (!workload) throw InputError(fmt::format("{} has no work to time", chosen.name));
+  Checks checks(Checks::Coverage::kSample, options.setup.seed);
+  workload->verify(options.kernel, checks);
+  Result result{.name = chosen.name, .verdict = verdict_on(chosen.name, checks), .work = workload->work()};
+  if (result.verdict == Verdict::kWrong) return result;  // a wrong kernel gets no time to be proud of
+
+  const Device clock = workload->is_timed_by_wall_clock() ? Device::cpu() : device;
+  result.timing = time_runs(clock, [&] { workload->run(options.kernel); });
+  std::vector<Baseline> baselines = workload->baselines();
+  if (options.kernel == Kernel::kTuned && workload->has_simple_kernel()) {
+    baselines.push_back({"simple", [&] { workload->run(Kernel::kSimple); }});
+  }
+  for (const Baseline& baseline : baselines) {
+    result.baselines_ms.emplace_back(baseline.name, time_runs(clock, baseline.run).median_ms);
+  }
+  return result;
+}
+
+Json json_of(const Result& result) {
+  const bool has_time = result.verdict != Verdict::kWrong;
+  const auto timed = [&](double figure) { return has_time ? Json(figure) : Json(); };
+  Json baselines = Json::object();
+  for (const auto& [name, milliseconds] : result.baselines_ms) baselines[name] = milliseconds;
+  return {{"case", result.name},
+          {"median_ms", timed(result.timing.median_ms)},
+          {"lower_quartile_ms", timed(result.timing.lower_quartile_ms)},
+          {"upper_quartile_ms", timed(result.timing.upper_quartile_ms)},
+          {"runs", result.timing.runs},
+          {"rate", timed(result.rate())},
+          {"unit", fmt::format("{}/s", result.work.unit)},
+          {"verified", result.verdict == Verdict::kNotChecked ? Json("not checked") : Json(has_time)},
+          {"baselines_ms", baselines}};
+}
+
+void print_row(const Result& result) {
+  if (result.verdict == Verdict::kWrong) {
+    fmt::print("{:<24}WRONG RESULT, not timed\n", result.name);
+    return;
+  }
+  std::string baselines;
+  for (const auto& [name, milliseconds] : result.baselines_ms) {
+    baselines += fmt::format("{}{} {}", baselines.empty() ? "" : ", ", name, format_milliseconds(milliseconds));
+  }
+  fmt::print("{:<24}{:>10}  {:<24}{:<13}{}\n", result.name, format_milliseconds(result.timing.median_ms),
+             format_rate(result.rate(), result.work.unit),
+             result.verdict == Verdict::kVerified ? "verified" : "not checked", baselines);
+}
+
+std::vector<Case> matching(std::vector<Case> cases, const std::string& glob) {
+  std::vector<std::string> names;
+  std::ranges::transform(cases, std::back_inserter(names), &Case::name);
+  std::erase_if(cases, [&](const Case& each) { return fnmatch(glob.c_str(), each.name.c_str(), 0) != 0; });
+  if (cases.empty()) throw InputError(fmt::format("no case matches '{}'; this device has {}", glob, list_of(names)));
+  return cases;
+}
+
+}  // namespace
+
+ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos) {
+  const bool is_for_all = options.setup.demo.empty();
+  const Headless headless(options, GlNeed::kIfThereIsOne);
+  std::vector<Case> cases;
+  if (is_for_all && headless.machine().has_gl) cases.push_back(frame_case(headless.machine()));
+  if (is_for_all && !headless.machine().has_gl) say("frame/1080p is skipped: " + headless.why_no_gl());
+
+  std::vector<std::unique_ptr<Runner>> runners;  // the cases refer to their demos
+  for (const DemoInfo& info : demos) {
+    Runner& runner = *runners.emplace_back(headless.make_runner(info, Sizes::kToSuitDevice));
+    const Frame frame = runner.frame_of(options.size_or_default());
+    if (options.customises_demo() && options.case_glob.empty()) {
+      cases.push_back({info.name + "/custom", [&runner, frame] { return runner.demo().workload(frame); }});
+    } else {
+      std::ranges::move(runner.demo().cases(frame), std::back_inserter(cases));
+    }
+  }
+  if (!options.case_glob.empty()) cases = matching(std::move(cases), options.case_glob);
+
+  if (!options.json) {
+    fmt::print("{}\n{:<24}{:>10}  {:<24}{:<13}baselines\n", headless.heading(), "case", "median", "rate", "result");
+  }
+  Json json = headless.json();
+  json.update({{"kernel", name_of(options.kernel)}, {"results", Json::array()}});
+  ExitStatus status = kFine;
+  for (const Case& each : cases) {
+    const Result result = measure(each, headless.machine().device, options);
+    if (result.verdict == Verdict::kWrong) status = kFailed;
+    json["results"].push_back(json_of(result));
+    if (!options.json) print_row(result);
+  }
+  if (options.json) fmt::print("{}", text_of(json));
+  return status;
+}
+
+}  // namespace kernelscope

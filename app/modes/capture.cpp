@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/core/names.h"
+#include "app/core/preset.h"
+#include "app/core/units.h"
+#include "app/demos/demo_table.h"
+#include "app/io/data_file.h"
+#include "app/io/difference.h"
+#include "app/io/file.h"
+#include "app/io/picture_file.h"
+#include "app/modes/film.h"
+#include "app/modes/modes.h"
+
+namespace kernelscope {
+namespace {
+
+void require_format(std::string_view flag, const std::filesystem::path& path, const std::vector<std::string>& formats) {
+  if (path.empty() || std::ranges::count(formats, extension_of(path)) != 0) return;
+  throw InputError(fmt::format("--{} must end in {} here, and '{}' does not", flag, list_of(formats), path.string()));
+}
+
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(first, second, ignored) ||
+         std::filesystem::absolute(first).lexically_normal() == std::filesystem::absolute(second).lexically_normal();
+}
+
+void check_paths(const Options& options, const DemoInfo& demo) {
+  require_format("output", options.output, demo.formats);
+  require_format("expect", options.expect, demo.formats);
+  require_format("screenshot", options.screenshot, {".png", ".jpg", ".bmp", ".ppm"});
+  require_format("save-preset", options.save_preset, {".json"});
+  std::vector<std::filesystem::path> in_use = options.setup.files;
+  if (!options.expect.empty()) in_use.push_back(options.expect);
+  for (const std::filesystem::path& path : {options.output, options.screenshot, options.save_preset}) {
+    if (path.empty()) continue;
+    require_writable(path);
+    if (std::ranges::any_of(in_use, [&](const auto& other) { return is_same_file(path, other); })) {
+      throw InputError(
+          fmt::format("'{}' would be overwritten while this run uses it; choose another name", path.string()));
+    }
+    in_use.push_back(path);
+  }
+}
+
+Json json_of(const Readouts& readouts) {
+  Json json = Json::object();
+  for (const Readout& readout : readouts) {
+    std::visit([&](const auto& value) { json[readout.key] = value; }, readout.value);
+  }
+  return json;
+}
+
+/// Prints the verdict, or adds it to `json`.
+bool meets_expectation(const Data& actual, const Data& expected, const Options& options, Json& json) {
+  const Allowed& allowed = options.allowed;
+  const Difference found =
+      measure_difference(as_stored(actual, extension_of(options.expect)), expected, allowed.epsilon);
+  const double share = static_cast<double>(found.beyond_epsilon) / static_cast<double>(found.values);
+  const bool passed =
+      allowed.l2 ? found.relative_l2 <= *allowed.l2 : !std::isnan(found.largest) && share <= allowed.threshold;
+  json["expect"] = {{"passed", passed},
+                    {"values", found.values},
+                    {"beyond_epsilon", found.beyond_epsilon},
+                    {"largest_error", found.largest},
+                    {"relative_l2", found.relative_l2}};
+  if (found.psnr) json["expect"]["psnr_db"] = *found.psnr;
+  if (!options.json) {
+    fmt::print("{}: {} of {} values differ by more than {}; largest error {:.6g}, relative L2 error {:.6g}{}\n",
+               passed ? "PASS" : "FAIL", found.beyond_epsilon, found.values, allowed.epsilon, found.largest,
+               found.relative_l2, found.psnr ? fmt::format(", PSNR {:.2f} dB", *found.psnr) : "");
+  }
+  return passed;
+}
+
+GlNeed gl_need(const Options& options) {
+  if (!options.screenshot.empty()) return GlNeed::kRequired;
+  return options.json ? GlNeed::kIfThereIsOne : GlNeed::kNone;
+}
+
+}  // namespace
+
+ExitStatus run_capture(const Options& options) {
+  const DemoInfo& demo = find_demo(options.setup.demo);
+  check_paths(options, demo);
+  const std::optional<Data> expected = options.expect.empty() ? std::nullopt : std::optional(read_data(options.expect));
+  const bool wants_data = expected || !options.output.empty();
+  // A screenshot beside stored data must not change that data.
+  const bool only_draws = !options.screenshot.empty() && !wants_data;
+
+  const Headless headless(options, gl_need(options));
+  const auto runner = headless.make_runner(demo, only_draws ? Sizes::kToSuitDevice : Sizes::kSameEverywhere);
+  const int frames = options.frames.value_or(only_draws ? best_frames(*runner) : 1);
+  if (!options.screenshot.empty()) {
+    write_picture(options.screenshot, options.panels
+                                          ? photograph_with_panels(*runner, headless.machine(), options, frames)
+                                          : photograph(*runner, options, frames));
+  } else if (wants_data || options.json) {
+    run_frames(*runner, options, frames);
+  }
+
+  const auto results_for = [&](const std::filesystem::path& path) {
+    return runner->demo().results(runner->canvas(), extension_of(path));
+  };
+  if (!options.output.empty()) write_data(options.output, results_for(options.output));
+  if (!options.save_preset.empty()) save_preset(options.save_preset, *runner);
+  Json json{{"demo", demo.name}};
+  json.update(headless.json());
+  if (options.json) json["readouts"] = json_of(runner->report(runner->rate()));
+  const bool passed = !expected || meets_expectation(results_for(options.expect), *expected, options, json);
+  if (options.json) fmt::print("{}", text_of(json));
+  return passed ? kFine : kFailed;
+}
+
+}  // namespace kernelscope

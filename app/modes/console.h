@@ -1,0 +1,31 @@
+// Messages for the user, on stderr.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+namespace kernelscope {
+
+/// Always one line, whatever a file's name in it holds.
+void say(std::string_view message);
+
+/// A bar that appears on a terminal once the work has taken a while, and is wiped when it ends.
+class Progress {
+ public:
+  Progress(std::string what, int total);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  void advance();
+
+ private:
+  std::string what_;
+  int total_;
+  int done_ = 0;
+  bool is_shown_ = false;
+  std::chrono::steady_clock::time_point next_draw_;
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,92 @@
+#include "app/modes/film.h"
+
+#include <algorithm>
+
+#include "app/demos/demo_table.h"
+#include "app/gl/viewer.h"
+#include "app/modes/console.h"
+#include "app/ui/gui.h"
+#include "app/ui/panels.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr int kMeasuredFrames = 62;  // enough to fill the panel's means once after the first frame
+
+double time_of(int frame, const Options& options) { return options.time + (frame * kFrameSeconds); }
+
+/// The panels keep the share of the picture that they have in the default window.
+float scale_for(Size size) {
+  const Size usual = Frame().size;
+  return std::max(1.0F, std::min(static_cast<float>(size.width) / static_cast<float>(usual.width),
+                                 static_cast<float>(size.height) / static_cast<float>(usual.height)));
+}
+
+}  // namespace
+
+void run_frames(Runner& runner, const Options& options, int frames) {
+  Progress progress(runner.info().name, frames);
+  for (int frame = 0; frame < frames; ++frame) {
+    runner.step(options.size_or_default(), time_of(frame, options));
+    runner.frame().device.wait();
+    progress.advance();
+  }
+}
+
+Picture photograph(Runner& runner, const Options& options, int frames) {
+  RenderTarget target({});
+  const Viewport whole = target.sized(options.size_or_default());
+  run_frames(runner, options, frames);
+  clear_framebuffer(whole);
+  Viewer().draw(runner, whole);
+  return whole.read();
+}
+
+Picture photograph_with_panels(Runner& runner, const Machine& machine, const Options& options, int frames) {
+  RenderTarget target({});
+  const Viewport whole = target.sized(options.size_or_default());
+  Gui gui(nullptr, options.ui_scale.value_or(scale_for(whole.size)), 1);
+  Panels panels;
+  Viewer viewer;
+  Performance performance;
+  Readouts readouts;
+  const Status status{all_demos(), &runner, &performance, &readouts, machine.route, machine.why};
+  const Viewport view = panels.view_within(whole, gui.scale());
+  const auto draw = [&] {
+    clear_framebuffer(whole);
+    viewer.draw(runner, view);
+    gui.begin(whole.size);
+    panels.draw(status, whole, view);
+    Gui::render(whole);
+    KS_GL(glFinish());
+  };
+
+  Progress progress(runner.info().name, frames);
+  Timer clock(Device::cpu());
+  bool has_drawn = false;
+  for (int frame = 0; frame < frames; ++frame, progress.advance()) {
+    clock.start();
+    runner.step(view.size, time_of(frame, options));
+    clock.stop();
+    if (frame < frames - kMeasuredFrames) continue;
+    double frame_ms = clock.milliseconds();
+    // Neither compiling the shaders nor an unpaced report is part of a window's frame.
+    if (!std::exchange(has_drawn, true)) draw();
+    readouts = runner.report(performance.means().rate > 0 ? performance.means().rate : runner.rate());
+    clock.start();
+    draw();
+    clock.stop();
+    frame_ms += clock.milliseconds();
+    performance.record(frame_ms, runner.times(), viewer.draw_milliseconds(), runner.work());
+  }
+  readouts = runner.report(performance.means().rate);
+  draw();  // ImGui sizes a card from its contents in the frame before
+  draw();
+  return whole.read();
+}
+
+int best_frames(const Runner& runner) {
+  return runner.frame().device.is_gpu() ? runner.info().best_frames : runner.info().best_frames_on_cpu;
+}
+
+}  // namespace kernelscope

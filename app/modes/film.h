@@ -1,0 +1,20 @@
+// Runs a demo headless at a fixed time step.
+#pragma once
+
+#include "app/modes/headless.h"
+
+namespace kernelscope {
+
+/// Without drawing.
+void run_frames(Runner& runner, const Options& options, int frames);
+
+/// Runs the frames and returns the last as drawn.
+Picture photograph(Runner& runner, const Options& options, int frames);
+
+/// As photograph(), in the window's panels, whose figures are measured over the last frames.
+Picture photograph_with_panels(Runner& runner, const Machine& machine, const Options& options, int frames);
+
+/// The count at which the demo looks its best on its device.
+int best_frames(const Runner& runner);
+
+}  // namespace kernelscope

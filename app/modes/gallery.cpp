@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/io/picture_file.h"
+#include "app/modes/console.h"
+#include "app/modes/film.h"
+#include "app/modes/modes.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::string_view kDemoInWindow = "nbody";
+
+}  // namespace
+
+ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos) {
+  require_folder(options.gallery);
+  const Headless headless(options, GlNeed::kRequired);
+  Json json = headless.json();
+  json["files"] = Json::array();
+  ExitStatus status = kFine;
+
+  const auto take = [&](const DemoInfo& demo, const std::string& name, bool with_panels) {
+    const auto runner = headless.make_runner(demo, Sizes::kToSuitDevice);
+    const std::filesystem::path path = options.gallery / (name + ".png");
+    try {
+      const int frames = options.frames.value_or(best_frames(*runner));
+      write_picture(path, with_panels ? photograph_with_panels(*runner, headless.machine(), options, frames)
+                                      : photograph(*runner, options, frames));
+    } catch (const std::runtime_error& error) {
+      say(fmt::format("{}: {}", name, error.what()));  // the other pictures are still worth having
+      status = kFailed;
+      return;
+    }
+    json["files"].push_back(path);
+    if (!options.json) fmt::print("{}\n", path.string());
+  };
+  for (const DemoInfo& demo : demos) take(demo, demo.name, false);
+  const auto featured = std::ranges::find(demos, kDemoInWindow, &DemoInfo::name);
+  take(featured != demos.end() ? *featured : demos.front(), "window", true);
+
+  if (options.json) fmt::print("{}", text_of(json));
+  return status;
+}
+
+}  // namespace kernelscope

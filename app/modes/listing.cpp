@@ -1,0 +1,102 @@
+// --list and --help.
+#include <fmt/core.h>
+
+#include "app/core/json.h"
+#include "app/core/names.h"
+#include "app/core/runner.h"
+#include "app/demos/demo_table.h"
+#include "app/modes/flags.h"
+#include "app/modes/modes.h"
+
+namespace kernelscope {
+namespace {
+
+std::string default_text(const Parameter& parameter) {
+  const std::string text = to_text(parameter.default_value());
+  const std::optional<double> smaller = parameter.cpu_size();
+  return smaller ? fmt::format("{} ({} when drawn on the CPU)", text, *smaller) : text;
+}
+
+Json describe(const Parameter& parameter) {
+  const bool is_choice = parameter.type == Parameter::Type::kChoice;
+  return {{"name", parameter.name},
+          {"type", parameter.type_name()},
+          {"default", json_of(parameter, parameter.default_value())},
+          {"min", is_choice ? Json() : json_of(parameter, parameter.range.min)},
+          {"max", is_choice ? Json() : json_of(parameter, parameter.range.max)},
+          {"choices", is_choice ? Json(parameter.choices) : Json()},
+          {"help", parameter.help}};
+}
+
+void print_json(std::span<const DemoInfo> demos) {
+  Json list = Json::array();
+  for (const DemoInfo& demo : demos) {
+    const Runner runner(demo);
+    Json parameters = Json::array();
+    for (const Parameter& parameter : runner.parameters().all()) parameters.push_back(describe(parameter));
+    list.push_back(
+        {{"name", demo.name}, {"summary", demo.summary}, {"formats", demo.formats}, {"parameters", parameters}});
+  }
+  fmt::print("{}", text_of({{"demos", list}}));
+}
+
+std::string files_text(const DemoInfo& demo) {
+  return fmt::format("{}--output writes {}.", demo.opens.empty() ? "" : "--file opens " + demo.opens + ". ",
+                     list_of(demo.formats));
+}
+
+void print_markdown(std::span<const DemoInfo> demos) {
+  fmt::print("# Parameters\n\nMade by `kernelscope --list --markdown`. Each is a flag, a widget and a preset entry.\n");
+  for (const DemoInfo& demo : demos) {
+    fmt::print("\n## {}\n\n{}. {}\n\n{}\n\n", demo.name, demo.summary, demo.about, files_text(demo));
+    fmt::print("| Flag | Default | Values | Meaning |\n|---|---|---|---|\n");
+    const Runner runner(demo);
+    for (const Parameter& parameter : runner.parameters().all()) {
+      fmt::print("| `--{}` | {} | {} | {} |\n", parameter.name, default_text(parameter), parameter.allowed(),
+                 parameter.help);
+    }
+  }
+}
+
+void print_names(std::span<const DemoInfo> demos, std::string_view indent) {
+  for (const DemoInfo& demo : demos) fmt::print("{}{:<12}{}\n", indent, demo.name, demo.summary);
+}
+
+void print_demo_help(const DemoInfo& demo) {
+  fmt::print("Usage: kernelscope {} [--PARAMETER=VALUE ...] [OPTION ...]\n\n{}.\n{}\n\nParameters:\n", demo.name,
+             demo.summary, files_text(demo));
+  const Runner runner(demo);
+  for (const Parameter& parameter : runner.parameters().all()) {
+    fmt::print("  --{:<14}{}\n{:18}{}; default {}\n", parameter.name, parameter.help, "", parameter.allowed(),
+               default_text(parameter));
+  }
+  fmt::print("\n'kernelscope --help' lists the options.\n");
+}
+
+}  // namespace
+
+ExitStatus run_list(const Options& options, std::span<const DemoInfo> demos) {
+  if (options.json) {
+    print_json(demos);
+  } else if (options.markdown) {
+    print_markdown(demos);
+  } else {
+    print_names(demos, "");
+  }
+  return kFine;
+}
+
+ExitStatus run_help(const Options& options) {
+  if (!options.setup.demo.empty()) {
+    print_demo_help(find_demo(options.setup.demo));
+    return kFine;
+  }
+  fmt::print("Usage: kernelscope [DEMO] [--PARAMETER=VALUE ...] [OPTION ...]\n\n");
+  fmt::print("Watch, check and time CUDA kernels live.\n\nDemos:\n");
+  print_names(all_demos(), "  ");
+  fmt::print("\nOptions:\n{}\n", options_help());
+  fmt::print("Exit status: 0 fine; 1 a check failed or the run broke; 2 bad input; 3 this machine cannot do it.\n");
+  return kFine;
+}
+
+}  // namespace kernelscope

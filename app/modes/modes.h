@@ -1,0 +1,27 @@
+// Each mode returns the exit status, or throws.
+#pragma once
+
+#include <span>
+
+#include "app/core/demo.h"
+#include "app/modes/options.h"
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope {
+
+enum ExitStatus : std::uint8_t { kFine = 0, kFailed = 1, kBadInput = 2, kUnavailable = 3 };
+
+ExitStatus run_window(const Options& options);
+/// --screenshot, --output, --expect, --save-preset, and a demo's --json.
+ExitStatus run_capture(const Options& options);
+ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos);
+ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos);
+ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos);
+ExitStatus run_info(const Options& options);
+ExitStatus run_list(const Options& options, std::span<const DemoInfo> demos);
+ExitStatus run_help(const Options& options);
+
+/// Reads the command line, runs its mode, and turns any error into one line and a status.
+ExitStatus run_program(std::span<const char* const> arguments);
+
+}  // namespace kernelscope

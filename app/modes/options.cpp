@@ -1,0 +1,157 @@
+#include "app/modes/options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <utility>
+
+#include "app/core/names.h"
+#include "app/core/preset.h"
+#include "app/demos/demo_table.h"
+#include "app/modes/flags.h"
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr Range kFrameRange{1, 1e9};
+constexpr Range kSideRange{1, 16384};
+constexpr Range kTimeRange{-1e9, 1e9};
+constexpr Range kErrorRange{0, 1e30};
+constexpr Range kUiScaleRange{0.5, 8};
+constexpr Range kOrdinalRange{0, 1e6};
+
+struct ModeFlag {
+  std::string_view name;
+  Mode mode;
+};
+
+constexpr auto kModeFlags = std::to_array<ModeFlag>({{"list", Mode::kList},
+                                                     {"info", Mode::kInfo},
+                                                     {"autotest", Mode::kAutotest},
+                                                     {"benchmark", Mode::kBenchmark},
+                                                     {"gallery", Mode::kGallery},
+                                                     {"screenshot", Mode::kCapture},
+                                                     {"output", Mode::kCapture},
+                                                     {"expect", Mode::kCapture},
+                                                     {"save-preset", Mode::kCapture}});
+
+/// The first would be ignored without the second.
+constexpr auto kNeeds = std::to_array<std::pair<std::string_view, std::string_view>>({{"panels", "screenshot"},
+                                                                                      {"epsilon", "expect"},
+                                                                                      {"threshold", "expect"},
+                                                                                      {"l2", "expect"},
+                                                                                      {"artifacts", "autotest"},
+                                                                                      {"case", "benchmark"},
+                                                                                      {"markdown", "list"}});
+
+Mode mode_of(const Flags& flags) {
+  if (flags.has("help")) return Mode::kHelp;
+  if (flags.has("version")) return Mode::kVersion;
+  for (const auto& [option, needed] : kNeeds) {
+    if (flags.has(option) && !flags.has(needed)) throw InputError(fmt::format("--{} needs --{}", option, needed));
+  }
+  const ModeFlag* chosen = nullptr;
+  for (const ModeFlag& flag : kModeFlags) {
+    if (!flags.has(flag.name)) continue;
+    if (chosen != nullptr && chosen->mode != flag.mode) {
+      throw InputError(fmt::format("--{} and --{} cannot be used together", chosen->name, flag.name));
+    }
+    chosen = &flag;
+  }
+  if (chosen != nullptr) return chosen->mode;
+  return flags.has("json") ? Mode::kCapture : Mode::kWindow;
+}
+
+Setup setup_of(const Flags& flags) {
+  for (const std::string& word : flags.words) {
+    if (word.starts_with('-')) throw InputError(fmt::format("unknown flag {}; flags begin with two dashes", word));
+  }
+  const std::optional<std::string> preset = flags.value("preset");
+  Setup setup = preset ? load_preset(*preset) : Setup();
+  if (!flags.words.empty()) {
+    const std::string& named = find_demo(flags.words[0]).name;
+    if (preset && find_demo(setup.demo).name != named) {
+      throw InputError(fmt::format("the preset '{}' is for {}, not {}", *preset, setup.demo, named));
+    }
+    setup.demo = named;
+  }
+  if (flags.words.size() > 1) {
+    throw InputError(
+        fmt::format("unexpected '{}' after the demo's name; a file is given as --file=PATH", flags.words[1]));
+  }
+  setup.settings.insert(setup.settings.end(), flags.parameters.begin(), flags.parameters.end());
+  if (const auto files = flags.options.find("file"); files != flags.options.end()) {
+    setup.files.assign(files->second.begin(), files->second.end());
+  }
+  if (const auto seed = flags.value("seed")) setup.seed = parse_integer("seed", *seed, kSeedRange);
+  return setup;
+}
+
+MachineRequest machine_of(const Flags& flags) {
+  MachineRequest request;
+  const std::string device = flags.value("device").value_or("auto");
+  if (std::ranges::all_of(device, [](unsigned char letter) { return std::isdigit(letter) != 0; })) {
+    request.processor = MachineRequest::Processor::kCuda;
+    request.ordinal = static_cast<int>(parse_integer("device", device, kOrdinalRange));
+  } else {
+    request.processor = static_cast<MachineRequest::Processor>(pick_choice("device", device, {"auto", "cpu", "cuda"}));
+  }
+  request.interop = static_cast<MachineRequest::Interop>(
+      pick_choice("interop", flags.value("interop").value_or("auto"), {"auto", "on", "off"}));
+  return request;
+}
+
+Size size_of(const std::string& text) {
+  const std::size_t times = text.find_first_of("xX");
+  if (times == std::string::npos) throw InputError(fmt::format("--size must be like 1280x720, not '{}'", text));
+  const auto side = [](std::string_view part) { return static_cast<int>(parse_integer("size", part, kSideRange)); };
+  return {side(text.substr(0, times)), side(text.substr(times + 1))};
+}
+
+Allowed allowed_of(const Flags& flags) {
+  Allowed allowed{.epsilon = parse_number("epsilon", flags.value("epsilon").value_or("0"), kErrorRange),
+                  .threshold = parse_number("threshold", flags.value("threshold").value_or("0"), {0, 1})};
+  if (const auto l2 = flags.value("l2")) {
+    if (flags.has("epsilon") || flags.has("threshold")) throw InputError("--l2 replaces --epsilon and --threshold");
+    allowed.l2 = parse_number("l2", *l2, kErrorRange);
+  }
+  return allowed;
+}
+
+}  // namespace
+
+Options parse_options(std::span<const char* const> arguments) {
+  const Flags flags = split_flags(arguments);
+  const auto path = [&](std::string_view option) { return std::filesystem::path(flags.value(option).value_or("")); };
+  Options options{.mode = mode_of(flags),
+                  .setup = setup_of(flags),
+                  .machine = machine_of(flags),
+                  .kernel = static_cast<Kernel>(
+                      pick_choice("kernel", flags.value("kernel").value_or("tuned"), {"tuned", "simple"})),
+                  .names_kernel = flags.has("kernel"),
+                  .time = parse_number("time", flags.value("time").value_or("0"), kTimeRange),
+                  .save_preset = path("save-preset"),
+                  .screenshot = path("screenshot"),
+                  .gallery = path("gallery"),
+                  .output = path("output"),
+                  .expect = path("expect"),
+                  .artifacts = path("artifacts"),
+                  .allowed = allowed_of(flags),
+                  .case_glob = flags.value("case").value_or(""),
+                  .panels = flags.has("panels"),
+                  .json = flags.has("json"),
+                  .markdown = flags.has("markdown"),
+                  .debug = flags.has("debug")};
+  if (const auto text = flags.value("frames"))
+    options.frames = static_cast<int>(parse_integer("frames", *text, kFrameRange));
+  if (const auto text = flags.value("size")) options.size = size_of(*text);
+  if (const auto text = flags.value("ui-scale")) {
+    options.ui_scale = static_cast<float>(parse_number("ui-scale", *text, kUiScaleRange));
+  }
+  return options;
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,50 @@
+// The command line, read and checked.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "app/core/frame.h"
+#include "app/core/setup.h"
+#include "app/gl/machine.h"
+
+namespace kernelscope {
+
+enum class Mode : std::uint8_t { kWindow, kCapture, kGallery, kAutotest, kBenchmark, kInfo, kList, kHelp, kVersion };
+
+/// How far the data may be from --expect's file.
+struct Allowed {
+  double epsilon = 0;
+  double threshold = 0;
+  std::optional<double> l2;
+};
+
+/// A path is empty if it was not given.
+struct Options {
+  Mode mode = Mode::kWindow;
+  Setup setup;  // the preset's, then the flags'; the demo is empty if none was named
+  MachineRequest machine;
+  Kernel kernel = Kernel::kTuned;
+  bool names_kernel = false;
+  std::optional<int> frames;
+  std::optional<Size> size;
+  std::optional<float> ui_scale;
+  double time = 0;
+  std::filesystem::path save_preset, screenshot, gallery, output, expect, artifacts;
+  Allowed allowed;
+  std::string case_glob;
+  bool panels = false;
+  bool json = false;
+  bool markdown = false;
+  bool debug = false;
+
+  [[nodiscard]] Size size_or_default() const { return size.value_or(Frame().size); }
+  [[nodiscard]] bool customises_demo() const { return !setup.settings.empty() || !setup.files.empty(); }
+};
+
+/// `arguments` are without the program's name. Throws InputError. A demo's parameters are checked by its Runner.
+Options parse_options(std::span<const char* const> arguments);
+
+}  // namespace kernelscope

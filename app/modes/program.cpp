@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <new>
+
+#include "app/core/runner.h"
+#include "app/demos/demo_table.h"
+#include "app/modes/console.h"
+#include "app/modes/modes.h"
+
+namespace kernelscope {
+namespace {
+
+/// Bad input is reported before a missing display or device is, and before any work.
+void check_parameters(const Options& options) {
+  if (!options.setup.demo.empty()) {
+    Runner(find_demo(options.setup.demo)).parameters().restore(options.setup.settings);
+    return;
+  }
+  for (const auto& [name, value] : options.setup.settings) {
+    for (const DemoInfo& demo : all_demos()) {
+      const Runner runner(demo);
+      if (std::ranges::count(runner.parameters().all(), name, &Parameter::name) == 0) continue;
+      throw InputError(
+          fmt::format("--{0} belongs to a demo; name it, as in 'kernelscope {1} --{0}=...'", name, demo.name));
+    }
+    static_cast<void>(Parameters().get(name));  // suggests the nearest option
+  }
+  if (!options.setup.files.empty()) throw InputError("--file needs a demo, as in 'kernelscope denoise --file=...'");
+}
+
+ExitStatus run_mode(Options options) {
+  check_parameters(options);
+  set_debug_mode(options.debug);
+  const std::span<const DemoInfo> demos =
+      options.setup.demo.empty() ? all_demos() : std::span(&find_demo(options.setup.demo), 1);
+  switch (options.mode) {
+    case Mode::kHelp: return run_help(options);
+    case Mode::kVersion: fmt::print("kernelscope {}\n", KERNELSCOPE_VERSION); return kFine;
+    case Mode::kList: return run_list(options, demos);
+    case Mode::kInfo: return run_info(options);
+    case Mode::kAutotest: return run_autotest(options, demos);
+    case Mode::kBenchmark: return run_benchmark(options, demos);
+    case Mode::kGallery: return run_gallery(options, demos);
+    default: break;
+  }
+  options.setup.demo = demos.front().name;
+  return options.mode == Mode::kCapture ? run_capture(options) : run_window(options);
+}
+
+}  // namespace
+
+ExitStatus run_program(std::span<const char* const> arguments) {
+  try {
+    const ExitStatus status = run_mode(parse_options(arguments));
+    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+    return status;
+  } catch (const InputError& error) {
+    say(error.what());
+    return kBadInput;
+  } catch (const Unavailable& error) {
+    say(error.what());
+    return kUnavailable;
+  } catch (const std::bad_alloc&) {
+    say("out of memory");
+    return kUnavailable;
+  } catch (const std::exception& error) {
+    say(error.what());
+    return kFailed;
+  }
+}
+
+}  // namespace kernelscope

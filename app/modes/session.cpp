@@ -1,0 +1,173 @@
+#include "app/modes/session.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/core/preset.h"
+#include "app/demos/demo_table.h"
+#include "app/io/file.h"
+#include "app/modes/console.h"
+#include "app/modes/headless.h"
+
+namespace kernelscope {
+namespace {
+
+using Processor = MachineRequest::Processor;
+
+constexpr double kLongestFrameSeconds = 0.25;  // after a stall, time resumes rather than leaps
+
+}  // namespace
+
+Session::Session(std::span<const DemoInfo> demos, const Options& options, const GlContext& context)
+    : demos_(demos), context_(&context), request_(options.machine), kernel_(options.kernel), time_(options.time) {
+  const Machine machine = choose_machine(request_, context_);
+  if (const std::optional<std::string> advice = advice_for(machine, request_)) say(*advice);
+  start(options.setup, machine);
+}
+
+void Session::start(const Setup& setup, const Machine& machine) {
+  auto runner =
+      std::make_unique<Runner>(find_demo(setup.demo, demos_), machine.make_storage(), setup, Sizes::kToSuitDevice);
+  runner->set_kernel(kernel_);
+  runner->pace();
+  runner_ = std::move(runner);
+  machine_ = machine;
+  lowered_for_cpu_.clear();
+  performance_ = {};
+  readouts_.clear();
+}
+
+void Session::select(const DemoInfo& demo) {
+  if (&demo == &runner_->info()) return;
+  const Setup leaving = runner_->setup();
+  // Taken out first, so that a file that has since gone cannot bar the demo for good.
+  auto remembered = left_behind_.extract(demo.name);
+  Setup setup = remembered ? remembered.mapped() : Setup{.demo = demo.name, .seed = leaving.seed};
+  if (demo.opens == runner_->info().opens) setup.files = leaving.files;
+  start(setup, machine_);
+  if (!machine_.device.is_gpu()) lowered_for_cpu_ = runner_->parameters().lower_to_cpu_sizes();
+  left_behind_[leaving.demo] = leaving;
+}
+
+void Session::select_neighbour(int offset) {
+  const std::ptrdiff_t count = std::ssize(demos_);
+  select(demos_[(&runner_->info() - demos_.data() + count + offset) % count]);
+}
+
+void Session::move_to_cpu() {
+  start(runner_->setup(), choose_machine({.processor = Processor::kCpu}, context_));
+  lowered_for_cpu_ = runner_->parameters().lower_to_cpu_sizes();
+}
+
+void Session::toggle_device() {
+  if (machine_.device.is_gpu()) {
+    move_to_cpu();
+    return;
+  }
+  MachineRequest request = request_;
+  request.processor = Processor::kCuda;
+  Setup setup = runner_->setup();
+  setup.settings.insert(setup.settings.begin(), lowered_for_cpu_.begin(), lowered_for_cpu_.end());
+  start(setup, choose_machine(request, context_));
+}
+
+Notice Session::open(const std::filesystem::path& path) {
+  const auto takes_files = [](const DemoInfo& demo) { return !demo.opens.empty(); };
+  if (extension_of(path) == ".json") {
+    start(load_preset(path), machine_);
+  } else if (const auto other = std::ranges::find_if(demos_, takes_files);
+             !takes_files(runner_->info()) && other != demos_.end()) {
+    start({.demo = other->name, .files = {path}, .seed = runner_->frame().seed}, machine_);
+  } else {
+    runner_->load(path);
+  }
+  return {.text = "Opened " + path.string()};
+}
+
+Notice Session::verify() {
+  Checks checks(Checks::Coverage::kSample, runner_->frame().seed);
+  Timer clock(Device::cpu());
+  clock.start();
+  runner_->verify(checks);
+  clock.stop();
+  if (checks.results().empty()) return {.text = "There is nothing to verify yet"};
+  std::string text =
+      fmt::format("{} in {:.2f} s", checks.all_passed() ? "Verified" : "Verify FAILED", clock.milliseconds() / 1000);
+  for (const Check& check : checks.results()) {
+    text += fmt::format("\n{}: error {:.3g}, tolerance {:.3g}", check.name, check.error, check.tolerance);
+  }
+  return {checks.all_passed() ? Notice::Tone::kPass : Notice::Tone::kError, text};
+}
+
+std::optional<Notice> Session::execute(const Command& command) {
+  using enum Command::Kind;
+  is_stuck_ = false;
+  switch (command.kind) {
+    case kSelectDemo: select(find_demo(command.text, demos_)); break;
+    case kNextDemo: select_neighbour(1); break;
+    case kPreviousDemo: select_neighbour(-1); break;
+    case kEdit: runner_->parameters().edit(command.text, command.value); break;
+    case kReset: runner_->parameters().reset(command.text); break;
+    case kResetView: runner_->reset_view(); break;
+    case kPoint: runner_->point(command.pointer); break;
+    case kTogglePause: is_paused_ = !is_paused_; break;
+    case kStep: is_paused_ = owes_step_ = true; break;
+    case kRestart:
+      time_ = 0;
+      runner_->demo().restart();
+      break;
+    case kToggleKernel:
+      kernel_ = kernel_ == Kernel::kTuned ? Kernel::kSimple : Kernel::kTuned;
+      runner_->set_kernel(kernel_);
+      break;
+    case kToggleDevice: toggle_device(); break;
+    case kVerify: owes_verify_ = true; break;
+    case kOpen: return open(command.text);
+    case kSavePreset: save_preset(command.text, *runner_); return Notice{.text = "Saved " + command.text};
+    default: break;
+  }
+  return std::nullopt;
+}
+
+std::optional<Notice> Session::step(Size view, double seconds) {
+  if (is_stuck_) return std::nullopt;
+  const bool advances = !is_paused_ || std::exchange(owes_step_, false);
+  if (advances) time_ += is_paused_ ? kFrameSeconds : std::min(seconds, kLongestFrameSeconds);
+  try {
+    runner_->step(view, time_, !advances);
+    readouts_ = runner_->report(performance_.means().rate);
+    machine_.device.wait();  // so that a kernel's fault surfaces here, where it can be recovered from
+  } catch (const DeviceLost& error) {
+    move_to_cpu();
+    throw std::runtime_error(
+        fmt::format("{}. The CPU has taken over; start kernelscope again for the GPU.", error.what()));
+  } catch (...) {
+    recover();
+    throw;
+  }
+  last_good_ = runner_->setup();
+  // After the step, so that the canvas and the settings belong together.
+  return std::exchange(owes_verify_, false) ? std::optional(verify()) : std::nullopt;
+}
+
+void Session::recover() {
+  const std::optional<Setup> setup = std::exchange(last_good_, std::nullopt);
+  is_stuck_ = !setup;
+  if (!setup) return;
+  if (setup->demo == runner_->info().name && setup->files == runner_->setup().files) {
+    runner_->parameters().restore(setup->settings);  // which keeps a simulation's state
+  } else {
+    start(*setup, machine_);
+  }
+}
+
+bool Session::record(double frame_ms, double draw_ms) {
+  return performance_.record(frame_ms, runner_->times(), draw_ms, runner_->work());
+}
+
+Status Session::status() const {
+  return {demos_, runner_.get(), &performance_, &readouts_, machine_.route, machine_.why, is_paused_};
+}
+
+}  // namespace kernelscope

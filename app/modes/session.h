@@ -1,0 +1,57 @@
+// The state behind the window: which demo runs where, and whether it is paused. It knows nothing of GLFW or ImGui.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "app/core/command.h"
+#include "app/modes/options.h"
+#include "app/ui/status.h"
+
+namespace kernelscope {
+
+class Session {
+ public:
+  /// `context` must outlive it.
+  Session(std::span<const DemoInfo> demos, const Options& options, const GlContext& context);
+
+  /// Returns what to tell the user. If it throws, the session goes on with what it had.
+  std::optional<Notice> execute(const Command& command);
+  /// One frame's work, `seconds` after the last. If it throws, the settings go back to the last that worked.
+  std::optional<Notice> step(Size view, double seconds);
+  /// After the frame is drawn. Returns whether the panel's figures have changed.
+  bool record(double frame_ms, double draw_ms);
+
+  [[nodiscard]] const Runner& runner() const { return *runner_; }
+  [[nodiscard]] Status status() const;
+
+ private:
+  void start(const Setup& setup, const Machine& machine);
+  void select(const DemoInfo& demo);
+  void select_neighbour(int offset);
+  void toggle_device();
+  void move_to_cpu();
+  Notice open(const std::filesystem::path& path);
+  Notice verify();
+  void recover();
+
+  std::span<const DemoInfo> demos_;
+  const GlContext* context_;
+  MachineRequest request_;
+  Machine machine_;
+  Kernel kernel_;
+  std::unique_ptr<Runner> runner_;
+  std::map<std::string, Setup> left_behind_;  // each demo as the user left it
+  std::vector<Setting> lowered_for_cpu_;      // to put back on the GPU
+  std::optional<Setup> last_good_;
+  Performance performance_;
+  Readouts readouts_;
+  double time_ = 0;
+  bool is_paused_ = false;
+  bool owes_step_ = false;
+  bool owes_verify_ = false;
+  bool is_stuck_ = false;  // no settings are known to work, so wait for the user
+};
+
+}  // namespace kernelscope

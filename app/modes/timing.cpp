@@ -1,0 +1,46 @@
+#include "app/modes/timing.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "kernels/runtime/timer.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr double kWarmUpMs = 60;  // a GPU needs about this long to raise its clock
+constexpr double kMeasuringMs = 250;
+constexpr int kFewestRuns = 7;
+constexpr int kMostRuns = 201;
+
+}  // namespace
+
+Timing time_runs(Device clock, const std::function<void()>& run) {
+  Timer wall(Device::cpu());
+  int warm_runs = 0;
+  wall.start();
+  do {
+    run();
+    clock.wait();
+    wall.stop();
+    ++warm_runs;
+  } while (wall.milliseconds() < kWarmUpMs);
+  const int runs =
+      std::clamp(static_cast<int>(kMeasuringMs * warm_runs / wall.milliseconds()), kFewestRuns, kMostRuns) | 1;
+
+  std::vector<Timer> timers;
+  timers.reserve(runs);
+  for (int i = 0; i < runs; ++i) timers.emplace_back(clock);
+  // Nothing waits between runs, so the GPU does not sit idle inside a measurement while the host launches.
+  for (Timer& timer : timers) {
+    timer.start();
+    run();
+    timer.stop();
+  }
+  std::vector<double> times(runs);
+  std::ranges::transform(timers, times.begin(), &Timer::milliseconds);
+  std::ranges::sort(times);
+  return {times[runs / 2], times[runs / 4], times[3 * runs / 4], runs};
+}
+
+}  // namespace kernelscope

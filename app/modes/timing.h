@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "kernels/runtime/device.h"
+
+namespace kernelscope {
+
+struct Timing {
+  double median_ms = 0;
+  double lower_quartile_ms = 0;
+  double upper_quartile_ms = 0;
+  int runs = 0;
+};
+
+/// Warms up, then times at least seven runs, each by itself: with events if `clock` is a GPU, else by the wall.
+Timing time_runs(Device clock, const std::function<void()>& run);
+
+}  // namespace kernelscope

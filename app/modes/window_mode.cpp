@@ -1,0 +1,172 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include "app/core/preset.h"
+#include "app/demos/demo_table.h"
+#include "app/gl/viewer.h"
+#include "app/gl/window.h"
+#include "app/io/picture_file.h"
+#include "app/modes/console.h"
+#include "app/modes/modes.h"
+#include "app/modes/session.h"
+#include "app/ui/gui.h"
+#include "app/ui/panels.h"
+
+namespace kernelscope {
+namespace {
+
+std::filesystem::path unused_screenshot_name(const std::string& demo) {
+  for (int number = 1;; ++number) {
+    const std::filesystem::path path = fmt::format("kernelscope-{}-{}.png", demo, number);
+    if (!std::filesystem::exists(path)) return std::filesystem::absolute(path);
+  }
+}
+
+class WindowLoop {
+ public:
+  explicit WindowLoop(const Options& options)
+      : options_(&options), window_(options.size_or_default()), session_(all_demos(), options, window_) {
+    Window::set_vsync(has_vsync_);
+  }
+
+  void run() {
+    Timer clock(Device::cpu());
+    double frame_ms = 0;
+    for (int frames = 0; !window_.should_close() && frames != options_->frames;) {
+      clock.start();
+      follow_scale();
+      take_input();
+      if (window_.is_minimised()) continue;
+      draw_frame(frame_ms / 1000);
+      clock.stop();
+      frame_ms = clock.milliseconds();
+      attempt([&] {
+        if (session_.record(frame_ms, viewer_.draw_milliseconds()) || is_title_stale_) update_title();
+      });
+      if (options_->frames) ++frames;
+    }
+  }
+
+  /// A script that counts on --frames must learn that they went wrong.
+  [[nodiscard]] bool has_shown_error() const { return has_shown_error_; }
+
+ private:
+  void follow_scale() {
+    const float scale = options_->ui_scale.value_or(window_.content_scale());
+    if (gui_ && gui_->scale() == scale) return;
+    gui_.reset();  // ImGui has one current context
+    gui_ = std::make_unique<Gui>(window_.handle(), scale, window_.pixel_density());
+  }
+
+  void take_input() {
+    for (const Command& command : std::exchange(from_panels_, {})) execute(command);
+    const WindowEvents events = window_.poll();
+    for (const KeyPress& key : events.keys) {
+      if (const std::optional<Command> command = panels_.press(key, all_demos())) execute(*command);
+    }
+    for (const std::filesystem::path& path : events.dropped) execute({Command::Kind::kOpen, path.string()});
+  }
+
+  void execute(const Command& command) {
+    is_title_stale_ = true;
+    attempt([&] {
+      if (!panels_.execute(command, session_.runner().info()) && !execute_own(command)) tell(session_.execute(command));
+    });
+  }
+
+  bool execute_own(const Command& command) {
+    using enum Command::Kind;
+    switch (command.kind) {
+      case kToggleVsync: Window::set_vsync(has_vsync_ = !has_vsync_); break;
+      case kToggleFullscreen: window_.toggle_fullscreen(); break;
+      case kScreenshot: owes_screenshot_ = true; break;
+      case kQuit: window_.close(); break;
+      case kCopyCommandLine:
+        window_.set_clipboard(command_line_of(session_.runner()));
+        tell(Notice{.text = "Copied: " + command_line_of(session_.runner())});
+        break;
+      default: return false;
+    }
+    return true;
+  }
+
+  void draw_frame(double seconds) {
+    const Viewport whole{.size = window_.framebuffer_size()};
+    if (whole.size.area() == 0) return;
+    const Viewport view = panels_.view_within(whole, gui_->scale());
+    attempt([&] { tell(session_.step(view.size, seconds)); });
+    clear_framebuffer(whole);
+    attempt([&] { viewer_.draw(session_.runner(), view); });
+    gui_->begin(whole.size);
+    Status status = session_.status();
+    status.has_vsync = has_vsync_;
+    from_panels_ = panels_.draw(status, whole, view);
+    Gui::render(whole);
+    if (std::exchange(owes_screenshot_, false)) attempt([&] { save_screenshot(whole); });
+    window_.swap();
+  }
+
+  void save_screenshot(const Viewport& whole) {
+    const std::filesystem::path path = unused_screenshot_name(session_.runner().info().name);
+    write_picture(path, whole.read());
+    tell(Notice{.text = "Saved " + path.string()});
+  }
+
+  void update_title() {
+    const Status status = session_.status();
+    const Frame& frame = status.runner->frame();
+    window_.set_title(fmt::format("kernelscope - {} - {:.0f} FPS - {}, {}, {}{}", status.runner->info().name,
+                                  status.performance->means().frames_per_second(), frame.device.name(),
+                                  name_of(status.route), name_of(frame.kernel), status.is_paused ? " - paused" : ""));
+    is_title_stale_ = false;
+  }
+
+  void tell(const std::optional<Notice>& notice) {
+    if (!notice) return;
+    say(notice->text);
+    panels_.show(*notice);
+  }
+
+  /// An error shows in the window, which goes on.
+  void attempt(const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const std::exception& error) {
+      const Notice notice{Notice::Tone::kError, error.what()};
+      // One that comes back every frame is printed once.
+      if (std::exchange(last_error_, notice.text) != notice.text) say(notice.text);
+      panels_.show(notice);
+      has_shown_error_ = true;
+    }
+  }
+
+  const Options* options_;
+  Window window_;  // first, since all below need its context
+  Session session_;
+  Viewer viewer_;
+  std::unique_ptr<Gui> gui_;
+  Panels panels_;
+  Commands from_panels_;
+  std::string last_error_;
+  bool has_vsync_ = true;
+  bool owes_screenshot_ = false;
+  bool is_title_stale_ = true;
+  bool has_shown_error_ = false;
+};
+
+}  // namespace
+
+ExitStatus run_window(const Options& options) {
+  // A bad file or a missing device is reported before a window flashes up.
+  static_cast<void>(Runner(find_demo(options.setup.demo), std::make_unique<DeviceStorage>(Device::cpu()), options.setup,
+                           Sizes::kToSuitDevice));
+  static_cast<void>(requested_device(options.machine));
+  WindowLoop loop(options);
+  loop.run();
+  return options.frames && loop.has_shown_error() ? kFailed : kFine;
+}
+
+}  // namespace kernelscope

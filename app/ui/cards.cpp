@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/core/units.h"
+#include "app/ui/keys.h"
+#include "app/ui/parts.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr float kMargin = 12;
+constexpr float kReadoutWidth = 190;
+constexpr float kSeriesHeight = 40;
+constexpr float kNoticeWidth = 620;
+constexpr float kKeyColumn = 110;
+
+void draw_readout(const Readout& readout) {
+  const float width = scaled(kReadoutWidth);
+  if (const auto* series = std::get_if<std::vector<float>>(&readout.value)) {
+    if (!readout.label.empty()) label(readout.label, kDimColor, Font::kSmall);
+    plot(*series, {width, scaled(kSeriesHeight)}, kAmberColor);
+    return;
+  }
+  const auto* number = std::get_if<double>(&readout.value);
+  const std::string value = number != nullptr ? format_number(*number) : std::get<std::string>(readout.value);
+  figure(readout.label, readout.unit.empty() ? value : value + " " + readout.unit, width);
+}
+
+void help_line(std::string_view input, std::string_view meaning) {
+  label(input, kAccentColor, Font::kSmall);
+  ImGui::SameLine(scaled(kKeyColumn));
+  label(meaning, kTextColor, Font::kSmall);
+}
+
+}  // namespace
+
+void draw_readouts(const Readouts& readouts, Area view) {
+  if (readouts.empty()) return;
+  const Pane card("readouts", {view.corner.x + view.size.x - scaled(kMargin), view.corner.y + scaled(kMargin)}, {1, 0},
+                  kCardColor);
+  for (const Readout& readout : readouts) draw_readout(readout);
+}
+
+void draw_notice(const Notice& notice, Area view) {
+  constexpr std::array kColors{kTextColor, kAccentColor, kErrorColor};  // by tone
+  const Pane card("notice", {view.corner.x + (view.size.x / 2), view.corner.y + view.size.y - scaled(4 * kMargin)},
+                  {0.5F, 1}, kPanelColor);
+  paragraph(notice.text, kColors.at(static_cast<std::size_t>(notice.tone)), Font::kBody,
+            std::min(scaled(kNoticeWidth), 0.9F * view.size.x));
+}
+
+void draw_help(const Status& status, Area view) {
+  const Pane card("help", {view.corner.x + (view.size.x / 2), view.corner.y + (view.size.y / 2)}, {0.5F, 0.5F},
+                  kPanelColor);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(6), scaled(3)});
+  label("Keys", kTextColor, Font::kStrong);
+  help_line(fmt::format("1 to {}", status.demos.size()), "Choose a demo");
+  for (const KeyBinding& binding : key_bindings()) help_line(binding.name, binding.meaning);
+  ImGui::Spacing();
+  label("Mouse", kTextColor, Font::kStrong);
+  const bool has_camera = status.runner->camera().has_value();
+  help_line("Drag", has_camera ? "Orbit" : "Pan, or move the split");
+  help_line("Right drag", "Pan");
+  help_line("Wheel", has_camera ? "Zoom" : "Zoom, down to the pixels' values");
+  help_line("Ctrl+click", "Type a slider's value");
+  const std::string& gestures = status.runner->info().gestures;
+  if (!gestures.empty()) paragraph(gestures, kTextColor, Font::kSmall, scaled(3 * kKeyColumn));
+  ImGui::PopStyleVar();
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "app/core/command.h"
+
+namespace kernelscope {
+
+/// Asks for a path, by typing or by browsing, and answers with kOpen or kSavePreset.
+class FileDialog {
+ public:
+  void ask_to_open();
+  void ask_to_save(const std::string& suggested_name);
+  void confirm() { is_confirmed_ = true; }
+  void close() { is_open_ = false; }
+  [[nodiscard]] bool is_open() const { return is_open_; }
+
+  void draw(Commands& commands);
+
+ private:
+  struct Entry {
+    bool is_file = false;  // first, so that folders sort first
+    std::string name;
+
+    auto operator<=>(const Entry&) const = default;
+  };
+
+  void open(bool is_saving, const std::string& name);
+  void enter(const std::filesystem::path& folder);
+  void set_name(const std::string& name);
+  void draw_entries();
+  void accept(Commands& commands);
+
+  static constexpr std::size_t kLongestPath = 4096;
+
+  bool is_open_ = false;
+  bool is_saving_ = false;
+  bool is_confirmed_ = false;
+  bool wants_focus_ = false;
+  std::filesystem::path folder_ = ".";
+  std::filesystem::path to_replace_;  // an existing file that the user has been warned of
+  std::vector<Entry> entries_;
+  std::array<char, kLongestPath> name_{};
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,29 @@
+// The keyboard's one table, from which the help overlay is made too.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "app/core/command.h"
+#include "app/core/demo.h"
+#include "app/gl/window.h"
+
+namespace kernelscope {
+
+struct KeyBinding {
+  int key;
+  bool with_control;
+  Command::Kind command;
+  const char* name;
+  const char* meaning;
+};
+
+std::span<const KeyBinding> key_bindings();
+
+/// The digits choose among `demos`.
+std::optional<Command> command_for(const KeyPress& press, std::span<const DemoInfo> demos);
+
+bool is_escape(const KeyPress& press);
+bool is_enter(const KeyPress& press);
+
+}  // namespace kernelscope

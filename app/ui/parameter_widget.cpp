@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "app/ui/parts.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr float kLabelWidth = 88;
+constexpr std::size_t kMostChips = 3;
+constexpr std::size_t kLongestChip = 8;
+
+ImGuiSliderFlags slider_flags(const Parameter& parameter) {
+  return ImGuiSliderFlags_AlwaysClamp | (parameter.is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+}
+
+std::optional<Value> integer_widget(const Parameter& parameter) {
+  auto value = static_cast<int>(std::get<double>(parameter.value()));
+  const bool changed = ImGui::SliderInt("##", &value, static_cast<int>(parameter.range.min),
+                                        static_cast<int>(parameter.range.max), "%d", slider_flags(parameter));
+  return changed ? std::optional<Value>(static_cast<double>(value)) : std::nullopt;
+}
+
+std::optional<Value> number_widget(const Parameter& parameter) {
+  double value = std::get<double>(parameter.value());
+  const Range& range = parameter.range;
+  if (!ImGui::SliderScalar("##", ImGuiDataType_Double, &value, &range.min, &range.max, "%.4g",
+                           slider_flags(parameter))) {
+    return std::nullopt;
+  }
+  return std::clamp(value, range.min, range.max);
+}
+
+std::optional<Value> choice_widget(const Parameter& parameter, float width) {
+  const auto current = std::get<std::string>(parameter.value());
+  const std::vector<std::string>& choices = parameter.choices;
+  std::optional<Value> picked;
+  if (choices.size() <= kMostChips && std::ranges::max(choices, {}, &std::string::size).size() <= kLongestChip) {
+    const UseFont use(Font::kSmall);
+    const float gap = scaled(2);
+    const float each = ((width + gap) / static_cast<float>(choices.size())) - gap;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y + (scaled(1) / 2)});
+    for (const std::string& choice : choices) {
+      if (&choice != choices.data()) ImGui::SameLine(0, gap);
+      if (chip(choice.c_str(), choice == current, each)) picked = choice;
+    }
+    ImGui::PopStyleVar();
+  } else if (ImGui::BeginCombo("##", current.c_str())) {
+    for (const std::string& choice : choices) {
+      if (ImGui::Selectable(choice.c_str(), choice == current)) picked = choice;
+    }
+    ImGui::EndCombo();
+  }
+  return picked;
+}
+
+std::optional<Value> vector_widget(const Parameter& parameter) {
+  constexpr float kDragSpeed = 0.02F;
+  const Vec3f value = std::get<Vec3d>(parameter.value()).as<float>();
+  std::array parts{value.x, value.y, value.z};
+  const bool changed =
+      parameter.type == Parameter::Type::kColor
+          ? ImGui::ColorEdit3("##", parts.data(),
+                              ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_NoInputs)
+          : ImGui::DragFloat3("##", parts.data(), kDragSpeed, 0, 0, "%.2f");
+  if (!changed) return std::nullopt;
+  const auto held = [&](float part) { return std::clamp(widen(part), parameter.range.min, parameter.range.max); };
+  return Vec3d{held(parts[0]), held(parts[1]), held(parts[2])};
+}
+
+std::optional<Value> widget(const Parameter& parameter, float width) {
+  ImGui::SetNextItemWidth(width);
+  switch (parameter.type) {
+    case Parameter::Type::kInteger: return integer_widget(parameter);
+    case Parameter::Type::kNumber: return number_widget(parameter);
+    case Parameter::Type::kChoice: return choice_widget(parameter, width);
+    default: return vector_widget(parameter);
+  }
+}
+
+}  // namespace
+
+void draw_parameter(const Parameter& parameter, Commands& commands) {
+  const std::string help = fmt::format("{}\n--{}: {}", parameter.help, parameter.name, parameter.allowed());
+  const float left = ImGui::GetCursorPosX();
+  const float reset_width = ImGui::GetFrameHeight();
+  const float width = ImGui::GetContentRegionAvail().x - scaled(kLabelWidth) - reset_width - scaled(2);
+  ImGui::PushID(parameter.name.c_str());
+  ImGui::AlignTextToFramePadding();
+  label(parameter.name, kDimColor);
+  tooltip(help);
+
+  ImGui::SameLine(left + scaled(kLabelWidth));
+  ImGui::BeginGroup();
+  const std::optional<Value> edited = widget(parameter, width);
+  ImGui::EndGroup();
+  tooltip(help);
+  if (edited) commands.push_back({Command::Kind::kEdit, parameter.name, *edited});
+
+  ImGui::SameLine(left + scaled(kLabelWidth) + width + scaled(2));
+  const bool is_default = parameter.value() == parameter.default_value();
+  ImGui::PushStyleColor(ImGuiCol_Button, kPanelColor);
+  ImGui::PushStyleColor(ImGuiCol_Text, is_default ? kRuleColor : kAccentColor);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  if (ImGui::Button("↺", {reset_width, 0})) commands.push_back({Command::Kind::kReset, parameter.name});
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor(2);
+  tooltip("Reset to " + to_text(parameter.default_value()));
+  ImGui::PopID();
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,27 @@
+// The parts that Panels lays out, a file each.
+#pragma once
+
+#include "app/core/command.h"
+#include "app/ui/status.h"
+#include "app/ui/widgets.h"
+
+namespace kernelscope {
+
+/// The demo list, what the demo is, and its parameters.
+void draw_sidebar(const Status& status, Area area, Commands& commands);
+/// One row of label, widget and reset button.
+void draw_parameter(const Parameter& parameter, Commands& commands);
+void draw_toolbar(const Status& status, Area area, Commands& commands);
+void draw_performance(const Status& status, Area area);
+
+/// Turns the mouse over the view into camera moves, drags of the split, and a demo's own gestures.
+void handle_gestures(const Runner& runner, Area view, Commands& commands);
+/// The split's handle, and the values of the pixel under the mouse or, close up, of all.
+void draw_image_overlay(const Runner& runner, Area view);
+
+// Cards that float over the view.
+void draw_readouts(const Readouts& readouts, Area view);
+void draw_notice(const Notice& notice, Area view);
+void draw_help(const Status& status, Area view);
+
+}  // namespace kernelscope

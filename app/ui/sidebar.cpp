@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/ui/parts.h"
+
+namespace kernelscope {
+namespace {
+
+using enum Command::Kind;
+
+constexpr int kButtonsPerRow = 3;
+
+float button_width() {
+  const float gaps = ImGui::GetStyle().ItemSpacing.x * (kButtonsPerRow - 1);
+  return std::floor((ImGui::GetContentRegionAvail().x - gaps) / kButtonsPerRow);
+}
+
+void draw_wordmark() {
+  label("kernel", kTextColor, Font::kLarge);
+  ImGui::SameLine(0, 0);
+  label("scope", kAccentColor, Font::kLarge);
+}
+
+void draw_demo_list(const Status& status, Commands& commands) {
+  const float width = button_width();
+  for (std::size_t i = 0; i < status.demos.size(); ++i) {
+    const DemoInfo& demo = status.demos[i];
+    if (i % kButtonsPerRow != 0) ImGui::SameLine();
+    if (chip(demo.name.c_str(), &demo == &status.runner->info(), width)) commands.push_back({kSelectDemo, demo.name});
+    tooltip(fmt::format("{} (key {})", demo.summary, i + 1));
+  }
+}
+
+void draw_about(const Runner& runner) {
+  ImGui::Spacing();
+  paragraph(runner.info().summary, kTextColor, Font::kStrong);
+  paragraph(runner.info().about);
+  for (const std::filesystem::path& file : runner.setup().files) {
+    paragraph(file.filename().string(), kAccentColor);
+    tooltip(file.string());
+  }
+  ImGui::Spacing();
+}
+
+void draw_parameters(const Parameters& parameters, Commands& commands) {
+  for (const Parameter& parameter : parameters.all()) {
+    if (!parameter.is_view) draw_parameter(parameter, commands);
+  }
+  if (!ImGui::TreeNodeEx("View", ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth)) return;
+  for (const Parameter& parameter : parameters.all()) {
+    if (parameter.is_view) draw_parameter(parameter, commands);
+  }
+}
+
+void draw_file_buttons(const DemoInfo& demo, Commands& commands) {
+  const float width = button_width();
+  if (chip("Open…", false, width)) commands.push_back({kAskOpen});
+  tooltip(fmt::format("Open {}{}a preset, or drop one on the window (Ctrl+O)", demo.opens,
+                      demo.opens.empty() ? "" : " or "));
+  ImGui::SameLine();
+  if (chip("Save…", false, width)) commands.push_back({kAskSavePreset});
+  tooltip("Save the demo, its parameters and the view as a preset (Ctrl+S)");
+  ImGui::SameLine();
+  if (chip("Copy flags", false, width)) commands.push_back({kCopyCommandLine});
+  tooltip("Copy a command line that shows what you see now (Ctrl+C)");
+}
+
+}  // namespace
+
+void draw_sidebar(const Status& status, Area area, Commands& commands) {
+  const float footer = ImGui::GetFrameHeight() + (2 * ImGui::GetStyle().WindowPadding.y);
+  {
+    const Pane pane("sidebar", {area.corner, {area.size.x, area.size.y - footer}}, ImGuiWindowFlags_None);
+    draw_wordmark();
+    draw_demo_list(status, commands);
+    draw_about(*status.runner);
+    draw_parameters(status.runner->parameters(), commands);
+  }
+  const Pane pane("files", {{area.corner.x, area.corner.y + area.size.y - footer}, {area.size.x, footer}});
+  draw_file_buttons(status.runner->info(), commands);
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "app/core/performance.h"
+#include "app/core/runner.h"
+
+namespace kernelscope {
+
+/// A message that the window shows for a while.
+struct Notice {
+  enum class Tone : std::uint8_t { kInfo, kPass, kError };
+
+  Tone tone = Tone::kInfo;
+  std::string text;
+};
+
+/// All that the panels show. They change none of it, and answer with Commands.
+struct Status {
+  std::span<const DemoInfo> demos;
+  const Runner* runner = nullptr;
+  const Performance* performance = nullptr;
+  const Readouts* readouts = nullptr;
+  Route route = Route::kCpu;
+  std::string why_route;
+  bool is_paused = false;
+  bool has_vsync = false;
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,110 @@
+#include "app/ui/theme.h"
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "app/core/embedded.h"
+
+namespace kernelscope {
+namespace {
+
+struct Face {
+  const char* file;
+  float size;
+};
+
+// In the order of Font.
+constexpr std::array kFaces{Face{"regular.font", 16}, Face{"regular.font", 14.5F}, Face{"semibold.font", 16},
+                            Face{"semibold.font", 24}};
+
+// Latin, Greek and Cyrillic, for file names; punctuation; arrows.
+constexpr auto kGlyphs =
+    std::to_array<ImWchar>({0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2010, 0x2026, 0x2190, 0x21BB, 0});
+
+float& design_unit() {
+  static float unit = 1;
+  return unit;
+}
+
+void load_fonts(float scale, float density) {
+  ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM < 19200
+  io.FontGlobalScale = 1 / density;
+#else
+  scale /= density;  // these versions rasterise for the framebuffer by themselves
+#endif
+  for (const Face& face : kFaces) {
+    const std::string_view data = embedded_file(face.file);
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    config.OversampleH = 2;
+    config.RasterizerMultiply = 1.15F;  // light text on a dark ground looks thin
+    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(data.data()), static_cast<int>(data.size()),
+                                   std::round(face.size * scale), &config, kGlyphs.data());
+  }
+}
+
+void set_colors(ImGuiStyle& style) {
+  constexpr ImU32 kHovered = IM_COL32(47, 56, 76, 255);
+  constexpr ImU32 kPressed = IM_COL32(58, 69, 94, 255);
+  constexpr ImU32 kNone = IM_COL32(0, 0, 0, 0);
+  const auto colors = std::to_array<std::pair<ImGuiCol, ImU32>>({
+      {ImGuiCol_Text, kTextColor},
+      {ImGuiCol_TextDisabled, kDimColor},
+      {ImGuiCol_WindowBg, kPanelColor},
+      {ImGuiCol_PopupBg, IM_COL32(26, 31, 43, 255)},
+      {ImGuiCol_Border, kRuleColor},
+      {ImGuiCol_Separator, kRuleColor},
+      {ImGuiCol_FrameBg, kControlColor},
+      {ImGuiCol_FrameBgHovered, kHovered},
+      {ImGuiCol_FrameBgActive, kHovered},
+      {ImGuiCol_Button, kControlColor},
+      {ImGuiCol_ButtonHovered, kHovered},
+      {ImGuiCol_ButtonActive, kPressed},
+      {ImGuiCol_Header, kControlColor},
+      {ImGuiCol_HeaderHovered, kHovered},
+      {ImGuiCol_HeaderActive, kPressed},
+      {ImGuiCol_SliderGrab, IM_COL32(38, 128, 112, 255)},
+      {ImGuiCol_SliderGrabActive, IM_COL32(46, 156, 134, 255)},
+      {ImGuiCol_CheckMark, kAccentColor},
+      {ImGuiCol_TextSelectedBg, kChosenColor},
+      {ImGuiCol_ScrollbarBg, kNone},
+      {ImGuiCol_ScrollbarGrab, kPressed},
+      {ImGuiCol_ModalWindowDimBg, IM_COL32(0, 0, 0, 140)},
+  });
+  for (const auto& [role, color] : colors) style.Colors[role] = ImGui::ColorConvertU32ToFloat4(color);
+}
+
+}  // namespace
+
+void apply_theme(float scale, float density) {
+  design_unit() = scale / density;
+  load_fonts(scale, density);
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowPadding = {16, 12};
+  style.FramePadding = {9, 4};
+  style.ItemSpacing = {6, 6};
+  style.ItemInnerSpacing = {4, 4};
+  style.FrameRounding = style.GrabRounding = 5;
+  style.PopupRounding = 6;
+  style.WindowBorderSize = 0;
+  style.ScrollbarSize = 10;
+  style.GrabMinSize = 9;
+  style.ScaleAllSizes(design_unit());
+  style.WindowMinSize = {1, 1};
+  set_colors(style);
+}
+
+float scaled(float design_units) { return std::round(design_units * design_unit()); }
+
+UseFont::UseFont(Font font) {
+  ImFont* face = ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)];
+#if IMGUI_VERSION_NUM < 19200
+  ImGui::PushFont(face);
+#else
+  ImGui::PushFont(face, face->LegacySize);
+#endif
+}
+
+}  // namespace kernelscope

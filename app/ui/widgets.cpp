@@ -1,0 +1,99 @@
+#include "app/ui/widgets.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace kernelscope {
+namespace {
+
+constexpr ImGuiWindowFlags kBare =
+    ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav;
+constexpr float kTooltipWidth = 300;
+
+}  // namespace
+
+Pane::Pane(const char* name, Area area, ImGuiWindowFlags flags) {
+  ImGui::SetNextWindowPos(area.corner);
+  ImGui::SetNextWindowSize(area.size);
+  ImGui::Begin(name, nullptr,
+               kBare | flags | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+Pane::Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background) {
+  ImGui::SetNextWindowPos(anchor, ImGuiCond_Always, pivot);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, scaled(8));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, background);
+  ImGui::Begin(name, nullptr, kBare | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs);
+  ImGui::PopStyleColor();
+  ImGui::PopStyleVar(2);
+}
+
+void label(std::string_view text, ImU32 color, Font font) {
+  const UseFont use(font);
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
+  ImGui::TextUnformatted(text.data(), text.data() + text.size());
+  ImGui::PopStyleColor();
+}
+
+void paragraph(std::string_view text, ImU32 color, Font font, float width) {
+  ImGui::PushTextWrapPos(width > 0 ? ImGui::GetCursorPosX() + width : 0);
+  label(text, color, font);
+  ImGui::PopTextWrapPos();
+}
+
+void figure(std::string_view name, std::string_view value, float width, ImU32 name_color) {
+  const UseFont use(Font::kSmall);
+  const float left = ImGui::GetCursorPosX();
+  label(name, name_color, Font::kSmall);
+  ImGui::SameLine();
+  const float value_width = ImGui::CalcTextSize(value.data(), value.data() + value.size()).x;
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), left + width - value_width));
+  label(value, kTextColor, Font::kSmall);
+}
+
+void tooltip(std::string_view text) {
+  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
+  ImGui::BeginTooltip();
+  paragraph(text, kTextColor, Font::kSmall, scaled(kTooltipWidth));
+  ImGui::EndTooltip();
+}
+
+bool chip(const char* text, bool is_on, float width) {
+  constexpr int kColors = 2;
+  if (is_on) {
+    ImGui::PushStyleColor(ImGuiCol_Button, kChosenColor);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, kChosenColor);
+  }
+  const bool was_clicked = ImGui::Button(text, {width, 0});
+  if (is_on) ImGui::PopStyleColor(kColors);
+  return was_clicked;
+}
+
+void plot(std::span<const float> values, ImVec2 size, ImU32 color) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImGui::Dummy(size);
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  list->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, IM_COL32(10, 13, 19, 200), scaled(4));
+  if (values.size() < 2 || !std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) return;
+
+  const float low = std::min(0.0F, std::ranges::min(values));
+  const float span = std::max(std::max(0.0F, std::ranges::max(values)) - low, 1e-30F);
+  const float margin = scaled(4);
+  const auto height_of = [&](float value) {
+    return corner.y + size.y - margin - ((size.y - (2 * margin)) * (value - low) / span);
+  };
+  const float spacing = (size.x - (2 * margin)) / static_cast<float>(values.size() - 1);
+  std::vector<ImVec2> line;
+  for (const float value : values) {
+    line.emplace_back(corner.x + margin + (spacing * static_cast<float>(line.size())), height_of(value));
+  }
+  const ImU32 fill = (color & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 36);
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    list->AddRectFilled({line[i - 1].x, (line[i - 1].y + line[i].y) / 2}, {line[i].x, height_of(0)}, fill);
+  }
+  list->AddPolyline(line.data(), static_cast<int>(line.size()), color, 0, scaled(3) / 2);
+}
+
+}  // namespace kernelscope

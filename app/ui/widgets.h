@@ -1,0 +1,42 @@
+// Small pieces that the panels share. Text is never a format string.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "app/ui/theme.h"
+
+namespace kernelscope {
+
+/// In ImGui's units.
+struct Area {
+  ImVec2 corner;
+  ImVec2 size;
+};
+
+/// An ImGui window with no frame, open for as long as it lives.
+class Pane {
+ public:
+  /// Docked.
+  Pane(const char* name, Area area, ImGuiWindowFlags flags = ImGuiWindowFlags_NoScrollbar);
+  /// A rounded card, as large as its contents. `pivot` is the part of it, from 0 to 1, that lies at `anchor`.
+  Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background);
+  ~Pane() { ImGui::End(); }
+  Pane(const Pane&) = delete;
+  Pane& operator=(const Pane&) = delete;
+};
+
+void label(std::string_view text, ImU32 color = kTextColor, Font font = Font::kBody);
+/// Wrapped at `width`, or at the pane's edge.
+void paragraph(std::string_view text, ImU32 color = kDimColor, Font font = Font::kSmall, float width = 0);
+/// A name at the left and a value at the right of a line `width` long.
+void figure(std::string_view name, std::string_view value, float width, ImU32 name_color = kDimColor);
+/// For the item just before.
+void tooltip(std::string_view text);
+
+/// A button that looks pressed while `is_on`.
+bool chip(const char* text, bool is_on, float width = 0);
+/// Filled from zero, which is always in range.
+void plot(std::span<const float> values, ImVec2 size, ImU32 color);
+
+}  // namespace kernelscope
