@@ -1,0 +1,151 @@
+// A binary bounding volume hierarchy: its layout, its builder and its traversal.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <vector>
+#if defined(__SSE__) && !defined(__CUDA_ARCH__)
+#include <xmmintrin.h>
+#endif
+
+#include "kernels/raytracer/geometry.h"
+
+namespace kernelscope::raytracer {
+
+/// No leaf lies deeper, so a traversal's stack has a fixed size.
+inline constexpr int kMaxBvhDepth = 48;
+inline constexpr int kLeafCountBits = 3;
+inline constexpr int kMaxLeafShapes = (1 << kLeafCountBits) - 1;
+
+/// A link is a node's index or, if negative, a run of shapes.
+KS_HOST_DEVICE constexpr int leaf_link(int first, int count) { return ~((first << kLeafCountBits) | count); }
+KS_HOST_DEVICE constexpr int leaf_first(int link) { return ~link >> kLeafCountBits; }
+KS_HOST_DEVICE constexpr int leaf_count(int link) { return ~link & kMaxLeafShapes; }
+
+/// Holds the boxes of both children, so that one 64-byte fetch decides where a ray goes next.
+struct alignas(16) BvhNode {
+  /// Along each axis: the left and the right child's low side, then their high sides.
+  Vec4f x, y, z;
+  int left, right;
+};
+
+struct Bvh {
+  std::vector<BvhNode> nodes;
+  int root = leaf_link(0, 0);
+  int depth = 0;
+};
+
+/// Splits by the surface area heuristic, and reorders `shapes` so that each leaf is a run of them.
+Bvh build_bvh(std::vector<Shape>& shapes);
+
+inline constexpr int kNoShape = -1;
+
+struct Hit {
+  float distance = kFar;
+  int shape = kNoShape;
+};
+
+/// The distances between which a ray is inside each of a node's two boxes.
+struct Spans {
+  float left_entry, right_entry, left_exit, right_exit;
+};
+
+#if defined(__SSE__) && !defined(__CUDA_ARCH__)
+/// The slab test, on the four planes of an axis at once.
+KS_HOST_DEVICE inline Spans spans_of(const BvhNode& node, Vec3f origin, Vec3f inverse, float reach) {
+  __m128 entry = _mm_setzero_ps();
+  __m128 exit = _mm_set1_ps(reach);
+  const auto narrow = [&](const Vec4f& sides, float from, float scale) {
+    const __m128 at = _mm_mul_ps(_mm_sub_ps(_mm_load_ps(&sides.x), _mm_set1_ps(from)), _mm_set1_ps(scale));
+    const __m128 high = _mm_movehl_ps(at, at);
+    entry = _mm_max_ps(entry, _mm_min_ps(at, high));
+    exit = _mm_min_ps(exit, _mm_max_ps(at, high));
+  };
+  narrow(node.x, origin.x, inverse.x);
+  narrow(node.y, origin.y, inverse.y);
+  narrow(node.z, origin.z, inverse.z);
+  return std::bit_cast<Spans>(_mm_movelh_ps(entry, exit));
+}
+#else
+/// The slab test.
+KS_HOST_DEVICE inline Spans spans_of(const BvhNode& node, Vec3f origin, Vec3f inverse, float reach) {
+  Spans spans{0, 0, reach, reach};
+  const auto narrow = [&](Vec4f sides, float from, float scale) {
+    const Vec4f at{(sides.x - from) * scale, (sides.y - from) * scale, (sides.z - from) * scale,
+                   (sides.w - from) * scale};
+    spans = {greater(spans.left_entry, lesser(at.x, at.z)), greater(spans.right_entry, lesser(at.y, at.w)),
+             lesser(spans.left_exit, greater(at.x, at.z)), lesser(spans.right_exit, greater(at.y, at.w))};
+  };
+  narrow(node.x, origin.x, inverse.x);
+  narrow(node.y, origin.y, inverse.y);
+  narrow(node.z, origin.z, inverse.z);
+  return spans;
+}
+#endif
+
+/// A hierarchy in a device's memory.
+struct BvhView {
+  const BvhNode* nodes = nullptr;
+  const Shape* shapes = nullptr;
+  int root = leaf_link(0, 0);
+
+  [[nodiscard]] KS_HOST_DEVICE Hit closest_hit(const Ray& ray) const { return traverse<false>(ray, kFar); }
+  [[nodiscard]] KS_HOST_DEVICE bool is_blocked(const Ray& ray, float reach) const {
+    return traverse<true>(ray, reach).shape != kNoShape;
+  }
+
+ private:
+  static constexpr int kFinished = leaf_link(0, 0);
+
+  /// The links still to visit. They are stored apart, or `size` would share their slow memory on a GPU.
+  struct Stack {
+    int* links;
+    int size = 0;
+
+    KS_HOST_DEVICE void push(int link) { links[size++] = link; }
+    KS_HOST_DEVICE int pop() { return size == 0 ? kFinished : links[--size]; }
+  };
+
+  /// Follows the nearer child down to a leaf, and leaves the farther ones on the stack.
+  KS_HOST_DEVICE int descend(int link, Vec3f origin, Vec3f inverse, float reach, Stack& stack) const {
+    constexpr float kRounding = 1.000001F;  // keeps a ray from slipping past a box that it touches
+    while (link >= 0) {
+      const BvhNode node = nodes[link];
+      const Spans spans = spans_of(node, origin, inverse, reach);
+      const bool meets_left = spans.left_entry <= spans.left_exit * kRounding;
+      const bool meets_right = spans.right_entry <= spans.right_exit * kRounding;
+      if (meets_left && meets_right) {
+        const bool left_first = spans.left_entry <= spans.right_entry;
+        stack.push(left_first ? node.right : node.left);
+        link = left_first ? node.left : node.right;
+      } else if (meets_left || meets_right) {
+        link = meets_left ? node.left : node.right;
+      } else {
+        link = stack.pop();
+      }
+    }
+    return link;
+  }
+
+  /// Boxes and shapes have a loop each, so that the lanes of a warp test their shapes together.
+  template <bool kAnyHitWillDo>
+  [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach) const {
+    const Vec3f inverse = reciprocal(ray.direction);
+    Hit hit{reach, kNoShape};
+    std::array<int, kMaxBvhDepth> links;
+    Stack stack{links.data()};
+    for (int link = root; link != kFinished; link = stack.pop()) {
+      link = descend(link, ray.origin, inverse, hit.distance, stack);
+      const int end = leaf_first(link) + leaf_count(link);
+      for (int index = leaf_first(link); index < end; ++index) {
+        const Shape shape = shapes[index];
+        const float distance = distance_to(shape, ray);
+        if (distance < hit.distance) hit = {distance, index};
+      }
+      if (kAnyHitWillDo && hit.shape != kNoShape) break;
+    }
+    return hit;
+  }
+};
+
+}  // namespace kernelscope::raytracer
