@@ -1,0 +1,92 @@
+// Where light comes from: the sky, and glowing shapes that paths aim at.
+#pragma once
+
+#include <cmath>
+
+#include "kernels/raytracer/geometry.h"
+#include "kernels/raytracer/material.h"
+#include "kernels/raytracer/sampler.h"
+
+namespace kernelscope::raytracer {
+
+/// Smooth enough that paths find it well by chance.
+struct Sky {
+  Vec3f zenith, horizon, nadir;
+  Vec3f glow;  // two broad patches, about `glow_direction` and its opposite
+  Vec3f glow_direction{0, 1, 0};
+
+  static Sky uniform(Vec3f radiance) { return {radiance, radiance, radiance}; }
+
+  [[nodiscard]] KS_HOST_DEVICE Vec3f radiance(Vec3f direction) const {
+    const float haze = square(square(square(1 - std::abs(direction.y))));
+    const float nearness = square(square(square(dot(direction, glow_direction))));
+    return mix(direction.y > 0 ? zenith : nadir, horizon, haze) + (glow * nearness);
+  }
+};
+
+/// In proportion to how often paths aim at a shape. Glowing boxes are found by chance alone.
+KS_HOST_DEVICE inline float light_power(const Shape& shape, Vec3f emission) {
+  if (shape.kind == ShapeKind::kBox) return 0;
+  const float area =
+      shape.kind == ShapeKind::kSphere ? 4 * kPi * square(shape.radius()) : length(shape.area_normal()) / 2;
+  return area * (emission.x + emission.y + emission.z);
+}
+
+/// 1 minus the cosine of the cone that a sphere fills; 0 from inside it.
+KS_HOST_DEVICE inline float cone_depth(const Shape& sphere, Vec3f from) {
+  const float sine_squared = square(sphere.radius()) / dot(sphere.a - from, sphere.a - from);
+  return sine_squared < 1 ? sine_squared / (1 + std::sqrt(1 - sine_squared)) : 0;
+}
+
+/// A direction from `from` to a glowing shape: uniform over a sphere's cone, or over a triangle's area.
+KS_HOST_DEVICE inline Vec3f aim_at(const Shape& light, Vec3f from, const Draw& draw) {
+  if (light.kind == ShapeKind::kSphere) {
+    return Basis(normalize(light.a - from)).to_world(on_cap(cone_depth(light, from), draw));
+  }
+  return normalize(mix(light.a, mix(light.b, light.c, draw.v), std::sqrt(draw.u)) - from);
+}
+
+/// The density, in solid angle, of aim_at() giving a ray that meets the light at `distance`; 0 on its dark side.
+KS_HOST_DEVICE inline float aim_density(const Shape& light, const Ray& ray, float distance) {
+  if (light.kind == ShapeKind::kSphere) {
+    const float depth = cone_depth(light, ray.origin);
+    return depth > 0 ? 1 / (2 * kPi * depth) : 0;
+  }
+  const float seen_area = -dot(light.area_normal(), ray.direction) / 2;
+  return seen_area > 0 ? square(distance) / seen_area : 0;
+}
+
+struct Light {
+  int shape;
+  float power_so_far;  // of this light and those before it
+};
+
+/// The glowing shapes, in a device's memory.
+struct LightsView {
+  const Light* lights = nullptr;
+  int count = 0;
+  float total_power = 0;
+
+  /// The shape of one light, picked in proportion to its power.
+  [[nodiscard]] KS_HOST_DEVICE int pick(float choice) const {
+    int low = 0;
+    int high = count - 1;
+    while (low < high) {
+      const int middle = (low + high) / 2;
+      if (lights[middle].power_so_far > choice * total_power) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return lights[low].shape;
+  }
+
+  /// Of picking `shape` and then aiming `ray` at it.
+  [[nodiscard]] KS_HOST_DEVICE float density(const Shape& shape, Vec3f emission, const Ray& ray, float distance) const {
+    const float power = light_power(shape, emission);
+    return power > 0 ? power / total_power * aim_density(shape, ray, distance) : 0;
+  }
+};
+
+}  // namespace kernelscope::raytracer

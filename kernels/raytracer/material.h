@@ -1,0 +1,148 @@
+// How surfaces scatter light. Directions are unit vectors that point away from the surface, whose normal is z.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "kernels/raytracer/geometry.h"
+#include "kernels/raytracer/sampler.h"
+
+namespace kernelscope::raytracer {
+
+enum class Finish : std::uint8_t {
+  kDiffuse,  // Lambertian
+  kGlossy,   // diffuse under a clear coat
+  kMetal,
+  kGlass,
+};
+
+inline constexpr float kGlassIndex = 1.5F;
+
+struct alignas(16) Material {
+  Vec3f color;
+  Finish finish = Finish::kDiffuse;
+  Vec3f emission;       // radiance, from the outside or front only
+  float roughness = 0;  // GGX's alpha; a metal with none is a mirror
+  Vec3f tile_color;
+  float tile_size = 0;  // of a chequerboard of the two colours in x and z; 0 for none
+
+  [[nodiscard]] KS_HOST_DEVICE Vec3f color_at(Vec3f point) const {
+    if (tile_size == 0) return color;
+    const float half_sum = (std::floor(point.x / tile_size) + std::floor(point.z / tile_size)) / 2;
+    return half_sum == std::floor(half_sum) ? color : tile_color;
+  }
+};
+
+/// How much of the light from one direction goes to the viewer.
+struct Response {
+  Vec3f share;        // the BSDF times the cosine
+  float density = 0;  // with which scatter() picks that direction
+};
+
+struct Scattering {
+  Vec3f direction;
+  Vec3f weight;       // share over density; black ends the path
+  float density = 0;  // 0 for a sharp reflection or refraction
+};
+
+/// A material at one point, seen from one direction.
+class Bsdf {
+ public:
+  KS_HOST_DEVICE Bsdf(const Material& material, Vec3f point, Vec3f viewer, bool is_outside)
+      : color_(material.color_at(point)),
+        viewer_(viewer),
+        alpha_(greater(material.roughness, kMinRoughness)),
+        finish_(material.finish),
+        is_sharp_(finish_ == Finish::kGlass || (finish_ == Finish::kMetal && material.roughness == 0)),
+        is_outside_(is_outside) {}
+
+  /// Whether light goes only in exact directions, so that aiming at a lamp is useless.
+  [[nodiscard]] KS_HOST_DEVICE bool is_sharp() const { return is_sharp_; }
+
+  /// Only for a surface that is not sharp.
+  [[nodiscard]] KS_HOST_DEVICE Response respond(Vec3f light) const {
+    if (light.z <= 0) return {};
+    const float lambert = light.z / kPi;
+    if (finish_ == Finish::kDiffuse) return {color_ * lambert, lambert};
+
+    const Vec3f facet = normalize(viewer_ + light);
+    const float visible = facet_density(facet) * unmasked(viewer_) / (4 * viewer_.z);
+    const Vec3f reflected = fresnel(dot(viewer_, facet)) * (visible * unmasked(light));
+    if (finish_ == Finish::kMetal) return {reflected, visible};
+
+    const float chance = reflection_chance();
+    const float through_coat = 1 - fresnel(viewer_.z).x;
+    return {reflected + (color_ * (lambert * through_coat)), (chance * visible) + ((1 - chance) * lambert)};
+  }
+
+  [[nodiscard]] KS_HOST_DEVICE Scattering scatter(const Draw& draw) const {
+    if (finish_ == Finish::kGlass) return cross_glass(draw.choice);
+    if (is_sharp_) return {mirrored(), fresnel(viewer_.z)};
+
+    const Vec3f direction = draw.choice < reflection_chance()
+                                ? reflect_off_facet(draw)
+                                : on_circle(std::sqrt(draw.u), draw.v, std::sqrt(1 - draw.u));
+    const Response response = respond(direction);
+    if (response.density <= 0) return {};
+    return {direction, response.share / response.density, response.density};
+  }
+
+ private:
+  /// Narrower lobes are beyond single precision.
+  static constexpr float kMinRoughness = 0.002F;
+  static constexpr float kCoatReflectance = 0.04F;
+  /// More than the coat's share of the light, since reflections of bright things are noisy.
+  static constexpr float kMinCoatChance = 0.25F;
+  static constexpr float kMaxCoatChance = 0.875F;
+
+  [[nodiscard]] KS_HOST_DEVICE Vec3f mirrored() const { return {-viewer_.x, -viewer_.y, viewer_.z}; }
+
+  /// Schlick's approximation.
+  [[nodiscard]] KS_HOST_DEVICE Vec3f fresnel(float cosine) const {
+    const Vec3f head_on = finish_ == Finish::kMetal ? color_ : Vec3f{1, 1, 1} * kCoatReflectance;
+    return mix(head_on, {1, 1, 1}, square(square(1 - cosine)) * (1 - cosine));
+  }
+
+  [[nodiscard]] KS_HOST_DEVICE float reflection_chance() const {
+    if (finish_ != Finish::kGlossy) return finish_ == Finish::kMetal ? 1 : 0;
+    return lesser(kMinCoatChance + fresnel(viewer_.z).x, kMaxCoatChance);
+  }
+
+  /// The GGX distribution of the normals of microscopic mirrors.
+  [[nodiscard]] KS_HOST_DEVICE float facet_density(Vec3f facet) const {
+    return square(alpha_ / (square(facet.x) + square(facet.y) + square(alpha_ * facet.z))) / kPi;
+  }
+
+  /// Smith's share of the facets that no other facet hides.
+  [[nodiscard]] KS_HOST_DEVICE float unmasked(Vec3f from) const {
+    return 2 * from.z / (from.z + std::sqrt(square(alpha_) + ((1 - square(alpha_)) * square(from.z))));
+  }
+
+  /// Picks among the facets that the viewer sees, by Dupuy and Benyoub's spherical caps.
+  [[nodiscard]] KS_HOST_DEVICE Vec3f reflect_off_facet(const Draw& draw) const {
+    const Vec3f stretch{alpha_, alpha_, 1};
+    const Vec3f stretched = normalize(viewer_ * stretch);
+    const Vec3f facet = normalize((on_cap(1 + stretched.z, draw) + stretched) * stretch);
+    return (facet * (2 * dot(viewer_, facet))) - viewer_;
+  }
+
+  /// Reflects or refracts, as often as Fresnel's equations say.
+  [[nodiscard]] KS_HOST_DEVICE Scattering cross_glass(float choice) const {
+    const float ratio = is_outside_ ? 1 / kGlassIndex : kGlassIndex;
+    const float near = viewer_.z;
+    const float far = std::sqrt(greater(1 - (square(ratio) * (1 - square(near))), 0));  // 0 reflects everything
+    const float across = ((ratio * near) - far) / ((ratio * near) + far);
+    const float along = (near - (ratio * far)) / (near + (ratio * far));
+    if (choice < (square(across) + square(along)) / 2) return {mirrored(), {1, 1, 1}};
+    return {{-ratio * viewer_.x, -ratio * viewer_.y, -far}, color_};
+  }
+
+  Vec3f color_;
+  Vec3f viewer_;
+  float alpha_;
+  Finish finish_;
+  bool is_sharp_;
+  bool is_outside_;
+};
+
+}  // namespace kernelscope::raytracer

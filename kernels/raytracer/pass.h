@@ -1,0 +1,69 @@
+// One launch's work: a run of samples for the pixels of a run of phases.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "kernels/raytracer/interleave.h"
+#include "kernels/raytracer/lens.h"
+#include "kernels/raytracer/path.h"
+#include "kernels/runtime/device.h"
+
+namespace kernelscope::raytracer {
+
+struct Pass {
+  SceneView scene;
+  Lens lens;
+  int max_bounces = 0;
+  std::uint32_t seed = 0;
+  Vec4f* film = nullptr;  // mean radiance, and the number of samples in it
+  Size size;
+  int first_phase = 0;
+  int phases = kPhases;
+  int first_sample = 0;
+  int samples = 1;
+
+  /// A job is one pixel. Jobs go tile by tile, so that a warp's rays start alike.
+  [[nodiscard]] KS_HOST_DEVICE unsigned jobs() const { return static_cast<unsigned>(tiles_of(size).area()) * phases; }
+
+  /// In a tile on the edge, it may lie outside the picture.
+  [[nodiscard]] KS_HOST_DEVICE Pixel pixel_of(unsigned job) const {
+    const auto tile = static_cast<int>(job / phases);
+    const Pixel place = place_in_tile(first_phase + static_cast<int>(job % phases));
+    const int tiles_across = tiles_of(size).width;
+    return {((tile % tiles_across) * kTileSide) + place.x, ((tile / tiles_across) * kTileSide) + place.y};
+  }
+
+  [[nodiscard]] KS_HOST_DEVICE bool contains(Pixel pixel) const {
+    return pixel.x < size.width && pixel.y < size.height;
+  }
+
+  /// `sample` counts from 0 in this pass.
+  [[nodiscard]] KS_HOST_DEVICE Path start_path(Pixel pixel, int sample) const {
+    const auto number = static_cast<std::uint32_t>(first_sample + sample);
+    Sampler sampler(seed, index_of(pixel), number);
+    const Draw jitter = sampler.draw();
+    const Ray ray =
+        lens.ray(size, static_cast<float>(pixel.x) + jitter.u, static_cast<float>(pixel.y) + jitter.v, sampler.draw());
+    return {ray, sampler, scene.firefly_limit * std::sqrt(static_cast<float>(number + 1))};
+  }
+
+  /// Takes in the sum of this pass's samples. The film holds a mean, since a long sum would outgrow a float's digits.
+  KS_HOST_DEVICE void record(Pixel pixel, Vec3f sum) const {
+    Vec4f& stored = film[index_of(pixel)];
+    const Vec4f before = first_sample == 0 ? Vec4f{} : stored;
+    const auto added = static_cast<float>(samples);
+    stored = with_w(mix(before.xyz(), sum / added, added / (before.w + added)), before.w + added);
+  }
+
+ private:
+  [[nodiscard]] KS_HOST_DEVICE std::uint32_t index_of(Pixel pixel) const {
+    return (static_cast<std::uint32_t>(pixel.y) * size.width) + pixel.x;
+  }
+};
+
+void trace_simple(Device device, const Pass& pass);
+/// Only on a GPU. `next_job` is one word of scratch in its memory.
+void trace_tuned(Device device, const Pass& pass, unsigned* next_job);
+
+}  // namespace kernelscope::raytracer
