@@ -1,0 +1,133 @@
+#include "app/demos/raytracer_checks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "kernels/raytracer/reference.h"
+
+namespace kernelscope::raytracer {
+namespace {
+
+void add_ratios(Comparison& comparison, Vec3d actual, Vec3d expected) {
+  comparison.add(actual.x / expected.x, 1);
+  comparison.add(actual.y / expected.y, 1);
+  comparison.add(actual.z / expected.z, 1);
+}
+
+/// The pixel itself, or else the corner of the smallest aligned square round it that has a sample.
+std::size_t shown_at(int x, int y, const Film& film) {
+  for (int side = 2; side <= kTileSide && reference::samples_at(x, y, film.slices()) == 0; side *= 2) {
+    x -= x % side;
+    y -= y % side;
+  }
+  return Size{film.size().width, y}.area() + x;
+}
+
+}  // namespace
+
+void check_known_scene(Device device, Kernel kernel, const KnownScene& known, Checks& checks) {
+  constexpr Size kSize{13, 11};
+  constexpr std::int64_t kSamples = 256;
+  // Relative. Over many seeds, noise stays below half of each.
+  constexpr double kPixelTolerance = 0.12;
+  constexpr double kMeanTolerance = 0.01;
+
+  const DeviceScene scene(device, known.scene);
+  Film film(device, kSize);
+  film.restart_poisoned();
+  film.expose(kernel, scene, known.shot, kSamples * kPhases);
+
+  Comparison pixels{.shape = {kSize.height, kSize.width, 3}};
+  Vec3d sum;
+  for (const Vec4f& pixel : film.download()) {
+    add_ratios(pixels, pixel.xyz().as<double>(), known.radiance);
+    sum += pixel.xyz().as<double>();
+  }
+  Comparison mean;
+  add_ratios(mean, sum / static_cast<double>(kSize.area()), known.radiance);
+  checks.compare(known.name + ": each pixel", std::move(pixels), kPixelTolerance);
+  checks.compare(known.name + ": mean", std::move(mean), kMeanTolerance);
+}
+
+void check_known_scenes(Device device, Kernel kernel, Checks& checks) {
+  for (const KnownScene& known : known_scenes()) check_known_scene(device, kernel, known, checks);
+}
+
+void check_hits(const DeviceScene& traced, std::span<const Shape> shapes, std::span<const Probe> probes,
+                Checks& checks) {
+  constexpr double kRelativeTolerance = 1e-5;
+  const std::vector<Finding> findings = cast_probes(traced, probes);
+  Comparison distances;
+  Comparison shadows;
+  for (std::size_t index = 0; index < probes.size(); ++index) {
+    const auto [earliest, latest] = reference::closest_hit(shapes, probes[index].ray);
+    const double found = findings[index].distance;
+    distances.add(std::log(found), std::log(std::clamp(found, earliest, latest)));
+
+    const double reach = probes[index].reach;
+    const bool must_be_blocked = latest < reach * (1 - kRelativeTolerance);
+    const bool must_be_clear = earliest > reach * (1 + kRelativeTolerance);
+    if (must_be_blocked || must_be_clear) shadows.add(findings[index].blocked, must_be_blocked ? 1 : 0);
+  }
+  const std::string subject = "BVH of " + std::to_string(shapes.size()) + " shapes";
+  checks.compare(subject + ": closest hits", std::move(distances), kRelativeTolerance);
+  checks.compare(subject + ": shadow rays", std::move(shadows), 0);
+}
+
+void check_camera_hits(const DeviceScene& traced, std::span<const Shape> shapes, const Lens& lens, Size size,
+                       Checks& checks) {
+  constexpr Size kGrid{23, 13};  // brute force costs a ray as much as there are shapes
+  const auto middle = [](int cell, int cells, int pixels) { return static_cast<float>((cell + 0.5) * pixels / cells); };
+  std::vector<Probe> probes;
+  for (int y = 0; y < kGrid.height; ++y) {
+    for (int x = 0; x < kGrid.width; ++x) {
+      const Ray ray = lens.ray(size, middle(x, kGrid.width, size.width), middle(y, kGrid.height, size.height));
+      probes.push_back({ray, lens.focus});
+    }
+  }
+  check_hits(traced, shapes, probes, checks);
+}
+
+void check_random_hits(Device device, Checks& checks) {
+  constexpr int kProbes = 2003;
+  for (const int shapes : {1, 3, 37, 601}) {
+    Random random(shapes);
+    const Scene scene = random_scene(random, shapes);
+    check_hits(DeviceScene(device, scene), scene.shapes, random_probes(random, kProbes), checks);
+  }
+}
+
+void check_picture(const Film& film, float stops, std::span<const Rgba8> picture, Checks& checks) {
+  constexpr std::size_t kAffordablePixels = 200'000;
+  constexpr double kOpaque = 255;
+  constexpr double kLevelTolerance = 0.51;  // rounding, and a little for single precision
+  const Size size = film.size();
+  const std::vector<Vec4f> radiance = film.download();
+  const std::vector<std::size_t> picked = checks.pick(std::min(picture.size(), size.area()), kAffordablePixels);
+
+  Comparison levels;
+  Comparison samples;
+  for (const std::size_t index : picked) {
+    const auto x = static_cast<int>(index % size.width);
+    const auto y = static_cast<int>(index / size.width);
+    const Vec4f light = radiance[shown_at(x, y, film)];
+    levels.add(picture[index].r, reference::display_level(light.x, stops));
+    levels.add(picture[index].g, reference::display_level(light.y, stops));
+    levels.add(picture[index].b, reference::display_level(light.z, stops));
+    levels.add(picture[index].a, kOpaque);
+    const std::int64_t due = reference::samples_at(x, y, film.slices());
+    if (due > 0) samples.add(radiance[index].w, static_cast<double>(due));
+  }
+  if (picture.size() != size.area()) levels.actual.clear();  // unequal lengths fail
+  if (picked.size() == size.area()) {
+    levels.shape = {static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width), 4};
+    levels.is_picture = true;
+  }
+  checks.compare("picture", std::move(levels), kLevelTolerance);
+  checks.compare("samples a pixel", std::move(samples), 0);
+}
+
+}  // namespace kernelscope::raytracer

@@ -1,0 +1,26 @@
+// Compares the path tracer with its reference.
+#pragma once
+
+#include <span>
+
+#include "app/core/checks.h"
+#include "kernels/raytracer/film.h"
+#include "kernels/raytracer/known_scenes.h"
+
+namespace kernelscope::raytracer {
+
+void check_known_scene(Device device, Kernel kernel, const KnownScene& known, Checks& checks);
+void check_known_scenes(Device device, Kernel kernel, Checks& checks);
+
+/// The BVH of `traced`, on its device, against brute force over `shapes`.
+void check_hits(const DeviceScene& traced, std::span<const Shape> shapes, std::span<const Probe> probes,
+                Checks& checks);
+/// The same for a grid of the camera's rays.
+void check_camera_hits(const DeviceScene& traced, std::span<const Shape> shapes, const Lens& lens, Size size,
+                       Checks& checks);
+void check_random_hits(Device device, Checks& checks);
+
+/// Each pixel has as many samples as it should, and `picture` is the tone map of their radiance.
+void check_picture(const Film& film, float stops, std::span<const Rgba8> picture, Checks& checks);
+
+}  // namespace kernelscope::raytracer

@@ -1,0 +1,74 @@
+#include "app/demos/raytracer_workload.h"
+
+#include <utility>
+#include <vector>
+
+#include "app/core/canvas.h"
+#include "app/demos/raytracer_checks.h"
+
+namespace kernelscope::raytracer {
+namespace {
+
+class Render final : public Workload {
+ public:
+  Render(Device device, Scene scene, const Shot& shot, Size size, int samples)
+      : shapes_(scene.shapes),
+        scene_(device, std::move(scene)),
+        shot_(shot),
+        film_(device, size),
+        picture_(device, size),
+        samples_(samples) {}
+
+  void run(Kernel kernel) override {
+    film_.restart();
+    film_.expose(kernel, scene_, shot_, std::int64_t{samples_} * kPhases);
+    film_.develop(0, picture_.view());
+  }
+
+  void verify(Kernel kernel, Checks& checks) override {
+    check_known_scenes(scene_.device(), kernel, checks);
+    check_camera_hits(scene_, shapes_, shot_.lens, film_.size(), checks);
+    const std::vector<Vec4f> radiance = run_poisoned(kernel);
+    check_picture(film_, 0, picture_.download(), checks);
+    if (kernel == Kernel::kTuned && scene_.device().is_gpu()) compare_with_simple(radiance, checks);
+  }
+
+  [[nodiscard]] Work work() const override { return {static_cast<double>(film_.size().area()) * samples_, "paths"}; }
+
+ private:
+  std::vector<Vec4f> run_poisoned(Kernel kernel) {
+    film_.restart_poisoned();
+    picture_.buffer().fill_with_byte(kPixelPoison);
+    run(kernel);
+    return film_.download();
+  }
+
+  /// Both follow the same paths, except for the few that a difference in rounding sends another way.
+  void compare_with_simple(const std::vector<Vec4f>& tuned, Checks& checks) {
+    constexpr double kRelativeTolerance = 0.01;
+    const std::vector<Vec4f> simple = run_poisoned(Kernel::kSimple);
+    double difference = 0;
+    double total = 0;
+    for (std::size_t index = 0; index < simple.size(); ++index) {
+      difference += length(tuned[index].xyz() - simple[index].xyz());
+      total += length(simple[index].xyz());
+    }
+    checks.expect_within("radiance against the simple kernel", difference == 0 ? 0 : difference / total,
+                         kRelativeTolerance);
+  }
+
+  std::vector<Shape> shapes_;
+  DeviceScene scene_;
+  Shot shot_;
+  Film film_;
+  Image<Rgba8> picture_;
+  int samples_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_workload(Device device, Scene scene, const Shot& shot, Size size, int samples) {
+  return std::make_unique<Render>(device, std::move(scene), shot, size, samples);
+}
+
+}  // namespace kernelscope::raytracer

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "app/core/workload.h"
+#include "kernels/raytracer/film.h"
+
+namespace kernelscope::raytracer {
+
+/// Traces `samples` paths for each pixel and tone-maps the result.
+std::unique_ptr<Workload> make_workload(Device device, Scene scene, const Shot& shot, Size size, int samples);
+
+}  // namespace kernelscope::raytracer
