@@ -83,6 +83,14 @@ KS_HOST_DEVICE inline Spans spans_of(const BvhNode& node, Vec3f origin, Vec3f in
 }
 #endif
 
+/// A GPU copies a record in a few wide loads; the CPU is faster reading it in place.
+template <typename Record>
+#ifdef __CUDA_ARCH__
+using Fetched = const Record;
+#else
+using Fetched = const Record&;
+#endif
+
 /// A hierarchy in a device's memory.
 struct BvhView {
   const BvhNode* nodes = nullptr;
@@ -110,7 +118,7 @@ struct BvhView {
   KS_HOST_DEVICE int descend(int link, Vec3f origin, Vec3f inverse, float reach, Stack& stack) const {
     constexpr float kRounding = 1.000001F;  // keeps a ray from slipping past a box that it touches
     while (link >= 0) {
-      const BvhNode node = nodes[link];
+      Fetched<BvhNode> node = nodes[link];
       const Spans spans = spans_of(node, origin, inverse, reach);
       const bool meets_left = spans.left_entry <= spans.left_exit * kRounding;
       const bool meets_right = spans.right_entry <= spans.right_exit * kRounding;
@@ -138,7 +146,7 @@ struct BvhView {
       link = descend(link, ray.origin, inverse, hit.distance, stack);
       const int end = leaf_first(link) + leaf_count(link);
       for (int index = leaf_first(link); index < end; ++index) {
-        const Shape shape = shapes[index];
+        Fetched<Shape> shape = shapes[index];
         const float distance = distance_to(shape, ray);
         if (distance < hit.distance) hit = {distance, index};
       }
