@@ -186,7 +186,7 @@ class RayTracer final : public Demo {
     // A pause lets the first sample finish, so that a change made during it does not leave a blocky picture.
     const std::int64_t wanted = frame.paused && done > 0 ? kPhases - done : std::int64_t{samples_} * kPhases;
     if (wanted <= 0) return 0;
-    const double affordable = frame.allowance * kPhases / static_cast<double>(frame.size.area());
+    const double affordable = std::round(frame.allowance * kPhases / static_cast<double>(frame.size.area()));
     const auto slices = static_cast<std::int64_t>(std::clamp(affordable, 1.0, static_cast<double>(wanted)));
     // Where there is time for a whole sample, ending on one saves the next step two small launches.
     return slices < kPhases ? slices : slices - ((done + slices) % kPhases);

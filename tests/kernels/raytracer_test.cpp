@@ -206,7 +206,7 @@ TEST(RaytracerDemo, PacedStepsShowAWholePictureAndReachTheSameOne) {
   for (const double allowance : {100.0, 1000.0, 1500.0}) {
     paced.frame.allowance = allowance;
     paced.step();
-    EXPECT_LE(paced.demo->work().amount, allowance);
+    EXPECT_LE(paced.demo->work().amount, 1.1 * allowance);
     EXPECT_TRUE(paced.verifies());
   }
 }
