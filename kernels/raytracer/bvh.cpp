@@ -124,6 +124,7 @@ struct Subtree {
 };
 
 /// `first` is the place of `items` among all of them.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than kMaxBvhDepth
 Subtree grow(Bvh& bvh, std::span<Item> items, std::size_t first, int depth) {
   bvh.depth = std::max(bvh.depth, depth);
   Bounds bounds;

@@ -21,6 +21,8 @@ constexpr int kThreads = 128;
 /// Holds the kernel to 96 registers, so that 20 warps a multiprocessor can hide one another's fetches.
 constexpr int kBlocksPerMultiprocessor = 5;
 
+__device__ unsigned lanes_where(bool condition) { return __ballot_sync(kAllLanes, static_cast<int>(condition)); }
+
 /// Gives consecutive jobs to the `asking` lanes with one atomic. The whole warp calls it.
 __device__ unsigned claim_job(unsigned asking, unsigned* next_job) {
   const unsigned lane = threadIdx.x % kWarpSize;
@@ -39,9 +41,9 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kern
   bool is_retired = false;
 
   // Retired lanes stay in the loop, so that the votes are the whole warp's and bring it together before each bounce.
-  while (!__all_sync(kAllLanes, is_retired)) {
+  while (lanes_where(is_retired) != kAllLanes) {
     const bool needs_pixel = !has_pixel && !is_retired;
-    const unsigned asking = __ballot_sync(kAllLanes, needs_pixel);
+    const unsigned asking = lanes_where(needs_pixel);
     if (asking != 0) {
       const unsigned job = claim_job(asking, next_job);
       if (needs_pixel) {

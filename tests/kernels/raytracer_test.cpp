@@ -49,8 +49,8 @@ struct Session {
     access.publish();
     return std::get<double>(demo->report(frame, 0).front().value);
   }
-  std::vector<float> radiance() { return std::get<Array>(demo->results(canvas, ".npy")).values; }
-  testing::AssertionResult verifies() {
+  [[nodiscard]] std::vector<float> radiance() const { return std::get<Array>(demo->results(canvas, ".npy")).values; }
+  [[nodiscard]] testing::AssertionResult verifies() const {
     Checks checks = new_checks();
     demo->verify(frame, canvas, checks);
     return passed(checks);
