@@ -111,6 +111,7 @@ class Image {
   [[nodiscard]] ImageView<Pixel> view() { return {buffer_.data(), size_.width, size_.height}; }
   [[nodiscard]] ImageView<const Pixel> read_only() const { return {buffer_.data(), size_.width, size_.height}; }
   [[nodiscard]] Buffer<Pixel>& buffer() { return buffer_; }
+  [[nodiscard]] const Buffer<Pixel>& buffer() const { return buffer_; }
   /// Without padding.
   [[nodiscard]] std::vector<Pixel> download() const { return without_padding(buffer_.download(), size_); }
 

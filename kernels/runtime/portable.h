@@ -7,9 +7,10 @@
 #define KS_HOST_DEVICE
 #endif
 
-// Builds a hot CPU loop twice and picks at load time. FMA stays off, so both builds round alike.
+// Builds a hot CPU loop, with all that it calls, twice and picks at load time. FMA stays off, so both builds round
+// alike.
 #if defined(__x86_64__) && !defined(__clang__)
-#define KS_WIDE_SIMD __attribute__((target_clones("avx2", "default")))
+#define KS_WIDE_SIMD __attribute__((target_clones("avx2", "default"), flatten))
 #else
 #define KS_WIDE_SIMD
 #endif

@@ -35,6 +35,14 @@ struct alignas(16) Vec4 {
   T x, y, z, w;
 
   [[nodiscard]] KS_HOST_DEVICE constexpr Vec3<T> xyz() const { return {x, y, z}; }
+
+  KS_HOST_DEVICE friend constexpr Vec4 operator+(Vec4 a, Vec4 b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+  }
+  KS_HOST_DEVICE friend constexpr Vec4 operator-(Vec4 a, Vec4 b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
+  }
+  KS_HOST_DEVICE constexpr Vec4& operator+=(Vec4 other) { return *this = *this + other; }
 };
 
 using Vec3f = Vec3<float>;

@@ -11,6 +11,15 @@ namespace kernelscope {
 inline constexpr int kWarpSize = 32;
 inline constexpr unsigned kAllLanes = 0xFFFFFFFFU;
 
+__device__ inline unsigned sum_over_warp(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(kAllLanes, value);
+#else
+  for (int distance = 1; distance < kWarpSize; distance *= 2) value += __shfl_xor_sync(kAllLanes, value, distance);
+  return value;
+#endif
+}
+
 /// How many blocks of `kernel` the whole GPU runs at once.
 template <typename Function>
 int resident_blocks(Device device, Function kernel, int threads, std::size_t shared_bytes = 0) {

@@ -1,0 +1,39 @@
+// The arithmetic that the box kernels share.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "kernels/box/box.h"
+
+namespace kernelscope {
+
+/// Divides a sum by the square's area, to nearest, with a multiplication and a shift. That is exact for sums below
+/// 2³¹, and the largest square holds under 2²⁹. The radius must be 1 or more.
+class BoxMean {
+ public:
+  explicit BoxMean(int radius)
+      : area_(((2 * radius) + 1) * ((2 * radius) + 1)),
+        shift_(std::bit_width(area_) - 1),
+        reciprocal_(static_cast<unsigned>(divide_up<std::uint64_t>(1ULL << (32 + shift_), area_))) {}
+
+  KS_HOST_DEVICE std::uint8_t operator()(unsigned sum) const {
+    const auto high = static_cast<unsigned>((std::uint64_t{sum + (area_ / 2)} * reciprocal_) >> 32U);
+    return static_cast<std::uint8_t>(high >> shift_);
+  }
+  KS_HOST_DEVICE Rgba8 operator()(ChannelSums sums) const {
+    return {(*this)(sums.x), (*this)(sums.y), (*this)(sums.z), (*this)(sums.w)};
+  }
+
+ private:
+  unsigned area_;
+  unsigned shift_;
+  unsigned reciprocal_;
+};
+
+KS_HOST_DEVICE inline ChannelSums channels_of(Rgba8 pixel) { return {pixel.r, pixel.g, pixel.b, pixel.a}; }
+
+void box_blur_on_cpu(const FilterJob<Rgba8>& job, int radius);
+void box_blur_tuned(const FilterJob<Rgba8>& job, int radius);
+
+}  // namespace kernelscope

@@ -1,0 +1,81 @@
+// Sums of 2r + 1 neighbouring columns across a block, at a cost that does not depend on r.
+#pragma once
+
+#include "kernels/runtime/warp.cuh"
+
+namespace kernelscope {
+
+inline constexpr int kColumns = 4;  // a thread's, which make one 16-byte access
+inline constexpr int kMostThreads = 512;
+
+/// Sums wrap round, which a difference of two of them undoes.
+template <int Count>
+struct alignas(Count * sizeof(unsigned)) Words {
+  unsigned at[Count];
+
+  template <typename Function>
+  [[nodiscard]] __device__ Words map(Function function) const {
+    Words result;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) result.at[i] = function(at[i]);
+    return result;
+  }
+
+  __device__ Words operator+(Words other) const {
+#pragma unroll
+    for (int i = 0; i < Count; ++i) other.at[i] += at[i];
+    return other;
+  }
+  __device__ Words operator-(const Words& other) const {
+    return *this + other.map([](unsigned word) { return -word; });
+  }
+};
+
+/// The sum of `value` over this lane and those below it.
+__device__ inline unsigned scan_warp(unsigned value) {
+#pragma unroll
+  for (int distance = 1; distance < kWarpSize; distance *= 2) {
+    // In PTX a shuffle also tells whether its source lane exists, which saves a comparison.
+    asm volatile(
+        "{ .reg .u32 below; .reg .pred exists;"
+        "  shfl.sync.up.b32 below|exists, %0, %1, 0, -1;"
+        "  @exists add.u32 %0, %0, below; }"
+        : "+r"(value)
+        : "r"(distance));
+  }
+  return value;
+}
+
+/// The sum of `own` over the block's earlier threads.
+template <typename Sums>
+__device__ Sums sum_of_earlier_threads(Sums own) {
+  __shared__ Sums warp_totals[kMostThreads / kWarpSize];
+  const unsigned warp = threadIdx.x / kWarpSize;
+  const unsigned lane = threadIdx.x % kWarpSize;
+  const Sums within = own.map([](unsigned word) { return scan_warp(word); });
+  if (lane == kWarpSize - 1) warp_totals[warp] = within;
+  __syncthreads();
+  const Sums earlier = lane < warp ? warp_totals[lane] : Sums{};
+  return within - own + earlier.map([](unsigned word) { return sum_over_warp(word); });
+}
+
+/// Replaces each value by the sum of those within `radius` columns, in the threads that `want` it; they must lie
+/// over `radius` columns from the block's ends. The whole block calls it, with dynamic shared memory for its values.
+template <typename Sums>
+__device__ void sum_along_row(Sums (&values)[kColumns], int radius, bool want) {
+  extern __shared__ uint4 dynamic_memory[];
+  // Neighbouring threads use neighbouring entries, so that they do not compete for a bank.
+  const auto prefix_at = [](int offset) -> Sums& {
+    const unsigned column = (threadIdx.x * kColumns) + offset;
+    return reinterpret_cast<Sums*>(dynamic_memory)[(column % kColumns * blockDim.x) + (column / kColumns)];
+  };
+  Sums prefix = sum_of_earlier_threads(values[0] + values[1] + values[2] + values[3]);
+#pragma unroll
+  for (int i = 0; i < kColumns; ++i) prefix_at(i) = prefix = prefix + values[i];
+  __syncthreads();
+  if (!want) return;
+#pragma unroll
+  for (int i = 0; i < kColumns; ++i) values[i] = prefix_at(i + radius) - prefix_at(i - radius - 1);
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,65 @@
+// The arithmetic that the denoising kernels share. A distance is D in squared 8-bit levels, so it is an integer.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/denoise/denoise.h"
+#include "kernels/runtime/vector.h"
+
+namespace kernelscope {
+
+inline constexpr int kReach = 3;  // of the window, and of a patch
+inline constexpr int kWindowSide = (2 * kReach) + 1;
+inline constexpr int kTaps = kWindowSide * kWindowSide;
+inline constexpr int kTileSide = 8;  // of kNlmFast
+
+KS_HOST_DEVICE constexpr int tap_at(int dx, int dy) { return ((dy + kReach) * kWindowSide) + dx + kReach; }
+
+/// The column or row of the pixel whose weights kNlmFast uses at `place`, of `count` in the image.
+KS_HOST_DEVICE constexpr int tile_leader(int place, int count) {
+  return std::min((place / kTileSide * kTileSide) + kReach, count - 1);
+}
+
+KS_HOST_DEVICE inline Vec3f colour_of(Rgba8 pixel) { return Vec3<std::uint8_t>{pixel.r, pixel.g, pixel.b}.as<float>(); }
+
+KS_HOST_DEVICE inline int distance_between(Rgba8 a, Rgba8 b) {
+  const Vec3<int> difference{a.r - b.r, a.g - b.g, a.b - b.b};
+  return dot(difference, difference);
+}
+
+/// The settings, worked out for each tap of the window.
+struct Weighting {
+  explicit Weighting(const Denoising& denoising);
+
+  /// A weight is 2 to this power.
+  [[nodiscard]] KS_HOST_DEVICE float exponent(int tap, int distance) const {
+    return (static_cast<float>(distance) * per_distance) + nearness[tap];
+  }
+
+  /// Of the pixel itself; the rest is the mean.
+  [[nodiscard]] KS_HOST_DEVICE float share_kept(int similar_taps) const {
+    return similar_taps >= smooth_taps ? blend : 1 - blend;
+  }
+
+  [[nodiscard]] KS_HOST_DEVICE Rgba8 result(Rgba8 pixel, Vec3f mean, int similar_taps) const {
+    const Vec3f rounded = mix(mean, colour_of(pixel), share_kept(similar_taps)) + Vec3f{0.5F, 0.5F, 0.5F};
+    const Vec3<std::uint8_t> levels = rounded.as<std::uint8_t>();
+    return {levels.x, levels.y, levels.z, pixel.a};
+  }
+
+  Denoising::Method method;
+  int patch_reach;
+  float per_distance;
+  std::array<float, kTaps> nearness{};
+  std::array<int, kTaps> cutoffs{};  // a tap is similar below this distance; in integers, so that devices agree
+  int smooth_taps;                   // so many similar taps make an area smooth
+  float blend;
+};
+
+void denoise_on_cpu(const FilterJob<Rgba8>& job, const Weighting& weighting);
+/// For kKnn and kNlm.
+void denoise_tuned(const FilterJob<Rgba8>& job, const Weighting& weighting);
+void nlm_fast_tuned(const FilterJob<Rgba8>& job, const Weighting& weighting);
+
+}  // namespace kernelscope

@@ -1,0 +1,53 @@
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/denoise/denoise.h"
+#include "kernels/runtime/vector.h"
+
+namespace kernelscope {
+namespace {
+
+Vec3d colour_at(ImageView<const Rgba8> image, int x, int y) {
+  const Rgba8 pixel = image.clamped(x, y);
+  return Vec3<int>{pixel.r, pixel.g, pixel.b}.as<double>() / 255.0;
+}
+
+double unlikeness(ImageView<const Rgba8> image, Position first, Position second, int reach) {
+  double sum = 0;
+  for (int j = -reach; j <= reach; ++j) {
+    for (int i = -reach; i <= reach; ++i) {
+      const Vec3d difference =
+          colour_at(image, first.x + i, first.y + j) - colour_at(image, second.x + i, second.y + j);
+      sum += dot(difference, difference);
+    }
+  }
+  return sum;
+}
+
+}  // namespace
+
+std::array<double, 4> reference_denoised(ImageView<const Rgba8> image, const Denoising& denoising, Position at) {
+  const bool is_knn = denoising.method == Denoising::Method::kKnn;
+  Position judged = at;
+  if (denoising.method == Denoising::Method::kNlmFast) {
+    judged = {std::min(at.x - (at.x % 8) + 3, image.width - 1), std::min(at.y - (at.y % 8) + 3, image.height - 1)};
+  }
+  Vec3d sum;
+  double total = 0;
+  double heavy_share = 0;
+  for (int dy = -3; dy <= 3; ++dy) {
+    for (int dx = -3; dx <= 3; ++dx) {
+      const double unlike = unlikeness(image, judged, {judged.x + dx, judged.y + dy}, is_knn ? 0 : 3);
+      const double weight = std::exp((-unlike / std::pow(denoising.strength, 2)) - (((dx * dx) + (dy * dy)) / 49.0));
+      sum += weight * colour_at(image, at.x + dx, at.y + dy);
+      total += weight;
+      if (weight > (is_knn ? 0.02 : 0.1)) heavy_share += 1 / 49.0;
+    }
+  }
+  const Vec3d mean = sum / total;
+  const double kept = heavy_share > (is_knn ? 0.79 : 0.1) ? denoising.blend : 1 - denoising.blend;
+  const Vec3d levels = (mean + (kept * (colour_at(image, at.x, at.y) - mean))) * 255.0;
+  return {levels.x, levels.y, levels.z, static_cast<double>(image.at(at.x, at.y).a)};
+}
+
+}  // namespace kernelscope

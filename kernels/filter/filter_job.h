@@ -1,0 +1,34 @@
+// What every image filter is given. Beyond an edge the border pixel repeats, and results round to nearest.
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/runtime/device.h"
+#include "kernels/runtime/image.h"
+
+namespace kernelscope {
+
+/// A band of rows starts on a multiple of this, and ends on one or at the bottom of the image.
+inline constexpr int kBandRows = 8;
+
+/// Filters a band of rows, so that a slow device can spread an image over several frames.
+/// The images have one size, are on `device`, and do not overlap.
+template <typename Pixel>
+struct FilterJob {
+  Device device;
+  Kernel kernel;
+  ImageView<const Pixel> in;
+  ImageView<Pixel> out;
+  int first_row = 0;
+  int end_row = in.height;
+
+  [[nodiscard]] KS_HOST_DEVICE int rows() const { return end_row - first_row; }
+  [[nodiscard]] std::size_t pixel_count() const { return Size{in.width, rows()}.area(); }
+  /// Of the band's pixel `index`, in the image.
+  [[nodiscard]] KS_HOST_DEVICE Position position(std::size_t index) const {
+    const Position in_band = position_of(index, in.width);
+    return {in_band.x, first_row + in_band.y};
+  }
+};
+
+}  // namespace kernelscope

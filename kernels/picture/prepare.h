@@ -1,0 +1,21 @@
+// Makes a filter's input from a picture. Both images have one size and are on `device`.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/runtime/image.h"
+
+namespace kernelscope {
+
+struct Noise {
+  double deviation = 0;  // with colours from 0 to 1
+  std::uint64_t seed = 1;
+  bool is_grey = false;  // the same in red, green and blue
+};
+
+/// Nearly normal noise, the same on every device. Alpha is kept.
+void add_noise(Device device, ImageView<const Rgba8> in, const Noise& noise, ImageView<Rgba8> out);
+
+void make_grey(Device device, ImageView<const Rgba8> in, ImageView<Grey8> out);
+
+}  // namespace kernelscope

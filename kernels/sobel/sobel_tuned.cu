@@ -1,0 +1,133 @@
+// A thread filters 16 pixels of several rows, with one 16-byte load and store a row, and starts all its loads before
+// it uses any. At a byte a pixel, ordinary arithmetic would take longer than the memory does, so it works on two
+// pixels at once in half precision: the halves whose bits are 0 to 2047 are evenly spaced, so a byte needs no
+// conversion and every sum is exact. Memory bandwidth bounds it.
+#include <cuda_fp16.h>
+
+#include "kernels/runtime/trace.h"
+#include "kernels/runtime/warp.cuh"
+#include "kernels/sobel/sobel_math.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr int kThreads = 128;
+constexpr int kRows = 4;
+constexpr int kWords = 4;  // of four pixels each
+constexpr int kPixels = 4 * kWords;
+constexpr int kPairs = 2 * kWords;
+
+// Selectors for __byte_perm: a digit for each byte of the result, the last digit for the first byte.
+constexpr unsigned kEvenBytes = 0x4240;
+constexpr unsigned kOddBytes = 0x4341;
+constexpr unsigned kHighThenLow = 0x5432;
+constexpr unsigned kInterleave = 0x6240;
+
+__device__ half2 as_pair(unsigned bits) {
+  return __halves2half2(__ushort_as_half(bits), __ushort_as_half(bits >> 16U));
+}
+__device__ unsigned bits_of(half2 pair) { return reinterpret_cast<const unsigned&>(pair); }
+
+struct Row {
+  unsigned words[kWords];
+  unsigned left, right;  // the pixel on each side
+};
+
+__device__ Row load_row(ImageView<const Grey8> image, int x, int y) {
+  const Grey8* row = image.clamped_row(y);
+  const uint4 words = __ldg(reinterpret_cast<const uint4*>(row + x));
+  return {
+      {words.x, words.y, words.z, words.w}, __ldg(row + max(x - 1, 0)), __ldg(row + min(x + kPixels, image.width - 1))};
+}
+
+/// Where the image ends after `pixels` of the thread's, the rest become the border pixel, which `right` holds.
+__device__ void repeat_border(Row& row, int pixels) {
+#pragma unroll
+  for (int word = 0; word < kWords; ++word) {
+    const unsigned past_the_end = __funnelshift_lc(0, ~0U, 8 * max(pixels - (4 * word), 0));
+    row.words[word] = (row.words[word] & ~past_the_end) | (__byte_perm(row.right, 0, 0) & past_the_end);
+  }
+}
+
+/// The filter's first half, along a row. Pairs 0 and 1 are the even and the odd pixels of word 0, and so on.
+struct AlongRow {
+  half2 sums[kPairs];    // left + 2 centre + right
+  half2 slopes[kPairs];  // right - left
+};
+
+__device__ half2 one_two_one(half2 first, half2 middle, half2 last) {
+  return __hfma2(middle, __float2half2_rn(2), first + last);
+}
+
+__device__ AlongRow filter_along(const Row& row) {
+  AlongRow along;
+#pragma unroll
+  for (int word = 0; word < kWords; ++word) {
+    const unsigned even = __byte_perm(row.words[word], 0, kEvenBytes);
+    const unsigned odd = __byte_perm(row.words[word], 0, kOddBytes);
+    const unsigned odd_before = word > 0 ? __byte_perm(row.words[word - 1], 0, kOddBytes) : row.left << 16U;
+    const unsigned even_after = word + 1 < kWords ? __byte_perm(row.words[word + 1], 0, kEvenBytes) : row.right;
+    const half2 pairs[] = {as_pair(__byte_perm(odd_before, odd, kHighThenLow)), as_pair(even), as_pair(odd),
+                           as_pair(__byte_perm(even, even_after, kHighThenLow))};
+#pragma unroll
+    for (int i = 0; i < 2; ++i) {
+      along.sums[(2 * word) + i] = one_two_one(pairs[i], pairs[i + 1], pairs[i + 2]);
+      along.slopes[(2 * word) + i] = pairs[i + 2] - pairs[i];
+    }
+  }
+  return along;
+}
+
+template <bool IsUnscaled>
+__device__ unsigned levels_of(half2 gradients, const EdgeLevels& levels) {
+  if constexpr (IsUnscaled) {
+    const unsigned is_kept = __hge2_mask(gradients, __half2half2(__ushort_as_half(levels.cutoff())));
+    return bits_of(__hmin2(gradients, __half2half2(__ushort_as_half(255)))) & is_kept;
+  } else {
+    const unsigned bits = bits_of(gradients);
+    return levels.clipped(levels.scaled(bits & 0xFFFFU)) | (levels.clipped(levels.scaled(bits >> 16U)) << 16U);
+  }
+}
+
+template <bool IsUnscaled>
+__global__ void __launch_bounds__(kThreads) sobel_kernel(FilterJob<Grey8> job, EdgeLevels levels) {
+  const int x = static_cast<int>((blockIdx.x * kThreads) + threadIdx.x) * kPixels;
+  const int top = job.first_row + static_cast<int>(blockIdx.y * kRows);
+  if (x >= job.in.width) return;
+
+  Row rows[kRows + 2];
+#pragma unroll
+  for (int i = 0; i < kRows + 2; ++i) rows[i] = load_row(job.in, x, top + i - 1);
+  if (x + kPixels > job.in.width) {
+#pragma unroll
+    for (Row& row : rows) repeat_border(row, job.in.width - x);
+  }
+
+  AlongRow above = filter_along(rows[0]);
+  AlongRow middle = filter_along(rows[1]);
+#pragma unroll
+  for (int i = 0; i < kRows; ++i) {
+    const AlongRow below = filter_along(rows[i + 2]);
+    const auto pair = [&](int at) {
+      const half2 gx = one_two_one(above.slopes[at], middle.slopes[at], below.slopes[at]);
+      return levels_of<IsUnscaled>(__habs2(gx) + __habs2(below.sums[at] - above.sums[at]), levels);
+    };
+    const auto word = [&](int at) { return __byte_perm(pair(2 * at), pair((2 * at) + 1), kInterleave); };
+    const uint4 result{word(0), word(1), word(2), word(3)};
+    if (top + i < job.end_row) *reinterpret_cast<uint4*>(&job.out.at(x, top + i)) = result;
+    above = middle;
+    middle = below;
+  }
+}
+
+}  // namespace
+
+void detect_edges_tuned(const FilterJob<Grey8>& job, const EdgeLevels& levels) {
+  const TraceRange range("sobel_kernel");
+  const dim3 blocks(divide_up(job.in.width, kThreads * kPixels), divide_up(job.rows(), kRows));
+  const auto kernel = levels.is_unscaled() ? sobel_kernel<true> : sobel_kernel<false>;
+  kernel<<<blocks, kThreads>>>(job, levels);
+  check_launch("sobel_kernel");
+}
+
+}  // namespace kernelscope
