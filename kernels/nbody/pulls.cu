@@ -1,0 +1,40 @@
+#include "kernels/nbody/pulls.h"
+
+#include "kernels/runtime/for_each.h"
+
+namespace kernelscope::nbody {
+namespace {
+
+/// The simple kernel: a thread for each body adds up the pull of the others.
+template <typename Real>
+struct PullOnBody {
+  PullJob<Real> job;
+  std::int64_t first, end;
+
+  KS_HOST_DEVICE void operator()(std::size_t index) const {
+    const Vec3<Real> position = job.bodies[index].xyz();
+    Vec4<Real> sum{};
+    for (std::int64_t other = first; other < end; ++other)
+      sum += pull_of(job.bodies[other], position, job.softening_squared);
+    job.pulls[index] += sum;
+  }
+};
+
+}  // namespace
+
+template <typename Real>
+void add_pulls(Device device, Kernel kernel, const PullJob<Real>& job, Share share) {
+  if (kernel == Kernel::kSimple) {
+    for_each(device, "nbody pulls", job.count,
+             PullOnBody<Real>{job, share.first_of(job.count), share.end_of(job.count)});
+  } else if (!device.is_gpu()) {
+    add_pulls_on_cpu(job, share);
+  } else if constexpr (kBuiltWithCuda) {
+    add_pulls_tuned(device, job, share);
+  }
+}
+
+template void add_pulls(Device, Kernel, const PullJob<float>&, Share);
+template void add_pulls(Device, Kernel, const PullJob<double>&, Share);
+
+}  // namespace kernelscope::nbody

@@ -1,0 +1,48 @@
+// The simple kernel, with a body in each lane of the CPU's vectors. The square root and the division bound it.
+#include <array>
+
+#include "kernels/nbody/pulls.h"
+
+namespace kernelscope::nbody {
+namespace {
+
+constexpr int kGroup = 32;
+static_assert(kPadding % kGroup == 0);
+
+template <typename Real>
+KS_WIDE_SIMD void pull_group(const PullJob<Real>& job, Share share, int first) {
+  struct Lanes {
+    std::array<Real, kGroup> x, y, z, w;
+  };
+  Lanes own{};
+  Lanes sums{};
+  for (int i = 0; i < kGroup; ++i) {
+    own.x[i] = job.bodies[first + i].x;
+    own.y[i] = job.bodies[first + i].y;
+    own.z[i] = job.bodies[first + i].z;
+  }
+  for (std::int64_t index = share.first_of(job.count); index < share.end_of(job.count); ++index) {
+    const Vec4<Real> other = job.bodies[index];
+    for (int i = 0; i < kGroup; ++i) {
+      const Vec4<Real> pull = pull_of(other, {own.x[i], own.y[i], own.z[i]}, job.softening_squared);
+      sums.x[i] += pull.x;
+      sums.y[i] += pull.y;
+      sums.z[i] += pull.z;
+      sums.w[i] += pull.w;
+    }
+  }
+  for (int i = 0; i < kGroup; ++i) job.pulls[first + i] += {sums.x[i], sums.y[i], sums.z[i], sums.w[i]};
+}
+
+}  // namespace
+
+template <typename Real>
+void add_pulls_on_cpu(const PullJob<Real>& job, Share share) {
+#pragma omp parallel for schedule(dynamic) if (job.count > kGroup)
+  for (int first = 0; first < job.count; first += kGroup) pull_group(job, share, first);
+}
+
+template void add_pulls_on_cpu(const PullJob<float>&, Share);
+template void add_pulls_on_cpu(const PullJob<double>&, Share);
+
+}  // namespace kernelscope::nbody

@@ -1,0 +1,169 @@
+// Each pair is worked out once and serves both bodies, which takes 17 instructions where two one-sided sums take 26.
+// A warp keeps a group of bodies in its registers, eight a lane, and meets 32 visitors at a time. The visitors go
+// round the lanes, each carrying its own sum by shuffle. The meetings form a triangle, which is cut into equal runs,
+// one for each warp. Arithmetic bounds it, and in fp32 the two register banks that feed the arithmetic.
+//
+// Sums meet in atomic additions, whose order varies, so runs differ in the last bits.
+#include "kernels/nbody/pulls.h"
+#include "kernels/runtime/trace.h"
+#include "kernels/runtime/warp.cuh"
+
+namespace kernelscope::nbody {
+namespace {
+
+constexpr int kHeld = 8;
+constexpr int kGroup = kHeld * kWarpSize;
+static_assert(kPadding % kGroup == 0);
+
+template <typename Real>
+struct Arithmetic;
+
+template <>
+struct Arithmetic<float> {
+  static constexpr int kWarpsPerMultiprocessor = 16;
+  static constexpr int kUnrolledRounds = 2;
+  static constexpr float kScale = 1;
+
+  /// The root is one instruction; rsqrtf() adds three for denormal numbers, which the softening rules out.
+  __device__ static float inverse_cube(float distance_squared) {
+    float inverse = 0;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(distance_squared));
+    return inverse * inverse * inverse;
+  }
+};
+
+template <>
+struct Arithmetic<double> {
+  static constexpr int kWarpsPerMultiprocessor = 8;
+  static constexpr int kUnrolledRounds = 4;
+  /// Left out of inverse_cube(), and applied to the sums.
+  static constexpr double kScale = 1.875;
+
+  /// The hardware's estimate y has 20 good bits. With e = 1 - d² y², the cube is y³ (1 - e)^-1.5. Its series to e²
+  /// gives all 53 bits, and is 1.875 ((e + 0.4)² + 28/75), which takes two instructions.
+  __device__ static double inverse_cube(double distance_squared) {
+    double estimate = 0;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(distance_squared));
+    const double square = estimate * estimate;
+    const double shifted = 1.4 - (distance_squared * square);
+    return square * estimate * ((shifted * shifted) + (28.0 / 75));
+  }
+};
+
+/// The mass comes first, which puts each coordinate in the other register bank from a host's.
+template <typename Real>
+struct alignas(16) Visitor {
+  Real mass;
+  Vec3<Real> position;
+};
+
+template <typename Real>
+__device__ void add_atomically(Vec4<Real>& sum, Vec3<Real> pull) {
+  atomicAdd(&sum.x, pull.x * Arithmetic<Real>::kScale);
+  atomicAdd(&sum.y, pull.y * Arithmetic<Real>::kScale);
+  atomicAdd(&sum.z, pull.z * Arithmetic<Real>::kScale);
+}
+
+/// A lane's part of the warp's group.
+template <typename Real, bool WantsEnergy>
+class Hosts {
+ public:
+  __device__ Hosts(const PullJob<Real>& job, int first) : job_(job), first_(first) {
+#pragma unroll
+    for (int i = 0; i < kHeld; ++i) bodies_[i] = job.bodies[first + (i * kWarpSize)];
+  }
+
+  /// `visitors[k]` is the one that this lane meets in round k. Returns the pull on `visitors[0]`.
+  /// `energy_weight` is for how many of its two bodies a pair's potential counts here.
+  __device__ Vec3<Real> meet(const Visitor<Real>* visitors, Real energy_weight) {
+    const int next_lane = static_cast<int>(threadIdx.x + 1) % kWarpSize;
+    Vec3<Real> carried;
+#pragma unroll Arithmetic < Real> ::kUnrolledRounds
+    for (int round = 0; round < kWarpSize; ++round) {
+      const Visitor<Real> visitor = visitors[round];
+#pragma unroll
+      for (int i = 0; i < kHeld; ++i) {
+        const Vec3<Real> to = visitor.position - bodies_[i].xyz();
+        const Real distance_squared = fma(to.z, to.z, fma(to.y, to.y, fma(to.x, to.x, job_.softening_squared)));
+        const Real cube = Arithmetic<Real>::inverse_cube(distance_squared);
+        pulls_[i] += to * (visitor.mass * cube);
+        carried -= to * (bodies_[i].w * cube);
+        if (WantsEnergy && to != Vec3<Real>{}) depths_[i] += energy_weight * visitor.mass * cube * distance_squared;
+      }
+      carried = {__shfl_sync(kAllLanes, carried.x, next_lane), __shfl_sync(kAllLanes, carried.y, next_lane),
+                 __shfl_sync(kAllLanes, carried.z, next_lane)};
+    }
+    return carried;
+  }
+
+  __device__ void store() const {
+#pragma unroll
+    for (int i = 0; i < kHeld; ++i) {
+      Vec4<Real>& sum = job_.pulls[first_ + (i * kWarpSize)];
+      add_atomically(sum, pulls_[i]);
+      if (WantsEnergy) atomicAdd(&sum.w, depths_[i] * Arithmetic<Real>::kScale);
+    }
+  }
+
+ private:
+  PullJob<Real> job_;
+  int first_;
+  Vec4<Real> bodies_[kHeld];
+  Vec3<Real> pulls_[kHeld] = {};
+  Real depths_[kHeld] = {};
+};
+
+/// Group g meets the visitors of groups 0 to g, in kHeld parties each; the meetings are numbered in that order.
+KS_HOST_DEVICE std::int64_t meetings_before(std::int64_t group) { return group * (group + 1) / 2 * kHeld; }
+
+/// A block is one warp, so the compiler can see that the lanes never part, and puts no guards round the shuffles.
+template <typename Real, bool WantsEnergy>
+__global__ void __launch_bounds__(kWarpSize, Arithmetic<Real>::kWarpsPerMultiprocessor)
+    pulls_kernel(PullJob<Real> job, std::int64_t first_meeting, std::int64_t meetings) {
+  // The party is stored twice over, so that a lane can read on from its own place without wrapping round.
+  __shared__ Visitor<Real> party_twice[2 * kWarpSize];
+  const int lane = static_cast<int>(threadIdx.x);
+  Visitor<Real>* visitors = party_twice + lane;
+  const std::int64_t start = first_meeting + (meetings * blockIdx.x / gridDim.x);
+  int left = static_cast<int>(first_meeting + (meetings * (blockIdx.x + 1) / gridDim.x) - start);
+
+  int group = static_cast<int>((sqrt((8.0 * static_cast<double>(start) / kHeld) + 1) - 1) / 2);
+  int party = static_cast<int>(start - meetings_before(group));
+  for (; left > 0; ++group, party = 0) {
+    Hosts<Real, WantsEnergy> hosts(job, (group * kGroup) + lane);
+    for (; left > 0 && party < (group + 1) * kHeld; --left, ++party) {
+      const int index = (party * kWarpSize) + lane;
+      const Vec4<Real> body = job.bodies[index];
+      __syncwarp();
+      visitors[0] = visitors[kWarpSize] = {body.w, body.xyz()};
+      __syncwarp();
+      // Within a group every pair comes up twice, so only the hosts take their part.
+      const bool is_own_group = party >= group * kHeld;
+      const Vec3<Real> pull = hosts.meet(visitors, is_own_group ? 1 : 2);
+      if (!is_own_group) add_atomically(job.pulls[index], pull);
+    }
+    hosts.store();
+  }
+}
+
+}  // namespace
+
+template <typename Real>
+void add_pulls_tuned(Device device, const PullJob<Real>& job, Share share) {
+  // Warps do not finish together, so long work goes in several waves, which leaves less of the GPU idle at the end.
+  constexpr int kMostWaves = 8;
+  constexpr int kShortestRun = 32;  // meetings; each run also loads and stores its hosts
+  const TraceRange range("pulls_kernel");
+  const auto kernel = job.wants_energy ? pulls_kernel<Real, true> : pulls_kernel<Real, false>;
+  const std::int64_t all = meetings_before(divide_up(job.count, kGroup));
+  const std::int64_t meetings = share.end_of(all) - share.first_of(all);
+  const int wave = Arithmetic<Real>::kWarpsPerMultiprocessor * device.info().multiprocessors;
+  const auto waves = static_cast<int>(std::clamp<std::int64_t>(meetings / wave / kShortestRun, 1, kMostWaves));
+  kernel<<<waves * wave, kWarpSize>>>(job, share.first_of(all), meetings);
+  check_launch("pulls_kernel");
+}
+
+template void add_pulls_tuned(Device, const PullJob<float>&, Share);
+template void add_pulls_tuned(Device, const PullJob<double>&, Share);
+
+}  // namespace kernelscope::nbody
