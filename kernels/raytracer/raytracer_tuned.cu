@@ -18,8 +18,8 @@ namespace kernelscope::raytracer {
 namespace {
 
 constexpr int kThreads = 128;
-/// Holds the kernel to 96 registers, so that 20 warps a multiprocessor can hide one another's fetches.
-constexpr int kBlocksPerMultiprocessor = 5;
+/// Holds the kernel to 64 registers. The spills cost less than 32 warps gain by hiding one another's fetches.
+constexpr int kBlocksPerMultiprocessor = 8;
 
 __device__ unsigned lanes_where(bool condition) { return __ballot_sync(kAllLanes, static_cast<int>(condition)); }
 
