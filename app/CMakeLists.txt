@@ -3,7 +3,7 @@ file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
 embed_files(embedded_source FILES ${shaders} NAMED regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}")
 
 # All but main(), so that the tests can link it.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp demos/*/*.cpp)
 add_library(kernelscope_app STATIC ${sources} "${embedded_source}")
 target_compile_definitions(kernelscope_app PRIVATE KERNELSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kernelscope_app PUBLIC kernelscope_kernels kernelscope_dependencies)

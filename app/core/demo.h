@@ -32,6 +32,8 @@ class Trials {
                    Size size = {97, 61}) = 0;
   /// For checks that need no canvas, such as a closed form or a conservation law.
   virtual Checks& checks() = 0;
+  /// Goes in front of the names of those, until the next run().
+  virtual void name_checks(const std::string& name) = 0;
   [[nodiscard]] virtual const Frame& frame() const = 0;
 };
 
@@ -52,12 +54,14 @@ class Demo {
   /// Called if DemoInfo::opens names something. If it throws, the demo must be as it was.
   virtual void load(const std::filesystem::path& /*file*/) {}
   virtual void restart() {}
+  /// Comes before each step and is not timed: the place to build and upload whatever the settings have made stale.
+  virtual void prepare(const Frame& /*frame*/) {}
   virtual void point(const Frame& /*frame*/, const Pointer& /*pointer*/, Parameters& /*parameters*/) {}
 
   /// Of the last step.
   [[nodiscard]] virtual Work work() const { return {}; }
   /// Follows a step and is not timed, so it may measure things. `rate` is the work's amount a second.
-  virtual Readouts report(const Frame& /*frame*/, double /*rate*/) { return {}; }
+  virtual Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double /*rate*/) { return {}; }
   /// For --output and --expect, after the last step. `extension` is one of DemoInfo::formats.
   virtual Data results(const Canvas& /*canvas*/, std::string_view /*extension*/) { return {}; }
 

@@ -93,6 +93,7 @@ void Runner::step(Size size, double time, bool paused) {
   static_cast<void>(frame_.camera.axes());
 
   const TraceRange range(info_->name.c_str());
+  demo_->prepare(frame_);
   open_timer_.start();
   Canvas::Access access(canvas_);
   open_timer_.stop();

@@ -41,7 +41,7 @@ class Runner {
   /// The last step's work a second.
   [[nodiscard]] double rate() const;
 
-  Readouts report(double rate) { return demo_->report(frame_, rate); }
+  Readouts report(double rate) { return demo_->report(frame_, canvas_, rate); }
   void verify(Checks& checks) { demo_->verify(frame_, canvas_, checks); }
   void point(const Pointer& pointer) { demo_->point(frame_, pointer, parameters_); }
 

@@ -5,6 +5,9 @@
 #include <algorithm>
 
 #include "app/core/names.h"
+#include "app/demos/filters/filters.h"
+#include "app/demos/nbody/nbody.h"
+#include "app/demos/raytracer/raytracer.h"
 #include "app/demos/sine.h"
 #include "kernels/runtime/errors.h"
 
@@ -12,7 +15,7 @@ namespace kernelscope {
 
 std::span<const DemoInfo> all_demos() {
   static const std::vector<DemoInfo> demos{
-      sine_demo(),
+      nbody_demo(), raytracer_demo(), sine_demo(), sobel_demo(), box_demo(), denoise_demo(),
   };
   return demos;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/core/rotation.h"
 #include "kernels/sine/sine.h"
 
 namespace kernelscope {
@@ -29,14 +30,15 @@ Work work_of(const Wave& wave) { return {static_cast<double>(wave.grid) * wave.g
 class SineWorkload final : public Workload {
  public:
   SineWorkload(const Frame& frame, Wave wave)
-      : frame_(frame), wave_(wave), vertices_(frame.device, Size{wave.grid, wave.grid}.area()) {}
+      : frame_(frame), wave_(wave), count_(Size{wave.grid, wave.grid}.area()), meshes_(frame.device, count_) {}
 
-  void run(Kernel kernel) override { sine_wave(frame_.device, kernel, wave_, frame_.time, vertices_.span()); }
+  void run(Kernel kernel) override { sine_wave(frame_.device, kernel, wave_, frame_.time, {meshes_.next(), count_}); }
 
   void verify(Kernel kernel, Checks& checks) override {
-    vertices_.fill_with_byte(kFloatPoison);
-    run(kernel);
-    compare(wave_, frame_.time, vertices_.download(), checks);
+    Buffer<Vec4f> vertices(frame_.device, count_);
+    vertices.fill_with_byte(kFloatPoison);
+    sine_wave(frame_.device, kernel, wave_, frame_.time, vertices.span());
+    compare(wave_, frame_.time, vertices.download(), checks);
   }
 
   [[nodiscard]] Work work() const override { return work_of(wave_); }
@@ -44,7 +46,8 @@ class SineWorkload final : public Workload {
  private:
   Frame frame_;
   Wave wave_;
-  Buffer<Vec4f> vertices_;
+  std::size_t count_;
+  Rotation<Vec4f> meshes_;
 };
 
 class Sine final : public Demo {
@@ -65,7 +68,7 @@ class Sine final : public Demo {
 
   [[nodiscard]] Work work() const override { return work_of(wave_); }
 
-  Readouts report(const Frame& /*frame*/, double /*rate*/) override {
+  Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double /*rate*/) override {
     return {{"vertices", "Vertices", work().amount}};
   }
 

@@ -33,7 +33,7 @@ class RunnerTrials final : public Trials {
   }
 
   void judge(const std::string& name) {
-    checks_->set_context(context_ + name + ": ");
+    name_checks(name);
     runner_->verify(*checks_);
     if (viewer_ != nullptr && runner_->canvas().layer(LayerKind::kImage).is_shown()) {
       check_drawing(runner_->canvas(), *viewer_, *checks_);
@@ -44,6 +44,7 @@ class RunnerTrials final : public Trials {
   }
 
   Checks& checks() override { return *checks_; }
+  void name_checks(const std::string& name) override { checks_->set_context(context_ + name + ": "); }
   [[nodiscard]] const Frame& frame() const override { return runner_->frame(); }
   [[nodiscard]] int skipped() const { return skipped_; }
 

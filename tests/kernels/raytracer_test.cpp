@@ -1,4 +1,4 @@
-#include "app/demos/raytracer.h"
+#include "app/demos/raytracer/raytracer.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "app/demos/raytracer_checks.h"
+#include "app/demos/raytracer/checks.h"
 #include "kernels/raytracer/built_in_scenes.h"
 #include "kernels/raytracer/reference.h"
 
@@ -44,10 +44,11 @@ struct Session {
 
   /// Returns the samples a pixel after it.
   double step() {
+    demo->prepare(frame);
     Canvas::Access access(canvas);
     demo->step(frame, canvas);
     access.publish();
-    return std::get<double>(demo->report(frame, 0).front().value);
+    return std::get<double>(demo->report(frame, canvas, 0).front().value);
   }
   [[nodiscard]] std::vector<float> radiance() const { return std::get<Array>(demo->results(canvas, ".npy")).values; }
   [[nodiscard]] testing::AssertionResult verifies() const {

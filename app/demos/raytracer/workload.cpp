@@ -1,10 +1,10 @@
-#include "app/demos/raytracer_workload.h"
+#include "app/demos/raytracer/workload.h"
 
 #include <utility>
 #include <vector>
 
 #include "app/core/canvas.h"
-#include "app/demos/raytracer_checks.h"
+#include "app/demos/raytracer/checks.h"
 
 namespace kernelscope::raytracer {
 namespace {

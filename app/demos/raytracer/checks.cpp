@@ -1,4 +1,4 @@
-#include "app/demos/raytracer_checks.h"
+#include "app/demos/raytracer/checks.h"
 
 #include <algorithm>
 #include <cmath>

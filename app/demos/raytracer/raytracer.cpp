@@ -1,11 +1,11 @@
-#include "app/demos/raytracer.h"
+#include "app/demos/raytracer/raytracer.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "app/demos/raytracer_checks.h"
-#include "app/demos/raytracer_workload.h"
+#include "app/demos/raytracer/checks.h"
+#include "app/demos/raytracer/workload.h"
 #include "kernels/raytracer/built_in_scenes.h"
 #include "kernels/raytracer/film.h"
 #include "kernels/raytracer/probe.h"
@@ -83,9 +83,20 @@ class RayTracer final : public Demo {
     if (film_) film_->restart();
   }
 
+  void prepare(const Frame& frame) override {
+    if (!film_ || film_->size() != frame.size) film_ = std::make_unique<Film>(frame.device, frame.size);
+    if (!scene_ || settings_.scene != filmed_.settings.scene || settings_.lamp != filmed_.settings.lamp) {
+      const Scene scene = build_scene(settings_.scene, settings_.lamp);
+      scene_ = std::make_unique<DeviceScene>(frame.device, scene);
+      shapes_ = scene.shapes;
+    }
+    const Subject subject{settings_, frame.camera, frame.seed};
+    if (subject != filmed_) film_->restart();
+    filmed_ = subject;
+  }
+
   void step(const Frame& frame, Canvas& canvas) override {
     const Shot shot = shot_of(settings_, frame.camera, frame.seed);
-    catch_up(frame);
     paths_ = film_->expose(frame.kernel, *scene_, shot, slices_for(frame));
     film_->develop(exposure_, canvas.image(frame.size));
     developed_exposure_ = exposure_;
@@ -102,7 +113,7 @@ class RayTracer final : public Demo {
 
   [[nodiscard]] Work work() const override { return {paths_, "paths"}; }
 
-  Readouts report(const Frame& /*frame*/, double rate) override {
+  Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double rate) override {
     if (!film_ || !scene_) return {};
     return {{"samples_per_pixel", "Samples a pixel", static_cast<double>(film_->slices()) / kPhases},
             {"paths_per_second", "Paths a second", rate},
@@ -167,19 +178,6 @@ class RayTracer final : public Demo {
   };
 
   [[nodiscard]] Staging staging() const { return staging_of(settings_.scene); }
-
-  /// Rebuilds or restarts whatever the changes since the last step have made stale.
-  void catch_up(const Frame& frame) {
-    if (!film_ || film_->size() != frame.size) film_ = std::make_unique<Film>(frame.device, frame.size);
-    if (!scene_ || settings_.scene != filmed_.settings.scene || settings_.lamp != filmed_.settings.lamp) {
-      const Scene scene = build_scene(settings_.scene, settings_.lamp);
-      scene_ = std::make_unique<DeviceScene>(frame.device, scene);
-      shapes_ = scene.shapes;
-    }
-    const Subject subject{settings_, frame.camera, frame.seed};
-    if (subject != filmed_) film_->restart();
-    filmed_ = subject;
-  }
 
   [[nodiscard]] std::int64_t slices_for(const Frame& frame) const {
     const std::int64_t done = film_->slices();

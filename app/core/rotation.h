@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/runtime/buffer.h"
+#include "kernels/runtime/portable.h"
+
+namespace kernelscope {
+
+/// Arrays for a benchmark to use in turn. Together they outgrow a GPU's cache, so that each run meets real memory.
+template <typename T>
+class Rotation {
+ public:
+  Rotation(Device device, std::size_t size)
+      : size_(size), count_(count_for(device, size)), memory_(device, count_ * size) {}
+
+  [[nodiscard]] std::size_t count() const { return count_; }
+  T* next() { return memory_.data() + (turn_++ % count_ * size_); }
+
+ private:
+  static std::size_t count_for(Device device, std::size_t size) {
+    constexpr std::size_t kCachesFilled = 5;
+    constexpr std::size_t kMostArrays = 1024;  // smaller work than this is bound by the launch
+    if (!device.is_gpu()) return 1;
+    return std::clamp<std::size_t>(divide_up(kCachesFilled * device.info().cache_bytes, size * sizeof(T)), 1,
+                                   kMostArrays);
+  }
+
+  std::size_t size_;
+  std::size_t count_;
+  Buffer<T> memory_;
+  std::size_t turn_ = 0;
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,75 @@
+#include "kernels/box/box.h"
+
+#include <fmt/core.h>
+
+#include "app/demos/filters/filter_demo.h"
+#include "app/demos/filters/filters.h"
+#include "app/demos/filters/workload.h"
+
+namespace kernelscope {
+namespace {
+
+Recipe<Rgba8> recipe_for(int radius, int passes) {
+  const double side = (2.0 * radius) + 1;
+  const auto scratch = std::make_shared<Buffer<ChannelSums>>();
+  return {.settings = {static_cast<double>(radius), static_cast<double>(passes)},
+          .passes = passes,
+          .apply = [radius, scratch](const FilterJob<Rgba8>& job) { box_blur(job, radius, *scratch); },
+          .reference = [radius](ImageView<const Rgba8> image,
+                                Position at) { return reference_box_mean(image, radius, at); },
+          .tolerance = 0.5,  // the area is odd, so no mean ends in exactly a half
+          .pixels_read = side * side,
+          .simple_cost = side};
+}
+
+class BoxDemo final : public FilterDemo<Rgba8> {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.add("radius", radius_, {0, kLargestBoxRadius}, "Pixels from the centre of the square to its side")
+        .logarithmic();
+    parameters.add("passes", passes_, {1, 16}, "How often to blur; three passes are close to a Gaussian");
+    declare_noise(parameters, 0);
+  }
+
+  void autotest(Trials& trials) override {
+    try_sizes(trials, {}, {{1, 1}, {1, 37}, {38, 1}, {1031, 5}, {131, 67}});
+    try_sizes(trials, {{"radius", "0"}}, {{19, 11}});
+    try_sizes(trials, {{"radius", "1"}}, {{2051, 3}, {3, 1201}, {64, 17}});
+    try_sizes(trials, {{"radius", "7"}, {"passes", "3"}}, {{53, 41}});
+    try_sizes(trials, {{"radius", "63"}}, {{1103, 3}, {3, 301}});
+    try_sizes(trials, {{"radius", "100"}}, {{1901, 2}, {5, 701}});
+    try_sizes(trials, {{"radius", "512"}}, {{1103, 2}, {23, 19}});
+  }
+
+  std::vector<Case> cases(const Frame& frame) override {
+    const bool is_gpu = frame.device.is_gpu();
+    const auto with_radius = [&](int radius) {
+      return filter_case(fmt::format("box/r{}{}", radius, is_gpu ? "" : "-1k"), frame, recipe_for(radius, 1),
+                         is_gpu ? kBenchmarkSide : 1024);
+    };
+    return {with_radius(14), with_radius(100)};
+  }
+
+ private:
+  [[nodiscard]] Recipe<Rgba8> recipe() const override { return recipe_for(radius_, passes_); }
+
+  int radius_ = 14;
+  int passes_ = 1;
+};
+
+}  // namespace
+
+DemoInfo box_demo() {
+  return {.name = "box",
+          .summary = "Blurs an image, at any radius",
+          .about =
+              "Each pixel becomes the mean of the square around it. The simple kernel adds up a column and then "
+              "a row, so it slows as the radius grows. The tuned kernel keeps running sums down the columns and "
+              "a prefix sum along the row, so memory bandwidth bounds it.",
+          .gestures = kFilterGestures,
+          .opens = kFilterOpens,
+          .formats = filter_formats(),
+          .make = make_demo<BoxDemo>};
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "app/core/checks.h"
+#include "app/demos/filters/input.h"
+#include "app/demos/filters/recipe.h"
+
+namespace kernelscope {
+
+/// Compares `result`, which is whole rows from the top without padding, with the reference. With several passes it
+/// runs the earlier ones again, and compares each with the reference for the one before.
+template <typename Pixel>
+void check_filter(const Recipe<Pixel>& recipe, const FilterInput<Pixel>& input, std::span<const Pixel> result,
+                  Checks& checks);
+
+}  // namespace kernelscope

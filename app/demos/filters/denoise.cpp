@@ -1,0 +1,82 @@
+#include "kernels/denoise/denoise.h"
+
+#include "app/demos/filters/filter_demo.h"
+#include "app/demos/filters/filters.h"
+#include "app/demos/filters/workload.h"
+
+namespace kernelscope {
+namespace {
+
+using Method = Denoising::Method;
+
+constexpr std::array kMethodNames{"knn", "nlm", "nlm-fast"};
+
+double usual_strength(Method method) { return method == Method::kKnn ? 0.32 : 1.45; }
+
+Recipe<Rgba8> recipe_for(Denoising denoising) {
+  const double comparisons = denoising.method == Method::kKnn ? 49 : 49 * 49;
+  return {.settings = {static_cast<double>(denoising.method), denoising.strength, denoising.blend},
+          .apply = [denoising](const FilterJob<Rgba8>& job) { denoise(job, denoising); },
+          .reference = [denoising](ImageView<const Rgba8> image,
+                                   Position at) { return reference_denoised(image, denoising, at); },
+          .tolerance = 0.75,  // half a level of it is rounding
+          .pixels_read = 2 * comparisons,
+          .tuned_cost = denoising.method == Method::kNlm ? 2.0 : 1.0,
+          .simple_cost = comparisons};
+}
+
+class DenoiseDemo final : public FilterDemo<Rgba8> {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.add("method", denoising_.method, {kMethodNames.begin(), kMethodNames.end()},
+                   "knn compares pixels, nlm patches, and nlm-fast patches once for each 8x8 tile");
+    parameters.add("strength", denoising_.strength, {0.02, 10}, "How unlike a neighbour may be and still count")
+        .logarithmic()
+        .default_from([this] { return usual_strength(denoising_.method); });
+    parameters.add("blend", denoising_.blend, {0, 1},
+                   "The share of a pixel that stays in a smooth area, and goes elsewhere");
+    declare_noise(parameters, kUsualNoise);
+  }
+
+  void autotest(Trials& trials) override {
+    for (const char* method : kMethodNames) {
+      try_sizes(trials, {{"method", method}}, {{1, 1}, {2, 37}, {37, 2}, {27, 33}, {83, 43}});
+      try_sizes(trials, {{"method", method}, {"strength", "0.02"}, {"blend", "0"}}, {{29, 11}});
+      try_sizes(trials, {{"method", method}, {"strength", "10"}, {"blend", "1"}, {"add-noise", "0.3"}}, {{33, 9}});
+    }
+  }
+
+  std::vector<Case> cases(const Frame& frame) override {
+    const bool is_gpu = frame.device.is_gpu();
+    std::vector<Case> all;
+    for (const Method method : {Method::kKnn, Method::kNlm, Method::kNlmFast}) {
+      const std::string name =
+          std::string("denoise/") + kMethodNames.at(static_cast<int>(method)) + (is_gpu ? "" : "-256");
+      all.push_back(
+          filter_case(name, frame, recipe_for({method, usual_strength(method)}), is_gpu ? kBenchmarkSide : 256));
+    }
+    return all;
+  }
+
+ private:
+  [[nodiscard]] Recipe<Rgba8> recipe() const override { return recipe_for(denoising_); }
+
+  Denoising denoising_;
+};
+
+}  // namespace
+
+DemoInfo denoise_demo() {
+  return {.name = "denoise",
+          .summary = "Takes the noise out of an image and keeps its edges",
+          .about =
+              "Each pixel becomes a mean of its 7x7 window, weighted by how alike the neighbours look. Non-local "
+              "means compares whole patches: 2,401 comparisons a pixel in the simple kernel. The tuned kernel "
+              "shares them between pixels as a running sum. Arithmetic bounds it, not memory.",
+          .gestures = kFilterGestures,
+          .opens = kFilterOpens,
+          .formats = filter_formats(),
+          .make = make_demo<DenoiseDemo>};
+}
+
+}  // namespace kernelscope

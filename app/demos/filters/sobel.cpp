@@ -1,0 +1,58 @@
+#include "kernels/sobel/sobel.h"
+
+#include "app/demos/filters/filter_demo.h"
+#include "app/demos/filters/filters.h"
+#include "app/demos/filters/workload.h"
+
+namespace kernelscope {
+namespace {
+
+Recipe<Grey8> recipe_for(Sobel sobel) {
+  return {.settings = {sobel.scale, static_cast<double>(sobel.cutoff)},
+          .apply = [sobel](const FilterJob<Grey8>& job) { detect_edges(job, sobel); },
+          .reference =
+              [sobel](ImageView<const Rgba8> image, Position at) {
+                return std::array<double, 4>{static_cast<double>(reference_edge(image, sobel, at))};
+              }};
+}
+
+class SobelDemo final : public FilterDemo<Grey8> {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.add("scale", sobel_.scale, {0, 255}, "Multiplies the gradient").logarithmic();
+    parameters.add("cutoff", sobel_.cutoff, {0, 255}, "Results below this become black");
+  }
+
+  void autotest(Trials& trials) override {
+    try_sizes(trials, {}, {{1, 1}, {1, 37}, {37, 1}, {16, 4}, {17, 9}, {30, 5}, {47, 3}, {2049, 7}, {131, 67}});
+    try_sizes(trials, {{"cutoff", "90"}}, {{67, 31}});
+    try_sizes(trials, {{"scale", "0.7"}, {"cutoff", "12"}}, {{131, 29}});
+    try_sizes(trials, {{"scale", "255"}}, {{35, 11}});
+  }
+
+  std::vector<Case> cases(const Frame& frame) override {
+    return {filter_case("sobel/4k", frame, recipe_for({}), kBenchmarkSide)};
+  }
+
+ private:
+  [[nodiscard]] Recipe<Grey8> recipe() const override { return recipe_for(sobel_); }
+
+  Sobel sobel_;
+};
+
+}  // namespace
+
+DemoInfo sobel_demo() {
+  return {.name = "sobel",
+          .summary = "Finds the edges in an image",
+          .about =
+              "Each pixel becomes the slope of the grey image around it, from its eight neighbours. The tuned "
+              "kernel moves 16 pixels in one access and works on two at a time, so memory bandwidth bounds it, "
+              "as it does a plain copy.",
+          .gestures = kFilterGestures,
+          .opens = kFilterOpens,
+          .formats = filter_formats(),
+          .make = make_demo<SobelDemo>};
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,80 @@
+#include "app/demos/filters/workload.h"
+
+#include "app/core/canvas.h"
+#include "app/core/rotation.h"
+#include "app/demos/filters/checks.h"
+#include "app/demos/filters/sweep.h"
+
+namespace kernelscope {
+namespace {
+
+template <typename Pixel>
+class FilterWorkload final : public Workload {
+ public:
+  FilterWorkload(const Frame& frame, Recipe<Pixel> recipe, const Picture& picture, double noise)
+      : device_(frame.device),
+        recipe_(std::move(recipe)),
+        size_(picture.size),
+        input_(device_, picture),
+        images_(device_, 2 * padded_area<Pixel>(size_)) {
+    input_.set_noise(noise, frame.seed);
+    for (std::size_t i = 0; i < images_.count(); ++i)
+      copy_bytes(device_, images_.next(), input_.pixels().pixels, bytes());
+  }
+
+  void run(Kernel kernel) override { sweep_.advance(recipe_, next_job(kernel)); }
+
+  void verify(Kernel kernel, Checks& checks) override {
+    const FilterJob<Pixel> job = next_job(kernel);
+    fill_bytes(device_, job.out.pixels, kPixelPoison, bytes());
+    sweep_.advance(recipe_, job);
+    std::vector<Pixel> result(padded_area<Pixel>(size_));
+    copy_bytes(device_, result.data(), job.out.pixels, bytes());
+    check_filter<Pixel>(recipe_, input_, without_padding(std::move(result), size_), checks);
+  }
+
+  [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()) * recipe_.passes, "pixels"}; }
+
+  std::vector<Baseline> baselines() override {
+    return {{"copy", [this] {
+               const FilterJob<Pixel> job = next_job(Kernel::kTuned);
+               copy_bytes(device_, job.out.pixels, job.in.pixels, bytes());
+             }}};
+  }
+
+ private:
+  [[nodiscard]] std::size_t bytes() const { return padded_area<Pixel>(size_) * sizeof(Pixel); }
+
+  FilterJob<Pixel> next_job(Kernel kernel) {
+    Pixel* in = images_.next();
+    return {
+        device_, kernel, {in, size_.width, size_.height}, {in + padded_area<Pixel>(size_), size_.width, size_.height}};
+  }
+
+  Device device_;
+  Recipe<Pixel> recipe_;
+  Size size_;
+  FilterInput<Pixel> input_;
+  Rotation<Pixel> images_;  // each an input and then an output
+  Sweep<Pixel> sweep_;
+};
+
+}  // namespace
+
+template <typename Pixel>
+std::unique_ptr<Workload> filter_workload(const Frame& frame, const Recipe<Pixel>& recipe, const Picture& picture,
+                                          double noise) {
+  return std::make_unique<FilterWorkload<Pixel>>(frame, recipe, picture, noise);
+}
+
+template <typename Pixel>
+Case filter_case(std::string name, const Frame& frame, const Recipe<Pixel>& recipe, int side) {
+  return {std::move(name), [=] { return filter_workload(frame, recipe, built_in_picture({side, side}), kUsualNoise); }};
+}
+
+template std::unique_ptr<Workload> filter_workload(const Frame&, const Recipe<Grey8>&, const Picture&, double);
+template std::unique_ptr<Workload> filter_workload(const Frame&, const Recipe<Rgba8>&, const Picture&, double);
+template Case filter_case(std::string, const Frame&, const Recipe<Grey8>&, int);
+template Case filter_case(std::string, const Frame&, const Recipe<Rgba8>&, int);
+
+}  // namespace kernelscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/core/workload.h"
+#include "app/demos/filters/recipe.h"
+#include "app/io/data.h"
+
+namespace kernelscope {
+
+template <typename Pixel>
+std::unique_ptr<Workload> filter_workload(const Frame& frame, const Recipe<Pixel>& recipe, const Picture& picture,
+                                          double noise);
+
+/// On a square of the built-in picture with the usual noise.
+template <typename Pixel>
+Case filter_case(std::string name, const Frame& frame, const Recipe<Pixel>& recipe, int side);
+
+inline constexpr int kBenchmarkSide = 4096;
+
+}  // namespace kernelscope
