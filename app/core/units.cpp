@@ -15,19 +15,25 @@ std::string three_digits(double number) {
   return fmt::format("{:.{}f}", number, std::clamp(decimals, 0, kMostDecimals));
 }
 
+std::string with_prefix(double number) {
+  constexpr std::array kPrefixes{"", " k", " M", " G", " T"};
+  std::size_t prefix = 0;
+  for (; number >= 1000 && prefix + 1 < kPrefixes.size(); ++prefix) number /= 1000;
+  return three_digits(number) + kPrefixes.at(prefix);
+}
+
 }  // namespace
 
 std::string format_rate(double per_second, std::string_view unit) {
-  constexpr std::array kPrefixes{"", "k ", "M ", "G ", "T "};
-  std::size_t prefix = 0;
-  for (; per_second >= 1000 && prefix + 1 < kPrefixes.size(); ++prefix) per_second /= 1000;
-  return fmt::format("{} {}{}/s", three_digits(per_second), kPrefixes.at(prefix), unit);
+  return fmt::format("{} {}/s", with_prefix(per_second), unit);
 }
 
 std::string format_milliseconds(double milliseconds) { return three_digits(milliseconds) + " ms"; }
 
 std::string format_number(double number) {
   constexpr double kLargestExact = 1e15;
+  constexpr double kFiveDigits = 1e4;
+  if (number != std::floor(number) && number >= kFiveDigits) return with_prefix(number);
   if (number != std::floor(number) || std::abs(number) > kLargestExact) return fmt::format("{:.4g}", number);
   return fmt::format("{}{}", number < 0 ? "-" : "", fmt::group_digits(static_cast<std::uint64_t>(std::abs(number))));
 }

@@ -72,8 +72,8 @@ class NBody final : public Demo {
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {
-    const float distance = start_.model == Model::kDisc ? 0.5F : 1.0F;
-    return Camera{.eye = Vec3f{0, 6.2F, 6.0F} * distance};
+    const float distance = start_.model == Model::kDisc ? 0.42F : 1.0F;
+    return Camera{.eye = Vec3f{0, 7.4F, 7.2F} * distance};
   }
 
   void restart() override { simulation_.reset(); }
