@@ -15,4 +15,5 @@ target_compile_definitions(kernelscope_tests PRIVATE
   KERNELSCOPE_SOURCE="${PROJECT_SOURCE_DIR}"
   KERNELSCOPE_TEST_DATA="${KERNELSCOPE_TEST_DATA}")
 
-gtest_discover_tests(kernelscope_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+gtest_discover_tests(kernelscope_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                     PROPERTIES TIMEOUT 300)

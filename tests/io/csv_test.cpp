@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "tests/io/io_testing.h"
+#include "tests/support/files.h"
 
 namespace kernelscope {
 namespace {

@@ -5,7 +5,7 @@
 #include "app/io/difference.h"
 #include "app/io/file.h"
 #include "app/io/hdr.h"
-#include "tests/io/io_testing.h"
+#include "tests/support/files.h"
 
 namespace kernelscope {
 namespace {

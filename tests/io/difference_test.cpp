@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tests/io/io_testing.h"
+#include "tests/support/files.h"
 
 namespace kernelscope {
 namespace {

@@ -7,7 +7,7 @@
 #include <csignal>
 #include <future>
 
-#include "tests/io/io_testing.h"
+#include "tests/support/files.h"
 
 namespace kernelscope {
 namespace {

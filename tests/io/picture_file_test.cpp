@@ -3,7 +3,7 @@
 #include <map>
 
 #include "app/io/file.h"
-#include "tests/io/io_testing.h"
+#include "tests/support/files.h"
 
 namespace kernelscope {
 namespace {

@@ -1,4 +1,4 @@
-// What the tests of the file formats share.
+// For tests that read and write files.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -20,12 +20,13 @@ namespace kernelscope {
 class InEmptyFolder : public testing::Test {
  protected:
   void SetUp() override {
-    std::string pattern = std::filesystem::temp_directory_path() / "kernelscope-io-XXXXXX";
+    std::string pattern = std::filesystem::temp_directory_path() / "kernelscope-test-XXXXXX";
     ASSERT_NE(mkdtemp(pattern.data()), nullptr);
     folder_ = pattern;
   }
   void TearDown() override { std::filesystem::remove_all(folder_); }
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] std::filesystem::path at(const std::string& name) const { return folder_ / name; }
   [[nodiscard]] std::ptrdiff_t entry_count() const {
     return std::distance(std::filesystem::directory_iterator(folder_), {});

@@ -1,0 +1,142 @@
+// What the window does between frames, with a headless context in its place.
+#include "app/modes/session.h"
+
+#include <malloc.h>
+
+#include <random>
+
+#include "app/gl/headless_context.h"
+#include "app/gl/viewer.h"
+#include "tests/support/devices.h"
+#if KERNELSCOPE_CUDA
+#include "kernels/runtime/cuda_check.h"
+#endif
+
+namespace kernelscope {
+namespace {
+
+using enum Command::Kind;
+
+constexpr Size kView{64, 48};
+
+std::size_t host_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+std::size_t gpu_bytes([[maybe_unused]] Device device) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+#if KERNELSCOPE_CUDA
+  if (device.is_gpu()) KS_CUDA(cudaMemGetInfo(&free, &total));
+#endif
+  return total - free;
+}
+
+class Sessions : public OnEachDevice {
+ protected:
+  Session open(const kernelscope::Setup& setup, std::span<const DemoInfo> demos = all_demos()) {
+    const bool is_gpu = device().is_gpu();
+    context_ = open_headless_context(is_gpu ? std::optional(device().info().ordinal) : std::nullopt);
+    const auto processor = is_gpu ? MachineRequest::Processor::kCuda : MachineRequest::Processor::kCpu;
+    return {demos, {.setup = setup, .machine = {.processor = processor}}, *context_};
+  }
+
+  static double number(const Session& session, const char* name) {
+    return std::get<double>(session.runner().parameters().get(name).value());
+  }
+
+ private:
+  std::unique_ptr<GlContext> context_;
+};
+
+TEST_P(Sessions, MemoryStaysFlatOverAThousandSwitchesAndResizes) {
+  Session session = open({.demo = "sine"});
+  Viewer viewer;
+  RenderTarget target({});
+  std::mt19937 random(1);
+  const auto show = [&](Size size) {
+    session.step(size, 0.01);
+    viewer.draw(session.runner(), target.sized(size));
+    glFinish();
+  };
+  const auto switch_and_resize = [&](int times) {
+    for (int i = 0; i < times; ++i) {
+      session.execute({kNextDemo});
+      for (int resize = 0; resize < 2; ++resize) {
+        show({1 + static_cast<int>(random() % 90), 1 + static_cast<int>(random() % 60)});
+      }
+    }
+    // GL keeps the last buffer of each kind that it drew, so both counts end with the same ones.
+    for (const DemoInfo& demo : all_demos()) {
+      session.execute({kSelectDemo, demo.name});
+      show(kView);
+    }
+  };
+  switch_and_resize(100);  // drivers fill their caches
+  const std::array before{allocated_bytes(), host_bytes(), gpu_bytes(device())};
+  switch_and_resize(1000);
+  constexpr std::size_t kSlack = 1 << 20;
+  EXPECT_EQ(allocated_bytes(), before[0]);
+  EXPECT_LE(host_bytes(), before[1] + kSlack);
+  EXPECT_LE(gpu_bytes(device()), before[2] + kSlack);
+  std::printf("host %zu -> %zu bytes, GPU %zu -> %zu bytes\n", before[1], host_bytes(), before[2], gpu_bytes(device()));
+}
+
+TEST_P(Sessions, ADemoIsAsTheUserLeftIt) {
+  Session session = open({.demo = "box"});
+  session.execute({kEdit, "radius", 3.0});
+  session.execute({kSelectDemo, "sine"});
+  session.execute({kSelectDemo, "box"});
+  EXPECT_EQ(number(session, "radius"), 3);
+  EXPECT_THROW(session.execute({kEdit, "radius", 1e9}), InputError);
+  EXPECT_THROW(session.execute({kOpen, "/no/such/preset.json"}), InputError);
+  EXPECT_EQ(number(session, "radius"), 3);
+}
+
+TEST_P(Sessions, TheCpuLowersTheSizesAndTheGpuGetsThemBack) {
+  Session session = open({.demo = "nbody", .settings = {{"bodies", "50000"}}});
+  if (!device().is_gpu()) {
+    if (!cuda_inventory().gpus.empty()) GTEST_SKIP() << "the GPU's turn covers both directions";
+    EXPECT_THROW(session.execute({kToggleDevice}), Unavailable);
+    EXPECT_EQ(number(session, "bodies"), 50000);
+    return;
+  }
+  session.step(kView, 0);
+  session.execute({kToggleDevice});
+  session.step(kView, 0);
+  EXPECT_EQ(session.status().route, Route::kCpu);
+  EXPECT_EQ(number(session, "bodies"), 4096);
+  session.execute({kToggleDevice});
+  session.step(kView, 0);
+  EXPECT_TRUE(session.runner().frame().device.is_gpu());
+  EXPECT_EQ(number(session, "bodies"), 50000);
+}
+
+class Greedy final : public Demo {
+ public:
+  void declare(Parameters& parameters) override { parameters.add("power", power_, {0, 60}, "Of two, in bytes"); }
+  void step(const Frame& frame, Canvas& canvas) override {
+    canvas.image(frame.size);
+    const Buffer<std::byte> memory(frame.device, std::size_t{1} << static_cast<unsigned>(power_));
+  }
+
+ private:
+  int power_ = 0;
+};
+
+TEST_P(Sessions, SettingsThatFailGiveWayToTheLastGoodOnes) {
+  const DemoInfo greedy{.name = "greedy", .make = make_demo<Greedy>};
+  Session session = open({.demo = "greedy", .settings = {{"power", "10"}}}, std::span(&greedy, 1));
+  session.step(kView, 0);
+  session.execute({kEdit, "power", 60.0});
+  EXPECT_THROW(session.step(kView, 0), Unavailable);
+  session.step(kView, 0);
+  EXPECT_EQ(number(session, "power"), 10);
+  EXPECT_TRUE(session.runner().canvas().layer(LayerKind::kImage).is_shown());
+}
+
+ON_EACH_DEVICE(Sessions);
+
+}  // namespace
+}  // namespace kernelscope

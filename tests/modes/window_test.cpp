@@ -1,0 +1,147 @@
+// The real window, driven by keys and the mouse.
+#include "app/io/difference.h"
+#include "app/io/picture_file.h"
+#include "tests/support/desktop.h"
+
+namespace kernelscope {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+using Window = WithWindow;
+
+// Places in a window of the default size.
+constexpr Position kMiddleOfView{804, 342};
+constexpr int kToolbarY = 24;
+
+double largest_difference(const Picture& first, const Picture& second) {
+  return measure_difference(first, second, 0).largest;
+}
+
+TEST_F(Window, ShowsAndVerifiesEveryDemo) {
+  open({});
+  for (const Json& demo : json({"--list"}).at("demos").get<std::vector<Json>>()) {
+    SCOPED_TRACE(demo.at("name"));
+    ASSERT_TRUE(title_shows("- " + demo.at("name").get<std::string>() + " -"));
+    press("v");
+    EXPECT_TRUE(says("Verified in"));
+    press("Right");
+  }
+  EXPECT_TRUE(title_shows("- nbody -"));
+  EXPECT_TRUE(title_shows(" FPS"));
+  EXPECT_EQ(quit(), 0);
+}
+
+TEST_F(Window, ButtonsSwitchTheDemoAndTheKernelAndPause) {
+  open({"sobel"});
+  click(262, 54);
+  EXPECT_TRUE(title_shows("- sine -"));
+  click(602, kToolbarY);
+  EXPECT_TRUE(title_shows("simple"));
+  click(370, kToolbarY);
+  EXPECT_TRUE(title_shows("paused"));
+  press("5");
+  EXPECT_TRUE(title_shows("- box -"));
+}
+
+TEST_F(Window, PauseHoldsThePictureAndStepMovesIt) {
+  open({"sine", "--size=301x203"});  // too small for the panels, whose figures change
+  press("space");
+  ASSERT_TRUE(title_shows("paused"));
+  const auto without_notice = [&] {
+    press("Escape");
+    return screenshot();
+  };
+  const Picture paused = without_notice();
+  EXPECT_EQ(paused.size, (Size{301, 203}));
+  EXPECT_EQ(largest_difference(paused, without_notice()), 0);
+  press("n");
+  EXPECT_GT(largest_difference(paused, without_notice()), 0);
+}
+
+TEST_F(Window, TheMouseOrbitsAndHomeComesBack) {
+  open({"sine"});
+  drag(kMiddleOfView, {900, 300});
+  EXPECT_THAT(command_line(), testing::AllOf(HasSubstr("--eye="), Not(HasSubstr("--target="))));
+  drag(kMiddleOfView, {900, 300}, "3");
+  EXPECT_THAT(command_line(), HasSubstr("--target="));
+  press("Home");
+  EXPECT_THAT(command_line(), Not(HasSubstr("--eye=")));
+}
+
+TEST_F(Window, TheSplitDragsAndTheWheelZooms) {
+  open({"sobel"});
+  drag(kMiddleOfView, {566, 342});
+  EXPECT_THAT(command_line(), HasSubstr("--split=0.25"));
+  drive({"click", "4", "sleep", "0.5"});
+  EXPECT_THAT(command_line(), HasSubstr("--zoom=1.2"));
+}
+
+TEST_F(Window, AClickFocusesTheLens) {
+  open({"raytracer", "--scene=cornell"});
+  click(kMiddleOfView.x, 200);
+  EXPECT_THAT(command_line(), HasSubstr("--focus="));
+}
+
+TEST_F(Window, ABadFileLeavesTheGoodOneOpen) {
+  write_picture(at("good %s.png"), random_picture({40, 30}, false, false));
+  write_file(at("junk.png"), "not a picture");
+  open({"box", "--radius=3"});
+  answer_dialog("ctrl+o", "good %s.png");
+  ASSERT_TRUE(says("Opened"));
+  answer_dialog("ctrl+o", "junk.png");
+  EXPECT_TRUE(says("junk.png"));
+  EXPECT_EQ(command_line(), "kernelscope box --file='" + at("good %s.png").string() + "' --radius=3");
+  press("v");
+  EXPECT_TRUE(says("Verified in"));
+}
+
+TEST_F(Window, APresetComesBack) {
+  open({"denoise", "--method=knn", "--blend=0.5"});
+  const std::string saved = command_line();
+  answer_dialog("ctrl+s", "mine");
+  ASSERT_TRUE(says("mine.json"));
+  press("3");
+  ASSERT_TRUE(title_shows("- sine -"));
+  answer_dialog("ctrl+o", "mine.json");
+  ASSERT_TRUE(title_shows("- denoise -"));
+  EXPECT_EQ(command_line(), saved);
+}
+
+TEST_F(Window, SurvivesResizingMinimisingAndFullscreen) {
+  open({"raytracer"});
+  for (const Size size : {Size{777, 513}, Size{1, 1}, Size{640, 361}}) {
+    drive({"windowsize", "--sync", "WINDOW", std::to_string(size.width), std::to_string(size.height), "sleep", "0.5"});
+    EXPECT_EQ(screenshot().size, size);
+  }
+  drive({"windowminimize", "--sync", "WINDOW", "sleep", "0.5", "windowactivate", "--sync", "WINDOW"});
+  for (const Size size : {Size{1440, 900}, Size{640, 361}}) {
+    drive({"sleep", "1", "key", "f"});  // the window manager drops requests while it moves a window
+    Size seen;
+    EXPECT_TRUE(eventually([&] { return (seen = screenshot().size) == size; })) << seen.width << "x" << seen.height;
+  }
+  press("v");
+  EXPECT_TRUE(says("Verified in"));
+  EXPECT_EQ(quit(), 0);
+}
+
+TEST_F(Window, TabLeavesOnlyTheView) {
+  write_picture(at("in.png"), random_picture({64, 36}, false, false));
+  succeed({"box", "--file=in.png", "--screenshot=headless.png"});
+  open({"box", "--file=in.png"});
+  const auto share_unlike_headless = [&] {
+    press("Escape");
+    const Difference found = measure_difference(screenshot(), read_picture(at("headless.png")), 1);
+    return static_cast<double>(found.beyond_epsilon) / static_cast<double>(found.values);
+  };
+  EXPECT_GT(share_unlike_headless(), 0.3);
+  press("Tab");
+  EXPECT_LT(share_unlike_headless(), 0.03);  // the split's handle and labels stay
+  press("h");
+  drive({"sleep", "0.5"});
+  EXPECT_GT(measure_difference(screenshot(), read_picture(at("headless.png")), 1).beyond_epsilon, 300'000);
+}
+
+}  // namespace
+}  // namespace kernelscope

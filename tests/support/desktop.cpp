@@ -1,0 +1,102 @@
+#include "tests/support/desktop.h"
+
+#include "app/io/picture_file.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr const char* kFramesPass = "0.35";  // seconds
+
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+}  // namespace
+
+void WithWindow::SetUp() {
+  WithProgram::SetUp();
+  server_ = std::make_unique<Process>(
+      Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"});
+  ASSERT_TRUE(eventually([&] { return server_->out().ends_with('\n') || !server_->is_running(); }));
+  ASSERT_TRUE(server_->is_running()) << server_->err();
+  display_ = ":" + first_line(server_->out());
+  manager_ = std::make_unique<Process>(
+      on_display({"HOME=" + at("home").string(), "openbox", "--sm-disable", "--startup", "echo ready"}));
+  ASSERT_TRUE(eventually([&] { return manager_->out().ends_with("ready\n"); })) << manager_->err();
+}
+
+void WithWindow::TearDown() {
+  program_.reset();
+  manager_.reset();
+  server_.reset();
+  WithProgram::TearDown();
+}
+
+void WithWindow::open(const Words& arguments) {
+  program_ = std::make_unique<Process>(on_display(Words{KERNELSCOPE_PROGRAM} + arguments), folder());
+  heard_ = 0;
+  find_window();
+}
+
+void WithWindow::find_window() {
+  ASSERT_TRUE(eventually([&] {
+    window_ = first_line(drive({"search", "--onlyvisible", "--name", "kernelscope - "}));
+    return !window_.empty() || !program_->is_running();
+  }));
+  ASSERT_TRUE(program_->is_running()) << program_->err();
+  drive({"windowactivate", "--sync", "WINDOW"});
+}
+
+std::string WithWindow::drive(Words arguments) const {
+  std::ranges::replace(arguments, std::string("WINDOW"), window_);
+  return run_to_end(on_display(Words{"xdotool"} + arguments)).out;
+}
+
+void WithWindow::click(int x, int y) const { drag({x, y}, {x, y}); }
+
+void WithWindow::drag(Position from, Position to, const std::string& button) const {
+  const auto move = [](Position place) {
+    return Words{"mousemove", "--window", "WINDOW", std::to_string(place.x), std::to_string(place.y)};
+  };
+  for (const Words& act : {move(from), Words{"mousedown", button}, move(to), Words{"mouseup", button}}) {
+    drive(act + Words{"sleep", kFramesPass});
+  }
+}
+
+void WithWindow::answer_dialog(const std::string& keys, const std::string& path) const {
+  drive({"key", keys, "sleep", "1"});
+  drive({"type", path});
+  drive({"sleep", "1", "key", "Return", "sleep", "1"});
+}
+
+testing::AssertionResult WithWindow::title_shows(const std::string& text) const {
+  std::string title;
+  const auto shows = [&] { return (title = drive({"getwindowname", "WINDOW"})).find(text) != std::string::npos; };
+  return eventually(shows) ? testing::AssertionSuccess() : testing::AssertionFailure() << "the title is " << title;
+}
+
+testing::AssertionResult WithWindow::says(const std::string& text) {
+  std::size_t found = std::string::npos;
+  eventually(
+      [&] { return (found = program_->err().find(text, heard_)) != std::string::npos || !program_->is_running(); });
+  if (found == std::string::npos) return testing::AssertionFailure() << "it said: " << program_->err().substr(heard_);
+  heard_ = found + text.size();
+  return testing::AssertionSuccess();
+}
+
+std::string WithWindow::command_line() {
+  press("ctrl+c");
+  EXPECT_TRUE(says("Copied: "));
+  return run_to_end(on_display({"xclip", "-out", "-selection", "clipboard"})).out;
+}
+
+Picture WithWindow::screenshot() {
+  press("s");
+  EXPECT_TRUE(says("Saved "));
+  return read_picture(first_line(program_->err().substr(heard_)));
+}
+
+int WithWindow::quit() {
+  press("ctrl+q");
+  return eventually([&] { return !program_->is_running(); }) ? program_->wait() : -1;
+}
+
+}  // namespace kernelscope

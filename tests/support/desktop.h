@@ -1,0 +1,47 @@
+// A private X server with a window manager, and kernelscope's window on it.
+#pragma once
+
+#include "tests/support/program.h"
+
+namespace kernelscope {
+
+class WithWindow : public WithProgram {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  /// Returns once the window has drawn and has the keyboard.
+  void open(const Words& arguments);
+  /// Takes the focus again, as after the window has been made anew.
+  void find_window();
+  /// Runs xdotool; WINDOW stands for the window's id.
+  std::string drive(Words arguments) const;  // NOLINT(modernize-use-nodiscard): most commands print nothing
+  void press(const std::string& keys) const { drive({"key", keys}); }
+  /// Slowly enough for a window at a few frames a second to see each state.
+  void click(int x, int y) const;
+  void drag(Position from, Position to, const std::string& button = "1") const;
+  /// Opens the file dialog with `keys`, types `path` and confirms it.
+  void answer_dialog(const std::string& keys, const std::string& path) const;
+
+  testing::AssertionResult title_shows(const std::string& text) const;
+  /// Each call looks only past what the call before found.
+  testing::AssertionResult says(const std::string& text);
+  /// By Ctrl+C, from the clipboard.
+  std::string command_line();
+  /// By the window's own key.
+  Picture screenshot();
+  /// By Ctrl+Q; returns the exit status.
+  int quit();
+
+ private:
+  [[nodiscard]] Words on_display(const Words& command) const { return Words{"DISPLAY=" + display_} + command; }
+
+  std::unique_ptr<Process> server_;
+  std::unique_ptr<Process> manager_;
+  std::unique_ptr<Process> program_;
+  std::string display_;
+  std::string window_;
+  std::size_t heard_ = 0;
+};
+
+}  // namespace kernelscope
