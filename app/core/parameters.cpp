@@ -120,8 +120,8 @@ std::size_t Parameters::index_of(std::string_view name) const {
   const auto found = std::ranges::find(parameters_, name, &Parameter::name);
   if (found != parameters_.end()) return static_cast<std::size_t>(found - parameters_.begin());
   std::vector<std::string_view> known;
-  for (const Parameter& parameter : parameters_) known.emplace_back(parameter.name);
-  for (const OptionInfo& option : kOptions) known.push_back(option.name);
+  std::ranges::transform(parameters_, std::back_inserter(known), &Parameter::name);
+  std::ranges::transform(kOptions, std::back_inserter(known), &OptionInfo::name);
   throw InputError(fmt::format("unknown flag --{}; did you mean --{}?", name, nearest_name(name, known)));
 }
 

@@ -77,7 +77,7 @@ WindowEvents Window::poll() {
   return std::exchange(events_, {});
 }
 
-void Window::swap() { glfwSwapBuffers(handle()); }
+void Window::swap() const { glfwSwapBuffers(handle()); }
 
 bool Window::should_close() const { return glfwWindowShouldClose(handle()) == GLFW_TRUE; }
 
@@ -103,11 +103,11 @@ float Window::pixel_density() const {
   return width > 0 ? static_cast<float>(framebuffer_size().width) / static_cast<float>(width) : 1.0F;
 }
 
-void Window::close() { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
+void Window::close() const { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
 
-void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), title.c_str()); }
+void Window::set_title(const std::string& title) const { glfwSetWindowTitle(handle(), title.c_str()); }
 
-void Window::set_clipboard(const std::string& text) { glfwSetClipboardString(handle(), text.c_str()); }
+void Window::set_clipboard(const std::string& text) const { glfwSetClipboardString(handle(), text.c_str()); }
 
 void Window::set_vsync(bool on) { glfwSwapInterval(on ? 1 : 0); }
 

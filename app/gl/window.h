@@ -36,7 +36,7 @@ class Window final : public GlContext {
 
   /// What has happened since the last call. It waits a little while the window is minimised.
   WindowEvents poll();
-  void swap();
+  void swap() const;
 
   [[nodiscard]] bool should_close() const;
   [[nodiscard]] bool is_minimised() const;
@@ -46,9 +46,9 @@ class Window final : public GlContext {
   [[nodiscard]] float pixel_density() const;
   [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
 
-  void close();
-  void set_title(const std::string& title);
-  void set_clipboard(const std::string& text);
+  void close() const;
+  void set_title(const std::string& title) const;
+  void set_clipboard(const std::string& text) const;
   static void set_vsync(bool on);
   void toggle_fullscreen();
 

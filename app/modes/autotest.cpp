@@ -102,6 +102,14 @@ void print_row(const DemoInfo& demo, Kernel kernel, const std::vector<Check>& ch
   }
 }
 
+Json json_of(const DemoInfo& demo, const Check& check) {
+  return {{"demo", demo.name},
+          {"name", check.name},
+          {"passed", check.passed()},
+          {"error", check.error},
+          {"tolerance", check.tolerance}};
+}
+
 }  // namespace
 
 ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos) {
@@ -113,7 +121,6 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
       options.names_kernel ? std::vector{options.kernel} : std::vector{Kernel::kTuned, Kernel::kSimple};
 
   Json list = Json::array();
-  std::size_t failed = 0;
   int skipped = 0;
   for (const DemoInfo& demo : demos) {
     for (const Kernel kernel : kernels) {
@@ -124,17 +131,13 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
       if (!options.json) print_row(demo, kernel, outcome.checks);
       skipped += outcome.skipped;
       for (const Check& check : outcome.checks) {
-        list.push_back({{"demo", demo.name},
-                        {"name", check.name},
-                        {"passed", check.passed()},
-                        {"error", check.error},
-                        {"tolerance", check.tolerance}});
-        if (!check.passed()) ++failed;
+        list.push_back(json_of(demo, check));
         if (!options.artifacts.empty()) write_artifacts(options.artifacts, demo.name, check);
       }
     }
   }
 
+  const auto failed = std::ranges::count_if(list, [](const Json& check) { return check.at("passed") == false; });
   Json json = headless.json();
   json.update({{"passed", list.size() - failed}, {"failed", failed}, {"skipped", skipped}, {"checks", list}});
   const std::string summary =

@@ -38,7 +38,8 @@ class Columns {
 
   [[nodiscard]] __device__ Words<kColumns> load(int y) const {
     // The compiler would put off an __ldg() until after the barriers, which are where its wait can hide.
-    const uint4 pixels = top_[min(max(y, 0), last_row_) * stride_];
+    const int offset = min(max(y, 0), last_row_) * stride_;
+    const uint4 pixels = top_[offset];
     return {{pixels.x, pixels.y, pixels.z, pixels.w}};
   }
 

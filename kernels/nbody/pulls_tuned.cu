@@ -54,7 +54,9 @@ struct Arithmetic<double> {
 template <typename Real>
 struct alignas(16) Visitor {
   Real mass;
-  Vec3<Real> position;
+  Real x, y, z;
+
+  [[nodiscard]] __device__ Vec3<Real> position() const { return {x, y, z}; }
 };
 
 template <typename Real>
@@ -83,7 +85,7 @@ class Hosts {
       const Visitor<Real> visitor = visitors[round];
 #pragma unroll
       for (int i = 0; i < kHeld; ++i) {
-        const Vec3<Real> to = visitor.position - bodies_[i].xyz();
+        const Vec3<Real> to = visitor.position() - bodies_[i].xyz();
         const Real distance_squared = fma(to.z, to.z, fma(to.y, to.y, fma(to.x, to.x, job_.softening_squared)));
         const Real cube = Arithmetic<Real>::inverse_cube(distance_squared);
         pulls_[i] += to * (visitor.mass * cube);
@@ -135,7 +137,7 @@ __global__ void __launch_bounds__(kWarpSize, Arithmetic<Real>::kWarpsPerMultipro
       const int index = (party * kWarpSize) + lane;
       const Vec4<Real> body = job.bodies[index];
       __syncwarp();
-      visitors[0] = visitors[kWarpSize] = {body.w, body.xyz()};
+      visitors[0] = visitors[kWarpSize] = {body.w, body.x, body.y, body.z};
       __syncwarp();
       // Within a group every pair comes up twice, so only the hosts take their part.
       const bool is_own_group = party >= group * kHeld;

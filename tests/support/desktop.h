@@ -23,7 +23,7 @@ class WithWindow : public WithProgram {
   /// Opens the file dialog with `keys`, types `path` and confirms it.
   void answer_dialog(const std::string& keys, const std::string& path) const;
 
-  testing::AssertionResult title_shows(const std::string& text) const;
+  [[nodiscard]] testing::AssertionResult title_shows(const std::string& text) const;
   /// Each call looks only past what the call before found.
   testing::AssertionResult says(const std::string& text);
   /// By Ctrl+C, from the clipboard.
