@@ -1,14 +1,23 @@
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
-file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
-embed_files(embedded_source FILES ${shaders} NAMED regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}")
+file(GLOB texts CONFIGURE_DEPENDS
+  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/live/*.cu" demos/live/prelude/*.h)
+embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}")
 
 # All but main(), so that the tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp demos/*/*.cpp)
 add_library(kernelscope_app STATIC ${sources} "${embedded_source}")
 target_compile_definitions(kernelscope_app PRIVATE KERNELSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kernelscope_app PUBLIC kernelscope_kernels kernelscope_dependencies)
+target_include_directories(kernelscope_app PUBLIC "${PROJECT_SOURCE_DIR}/include")
+if(KERNELSCOPE_HAS_CUDA)
+  set_property(SOURCE demos/live/nvrtc_compiler.cpp PROPERTY
+    COMPILE_DEFINITIONS KERNELSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+endif()
 
 add_executable(kernelscope main.cpp)
 target_link_libraries(kernelscope PRIVATE kernelscope_app)
-set_target_properties(kernelscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-install(TARGETS kernelscope)
+# A plugin finds the host's functions in the program, so none may be left out.
+set_target_properties(kernelscope PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
+  ENABLE_EXPORTS ON
+  LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,kernelscope_app,kernelscope_kernels")

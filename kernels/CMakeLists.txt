@@ -9,13 +9,15 @@ if(NOT KERNELSCOPE_HAS_CUDA)
 endif()
 
 add_library(kernelscope_kernels STATIC ${host_sources} ${kernel_sources})
-target_include_directories(kernelscope_kernels PUBLIC "${PROJECT_SOURCE_DIR}")
+set_target_properties(kernelscope_kernels PROPERTIES EXPORT_NAME kernels POSITION_INDEPENDENT_CODE ON)
+target_include_directories(kernelscope_kernels PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_compile_features(kernelscope_kernels INTERFACE $<INSTALL_INTERFACE:cxx_std_20>)
 target_compile_definitions(kernelscope_kernels PUBLIC KERNELSCOPE_CUDA=$<BOOL:${KERNELSCOPE_HAS_CUDA}>)
 target_link_libraries(kernelscope_kernels PUBLIC OpenMP::OpenMP_CXX)
 # Without errno and traps, loops with sqrt or a comparison vectorise. No result changes.
 target_compile_options(kernelscope_kernels PRIVATE
-  "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno,-fno-trapping-math,${OpenMP_CXX_FLAGS}>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-fno-semantic-interposition>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno,-fno-trapping-math,-fno-semantic-interposition,${OpenMP_CXX_FLAGS}>")
 
 if(KERNELSCOPE_HAS_CUDA)
   # Line information lets ncu and compute-sanitizer name source lines.

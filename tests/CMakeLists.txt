@@ -12,6 +12,7 @@ set(KERNELSCOPE_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
     "Public sample files; the tests that read them are skipped if it is absent")
 target_compile_definitions(kernelscope_tests PRIVATE
   KERNELSCOPE_PROGRAM="$<TARGET_FILE:kernelscope>"
+  KERNELSCOPE_BUILD="${PROJECT_BINARY_DIR}"
   KERNELSCOPE_SOURCE="${PROJECT_SOURCE_DIR}"
   KERNELSCOPE_TEST_DATA="${KERNELSCOPE_TEST_DATA}")
 

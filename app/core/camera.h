@@ -27,6 +27,9 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
+/// Frames what lies between -1 and 1.
+inline constexpr Camera kUnitCubeCamera{.eye = {2.05F, 1.95F, 2.6F}, .target = {0, -0.17F, 0}, .fov = 34};
+
 /// Where an image lies in the view, in the view's pixels.
 struct Placement {
   float left = 0;

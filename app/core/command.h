@@ -20,6 +20,7 @@ struct Command {
     kReset,  // the parameter `text`
     kResetView,
     kPoint,
+    kMoveCursor,
     kTogglePause,
     kStep,
     kRestart,
@@ -28,10 +29,12 @@ struct Command {
     kVerify,
     kOpen,        // the file or preset `text`
     kSavePreset,  // to `text`
+    kSaveSource,  // to `text`, and opens that
     // For the window.
     kToggleVsync,
     kToggleFullscreen,
     kScreenshot,
+    kToggleRecording,
     kCopyCommandLine,
     kQuit,
     // For the panels.
@@ -39,6 +42,7 @@ struct Command {
     kToggleHelp,
     kAskOpen,
     kAskSavePreset,
+    kAskSaveSource,
     kDismiss,
   };
 
@@ -46,6 +50,7 @@ struct Command {
   std::string text{};
   Value value{};
   Pointer pointer{};
+  Cursor cursor{};
 };
 
 using Commands = std::vector<Command>;

@@ -34,6 +34,8 @@ class Trials {
   virtual Checks& checks() = 0;
   /// Goes in front of the names of those, until the next run().
   virtual void name_checks(const std::string& name) = 0;
+  /// Counts a check that this machine cannot make, and tells the user why.
+  virtual void skip(const std::string& why) = 0;
   [[nodiscard]] virtual const Frame& frame() const = 0;
 };
 
@@ -70,7 +72,7 @@ class Demo {
   /// Called on an instance of its own, which it may change freely.
   virtual void autotest(Trials& trials) { trials.run("defaults", {}); }
 
-  /// The present settings as work to time; null where there is none.
+  /// The present settings as work to time; with none, the host times whole steps.
   virtual std::unique_ptr<Workload> workload(const Frame& /*frame*/) { return nullptr; }
   /// The standard benchmark cases; smaller, and named by their real size, on the CPU.
   virtual std::vector<Case> cases(const Frame& /*frame*/) { return {}; }
@@ -78,14 +80,17 @@ class Demo {
 
 struct DemoInfo {
   std::string name;
-  std::string summary;               // one line
-  std::string about;                 // what the kernel does and what bounds it
-  std::string gestures{};            // what Demo::point does, for the help overlay
-  std::string opens{};               // such as "an image"; empty if it takes no file
-  std::vector<std::string> formats;  // for --output, such as ".npy"
-  int best_frames = 1;               // when a screenshot looks its best
+  std::string summary;                 // one line
+  std::string about{};                 // what the kernel does and what bounds it
+  std::string gestures{};              // what Demo::point does, for the help overlay
+  std::string opens{};                 // such as "an image"; empty if it takes no file
+  std::vector<std::string> formats{};  // for --output, such as ".npy"
+  int best_frames = 1;                 // when a screenshot looks its best
   int best_frames_on_cpu = best_frames;
+  bool has_two_kernels = true;  // whether Frame::kernel makes a difference
+  bool runs_on_gpu = true;
   std::unique_ptr<Demo> (*make)() = nullptr;
+  std::filesystem::path plugin{};  // filled in by the host
 };
 
 template <typename T>

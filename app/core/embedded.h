@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// A shader or font that the build put into the program, by its file name. Throws if there is none.
+/// A shader, font or source that the build put into the program, by its file name. Throws if there is none.
 std::string_view embedded_file(std::string_view name);
 
 }  // namespace kernelscope

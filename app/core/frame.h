@@ -9,12 +9,22 @@
 
 namespace kernelscope {
 
+/// Where the mouse last was over the view: the middle, when headless.
+struct Cursor {
+  float x = 0.5F;  // fractions of a flat demo's image, or else of the view, from its top left
+  float y = 0.5F;
+  bool is_pressed = false;
+
+  bool operator==(const Cursor&) const = default;
+};
+
 /// All that a demo knows of the world during one step.
 struct Frame {
   Device device = Device::cpu();
   Kernel kernel = Kernel::kTuned;
   Size size{1280, 720};  // of the view, in pixels; never empty
   Camera camera;
+  Cursor cursor;
   double time = 0;  // seconds
   std::uint64_t seed = 1;
   /// Show the present state, with any changed settings, but do not advance it.

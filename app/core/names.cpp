@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 
+#include "app/io/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -50,12 +50,6 @@ std::string list_of(const std::vector<std::string>& words) {
     text += words[i];
   }
   return text;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lowered(text);
-  for (char& letter : lowered) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lowered;
 }
 
 }  // namespace kernelscope

@@ -16,6 +16,4 @@ std::size_t pick_choice(std::string_view flag, std::string_view typed, const std
 /// "a, b or c"
 std::string list_of(const std::vector<std::string>& words);
 
-std::string lower_case(std::string_view text);
-
 }  // namespace kernelscope

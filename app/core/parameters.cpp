@@ -8,6 +8,7 @@
 
 #include "app/core/names.h"
 #include "app/core/option_table.h"
+#include "app/core/setup.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -121,6 +122,11 @@ std::size_t Parameters::index_of(std::string_view name) const {
   if (found != parameters_.end()) return static_cast<std::size_t>(found - parameters_.begin());
   std::vector<std::string_view> known;
   std::ranges::transform(parameters_, std::back_inserter(known), &Parameter::name);
+  if (is_own(name)) {
+    std::erase_if(known, std::not_fn(is_own));
+    throw InputError(fmt::format("the file has no parameter '{}'{}", bare_name(name),
+                                 known.empty() ? "" : fmt::format("; did you mean --{}?", nearest_name(name, known))));
+  }
   std::ranges::transform(kOptions, std::back_inserter(known), &OptionInfo::name);
   throw InputError(fmt::format("unknown flag --{}; did you mean --{}?", name, nearest_name(name, known)));
 }

@@ -99,6 +99,8 @@ class Parameters {
   [[nodiscard]] std::vector<Setting> chosen() const;
   /// Makes `settings` the only chosen values.
   void restore(const std::vector<Setting>& settings);
+  /// Removes all but the first `count`.
+  void keep_first(std::size_t count) { parameters_.resize(count); }
 
  private:
   Parameter& declare(std::string name, Parameter::Type type, Range range, std::string help, std::function<Value()> get,

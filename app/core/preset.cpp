@@ -24,7 +24,8 @@ std::string setting_text(const Json& value) {
 }
 
 void require_known_keys(const Json& preset) {
-  const std::vector<std::string_view> known{"version", "demo", "seed", "files", "parameters", "camera"};
+  const std::vector<std::string_view> known{"version", "demo", "seed",  "files",   "parameters",
+                                            "camera",  "set",  "input", "defines", "fast-math"};
   for (const auto& entry : preset.items()) {
     if (std::ranges::count(known, entry.key()) != 0) continue;
     throw InputError(
@@ -43,17 +44,25 @@ Setup setup_of(const Json& preset, const std::filesystem::path& folder) {
   if (preset.contains("seed")) setup.seed = parse_integer("seed", setting_text(preset.at("seed")), kSeedRange);
   for (const std::string& file : preset.value("files", std::vector<std::string>()))
     setup.files.push_back(folder / file);
-  for (const char* group : {"parameters", "camera"}) {
+  if (preset.contains("input")) setup.kernel.input = folder / preset.at("input").get<std::string>();
+  setup.kernel.defines = preset.value("defines", std::vector<std::string>());
+  std::ranges::for_each(setup.kernel.defines, require_define);
+  setup.kernel.fast_math = preset.value("fast-math", false);
+  for (const std::string group : {"parameters", "camera", "set"}) {
     const Json values = preset.value(group, Json::object());
     if (!values.is_object()) throw InputError(fmt::format("'{}' must be an object", group));
-    for (const auto& entry : values.items()) setup.settings.emplace_back(entry.key(), setting_text(entry.value()));
+    for (const auto& entry : values.items()) {
+      setup.settings.emplace_back(group == "set" ? own_parameter(entry.key()) : entry.key(),
+                                  setting_text(entry.value()));
+    }
   }
   return setup;
 }
 
 std::string shell_quoted(const std::string& word) {
   const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("-_./,+").find(static_cast<char>(letter)) != std::string::npos;
+    return std::isalnum(letter) != 0 ||
+           std::string_view("-_./,+=").find(static_cast<char>(letter)) != std::string::npos;
   };
   if (std::ranges::all_of(word, is_plain)) return word;
   std::string quoted = "'";
@@ -69,8 +78,13 @@ void save_preset(const std::filesystem::path& path, const Runner& runner) {
               {"files", Json::array()},    {"parameters", Json::object()}, {"camera", Json::object()}};
   for (const std::filesystem::path& file : setup.files) preset["files"].push_back(std::filesystem::absolute(file));
   for (const Parameter& parameter : runner.parameters().all()) {
-    preset[parameter.is_view ? "camera" : "parameters"][parameter.name] = json_of(parameter, parameter.value());
+    const char* group = parameter.is_view ? "camera" : "parameters";
+    preset[is_own(parameter.name) ? "set" : group][std::string(bare_name(parameter.name))] =
+        json_of(parameter, parameter.value());
   }
+  if (!setup.kernel.input.empty()) preset["input"] = std::filesystem::absolute(setup.kernel.input);
+  if (!setup.kernel.defines.empty()) preset["defines"] = setup.kernel.defines;
+  if (setup.kernel.fast_math) preset["fast-math"] = true;
   write_file(path, text_of(preset));
 }
 
@@ -93,20 +107,37 @@ Setup load_preset(const std::filesystem::path& path) {
   }
 }
 
-std::string command_line_of(const Runner& runner) {
+std::vector<std::string> arguments_of(const Runner& runner) {
   const Setup setup = runner.setup();
-  std::string line = "kernelscope " + setup.demo;
-  for (const std::filesystem::path& file : setup.files) {
-    line += " --file=" + shell_quoted(std::filesystem::absolute(file).string());
-  }
+  std::vector words{setup.demo};
+  const auto add_path = [&](const char* flag, const std::filesystem::path& path) {
+    if (!path.empty()) words.push_back(flag + std::filesystem::absolute(path).string());
+  };
+  add_path("--plugin=", runner.info().plugin);
+  for (const std::filesystem::path& file : setup.files) add_path("--file=", file);
+  add_path("--input=", setup.kernel.input);
   for (const Parameter& parameter : runner.parameters().all()) {
     // A size is always given, because its default depends on the device.
-    if (parameter.value() == parameter.default_value() && !parameter.cpu_size()) continue;
-    line += fmt::format(" --{}={}", parameter.name, shell_quoted(to_text(parameter.value())));
+    if (is_own(parameter.name) || (parameter.value() == parameter.default_value() && !parameter.cpu_size())) continue;
+    words.push_back(fmt::format("--{}={}", parameter.name, to_text(parameter.value())));
   }
-  if (setup.seed != Setup().seed) line += fmt::format(" --seed={}", setup.seed);
-  if (runner.frame().kernel == Kernel::kSimple) line += " --kernel=simple";
-  if (!runner.frame().device.is_gpu() && !cuda_inventory().gpus.empty()) line += " --device=cpu";
+  for (const auto& [name, value] : setup.settings) {
+    if (is_own(name)) words.insert(words.end(), {"--set", fmt::format("{}={}", bare_name(name), value)});
+  }
+  for (const std::string& define : setup.kernel.defines) words.insert(words.end(), {"--define", define});
+  if (setup.kernel.fast_math) words.emplace_back("--fast-math");
+  if (setup.seed != Setup().seed) words.push_back(fmt::format("--seed={}", setup.seed));
+  if (runner.frame().kernel == Kernel::kSimple) words.emplace_back("--kernel=simple");
+  if (!runner.frame().device.is_gpu() && !cuda_inventory().gpus.empty()) words.emplace_back("--device=cpu");
+  return words;
+}
+
+std::string command_line_of(const Runner& runner) {
+  std::string line = "kernelscope";
+  for (const std::string& word : arguments_of(runner)) {
+    const std::size_t value = word.starts_with("--") ? word.find('=') + 1 : 0;
+    line += fmt::format(" {}{}", word.substr(0, value), shell_quoted(word.substr(value)));
+  }
   return line;
 }
 

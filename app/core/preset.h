@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "app/core/runner.h"
 
@@ -14,6 +15,8 @@ void save_preset(const std::filesystem::path& path, const Runner& runner);
 /// Throws InputError. The Runner checks the names and values.
 Setup load_preset(const std::filesystem::path& path);
 
+/// Without the program's name.
+std::vector<std::string> arguments_of(const Runner& runner);
 /// Quoted for a POSIX shell.
 std::string command_line_of(const Runner& runner);
 

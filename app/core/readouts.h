@@ -7,6 +7,7 @@
 namespace kernelscope {
 
 /// Something that a demo reports: a line in the panel and a key in the JSON. A series is plotted.
+/// With no key it is only in the panel. With no label a number is only in the JSON, and a text is a paragraph.
 struct Readout {
   std::string key;    // snake_case; scripts rely on it
   std::string label;  // for the panel

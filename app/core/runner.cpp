@@ -19,35 +19,48 @@ constexpr Range kPlaceRange{-1e6, 1e6};
 Runner::Runner(const DemoInfo& info, std::unique_ptr<LayerStorage> storage, const Setup& setup, Sizes sizes)
     : info_(&info),
       demo_(info.make()),
+      editable_(dynamic_cast<Editable*>(demo_.get())),
+      kernel_options_(setup.kernel),
       canvas_(std::move(storage)),
       frame_{.device = canvas_.storage().device(), .seed = setup.seed},
       open_timer_(frame_.device),
       kernel_timer_(frame_.device),
       close_timer_(frame_.device) {
   demo_->declare(parameters_);
-  declare_view();
+  // An edit may turn an image into a scene.
+  if (editable_ != nullptr || !demo_->home_camera()) declare_framing();
+  if (editable_ != nullptr || demo_->home_camera()) declare_camera();
+  fixed_parameters_ = parameters_.all().size();
   if (sizes == Sizes::kToSuitDevice && !frame_.device.is_gpu()) parameters_.use_cpu_sizes();
-  parameters_.restore(setup.settings);
+  for (const Setting& setting : setup.settings) {
+    is_own(setting.first) ? awaiting_source_.push_back(setting) : parameters_.set(setting);
+  }
+  if (editable_ != nullptr) {
+    editable_->configure(frame_.device, setup.kernel);
+  } else if (!awaiting_source_.empty() || setup.kernel != KernelOptions()) {
+    throw InputError(fmt::format("--set, --input, --define and --fast-math are for live, not {}", info.name));
+  }
   static_cast<void>(frame_.camera.axes());  // refuses an eye at the target
   if (setup.files.size() > 1 && !info.opens.empty()) {
     throw InputError(fmt::format("{} takes one --file, not {}", info.name, setup.files.size()));
   }
+  const std::vector<Setting> chosen = parameters_.chosen();
   for (const std::filesystem::path& file : setup.files) load(file);
+  parameters_.restore(chosen);
 }
 
 Runner::Runner(const DemoInfo& info)
     : Runner(info, std::make_unique<DeviceStorage>(Device::cpu()), {}, Sizes::kSameEverywhere) {}
 
-void Runner::declare_view() {
-  has_camera_ = demo_->home_camera().has_value();
-  if (!has_camera_) {
-    parameters_.add("zoom", framing_.zoom, kZoomRange, "1 fits the image into the view").logarithmic().view();
-    parameters_.add("center-x", framing_.center_x, {0, 1}, "The middle of the view, as a share of the width").view();
-    parameters_.add("center-y", framing_.center_y, {0, 1}, "The middle of the view, as a share of the height").view();
-    parameters_.add("split", framing_.split, {0, 1}, "The share of the view that shows the original").view();
-    return;
-  }
-  const auto home = [this] { return demo_->home_camera().value_or(Camera{}); };
+void Runner::declare_framing() {
+  parameters_.add("zoom", framing_.zoom, kZoomRange, "1 fits the image into the view").logarithmic().view();
+  parameters_.add("center-x", framing_.center_x, {0, 1}, "The middle of the view, as a share of the width").view();
+  parameters_.add("center-y", framing_.center_y, {0, 1}, "The middle of the view, as a share of the height").view();
+  parameters_.add("split", framing_.split, {0, 1}, "The share of the view that shows the original").view();
+}
+
+void Runner::declare_camera() {
+  const auto home = [this] { return demo_->home_camera().value_or(kUnitCubeCamera); };
   parameters_.add("eye", frame_.camera.eye, kPlaceRange, "Where the camera is; Y is up").view().default_from([home] {
     return widen(home().eye);
   });
@@ -63,7 +76,36 @@ void Runner::load(const std::filesystem::path& file) {
   if (info_->opens.empty()) throw InputError(fmt::format("{} takes no file", info_->name));
   demo_->load(file);
   files_ = {file};
+  if (editable_ != nullptr) parameters_.reset(kExampleParameter);
   parameters_.follow_defaults();
+}
+
+void Runner::restore(const std::vector<Setting>& settings) {
+  parameters_.restore({});
+  for (const Setting& setting : settings) {
+    if (is_own(setting.first)) compile();
+    parameters_.set(setting);
+  }
+}
+
+void Runner::compile() { refresh(frame_.is_paced() ? Editable::Patience::kOpening : Editable::Patience::kHeadless); }
+
+void Runner::refresh(Editable::Patience patience) {
+  const Editable::Change change = editable_ != nullptr ? editable_->refresh(patience) : Editable::Change::kNone;
+  if (change == Editable::Change::kNone) return;
+  std::vector<Setting> settings = change == Editable::Change::kEdited ? setup().settings : awaiting_source_;
+  awaiting_source_.clear();
+  parameters_.keep_first(fixed_parameters_);
+  editable_->declare_own(parameters_);
+  for (const Setting& setting : settings) {
+    try {
+      parameters_.set(setting);
+    } catch (const InputError&) {
+      // An edit may take a parameter away, or narrow its range.
+      if (patience != Editable::Patience::kBackground) throw;
+    }
+  }
+  if (frame_.is_paced()) pace();  // the new kernels may be far slower
 }
 
 void Runner::set_kernel(Kernel kernel) {
@@ -83,6 +125,7 @@ void Runner::reset_view() {
 }
 
 void Runner::step(Size size, double time, bool paused) {
+  refresh(frame_.is_paced() ? Editable::Patience::kBackground : Editable::Patience::kHeadless);
   if (frame_.is_paced() && has_fresh_times_ && work().effort() > 0) {
     frame_.allowance = work().effort() * kPacedStepMs / std::max(kernel_timer_.milliseconds(), kShortestStepMs);
   }
@@ -91,7 +134,10 @@ void Runner::step(Size size, double time, bool paused) {
   frame_.time = time;
   frame_.paused = paused;
   static_cast<void>(frame_.camera.axes());
+  editable_ != nullptr ? editable_->supervise([this] { run_step(); }) : run_step();
+}
 
+void Runner::run_step() {
   const TraceRange range(info_->name.c_str());
   demo_->prepare(frame_);
   open_timer_.start();
@@ -115,7 +161,9 @@ StepTimes Runner::times() const {
 double Runner::rate() const { return 1000 * work().amount / std::max(times().kernels_ms, kShortestStepMs); }
 
 Setup Runner::setup() const {
-  return {.demo = info_->name, .settings = parameters_.chosen(), .files = files_, .seed = frame_.seed};
+  Setup setup{info_->name, parameters_.chosen(), files_, frame_.seed, kernel_options_};
+  setup.settings.insert(setup.settings.end(), awaiting_source_.begin(), awaiting_source_.end());
+  return setup;
 }
 
 Frame Runner::frame_of(Size size) const {
@@ -124,6 +172,8 @@ Frame Runner::frame_of(Size size) const {
   return frame;
 }
 
-std::optional<Camera> Runner::camera() const { return has_camera_ ? std::optional(frame_.camera) : std::nullopt; }
+std::optional<Camera> Runner::camera() const {
+  return demo_->home_camera() ? std::optional(frame_.camera) : std::nullopt;
+}
 
 }  // namespace kernelscope

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "app/core/demo.h"
+#include "app/core/editable.h"
 #include "app/core/setup.h"
 #include "kernels/runtime/timer.h"
 
@@ -28,7 +29,13 @@ class Runner {
   Runner& operator=(const Runner&) = delete;
   ~Runner() = default;
 
+  /// Makes `settings` the only chosen values, compiling on the way if they name another source.
+  void restore(const std::vector<Setting>& settings);
   void load(const std::filesystem::path& file);
+  /// Waits for an editable demo's source to compile, which a step would otherwise start, and applies the settings
+  /// that are for its own parameters.
+  void compile();
+  void set_cursor(Cursor cursor) { frame_.cursor = cursor; }
   void set_kernel(Kernel kernel);
   /// From now on, gives the demo only as much work as keeps a window responsive.
   void pace();
@@ -48,6 +55,8 @@ class Runner {
   [[nodiscard]] Setup setup() const;
   [[nodiscard]] const DemoInfo& info() const { return *info_; }
   [[nodiscard]] Demo& demo() { return *demo_; }
+  /// Null for most demos.
+  [[nodiscard]] Editable* editable() const { return editable_; }
   [[nodiscard]] Work work() const { return demo_->work(); }
   [[nodiscard]] Parameters& parameters() { return parameters_; }
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
@@ -61,11 +70,18 @@ class Runner {
   [[nodiscard]] const Framing& framing() const { return framing_; }
 
  private:
-  void declare_view();
+  void declare_framing();
+  void declare_camera();
+  void refresh(Editable::Patience patience);
+  void run_step();
 
   const DemoInfo* info_;
   std::unique_ptr<Demo> demo_;
+  Editable* editable_;
   Parameters parameters_;
+  std::size_t fixed_parameters_ = 0;  // the source's own come after these
+  std::vector<Setting> awaiting_source_;
+  KernelOptions kernel_options_;
   Canvas canvas_;
   Frame frame_;
   Framing framing_;
@@ -73,7 +89,6 @@ class Runner {
   Timer open_timer_;
   Timer kernel_timer_;
   Timer close_timer_;
-  bool has_camera_ = false;
   bool has_fresh_times_ = false;
 };
 

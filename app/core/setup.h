@@ -9,12 +9,33 @@
 
 namespace kernelscope {
 
+/// For a demo that compiles the user's file.
+struct KernelOptions {
+  std::filesystem::path input;
+  std::vector<std::string> defines;  // each NAME or NAME=VALUE
+  bool fast_math = false;
+
+  bool operator==(const KernelOptions&) const = default;
+};
+
+/// Throws InputError unless `define` is NAME or NAME=VALUE on one line.
+void require_define(std::string_view define);
+
+/// A file's own parameter is called this, so that no name of the user's can clash with a flag.
+inline constexpr std::string_view kOwnPrefix = "set ";
+inline std::string own_parameter(std::string_view name) { return std::string(kOwnPrefix).append(name); }
+inline bool is_own(std::string_view parameter) { return parameter.starts_with(kOwnPrefix); }
+inline std::string_view bare_name(std::string_view parameter) {
+  return parameter.substr(is_own(parameter) ? kOwnPrefix.size() : 0);
+}
+
 /// What the user chose for one demo, by flags, preset or panel. Later settings win.
 struct Setup {
   std::string demo;
   std::vector<Setting> settings;
   std::vector<std::filesystem::path> files;
   std::uint64_t seed = 1;
+  KernelOptions kernel{};
 };
 
 /// Doubles, and so JSON, hold every whole number up to this one.

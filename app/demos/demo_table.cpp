@@ -6,18 +6,38 @@
 
 #include "app/core/names.h"
 #include "app/demos/filters/filters.h"
+#include "app/demos/live/live.h"
 #include "app/demos/nbody/nbody.h"
 #include "app/demos/raytracer/raytracer.h"
 #include "app/demos/sine.h"
+#include "app/io/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
 
-std::span<const DemoInfo> all_demos() {
-  static const std::vector<DemoInfo> demos{
-      nbody_demo(), raytracer_demo(), sine_demo(), sobel_demo(), box_demo(), denoise_demo(),
+namespace {
+
+std::vector<DemoInfo>& table() {
+  static std::vector<DemoInfo> demos{
+      nbody_demo(), raytracer_demo(), sine_demo(), sobel_demo(), box_demo(), denoise_demo(), live_demo(),
   };
   return demos;
+}
+
+}  // namespace
+
+std::span<const DemoInfo> all_demos() { return table(); }
+
+void add_demo(DemoInfo demo) {
+  const std::string& name = demo.name;
+  if (name.empty() || name[0] == '-' ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos) {
+    throw InputError(fmt::format("a demo's name is lower-case letters, digits and dashes, and '{}' is not", name));
+  }
+  if (std::ranges::count(table(), name, &DemoInfo::name) != 0)
+    throw InputError(fmt::format("there is already a demo called '{}'", name));
+  if (demo.make == nullptr) throw InputError(fmt::format("the demo '{}' has no make function", name));
+  table().push_back(std::move(demo));
 }
 
 const DemoInfo& find_demo(std::string_view name, std::span<const DemoInfo> demos) {

@@ -58,9 +58,7 @@ class Sine final : public Demo {
     parameters.add("style", style_, {"points", "wires", "surface"}, "How the mesh is drawn");
   }
 
-  [[nodiscard]] std::optional<Camera> home_camera() const override {
-    return Camera{.eye = {2.05F, 1.95F, 2.6F}, .target = {0, -0.17F, 0}, .fov = 34};
-  }
+  [[nodiscard]] std::optional<Camera> home_camera() const override { return kUnitCubeCamera; }
 
   void step(const Frame& frame, Canvas& canvas) override {
     sine_wave(frame.device, frame.kernel, wave_, frame.time, canvas.grid_mesh({wave_.grid, wave_.grid}, style_));

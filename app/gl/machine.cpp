@@ -73,6 +73,19 @@ std::unique_ptr<LayerStorage> Machine::make_storage() const {
   return std::make_unique<UploadStorage>(device);
 }
 
+Machine Machine::for_demo(const DemoInfo& demo) const {
+  if (demo.runs_on_gpu || !device.is_gpu()) return *this;
+  return {Device::cpu(), Route::kCpu, demo.name + " has no GPU code; build its plugin with nvcc", has_gl};
+}
+
+Machine choose_machine(const MachineRequest& request, const GlContext* gl, const DemoInfo& demo) {
+  const Machine machine = choose_machine(request, gl).for_demo(demo);
+  if (!machine.device.is_gpu() && (request.processor == Processor::kCuda || request.interop == Interop::kOn)) {
+    throw Unavailable(machine.why);
+  }
+  return machine;
+}
+
 Device requested_device(const MachineRequest& request) {
   if (request.processor == Processor::kCpu) return Device::cpu();
   if (request.ordinal) return Device::gpu(*request.ordinal);

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "app/core/layer_storage.h"
+#include "app/core/demo.h"
 #include "app/gl/context.h"
 
 namespace kernelscope {
@@ -28,6 +28,8 @@ struct Machine {
   bool has_gl = false;
 
   [[nodiscard]] std::unique_ptr<LayerStorage> make_storage() const;
+  /// This, or the CPU for a demo that has no GPU code.
+  [[nodiscard]] Machine for_demo(const DemoInfo& demo) const;
 };
 
 /// The device that `request` means before there is a GL context. Throws Unavailable.
@@ -35,6 +37,8 @@ Device requested_device(const MachineRequest& request);
 
 /// `gl` is the current context, or null. Throws Unavailable rather than fall back from what was demanded.
 Machine choose_machine(const MachineRequest& request, const GlContext* gl);
+/// For a run of that demo alone.
+Machine choose_machine(const MachineRequest& request, const GlContext* gl, const DemoInfo& demo);
 
 /// What to tell the user once, if a GPU in this machine is idle or takes the slow route unasked.
 std::optional<std::string> advice_for(const Machine& machine, const MachineRequest& request);

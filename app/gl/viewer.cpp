@@ -14,6 +14,16 @@ T& made(std::optional<T>& lazy) {
 
 void Viewer::draw(const Runner& runner, const Viewport& viewport) {
   const TraceRange range("draw");
+  if (is_software_) {
+    // Its timestamps are taken when a draw is queued, not when it is done.
+    Timer clock(Device::cpu());
+    clock.start();
+    draw_layers(runner, viewport);
+    glFinish();
+    clock.stop();
+    draw_ms_ = clock.milliseconds();
+    return;
+  }
   const bool times_this_draw = collect_time();
   if (times_this_draw) glQueryCounter(started_.name(), GL_TIMESTAMP);
   draw_layers(runner, viewport);

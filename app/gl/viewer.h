@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "app/core/runner.h"
+#include "app/gl/context.h"
 #include "app/gl/image_viewer.h"
 #include "app/gl/mesh_viewer.h"
 #include "app/gl/points_viewer.h"
@@ -28,6 +29,7 @@ class Viewer {
   std::optional<PointsViewer> points_;
   GlQuery started_;
   GlQuery ended_;
+  bool is_software_ = gl_is_software();
   bool is_timing_ = false;
   double draw_ms_ = 0;
 };

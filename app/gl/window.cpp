@@ -3,6 +3,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
 #include <cctype>
 #include <span>
 #include <utility>
@@ -95,6 +96,13 @@ float Window::content_scale() const {
   float scale = 1;
   glfwGetWindowContentScale(handle(), &scale, nullptr);
   return scale;
+}
+
+Size Window::size_at_scale_1() const {
+  const auto unscaled = [this](int pixels) {
+    return std::max(static_cast<int>(static_cast<float>(pixels) / content_scale()), 1);
+  };
+  return {unscaled(framebuffer_size().width), unscaled(framebuffer_size().height)};
 }
 
 float Window::pixel_density() const {

@@ -42,6 +42,8 @@ class Window final : public GlContext {
   [[nodiscard]] bool is_minimised() const;
   [[nodiscard]] Size framebuffer_size() const;
   [[nodiscard]] float content_scale() const;
+  /// What the constructor needs to make a window like this one.
+  [[nodiscard]] Size size_at_scale_1() const;
   /// Framebuffer pixels for each unit that the window and the mouse are measured in.
   [[nodiscard]] float pixel_density() const;
   [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }

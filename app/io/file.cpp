@@ -142,6 +142,13 @@ void require_writable(const fs::path& path) {
   const Replacement trial(path);
 }
 
+void require_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw InputError(fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
+  require_writable(folder / "file");
+}
+
 std::string extension_of(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
   return extension == ".jpeg" ? ".jpg" : extension;

@@ -23,6 +23,9 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// Throws InputError if write_file could not open the path. Leaves nothing behind.
 void require_writable(const std::filesystem::path& path);
 
+/// Makes the folder if need be. Throws InputError unless files can be written in it.
+void require_folder(const std::filesystem::path& folder);
+
 /// Lower case, with the dot; ".jpeg" gives ".jpg".
 std::string extension_of(const std::filesystem::path& path);
 

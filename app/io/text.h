@@ -7,12 +7,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kernelscope {
 
 inline constexpr std::string_view kWhitespace = " \t\r\n\v\f";
 
-inline std::string lower_case(std::string text) {
+inline std::string lower_case(std::string_view typed) {
+  std::string text(typed);
   for (char& letter : text) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
@@ -29,6 +31,23 @@ inline std::string_view take_until(std::string_view& text, std::string_view sepa
   const std::string_view taken = text.substr(0, text.find_first_of(separators));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
   return taken;
+}
+
+inline std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) lines.push_back(take_until(text, "\n"));
+  return lines;
+}
+
+/// With no line end after the last. It says how many were left out, and cuts a very long one short.
+inline std::string first_lines(std::string_view text, std::size_t count) {
+  constexpr std::size_t kLongestLine = 1000;
+  const std::vector<std::string_view> lines = split_lines(text);
+  std::string kept;
+  for (std::size_t i = 0; i < std::min(count, lines.size()); ++i) {
+    kept.append(i > 0 ? "\n" : "").append(lines[i].substr(0, kLongestLine));
+  }
+  return lines.size() > count ? kept + "\n(" + std::to_string(lines.size() - count) + " more lines)" : kept;
 }
 
 /// Nothing unless the whole text is one number that the type can hold.

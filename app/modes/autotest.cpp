@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "app/core/console.h"
+#include "app/io/file.h"
 #include "app/modes/artifacts.h"
-#include "app/modes/console.h"
 #include "app/modes/drawing_check.h"
 #include "app/modes/film.h"
 #include "app/modes/modes.h"
@@ -14,18 +15,19 @@ namespace {
 
 class RunnerTrials final : public Trials {
  public:
-  /// `viewer` is null without GL.
-  RunnerTrials(Runner& runner, Checks& checks, const ImageViewer* viewer)
+  /// With no `viewer`, nothing is drawn.
+  RunnerTrials(Runner& runner, Checks& checks, const ImageViewer* viewer, bool lacks_gl)
       : runner_(&runner),
         checks_(&checks),
         viewer_(viewer),
-        context_(fmt::format("{} ", name_of(runner.frame().kernel))) {
+        lacks_gl_(lacks_gl),
+        context_(runner.info().has_two_kernels ? fmt::format("{} ", name_of(runner.frame().kernel)) : "") {
     runner.canvas().poison_new_layers();
     checks.set_context(context_);
   }
 
   void run(const std::string& name, const std::vector<Setting>& settings, int frames, Size size) override {
-    runner_->parameters().restore(settings);
+    runner_->restore(settings);
     runner_->demo().restart();
     runner_->canvas().forget_layers();
     for (int frame = 0; frame < frames; ++frame) runner_->step(size, kStartTime + (frame * kFrameSeconds));
@@ -39,12 +41,16 @@ class RunnerTrials final : public Trials {
       check_drawing(runner_->canvas(), *viewer_, *checks_);
     }
     // With no GL, neither the buffer nor the screen can be read back.
-    if (viewer_ == nullptr) ++skipped_;
+    if (lacks_gl_) ++skipped_;
     checks_->set_context(context_);
   }
 
   Checks& checks() override { return *checks_; }
   void name_checks(const std::string& name) override { checks_->set_context(context_ + name + ": "); }
+  void skip(const std::string& why) override {
+    say("skipped: " + why);
+    ++skipped_;
+  }
   [[nodiscard]] const Frame& frame() const override { return runner_->frame(); }
   [[nodiscard]] int skipped() const { return skipped_; }
 
@@ -54,6 +60,7 @@ class RunnerTrials final : public Trials {
   Runner* runner_;
   Checks* checks_;
   const ImageViewer* viewer_;
+  bool lacks_gl_;
   std::string context_;
   int skipped_ = 0;
 };
@@ -70,7 +77,7 @@ Outcome test_demo(const Headless& headless, const Options& options, const DemoIn
                 options.setup.seed);
   const auto runner = headless.make_runner(demo, Sizes::kSameEverywhere);
   runner->set_kernel(kernel);
-  RunnerTrials trials(*runner, checks, options.customises_demo() ? nullptr : viewer);
+  RunnerTrials trials(*runner, checks, options.customises_demo() ? nullptr : viewer, viewer == nullptr);
   try {
     if (options.customises_demo()) {
       run_frames(*runner, options, options.frames.value_or(1));
@@ -78,11 +85,13 @@ Outcome test_demo(const Headless& headless, const Options& options, const DemoIn
     } else {
       runner->demo().autotest(trials);
     }
-    if (checks.results().empty()) throw std::runtime_error("the demo checks nothing");
+    if (checks.results().empty() && (trials.skipped() == 0 || options.customises_demo())) {
+      throw std::runtime_error("there is no reference to check against");
+    }
   } catch (const std::exception& error) {
     checks.expect_within(fmt::format("broke: {}", error.what()), std::numeric_limits<double>::quiet_NaN(), 0);
   }
-  return {checks.results(), viewer == nullptr ? trials.skipped() : 0};
+  return {checks.results(), trials.skipped()};
 }
 
 /// The failure, or else the check that came nearest to failing.
@@ -94,9 +103,10 @@ const Check& worst_of(const std::vector<Check>& checks) {
 }
 
 void print_row(const DemoInfo& demo, Kernel kernel, const std::vector<Check>& checks) {
+  if (checks.empty()) return;
   const Check& worst = worst_of(checks);
-  fmt::print("{:<11}{:<8}{:>6}  {:>11.3g}  {:>9.3g}  {}\n", demo.name, name_of(kernel), checks.size(), worst.error,
-             worst.tolerance, worst.passed() ? "pass" : "FAIL");
+  fmt::print("{:<11}{:<8}{:>6}  {:>11.3g}  {:>9.3g}  {}\n", demo.name, demo.has_two_kernels ? name_of(kernel) : "",
+             checks.size(), worst.error, worst.tolerance, worst.passed() ? "pass" : "FAIL");
   for (const Check& check : checks) {
     if (!check.passed()) fmt::print("  {}: error {:.3g}, tolerance {:.3g}\n", check.name, check.error, check.tolerance);
   }
@@ -124,6 +134,7 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
   int skipped = 0;
   for (const DemoInfo& demo : demos) {
     for (const Kernel kernel : kernels) {
+      if (!demo.has_two_kernels && kernel != kernels.front()) continue;
       const Outcome outcome = test_demo(headless, options, demo, kernel, viewer.get());
       if (!options.json && list.empty()) {
         fmt::print("{}\ndemo       kernel  checks  worst error  tolerance  result\n", headless.heading());

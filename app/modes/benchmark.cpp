@@ -2,10 +2,11 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <set>
 
+#include "app/core/console.h"
 #include "app/core/names.h"
 #include "app/core/units.h"
-#include "app/modes/console.h"
 #include "app/modes/frame_case.h"
 #include "app/modes/headless.h"
 #include "app/modes/modes.h"
@@ -37,7 +38,6 @@ Verdict verdict_on(const std::string& name, const Checks& checks) {
 
 Result measure(const Case& chosen, Device device, const Options& options) {
   const std::unique_ptr<Workload> workload = chosen.build();
-  if (!workload) throw InputError(fmt::format("{} has no work to time", chosen.name));
   Checks checks(Checks::Coverage::kSample, options.setup.seed);
   workload->verify(options.kernel, checks);
   Result result{.name = chosen.name, .verdict = verdict_on(chosen.name, checks), .work = workload->work()};
@@ -85,6 +85,39 @@ void print_row(const Result& result) {
              result.verdict == Verdict::kVerified ? "verified" : "not checked", baselines);
 }
 
+/// For a demo with no workload of its own: whole steps, on a canvas that is not shared with GL.
+class Steps final : public Workload {
+ public:
+  Steps(const Runner& runner, Size size)
+      : runner_(runner.info(), std::make_unique<DeviceStorage>(runner.frame().device), runner.setup(),
+                Sizes::kToSuitDevice),
+        size_(size) {}
+
+  void run(Kernel kernel) override {
+    runner_.set_kernel(kernel);
+    runner_.step(size_, kFrameSeconds * frames_++);
+  }
+
+  void verify(Kernel kernel, Checks& checks) override {
+    runner_.canvas().poison_new_layers();
+    run(kernel);
+    runner_.verify(checks);
+  }
+
+  [[nodiscard]] Work work() const override { return runner_.work().amount > 0 ? runner_.work() : Work{1, "frames"}; }
+  [[nodiscard]] bool has_simple_kernel() const override { return runner_.info().has_two_kernels; }
+
+ private:
+  Runner runner_;
+  Size size_;
+  int frames_ = 0;
+};
+
+std::unique_ptr<Workload> timed_work(Runner& runner, const Frame& frame) {
+  std::unique_ptr<Workload> own = runner.demo().workload(frame);
+  return own ? std::move(own) : std::make_unique<Steps>(runner, frame.size);
+}
+
 std::vector<Case> matching(std::vector<Case> cases, const std::string& glob) {
   std::vector<std::string> names;
   std::ranges::transform(cases, std::back_inserter(names), &Case::name);
@@ -102,15 +135,19 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   if (is_for_all && headless.machine().has_gl) cases.push_back(frame_case(headless.machine()));
   if (is_for_all && !headless.machine().has_gl) say("frame/1080p is skipped: " + headless.why_no_gl());
 
+  std::set<std::string> on_cpu;                  // CUDA's events would not time these
   std::vector<std::unique_ptr<Runner>> runners;  // the cases refer to their demos
   for (const DemoInfo& info : demos) {
     Runner& runner = *runners.emplace_back(headless.make_runner(info, Sizes::kToSuitDevice));
     const Frame frame = runner.frame_of(options.size_or_default());
-    if (options.customises_demo() && options.case_glob.empty()) {
-      cases.push_back({info.name + "/custom", [&runner, frame] { return runner.demo().workload(frame); }});
-    } else {
-      std::ranges::move(runner.demo().cases(frame), std::back_inserter(cases));
+    std::vector<Case> own = runner.demo().cases(frame);
+    if (options.case_glob.empty() && (options.customises_demo() || (own.empty() && !is_for_all))) {
+      own = {{info.name + "/custom", [&runner, frame] { return timed_work(runner, frame); }}};
     }
+    for (const Case& each : own) {
+      if (!frame.device.is_gpu()) on_cpu.insert(each.name);
+    }
+    std::ranges::move(own, std::back_inserter(cases));
   }
   if (!options.case_glob.empty()) cases = matching(std::move(cases), options.case_glob);
 
@@ -121,7 +158,8 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   json.update({{"kernel", name_of(options.kernel)}, {"results", Json::array()}});
   ExitStatus status = kFine;
   for (const Case& each : cases) {
-    const Result result = measure(each, headless.machine().device, options);
+    const Result result =
+        measure(each, on_cpu.contains(each.name) ? Device::cpu() : headless.machine().device, options);
     if (result.verdict == Verdict::kWrong) status = kFailed;
     json["results"].push_back(json_of(result));
     if (!options.json) print_row(result);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/core/console.h"
 #include "app/core/names.h"
 #include "app/core/preset.h"
 #include "app/core/units.h"
@@ -18,6 +19,7 @@ namespace {
 
 void require_format(std::string_view flag, const std::filesystem::path& path, const std::vector<std::string>& formats) {
   if (path.empty() || std::ranges::count(formats, extension_of(path)) != 0) return;
+  if (formats.empty()) throw InputError(fmt::format("this demo has no data for --{}", flag));
   throw InputError(fmt::format("--{} must end in {} here, and '{}' does not", flag, list_of(formats), path.string()));
 }
 
@@ -33,7 +35,9 @@ void check_paths(const Options& options, const DemoInfo& demo) {
   require_format("screenshot", options.screenshot, {".png", ".jpg", ".bmp", ".ppm"});
   require_format("save-preset", options.save_preset, {".json"});
   std::vector<std::filesystem::path> in_use = options.setup.files;
-  if (!options.expect.empty()) in_use.push_back(options.expect);
+  for (const std::filesystem::path& path : {options.expect, options.setup.kernel.input}) {
+    if (!path.empty()) in_use.push_back(path);
+  }
   for (const std::filesystem::path& path : {options.output, options.screenshot, options.save_preset}) {
     if (path.empty()) continue;
     require_writable(path);
@@ -48,6 +52,7 @@ void check_paths(const Options& options, const DemoInfo& demo) {
 Json json_of(const Readouts& readouts) {
   Json json = Json::object();
   for (const Readout& readout : readouts) {
+    if (readout.key.empty()) continue;
     std::visit([&](const auto& value) { json[readout.key] = value; }, readout.value);
   }
   return json;
@@ -76,7 +81,7 @@ bool meets_expectation(const Data& actual, const Data& expected, const Options& 
 }
 
 GlNeed gl_need(const Options& options) {
-  if (!options.screenshot.empty()) return GlNeed::kRequired;
+  if (!options.screenshot.empty() || !options.record.empty()) return GlNeed::kRequired;
   return options.json ? GlNeed::kIfThereIsOne : GlNeed::kNone;
 }
 
@@ -88,12 +93,17 @@ ExitStatus run_capture(const Options& options) {
   const std::optional<Data> expected = options.expect.empty() ? std::nullopt : std::optional(read_data(options.expect));
   const bool wants_data = expected || !options.output.empty();
   // A screenshot beside stored data must not change that data.
-  const bool only_draws = !options.screenshot.empty() && !wants_data;
+  const bool only_draws = gl_need(options) == GlNeed::kRequired && !wants_data;
+  if (options.panels && !options.record.empty()) throw InputError("--panels and --record cannot be used together");
 
   const Headless headless(options, gl_need(options));
   const auto runner = headless.make_runner(demo, only_draws ? Sizes::kToSuitDevice : Sizes::kSameEverywhere);
-  const int frames = options.frames.value_or(only_draws ? best_frames(*runner) : 1);
-  if (!options.screenshot.empty()) {
+  const int frames = options.frames.value_or(only_draws && !options.screenshot.empty() ? best_frames(*runner) : 1);
+  if (!options.record.empty()) {
+    if (frames == 1 && !options.frames) say("recording one frame; --frames=300 would make five seconds");
+    const Picture last = record(*runner, options, frames);
+    if (!options.screenshot.empty()) write_picture(options.screenshot, last);
+  } else if (!options.screenshot.empty()) {
     write_picture(options.screenshot, options.panels
                                           ? photograph_with_panels(*runner, headless.machine(), options, frames)
                                           : photograph(*runner, options, frames));

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "app/core/console.h"
 #include "app/demos/demo_table.h"
 #include "app/gl/viewer.h"
-#include "app/modes/console.h"
+#include "app/io/recorder.h"
 #include "app/ui/gui.h"
 #include "app/ui/panels.h"
 
@@ -42,6 +43,26 @@ Picture photograph(Runner& runner, const Options& options, int frames) {
   return whole.read();
 }
 
+Picture record(Runner& runner, const Options& options, int frames) {
+  RenderTarget target({});
+  const Viewport whole = target.sized(options.size_or_default());
+  const std::unique_ptr<Recorder> recorder = start_recording(options.record, whole.size);
+  Viewer viewer;
+  Picture picture;
+  {
+    Progress progress("recording", frames);
+    for (int frame = 0; frame < frames; ++frame, progress.advance()) {
+      runner.step(whole.size, time_of(frame, options));
+      clear_framebuffer(whole);
+      viewer.draw(runner, whole);
+      picture = whole.read();
+      recorder->add(picture);
+    }
+  }
+  if (const std::optional<std::string> caveat = recorder->finish()) say(*caveat);
+  return picture;
+}
+
 Picture photograph_with_panels(Runner& runner, const Machine& machine, const Options& options, int frames) {
   RenderTarget target({});
   const Viewport whole = target.sized(options.size_or_default());
@@ -68,7 +89,8 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
     clock.start();
     runner.step(view.size, time_of(frame, options));
     clock.stop();
-    if (frame < frames - kMeasuredFrames) continue;
+    // The first frame also sets the demo up.
+    if (frame < frames - kMeasuredFrames || (frame == 0 && frames > 1)) continue;
     double frame_ms = clock.milliseconds();
     // Neither compiling the shaders nor an unpaced report is part of a window's frame.
     if (!std::exchange(has_drawn, true)) draw();

@@ -11,6 +11,9 @@ void run_frames(Runner& runner, const Options& options, int frames);
 /// Runs the frames and returns the last as drawn.
 Picture photograph(Runner& runner, const Options& options, int frames);
 
+/// As photograph(), and writes every frame to --record.
+Picture record(Runner& runner, const Options& options, int frames);
+
 /// As photograph(), in the window's panels, whose figures are measured over the last frames.
 Picture photograph_with_panels(Runner& runner, const Machine& machine, const Options& options, int frames);
 

@@ -36,6 +36,7 @@ void require_values(std::span<const char* const> arguments) {
     for (const OptionInfo& option : kOptions) {
       const std::string flag = fmt::format("--{}", option.name);
       const bool lacks_value = argument == flag + "=" || (argument == flag && (next.empty() || next.starts_with("--")));
+      if (argument.starts_with(flag + "=") && option.argument.empty()) throw InputError(flag + " takes no value");
       if (lacks_value && !option.argument.empty()) {
         throw InputError(fmt::format("{0} needs a value: {0}={1}", flag, option.argument));
       }
@@ -44,6 +45,11 @@ void require_values(std::span<const char* const> arguments) {
 }
 
 }  // namespace
+
+std::vector<std::string> Flags::values(std::string_view option) const {
+  const auto found = options.find(option);
+  return found != options.end() ? found->second : std::vector<std::string>();
+}
 
 std::optional<std::string> Flags::value(std::string_view option) const {
   const auto found = options.find(option);
@@ -58,7 +64,7 @@ Flags split_flags(std::span<const char* const> arguments) {
   for (const OptionInfo& option : kOptions) {
     const std::string flag = fmt::format("--{}", option.name);
     if (option.argument.empty()) {
-      parser.add_flag(option.name == "help" ? "-h," + flag : flag)->disable_flag_override();
+      parser.add_flag(option.name == "help" ? "-h," + flag : flag);
     } else {
       parser.add_option(flag)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }

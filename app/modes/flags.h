@@ -17,6 +17,7 @@ struct Flags {
   std::vector<std::string> words;
 
   [[nodiscard]] bool has(std::string_view option) const { return options.contains(option); }
+  [[nodiscard]] std::vector<std::string> values(std::string_view option) const;
   /// The last one given.
   [[nodiscard]] std::optional<std::string> value(std::string_view option) const;
 };

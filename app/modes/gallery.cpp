@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "app/core/console.h"
+#include "app/io/file.h"
 #include "app/io/picture_file.h"
-#include "app/modes/console.h"
 #include "app/modes/film.h"
 #include "app/modes/modes.h"
 
@@ -28,6 +29,10 @@ ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos) 
       const int frames = options.frames.value_or(best_frames(*runner));
       write_picture(path, with_panels ? photograph_with_panels(*runner, headless.machine(), options, frames)
                                       : photograph(*runner, options, frames));
+    } catch (const Unavailable& error) {
+      say(fmt::format("{} is skipped: {}", name, error.what()));
+      if (demos.size() == 1) status = kUnavailable;
+      return;
     } catch (const std::runtime_error& error) {
       say(fmt::format("{}: {}", name, error.what()));  // the other pictures are still worth having
       status = kFailed;

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "app/core/console.h"
+#include "app/demos/demo_table.h"
 #include "app/gl/headless_context.h"
-#include "app/io/file.h"
-#include "app/modes/console.h"
+#include "kernels/runtime/errors.h"
 
 namespace kernelscope {
 
@@ -19,13 +20,19 @@ Headless::Headless(const Options& options, GlNeed need) : options_(&options) {
       why_no_gl_ = error.what();
     }
   }
-  machine_ = choose_machine(options.machine, context_.get());
+  machine_ = options.setup.demo.empty()
+                 ? choose_machine(options.machine, context_.get())
+                 : choose_machine(options.machine, context_.get(), find_demo(options.setup.demo));
   if (const std::optional<std::string> advice = advice_for(machine_, options.machine)) say(*advice);
 }
 
 std::unique_ptr<Runner> Headless::make_runner(const DemoInfo& demo, Sizes sizes) const {
-  auto runner = std::make_unique<Runner>(demo, machine_.make_storage(), options_->setup, sizes);
+  const Machine own = machine_.for_demo(demo);
+  if (own.device != machine_.device) say("on the CPU: " + own.why);
+  auto runner = std::make_unique<Runner>(demo, own.make_storage(), options_->setup, sizes);
   runner->set_kernel(options_->kernel);
+  // In a run of every demo, a machine with no compiler must not hold up the others.
+  if (!options_->setup.demo.empty()) runner->compile();
   return runner;
 }
 
@@ -34,13 +41,6 @@ Json Headless::json() const { return {{"device", machine_.device.name()}, {"rout
 std::string Headless::heading() const {
   return fmt::format("{}, {} route{}\n", machine_.device.name(), name_of(machine_.route),
                      machine_.has_gl ? "" : ", no OpenGL");
-}
-
-void require_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw InputError(fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
-  require_writable(folder / "file");
 }
 
 }  // namespace kernelscope

@@ -37,7 +37,4 @@ class Headless {
   Machine machine_;
 };
 
-/// Makes the folder if need be. Throws InputError unless files can be written in it.
-void require_folder(const std::filesystem::path& folder);
-
 }  // namespace kernelscope

@@ -6,6 +6,7 @@
 #include "app/core/runner.h"
 #include "app/demos/demo_table.h"
 #include "app/modes/flags.h"
+#include "app/modes/headless.h"
 #include "app/modes/modes.h"
 
 namespace kernelscope {
@@ -41,8 +42,8 @@ void print_json(std::span<const DemoInfo> demos) {
 }
 
 std::string files_text(const DemoInfo& demo) {
-  return fmt::format("{}--output writes {}.", demo.opens.empty() ? "" : "--file opens " + demo.opens + ". ",
-                     list_of(demo.formats));
+  return (demo.opens.empty() ? "" : "--file opens " + demo.opens + ". ") +
+         (demo.formats.empty() ? "It has no --output." : "--output writes " + list_of(demo.formats) + ".");
 }
 
 void print_markdown(std::span<const DemoInfo> demos) {
@@ -62,12 +63,16 @@ void print_names(std::span<const DemoInfo> demos, std::string_view indent) {
   for (const DemoInfo& demo : demos) fmt::print("{}{:<12}{}\n", indent, demo.name, demo.summary);
 }
 
-void print_demo_help(const DemoInfo& demo) {
+void print_demo_help(const DemoInfo& demo, const Options& options) {
+  // A live file's own parameters are known only once it is compiled.
+  const Runner plain(demo);
+  const bool compiles = plain.editable() != nullptr && options.customises_demo();
+  const auto headless = compiles ? std::make_unique<Headless>(options, GlNeed::kNone) : nullptr;
+  const auto compiled = compiles ? headless->make_runner(demo, Sizes::kSameEverywhere) : nullptr;
   fmt::print("Usage: kernelscope {} [--PARAMETER=VALUE ...] [OPTION ...]\n\n{}.\n{}\n\nParameters:\n", demo.name,
              demo.summary, files_text(demo));
-  const Runner runner(demo);
-  for (const Parameter& parameter : runner.parameters().all()) {
-    fmt::print("  --{:<14}{}\n{:18}{}; default {}\n", parameter.name, parameter.help, "", parameter.allowed(),
+  for (const Parameter& parameter : (compiles ? *compiled : plain).parameters().all()) {
+    fmt::print("  --{:<13} {}\n{:18}{}; default {}\n", parameter.name, parameter.help, "", parameter.allowed(),
                default_text(parameter));
   }
   fmt::print("\n'kernelscope --help' lists the options.\n");
@@ -88,7 +93,7 @@ ExitStatus run_list(const Options& options, std::span<const DemoInfo> demos) {
 
 ExitStatus run_help(const Options& options) {
   if (!options.setup.demo.empty()) {
-    print_demo_help(find_demo(options.setup.demo));
+    print_demo_help(find_demo(options.setup.demo), options);
     return kFine;
   }
   fmt::print("Usage: kernelscope [DEMO] [--PARAMETER=VALUE ...] [OPTION ...]\n\n");

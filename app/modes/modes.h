@@ -12,11 +12,13 @@ namespace kernelscope {
 enum ExitStatus : std::uint8_t { kFine = 0, kFailed = 1, kBadInput = 2, kUnavailable = 3 };
 
 ExitStatus run_window(const Options& options);
-/// --screenshot, --output, --expect, --save-preset, and a demo's --json.
+/// --screenshot, --record, --output, --expect, --save-preset, and a demo's --json.
 ExitStatus run_capture(const Options& options);
 ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos);
 ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos);
 ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos);
+/// Runs the program with the other `arguments`, and again at each save, until it is interrupted.
+ExitStatus run_watch(const Options& options, std::span<const char* const> arguments);
 ExitStatus run_info(const Options& options);
 ExitStatus run_list(const Options& options, std::span<const DemoInfo> demos);
 ExitStatus run_help(const Options& options);

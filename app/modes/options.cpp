@@ -10,6 +10,7 @@
 #include "app/core/names.h"
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
+#include "app/demos/plugins.h"
 #include "app/modes/flags.h"
 #include "kernels/runtime/errors.h"
 
@@ -34,6 +35,7 @@ constexpr auto kModeFlags = std::to_array<ModeFlag>({{"list", Mode::kList},
                                                      {"benchmark", Mode::kBenchmark},
                                                      {"gallery", Mode::kGallery},
                                                      {"screenshot", Mode::kCapture},
+                                                     {"record", Mode::kCapture},
                                                      {"output", Mode::kCapture},
                                                      {"expect", Mode::kCapture},
                                                      {"save-preset", Mode::kCapture}});
@@ -65,6 +67,23 @@ Mode mode_of(const Flags& flags) {
   return flags.has("json") ? Mode::kCapture : Mode::kWindow;
 }
 
+void add_live_flags(const Flags& flags, Setup& setup) {
+  for (const std::string& assignment : flags.values("set")) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos) throw InputError(fmt::format("--set must be NAME=VALUE, not '{}'", assignment));
+    setup.settings.emplace_back(own_parameter(assignment.substr(0, equals)), assignment.substr(equals + 1));
+  }
+  for (const std::string& define : flags.values("define")) {
+    require_define(define);
+    const auto name_of = [](const std::string& text) { return text.substr(0, text.find('=')); };
+    std::erase_if(setup.kernel.defines,
+                  [&](const std::string& earlier) { return name_of(earlier) == name_of(define); });
+    setup.kernel.defines.push_back(define);
+  }
+  if (const auto input = flags.value("input")) setup.kernel.input = *input;
+  if (flags.has("fast-math")) setup.kernel.fast_math = true;
+}
+
 Setup setup_of(const Flags& flags) {
   for (const std::string& word : flags.words) {
     if (word.starts_with('-')) throw InputError(fmt::format("unknown flag {}; flags begin with two dashes", word));
@@ -83,9 +102,8 @@ Setup setup_of(const Flags& flags) {
         fmt::format("unexpected '{}' after the demo's name; a file is given as --file=PATH", flags.words[1]));
   }
   setup.settings.insert(setup.settings.end(), flags.parameters.begin(), flags.parameters.end());
-  if (const auto files = flags.options.find("file"); files != flags.options.end()) {
-    setup.files.assign(files->second.begin(), files->second.end());
-  }
+  if (const auto files = flags.values("file"); !files.empty()) setup.files.assign(files.begin(), files.end());
+  add_live_flags(flags, setup);
   if (const auto seed = flags.value("seed")) setup.seed = parse_integer("seed", *seed, kSeedRange);
   return setup;
 }
@@ -125,6 +143,7 @@ Allowed allowed_of(const Flags& flags) {
 
 Options parse_options(std::span<const char* const> arguments) {
   const Flags flags = split_flags(arguments);
+  for (const std::string& plugin : flags.values("plugin")) load_plugin(plugin);
   const auto path = [&](std::string_view option) { return std::filesystem::path(flags.value(option).value_or("")); };
   Options options{.mode = mode_of(flags),
                   .setup = setup_of(flags),
@@ -135,12 +154,15 @@ Options parse_options(std::span<const char* const> arguments) {
                   .time = parse_number("time", flags.value("time").value_or("0"), kTimeRange),
                   .save_preset = path("save-preset"),
                   .screenshot = path("screenshot"),
+                  .record = path("record"),
                   .gallery = path("gallery"),
                   .output = path("output"),
                   .expect = path("expect"),
                   .artifacts = path("artifacts"),
                   .allowed = allowed_of(flags),
                   .case_glob = flags.value("case").value_or(""),
+                  .held = flags.value("held").value_or(""),
+                  .watch = flags.has("watch"),
                   .panels = flags.has("panels"),
                   .json = flags.has("json"),
                   .markdown = flags.has("markdown"),
@@ -151,6 +173,11 @@ Options parse_options(std::span<const char* const> arguments) {
   if (const auto text = flags.value("ui-scale")) {
     options.ui_scale = static_cast<float>(parse_number("ui-scale", *text, kUiScaleRange));
   }
+  for (const char* option : {"plugin", "interop", "ui-scale"}) {
+    for (const std::string& value : flags.values(option))
+      options.lasting_flags.push_back(fmt::format("--{}={}", option, value));
+  }
+  if (options.debug) options.lasting_flags.emplace_back("--debug");
   return options;
 }
 

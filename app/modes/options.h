@@ -32,19 +32,25 @@ struct Options {
   std::optional<Size> size;
   std::optional<float> ui_scale;
   double time = 0;
-  std::filesystem::path save_preset, screenshot, gallery, output, expect, artifacts;
+  std::filesystem::path save_preset, screenshot, record, gallery, output, expect, artifacts;
   Allowed allowed;
   std::string case_glob;
+  std::string held;
+  std::vector<std::string> lasting_flags;  // those that no control in the window changes
+  bool watch = false;
   bool panels = false;
   bool json = false;
   bool markdown = false;
   bool debug = false;
 
   [[nodiscard]] Size size_or_default() const { return size.value_or(Frame().size); }
-  [[nodiscard]] bool customises_demo() const { return !setup.settings.empty() || !setup.files.empty(); }
+  [[nodiscard]] bool customises_demo() const {
+    return !setup.settings.empty() || !setup.files.empty() || setup.kernel != KernelOptions();
+  }
 };
 
-/// `arguments` are without the program's name. Throws InputError. A demo's parameters are checked by its Runner.
+/// `arguments` are without the program's name. Loads any plugins. Throws InputError. A demo's parameters are checked by
+/// its Runner.
 Options parse_options(std::span<const char* const> arguments);
 
 }  // namespace kernelscope

@@ -3,9 +3,9 @@
 #include <cstdio>
 #include <new>
 
+#include "app/core/console.h"
 #include "app/core/runner.h"
 #include "app/demos/demo_table.h"
-#include "app/modes/console.h"
 #include "app/modes/modes.h"
 
 namespace kernelscope {
@@ -14,8 +14,15 @@ namespace {
 /// Bad input is reported before a missing display or device is, and before any work.
 void check_parameters(const Options& options) {
   if (!options.setup.demo.empty()) {
-    Runner(find_demo(options.setup.demo)).parameters().restore(options.setup.settings);
+    const Setup without_files{
+        .settings = options.setup.settings,
+        .kernel = {.defines = options.setup.kernel.defines, .fast_math = options.setup.kernel.fast_math}};
+    static_cast<void>(Runner(find_demo(options.setup.demo), std::make_unique<DeviceStorage>(Device::cpu()),
+                             without_files, Sizes::kSameEverywhere));
     return;
+  }
+  if (options.setup.kernel != KernelOptions() || std::ranges::any_of(options.setup.settings, is_own, &Setting::first)) {
+    throw InputError("--set, --input, --define and --fast-math need 'kernelscope live'");
   }
   for (const auto& [name, value] : options.setup.settings) {
     for (const DemoInfo& demo : all_demos()) {
@@ -30,7 +37,6 @@ void check_parameters(const Options& options) {
 }
 
 ExitStatus run_mode(Options options) {
-  check_parameters(options);
   set_debug_mode(options.debug);
   const std::span<const DemoInfo> demos =
       options.setup.demo.empty() ? all_demos() : std::span(&find_demo(options.setup.demo), 1);
@@ -52,7 +58,9 @@ ExitStatus run_mode(Options options) {
 
 ExitStatus run_program(std::span<const char* const> arguments) {
   try {
-    const ExitStatus status = run_mode(parse_options(arguments));
+    const Options options = parse_options(arguments);
+    check_parameters(options);
+    const ExitStatus status = options.watch ? run_watch(options, arguments) : run_mode(options);
     if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
     return status;
   } catch (const InputError& error) {

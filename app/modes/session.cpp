@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "app/core/console.h"
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
 #include "app/io/file.h"
-#include "app/modes/console.h"
 #include "app/modes/headless.h"
 
 namespace kernelscope {
@@ -21,16 +21,18 @@ constexpr double kLongestFrameSeconds = 0.25;  // after a stall, time resumes ra
 
 Session::Session(std::span<const DemoInfo> demos, const Options& options, const GlContext& context)
     : demos_(demos), context_(&context), request_(options.machine), kernel_(options.kernel), time_(options.time) {
-  const Machine machine = choose_machine(request_, context_);
-  if (const std::optional<std::string> advice = advice_for(machine, request_)) say(*advice);
-  start(options.setup, machine);
+  const Machine first = choose_machine(request_, context_, find_demo(options.setup.demo, demos_));
+  if (const std::optional<std::string> advice = advice_for(first, request_)) say(*advice);
+  start(options.setup, first.device.is_gpu() ? first : choose_machine(request_, context_));
+  if (runner_->editable() != nullptr && !options.held.empty()) runner_->editable()->hold(options.held);
 }
 
 void Session::start(const Setup& setup, const Machine& machine) {
-  auto runner =
-      std::make_unique<Runner>(find_demo(setup.demo, demos_), machine.make_storage(), setup, Sizes::kToSuitDevice);
+  const DemoInfo& demo = find_demo(setup.demo, demos_);
+  auto runner = std::make_unique<Runner>(demo, machine.for_demo(demo).make_storage(), setup, Sizes::kToSuitDevice);
   runner->set_kernel(kernel_);
   runner->pace();
+  runner->compile();
   runner_ = std::move(runner);
   machine_ = machine;
   lowered_for_cpu_.clear();
@@ -61,6 +63,7 @@ void Session::move_to_cpu() {
 }
 
 void Session::toggle_device() {
+  if (!runner_->info().runs_on_gpu) throw Unavailable(runner_->info().name + " has no GPU code");
   if (machine_.device.is_gpu()) {
     move_to_cpu();
     return;
@@ -74,8 +77,15 @@ void Session::toggle_device() {
 
 Notice Session::open(const std::filesystem::path& path) {
   const auto takes_files = [](const DemoInfo& demo) { return !demo.opens.empty(); };
+  const bool is_source = extension_of(path) == ".cu";
   if (extension_of(path) == ".json") {
     start(load_preset(path), machine_);
+  } else if (is_source && runner_->editable() == nullptr) {
+    start({.demo = "live", .files = {path}, .seed = runner_->frame().seed}, machine_);
+  } else if (!is_source && runner_->editable() != nullptr) {
+    Setup setup = runner_->setup();
+    setup.kernel.input = path;
+    start(setup, machine_);
   } else if (const auto other = std::ranges::find_if(demos_, takes_files);
              !takes_files(runner_->info()) && other != demos_.end()) {
     start({.demo = other->name, .files = {path}, .seed = runner_->frame().seed}, machine_);
@@ -85,13 +95,22 @@ Notice Session::open(const std::filesystem::path& path) {
   return {.text = "Opened " + path.string()};
 }
 
+Notice Session::save_source(const std::filesystem::path& path) {
+  if (runner_->editable() == nullptr) throw InputError("only live has a source to save");
+  write_file(path, runner_->editable()->source_text());
+  runner_->load(path);
+  return {.text = "Saved " + path.string() + "; edit it, and each save shows here"};
+}
+
 Notice Session::verify() {
   Checks checks(Checks::Coverage::kSample, runner_->frame().seed);
   Timer clock(Device::cpu());
   clock.start();
   runner_->verify(checks);
   clock.stop();
-  if (checks.results().empty()) return {.text = "There is nothing to verify yet"};
+  if (checks.results().empty())
+    return {.text = runner_->editable() != nullptr ? "There is no reference to check against"
+                                                   : "There is nothing to verify yet"};
   std::string text =
       fmt::format("{} in {:.2f} s", checks.all_passed() ? "Verified" : "Verify FAILED", clock.milliseconds() / 1000);
   for (const Check& check : checks.results()) {
@@ -102,7 +121,7 @@ Notice Session::verify() {
 
 std::optional<Notice> Session::execute(const Command& command) {
   using enum Command::Kind;
-  is_stuck_ = false;
+  if (command.kind != kMoveCursor) is_stuck_ = false;
   switch (command.kind) {
     case kSelectDemo: select(find_demo(command.text, demos_)); break;
     case kNextDemo: select_neighbour(1); break;
@@ -111,6 +130,7 @@ std::optional<Notice> Session::execute(const Command& command) {
     case kReset: runner_->parameters().reset(command.text); break;
     case kResetView: runner_->reset_view(); break;
     case kPoint: runner_->point(command.pointer); break;
+    case kMoveCursor: runner_->set_cursor(command.cursor); break;
     case kTogglePause: is_paused_ = !is_paused_; break;
     case kStep: is_paused_ = owes_step_ = true; break;
     case kRestart:
@@ -125,6 +145,7 @@ std::optional<Notice> Session::execute(const Command& command) {
     case kVerify: owes_verify_ = true; break;
     case kOpen: return open(command.text);
     case kSavePreset: save_preset(command.text, *runner_); return Notice{.text = "Saved " + command.text};
+    case kSaveSource: return save_source(command.text);
     default: break;
   }
   return std::nullopt;
@@ -139,6 +160,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
     readouts_ = runner_->report(performance_.means().rate);
     machine_.device.wait();  // so that a kernel's fault surfaces here, where it can be recovered from
   } catch (const DeviceLost& error) {
+    if (runner_->editable() != nullptr) throw;
     move_to_cpu();
     throw std::runtime_error(
         fmt::format("{}. The CPU has taken over; start kernelscope again for the GPU.", error.what()));
@@ -153,6 +175,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
 
 void Session::recover() {
   const std::optional<Setup> setup = std::exchange(last_good_, std::nullopt);
+  if (runner_->editable() != nullptr) return;  // it must go on looking for a save
   is_stuck_ = !setup;
   if (!setup) return;
   if (setup->demo == runner_->info().name && setup->files == runner_->setup().files) {
@@ -167,7 +190,8 @@ bool Session::record(double frame_ms, double draw_ms) {
 }
 
 Status Session::status() const {
-  return {demos_, runner_.get(), &performance_, &readouts_, machine_.route, machine_.why, is_paused_};
+  const Machine machine = machine_.for_demo(runner_->info());
+  return {demos_, runner_.get(), &performance_, &readouts_, machine.route, machine.why, is_paused_};
 }
 
 }  // namespace kernelscope

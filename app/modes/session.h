@@ -18,7 +18,8 @@ class Session {
 
   /// Returns what to tell the user. If it throws, the session goes on with what it had.
   std::optional<Notice> execute(const Command& command);
-  /// One frame's work, `seconds` after the last. If it throws, the settings go back to the last that worked.
+  /// One frame's work, `seconds` after the last. If it throws, the settings go back to the last that worked;
+  /// but a DeviceLost from the user's own kernel leaves nothing to go on with.
   std::optional<Notice> step(Size view, double seconds);
   /// After the frame is drawn. Returns whether the panel's figures have changed.
   bool record(double frame_ms, double draw_ms);
@@ -28,6 +29,7 @@ class Session {
 
  private:
   void start(const Setup& setup, const Machine& machine);
+  Notice save_source(const std::filesystem::path& path);
   void select(const DemoInfo& demo);
   void select_neighbour(int offset);
   void toggle_device();
@@ -39,7 +41,7 @@ class Session {
   std::span<const DemoInfo> demos_;
   const GlContext* context_;
   MachineRequest request_;
-  Machine machine_;
+  Machine machine_;  // as the user chose; a demo with no GPU code runs on the CPU all the same
   Kernel kernel_;
   std::unique_ptr<Runner> runner_;
   std::map<std::string, Setup> left_behind_;  // each demo as the user left it

@@ -4,12 +4,15 @@
 #include <functional>
 #include <utility>
 
+#include "app/core/console.h"
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
 #include "app/gl/viewer.h"
 #include "app/gl/window.h"
 #include "app/io/picture_file.h"
-#include "app/modes/console.h"
+#include "app/io/recorder.h"
+#include "app/io/subprocess.h"
+#include "app/modes/headless.h"
 #include "app/modes/modes.h"
 #include "app/modes/session.h"
 #include "app/ui/gui.h"
@@ -18,9 +21,9 @@
 namespace kernelscope {
 namespace {
 
-std::filesystem::path unused_screenshot_name(const std::string& demo) {
+std::filesystem::path unused_name(const std::string& demo, std::string_view extension) {
   for (int number = 1;; ++number) {
-    const std::filesystem::path path = fmt::format("kernelscope-{}-{}.png", demo, number);
+    const std::filesystem::path path = fmt::format("kernelscope-{}-{}{}", demo, number, extension);
     if (!std::filesystem::exists(path)) return std::filesystem::absolute(path);
   }
 }
@@ -30,6 +33,7 @@ class WindowLoop {
   explicit WindowLoop(const Options& options)
       : options_(&options), window_(options.size_or_default()), session_(all_demos(), options, window_) {
     Window::set_vsync(has_vsync_);
+    static_cast<void>(own_program());
   }
 
   void run() {
@@ -48,10 +52,14 @@ class WindowLoop {
       });
       if (options_->frames) ++frames;
     }
+    attempt([&] { stop_recording(); });
   }
 
   /// A script that counts on --frames must learn that they went wrong.
-  [[nodiscard]] bool has_shown_error() const { return has_shown_error_; }
+  [[nodiscard]] bool has_shown_error() const {
+    const Editable* editable = session_.runner().editable();
+    return has_shown_error_ || (editable != nullptr && !editable->problem().empty());
+  }
 
  private:
   void follow_scale() {
@@ -71,7 +79,7 @@ class WindowLoop {
   }
 
   void execute(const Command& command) {
-    is_title_stale_ = true;
+    if (command.kind != Command::Kind::kMoveCursor) is_title_stale_ = true;
     attempt([&] {
       if (!panels_.execute(command, session_.runner().info()) && !execute_own(command)) tell(session_.execute(command));
     });
@@ -83,6 +91,7 @@ class WindowLoop {
       case kToggleVsync: Window::set_vsync(has_vsync_ = !has_vsync_); break;
       case kToggleFullscreen: window_.toggle_fullscreen(); break;
       case kScreenshot: owes_screenshot_ = true; break;
+      case kToggleRecording: recording_ ? stop_recording() : start_recording(); break;
       case kQuit: window_.close(); break;
       case kCopyCommandLine:
         window_.set_clipboard(command_line_of(session_.runner()));
@@ -97,12 +106,15 @@ class WindowLoop {
     const Viewport whole{.size = window_.framebuffer_size()};
     if (whole.size.area() == 0) return;
     const Viewport view = panels_.view_within(whole, gui_->scale());
-    attempt([&] { tell(session_.step(view.size, seconds)); });
+    if (recording_ && recording_->view != view.size) attempt([&] { stop_recording(); });
+    attempt([&] { tell(session_.step(view.size, recording_ ? kFrameSeconds : seconds)); });
     clear_framebuffer(whole);
     attempt([&] { viewer_.draw(session_.runner(), view); });
+    if (recording_) attempt([&] { record_frame(view); });
     gui_->begin(whole.size);
     Status status = session_.status();
     status.has_vsync = has_vsync_;
+    status.is_recording = recording_ != nullptr;
     from_panels_ = panels_.draw(status, whole, view);
     Gui::render(whole);
     if (std::exchange(owes_screenshot_, false)) attempt([&] { save_screenshot(whole); });
@@ -110,9 +122,49 @@ class WindowLoop {
   }
 
   void save_screenshot(const Viewport& whole) {
-    const std::filesystem::path path = unused_screenshot_name(session_.runner().info().name);
+    const std::filesystem::path path = unused_name(session_.runner().info().name, ".png");
     write_picture(path, whole.read());
     tell(Notice{.text = "Saved " + path.string()});
+  }
+
+  /// Even sides play everywhere.
+  static Size video_size(Size view) { return {std::max(view.width & ~1, 1), std::max(view.height & ~1, 1)}; }
+
+  void start_recording() {
+    const Size view = panels_.view_within({.size = window_.framebuffer_size()}, gui_->scale()).size;
+    const std::filesystem::path path = unused_name(session_.runner().info().name, ".mp4");
+    recording_ =
+        std::make_unique<Recording>(Recording{path, view, kernelscope::start_recording(path, video_size(view))});
+  }
+
+  void record_frame(Viewport view) {
+    std::unique_ptr<Recording> recording = std::move(recording_);  // so that a failure ends it
+    view.size = video_size(view.size);
+    recording->recorder->add(view.read());
+    recording_ = std::move(recording);
+  }
+
+  void stop_recording() {
+    const std::unique_ptr<Recording> recording = std::move(recording_);
+    if (!recording) return;
+    recording->recorder->finish();
+    tell(Notice{.text = "Saved " + recording->path.string()});
+  }
+
+  /// CUDA cannot recover from a kernel's fault inside a process, so the program starts again with the same settings.
+  void come_back_after(const std::string& fault) {
+    say(fault);
+    attempt([&] { stop_recording(); });
+    const Size size = window_.size_at_scale_1();
+    Words command{own_program()};
+    const auto append = [&command](const Words& words) { command.insert(command.end(), words.begin(), words.end()); };
+    append(options_->lasting_flags);
+    append({session_.runner().frame().device.is_gpu()
+                ? fmt::format("--device={}", session_.runner().frame().device.info().ordinal)
+                : "--device=auto"});
+    append(arguments_of(session_.runner()));
+    append({fmt::format("--size={}x{}", size.width, size.height), "--held=" + fault});
+    become(command);
   }
 
   void update_title() {
@@ -135,6 +187,10 @@ class WindowLoop {
     try {
       action();
     } catch (const std::exception& error) {
+      if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.runner().editable() != nullptr) {
+        if (options_->frames) throw;  // a script is waiting for the status
+        come_back_after(error.what());
+      }
       const Notice notice{Notice::Tone::kError, error.what()};
       // One that comes back every frame is printed once.
       if (std::exchange(last_error_, notice.text) != notice.text) say(notice.text);
@@ -143,6 +199,12 @@ class WindowLoop {
     }
   }
 
+  struct Recording {
+    std::filesystem::path path;
+    Size view;
+    std::unique_ptr<Recorder> recorder;
+  };
+
   const Options* options_;
   Window window_;  // first, since all below need its context
   Session session_;
@@ -150,6 +212,7 @@ class WindowLoop {
   std::unique_ptr<Gui> gui_;
   Panels panels_;
   Commands from_panels_;
+  std::unique_ptr<Recording> recording_;
   std::string last_error_;
   bool has_vsync_ = true;
   bool owes_screenshot_ = false;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/core/units.h"
+#include "app/io/text.h"
 #include "app/ui/keys.h"
 #include "app/ui/parts.h"
 
@@ -24,6 +25,10 @@ void draw_readout(const Readout& readout) {
     return;
   }
   const auto* number = std::get_if<double>(&readout.value);
+  if (readout.label.empty()) {
+    if (number == nullptr) paragraph(std::get<std::string>(readout.value), kDimColor, Font::kSmall, width);
+    return;
+  }
   const std::string value = number != nullptr ? format_number(*number) : std::get<std::string>(readout.value);
   figure(readout.label, readout.unit.empty() ? value : value + " " + readout.unit, width);
 }
@@ -43,6 +48,20 @@ void draw_readouts(const Readouts& readouts, Area view) {
   for (const Readout& readout : readouts) draw_readout(readout);
 }
 
+void draw_problem(const std::string& problem, Area view) {
+  constexpr std::size_t kMostLines = 14;
+  if (problem.empty()) return;
+  const Pane card("problem", {view.corner.x + scaled(kMargin), view.corner.y + scaled(kMargin)}, {0, 0}, kPanelColor);
+  const float width = std::clamp(view.size.x - scaled(kReadoutWidth + (9 * kMargin)), view.size.x / 2, view.size.x);
+  const std::string shown = first_lines(problem, kMostLines);
+  for (bool is_first = true; const std::string_view line : split_lines(shown)) {
+    // Without a font of fixed width, a line that only points at a column would mislead.
+    if (line.find_first_not_of(" |^~") == std::string_view::npos) continue;
+    const bool is_error = std::exchange(is_first, false) || line.find("error: ") != std::string_view::npos;
+    paragraph(line, is_error ? kErrorColor : kTextColor, Font::kSmall, width);
+  }
+}
+
 void draw_notice(const Notice& notice, Area view) {
   constexpr std::array kColors{kTextColor, kAccentColor, kErrorColor};  // by tone
   const Pane card("notice", {view.corner.x + (view.size.x / 2), view.corner.y + view.size.y - scaled(4 * kMargin)},
@@ -56,7 +75,7 @@ void draw_help(const Status& status, Area view) {
                   kPanelColor);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(6), scaled(3)});
   label("Keys", kTextColor, Font::kStrong);
-  help_line(fmt::format("1 to {}", status.demos.size()), "Choose a demo");
+  help_line(fmt::format("1 to {}", std::min<std::size_t>(status.demos.size(), 9)), "Choose a demo");
   for (const KeyBinding& binding : key_bindings()) help_line(binding.name, binding.meaning);
   ImGui::Spacing();
   label("Mouse", kTextColor, Font::kStrong);

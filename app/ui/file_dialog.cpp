@@ -16,13 +16,14 @@ constexpr const char* kPopup = "file dialog";
 
 }  // namespace
 
-void FileDialog::ask_to_open() { open(false, ""); }
+void FileDialog::ask_to_open() { open(Command::Kind::kOpen, ""); }
 
-void FileDialog::ask_to_save(const std::string& suggested_name) { open(true, suggested_name); }
+void FileDialog::ask_to_save(Command::Kind answer, const std::string& suggested_name) { open(answer, suggested_name); }
 
-void FileDialog::open(bool is_saving, const std::string& name) {
+void FileDialog::open(Command::Kind answer, const std::string& name) {
   is_open_ = wants_focus_ = true;
-  is_saving_ = is_saving;
+  answer_ = answer;
+  extension_ = extension_of(name);
   is_confirmed_ = false;
   to_replace_.clear();
   set_name(name);
@@ -76,9 +77,9 @@ void FileDialog::accept(Commands& commands) {
     set_name("");
     return;
   }
-  if (is_saving_ && extension_of(path) != ".json") path += ".json";
-  if (is_saving_ && std::filesystem::exists(path, ignored) && std::exchange(to_replace_, path) != path) return;
-  commands.push_back({is_saving_ ? Command::Kind::kSavePreset : Command::Kind::kOpen, path.string()});
+  if (is_saving() && extension_of(path) != extension_) path += extension_;
+  if (is_saving() && std::filesystem::exists(path, ignored) && std::exchange(to_replace_, path) != path) return;
+  commands.push_back({answer_, path.string()});
   close();
 }
 
@@ -88,14 +89,14 @@ void FileDialog::draw(Commands& commands) {
   if (!ImGui::BeginPopupModal(kPopup, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize)) {
     return;
   }
-  label(is_saving_ ? "Save a preset" : "Open a file or a preset", kTextColor, Font::kStrong);
+  label(is_saving() ? "Save as " + extension_ : "Open a file or a preset", kTextColor, Font::kStrong);
   paragraph(folder_.string(), kDimColor, Font::kSmall, scaled(kWidth));
   draw_entries();
   ImGui::SetNextItemWidth(scaled(kWidth));
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::InputTextWithHint("##name", "A name, or a whole path", name_.data(), name_.size());
   if (!to_replace_.empty()) label(to_replace_.filename().string() + " exists. Save again to replace it.", kAmberColor);
-  if (chip(is_saving_ ? "Save" : "Open", true)) confirm();
+  if (chip(is_saving() ? "Save" : "Open", true)) confirm();
   ImGui::SameLine();
   if (chip("Cancel", false)) close();
   if (std::exchange(is_confirmed_, false)) accept(commands);

@@ -9,11 +9,12 @@
 
 namespace kernelscope {
 
-/// Asks for a path, by typing or by browsing, and answers with kOpen or kSavePreset.
+/// Asks for a path, by typing or by browsing, and answers with a Command.
 class FileDialog {
  public:
   void ask_to_open();
-  void ask_to_save(const std::string& suggested_name);
+  /// What is saved keeps the extension of `suggested_name`.
+  void ask_to_save(Command::Kind answer, const std::string& suggested_name);
   void confirm() { is_confirmed_ = true; }
   void close() { is_open_ = false; }
   [[nodiscard]] bool is_open() const { return is_open_; }
@@ -28,7 +29,8 @@ class FileDialog {
     auto operator<=>(const Entry&) const = default;
   };
 
-  void open(bool is_saving, const std::string& name);
+  [[nodiscard]] bool is_saving() const { return answer_ != Command::Kind::kOpen; }
+  void open(Command::Kind answer, const std::string& name);
   void enter(const std::filesystem::path& folder);
   void set_name(const std::string& name);
   void draw_entries();
@@ -37,7 +39,8 @@ class FileDialog {
   static constexpr std::size_t kLongestPath = 4096;
 
   bool is_open_ = false;
-  bool is_saving_ = false;
+  Command::Kind answer_ = Command::Kind::kOpen;
+  std::string extension_;
   bool is_confirmed_ = false;
   bool wants_focus_ = false;
   std::filesystem::path folder_ = ".";

@@ -82,7 +82,8 @@ void steer_framing(const Runner& runner, const Mouse& mouse, Area view, Commands
   const Layer& image = runner.canvas().layer(LayerKind::kImage);
   const bool has_split = runner.canvas().layer(LayerKind::kOriginal).is_shown();
   if (!image.is_shown() || (has_split && drag_split(framing.split, mouse, view, commands))) return;
-  if (mouse.zoom == 1 && !mouse.is_dragging()) return;
+  const bool is_kernels_drag = mouse.is_left && runner.editable() != nullptr;
+  if (is_kernels_drag || (mouse.zoom == 1 && !mouse.is_dragging())) return;
 
   const float scale = framing.place(image.size, runner.frame().size).scale / ImGui::GetIO().DisplayFramebufferScale.x;
   const auto zoom = static_cast<float>(std::clamp<double>(framing.zoom * mouse.zoom, kZoomRange.min, kZoomRange.max));
@@ -95,6 +96,24 @@ void steer_framing(const Runner& runner, const Mouse& mouse, Area view, Commands
   edit("center-y", framing.center_y + (shift.y / (scale * static_cast<float>(image.size.height))), {0, 1}, commands);
 }
 
+void follow_cursor(const Runner& runner, const Mouse& mouse, Area view, Commands& commands) {
+  Cursor cursor = runner.frame().cursor;
+  cursor.is_pressed = mouse.is_left && ImGui::IsItemActive();
+  if (ImGui::IsItemHovered() || cursor.is_pressed) {
+    cursor.x = mouse.position.x / view.size.x;
+    cursor.y = mouse.position.y / view.size.y;
+    if (const Layer& image = runner.canvas().layer(LayerKind::kImage); image.is_shown() && !runner.camera()) {
+      const Size pixels = runner.frame().size;
+      const Placement place = runner.framing().place(image.size, pixels);
+      cursor.x = ((cursor.x * static_cast<float>(pixels.width)) - place.left) /
+                 (place.scale * static_cast<float>(image.size.width));
+      cursor.y = ((cursor.y * static_cast<float>(pixels.height)) - place.top) /
+                 (place.scale * static_cast<float>(image.size.height));
+    }
+  }
+  if (cursor != runner.frame().cursor) commands.push_back({.kind = kMoveCursor, .cursor = cursor});
+}
+
 }  // namespace
 
 void handle_gestures(const Runner& runner, Area view, Commands& commands) {
@@ -103,6 +122,7 @@ void handle_gestures(const Runner& runner, Area view, Commands& commands) {
       "view", view.size,
       ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
   const Mouse mouse = read_mouse(view);
+  follow_cursor(runner, mouse, view, commands);
   if (const std::optional<Camera> camera = runner.camera()) {
     steer_camera(*camera, mouse, view, commands);
   } else {

@@ -24,6 +24,7 @@ constexpr auto kBindings = std::to_array<KeyBinding>({
     {GLFW_KEY_F, false, kToggleFullscreen, "F", "Fullscreen"},
     {GLFW_KEY_TAB, false, kTogglePanels, "Tab", "Hide or show the panels"},
     {GLFW_KEY_S, false, kScreenshot, "S", "Screenshot, into the current folder"},
+    {GLFW_KEY_M, false, kToggleRecording, "M", "Record a video, into the current folder"},
     {GLFW_KEY_O, true, kAskOpen, "Ctrl+O", "Open a file or preset (or drop one)"},
     {GLFW_KEY_S, true, kAskSavePreset, "Ctrl+S", "Save a preset"},
     {GLFW_KEY_C, true, kCopyCommandLine, "Ctrl+C", "Copy as a command line"},

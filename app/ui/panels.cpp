@@ -55,6 +55,7 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
 
 void Panels::draw_cards(const Status& status, bool has_panels, const Area& view) {
   if (has_panels) draw_readouts(*status.readouts, view);
+  if (const Editable* editable = status.runner->editable()) draw_problem(editable->problem(), view);
   if (shows_help_) draw_help(status, view);
   if (notice_seconds_left_ > 0) {
     draw_notice(notice_, view);
@@ -77,7 +78,8 @@ bool Panels::execute(const Command& command, const DemoInfo& demo) {
     case kTogglePanels: shows_panels_ = !shows_panels_; break;
     case kToggleHelp: shows_help_ = !shows_help_; break;
     case kAskOpen: dialog_.ask_to_open(); break;
-    case kAskSavePreset: dialog_.ask_to_save(demo.name + ".json"); break;
+    case kAskSavePreset: dialog_.ask_to_save(kSavePreset, demo.name + ".json"); break;
+    case kAskSaveSource: dialog_.ask_to_save(kSaveSource, "my-kernel.cu"); break;
     case kDismiss:
       shows_help_ = false;
       notice_seconds_left_ = 0;

@@ -91,7 +91,10 @@ void draw_parameter(const Parameter& parameter, Commands& commands) {
   const float width = ImGui::GetContentRegionAvail().x - scaled(kLabelWidth) - reset_width - scaled(2);
   ImGui::PushID(parameter.name.c_str());
   ImGui::AlignTextToFramePadding();
-  label(parameter.name, kDimColor);
+  ImGui::PushClipRect(ImGui::GetCursorScreenPos(), {ImGui::GetCursorScreenPos().x + scaled(kLabelWidth - 4), FLT_MAX},
+                      true);
+  label(bare_name(parameter.name), kDimColor);
+  ImGui::PopClipRect();
   tooltip(help);
 
   ImGui::SameLine(left + scaled(kLabelWidth));

@@ -21,6 +21,8 @@ void draw_image_overlay(const Runner& runner, Area view);
 
 // Cards that float over the view.
 void draw_readouts(const Readouts& readouts, Area view);
+/// It stays for as long as the source has that problem.
+void draw_problem(const std::string& problem, Area view);
 void draw_notice(const Notice& notice, Area view);
 void draw_help(const Status& status, Area view);
 

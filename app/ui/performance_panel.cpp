@@ -40,7 +40,9 @@ void draw_rate(const Status& status) {
   label(format_rate(status.performance->means().rate, status.runner->work().unit), kAccentColor, Font::kLarge);
   tooltip("Work done for each second of kernel time");
   label(frame.device.name(), kTextColor, Font::kSmall);
-  label(fmt::format("{} route, {} kernel", name_of(status.route), name_of(frame.kernel)), kDimColor, Font::kSmall);
+  const std::string kernel =
+      status.runner->info().has_two_kernels ? fmt::format(", {} kernel", name_of(frame.kernel)) : "";
+  label(fmt::format("{} route{}", name_of(status.route), kernel), kDimColor, Font::kSmall);
   tooltip(status.why_route);
   ImGui::EndGroup();
 }

@@ -75,6 +75,10 @@ void draw_sidebar(const Status& status, Area area, Commands& commands) {
     draw_wordmark();
     draw_demo_list(status, commands);
     draw_about(*status.runner);
+    if (status.runner->editable() != nullptr) {
+      if (chip("Save a copy to edit…", false, ImGui::GetContentRegionAvail().x)) commands.push_back({kAskSaveSource});
+      tooltip("Write this source to a file of your own, and run that from now on");
+    }
     draw_parameters(status.runner->parameters(), commands);
   }
   const Pane pane("files", {{area.corner.x, area.corner.y + area.size.y - footer}, {area.size.x, footer}});

@@ -26,6 +26,7 @@ struct Status {
   std::string why_route;
   bool is_paused = false;
   bool has_vsync = false;
+  bool is_recording = false;
 };
 
 }  // namespace kernelscope

@@ -8,7 +8,7 @@ namespace {
 using enum Command::Kind;
 
 constexpr float kGroupGap = 18;
-constexpr float kRightGroupWidth = 228;
+constexpr float kRightGroupWidth = 298;
 
 void action(const char* text, Command::Kind kind, const char* help, Commands& commands, bool is_on = false) {
   if (chip(text, is_on)) commands.push_back({kind});
@@ -37,8 +37,10 @@ void draw_toolbar(const Status& status, Area area, Commands& commands) {
   action("Restart", kRestart, "Start again with these settings (R)", commands);
 
   ImGui::SameLine(0, scaled(kGroupGap));
+  ImGui::BeginDisabled(!status.runner->info().has_two_kernels);
   two_way_switch("Tuned", "Simple", frame.kernel == Kernel::kTuned, kToggleKernel,
                  "The fast kernel, or the plain one to read first (K)", commands);
+  ImGui::EndDisabled();
   ImGui::SameLine(0, scaled(kGroupGap));
   const std::string& why_no_gpu = cuda_inventory().why_none;
   ImGui::BeginDisabled(!why_no_gpu.empty());
@@ -56,6 +58,11 @@ void draw_toolbar(const Status& status, Area area, Commands& commands) {
   ImGui::PopStyleColor();
   ImGui::SameLine();
   action("Screenshot", kScreenshot, "Save the window as a PNG in the current folder (S)", commands);
+  ImGui::SameLine();
+  ImGui::PushStyleColor(ImGuiCol_Text, status.is_recording ? kErrorColor : kTextColor);
+  action(status.is_recording ? "Stop###record" : "Record###record", kToggleRecording,
+         "Record the view as an MP4 in the current folder, at 60 frames a second (M)", commands);
+  ImGui::PopStyleColor();
   ImGui::SameLine();
   action("Help", kToggleHelp, "Keys and gestures (H)", commands);
 }

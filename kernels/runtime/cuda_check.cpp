@@ -3,8 +3,6 @@
 
 #include <string>
 
-#include "kernels/runtime/device.h"
-
 namespace kernelscope {
 namespace {
 
@@ -26,11 +24,6 @@ void check_cuda(cudaError_t status, const char* call, CallSite site) {
     throw Unavailable(message + "; configure with -DCMAKE_CUDA_ARCHITECTURES=native and build again");
   }
   throw std::runtime_error(message);
-}
-
-void check_launch(const char* kernel, CallSite site) {
-  check_cuda(cudaGetLastError(), kernel, site);
-  if (debug_mode()) check_cuda(cudaDeviceSynchronize(), kernel, site);
 }
 
 void forgive(cudaError_t status) noexcept {

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "kernels/runtime/device.h"
 #include "kernels/runtime/errors.h"
 
 #define KS_CUDA(call) ::kernelscope::check_cuda((call), #call, {__FILE__, __LINE__})
@@ -13,7 +14,11 @@ namespace kernelscope {
 void check_cuda(cudaError_t status, const char* call, CallSite site);
 
 /// Checks the launch just made; in debug mode also waits for it, so that a fault is blamed on the right kernel.
-void check_launch(const char* kernel, CallSite site = CallSite::here());
+/// Hidden, because a plugin has a CUDA runtime of its own, with its own last error.
+__attribute__((visibility("hidden"))) inline void check_launch(const char* kernel, CallSite site = CallSite::here()) {
+  check_cuda(cudaGetLastError(), kernel, site);
+  if (debug_mode()) check_cuda(cudaDeviceSynchronize(), kernel, site);
+}
 
 /// For destructors and probes, which cannot throw: keeps a failure from surfacing in a later, innocent call.
 void forgive(cudaError_t status) noexcept;

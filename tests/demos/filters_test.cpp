@@ -11,8 +11,6 @@ constexpr Size kView{8, 8};
 
 class Filters : public OnEachDevice {
  protected:
-  void TearDown() override { std::filesystem::remove(file_); }
-
   std::unique_ptr<Runner> start_on(const Picture& picture, kernelscope::Setup setup) {
     write_picture(file_, picture);
     setup.files = {file_};
@@ -33,8 +31,8 @@ class Filters : public OnEachDevice {
   }
 
  private:
-  std::filesystem::path file_ =
-      std::filesystem::temp_directory_path() / ("kernelscope-test-" + std::to_string(getpid()) + ".png");
+  ScratchFolder folder_;
+  std::filesystem::path file_ = folder_.path() / "in.png";
 };
 
 TEST_P(Filters, BothKernelsMatchTheReferenceAtAwkwardSizes) {

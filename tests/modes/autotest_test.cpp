@@ -17,9 +17,9 @@ class EachDemo : public WithProgram, public testing::WithParamInterface<std::str
   void expect_pass(const Words& machine, const std::string& route) const {
     const Json report = json(Words{GetParam(), "--autotest"} + machine);
     EXPECT_EQ(report.at("route"), route);
-    EXPECT_GT(report.at("passed"), 1);
+    EXPECT_GE(report.at("passed"), 2);
     EXPECT_EQ(report.at("failed"), 0);
-    EXPECT_EQ(report.at("skipped"), 0);
+    EXPECT_EQ(report.at("skipped"), GetParam() == "live" && route == "cpu" ? 2 : 0);  // two examples need a GPU
   }
 };
 
@@ -146,9 +146,9 @@ TEST_F(Faults, AFlippedImageIsCaughtAndKeptAsEvidence) {
 TEST_F(Faults, ADemoThatChecksNothingFails) { EXPECT_EQ(status_of<Unchecked>(run_autotest), kFailed); }
 
 TEST_F(Faults, AWrongKernelGetsNoTime) {
-  const Options custom{.setup = {.demo = "faulty", .settings = {{"add-noise", "0"}}}};
+  const Options custom{.setup = {.settings = {{"add-noise", "0"}}}};
   EXPECT_EQ(status_of<FaultyFilter<Fault::kWritesNothing>>(run_benchmark, custom), kFailed);
-  EXPECT_THAT(printed, testing::AllOf(HasSubstr("WRONG RESULT"), testing::Not(HasSubstr(" ms"))));
+  EXPECT_THAT(printed, testing::ContainsRegex("faulty/custom +WRONG RESULT, not timed\n"));
 }
 
 }  // namespace

@@ -84,6 +84,44 @@ TEST_F(Capture, TheGalleryHasEveryDemoAndTheWindow) {
   }
 }
 
+TEST_F(Capture, RecordedFramesAreThoseOfTheFixedTimeStep) {
+  succeed({"sine", "--size=65x37", "--frames=3", "--record=frames"});
+  succeed({"sine", "--size=65x37", "--frames=2", "--screenshot=second.png"});
+  EXPECT_EQ(read_picture(at("frames/frame-00001.png")).pixels, read_picture(at("second.png")).pixels);
+  EXPECT_NE(contents("frames/frame-00002.png"), contents("frames/frame-00001.png"));
+  EXPECT_FALSE(std::filesystem::exists(at("frames/frame-00003.png")));
+  expect_refusal({"sine", "--frames=2", "--record=clip.gif"}, 2, ".mp4");
+  expect_refusal({"sine", "--frames=2", "--record=no/clip.mp4"}, 2, "no/clip.mp4");
+}
+
+TEST_F(Capture, AVideoHasItsSizeItsFramesAndItsColours) {
+  if (!has_ffmpeg()) GTEST_SKIP() << "needs ffmpeg";
+  const std::string name = "-y pipe:1 %d.MP4";
+  for (const auto& [size, probed] : {std::pair{"161x91", "161,91,60/1,7"}, std::pair{"160x90", "160,90,60/1,7"}}) {
+    succeed({"box", std::string("--size=") + size, "--frames=7", "--record=" + name, "--screenshot=last.png"});
+    EXPECT_THAT(probe_video(at(name)), testing::StartsWith(probed));
+    run_to_end({"ffmpeg", "-y", "-i", "file:" + at(name).string(), "-frames:v", "1", at("played.png").string()});
+    EXPECT_GT(measure_difference(read_picture(at("played.png")), read_picture(at("last.png")), 0).psnr, 30);
+  }
+}
+
+TEST_F(Capture, AMissingOrDyingFfmpegLeavesNoBrokenFile) {
+  write_file(at("clip.mp4"), "earlier");
+  const auto record = [&] {
+    return run_to_end({"PATH=" + folder().string(), KERNELSCOPE_PROGRAM, "sine", "--frames=3", "--record=clip.mp4"},
+                      folder());
+  };
+  EXPECT_THAT(record(), testing::FieldsAre(3, "", HasSubstr("cannot start ffmpeg")));
+  for (const char* script :
+       {"printf half; echo no codec >&2; exit 1", "printf half; /bin/cat >/dev/null; kill -9 $$"}) {
+    write_file(at("ffmpeg"), std::string("#!/bin/sh\n") + script + "\n");
+    std::filesystem::permissions(at("ffmpeg"), std::filesystem::perms::owner_all);
+    EXPECT_THAT(record(), testing::FieldsAre(1, "", HasSubstr("ffmpeg ended early")));
+  }
+  EXPECT_EQ(contents("clip.mp4"), "earlier");
+  EXPECT_EQ(entry_count(), 2);
+}
+
 TEST_F(Capture, DefaultsThenThePresetThenFlags) {
   succeed({"sine", "--grid=9", "--frequency=1.1", "--eye=1,2,3", "--seed=7", "--save-preset=first.json"});
   succeed({"--preset=first.json", "--grid=11", "--save-preset=second.json"});
@@ -151,7 +189,8 @@ TEST_P(GoldenFrame, LooksAsItDid) {
 
 INSTANTIATE_TEST_SUITE_P(
     , GoldenFrame,
-    testing::Values(Golden{"sine", {"sine", "--grid=48", "--frequency=4", "--style=surface"}},
+    testing::Values(Golden{"live", {"live", "--example=gradient", "--set", "speed=1"}},
+                    Golden{"sine", {"sine", "--grid=48", "--frequency=4", "--style=surface"}},
                     Golden{"nbody", {"nbody", "--model=collision", "--bodies=3000", "--dt=0.01"}},
                     Golden{"raytracer", {"raytracer", "--scene=cornell", "--samples=32", "--bounces=4"}},
                     Golden{"sobel", {"sobel", "--scale=2", "--cutoff=0", "--zoom=6"}},

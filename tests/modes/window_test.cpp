@@ -25,7 +25,7 @@ TEST_F(Window, ShowsAndVerifiesEveryDemo) {
     SCOPED_TRACE(demo.at("name"));
     ASSERT_TRUE(title_shows("- " + demo.at("name").get<std::string>() + " -"));
     press("v");
-    EXPECT_TRUE(says("Verified in"));
+    EXPECT_TRUE(says(demo.at("name") == "live" ? "no reference" : "Verified in"));
     press("Right");
   }
   EXPECT_TRUE(title_shows("- nbody -"));
@@ -141,6 +141,80 @@ TEST_F(Window, TabLeavesOnlyTheView) {
   press("h");
   drive({"sleep", "0.5"});
   EXPECT_GT(measure_difference(screenshot(), read_picture(at("headless.png")), 1).beyond_epsilon, 300'000);
+}
+
+/// Fills the view with one colour; `red` is an expression.
+std::string plain_source(const std::string& red, const std::string& statement = "") {
+  return "#include \"blue.h\"\nKS_PARAMETER(float, green, 0, 0, 1, \"\");\n__device__ float3 shade(float2 at, Frame "
+         "frame) { " +
+         statement + " return {" + red + ", green, BLUE}; }\n";
+}
+
+class LiveWindow : public WithWindow {
+ protected:
+  void open_on(const std::string& source) {
+    write_file(at("blue.h"), "#define BLUE 0\n");
+    write_file(at("my.cu"), source);
+    open({"live", "--file=my.cu", "--set", "green=0.2"});
+  }
+
+  Rgba8 color() { return screenshot().pixels.at((std::size_t{450} * 1280) + 400); }
+};
+
+TEST_F(LiveWindow, ASaveReloadsAndAnErrorKeepsTheLastGoodKernel) {
+  open_on(plain_source("1"));
+  EXPECT_EQ(color(), (Rgba8{255, 51, 0, 255}));
+  write_file(at("blue.h"), "#define BLUE 1\n");
+  ASSERT_TRUE(says("Loaded my.cu"));
+  EXPECT_EQ(color(), (Rgba8{255, 51, 255, 255}));
+  write_file(at("my.cu"), plain_source("oops"));
+  ASSERT_TRUE(says("my.cu:3:"));
+  EXPECT_EQ(color(), (Rgba8{255, 51, 255, 255}));
+  write_file(at("my.cu"), plain_source("frame.pointer.x < 0.3f ? 0.4f : 0"));
+  ASSERT_TRUE(says("Loaded my.cu"));
+  EXPECT_EQ(color(), (Rgba8{0, 51, 255, 255}));
+  click(400, 300);
+  EXPECT_EQ(color(), (Rgba8{102, 51, 255, 255}));
+}
+
+TEST_F(LiveWindow, OpensOnAFileThatDoesNotCompileYet) {
+  open_on(plain_source("oops"));
+  write_file(at("my.cu"), plain_source("1"));
+  ASSERT_TRUE(says("Loaded my.cu"));
+  EXPECT_EQ(color(), (Rgba8{255, 51, 0, 255}));
+}
+
+TEST_F(LiveWindow, ComesBackAfterAFaultAndWaitsForASave) {
+  open_on(plain_source("1"));
+  const std::string before = command_line();
+  write_file(at("my.cu"), plain_source("1", "frame.input.pixels[size_t(frame.width) << 30].x = 1;"));
+  ASSERT_TRUE(says("shade stopped: an illegal memory access"));
+  drive({"sleep", "2"});
+  find_window();
+  EXPECT_EQ(command_line(), before);
+  EXPECT_NE(color().r, 255);
+  write_file(at("my.cu"), plain_source("0.6f"));
+  ASSERT_TRUE(says("Loaded my.cu"));
+  EXPECT_EQ(color(), (Rgba8{153, 51, 0, 255}));
+  EXPECT_EQ(times_said("stopped"), 1);
+}
+
+TEST_F(LiveWindow, SavesACopyOfAnExampleAndFollowsIt) {
+  open({"live", "--example=gradient", "--set", "speed=3"});
+  click(160, 246);
+  drive({"sleep", "0.5", "key", "Return"});
+  ASSERT_TRUE(says("Loaded my-kernel.cu"));
+  EXPECT_EQ(contents("my-kernel.cu"), read_file(source_path("assets/live/1-gradient.cu"), kMebibyte));
+  drive({"sleep", "0.5"});
+  EXPECT_EQ(command_line(), "kernelscope live --file=" + at("my-kernel.cu").string() + " --set speed=3");
+}
+
+TEST_F(Window, RecordsAVideoOfTheView) {
+  if (!has_ffmpeg()) GTEST_SKIP() << "needs ffmpeg";
+  open({"sine", "--size=321x241"});
+  drive({"key", "m", "sleep", "1", "key", "m"});
+  ASSERT_TRUE(says("kernelscope-sine-1.mp4"));
+  EXPECT_THAT(probe_video(at("kernelscope-sine-1.mp4")), testing::StartsWith("320,240,"));
 }
 
 }  // namespace

@@ -12,7 +12,6 @@ std::string first_line(const std::string& text) { return text.substr(0, text.fin
 }  // namespace
 
 void WithWindow::SetUp() {
-  WithProgram::SetUp();
   server_ = std::make_unique<Process>(
       Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"});
   ASSERT_TRUE(eventually([&] { return server_->out().ends_with('\n') || !server_->is_running(); }));
@@ -21,13 +20,6 @@ void WithWindow::SetUp() {
   manager_ = std::make_unique<Process>(
       on_display({"HOME=" + at("home").string(), "openbox", "--sm-disable", "--startup", "echo ready"}));
   ASSERT_TRUE(eventually([&] { return manager_->out().ends_with("ready\n"); })) << manager_->err();
-}
-
-void WithWindow::TearDown() {
-  program_.reset();
-  manager_.reset();
-  server_.reset();
-  WithProgram::TearDown();
 }
 
 void WithWindow::open(const Words& arguments) {
@@ -80,6 +72,13 @@ testing::AssertionResult WithWindow::says(const std::string& text) {
   if (found == std::string::npos) return testing::AssertionFailure() << "it said: " << program_->err().substr(heard_);
   heard_ = found + text.size();
   return testing::AssertionSuccess();
+}
+
+int WithWindow::times_said(const std::string& text) const {
+  const std::string said = program_->err();
+  int times = 0;
+  for (std::size_t at = said.find(text); at != std::string::npos; at = said.find(text, at + 1)) ++times;
+  return times;
 }
 
 std::string WithWindow::command_line() {

@@ -8,7 +8,6 @@ namespace kernelscope {
 class WithWindow : public WithProgram {
  protected:
   void SetUp() override;
-  void TearDown() override;
 
   /// Returns once the window has drawn and has the keyboard.
   void open(const Words& arguments);
@@ -26,6 +25,7 @@ class WithWindow : public WithProgram {
   [[nodiscard]] testing::AssertionResult title_shows(const std::string& text) const;
   /// Each call looks only past what the call before found.
   testing::AssertionResult says(const std::string& text);
+  [[nodiscard]] int times_said(const std::string& text) const;
   /// By Ctrl+C, from the clipboard.
   std::string command_line();
   /// By the window's own key.

@@ -12,6 +12,7 @@
 #include <string>
 
 #include "app/io/data.h"
+#include "app/io/scratch.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -19,21 +20,14 @@ namespace kernelscope {
 /// Gives each test an empty folder.
 class InEmptyFolder : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string pattern = std::filesystem::temp_directory_path() / "kernelscope-test-XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    folder_ = pattern;
-  }
-  void TearDown() override { std::filesystem::remove_all(folder_); }
-
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  [[nodiscard]] std::filesystem::path at(const std::string& name) const { return folder_ / name; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
+  [[nodiscard]] std::filesystem::path at(const std::string& name) const { return folder() / name; }
   [[nodiscard]] std::ptrdiff_t entry_count() const {
-    return std::distance(std::filesystem::directory_iterator(folder_), {});
+    return std::distance(std::filesystem::directory_iterator(folder()), {});
   }
 
  private:
-  std::filesystem::path folder_;
+  ScratchFolder folder_;
 };
 
 /// Matches a callable that throws an InputError of one line that holds `text`.

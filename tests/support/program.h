@@ -14,6 +14,15 @@ inline std::filesystem::path source_path(const std::string& relative) {
   return std::filesystem::path(KERNELSCOPE_SOURCE) / relative;
 }
 
+inline bool has_ffmpeg() { return run_to_end({"ffprobe", "-version"}).status == 0; }
+
+/// "WIDTH,HEIGHT,RATE,FRAMES"
+inline std::string probe_video(const std::filesystem::path& path) {
+  return run_to_end({"ffprobe", "-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries",
+                     "stream=width,height,r_frame_rate,nb_read_frames", "file:" + path.string()})
+      .out;
+}
+
 /// Runs kernelscope in an empty folder, with no display.
 class WithProgram : public InEmptyFolder {
  protected:

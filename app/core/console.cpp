@@ -1,4 +1,4 @@
-#include "app/modes/console.h"
+#include "app/core/console.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

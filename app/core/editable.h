@@ -1,0 +1,48 @@
+// What the host needs of a demo whose kernels the user edits while it runs.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "app/core/parameters.h"
+#include "app/core/setup.h"
+#include "kernels/runtime/device.h"
+
+namespace kernelscope {
+
+/// Chooses among the built-in sources; opening a file puts it back to its default.
+inline constexpr std::string_view kExampleParameter = "example";
+
+class Editable {
+ public:
+  enum class Patience : std::uint8_t {
+    kHeadless,    // waits for the compiler, and throws its errors
+    kOpening,     // waits; an error in the source becomes the problem()
+    kBackground,  // never waits; any error becomes the problem()
+  };
+  enum class Change : std::uint8_t { kNone, kEdited, kReplaced };
+
+  Editable() = default;
+  virtual ~Editable() = default;
+  Editable(const Editable&) = delete;
+  Editable& operator=(const Editable&) = delete;
+
+  /// Called once, first.
+  virtual void configure(Device device, const KernelOptions& options) = 0;
+  /// Compiles the source if it has changed. After a change, the parameters are the old ones until declare_own().
+  virtual Change refresh(Patience patience) = 0;
+  /// Adds the source's own parameters. Those that it added before must have been removed.
+  virtual void declare_own(Parameters& parameters) = 0;
+  /// Runs the host's whole step and waits for it, collecting what the kernels print. A fault is a DeviceLost.
+  virtual void supervise(const std::function<void()>& step) = 0;
+  /// Launches nothing until the next save or restart, and gives `why` as the problem().
+  virtual void hold(std::string why) = 0;
+
+  /// Why the picture is not that of the source as saved; empty if it is.
+  [[nodiscard]] virtual std::string problem() const = 0;
+  [[nodiscard]] virtual std::string source_text() const = 0;
+};
+
+}  // namespace kernelscope

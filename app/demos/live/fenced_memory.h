@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "kernels/runtime/buffer.h"
+
+namespace kernelscope::live {
+
+/// Memory for a user's kernels, which starts as zeros. On the CPU it ends at pages that cannot be touched, so that a
+/// kernel that runs past it faults at once rather than damages the program.
+class FencedMemory {
+ public:
+  FencedMemory() = default;
+  FencedMemory(Device device, std::size_t bytes);
+  /// `bytes` are on the host.
+  FencedMemory(Device device, std::span<const std::byte> bytes) : FencedMemory(device, bytes.size()) {
+    copy_bytes(device, data(), bytes.data(), bytes.size());
+  }
+
+  [[nodiscard]] std::byte* data() const { return bytes_.data(); }
+  [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+  [[nodiscard]] std::span<std::byte> span() const { return bytes_; }
+
+ private:
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(std::byte* pages) const noexcept;
+  };
+
+  Buffer<std::byte> on_gpu_;
+  std::unique_ptr<std::byte, Unmap> on_cpu_{nullptr, Unmap{0}};
+  std::span<std::byte> bytes_;
+};
+
+}  // namespace kernelscope::live

@@ -1,0 +1,75 @@
+#include "app/demos/live/knobs.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+namespace kernelscope::live {
+namespace {
+
+using Type = Declared::Type;
+
+/// Rounded as the parameter's values will be, so that a default at an end of the range lies within it.
+Range range_of(const Declared& declared) {
+  if (declared.type != Type::kFloat) return {declared.least, declared.most};
+  return {widen(static_cast<float>(declared.least)), widen(static_cast<float>(declared.most))};
+}
+
+}  // namespace
+
+std::string variable_symbol(std::string_view name) { return fmt::format("_ZN9ks_values{}{}E", name.size(), name); }
+
+void require_sound(const Declared& declared) {
+  // A slider works in half the type's range.
+  const double largest = declared.type == Type::kInteger ? std::numeric_limits<int>::max() / 2 : 1e37;
+  const auto [least, most] = range_of(declared);
+  if (!std::isfinite(least + most) || std::max(-least, most) > largest) {
+    throw InputError(fmt::format("the range of {} must lie within ±{}", declared.name, largest));
+  }
+  const bool is_single = declared.type == Type::kFloat || declared.type == Type::kColor;
+  for (const double exact : std::span(declared.initial, declared.type == Type::kColor ? 3 : 1)) {
+    const double initial = is_single ? widen(static_cast<float>(exact)) : exact;
+    if (initial >= least && initial <= most) continue;
+    throw InputError(fmt::format("{} starts at {}, outside its range of {} to {}; the order is default, least, most",
+                                 declared.name, initial, least, most));
+  }
+}
+
+void Knobs::declare(std::span<const Declared> all, Parameters& parameters) {
+  knobs_.clear();
+  for (const Declared& declared : all) {
+    Held& value = knobs_.emplace_back(Knob{declared.name, {}}).value;
+    const std::string name = own_parameter(declared.name);
+    const Range range = range_of(declared);
+    const Vec3d initial{declared.initial[0], declared.initial[1], declared.initial[2]};
+    const auto add_number = [&](auto number) {
+      constexpr double kWideRatio = 1000;
+      parameters.add(name, value.emplace<decltype(number)>(number), range, declared.help).is_logarithmic =
+          range.min > 0 && range.max >= kWideRatio * range.min;
+    };
+    switch (declared.type) {
+      case Type::kInteger: add_number(static_cast<int>(initial.x)); break;
+      case Type::kFloat: add_number(static_cast<float>(initial.x)); break;
+      case Type::kDouble: add_number(initial.x); break;
+      case Type::kSwitch:
+        parameters.add(name, value.emplace<Switch>(initial.x != 0 ? Switch::kOn : Switch::kOff), {"off", "on"},
+                       declared.help);
+        break;
+      case Type::kColor: parameters.add_color(name, value.emplace<Vec3f>(initial.as<float>()), range, declared.help);
+    }
+  }
+}
+
+void Knobs::send(Module& module) {
+  for (Knob& knob : knobs_) {
+    if (knob.sent == knob.value) continue;
+    const auto set = [&](const auto& value) {
+      module.set_variable(variable_symbol(knob.name), std::as_bytes(std::span(&value, 1)));
+    };
+    std::visit(set, knob.value);
+    knob.sent = knob.value;
+  }
+}
+
+}  // namespace kernelscope::live

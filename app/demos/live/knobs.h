@@ -1,0 +1,37 @@
+// A live file's own parameters.
+#pragma once
+
+#include <deque>
+
+#include "app/core/parameters.h"
+#include "app/demos/live/module.h"
+
+namespace kernelscope::live {
+
+/// Throws InputError for a range or a default that makes no sense.
+void require_sound(const Declared& declared);
+
+class Knobs {
+ public:
+  /// In place of any from before.
+  void declare(std::span<const Declared> all, Parameters& parameters);
+  /// Those that have changed since they were last sent.
+  void send(Module& module);
+
+ private:
+  enum class Switch : std::uint8_t { kOff, kOn };
+  using Held = std::variant<int, float, double, Switch, Vec3f>;  // laid out as the file's own variable is
+
+  struct Knob {
+    std::string name;
+    Held value;
+    std::optional<Held> sent{};
+  };
+
+  std::deque<Knob> knobs_;
+};
+
+/// Of a variable in the prelude's namespace for them.
+std::string variable_symbol(std::string_view name);
+
+}  // namespace kernelscope::live

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/core/demo.h"
+
+namespace kernelscope {
+
+DemoInfo live_demo();
+
+}  // namespace kernelscope

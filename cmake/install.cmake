@@ -1,0 +1,45 @@
+# What cmake --install and CPack deliver: the program, the public headers, the kernel library and the CMake package.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+# The public headers bring in these. They keep their paths from the source tree, in a folder of their own.
+set(detail "${CMAKE_INSTALL_INCLUDEDIR}/kernelscope/detail")
+file(GLOB public_headers "${PROJECT_SOURCE_DIR}/include/kernelscope/*.h")
+set(pending ${public_headers})
+set(found)
+while(pending)
+  list(POP_FRONT pending header)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
+  file(STRINGS "${header}" includes REGEX "^#include \"")
+  list(TRANSFORM includes REPLACE "^#include \"([^\"]+)\".*" "\\1")
+  foreach(name IN LISTS includes)
+    if(NOT name IN_LIST found)
+      list(APPEND found "${name}")
+      list(APPEND pending "${PROJECT_SOURCE_DIR}/${name}")
+      cmake_path(GET name PARENT_PATH folder)
+      install(FILES "${name}" DESTINATION "${detail}/${folder}")
+    endif()
+  endforeach()
+endwhile()
+install(FILES ${public_headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/kernelscope")
+
+set(package "${CMAKE_INSTALL_LIBDIR}/cmake/kernelscope")
+install(TARGETS kernelscope_kernels EXPORT kernels INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" "${detail}")
+install(EXPORT kernels NAMESPACE kernelscope:: DESTINATION "${package}")
+configure_package_config_file(cmake/kernelscopeConfig.cmake.in kernelscopeConfig.cmake
+  INSTALL_DESTINATION "${package}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+write_basic_package_version_file(kernelscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/kernelscopeConfig.cmake" "${PROJECT_BINARY_DIR}/kernelscopeConfigVersion.cmake"
+              cmake/cuda.cmake DESTINATION "${package}")
+
+if(KERNELSCOPE_APP)
+  install(TARGETS kernelscope)
+  install(DIRECTORY assets docs examples DESTINATION "${CMAKE_INSTALL_DATADIR}/kernelscope")
+  install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/kernelscope")
+  install(FILES third_party/README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/kernelscope/third_party")
+endif()
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME "kernelscope-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+include(CPack)
