@@ -88,6 +88,7 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
   for (int frame = 0; frame < frames; ++frame, progress.advance()) {
     clock.start();
     runner.step(view.size, time_of(frame, options));
+    runner.frame().device.wait();
     clock.stop();
     // The first frame also sets the demo up.
     if (frame < frames - kMeasuredFrames || (frame == 0 && frames > 1)) continue;

@@ -15,6 +15,7 @@ namespace {
 constexpr int kSectorPixels = 8;
 /// A row's change, at most 255 (2r + 1) either way, then fits 16 bits.
 constexpr int kMostPackedRadius = 63;
+constexpr int kLeastWideRadius = 24;
 
 using Wide = Words<4>;    // a channel a word
 using Packed = Words<2>;  // red and blue, green and alpha
@@ -179,7 +180,7 @@ void box_blur_tuned(const FilterJob<Rgba8>& job, int radius) {
   const int side = (2 * radius) + 1;
   // Narrow blocks wait less at their barriers; wide ones spend less on their margins.
   if (radius <= kMostPackedRadius) {
-    launch<Packed>(job, radius, kMostThreads / 2, SmallMean{1 / static_cast<float>(side * side)});
+    launch<Packed>(job, radius, kMostThreads / (radius < kLeastWideRadius ? 4 : 2), SmallMean{1 / static_cast<float>(side * side)});
   } else {
     launch<Wide>(job, radius, kMostThreads, AnyMean{BoxMean(radius)});
   }
