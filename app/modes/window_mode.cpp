@@ -10,11 +10,12 @@
 #include "app/gl/viewer.h"
 #include "app/gl/window.h"
 #include "app/io/picture_file.h"
-#include "app/io/recorder.h"
 #include "app/io/subprocess.h"
 #include "app/modes/headless.h"
 #include "app/modes/modes.h"
+#include "app/modes/restart.h"
 #include "app/modes/session.h"
+#include "app/modes/view_recording.h"
 #include "app/ui/gui.h"
 #include "app/ui/panels.h"
 
@@ -33,7 +34,7 @@ class WindowLoop {
   explicit WindowLoop(const Options& options)
       : options_(&options), window_(options.size_or_default()), session_(all_demos(), options, window_) {
     Window::set_vsync(has_vsync_);
-    static_cast<void>(own_program());
+    static_cast<void>(own_program());  // before a build can replace it
   }
 
   void run() {
@@ -106,7 +107,7 @@ class WindowLoop {
     const Viewport whole{.size = window_.framebuffer_size()};
     if (whole.size.area() == 0) return;
     const Viewport view = panels_.view_within(whole, gui_->scale());
-    if (recording_ && recording_->view != view.size) attempt([&] { stop_recording(); });
+    if (recording_ && recording_->view() != view.size) attempt([&] { stop_recording(); });
     attempt([&] { tell(session_.step(view.size, recording_ ? kFrameSeconds : seconds)); });
     clear_framebuffer(whole);
     attempt([&] { viewer_.draw(session_.runner(), view); });
@@ -127,52 +128,34 @@ class WindowLoop {
     tell(Notice{.text = "Saved " + path.string()});
   }
 
-  /// Even sides play everywhere.
-  static Size video_size(Size view) { return {std::max(view.width & ~1, 1), std::max(view.height & ~1, 1)}; }
-
   void start_recording() {
     const Size view = panels_.view_within({.size = window_.framebuffer_size()}, gui_->scale()).size;
-    const std::filesystem::path path = unused_name(session_.runner().info().name, ".mp4");
-    recording_ =
-        std::make_unique<Recording>(Recording{path, view, kernelscope::start_recording(path, video_size(view))});
+    recording_ = std::make_unique<ViewRecording>(unused_name(session_.runner().info().name, ".mp4"), view);
   }
 
-  void record_frame(Viewport view) {
-    std::unique_ptr<Recording> recording = std::move(recording_);  // so that a failure ends it
-    view.size = video_size(view.size);
-    recording->recorder->add(view.read());
+  void record_frame(const Viewport& view) {
+    std::unique_ptr<ViewRecording> recording = std::move(recording_);  // so that a failure ends it
+    recording->add(view);
     recording_ = std::move(recording);
   }
 
   void stop_recording() {
-    const std::unique_ptr<Recording> recording = std::move(recording_);
-    if (!recording) return;
-    recording->recorder->finish();
-    tell(Notice{.text = "Saved " + recording->path.string()});
+    if (const auto recording = std::move(recording_)) tell(Notice{.text = "Saved " + recording->finish().string()});
   }
 
-  /// CUDA cannot recover from a kernel's fault inside a process, so the program starts again with the same settings.
   void come_back_after(const std::string& fault) {
     say(fault);
     attempt([&] { stop_recording(); });
-    const Size size = window_.size_at_scale_1();
-    Words command{own_program()};
-    const auto append = [&command](const Words& words) { command.insert(command.end(), words.begin(), words.end()); };
-    append(options_->lasting_flags);
-    append({session_.runner().frame().device.is_gpu()
-                ? fmt::format("--device={}", session_.runner().frame().device.info().ordinal)
-                : "--device=auto"});
-    append(arguments_of(session_.runner()));
-    append({fmt::format("--size={}x{}", size.width, size.height), "--held=" + fault});
-    become(command);
+    start_anew(session_.runner(), *options_, window_.size_at_scale_1(), fault);
   }
 
   void update_title() {
     const Status status = session_.status();
     const Frame& frame = status.runner->frame();
-    window_.set_title(fmt::format("kernelscope - {} - {:.0f} FPS - {}, {}, {}{}", status.runner->info().name,
+    const std::string kernel = status.runner->info().has_two_kernels ? fmt::format(", {}", name_of(frame.kernel)) : "";
+    window_.set_title(fmt::format("kernelscope - {} - {:.0f} FPS - {}, {}{}{}", status.runner->info().name,
                                   status.performance->means().frames_per_second(), frame.device.name(),
-                                  name_of(status.route), name_of(frame.kernel), status.is_paused ? " - paused" : ""));
+                                  name_of(status.route), kernel, status.is_paused ? " - paused" : ""));
     is_title_stale_ = false;
   }
 
@@ -199,12 +182,6 @@ class WindowLoop {
     }
   }
 
-  struct Recording {
-    std::filesystem::path path;
-    Size view;
-    std::unique_ptr<Recorder> recorder;
-  };
-
   const Options* options_;
   Window window_;  // first, since all below need its context
   Session session_;
@@ -212,7 +189,7 @@ class WindowLoop {
   std::unique_ptr<Gui> gui_;
   Panels panels_;
   Commands from_panels_;
-  std::unique_ptr<Recording> recording_;
+  std::unique_ptr<ViewRecording> recording_;
   std::string last_error_;
   bool has_vsync_ = true;
   bool owes_screenshot_ = false;

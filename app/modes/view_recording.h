@@ -1,0 +1,39 @@
+// The window's record button.
+#pragma once
+
+#include <algorithm>
+
+#include "app/gl/render_target.h"
+#include "app/io/recorder.h"
+
+namespace kernelscope {
+
+class ViewRecording {
+ public:
+  ViewRecording(std::filesystem::path path, Size view)
+      : path_(std::move(path)), view_(view), recorder_(start_recording(path_, video_size())) {}
+
+  /// A view of any other size cannot be added.
+  [[nodiscard]] Size view() const { return view_; }
+
+  void add(Viewport view) {
+    view.size = video_size();
+    recorder_->add(view.read());
+  }
+
+  /// Returns the file.
+  std::filesystem::path finish() {
+    recorder_->finish();
+    return path_;
+  }
+
+ private:
+  /// Even sides play everywhere.
+  [[nodiscard]] Size video_size() const { return {std::max(view_.width & ~1, 1), std::max(view_.height & ~1, 1)}; }
+
+  std::filesystem::path path_;
+  Size view_;
+  std::unique_ptr<Recorder> recorder_;
+};
+
+}  // namespace kernelscope
