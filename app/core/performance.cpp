@@ -1,5 +1,7 @@
 #include "app/core/performance.h"
 
+#include <utility>
+
 namespace kernelscope {
 namespace {
 
@@ -22,7 +24,7 @@ bool Performance::record(double frame_ms, StepTimes step, double draw_ms, Work w
     sums_.rate += work.amount;
   }
   const bool is_first = means_.frame_ms == 0;
-  if (!is_first && sums_.frame_ms < kAveragingMs && frames_ < static_cast<int>(kHistoryFrames / 2)) return false;
+  if (!is_first && sums_.frame_ms < kAveragingMs && std::cmp_less(frames_, kHistoryFrames / 2)) return false;
 
   means_.frame_ms = sums_.frame_ms / frames_;
   means_.transfer_ms = sums_.transfer_ms / frames_;

@@ -35,7 +35,9 @@ void require_known_keys(const Json& preset) {
 
 Setup setup_of(const Json& preset, const std::filesystem::path& folder) {
   if (!preset.contains("version") || !preset.contains("demo")) throw InputError("it needs a 'version' and a 'demo'");
-  if (preset.at("version") != kFormatVersion) {
+  if (!preset.at("demo").is_string() || preset.at("demo").get<std::string>().empty())
+    throw InputError("its 'demo' must be a demo's name");
+  if (preset.at("version") != kFormatVersion && preset.at("version") != std::to_string(kFormatVersion)) {
     throw InputError(fmt::format("its format version is {}, and this kernelscope reads version {}",
                                  preset.at("version").dump(), kFormatVersion));
   }

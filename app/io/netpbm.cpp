@@ -15,7 +15,8 @@ constexpr std::uint32_t kLargestByte = 255;
 bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
 /// Also takes the one space, or the comment, that ends the number: raw samples start right after it.
-std::uint32_t take_number(std::string_view& text) {
+/// A number may end the file only if another digit would take it past `maximum`; otherwise one may have been lost.
+std::uint32_t take_number(std::string_view& text, std::uint64_t maximum = UINT64_MAX) {
   const auto skip_space_or_comment = [&text] {
     if (text.front() == '#') {
       take_until(text, "\r\n");
@@ -26,12 +27,13 @@ std::uint32_t take_number(std::string_view& text) {
   const auto separates = [](char letter) { return is_space(letter) || letter == '#'; };
   while (!text.empty() && separates(text.front())) skip_space_or_comment();
   const std::string_view word(text.begin(), std::ranges::find_if(text, separates));
-  // The format ends every number with a space; without one, digits may have been lost.
-  if (word.size() == text.size()) throw InputError("the file is truncated, or lacks its final newline");
   const auto number = number_from<std::uint32_t>(word);
+  if (word.size() == text.size() && std::uint64_t{10} * number.value_or(0) <= maximum) {
+    throw InputError("the file is truncated, or lacks its final newline");
+  }
   if (!number) throw InputError(fmt::format("expected a whole number, found {:?}", word.substr(0, 20)));
   text.remove_prefix(word.size());
-  skip_space_or_comment();
+  if (!text.empty()) skip_space_or_comment();
   return *number;
 }
 
@@ -79,7 +81,7 @@ Picture decode_netpbm(std::string_view bytes) {
   }
   raw.require(count * sample_bytes);
   const std::vector<std::uint8_t> levels = is_plain
-                                               ? read_levels(count, maximum, [&] { return take_number(text); })
+                                               ? read_levels(count, maximum, [&] { return take_number(text, maximum); })
                                                : read_levels(count, maximum, [&] { return raw.big(sample_bytes); });
   return picture_from_samples(size, channels, levels);
 }

@@ -94,6 +94,11 @@ Outcome test_demo(const Headless& headless, const Options& options, const DemoIn
   return {checks.results(), trials.skipped()};
 }
 
+std::vector<Kernel> kernels_to_test(const Options& options, const DemoInfo& demo) {
+  if (options.names_kernel || !demo.has_two_kernels) return {options.kernel};
+  return {Kernel::kTuned, Kernel::kSimple};
+}
+
 /// The failure, or else the check that came nearest to failing.
 const Check& worst_of(const std::vector<Check>& checks) {
   return *std::ranges::max_element(checks, {}, [](const Check& check) {
@@ -127,14 +132,11 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
   const Headless headless(options, GlNeed::kIfThereIsOne);
   const auto viewer = headless.machine().has_gl ? std::make_unique<ImageViewer>() : nullptr;
   if (!viewer) say("the checks that read back from OpenGL are skipped: " + headless.why_no_gl());
-  const std::vector<Kernel> kernels =
-      options.names_kernel ? std::vector{options.kernel} : std::vector{Kernel::kTuned, Kernel::kSimple};
 
   Json list = Json::array();
   int skipped = 0;
   for (const DemoInfo& demo : demos) {
-    for (const Kernel kernel : kernels) {
-      if (!demo.has_two_kernels && kernel != kernels.front()) continue;
+    for (const Kernel kernel : kernels_to_test(options, demo)) {
       const Outcome outcome = test_demo(headless, options, demo, kernel, viewer.get());
       if (!options.json && list.empty()) {
         fmt::print("{}\ndemo       kernel  checks  worst error  tolerance  result\n", headless.heading());

@@ -145,7 +145,11 @@ class WindowLoop {
 
   void come_back_after(const std::string& fault) {
     say(fault);
-    attempt([&] { stop_recording(); });
+    try {
+      stop_recording();
+    } catch (const std::exception& error) {
+      say(error.what());
+    }
     start_anew(session_.runner(), *options_, window_.size_at_scale_1(), fault);
   }
 

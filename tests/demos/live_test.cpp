@@ -270,7 +270,7 @@ __global__ void __launch_bounds__(1024, 2) tight(volatile float* data) {
   for (int i = 0; i < 64; ++i) data[i] = twice(held[63 - i]);
 }
 __device__ void plan(Gpu& gpu, Frame) { gpu.launch<tight>(1, 1)(gpu.state<float>("data", 64)); })";
-  const std::filesystem::path odd = at("a \"b\" \\c");
+  const std::filesystem::path odd = at(R"(a "b" \c)");
   std::filesystem::create_directory(odd);
   write_file(odd / "my.cu", source);
   write_file(odd / "mine.h", "\xEF\xBB\xBF#include \"deeper.h\"\r\n");

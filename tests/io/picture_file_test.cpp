@@ -63,7 +63,8 @@ TEST_F(PictureFile, ContentDecidesTheFormat) {
 }
 
 TEST_F(PictureFile, EveryTruncationIsAnError) {
-  std::vector<std::string> files{"P2 2 1 255 100 200\n", "P3 1 1 999 100 200 300\n", "P5 2 1 999 \1\2\1\2"};
+  std::vector<std::string> files{"P2 2 1 255 100 200", "P2 2 1 255 100 20\n", "P3 1 1 999 100 200 300",
+                                 "P5 2 1 999 \1\2\1\2"};
   for (const char* const extension : {".png", ".jpg", ".bmp", ".ppm", ".pgm"}) {
     files.push_back(encode_picture(random_picture({9, 5}, false, false), extension));
   }

@@ -157,6 +157,8 @@ TEST_F(Capture, ATypedPresetOpensAndABadOneNamesItsFault) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"({"version": 99, "demo": "sine"})", "version is 99"},
       {R"({"demo": "sine"})", "'version'"},
+      {R"({"version": "1", "demo": null})", "a demo's name"},
+      {R"({"version": 1, "demo": ""})", "a demo's name"},
       {R"({"version": 1, "demo": "sine", "paramters": {}})", "did you mean 'parameters'"},
       {R"({"version": 1, "demo": "sine", "parameters": {"grid": 1}})", "from 2 to 4096"},
       {R"({"version": 1, "demo": "si)", "line 1"},

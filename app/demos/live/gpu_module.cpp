@@ -26,7 +26,7 @@ namespace {
 /// Looks a function up once for each line that calls it.
 template <typename Function, int Line>
 Function* driver_function(const char* name) {
-  static Function* const function = SharedLibrary("libcuda.so.1").find<Function>(name);  // the runtime keeps it loaded
+  static auto* const function = SharedLibrary("libcuda.so.1").find<Function>(name);  // the runtime keeps it loaded
   return function;
 }
 

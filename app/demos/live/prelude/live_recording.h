@@ -18,8 +18,8 @@ __device__ inline bool is_same_text(const char* kept, const char* text) {
 
 template <typename T>
 __device__ T* stand_in(int slot) {
-  return reinterpret_cast<T*>(kFirstStandIn + (slot * kSlotSpan) +
-                              (kSlotSpan / 2));  // NOLINT(performance-no-int-to-ptr)
+  const Word address = kFirstStandIn + (slot * kSlotSpan) + (kSlotSpan / 2);
+  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
 #ifdef __CUDACC__
@@ -54,7 +54,7 @@ __attribute__((flatten)) void run_blocks(const Launch& shared, Word first, Word 
 }
 
 template <auto& Kernel>
-constexpr const char* signature_of() {
+constexpr const char* signature_of() noexcept {
   return __PRETTY_FUNCTION__;
 }
 
