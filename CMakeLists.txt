@@ -3,6 +3,7 @@ project(kernelscope VERSION 0.1.0 DESCRIPTION "Watch, check and time CUDA kernel
 
 option(KERNELSCOPE_CUDA "Use nvcc where there is one" ON)
 option(KERNELSCOPE_APP "Build the program, not only the kernel library" ON)
+option(KERNELSCOPE_NPP "Link NPP, for the benchmark to time beside the filters" OFF)
 option(KERNELSCOPE_TESTS "Build the tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

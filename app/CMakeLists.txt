@@ -13,6 +13,13 @@ if(KERNELSCOPE_HAS_CUDA)
   set_property(SOURCE demos/live/nvrtc_compiler.cpp PROPERTY
     COMPILE_DEFINITIONS KERNELSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
 endif()
+if(KERNELSCOPE_NPP)
+  if(NOT TARGET CUDA::nppif OR NOT TARGET CUDA::nppist)
+    message(FATAL_ERROR "KERNELSCOPE_NPP needs a CUDA toolkit that has NPP")
+  endif()
+  set_property(SOURCE demos/filters/npp.cpp PROPERTY COMPILE_DEFINITIONS KERNELSCOPE_NPP=1)
+  target_link_libraries(kernelscope_app PRIVATE CUDA::nppif CUDA::nppist)
+endif()
 
 add_executable(kernelscope main.cpp)
 target_link_libraries(kernelscope PRIVATE kernelscope_app)

@@ -3,6 +3,8 @@
 uniform samplerBuffer pixels;
 uniform vec2 size;
 uniform int stride;
+uniform int first_row;  // of the image, that `pixels` holds
+uniform int last_row;
 uniform vec2 corner;      // the image's top left, in framebuffer pixels
 uniform float footprint;  // image pixels a screen pixel
 
@@ -12,7 +14,7 @@ const float kMostTaps = 6.0;  // along a side; a wider footprint is sampled
 const float kCheckerSide = 8.0;
 
 vec4 fetch(vec2 texel) {
-  vec4 value = texelFetch(pixels, int(texel.y) * stride + int(texel.x));
+  vec4 value = texelFetch(pixels, (clamp(int(texel.y), first_row, last_row) - first_row) * stride + int(texel.x));
 #ifdef GREY
   return vec4(value.rrr, 1.0);
 #else

@@ -6,18 +6,30 @@
 #include <algorithm>
 #include <cctype>
 #include <iostream>
+#include <utility>
 
 namespace kernelscope {
 namespace {
 
 constexpr auto kRedrawInterval = std::chrono::milliseconds(200);
 constexpr int kBarWidth = 30;
+constexpr const char* kWipeLine = "\r\033[K";
+
+bool& is_bar_shown() {
+  static bool is_shown = false;
+  return is_shown;
+}
+
+void wipe_bar() {
+  if (std::exchange(is_bar_shown(), false)) std::cerr << kWipeLine;
+}
 
 }  // namespace
 
 void say(std::string_view message) {
   std::string line(message);
   std::ranges::replace_if(line, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+  wipe_bar();
   std::cerr << "kernelscope: " + line + '\n';
 }
 
@@ -25,7 +37,7 @@ Progress::Progress(std::string what, int total)
     : what_(std::move(what)), total_(total), next_draw_(std::chrono::steady_clock::now() + kRedrawInterval) {}
 
 Progress::~Progress() {
-  if (is_shown_) std::cerr << "\r\033[K";
+  if (is_shown_) wipe_bar();
 }
 
 void Progress::advance() {
@@ -33,7 +45,7 @@ void Progress::advance() {
   const auto now = std::chrono::steady_clock::now();
   if (now < next_draw_ || isatty(STDERR_FILENO) == 0) return;
   next_draw_ = now + kRedrawInterval;
-  is_shown_ = true;
+  is_shown_ = is_bar_shown() = true;
   const std::string filled(std::int64_t{kBarWidth} * done_ / total_, '#');
   std::cerr << fmt::format("\r{} [{:<{}}] {}/{}", what_, filled, kBarWidth, done_, total_);
 }

@@ -89,6 +89,7 @@ struct DemoInfo {
   int best_frames_on_cpu = best_frames;
   bool has_two_kernels = true;  // whether Frame::kernel makes a difference
   bool runs_on_gpu = true;
+  bool takes_batches = false;  // whether --output=FOLDER runs it on each of several files in turn
   std::unique_ptr<Demo> (*make)() = nullptr;
   std::filesystem::path plugin{};  // filled in by the host
 };

@@ -48,6 +48,8 @@ std::string Parameter::allowed() const {
 }
 
 Value Parameter::parse(std::string_view text) const {
+  if (is_switch && (text.empty() || text == "true")) text = "on";
+  if (is_switch && text == "false") text = "off";
   switch (type) {
     case Type::kInteger: return static_cast<double>(parse_integer(name, text, range));
     case Type::kNumber: return parse_number(name, text, range);
@@ -90,6 +92,14 @@ Parameter& Parameters::add(std::string name, double& member, Range range, std::s
   return declare(
       std::move(name), Parameter::Type::kNumber, range, std::move(help), [&member] { return member; },
       [&member](const Value& value) { member = std::get<double>(value); });
+}
+
+Parameter& Parameters::add(std::string name, bool& member, std::string help) {
+  Parameter& parameter = add_choice(
+      std::move(name), [&member] { return static_cast<std::size_t>(member); },
+      [&member](std::size_t index) { member = index != 0; }, {"off", "on"}, std::move(help));
+  parameter.is_switch = true;
+  return parameter;
 }
 
 Parameter& Parameters::add(std::string name, Vec3f& member, Range range, std::string help) {

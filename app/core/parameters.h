@@ -29,6 +29,7 @@ class Parameter {
   std::vector<std::string> choices;
   bool is_logarithmic = false;
   bool is_view = false;
+  bool is_switch = false;  // a choice of off and on
 
   /// Spreads the slider over orders of magnitude.
   Parameter& logarithmic();
@@ -67,6 +68,8 @@ class Parameters {
   Parameter& add(std::string name, int& member, Range range, std::string help);
   Parameter& add(std::string name, float& member, Range range, std::string help);
   Parameter& add(std::string name, double& member, Range range, std::string help);
+  /// On the command line, its bare name turns it on.
+  Parameter& add(std::string name, bool& member, std::string help);
   /// `range` holds for each component.
   Parameter& add(std::string name, Vec3f& member, Range range, std::string help);
   Parameter& add_color(std::string name, Vec3f& member, Range range, std::string help);

@@ -42,7 +42,8 @@ Runner::Runner(const DemoInfo& info, std::unique_ptr<LayerStorage> storage, cons
   }
   static_cast<void>(frame_.camera.axes());  // refuses an eye at the target
   if (setup.files.size() > 1 && !info.opens.empty()) {
-    throw InputError(fmt::format("{} takes one --file, not {}", info.name, setup.files.size()));
+    throw InputError(fmt::format("{} takes one --file, not {}{}", info.name, setup.files.size(),
+                                 info.takes_batches ? ", except with --output=FOLDER" : ""));
   }
   const std::vector<Setting> chosen = parameters_.chosen();
   for (const std::filesystem::path& file : setup.files) load(file);

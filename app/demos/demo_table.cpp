@@ -19,7 +19,8 @@ namespace {
 
 std::vector<DemoInfo>& table() {
   static std::vector<DemoInfo> demos{
-      nbody_demo(), raytracer_demo(), sine_demo(), sobel_demo(), box_demo(), denoise_demo(), live_demo(),
+      nbody_demo(),    raytracer_demo(), sine_demo(),    live_demo(),      sobel_demo(),       box_demo(),
+      gaussian_demo(), bilateral_demo(), denoise_demo(), histogram_demo(), summed_area_demo(),
   };
   return demos;
 }

@@ -56,6 +56,12 @@ class BufferTexture {
     glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
     KS_GL(glTexBuffer(GL_TEXTURE_BUFFER, format, buffer));
   }
+  /// Of a part of the buffer. It needs GL_ARB_texture_buffer_range.
+  BufferTexture(int unit, GLuint buffer, GLenum format, std::size_t offset, std::size_t bytes)
+      : BufferTexture(unit, 0, format) {
+    KS_GL(glTexBufferRange(GL_TEXTURE_BUFFER, format, buffer, static_cast<GLintptr>(offset),
+                           static_cast<GLsizeiptr>(bytes)));
+  }
 
  private:
   GlTexture texture_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <variant>
 #include <vector>
@@ -24,12 +25,18 @@ struct Array {
   std::vector<float> values;
 };
 
+/// In C order. For integers that a float would round.
+struct WholeArray {
+  std::vector<std::size_t> shape;
+  std::variant<std::vector<std::uint32_t>, std::vector<std::uint64_t>> values{};
+};
+
 /// Row after row.
 struct Table {
   std::vector<std::string> columns;
   std::vector<double> cells;
 };
 
-using Data = std::variant<Picture, Array, Table>;
+using Data = std::variant<Picture, Array, Table, WholeArray>;
 
 }  // namespace kernelscope

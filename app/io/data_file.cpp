@@ -19,6 +19,10 @@ std::string encode(const Data& data, std::string_view extension) {
     if (extension == ".hdr") return encode_hdr(*array);
     throw InputError(fits_hdr(*array) ? "this array is written as .npy or .hdr" : "this array is written as .npy");
   }
+  if (const auto* const array = std::get_if<WholeArray>(&data)) {
+    if (extension != ".npy") throw InputError("this array is written as .npy");
+    return encode_npy(*array);
+  }
   if (extension != ".csv") throw InputError("a table is written as .csv");
   return encode_csv(std::get<Table>(data));
 }
@@ -35,7 +39,7 @@ Data read_data(const std::filesystem::path& path) {
   const std::string bytes = read_file(path, is_table ? kLargestTable : kLargestBinary);
   return naming_file(path, [&]() -> Data {
     if (is_table) return decode_csv(bytes);
-    if (bytes.starts_with(kNpySignature)) return decode_npy(bytes);
+    if (bytes.starts_with(kNpySignature)) return decode_npy_exactly(bytes);
     if (bytes.starts_with(kHdrSignature)) return decode_hdr(bytes);
     if (extension == ".npy") throw InputError("is not a NumPy array");
     if (extension == ".hdr") throw InputError("is not a Radiance picture");

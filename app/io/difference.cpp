@@ -14,6 +14,9 @@ namespace {
 
 constexpr double kPeakLevel = 255;
 
+template <typename T>
+concept AnyArray = std::same_as<T, Array> || std::same_as<T, WholeArray>;
+
 class Tally {
  public:
   explicit Tally(double epsilon) : epsilon_(epsilon) {}
@@ -50,7 +53,9 @@ class Tally {
 std::string describe(const Picture& picture) {
   return fmt::format("a picture of {}x{}", picture.size.width, picture.size.height);
 }
-std::string describe(const Array& array) { return fmt::format("an array shaped [{}]", fmt::join(array.shape, ", ")); }
+std::string describe(const AnyArray auto& array) {
+  return fmt::format("an array shaped [{}]", fmt::join(array.shape, ", "));
+}
 std::string describe(const Table& table) {
   return fmt::format("a table of {} rows with the columns {}",
                      table.cells.size() / std::max<std::size_t>(table.columns.size(), 1),
@@ -80,9 +85,21 @@ std::optional<Difference> compare(const Picture& actual, const Picture& expected
   return difference;
 }
 
-std::optional<Difference> compare(const Array& actual, const Array& expected, Tally tally) {
-  if (actual.shape != expected.shape || actual.values.size() != expected.values.size()) return std::nullopt;
-  for (std::size_t i = 0; i < actual.values.size(); ++i) tally.add(actual.values[i], expected.values[i]);
+std::size_t count_of(const Array& array) { return array.values.size(); }
+std::size_t count_of(const WholeArray& array) {
+  return std::visit([](const auto& values) { return values.size(); }, array.values);
+}
+
+double value_at(const Array& array, std::size_t index) { return array.values[index]; }
+double value_at(const WholeArray& array, std::size_t index) {
+  return std::visit([index](const auto& values) { return static_cast<double>(values[index]); }, array.values);
+}
+
+template <AnyArray Actual, AnyArray Expected>
+std::optional<Difference> compare(const Actual& actual, const Expected& expected, Tally tally) {
+  const std::size_t count = count_of(actual);
+  if (actual.shape != expected.shape || count != count_of(expected)) return std::nullopt;
+  for (std::size_t i = 0; i < count; ++i) tally.add(value_at(actual, i), value_at(expected, i));
   return tally.result();
 }
 

@@ -67,20 +67,31 @@ float from_half(std::uint64_t bits) {
   return bits >> 15 == 0 ? magnitude : -magnitude;
 }
 
-float from_integer(std::uint64_t bits, Element element) {
+struct Integer {
+  bool is_negative;
+  std::uint64_t magnitude;
+
+  [[nodiscard]] bool fits_float() const {
+    return 64 - std::countl_zero(magnitude) - std::countr_zero(magnitude) <= std::numeric_limits<float>::digits;
+  }
+};
+
+Integer integer_of(std::uint64_t bits, Element element) {
   const std::size_t unused_bits = 64 - (8 * element.bytes);
   const std::int64_t extended = static_cast<std::int64_t>(bits << unused_bits) >> unused_bits;
   const bool is_negative = element.kind == 'i' && extended < 0;
-  const std::uint64_t magnitude = is_negative ? -static_cast<std::uint64_t>(extended) : bits;
-  if (64 - std::countl_zero(magnitude) - std::countr_zero(magnitude) > std::numeric_limits<float>::digits) {
-    throw InputError(fmt::format("the integer {}{} does not fit float32 exactly", is_negative ? "-" : "", magnitude));
-  }
-  return is_negative ? -static_cast<float>(magnitude) : static_cast<float>(magnitude);
+  return {is_negative, is_negative ? -static_cast<std::uint64_t>(extended) : bits};
 }
 
-float value_of(std::string_view stored, Element element) {
-  const std::uint64_t bits = element.is_big_endian ? big_endian(stored) : little_endian(stored);
-  if (element.kind != 'f') return from_integer(bits, element);
+float float_of(std::uint64_t bits, Element element) {
+  if (element.kind != 'f') {
+    const Integer integer = integer_of(bits, element);
+    if (!integer.fits_float()) {
+      throw InputError(fmt::format("the integer {}{} does not fit float32 exactly", integer.is_negative ? "-" : "",
+                                   integer.magnitude));
+    }
+    return (integer.is_negative ? -1.0F : 1.0F) * static_cast<float>(integer.magnitude);
+  }
   if (element.bytes == sizeof(float)) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
   return element.bytes == sizeof(double) ? static_cast<float>(std::bit_cast<double>(bits)) : from_half(bits);
 }
@@ -95,38 +106,56 @@ std::size_t fortran_index(std::size_t index, const std::vector<std::size_t>& sha
   return reversed;
 }
 
-}  // namespace
+/// An array as its file holds it.
+struct Stored {
+  Element element;
+  bool is_fortran;
+  std::vector<std::size_t> shape;
+  std::string_view bytes;
 
-Array decode_npy(std::string_view bytes) {
+  [[nodiscard]] std::size_t count() const { return bytes.size() / element.bytes; }
+  /// `index` is in C order.
+  [[nodiscard]] std::uint64_t bits_at(std::size_t index) const {
+    const std::string_view own =
+        bytes.substr((is_fortran ? fortran_index(index, shape) : index) * element.bytes, element.bytes);
+    return element.is_big_endian ? big_endian(own) : little_endian(own);
+  }
+};
+
+Stored stored_in(std::string_view bytes) {
   ByteReader reader(bytes);
   if (reader.take(kNpySignature.size()) != kNpySignature) throw InputError("is not a NumPy array");
   const int version = reader.byte();
   if (version < 1 || version > 3) throw InputError(fmt::format("version {} of .npy is not supported", version));
   reader.take(1);  // The minor version.
   const std::string_view header = reader.take(reader.little(version == 1 ? 2 : 4));
-  const Element element = element_in(header);
-  const bool is_fortran = after_key(header, "fortran_order").starts_with("True");
-
-  Array array{shape_in(header), {}};
-  std::size_t length = element.bytes;
-  for (const std::size_t extent : array.shape) {
+  Stored stored{element_in(header), after_key(header, "fortran_order").starts_with("True"), shape_in(header), {}};
+  std::size_t length = stored.element.bytes;
+  for (const std::size_t extent : stored.shape) {
     if (__builtin_mul_overflow(length, extent, &length)) throw InputError(kDamagedHeader);
   }
-  const std::string_view stored = reader.take(length);
+  stored.bytes = reader.take(length);
   if (!reader.rest().empty()) throw InputError("holds more bytes than the shape of its array needs");
-  array.values.resize(length / element.bytes);
-  for (std::size_t i = 0; i < array.values.size(); ++i) {
-    const std::size_t place = is_fortran ? fortran_index(i, array.shape) : i;
-    array.values[i] = value_of(stored.substr(place * element.bytes, element.bytes), element);
-  }
-  return array;
+  return stored;
 }
 
-std::string encode_npy(const Array& array) {
+bool needs_whole_array(const Stored& stored) {
+  bool would_round = false;
+  for (std::size_t i = 0; stored.element.kind != 'f' && i < stored.count(); ++i) {
+    const Integer integer = integer_of(stored.bits_at(i), stored.element);
+    if (integer.is_negative) return false;
+    would_round = would_round || !integer.fits_float();
+  }
+  return would_round;
+}
+
+template <typename T>
+std::string encode(const std::vector<std::size_t>& shape, const std::vector<T>& values) {
   constexpr std::size_t kVersionAndLengthBytes = 4;
-  std::string header = fmt::format("{{'descr': '{}f4', 'fortran_order': False, 'shape': ({}{}), }}",
-                                   std::endian::native == std::endian::little ? '<' : '>', fmt::join(array.shape, ", "),
-                                   array.shape.size() == 1 ? "," : "");
+  std::string header =
+      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                  std::endian::native == std::endian::little ? '<' : '>', std::is_integral_v<T> ? 'u' : 'f', sizeof(T),
+                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   const std::size_t unpadded = kNpySignature.size() + kVersionAndLengthBytes + header.size();
   header.append(kHeaderAlignment - 1 - (unpadded % kHeaderAlignment), ' ');
   header += '\n';
@@ -134,8 +163,31 @@ std::string encode_npy(const Array& array) {
   std::string bytes(kNpySignature);
   bytes += {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
   bytes += header;
-  bytes.append(reinterpret_cast<const char*>(array.values.data()), array.values.size() * sizeof(float));
+  bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
   return bytes;
+}
+
+}  // namespace
+
+Array decode_npy(std::string_view bytes) {
+  const Stored stored = stored_in(bytes);
+  Array array{stored.shape, std::vector<float>(stored.count())};
+  for (std::size_t i = 0; i < stored.count(); ++i) array.values[i] = float_of(stored.bits_at(i), stored.element);
+  return array;
+}
+
+Data decode_npy_exactly(std::string_view bytes) {
+  const Stored stored = stored_in(bytes);
+  if (!needs_whole_array(stored)) return decode_npy(bytes);
+  std::vector<std::uint64_t> values(stored.count());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = stored.bits_at(i);
+  return WholeArray{stored.shape, std::move(values)};
+}
+
+std::string encode_npy(const Array& array) { return encode(array.shape, array.values); }
+
+std::string encode_npy(const WholeArray& array) {
+  return std::visit([&](const auto& values) { return encode(array.shape, values); }, array.values);
 }
 
 }  // namespace kernelscope

@@ -13,7 +13,11 @@ inline constexpr std::string_view kNpySignature = "\x93NUMPY";
 /// Booleans, integers and floats of up to 64 bits, in either byte order and in C or Fortran order. Doubles are
 /// rounded; an integer that a float cannot hold exactly is an InputError.
 Array decode_npy(std::string_view bytes);
+/// The same, but integers of 0 or more that a float would round give a WholeArray.
+Data decode_npy_exactly(std::string_view bytes);
 /// As float32.
 std::string encode_npy(const Array& array);
+/// As uint32 or uint64.
+std::string encode_npy(const WholeArray& array);
 
 }  // namespace kernelscope

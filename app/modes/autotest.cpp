@@ -110,7 +110,7 @@ const Check& worst_of(const std::vector<Check>& checks) {
 void print_row(const DemoInfo& demo, Kernel kernel, const std::vector<Check>& checks) {
   if (checks.empty()) return;
   const Check& worst = worst_of(checks);
-  fmt::print("{:<11}{:<8}{:>6}  {:>11.3g}  {:>9.3g}  {}\n", demo.name, demo.has_two_kernels ? name_of(kernel) : "",
+  fmt::print("{:<12} {:<8}{:>6}  {:>11.3g}  {:>9.3g}  {}\n", demo.name, demo.has_two_kernels ? name_of(kernel) : "",
              checks.size(), worst.error, worst.tolerance, worst.passed() ? "pass" : "FAIL");
   for (const Check& check : checks) {
     if (!check.passed()) fmt::print("  {}: error {:.3g}, tolerance {:.3g}\n", check.name, check.error, check.tolerance);
@@ -139,7 +139,7 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
     for (const Kernel kernel : kernels_to_test(options, demo)) {
       const Outcome outcome = test_demo(headless, options, demo, kernel, viewer.get());
       if (!options.json && list.empty()) {
-        fmt::print("{}\ndemo       kernel  checks  worst error  tolerance  result\n", headless.heading());
+        fmt::print("{}\ndemo         kernel  checks  worst error  tolerance  result\n", headless.heading());
       }
       if (!options.json) print_row(demo, kernel, outcome.checks);
       skipped += outcome.skipped;

@@ -73,14 +73,14 @@ Json json_of(const Result& result) {
 
 void print_row(const Result& result) {
   if (result.verdict == Verdict::kWrong) {
-    fmt::print("{:<24}WRONG RESULT, not timed\n", result.name);
+    fmt::print("{:<27}WRONG RESULT, not timed\n", result.name);
     return;
   }
   std::string baselines;
   for (const auto& [name, milliseconds] : result.baselines_ms) {
     baselines += fmt::format("{}{} {}", baselines.empty() ? "" : ", ", name, format_milliseconds(milliseconds));
   }
-  fmt::print("{:<24}{:>10}  {:<24}{:<13}{}\n", result.name, format_milliseconds(result.timing.median_ms),
+  fmt::print("{:<27}{:>10}  {:<24}{:<13}{}\n", result.name, format_milliseconds(result.timing.median_ms),
              format_rate(result.rate(), result.work.unit),
              result.verdict == Verdict::kVerified ? "verified" : "not checked", baselines);
 }
@@ -152,7 +152,7 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   if (!options.case_glob.empty()) cases = matching(std::move(cases), options.case_glob);
 
   if (!options.json) {
-    fmt::print("{}\n{:<24}{:>10}  {:<24}{:<13}baselines\n", headless.heading(), "case", "median", "rate", "result");
+    fmt::print("{}\n{:<27}{:>10}  {:<24}{:<13}baselines\n", headless.heading(), "case", "median", "rate", "result");
   }
   Json json = headless.json();
   json.update({{"kernel", name_of(options.kernel)}, {"results", Json::array()}});

@@ -51,7 +51,8 @@ ExitStatus run_mode(Options options) {
     default: break;
   }
   options.setup.demo = demos.front().name;
-  return options.mode == Mode::kCapture ? run_capture(options) : run_window(options);
+  if (options.mode == Mode::kWindow) return run_window(options);
+  return is_batch(options) ? run_batch(options) : run_capture(options);
 }
 
 }  // namespace

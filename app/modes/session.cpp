@@ -46,8 +46,14 @@ void Session::select(const DemoInfo& demo) {
   // Taken out first, so that a file that has since gone cannot bar the demo for good.
   auto remembered = left_behind_.extract(demo.name);
   Setup setup = remembered ? remembered.mapped() : Setup{.demo = demo.name, .seed = leaving.seed};
-  if (demo.opens == runner_->info().opens) setup.files = leaving.files;
-  start(setup, machine_);
+  Setup carried = setup;
+  if (demo.opens == runner_->info().opens) carried.files = leaving.files;
+  try {
+    start(carried, machine_);
+  } catch (const InputError&) {
+    if (carried.files == setup.files) throw;
+    start(setup, machine_);  // the file has gone, or was open only as bytes
+  }
   if (!machine_.device.is_gpu()) lowered_for_cpu_ = runner_->parameters().lower_to_cpu_sizes();
   left_behind_[leaving.demo] = leaving;
 }

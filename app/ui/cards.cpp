@@ -21,7 +21,8 @@ void draw_readout(const Readout& readout) {
   const float width = scaled(kReadoutWidth);
   if (const auto* series = std::get_if<std::vector<float>>(&readout.value)) {
     if (!readout.label.empty()) label(readout.label, kDimColor, Font::kSmall);
-    plot(*series, {width, scaled(kSeriesHeight)}, kAmberColor);
+    constexpr std::array kTints{kAmberColor, kErrorColor, kAccentColor, kBlueColor};
+    plot(*series, {width, scaled(kSeriesHeight)}, kTints.at(static_cast<std::size_t>(readout.tint)));
     return;
   }
   const auto* number = std::get_if<double>(&readout.value);

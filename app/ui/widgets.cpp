@@ -66,7 +66,11 @@ bool chip(const char* text, bool is_on, float width) {
     ImGui::PushStyleColor(ImGuiCol_Button, kChosenColor);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, kChosenColor);
   }
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                      {width > 0 ? 0 : padding.x, padding.y});  // a long name needs the room
   const bool was_clicked = ImGui::Button(text, {width, 0});
+  ImGui::PopStyleVar();
   if (is_on) ImGui::PopStyleColor(kColors);
   return was_clicked;
 }

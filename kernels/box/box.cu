@@ -43,13 +43,13 @@ void box_blur(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scra
     const std::size_t bytes = padded_area<Rgba8>({job.in.width, job.rows()}) * sizeof(Rgba8);
     copy_bytes(job.device, job.out.row(job.first_row), job.in.row(job.first_row), bytes);
   } else if (job.kernel == Kernel::kSimple) {
-    if (scratch.size() < job.pixel_count()) scratch = {job.device, job.pixel_count()};
+    scratch.grow_to(job.device, job.pixel_count());
     for_each(job.device, "box columns", job.pixel_count(), SumColumn{job, radius, scratch.data()});
     for_each(job.device, "box rows", job.pixel_count(), SumRow{job, radius, scratch.data(), BoxMean(radius)});
   } else if (!job.device.is_gpu()) {
     box_blur_on_cpu(job, radius);
   } else if constexpr (kBuiltWithCuda) {
-    box_blur_tuned(job, radius);
+    box_blur_tuned(job, radius, scratch);
   }
 }
 

@@ -14,7 +14,7 @@ inline constexpr int kLargestBoxRadius = 512;
 /// Red, green, blue and alpha.
 using ChannelSums = Vec4<unsigned>;
 
-/// The simple kernel works in `scratch`, and enlarges it as needed.
+/// `scratch` is enlarged as needed.
 void box_blur(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch);
 
 /// Not rounded. `image` is on the host.

@@ -34,6 +34,6 @@ class BoxMean {
 KS_HOST_DEVICE inline ChannelSums channels_of(Rgba8 pixel) { return {pixel.r, pixel.g, pixel.b, pixel.a}; }
 
 void box_blur_on_cpu(const FilterJob<Rgba8>& job, int radius);
-void box_blur_tuned(const FilterJob<Rgba8>& job, int radius);
+void box_blur_tuned(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch);
 
 }  // namespace kernelscope

@@ -1,7 +1,8 @@
 // A block walks down a strip of the image, and each thread keeps the sums of four neighbouring squares. From one row
 // to the next, a square gains a row and loses one. A prefix sum of those changes across the block makes each square's
 // change the difference of two entries, so a pixel costs the same at any radius. Changes are small, so up to radius 63
-// two channels share a word, which halves the shuffles and the shared memory traffic.
+// two channels share a word, which halves the shuffles and the shared memory traffic. Past that radius, a first kernel
+// sums groups of 32 rows, so that starting a strip stays cheap.
 // Memory bounds it: a row is read as it enters, as it leaves, and to start the strips near it.
 #include <algorithm>
 
@@ -16,50 +17,34 @@ constexpr int kSectorPixels = 8;
 /// A row's change, at most 255 (2r + 1) either way, then fits 16 bits.
 constexpr int kMostPackedRadius = 63;
 constexpr int kLeastWideRadius = 24;
+constexpr int kGroupRows = 32;
+constexpr int kGroupThreads = 64;
 
 using Wide = Words<4>;    // a channel a word
 using Packed = Words<2>;  // red and blue, green and alpha
 
-struct Tiling {
-  int radius;
-  int margin;   // columns that a block reads on each side of those that it writes
-  int columns;  // that a block writes
-  int rows;     // of a strip
+/// Each column's sums over groups of rows.
+struct Groups {
+  struct alignas(sizeof(uint4)) Sums {
+    Packed of_column[kColumns];
+  };
+
+  [[nodiscard]] __device__ int first_row(int group) const { return origin + (group * kGroupRows); }
+  [[nodiscard]] __device__ Sums& at(int group, const Columns& columns) const {
+    return sums[(group * across) + columns.index()];
+  }
+
+  Sums* sums;
+  int across;
+  int origin;
 };
 
-/// A thread's columns of the input. Past an edge it loads the outermost four pixels, and the border is among them.
-class Columns {
- public:
-  __device__ Columns(ImageView<const Rgba8> image, int x)
-      : top_(reinterpret_cast<const uint4*>(image.pixels) + (min(max(x, 0), image.width - 1) / kColumns)),
-        stride_(row_stride<Rgba8>(image.width) / kColumns),
-        last_row_(image.height - 1),
-        border_(x < 0 ? 0 : (image.width - 1) % kColumns),
-        inside_(x < 0 ? 0 : image.width - x) {}
-
-  [[nodiscard]] __device__ Words<kColumns> load(int y) const {
-    // The compiler would put off an __ldg() until after the barriers, which are where its wait can hide.
-    const int offset = min(max(y, 0), last_row_) * stride_;
-    const uint4 pixels = top_[offset];
-    return {{pixels.x, pixels.y, pixels.z, pixels.w}};
-  }
-
-  template <typename Value>
-  __device__ void repeat_border(Value (&values)[kColumns]) const {
-    if (inside_ >= kColumns) return;
-    Value repeated = values[0];
-#pragma unroll
-    for (int i = 1; i < kColumns; ++i) repeated = i == border_ ? values[i] : repeated;
-#pragma unroll
-    for (int i = 0; i < kColumns; ++i) values[i] = i < inside_ ? values[i] : repeated;
-  }
-
- private:
-  const uint4* top_;
-  int stride_;
-  int last_row_;
-  int border_;
-  int inside_;
+struct Tiling {
+  int radius;
+  int margin;     // columns that a block reads on each side of those that it writes
+  int columns;    // that a block writes
+  int rows;       // of a strip
+  Groups groups;  // only for a radius too large to pack
 };
 
 /// `Sign` is 1 or -1. A dot product of bytes picks a channel and adds it in one instruction.
@@ -109,6 +94,53 @@ struct AnyMean {
   }
 };
 
+template <typename Sums>
+__device__ void add_row(Sums (&sums)[kColumns], const Words<kColumns>& pixels) {
+#pragma unroll
+  for (int i = 0; i < kColumns; ++i) add_pixel<1>(sums[i], pixels.at[i]);
+}
+
+/// The rows of a strip's first square, in an order that has all the strips that share a row read it at about the same
+/// time. Only one of them then waits for memory; the cache serves the others.
+__device__ void add_first_rows(Wide (&squares)[kColumns], const Columns& columns, int top, const Tiling& tiling) {
+  int row = 0;
+  int lap = 0;
+#pragma unroll 8
+  for (int count = 0; count <= 2 * tiling.radius; ++count) {
+    add_row(squares, columns.load(top - tiling.radius + row));
+    row = row + tiling.rows <= 2 * tiling.radius ? row + tiling.rows : ++lap;
+  }
+}
+
+__global__ void __launch_bounds__(kGroupThreads) sum_groups_kernel(ImageView<const Rgba8> in, Groups groups) {
+  const int x = static_cast<int>((blockIdx.x * kGroupThreads) + threadIdx.x) * kColumns;
+  if (x >= in.width) return;
+  const Columns columns(in, x);
+  const int group = static_cast<int>(blockIdx.y);
+  Groups::Sums sums{};
+#pragma unroll 16
+  for (int row = 0; row < kGroupRows; ++row) add_row(sums.of_column, columns.load(groups.first_row(group) + row));
+  groups.at(group, columns) = sums;
+}
+
+/// The same for a tall square, which is mostly whole groups.
+__device__ void add_first_groups(Wide (&squares)[kColumns], const Columns& columns, int top, const Tiling& tiling) {
+  const Groups& groups = tiling.groups;
+  const int first = divide_up(top - tiling.radius - groups.origin, kGroupRows);
+  const int end = (top + tiling.radius + 1 - groups.origin) / kGroupRows;
+#pragma unroll 4
+  for (int group = first; group < end; ++group) {
+    const Groups::Sums sums = groups.at(group, columns);
+#pragma unroll
+    for (int i = 0; i < kColumns; ++i) add_change(squares[i], sums.of_column[i]);
+  }
+  const int above = groups.first_row(first) - (top - tiling.radius);
+  const int skipped = (end - first) * kGroupRows;
+#pragma unroll 8
+  for (int row = 0; row <= (2 * tiling.radius) - skipped; ++row)
+    add_row(squares, columns.load(top - tiling.radius + row + (row < above ? 0 : skipped)));
+}
+
 template <typename Change, typename Mean>
 __global__ void __launch_bounds__(kMostThreads, 2) box_kernel(FilterJob<Rgba8> job, Tiling tiling, Mean mean) {
   const int radius = tiling.radius;
@@ -119,17 +151,11 @@ __global__ void __launch_bounds__(kMostThreads, 2) box_kernel(FilterJob<Rgba8> j
   const bool writes = column >= tiling.margin && column < tiling.margin + tiling.columns && x < job.in.width;
   const Columns columns(job.in, x);
 
-  // The rows of the first square, in an order that has all the strips that share a row read it at about the same
-  // time. Only one of them then waits for memory; the cache serves the others.
   Wide squares[kColumns] = {};
-  int row = 0;
-  int lap = 0;
-#pragma unroll 8
-  for (int count = 0; count <= 2 * radius; ++count) {
-    const Words<kColumns> pixels = columns.load(top - radius + row);
-#pragma unroll
-    for (int i = 0; i < kColumns; ++i) add_pixel<1>(squares[i], pixels.at[i]);
-    row = row + tiling.rows <= 2 * radius ? row + tiling.rows : ++lap;
+  if constexpr (std::is_same_v<Change, Packed>) {
+    add_first_rows(squares, columns, top, tiling);
+  } else {
+    add_first_groups(squares, columns, top, tiling);
   }
   Words<kColumns> entering = columns.load(top + radius + 1);
   Words<kColumns> leaving = columns.load(top - radius);
@@ -158,14 +184,14 @@ __global__ void __launch_bounds__(kMostThreads, 2) box_kernel(FilterJob<Rgba8> j
 }
 
 template <typename Change, typename Mean>
-void launch(const FilterJob<Rgba8>& job, int radius, int most_threads, Mean mean) {
-  Tiling tiling{.radius = radius, .margin = round_up(radius + 1, kSectorPixels)};
+void launch(const FilterJob<Rgba8>& job, int radius, int most_threads, Mean mean, Groups groups = {}) {
+  Tiling tiling{.radius = radius, .margin = round_up(radius + 1, kSectorPixels), .groups = groups};
   const int across = divide_up(job.in.width, (kColumns * most_threads) - (2 * tiling.margin));
   tiling.columns = round_up(divide_up(job.in.width, across), kSectorPixels);
   const int threads = round_up((tiling.columns + (2 * tiling.margin)) / kColumns, kWarpSize);
   const std::size_t shared_bytes = sizeof(Wide) * kColumns * threads;
 
-  // Starting a strip costs 2r + 1 rows, so there are only as many as fill the GPU once.
+  // Starting a strip costs many rows, so there are only as many as fill the GPU once.
   const auto kernel = box_kernel<Change, Mean>;
   const int strips = std::max(resident_blocks(job.device, kernel, threads, shared_bytes) / across, 1);
   tiling.rows = divide_up(job.rows(), strips);
@@ -173,16 +199,27 @@ void launch(const FilterJob<Rgba8>& job, int radius, int most_threads, Mean mean
   check_launch("box_kernel");
 }
 
+Groups sum_groups(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch) {
+  const int across = divide_up(job.in.width, kColumns);
+  const int count = (job.rows() + (2 * radius)) / kGroupRows;
+  scratch.grow_to(job.device, Size{across, count}.area() * sizeof(Groups::Sums) / sizeof(ChannelSums));
+  const Groups groups{reinterpret_cast<Groups::Sums*>(scratch.data()), across, job.first_row - radius};
+  sum_groups_kernel<<<dim3(divide_up(across, kGroupThreads), count), kGroupThreads>>>(job.in, groups);
+  check_launch("box sum_groups_kernel");
+  return groups;
+}
+
 }  // namespace
 
-void box_blur_tuned(const FilterJob<Rgba8>& job, int radius) {
+void box_blur_tuned(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch) {
   const TraceRange range("box_kernel");
   const int side = (2 * radius) + 1;
   // Narrow blocks wait less at their barriers; wide ones spend less on their margins.
   if (radius <= kMostPackedRadius) {
-    launch<Packed>(job, radius, kMostThreads / (radius < kLeastWideRadius ? 4 : 2), SmallMean{1 / static_cast<float>(side * side)});
+    launch<Packed>(job, radius, kMostThreads / (radius < kLeastWideRadius ? 4 : 2),
+                   SmallMean{1 / static_cast<float>(side * side)});
   } else {
-    launch<Wide>(job, radius, kMostThreads, AnyMean{BoxMean(radius)});
+    launch<Wide>(job, radius, kMostThreads, AnyMean{BoxMean(radius)}, sum_groups(job, radius, scratch));
   }
 }
 

@@ -1,50 +1,12 @@
 // Sums of 2r + 1 neighbouring columns across a block, at a cost that does not depend on r.
 #pragma once
 
+#include "kernels/filter/columns.cuh"
 #include "kernels/runtime/warp.cuh"
 
 namespace kernelscope {
 
-inline constexpr int kColumns = 4;  // a thread's, which make one 16-byte access
 inline constexpr int kMostThreads = 512;
-
-/// Sums wrap round, which a difference of two of them undoes.
-template <int Count>
-struct alignas(Count * sizeof(unsigned)) Words {
-  unsigned at[Count];
-
-  template <typename Function>
-  [[nodiscard]] __device__ Words map(Function function) const {
-    Words result;
-#pragma unroll
-    for (int i = 0; i < Count; ++i) result.at[i] = function(at[i]);
-    return result;
-  }
-
-  __device__ Words operator+(Words other) const {
-#pragma unroll
-    for (int i = 0; i < Count; ++i) other.at[i] += at[i];
-    return other;
-  }
-  __device__ Words operator-(const Words& other) const {
-    return *this + other.map([](unsigned word) { return -word; });
-  }
-};
-
-/// The sum of `value` over this lane and those below it.
-__device__ inline unsigned scan_warp(unsigned value) {
-#pragma unroll
-  for (int distance = 1; distance < kWarpSize; distance *= 2) {
-    // In PTX a shuffle also tells whether its source lane exists, which saves a comparison.
-    asm volatile(
-        "{ .reg .u32 below; .reg .pred exists;"
-        "  shfl.sync.up.b32 below|exists, %0, %1, 0, -1;"
-        "  @exists add.u32 %0, %0, below; }"
-        : "+r"(value)
-        : "r"(distance));
-  }
-  return value;
-}
 
 /// The sum of `own` over the block's earlier threads.
 template <typename Sums>

@@ -1,8 +1,7 @@
 // The tuned kernels' ideas on the CPU. A thread takes a small block of the image, split into planes of red, green and
 // blue that stay in its cache, and applies one tap at a time to the whole block in loops that vectorise.
-#include <bit>
-
 #include "kernels/denoise/denoise_math.h"
+#include "kernels/filter/cpu_power.h"
 
 namespace kernelscope {
 namespace {
@@ -21,17 +20,6 @@ class Plane {
   // Rows are a whole number of vectors, and one spare, so that loops need no remainder.
   std::array<std::array<T, kColumns + (Margin > 0 ? 16 : 0)>, kRows + (2 * Margin)> values_{};
 };
-
-/// 2 to a power of 0 or less, to 1 part in 10⁵. Unlike std::exp2, it vectorises.
-inline float power_of_two(float exponent) {
-  constexpr float kLeast = -60;                   // far from the slow denormal numbers
-  constexpr float kRounder = 1.5F * (1U << 23U);  // adding it leaves the nearest integer in the low bits
-  const float bounded = exponent > kLeast ? exponent : kLeast;
-  const float rounded = bounded + kRounder;
-  const float rest = bounded - (rounded - kRounder);
-  const float series = 1 + (rest * (0.6931242F + (rest * (0.2402265F + (rest * (0.0559064F + (rest * 0.0096184F)))))));
-  return std::bit_cast<float>(std::bit_cast<unsigned>(series) + (std::bit_cast<unsigned>(rounded) << 23U));
-}
 
 class Block {
  public:
@@ -90,7 +78,8 @@ class Block {
     for (int y = 0; y < rows_; ++y) {
       for (int x = 0; x < kColumns; ++x) {
         const float found = distance_at(x, y);
-        add(x, y, colour(x + dx, y + dy), power_of_two((found * weighting_.per_distance) + nearness), found < cutoff);
+        add(x, y, colour(x + dx, y + dy), vector_power_of_two((found * weighting_.per_distance) + nearness),
+            found < cutoff);
       }
     }
   }
@@ -121,7 +110,7 @@ class Block {
       for (int left = 0; left < std::min(kColumns, job_.in.width - corner_.x); left += kTileSide) {
         const int found = patch_distance(tile_leader(corner_.x + left, job_.in.width) - corner_.x,
                                          tile_leader(corner_.y + top, job_.in.height) - corner_.y, dx, dy);
-        const float weight = power_of_two(weighting_.exponent(tap, found));
+        const float weight = vector_power_of_two(weighting_.exponent(tap, found));
         const bool is_similar = found < weighting_.cutoffs[tap];
         for (int y = top; y < top + kTileSide; ++y) {
 #pragma omp simd

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "kernels/denoise/denoise.h"
-#include "kernels/runtime/vector.h"
+#include "kernels/filter/colour.h"
 
 namespace kernelscope {
 
@@ -19,13 +19,6 @@ KS_HOST_DEVICE constexpr int tap_at(int dx, int dy) { return ((dy + kReach) * kW
 /// The column or row of the pixel whose weights kNlmFast uses at `place`, of `count` in the image.
 KS_HOST_DEVICE constexpr int tile_leader(int place, int count) {
   return std::min((place / kTileSide * kTileSide) + kReach, count - 1);
-}
-
-KS_HOST_DEVICE inline Vec3f colour_of(Rgba8 pixel) { return Vec3<std::uint8_t>{pixel.r, pixel.g, pixel.b}.as<float>(); }
-
-KS_HOST_DEVICE inline int distance_between(Rgba8 a, Rgba8 b) {
-  const Vec3<int> difference{a.r - b.r, a.g - b.g, a.b - b.b};
-  return dot(difference, difference);
 }
 
 /// The settings, worked out for each tap of the window.
@@ -43,9 +36,7 @@ struct Weighting {
   }
 
   [[nodiscard]] KS_HOST_DEVICE Rgba8 result(Rgba8 pixel, Vec3f mean, int similar_taps) const {
-    const Vec3f rounded = mix(mean, colour_of(pixel), share_kept(similar_taps)) + Vec3f{0.5F, 0.5F, 0.5F};
-    const Vec3<std::uint8_t> levels = rounded.as<std::uint8_t>();
-    return {levels.x, levels.y, levels.z, pixel.a};
+    return pixel_of(mix(mean, colour_of(pixel), share_kept(similar_taps)), pixel.a);
   }
 
   Denoising::Method method;

@@ -31,6 +31,13 @@ class Buffer {
   [[nodiscard]] std::span<T> span() { return {data(), size()}; }
   [[nodiscard]] std::span<const T> span() const { return {data(), size()}; }
 
+  /// For scratch space: makes it hold at least `size` on `device`. The contents may be lost.
+  void grow_to(Device device, std::size_t size) {
+    if (device == device_ && size <= this->size()) return;
+    memory_.reset();
+    *this = {device, size};
+  }
+
   void fill_with_byte(std::uint8_t value) { fill_bytes(device_, data(), value, size() * sizeof(T)); }
 
   [[nodiscard]] std::vector<T> download() const {

@@ -20,6 +20,21 @@ __device__ inline unsigned sum_over_warp(unsigned value) {
 #endif
 }
 
+/// The sum of `value` over this lane and those below it.
+__device__ inline unsigned scan_warp(unsigned value) {
+#pragma unroll
+  for (int distance = 1; distance < kWarpSize; distance *= 2) {
+    // In PTX a shuffle also tells whether its source lane exists, which saves a comparison.
+    asm volatile(
+        "{ .reg .u32 below; .reg .pred exists;"
+        "  shfl.sync.up.b32 below|exists, %0, %1, 0, -1;"
+        "  @exists add.u32 %0, %0, below; }"
+        : "+r"(value)
+        : "r"(distance));
+  }
+  return value;
+}
+
 /// How many blocks of `kernel` the whole GPU runs at once.
 template <typename Function>
 int resident_blocks(Device device, Function kernel, int threads, std::size_t shared_bytes = 0) {

@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-int reference_edge(ImageView<const Rgba8> image, const Sobel& sobel, Position at) {
+double reference_edge(ImageView<const Rgba8> image, const Sobel& sobel, Position at) {
   constexpr std::array<std::array<double, 3>, 3> kMask{{{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}}};
   constexpr double kTieBreak = 1e-10;  // a decimal half, such as 5 × 0.7, rounds up
   double gx = 0;

@@ -13,6 +13,6 @@ struct Sobel {
 void detect_edges(const FilterJob<Grey8>& job, const Sobel& sobel);
 
 /// Of a colour image on the host, which it makes grey itself.
-int reference_edge(ImageView<const Rgba8> image, const Sobel& sobel, Position at);
+double reference_edge(ImageView<const Rgba8> image, const Sobel& sobel, Position at);
 
 }  // namespace kernelscope

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "app/demos/filters/sums.h"
 #include "app/io/picture_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
@@ -25,6 +26,11 @@ class Filters : public OnEachDevice {
     return {{"sobel", {{"scale", "0." + below(100)}, {"cutoff", below(60)}}},
             {"box", {{"radius", below(16)}, {"passes", "2"}}},
             {"box", {{"radius", below(513)}}},
+            {"gaussian", {{"sigma", "0.5" + below(100)}, {"order", below(3)}}},
+            {"gaussian", {{"sigma", "1" + below(100)}, {"order", below(3)}}},
+            {"bilateral", {{"radius", below(13)}, {"sigma-color", "0.1" + below(10)}, {"passes", "2"}}},
+            {"histogram", {{"bins", random() % 2 == 0 ? "64" : "256"}}},
+            {"summed-area", {{"radius", below(12)}, {"wide", random() % 2 == 0 ? "on" : "off"}}},
             {"denoise", {{"method", "knn"}, {"strength", "1." + below(10)}}},
             {"denoise", {{"method", "nlm"}, {"strength", "5." + below(10)}}},
             {"denoise", {{"method", "nlm-fast"}, {"strength", "5." + below(10)}}}};
@@ -59,7 +65,10 @@ TEST_P(Filters, AConstantImageStaysConstant) {
     for (const kernelscope::Setup& setup : some_filters(random)) {
       const auto runner = start_on(flat, setup);
       runner->step(kView, 0);
-      const Rgba8 expected = setup.demo == "sobel" ? Rgba8{0, 0, 0, color.a} : color;
+      Rgba8 expected = color;
+      if (setup.demo == "sobel") expected = {0, 0, 0, color.a};
+      if (setup.demo == "summed-area") expected = {grey_of(color), grey_of(color), grey_of(color), color.a};
+      if (setup.demo == "gaussian" && setup.settings.back().second != "0") expected = {128, 128, 128, 128};
       EXPECT_THAT(result_of(*runner).pixels, testing::Each(expected)) << setup.demo;
     }
   }
@@ -88,6 +97,56 @@ TEST_P(Filters, DenoisingRaisesThePsnr) {
     for (const Readout& readout : runner->report(0)) figures[readout.key] = std::get<double>(readout.value);
     EXPECT_NEAR(figures["psnr_noisy_db"], -20 * std::log10(0.08), 0.5);  // clipping takes a little of the noise
     EXPECT_GT(figures["psnr_db"], figures["psnr_noisy_db"] + 4) << method;
+  }
+}
+
+TEST_P(Filters, TheGaussiansDerivativesOfARampAreItsSlopeAndNothing) {
+  Picture ramp{.size = {128, 3}, .is_grey = true};
+  for (std::size_t i = 0; i < ramp.size.area(); ++i) {
+    const auto level = static_cast<std::uint8_t>(2 * (i % 128));
+    ramp.pixels.push_back({level, level, level, 255});
+  }
+  for (const auto& [order, level] : {std::pair{"0", 128}, {"1", 128 + (2 * 8)}, {"2", 128}}) {
+    const auto runner = start_on(ramp, {"gaussian", {{"sigma", "8"}, {"order", order}}});
+    runner->step(kView, 0);
+    const Rgba8 middle = result_of(*runner).pixels[128 + 64];
+    EXPECT_EQ(middle.g, level) << order;
+    EXPECT_EQ(middle.a, 255) << order;
+  }
+}
+
+TEST_P(Filters, TheGaussianIsWithinTwoLevelsOnBlackAndWhiteAtEverySigma) {
+  std::mt19937 random(10);
+  for (int step = 0; step < 27; ++step) {
+    const double sigma = 0.5 * std::pow(1.25, step);
+    Picture bars{.size = {1500, 1}, .has_alpha = true};
+    std::array<std::uint8_t, 4> levels{};
+    for (int x = 0; x < bars.size.width; ++x) {
+      for (std::uint8_t& level : levels) {
+        if (std::bernoulli_distribution(1 / (1 + sigma))(random)) level ^= 255U;
+      }
+      bars.pixels.push_back(std::bit_cast<Rgba8>(levels));
+    }
+    for (const char* order : {"0", "1", "2"}) {
+      const auto runner = start_on(bars, {"gaussian", {{"sigma", std::to_string(sigma)}, {"order", order}}});
+      runner->step(kView, 0);
+      EXPECT_TRUE(is_verified(*runner, Checks::Coverage::kEveryElement)) << sigma << " order " << order;
+    }
+  }
+}
+
+TEST_P(Filters, SumsWidenExactlyWhereWhiteWouldOverflow) {
+  // 255 × 16,843,009 is 2³² - 1.
+  EXPECT_FALSE(needs_wide_sums({257, 65'537}));
+  EXPECT_TRUE(needs_wide_sums({2, 8'421'505}));
+  const Size size{4127, 4099};
+  Image<Grey8> white(device(), size);
+  white.buffer().fill_with_byte(255);
+  SumTable table;
+  table.reserve(device(), size, needs_wide_sums(size));
+  for (const Kernel kernel : {Kernel::kTuned, Kernel::kSimple}) {
+    table.sum(kernel, white.read_only());
+    EXPECT_EQ(table.total(), 4'313'726'115U);
   }
 }
 

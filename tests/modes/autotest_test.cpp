@@ -64,10 +64,8 @@ class FaultyFilter final : public FilterDemo<Rgba8> {
     }
   }
 
-  [[nodiscard]] Recipe<Rgba8> recipe() const override {
-    return {.apply = apply,
-            .reference = [](ImageView<const Rgba8> image, Position at) { return reference_box_mean(image, 1, at); },
-            .tolerance = 0.5};
+  Recipe<Rgba8> recipe(const Frame& /*frame*/) override {
+    return {.apply = apply, .reference = pixel_by_pixel(reference_box_mean, 1), .tolerance = 0.5};
   }
 };
 

@@ -197,6 +197,10 @@ INSTANTIATE_TEST_SUITE_P(
                     Golden{"raytracer", {"raytracer", "--scene=cornell", "--samples=32", "--bounces=4"}},
                     Golden{"sobel", {"sobel", "--scale=2", "--cutoff=0", "--zoom=6"}},
                     Golden{"box", {"box", "--radius=30", "--passes=2"}},
+                    Golden{"gaussian", {"gaussian", "--sigma=6", "--order=1"}},
+                    Golden{"bilateral", {"bilateral", "--radius=3", "--add-noise=0.05", "--zoom=8"}},
+                    Golden{"histogram", {"histogram", "--bins=64"}},
+                    Golden{"summed_area", {"summed-area", "--radius=60", "--reach=0.5"}},
                     Golden{"denoise", {"denoise", "--method=nlm", "--add-noise=0.08", "--zoom=8"}}),
     [](const auto& test) { return test.param.name; });
 

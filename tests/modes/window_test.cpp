@@ -41,7 +41,7 @@ TEST_F(Window, ButtonsSwitchTheDemoAndTheKernelAndPause) {
   EXPECT_TRUE(title_shows("simple"));
   click(370, kToolbarY);
   EXPECT_TRUE(title_shows("paused"));
-  press("5");
+  press("6");
   EXPECT_TRUE(title_shows("- box -"));
 }
 
@@ -201,7 +201,7 @@ TEST_F(LiveWindow, ComesBackAfterAFaultAndWaitsForASave) {
 
 TEST_F(LiveWindow, SavesACopyOfAnExampleAndFollowsIt) {
   open({"live", "--example=gradient", "--set", "speed=3"});
-  click(160, 246);
+  click(160, 276);
   drive({"sleep", "0.5", "key", "Return"});
   ASSERT_TRUE(says("Loaded my-kernel.cu"));
   EXPECT_EQ(contents("my-kernel.cu"), read_file(source_path("assets/live/1-gradient.cu"), kMebibyte));

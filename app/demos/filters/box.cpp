@@ -4,6 +4,7 @@
 
 #include "app/demos/filters/filter_demo.h"
 #include "app/demos/filters/filters.h"
+#include "app/demos/filters/npp.h"
 #include "app/demos/filters/workload.h"
 
 namespace kernelscope {
@@ -15,11 +16,11 @@ Recipe<Rgba8> recipe_for(int radius, int passes) {
   return {.settings = {static_cast<double>(radius), static_cast<double>(passes)},
           .passes = passes,
           .apply = [radius, scratch](const FilterJob<Rgba8>& job) { box_blur(job, radius, *scratch); },
-          .reference = [radius](ImageView<const Rgba8> image,
-                                Position at) { return reference_box_mean(image, radius, at); },
+          .reference = pixel_by_pixel(reference_box_mean, radius),
           .tolerance = 0.5,  // the area is odd, so no mean ends in exactly a half
           .pixels_read = side * side,
-          .simple_cost = side};
+          .simple_cost = side,
+          .npp = npp_box(radius)};
 }
 
 class BoxDemo final : public FilterDemo<Rgba8> {
@@ -39,19 +40,18 @@ class BoxDemo final : public FilterDemo<Rgba8> {
     try_sizes(trials, {{"radius", "63"}}, {{1103, 3}, {3, 301}});
     try_sizes(trials, {{"radius", "100"}}, {{1901, 2}, {5, 701}});
     try_sizes(trials, {{"radius", "512"}}, {{1103, 2}, {23, 19}});
+    try_sizes(trials, {{"radius", "64"}}, {{9, 333}});
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    const bool is_gpu = frame.device.is_gpu();
     const auto with_radius = [&](int radius) {
-      return filter_case(fmt::format("box/r{}{}", radius, is_gpu ? "" : "-1k"), frame, recipe_for(radius, 1),
-                         is_gpu ? kBenchmarkSide : 1024);
+      return scaled_case(fmt::format("box/r{}", radius), frame, recipe_for(radius, 1));
     };
     return {with_radius(14), with_radius(100)};
   }
 
  private:
-  [[nodiscard]] Recipe<Rgba8> recipe() const override { return recipe_for(radius_, passes_); }
+  Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(radius_, passes_); }
 
   int radius_ = 14;
   int passes_ = 1;
@@ -60,16 +60,11 @@ class BoxDemo final : public FilterDemo<Rgba8> {
 }  // namespace
 
 DemoInfo box_demo() {
-  return {.name = "box",
-          .summary = "Blurs an image, at any radius",
-          .about =
-              "Each pixel becomes the mean of the square around it. The simple kernel adds up a column and then "
-              "a row, so it slows as the radius grows. The tuned kernel keeps running sums down the columns and "
-              "a prefix sum along the row, so memory bandwidth bounds it.",
-          .gestures = kFilterGestures,
-          .opens = kFilterOpens,
-          .formats = filter_formats(),
-          .make = make_demo<BoxDemo>};
+  return filter_info<BoxDemo>(
+      "box", "Blurs an image, at any radius",
+      "Each pixel becomes the mean of the square around it. The simple kernel adds up a column and then "
+      "a row, so it slows as the radius grows. The tuned kernel keeps running sums down the columns and "
+      "a prefix sum along the row, so memory bandwidth bounds it.");
 }
 
 }  // namespace kernelscope

@@ -20,10 +20,11 @@ void check_pass(const std::string& name, const Recipe<Pixel>& recipe, const Imag
   const ImageView<const Rgba8> on_host{downloaded.data(), input.size().width, input.size().height};
   const auto width = static_cast<std::size_t>(on_host.width);
   const double affordable = std::min(kAffordableReads / recipe.pixels_read / recipe.passes, kMostSamples);
+  const ExpectedPixels expected_at = recipe.reference(on_host);
   Comparison comparison{.shape = {result.size() / width, width, sizeof(Pixel)}, .is_picture = true};
   for (const std::size_t i : checks.pick(result.size(), static_cast<std::size_t>(affordable))) {
     const auto actual = levels_of(result[i]);
-    const std::array<double, 4> expected = recipe.reference(on_host, position_of(i, on_host.width));
+    const std::array<double, 4> expected = expected_at(position_of(i, on_host.width));
     for (std::size_t channel = 0; channel < actual.size(); ++channel)
       comparison.add(actual[channel], expected.at(channel));
   }

@@ -17,8 +17,7 @@ Recipe<Rgba8> recipe_for(Denoising denoising) {
   const double comparisons = denoising.method == Method::kKnn ? 49 : 49 * 49;
   return {.settings = {static_cast<double>(denoising.method), denoising.strength, denoising.blend},
           .apply = [denoising](const FilterJob<Rgba8>& job) { denoise(job, denoising); },
-          .reference = [denoising](ImageView<const Rgba8> image,
-                                   Position at) { return reference_denoised(image, denoising, at); },
+          .reference = pixel_by_pixel(reference_denoised, denoising),
           .tolerance = 0.75,  // half a level of it is rounding
           .pixels_read = 2 * comparisons,
           .tuned_cost = denoising.method == Method::kNlm ? 2.0 : 1.0,
@@ -47,19 +46,16 @@ class DenoiseDemo final : public FilterDemo<Rgba8> {
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    const bool is_gpu = frame.device.is_gpu();
     std::vector<Case> all;
     for (const Method method : {Method::kKnn, Method::kNlm, Method::kNlmFast}) {
-      const std::string name =
-          std::string("denoise/") + kMethodNames.at(static_cast<int>(method)) + (is_gpu ? "" : "-256");
-      all.push_back(
-          filter_case(name, frame, recipe_for({method, usual_strength(method)}), is_gpu ? kBenchmarkSide : 256));
+      const std::string name = std::string("denoise/") + kMethodNames.at(static_cast<int>(method));
+      all.push_back(scaled_case(name, frame, recipe_for({method, usual_strength(method)}), 256));
     }
     return all;
   }
 
  private:
-  [[nodiscard]] Recipe<Rgba8> recipe() const override { return recipe_for(denoising_); }
+  Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(denoising_); }
 
   Denoising denoising_;
 };
@@ -67,16 +63,11 @@ class DenoiseDemo final : public FilterDemo<Rgba8> {
 }  // namespace
 
 DemoInfo denoise_demo() {
-  return {.name = "denoise",
-          .summary = "Takes the noise out of an image and keeps its edges",
-          .about =
-              "Each pixel becomes a mean of its 7x7 window, weighted by how alike the neighbours look. Non-local "
-              "means compares whole patches: 2,401 comparisons a pixel in the simple kernel. The tuned kernel "
-              "shares them between pixels as a running sum. Arithmetic bounds it, not memory.",
-          .gestures = kFilterGestures,
-          .opens = kFilterOpens,
-          .formats = filter_formats(),
-          .make = make_demo<DenoiseDemo>};
+  return filter_info<DenoiseDemo>(
+      "denoise", "Takes the noise out of an image and keeps its edges",
+      "Each pixel becomes a mean of its 7x7 window, weighted by how alike the neighbours look. Non-local "
+      "means compares whole patches: 2,401 comparisons a pixel in the simple kernel. The tuned kernel "
+      "shares them between pixels as a running sum. Arithmetic bounds it, not memory.");
 }
 
 }  // namespace kernelscope

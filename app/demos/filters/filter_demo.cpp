@@ -47,8 +47,6 @@ Picture test_picture(Size size) {
 
 }  // namespace
 
-std::vector<std::string> filter_formats() { return {".png", ".jpg", ".bmp", ".ppm", ".pgm"}; }
-
 template <typename Pixel>
 void FilterDemo<Pixel>::declare_noise(Parameters& parameters, double for_built_in_picture) {
   parameters.add("add-noise", noise_, {0, 1}, "Standard deviation of noise to add first; by default none for a file")
@@ -58,12 +56,12 @@ void FilterDemo<Pixel>::declare_noise(Parameters& parameters, double for_built_i
 template <typename Pixel>
 void FilterDemo<Pixel>::load(const std::filesystem::path& file) {
   show(read_picture(file));
-  is_from_file_ = true;
 }
 
 template <typename Pixel>
 void FilterDemo<Pixel>::show(Picture picture) {
   picture_ = std::move(picture);
+  is_from_file_ = true;
   input_.reset();
 }
 
@@ -80,12 +78,24 @@ void FilterDemo<Pixel>::prepare(const Frame& frame) {
     input_->set_noise(noise_, frame.seed);
     is_input_new_ = true;
   }
-  Recipe<Pixel> wanted = recipe();
+  Recipe<Pixel> wanted = recipe(frame);
   if (is_input_new_ || wanted.settings != recipe_.settings) {
     recipe_ = std::move(wanted);
     sweep_.restart();
     is_quality_stale_ = true;
   }
+}
+
+/// A finished image is filtered again and again, so that there is a kernel to watch and time; but seldom, if that
+/// cannot be split and would make the window lag.
+template <typename Pixel>
+bool FilterDemo<Pixel>::rests(const Frame& frame) {
+  constexpr double kBearableOverrun = 1.5;
+  constexpr int kLongestRest = 120;
+  const double effort = static_cast<double>(picture().size.area()) * work_.cost;
+  const bool would_lag =
+      recipe_.needs_whole_image && frame.allowance > 0 && effort > kBearableOverrun * frame.allowance;
+  return frame.paused || (would_lag && ++frames_at_rest_ < kLongestRest);
 }
 
 template <typename Pixel>
@@ -95,8 +105,8 @@ void FilterDemo<Pixel>::step(const Frame& frame, Canvas& canvas) {
   const ImageView<Pixel> out = canvas.image<Pixel>(in.size());
   if (canvas.is_new(LayerKind::kImage)) sweep_.restart();
   work_ = {0, "pixels", frame.kernel == Kernel::kTuned ? recipe_.tuned_cost : recipe_.simple_cost};
-  // It filters again and again, although nothing changes, so that there is a kernel to watch and time.
-  if (frame.paused && sweep_.finished_rows() == in.height) return;
+  if (sweep_.finished_rows() == in.height && rests(frame)) return;
+  frames_at_rest_ = 0;
   work_.amount = sweep_.advance(recipe_, {frame.device, frame.kernel, in, out}, frame.allowance / work_.cost);
 }
 
@@ -140,7 +150,7 @@ void FilterDemo<Pixel>::verify(const Frame& /*frame*/, const Canvas& canvas, Che
 
 template <typename Pixel>
 std::unique_ptr<Workload> FilterDemo<Pixel>::workload(const Frame& frame) {
-  return filter_workload(frame, recipe(), picture(), noise_);
+  return filter_workload(frame, recipe(frame), picture(), noise_);
 }
 
 template <typename Pixel>
@@ -148,12 +158,12 @@ void FilterDemo<Pixel>::try_sizes(Trials& trials, const std::vector<Setting>& se
                                   const std::vector<Size>& sizes) {
   std::string name;
   for (const auto& [parameter, value] : settings) name += fmt::format("{} {}, ", parameter, value);
-  is_from_file_ = true;
   for (const Size size : sizes) {
     show(test_picture(size));
     trials.run(fmt::format("{}{}x{}", name, size.width, size.height), settings);
   }
 
+  if (recipe_.needs_whole_image) return;
   const Frame& frame = trials.frame();
   Image<Pixel> out(frame.device, sizes.back());
   out.buffer().fill_with_byte(kPixelPoison);

@@ -2,6 +2,7 @@
 
 #include "app/demos/filters/filter_demo.h"
 #include "app/demos/filters/filters.h"
+#include "app/demos/filters/npp.h"
 #include "app/demos/filters/workload.h"
 
 namespace kernelscope {
@@ -10,10 +11,8 @@ namespace {
 Recipe<Grey8> recipe_for(Sobel sobel) {
   return {.settings = {sobel.scale, static_cast<double>(sobel.cutoff)},
           .apply = [sobel](const FilterJob<Grey8>& job) { detect_edges(job, sobel); },
-          .reference =
-              [sobel](ImageView<const Rgba8> image, Position at) {
-                return std::array<double, 4>{static_cast<double>(reference_edge(image, sobel, at))};
-              }};
+          .reference = pixel_by_pixel(reference_edge, sobel),
+          .npp = npp_sobel()};
 }
 
 class SobelDemo final : public FilterDemo<Grey8> {
@@ -35,7 +34,7 @@ class SobelDemo final : public FilterDemo<Grey8> {
   }
 
  private:
-  [[nodiscard]] Recipe<Grey8> recipe() const override { return recipe_for(sobel_); }
+  Recipe<Grey8> recipe(const Frame& /*frame*/) override { return recipe_for(sobel_); }
 
   Sobel sobel_;
 };
@@ -43,16 +42,11 @@ class SobelDemo final : public FilterDemo<Grey8> {
 }  // namespace
 
 DemoInfo sobel_demo() {
-  return {.name = "sobel",
-          .summary = "Finds the edges in an image",
-          .about =
-              "Each pixel becomes the slope of the grey image around it, from its eight neighbours. The tuned "
-              "kernel moves 16 pixels in one access and works on two at a time, so memory bandwidth bounds it, "
-              "as it does a plain copy.",
-          .gestures = kFilterGestures,
-          .opens = kFilterOpens,
-          .formats = filter_formats(),
-          .make = make_demo<SobelDemo>};
+  return filter_info<SobelDemo>(
+      "sobel", "Finds the edges in an image",
+      "Each pixel becomes the slope of the grey image around it, from its eight neighbours. The tuned "
+      "kernel moves 16 pixels in one access and works on two at a time, so memory bandwidth bounds it, "
+      "as it does a plain copy.");
 }
 
 }  // namespace kernelscope

@@ -19,7 +19,8 @@ class Sweep {
     const Size size = whole.in.size();
     double done = 0;
     do {
-      const double rows = std::clamp<double>((pixels - done) / size.width, 1, size.height);
+      const double least_rows = recipe.needs_whole_image ? size.height : 1;
+      const double rows = std::clamp<double>((pixels - done) / size.width, least_rows, size.height);
       const bool is_last = pass_ + 1 == recipe.passes;
       FilterJob<Pixel> job = whole;
       if (pass_ > 0) job.in = between(pass_ - 1, whole).read_only();

@@ -36,10 +36,14 @@ class FilterWorkload final : public Workload {
   [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()) * recipe_.passes, "pixels"}; }
 
   std::vector<Baseline> baselines() override {
-    return {{"copy", [this] {
-               const FilterJob<Pixel> job = next_job(Kernel::kTuned);
-               copy_bytes(device_, job.out.pixels, job.in.pixels, bytes());
-             }}};
+    const auto copy = [this] {
+      const FilterJob<Pixel> job = next_job(Kernel::kTuned);
+      copy_bytes(device_, job.out.pixels, job.in.pixels, bytes());
+    };
+    std::vector<Baseline> all{{"copy", copy}};
+    if (recipe_.npp && recipe_.passes == 1 && device_.is_gpu())
+      all.push_back({"npp", [this] { recipe_.npp(next_job(Kernel::kTuned)); }});
+    return all;
   }
 
  private:
@@ -70,6 +74,12 @@ std::unique_ptr<Workload> filter_workload(const Frame& frame, const Recipe<Pixel
 template <typename Pixel>
 Case filter_case(std::string name, const Frame& frame, const Recipe<Pixel>& recipe, int side) {
   return {std::move(name), [=] { return filter_workload(frame, recipe, built_in_picture({side, side}), kUsualNoise); }};
+}
+
+Case scaled_case(const std::string& name, const Frame& frame, const Recipe<Rgba8>& recipe, int side_on_cpu) {
+  if (frame.device.is_gpu()) return filter_case(name, frame, recipe, kBenchmarkSide);
+  const std::string side = side_on_cpu == 1024 ? "1k" : std::to_string(side_on_cpu);
+  return filter_case(name + "-" + side, frame, recipe, side_on_cpu);
 }
 
 template std::unique_ptr<Workload> filter_workload(const Frame&, const Recipe<Grey8>&, const Picture&, double);

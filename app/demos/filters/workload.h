@@ -16,4 +16,7 @@ Case filter_case(std::string name, const Frame& frame, const Recipe<Pixel>& reci
 
 inline constexpr int kBenchmarkSide = 4096;
 
+/// At kBenchmarkSide on a GPU. On the CPU it is smaller, and its name says so.
+Case scaled_case(const std::string& name, const Frame& frame, const Recipe<Rgba8>& recipe, int side_on_cpu = 1024);
+
 }  // namespace kernelscope

@@ -17,6 +17,8 @@ Input::Input(Device device, const std::filesystem::path& file) : device_(device)
     take(*picture);
     return;
   }
+  if (std::holds_alternative<WholeArray>(data))
+    throw InputError(about_file(file, "holds integers that do not fit float32 exactly"));
   const auto* array = std::get_if<Array>(&data);
   if (array == nullptr) throw InputError(about_file(file, "is a table; --input takes an image or a .npy"));
   if (array->shape.size() > kMostAxes || array->values.size() > std::numeric_limits<int>::max()) {

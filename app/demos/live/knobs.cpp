@@ -53,10 +53,7 @@ void Knobs::declare(std::span<const Declared> all, Parameters& parameters) {
       case Type::kInteger: add_number(static_cast<int>(initial.x)); break;
       case Type::kFloat: add_number(static_cast<float>(initial.x)); break;
       case Type::kDouble: add_number(initial.x); break;
-      case Type::kSwitch:
-        parameters.add(name, value.emplace<Switch>(initial.x != 0 ? Switch::kOn : Switch::kOff), {"off", "on"},
-                       declared.help);
-        break;
+      case Type::kSwitch: parameters.add(name, value.emplace<bool>(initial.x != 0), declared.help); break;
       case Type::kColor: parameters.add_color(name, value.emplace<Vec3f>(initial.as<float>()), range, declared.help);
     }
   }

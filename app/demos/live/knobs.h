@@ -19,8 +19,7 @@ class Knobs {
   void send(Module& module);
 
  private:
-  enum class Switch : std::uint8_t { kOff, kOn };
-  using Held = std::variant<int, float, double, Switch, Vec3f>;  // laid out as the file's own variable is
+  using Held = std::variant<int, float, double, bool, Vec3f>;  // laid out as the file's own variable is
 
   struct Knob {
     std::string name;

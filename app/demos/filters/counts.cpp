@@ -1,0 +1,144 @@
+#include "app/demos/filters/counts.h"
+
+#include <climits>
+#include <cstring>
+#include <numeric>
+
+#include "app/core/canvas.h"
+#include "app/core/rotation.h"
+#include "kernels/histogram/cub_histogram.h"
+#include "kernels/runtime/random.h"
+
+namespace kernelscope {
+namespace {
+
+struct Column {
+  const char* name;
+  std::vector<int> places;  // of ByteCounts, which it adds up
+};
+
+Table table_with(const std::vector<Column>& columns, const ByteCounts& counts, int bins) {
+  const std::ptrdiff_t levels = kLevels / bins;
+  Table table{.columns = {"bin"}};
+  for (const Column& column : columns) table.columns.emplace_back(column.name);
+  for (int bin = 0; bin < bins; ++bin) {
+    table.cells.push_back(bin);
+    for (const Column& column : columns) {
+      double& cell = table.cells.emplace_back(0);
+      for (const int place : column.places) {
+        const std::span in_bin = std::span(counts.at(place)).subspan(bin * levels, levels);
+        cell += static_cast<double>(std::reduce(in_bin.begin(), in_bin.end()));
+      }
+    }
+  }
+  return table;
+}
+
+class Counting final : public Workload {
+ public:
+  /// `on_host` is read only here.
+  Counting(Device device, const ByteRows& on_host, Simple simple)
+      : device_(device),
+        rows_(on_host),
+        expected_(reference_counts(on_host)),
+        simple_(simple),
+        inputs_(device, round_up<std::size_t>(bytes(), kAlignment)),
+        counts_(device, 1) {
+    for (std::size_t i = 0; i < inputs_.count(); ++i) copy_bytes(device, inputs_.next(), on_host.first, bytes());
+  }
+
+  void run(Kernel kernel) override {
+    rows_.first = inputs_.next();
+    count_bytes(device_, kernel, rows_, counts_.data());
+  }
+
+  void verify(Kernel kernel, Checks& checks) override {
+    counts_.fill_with_byte(kPixelPoison);
+    run(kernel);
+    check_counts(counts_.download().front(), expected_, checks);
+  }
+
+  [[nodiscard]] Work work() const override { return {static_cast<double>(rows_.length * rows_.count), "bytes"}; }
+  [[nodiscard]] bool has_simple_kernel() const override { return simple_ == Simple::kTimed; }
+
+  std::vector<Baseline> baselines() override {
+    copied_.grow_to(device_, bytes());
+    std::vector<Baseline> all{{"copy", [this] { copy_bytes(device_, copied_.data(), inputs_.next(), bytes()); }}};
+    if constexpr (kBuiltWithCuda) {
+      if (device_.is_gpu() && bytes() <= INT_MAX)
+        all.push_back({"cub", [this] { count_with_cub(device_, {inputs_.next(), bytes()}, cub_scratch_); }});
+    }
+    return all;
+  }
+
+ private:
+  static constexpr std::size_t kAlignment = 256;
+
+  [[nodiscard]] std::size_t bytes() const { return rows_.stride * rows_.count; }
+
+  Device device_;
+  ByteRows rows_;
+  ByteCounts expected_;
+  Simple simple_;
+  Rotation<std::uint8_t> inputs_;
+  Buffer<ByteCounts> counts_;
+  Buffer<std::uint8_t> copied_;
+  Buffer<unsigned> cub_scratch_;
+};
+
+}  // namespace
+
+Table table_of(const ByteCounts& counts, int bins) { return table_with({{"count", {0, 1, 2, 3}}}, counts, bins); }
+
+Table table_of(const ByteCounts& counts, int bins, const Picture& picture) {
+  std::vector<Column> columns{{"red", {0}}, {"green", {1}}, {"blue", {2}}};
+  if (picture.is_grey) columns = {{"count", {0}}};
+  if (picture.has_alpha) columns.push_back({"alpha", {3}});
+  return table_with(columns, counts, bins);
+}
+
+Readouts plots_of(const Table& table) {
+  Readouts plots;
+  for (std::size_t column = 1; column < table.columns.size(); ++column) {
+    std::vector<float> series;
+    for (std::size_t i = column; i < table.cells.size(); i += table.columns.size())
+      series.push_back(static_cast<float>(table.cells[i]));
+    std::string label = table.columns[column];
+    label[0] = static_cast<char>(std::toupper(label[0]));
+    const bool is_colour = table.columns[1] == "red" && column <= 3;
+    plots.push_back({"", label, series, "", is_colour ? static_cast<Readout::Tint>(column) : Readout::Tint::kUsual});
+  }
+  return plots;
+}
+
+void check_counts(const ByteCounts& actual, const ByteCounts& expected, Checks& checks) {
+  Comparison comparison{.shape = {actual.size(), kLevels}};
+  for (std::size_t place = 0; place < actual.size(); ++place) {
+    for (int level = 0; level < kLevels; ++level)
+      comparison.add(static_cast<double>(actual[place][level]), static_cast<double>(expected[place][level]));
+  }
+  checks.compare("counts", std::move(comparison), 0);
+}
+
+std::unique_ptr<Workload> counting_workload(Device device, std::string_view bytes, Simple simple) {
+  return std::make_unique<Counting>(device, ByteRows(levels_in(bytes)), simple);
+}
+
+std::unique_ptr<Workload> counting_workload(Device device, const Image<Rgba8>& image) {
+  const std::vector<Rgba8> pixels = image.buffer().download();
+  const ImageView<const Rgba8> on_host{pixels.data(), image.size().width, image.size().height};
+  return std::make_unique<Counting>(device, ByteRows(on_host), Simple::kTimed);
+}
+
+std::string random_bytes(std::size_t length) {
+  std::string bytes(round_up(length, sizeof(std::uint64_t)), '\0');
+  Random random(length);
+  for (std::size_t i = 0; i < length; i += sizeof(std::uint64_t)) {
+    const std::uint64_t bits = random.bits();
+    std::memcpy(&bytes[i], &bits, sizeof(bits));
+  }
+  bytes.resize(length);
+  return bytes;
+}
+
+}  // namespace kernelscope

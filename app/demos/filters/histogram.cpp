@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/demos/filters/counts.h"
+#include "app/demos/filters/filter_demo.h"
+#include "app/demos/filters/filters.h"
+#include "app/io/file.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::size_t kLargestFile = 8 * kGibibyte;
+
+/// The start of a file as a grey square, which the last byte fills up.
+Picture picture_of(std::span<const std::uint8_t> bytes) {
+  constexpr double kLargestSide = 1024;
+  const int side = static_cast<int>(std::min(std::ceil(std::sqrt(bytes.size())), kLargestSide));
+  Picture picture{.size = {side, side}, .is_grey = true};
+  for (std::size_t i = 0; i < picture.size.area(); ++i) {
+    const std::uint8_t level = bytes[std::min(i, bytes.size() - 1)];
+    picture.pixels.push_back({level, level, level, 255});
+  }
+  return picture;
+}
+
+class HistogramDemo final : public FilterDemo<Rgba8> {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.add("bins", bins_, {"64", "256"}, "How finely to count the 256 levels");
+    parameters.add("bytes", wants_bytes_, "Count the bytes of any file, rather than the channels of an image");
+    declare_noise(parameters, 0);
+  }
+
+  void load(const std::filesystem::path& file) override {
+    if (wants_bytes_) {
+      take_bytes(read_file(file, kLargestFile));
+      show(picture_of(bytes_on_host()));
+    } else {
+      FilterDemo::load(file);
+      take_bytes({});
+    }
+    file_ = file;
+  }
+
+  void prepare(const Frame& frame) override {
+    if (wants_bytes_ == bytes_.empty()) {
+      const std::string_view pixels(reinterpret_cast<const char*>(picture().pixels.data()),
+                                    wants_bytes_ ? std::span(picture().pixels).size_bytes() : 0);
+      file_.empty() ? take_bytes(std::string(pixels)) : load(file_);
+    }
+    if (bytes_on_device_.size() != bytes_.size()) bytes_on_device_ = {frame.device, bytes_on_host()};
+    counts_.grow_to(frame.device, 2);
+    FilterDemo::prepare(frame);
+  }
+
+  [[nodiscard]] Work work() const override {
+    const Work pixels = FilterDemo::work();
+    const auto bytes = static_cast<double>(bytes_.size());
+    return bytes_.empty() ? pixels : Work{pixels.amount > 0 ? bytes : 0, "bytes", pixels.effort() / bytes};
+  }
+
+  Readouts report(const Frame& frame, const Canvas& canvas, double rate) override {
+    Readouts readouts = bytes_.empty() ? FilterDemo::report(frame, canvas, rate)
+                                       : Readouts{{"bytes", "Bytes", static_cast<double>(bytes_.size())}};
+    std::ranges::move(plots_of(table()), std::back_inserter(readouts));
+    return readouts;
+  }
+
+  Data results(const Canvas& canvas, std::string_view extension) override {
+    return extension == ".csv" ? table() : FilterDemo::results(canvas, extension);
+  }
+
+  void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
+    FilterDemo::verify(frame, canvas, checks);
+    const std::vector<Rgba8> pixels = bytes_.empty() ? input().colour().buffer().download() : std::vector<Rgba8>();
+    const ImageView<const Rgba8> image{pixels.data(), picture().size.width, picture().size.height};
+    check_counts(counts(), reference_counts(bytes_.empty() ? ByteRows(image) : ByteRows(bytes_on_host())), checks);
+  }
+
+  void autotest(Trials& trials) override {
+    try_sizes(trials, {}, {{1, 1}, {1, 37}, {37, 1}, {4, 3}, {1031, 5}, {263, 131}});
+    try_sizes(trials, {{"bins", "64"}}, {{67, 31}});
+    for (const std::size_t length : {1, 15, 17, 100'003}) {
+      take_bytes(random_bytes(length));
+      trials.run(fmt::format("{} bytes", length), {{"bytes", "on"}});
+    }
+    take_bytes(std::string(70'001, '\xFF'));
+    trials.run("constant bytes", {{"bytes", "on"}});
+  }
+
+  std::unique_ptr<Workload> workload(const Frame& frame) override {
+    prepare(frame);
+    return bytes_.empty() ? counting_workload(frame.device, input().colour()) : counting_workload(frame.device, bytes_);
+  }
+
+  std::vector<Case> cases(const Frame& frame) override {
+    const Device device = frame.device;
+    const std::size_t length = device.is_gpu() ? kGibibyte : 16 * kMebibyte;
+    const std::string name = device.is_gpu() ? "histogram/256" : "histogram/256-16m";
+    return {
+        {name, [=] { return counting_workload(device, random_bytes(length)); }},
+        {name + "-constant", [=] { return counting_workload(device, std::string(length, 'k'), Simple::kSkipped); }}};
+  }
+
+ private:
+  enum class Bins : std::uint8_t { k64, k256 };
+
+  Recipe<Rgba8> recipe(const Frame& /*frame*/) override {
+    const auto apply = [this](const FilterJob<Rgba8>& job) {
+      count_bytes(job.device, job.kernel, ByteRows(job.in), counts_.data());
+      equalise(job, counts_.data(), bins(), curves_);
+      if (!bytes_.empty()) count_bytes(job.device, job.kernel, ByteRows(bytes_on_device_.span()), counts_.data() + 1);
+    };
+    return {.settings = {1.0 * bins(), static_cast<double>(bytes_.size())},
+            .apply = apply,
+            .reference = [bins = bins()](ImageView<const Rgba8> image) { return ReferenceEqualiser(image, bins); },
+            .tolerance = 0.5 + 1e-9,
+            .needs_whole_image = true};
+  }
+
+  void take_bytes(std::string bytes) {
+    bytes_ = std::move(bytes);
+    bytes_on_device_ = {};
+  }
+
+  [[nodiscard]] int bins() const { return bins_ == Bins::k64 ? 64 : kLevels; }
+  [[nodiscard]] std::span<const std::uint8_t> bytes_on_host() const { return levels_in(bytes_); }
+  [[nodiscard]] ByteCounts counts() const { return counts_.download().at(bytes_.empty() ? 0 : 1); }
+  Table table() { return bytes_.empty() ? table_of(counts(), bins(), picture()) : table_of(counts(), bins()); }
+
+  Bins bins_ = Bins::k256;
+  bool wants_bytes_ = false;
+  std::filesystem::path file_;
+  std::string bytes_;  // empty while it counts an image
+  Buffer<std::uint8_t> bytes_on_device_;
+  Buffer<ByteCounts> counts_;  // of the picture, then of the bytes
+  Buffer<std::uint8_t> curves_;
+};
+
+}  // namespace
+
+DemoInfo histogram_demo() {
+  DemoInfo info = filter_info<HistogramDemo>(
+      "histogram", "Counts an image's levels, and evens them out",
+      "In the simple kernel every thread adds to the same counters, and waits its turn. The tuned kernel gives each "
+      "lane of a warp counters of its own in shared memory, so nothing collides even on a blank image, and memory "
+      "bandwidth bounds it.");
+  info.formats.insert(info.formats.begin(), ".csv");
+  return info;
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,93 @@
+#include <cmath>
+
+#include "app/demos/filters/filter_demo.h"
+#include "app/demos/filters/filters.h"
+#include "app/demos/filters/sums.h"
+#include "app/demos/filters/workload.h"
+
+namespace kernelscope {
+namespace {
+
+class SummedAreaDemo final : public FilterDemo<Grey8> {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.add("radius", radius_, {0, 256}, "Of the blur, far from the cursor").logarithmic();
+    parameters.add("reach", reach_, {0.01, 2}, "How far from the cursor the blur is full, as a share of the diagonal");
+    parameters.add("wide", is_always_wide_, "Sum in 64 bits even where 32 cannot overflow");
+  }
+
+  void prepare(const Frame& frame) override {
+    table_.reserve(frame.device, picture().size, is_wide());
+    FilterDemo::prepare(frame);
+  }
+
+  Readouts report(const Frame& frame, const Canvas& canvas, double rate) override {
+    Readouts readouts = FilterDemo::report(frame, canvas, rate);
+    readouts.push_back({"bits", "Bits an entry", is_wide() ? 64.0 : 32.0});
+    readouts.push_back({"total", "Sum of all pixels", static_cast<double>(table_.total())});
+    return readouts;
+  }
+
+  Data results(const Canvas& canvas, std::string_view extension) override {
+    return extension == ".npy" ? table_.download() : FilterDemo::results(canvas, extension);
+  }
+
+  void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
+    FilterDemo::verify(frame, canvas, checks);
+    table_.check(input().colour(), checks);
+  }
+
+  void autotest(Trials& trials) override {
+    try_sizes(trials, {{"radius", "5"}}, {{1, 1}, {1, 37}, {37, 1}, {128, 16}, {4231, 3}, {3, 1201}, {259, 263}});
+    try_sizes(trials, {{"radius", "2"}, {"wide", "on"}}, {{5, 3}, {261, 131}});
+    try_sizes(trials, {{"radius", "256"}, {"reach", "0.01"}}, {{23, 19}});
+  }
+
+  std::unique_ptr<Workload> workload(const Frame& frame) override {
+    return summing_workload(frame, picture(), 0, is_wide());
+  }
+
+  std::vector<Case> cases(const Frame& frame) override {
+    return {{"summed-area/4k", [frame] {
+               return summing_workload(frame, built_in_picture({kBenchmarkSide, kBenchmarkSide}), kUsualNoise, false);
+             }}};
+  }
+
+ private:
+  Recipe<Grey8> recipe(const Frame& frame) override {
+    const auto width = static_cast<float>(picture().size.width);
+    const auto height = static_cast<float>(picture().size.height);
+    const Focus focus{frame.cursor.x * width, frame.cursor.y * height, reach_ * std::hypot(width, height), radius_};
+    const auto apply = [this, focus](const FilterJob<Grey8>& job) {
+      table_.sum(job.kernel, job.in);
+      table_.blur(focus, job.out);
+    };
+    return {.settings = {focus.x, focus.y, focus.reach, focus.radius, is_wide() ? 1.0 : 0.0},
+            .apply = apply,
+            .reference = pixel_by_pixel(reference_blur_around, focus),
+            .tolerance = 0.51,
+            .pixels_read = 4 * std::pow((2 * radius_) + 3, 2),
+            .needs_whole_image = true};
+  }
+
+  bool is_wide() { return is_always_wide_ || needs_wide_sums(picture().size); }
+
+  float radius_ = 24;
+  float reach_ = 0.6F;
+  bool is_always_wide_ = false;
+  SumTable table_;
+};
+
+}  // namespace
+
+DemoInfo summed_area_demo() {
+  DemoInfo info = filter_info<SummedAreaDemo>(
+      "summed-area", "Sums an image, so that any square costs four reads",
+      "Each entry of the table is the sum of all pixels above and to its left. The view reads it to blur more the "
+      "farther a pixel is from the cursor. The tuned kernel sums tiles first, so it writes the table once and never "
+      "reads it; that write bounds it.");
+  info.formats.insert(info.formats.begin(), ".npy");
+  return info;
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,33 @@
+// A summed-area table of either width, as it is kept, written, checked and timed.
+#pragma once
+
+#include <variant>
+
+#include "app/core/workload.h"
+#include "app/io/data.h"
+#include "kernels/summed_area/summed_area.h"
+
+namespace kernelscope {
+
+class SumTable {
+ public:
+  /// Keeps the table if it is already of that kind.
+  void reserve(Device device, Size size, bool is_wide);
+
+  void sum(Kernel kernel, ImageView<const Grey8> image);
+  void blur(const Focus& focus, ImageView<Grey8> out) const;
+
+  [[nodiscard]] std::uint64_t total() const;
+  [[nodiscard]] WholeArray download() const;
+  /// Every entry, against the sums of the grey of `image`.
+  void check(const Image<Rgba8>& image, Checks& checks) const;
+
+ private:
+  Device device_ = Device::cpu();
+  std::variant<Image<std::uint32_t>, Image<std::uint64_t>> table_;
+  Buffer<unsigned> scratch_;
+};
+
+std::unique_ptr<Workload> summing_workload(const Frame& frame, const Picture& picture, double noise, bool is_wide);
+
+}  // namespace kernelscope

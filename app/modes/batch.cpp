@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "app/core/console.h"
+#include "app/demos/demo_table.h"
+#include "app/io/data_file.h"
+#include "app/io/file.h"
+#include "app/modes/film.h"
+#include "app/modes/modes.h"
+
+namespace kernelscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Item {
+  fs::path input;
+  fs::path output;
+};
+
+/// A folder stands for the files directly in it, hidden ones aside.
+std::vector<fs::path> inputs_in(const std::vector<fs::path>& paths) {
+  std::vector<fs::path> inputs;
+  for (const fs::path& path : paths) {
+    std::error_code error;
+    if (!fs::is_directory(path, error)) {
+      inputs.push_back(path);
+      continue;
+    }
+    std::set<fs::path> sorted;
+    for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
+      std::error_code ignored;  // a broken link is kept, and reported when it is read
+      const bool is_skipped =
+          entry.path().filename().string().starts_with('.') || entry.is_directory(ignored) || entry.is_other(ignored);
+      if (!is_skipped) sorted.insert(entry.path());
+    }
+    if (sorted.empty()) throw InputError(about_file(path, error ? error.message() : "holds no files"));
+    inputs.insert(inputs.end(), sorted.begin(), sorted.end());
+  }
+  return inputs;
+}
+
+/// A picture keeps its name where that names a format to write. Any other name takes the demo's first format: in
+/// place of its extension or, if that makes two alike, after it.
+std::vector<Item> items_for(const std::vector<fs::path>& inputs, const fs::path& folder, const DemoInfo& demo) {
+  const std::string& usual = demo.formats.front();
+  const auto plain_name = [&](const fs::path& input) {
+    const bool is_kept = usual == ".png" && std::ranges::count(demo.formats, extension_of(input)) != 0;
+    return is_kept ? input.filename() : input.filename().replace_extension(usual);
+  };
+  std::multiset<fs::path> plain_names;
+  for (const fs::path& input : inputs) plain_names.insert(plain_name(input));
+  std::vector<Item> items;
+  for (const fs::path& input : inputs) {
+    fs::path name = plain_name(input);
+    if (plain_names.count(name) > 1 && name != input.filename()) name = input.filename() += usual;
+    items.push_back({input, folder / name});
+  }
+  return items;
+}
+
+/// Links are followed, as a write follows them.
+void require_distinct(const std::vector<Item>& items) {
+  const auto resolved = [](const fs::path& path) {
+    std::error_code ignored;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path), ignored);
+    return real.empty() ? path : real;
+  };
+  std::map<fs::path, const Item*> inputs;
+  std::map<fs::path, const Item*> outputs;
+  for (const Item& item : items) inputs.emplace(resolved(item.input), &item);
+  for (const Item& item : items) {
+    const fs::path output = resolved(item.output);
+    if (inputs.contains(output)) {
+      throw InputError(fmt::format("the input '{}' would be overwritten; choose another folder for --output",
+                                   inputs.at(output)->input.string()));
+    }
+    if (const auto [earlier, is_new] = outputs.emplace(output, &item); !is_new) {
+      throw InputError(fmt::format("'{}' and '{}' would both be written to '{}'", earlier->second->input.string(),
+                                   item.input.string(), item.output.string()));
+    }
+  }
+}
+
+void require_only_output(const Options& options) {
+  std::error_code ignored;
+  const std::string extension = extension_of(options.output);
+  if (options.output.empty() || (std::ranges::count(find_demo(options.setup.demo).formats, extension) != 0 &&
+                                 !fs::is_directory(options.output, ignored))) {
+    const std::vector<fs::path>& files = options.setup.files;
+    throw InputError(files.size() > 1 ? "several files need --output=FOLDER"
+                                      : about_file(files.front(), "is a folder, so it needs --output=FOLDER"));
+  }
+  for (const fs::path* other : {&options.screenshot, &options.record, &options.expect, &options.save_preset}) {
+    if (!other->empty()) throw InputError("--screenshot, --record, --expect and --save-preset take one --file");
+  }
+}
+
+/// What went wrong, or nothing. A lost GPU would fail every later file too, so that ends the run.
+std::string convert(const Item& item, Runner& runner, const Options& options) {
+  try {
+    require_writable(item.output);
+    runner.load(item.input);
+    run_frames(runner, options, options.frames.value_or(1));
+    write_data(item.output, runner.demo().results(runner.canvas(), extension_of(item.output)));
+    return "";
+  } catch (const InputError& error) {
+    return error.what();
+  } catch (const Unavailable& error) {
+    return about_file(item.input, error.what());
+  }
+}
+
+}  // namespace
+
+bool is_batch(const Options& options) {
+  const std::vector<fs::path>& files = options.setup.files;
+  if (files.empty() || !find_demo(options.setup.demo).takes_batches) return false;
+  std::error_code ignored;
+  return files.size() > 1 || fs::is_directory(files.front(), ignored) || fs::is_directory(options.output, ignored) ||
+         options.output.string().ends_with('/');
+}
+
+ExitStatus run_batch(const Options& options) {
+  const DemoInfo& demo = find_demo(options.setup.demo);
+  require_only_output(options);
+  const std::vector<Item> items = items_for(inputs_in(options.setup.files), options.output, demo);
+  require_distinct(items);
+  Options each = options;
+  each.setup.files.clear();
+  const Headless headless(each, GlNeed::kNone);
+  require_folder(options.output);
+  const auto runner = headless.make_runner(demo, Sizes::kSameEverywhere);
+
+  Json files = Json::array();
+  int failed = 0;
+  Progress progress(demo.name, static_cast<int>(items.size()));
+  for (const Item& item : items) {
+    const std::string error = convert(item, *runner, each);
+    files.push_back({{"input", item.input.string()}});
+    files.back()[error.empty() ? "output" : "error"] = error.empty() ? item.output.string() : error;
+    if (!error.empty()) say(error);
+    failed += error.empty() ? 0 : 1;
+    progress.advance();
+  }
+  if (failed > 0) say(fmt::format("{} of {} files failed", failed, items.size()));
+  Json json{{"demo", demo.name}};
+  json.update(headless.json());
+  json["files"] = files;
+  if (options.json) fmt::print("{}", text_of(json));
+  return failed > 0 ? kBadInput : kFine;
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,66 @@
+// A thread takes a small block of the image, split into planes of red, green and blue, and applies one tap at a time
+// to a whole row of it in a loop that vectorises.
+#include "kernels/bilateral/bilateral_math.h"
+#include "kernels/filter/cpu_power.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr int kColumns = 64;
+constexpr int kRows = kBandRows;
+
+template <int Count>
+struct Colours {
+  std::array<float, Count> red{}, green{}, blue{};
+
+  [[nodiscard]] Vec3f at(int x) const { return {red[x], green[x], blue[x]}; }
+  void put(int x, Vec3f colour) {
+    red[x] = colour.x;
+    green[x] = colour.y;
+    blue[x] = colour.z;
+  }
+};
+
+KS_WIDE_SIMD void filter_block(const FilterJob<Rgba8>& job, Falloff falloff, Position corner) {
+  const int radius = falloff.radius;
+  const int rows = std::min(kRows, job.end_row - corner.y);
+  std::vector<Colours<kColumns + (2 * kLargestBilateralRadius)>> block(rows + (2 * radius));
+  for (int y = 0; y < std::ssize(block); ++y) {
+    for (int x = 0; x < kColumns + (2 * radius); ++x)
+      block[y].put(x, colour_of(job.in.clamped(corner.x + x - radius, corner.y + y - radius)));
+  }
+  for (int y = 0; y < rows; ++y) {
+    const auto& own = block[y + radius];
+    Colours<kColumns> sums;
+    std::array<float, kColumns> totals{};
+    for (int dy = -radius; dy <= radius; ++dy) {
+      const auto& others = block[y + radius + dy];
+      for (int dx = -radius; dx <= radius; ++dx) {
+        const float nearness = falloff.nearness(dx, dy);
+#pragma GCC ivdep
+        for (int x = 0; x < kColumns; ++x) {
+          const Vec3f other = others.at(x + radius + dx);
+          const Vec3f difference = other - own.at(x + radius);
+          const float weight = vector_power_of_two(nearness + (dot(difference, difference) * falloff.per_distance));
+          sums.put(x, sums.at(x) + (weight * other));
+          totals[x] += weight;
+        }
+      }
+    }
+    const Rgba8* in = &job.in.at(corner.x, corner.y + y);
+    Rgba8* out = &job.out.at(corner.x, corner.y + y);
+    for (int x = 0; x < std::min(kColumns, job.in.width - corner.x); ++x)
+      out[x] = pixel_of(sums.at(x) / totals[x], in[x].a);
+  }
+}
+
+}  // namespace
+
+void bilateral_on_cpu(const FilterJob<Rgba8>& job, const Falloff& falloff) {
+#pragma omp parallel for collapse(2) schedule(dynamic)
+  for (int top = job.first_row; top < job.end_row; top += kRows) {
+    for (int left = 0; left < job.in.width; left += kColumns) filter_block(job, falloff, {left, top});
+  }
+}
+
+}  // namespace kernelscope

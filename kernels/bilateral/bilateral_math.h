@@ -1,0 +1,33 @@
+// The arithmetic that the bilateral kernels share.
+#pragma once
+
+#include <numbers>
+
+#include "kernels/bilateral/bilateral.h"
+#include "kernels/filter/colour.h"
+
+namespace kernelscope {
+
+/// A weight is 2 to the sum of two terms.
+struct Falloff {
+  explicit Falloff(const Bilateral& bilateral)
+      : radius(bilateral.radius),
+        per_offset(per_square(bilateral.sigma_space)),
+        per_distance(per_square(255 * bilateral.sigma_color)) {}
+
+  [[nodiscard]] KS_HOST_DEVICE float nearness(int dx, int dy) const {
+    return static_cast<float>((dx * dx) + (dy * dy)) * per_offset;
+  }
+
+  int radius;
+  float per_offset;    // in squared pixels
+  float per_distance;  // in squared levels
+
+ private:
+  static float per_square(double sigma) { return static_cast<float>(-std::numbers::log2e / (2 * sigma * sigma)); }
+};
+
+void bilateral_on_cpu(const FilterJob<Rgba8>& job, const Falloff& falloff);
+void bilateral_tuned(const FilterJob<Rgba8>& job, const Falloff& falloff);
+
+}  // namespace kernelscope

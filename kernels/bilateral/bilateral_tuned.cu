@@ -1,0 +1,100 @@
+// A lane owns a column of 12 pixels. It loads each neighbouring column into registers once, and pairs it with its own
+// at up to 11 offsets, so a tap reads no memory and is 8 instructions: two for the distance, two for the weight and
+// four for the sums. Instruction issue bounds it.
+#include "kernels/bilateral/bilateral_math.h"
+#include "kernels/filter/gpu_taps.cuh"
+#include "kernels/runtime/trace.h"
+#include "kernels/runtime/warp.cuh"
+
+namespace kernelscope {
+namespace {
+
+constexpr int kRows = 12;  // of a lane's column
+constexpr int kWarps = 4;  // one above the other
+constexpr int kThreads = kWarps * kWarpSize;
+
+// Adding an integer below 2²³ to the bits of this float adds it to the value, with no conversion.
+constexpr float kCarrier = 0x1p23F;
+
+__host__ __device__ Size tile_size(int radius) { return {kWarpSize + (2 * radius), (kWarps * kRows) + (2 * radius)}; }
+
+struct Column {
+  unsigned own[kRows];
+  Vec3f sums[kRows] = {};
+  float totals[kRows] = {};
+
+  /// Adds runs of `Taps` taps from `dy` down, while they fit. `neighbours` is the pixel at (dx, 0) from the first own.
+  template <int Taps>
+  __device__ void add_runs(const Falloff& falloff, const unsigned* neighbours, int dx, int& dy) {
+    const int pitch = tile_size(falloff.radius).width;
+#pragma unroll 1
+    for (; dy + Taps - 1 <= falloff.radius; dy += Taps) {
+      unsigned others[kRows + Taps - 1];
+#pragma unroll
+      for (int i = 0; i < kRows + Taps - 1; ++i) others[i] = neighbours[(dy + i) * pitch];
+#pragma unroll
+      for (int tap = 0; tap < Taps; ++tap) {
+        const float base = (kWeightExponent + falloff.nearness(dx, dy + tap)) - (kCarrier * falloff.per_distance);
+#pragma unroll
+        for (int i = 0; i < kRows; ++i) {
+          const float carried = __int_as_float(add_distance(__float_as_int(kCarrier), own[i], others[tap + i]));
+          const float weight = power_of_two((carried * falloff.per_distance) + base);
+          sums[i] += weight * tiny_colour_of(others[tap + i]);
+          totals[i] += weight;
+        }
+      }
+    }
+  }
+};
+
+__global__ void __launch_bounds__(kThreads, 4) bilateral_kernel(FilterJob<Rgba8> job, Falloff falloff) {
+  extern __shared__ unsigned tile[];
+  const int radius = falloff.radius;
+  const auto [width, height] = tile_size(radius);
+  const int lane = static_cast<int>(threadIdx.x % kWarpSize);
+  const int warp = static_cast<int>(threadIdx.x / kWarpSize);
+  const int left = static_cast<int>(blockIdx.x) * kWarpSize;
+  const int top = job.first_row + (static_cast<int>(blockIdx.y) * kWarps * kRows);
+  const auto load = [&](int x, int y) { return __ldg(reinterpret_cast<const unsigned*>(&job.in.clamped(x, y))); };
+  for (int x = lane; x < width; x += kWarpSize) {
+#pragma unroll 8
+    for (int y = warp; y < height; y += kWarps)
+      tile[(y * width) + x] = load(left - radius + x, top - radius + y) & kColourBits;
+  }
+  __syncthreads();
+
+  const int first = top + (warp * kRows);
+  if (first >= job.end_row) return;
+  const unsigned* centre = tile + ((radius + (warp * kRows)) * width) + radius + lane;
+  Column column;
+#pragma unroll
+  for (int i = 0; i < kRows; ++i) column.own[i] = centre[i * width];
+  for (int dx = -radius; dx <= radius; ++dx) {
+    int dy = -radius;
+    column.add_runs<11>(falloff, centre + dx, dx, dy);
+    column.add_runs<3>(falloff, centre + dx, dx, dy);
+    column.add_runs<1>(falloff, centre + dx, dx, dy);
+  }
+
+  const int x = left + lane;
+  if (x >= job.in.width) return;
+  unsigned pixels[kRows];  // again, for their alpha
+#pragma unroll
+  for (int i = 0; i < kRows; ++i) pixels[i] = load(x, first + i);
+#pragma unroll
+  for (int i = 0; i < kRows; ++i) {
+    const unsigned result = packed_pixel(column.sums[i] * __fdividef(kWeightScale, column.totals[i]), pixels[i]);
+    if (first + i < job.end_row) reinterpret_cast<unsigned&>(job.out.at(x, first + i)) = result;
+  }
+}
+
+}  // namespace
+
+void bilateral_tuned(const FilterJob<Rgba8>& job, const Falloff& falloff) {
+  const TraceRange range("bilateral_kernel");
+  const dim3 blocks(divide_up(job.in.width, kWarpSize), divide_up(job.rows(), kWarps * kRows));
+  bilateral_kernel<<<blocks, kThreads, tile_size(falloff.radius).area() * sizeof(unsigned)>>>(job, falloff);
+  check_launch("bilateral_kernel");
+}
+
+}  // namespace kernelscope

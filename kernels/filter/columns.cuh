@@ -1,0 +1,73 @@
+// Reading an image 16 bytes at a time, at any width.
+#pragma once
+
+#include "kernels/runtime/image.h"
+
+namespace kernelscope {
+
+inline constexpr int kColumns = 4;  // a thread's, which make one 16-byte access
+
+/// Sums wrap round, which a difference of two of them undoes.
+template <int Count>
+struct alignas(Count * sizeof(unsigned)) Words {
+  unsigned at[Count];
+
+  template <typename Function>
+  [[nodiscard]] __device__ Words map(Function function) const {
+    Words result;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) result.at[i] = function(at[i]);
+    return result;
+  }
+
+  __device__ Words operator+(Words other) const {
+#pragma unroll
+    for (int i = 0; i < Count; ++i) other.at[i] += at[i];
+    return other;
+  }
+  __device__ Words operator-(const Words& other) const {
+    return *this + other.map([](unsigned word) { return -word; });
+  }
+};
+
+/// A thread's columns of the input. Past an edge it loads the outermost four pixels, and the border is among them.
+class Columns {
+ public:
+  __device__ Columns(ImageView<const Rgba8> image, int x)
+      : index_(min(max(x, 0), image.width - 1) / kColumns),
+        top_(reinterpret_cast<const uint4*>(image.pixels) + index_),
+        stride_(row_stride<Rgba8>(image.width) / kColumns),
+        last_row_(image.height - 1),
+        border_(x < 0 ? 0 : (image.width - 1) % kColumns),
+        inside_(x < 0 ? 0 : image.width - x) {}
+
+  /// Of the four that it loads, counting fours from the left.
+  [[nodiscard]] __device__ int index() const { return index_; }
+
+  [[nodiscard]] __device__ Words<kColumns> load(int y) const {
+    // The compiler would put off an __ldg() until after the barriers, which are where its wait can hide.
+    const int offset = min(max(y, 0), last_row_) * stride_;
+    const uint4 pixels = top_[offset];
+    return {{pixels.x, pixels.y, pixels.z, pixels.w}};
+  }
+
+  template <typename Value>
+  __device__ void repeat_border(Value (&values)[kColumns]) const {
+    if (inside_ >= kColumns) return;
+    Value repeated = values[0];
+#pragma unroll
+    for (int i = 1; i < kColumns; ++i) repeated = i == border_ ? values[i] : repeated;
+#pragma unroll
+    for (int i = 0; i < kColumns; ++i) values[i] = i < inside_ ? values[i] : repeated;
+  }
+
+ private:
+  int index_;
+  const uint4* top_;
+  int stride_;
+  int last_row_;
+  int border_;
+  int inside_;
+};
+
+}  // namespace kernelscope

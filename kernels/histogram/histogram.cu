@@ -1,0 +1,38 @@
+#include <atomic>
+
+#include "kernels/histogram/counting.h"
+#include "kernels/runtime/for_each.h"
+
+namespace kernelscope {
+namespace {
+
+/// The simple kernel: a thread for each byte adds to a counter that all share, so equal bytes wait for each other.
+struct CountByte {
+  ByteRows bytes;
+  ByteCounts* counts;
+
+  KS_HOST_DEVICE void operator()(std::size_t index) const {
+    const std::size_t place = index % bytes.length;
+    unsigned long long& count = (*counts)[place % 4][bytes.first[(index / bytes.length * bytes.stride) + place]];
+#ifdef __CUDA_ARCH__
+    atomicAdd(&count, 1);
+#else
+    std::atomic_ref(count).fetch_add(1, std::memory_order_relaxed);
+#endif
+  }
+};
+
+}  // namespace
+
+void count_bytes(Device device, Kernel kernel, const ByteRows& bytes, ByteCounts* counts) {
+  fill_bytes(device, counts, 0, sizeof(ByteCounts));
+  if (kernel == Kernel::kSimple) {
+    for_each(device, "count bytes", bytes.length * bytes.count, CountByte{bytes, counts});
+  } else if (!device.is_gpu()) {
+    count_on_cpu(bytes, *counts);
+  } else if constexpr (kBuiltWithCuda) {
+    count_tuned(device, bytes, counts);
+  }
+}
+
+}  // namespace kernelscope

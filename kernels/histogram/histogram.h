@@ -1,0 +1,56 @@
+// Counts how often each byte occurs, and equalises an image by those counts.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "kernels/filter/filter_job.h"
+#include "kernels/runtime/buffer.h"
+
+namespace kernelscope {
+
+inline constexpr int kLevels = 256;
+
+/// By a byte's place in its group of four, which for an image is its channel; then by its value.
+using ByteCounts = std::array<std::array<unsigned long long, kLevels>, 4>;
+
+/// Bytes in rows that each start on a multiple of 16.
+struct ByteRows {
+  explicit ByteRows(std::span<const std::uint8_t> bytes) : first(bytes.data()), length(bytes.size()), stride(length) {}
+  explicit ByteRows(ImageView<const Rgba8> image)
+      : first(reinterpret_cast<const std::uint8_t*>(image.pixels)),
+        length(sizeof(Rgba8) * image.width),
+        stride(sizeof(Rgba8) * row_stride<Rgba8>(image.width)),
+        count(image.height) {}
+
+  const std::uint8_t* first;
+  std::size_t length;
+  std::size_t stride;
+  std::size_t count = 1;
+};
+
+/// `bytes` and `counts` are on `device`.
+void count_bytes(Device device, Kernel kernel, const ByteRows& bytes, ByteCounts* counts);
+
+/// Spreads the levels of red, green and blue evenly, by `counts` of the whole input taken in 64 or 256 `bins`. A level
+/// becomes 255 times the share of pixels in its bin or below, leaving out the lowest bin in use. A channel that uses
+/// one bin is kept, and so is alpha. `scratch` is enlarged as needed.
+void equalise(const FilterJob<Rgba8>& job, const ByteCounts* counts, int bins, Buffer<std::uint8_t>& scratch);
+
+/// Of bytes on the host.
+ByteCounts reference_counts(const ByteRows& bytes);
+
+/// Of an image on the host; not rounded.
+class ReferenceEqualiser {
+ public:
+  ReferenceEqualiser(ImageView<const Rgba8> image, int bins);
+
+  std::array<double, 4> operator()(Position at) const;
+
+ private:
+  ImageView<const Rgba8> image_;
+  std::array<std::array<double, kLevels>, 3> curves_{};
+};
+
+}  // namespace kernelscope
