@@ -58,7 +58,8 @@ class GpuModule final : public Module {
   }
 
   void call(const char* entry, void* record) override {
-    KS_CU(cuLaunchKernel, function_of(entry), 1, 1, 1, 1, 1, 1, 0, nullptr, &record, nullptr);
+    void* argument = static_cast<void*>(&record);  // the driver takes the address of each
+    KS_CU(cuLaunchKernel, function_of(entry), 1, 1, 1, 1, 1, 1, 0, nullptr, &argument, nullptr);
   }
 
   void launch(const Launch& launch) override {
