@@ -163,6 +163,7 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
     if (result.verdict == Verdict::kWrong) status = kFailed;
     json["results"].push_back(json_of(result));
     if (!options.json) print_row(result);
+    std::fflush(stdout);  // a log shows how far a slow run has come
   }
   if (options.json) fmt::print("{}", text_of(json));
   return status;

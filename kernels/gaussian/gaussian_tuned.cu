@@ -1,7 +1,7 @@
 // A recursion is serial, but it is also linear: springs end a segment as they would from rest, plus as they would
 // with no kicks. So each line is cut into segments of 128 samples, with a thread for each channel of each. One kernel
-// finds what a segment alone does to the springs, a small one carries that along the line, and a third filters every
-// segment from its true start. Instruction issue bounds it, at about 42 a sample and axis for any sigma.
+// finds what a segment alone does to the springs. In a second, a thread chains that over its neighbours, and filters
+// its own segment from the true start. Instruction issue bounds it, at about 46 a sample and axis for any sigma.
 #include "kernels/filter/columns.cuh"
 #include "kernels/gaussian/recursion.h"
 #include "kernels/runtime/trace.h"
@@ -22,7 +22,7 @@ constexpr float kEnlargement = 0x1p100F;
 constexpr float kLevel = 0x1p-49F;
 
 enum class Axis : std::uint8_t { kDown, kAcross };
-enum Direction : std::uint8_t { kForwards, kBack, kDirections };
+enum Direction : std::uint8_t { kForwards, kBack };
 
 /// What a number of steps with no kicks does to the springs.
 struct Coast {
@@ -65,23 +65,30 @@ struct Tables {
     recursion.own *= kScale;
     recursion.offset /= 255;
     recursion.alpha_offset /= 255;
+    // A swing shrinks by the root of the damping at each step.
+    constexpr float kNegligible = 2e-5F;
+    const float slowest = std::max(levels.damping[0], levels.damping[1]);
+    reach = static_cast<int>(std::ceil(2 * std::log(kNegligible) / (kSegment * std::log(slowest))));
     for (int age = 0; age < kChunk; ++age) echoes[age] = after_coasting(levels, kEnlargement, kEnlargement, age);
   }
 
   Recursion recursion;
   Coast chunk;
   Coast segment;
+  int reach;               // in segments; what lies farther adds under a hundredth of a level
   Springs echoes[kChunk];  // of a tiny sample, so many steps after its kick
 };
 
-/// Springs for each channel of each line, at each segment, in both directions.
-struct Carries {
+/// What each segment does to springs at rest, for each channel of each line and in both directions. Before the first
+/// segment and after the last come the springs of the repeated border.
+struct Summaries {
   Springs* springs;
   int lanes;  // channels of all the lines
   int segments;
 
-  [[nodiscard]] __device__ Springs& at(int segment, int direction, int lane) const {
-    return springs[(((segment * kDirections) + direction) * lanes) + lane];
+  [[nodiscard]] __device__ Springs& at(int segment, Direction direction, int lane) const {
+    const int slot = direction == kForwards ? segment + 1 : segments + segment + 1;
+    return springs[(slot * lanes) + lane];
   }
 };
 
@@ -93,6 +100,7 @@ class Tile {
   static constexpr int kWidth = kIsDown ? kLines : kSegment;
   static constexpr int kHeight = kIsDown ? kSegment : kLines;
 
+  /// A barrier must come before any sample is read.
   __device__ Tile(ImageView<const Rgba8> image, Position index) : index_(index) {
     __shared__ uint4 memory[kHeight * kPitch / kColumns];
     memory_ = memory;
@@ -105,7 +113,6 @@ class Tile {
       columns.repeat_border(rows[i].at);
       quad(i) = std::bit_cast<uint4>(rows[i]);
     }
-    __syncthreads();
   }
 
   __device__ void store(ImageView<Rgba8> image) const {
@@ -154,8 +161,9 @@ __device__ void add_echo(Springs& springs, const Springs& echo, float tiny_sampl
 
 template <Axis Along>
 __global__ void __launch_bounds__(kThreads, 6)
-    summarise_kernel(ImageView<const Rgba8> in, const __grid_constant__ Tables tables, Carries carries) {
+    summarise_kernel(ImageView<const Rgba8> in, const __grid_constant__ Tables tables, Summaries summaries) {
   const Tile<Along> tile(in, {static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y)});
+  __syncthreads();
   Springs forwards[kChunks];
   Springs back[kChunks];
 #pragma unroll
@@ -172,43 +180,36 @@ __global__ void __launch_bounds__(kThreads, 6)
     forwards[chunk] = tables.chunk(forwards[chunk - 1], forwards[chunk]);
     back[kChunks - 1 - chunk] = tables.chunk(back[kChunks - chunk], back[kChunks - 1 - chunk]);
   }
-  carries.at(tile.segment(), kForwards, tile.lane()) = forwards[kChunks - 1];
-  carries.at(tile.segment(), kBack, tile.lane()) = back[0];
+  summaries.at(tile.segment(), kForwards, tile.lane()) = forwards[kChunks - 1];
+  summaries.at(tile.segment(), kBack, tile.lane()) = back[0];
+  const auto border = [&](int i) { return tables.recursion.at_rest(tile.tiny_sample(i) * kEnlargement); };
+  if (tile.segment() == 0) summaries.at(-1, kForwards, tile.lane()) = border(0);
+  if (tile.segment() == summaries.segments - 1)
+    summaries.at(summaries.segments, kBack, tile.lane()) = border(kSegment - 1);
 }
 
-/// Turns what each segment does into the springs that enter it.
+/// The springs that enter the tile's segment: `step` is 1 for those that come from behind, and -1 from ahead.
 template <Axis Along>
-__global__ void __launch_bounds__(kThreads)
-    carry_kernel(ImageView<const Rgba8> in, Recursion recursion, Coast coast, Carries carries) {
-  constexpr int kBatch = 16;  // loads in flight
-  const int lane = static_cast<int>((blockIdx.x * kThreads) + threadIdx.x);
-  const int direction = static_cast<int>(blockIdx.y);
-  const auto nth = [&](int n) -> Springs& {
-    return carries.at(direction == kForwards ? n : carries.segments - 1 - n, direction, lane);
-  };
-  const int end = direction == kForwards ? 0 : INT_MAX;
-  const Rgba8& border = Along == Axis::kDown ? in.clamped(lane / kChannels, end) : in.clamped(end, lane / kChannels);
-  Springs springs = recursion.at_rest(kLevel * reinterpret_cast<const std::uint8_t*>(&border)[lane % kChannels]);
-  for (int first = 0; first < carries.segments; first += kBatch) {
-    Springs kicks[kBatch];
-#pragma unroll
-    for (int i = 0; i < kBatch; ++i) kicks[i] = nth(min(first + i, carries.segments - 1));
-#pragma unroll
-    for (int i = 0; i < kBatch; ++i) {
-      if (first + i < carries.segments) nth(first + i) = springs;
-      springs = coast(springs, kicks[i]);
-    }
-  }
+__device__ Springs entering(const Tile<Along>& tile, const Tables& tables, const Summaries& summaries, int step) {
+  const Direction direction = step > 0 ? kForwards : kBack;
+  int segment = min(max(tile.segment() - (step * tables.reach), -1), summaries.segments);
+  Springs springs = summaries.at(segment, direction, tile.lane());
+#pragma unroll 4
+  for (int left = (tile.segment() - segment) * step; left > 1; --left)
+    springs = tables.segment(springs, summaries.at(segment += step, direction, tile.lane()));
+  return springs;
 }
 
 template <Axis Along>
-__global__ void __launch_bounds__(kThreads, 5) filter_kernel(ImageView<const Rgba8> in, ImageView<Rgba8> out,
-                                                             const __grid_constant__ Tables tables, Carries carries) {
+__global__ void __launch_bounds__(kThreads, 5)
+    filter_kernel(ImageView<const Rgba8> in, ImageView<Rgba8> out, const __grid_constant__ Tables tables,
+                  Summaries summaries) {
   // From the bottom up, so that each kernel starts on the rows that the one before left in the cache.
   const Tile<Along> tile(in, {static_cast<int>(blockIdx.x), static_cast<int>(gridDim.y - 1 - blockIdx.y)});
-  Springs forwards = carries.at(tile.segment(), kForwards, tile.lane());
+  Springs forwards = entering(tile, tables, summaries, 1);
   Springs back[kChunks];  // as they enter each chunk
-  back[kChunks - 1] = carries.at(tile.segment(), kBack, tile.lane());
+  back[kChunks - 1] = entering(tile, tables, summaries, -1);
+  __syncthreads();
 #pragma unroll
   for (int i = 0; i < kChunk; ++i) {
 #pragma unroll
@@ -220,8 +221,9 @@ __global__ void __launch_bounds__(kThreads, 5) filter_kernel(ImageView<const Rgb
 
   const Recursion& recursion = tables.recursion;
   const float offset = recursion.offset_of(threadIdx.x % kChannels);
+  const int end = min((Along == Axis::kDown ? in.height : in.width) - (tile.segment() * kSegment), kSegment);
 #pragma unroll 1
-  for (int first = 0; first < kSegment; first += kChunk) {
+  for (int first = 0; first < end; first += kChunk) {
     float samples[kChunk];
     float sums[kChunk];
 #pragma unroll
@@ -244,22 +246,17 @@ __global__ void __launch_bounds__(kThreads, 5) filter_kernel(ImageView<const Rgb
 }
 
 template <Axis Along>
-dim3 tiles_of(Size size) {
-  return dim3(divide_up(size.width, Tile<Along>::kWidth), divide_up(size.height, Tile<Along>::kHeight));
-}
-
-template <Axis Along>
-void filter_axis(ImageView<const Rgba8> in, ImageView<Rgba8> out, const Recursion& recursion, float* scratch) {
-  const dim3 tiles = tiles_of<Along>(in.size());
-  const int line_blocks = static_cast<int>(Along == Axis::kDown ? tiles.x : tiles.y);
+void filter_axis(const FilterJob<Rgba8>& job, ImageView<const Rgba8> in, const Recursion& recursion,
+                 Buffer<float>& scratch) {
+  const dim3 tiles(divide_up(in.width, Tile<Along>::kWidth), divide_up(in.height, Tile<Along>::kHeight));
+  const int lanes = kThreads * static_cast<int>(Along == Axis::kDown ? tiles.x : tiles.y);
   const int segments = static_cast<int>(Along == Axis::kDown ? tiles.y : tiles.x);
-  const Carries carries{reinterpret_cast<Springs*>(scratch), line_blocks * kThreads, segments};
+  scratch.grow_to(job.device, Size{lanes, 2 * (segments + 1)}.area() * sizeof(Springs) / sizeof(float));
+  const Summaries summaries{reinterpret_cast<Springs*>(scratch.data()), lanes, segments};
   const Tables tables(recursion);
-  summarise_kernel<Along><<<tiles, kThreads>>>(in, tables, carries);
+  summarise_kernel<Along><<<tiles, kThreads>>>(in, tables, summaries);
   check_launch("gaussian summarise_kernel");
-  carry_kernel<Along><<<dim3(line_blocks, kDirections), kThreads>>>(in, recursion, tables.segment, carries);
-  check_launch("gaussian carry_kernel");
-  filter_kernel<Along><<<tiles, kThreads>>>(in, out, tables, carries);
+  filter_kernel<Along><<<tiles, kThreads>>>(in, job.out, tables, summaries);
   check_launch("gaussian filter_kernel");
 }
 
@@ -268,12 +265,8 @@ void filter_axis(ImageView<const Rgba8> in, ImageView<Rgba8> out, const Recursio
 void gaussian_tuned(const FilterJob<Rgba8>& job, const Recursion& down, const Recursion& across,
                     Buffer<float>& scratch) {
   const TraceRange range("gaussian");
-  const auto count = [](dim3 tiles) { return std::size_t{tiles.x} * tiles.y; };
-  const std::size_t tiles =
-      std::max(count(tiles_of<Axis::kDown>(job.in.size())), count(tiles_of<Axis::kAcross>(job.in.size())));
-  scratch.grow_to(job.device, tiles * kThreads * kDirections * sizeof(Springs) / sizeof(float));
-  filter_axis<Axis::kDown>(job.in, job.out, down, scratch.data());
-  filter_axis<Axis::kAcross>(job.out.read_only(), job.out, across, scratch.data());
+  filter_axis<Axis::kDown>(job, job.in, down, scratch);
+  filter_axis<Axis::kAcross>(job, job.out.read_only(), across, scratch);
 }
 
 }  // namespace kernelscope

@@ -34,14 +34,14 @@ void check_pass(const std::string& name, const Recipe<Pixel>& recipe, const Imag
 }  // namespace
 
 template <typename Pixel>
-void check_filter(const Recipe<Pixel>& recipe, const FilterInput<Pixel>& input, std::span<const Pixel> result,
-                  Checks& checks) {
+void check_filter(const Recipe<Pixel>& recipe, Kernel kernel, const FilterInput<Pixel>& input,
+                  std::span<const Pixel> result, Checks& checks) {
   Image<Rgba8> latest;
   const Image<Rgba8>* before = &input.colour();
   if constexpr (std::is_same_v<Pixel, Rgba8>) {
     for (int pass = 1; pass < recipe.passes; ++pass) {
       Image<Rgba8> after(input.device(), before->size());
-      recipe.apply({input.device(), Kernel::kTuned, before->read_only(), after.view()});
+      recipe.apply({input.device(), kernel, before->read_only(), after.view()});
       check_pass<Rgba8>(fmt::format("pass {}", pass), recipe, *before, after.download(), checks);
       latest = std::move(after);
       before = &latest;
@@ -50,7 +50,7 @@ void check_filter(const Recipe<Pixel>& recipe, const FilterInput<Pixel>& input, 
   check_pass("pixels", recipe, *before, result, checks);
 }
 
-template void check_filter(const Recipe<Grey8>&, const FilterInput<Grey8>&, std::span<const Grey8>, Checks&);
-template void check_filter(const Recipe<Rgba8>&, const FilterInput<Rgba8>&, std::span<const Rgba8>, Checks&);
+template void check_filter(const Recipe<Grey8>&, Kernel, const FilterInput<Grey8>&, std::span<const Grey8>, Checks&);
+template void check_filter(const Recipe<Rgba8>&, Kernel, const FilterInput<Rgba8>&, std::span<const Rgba8>, Checks&);
 
 }  // namespace kernelscope

@@ -9,9 +9,9 @@
 namespace kernelscope {
 
 /// Compares `result`, which is whole rows from the top without padding, with the reference. With several passes it
-/// runs the earlier ones again, and compares each with the reference for the one before.
+/// runs the earlier ones again with the same `kernel`, and compares each with the reference for the one before.
 template <typename Pixel>
-void check_filter(const Recipe<Pixel>& recipe, const FilterInput<Pixel>& input, std::span<const Pixel> result,
-                  Checks& checks);
+void check_filter(const Recipe<Pixel>& recipe, Kernel kernel, const FilterInput<Pixel>& input,
+                  std::span<const Pixel> result, Checks& checks);
 
 }  // namespace kernelscope

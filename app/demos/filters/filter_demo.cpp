@@ -79,7 +79,8 @@ void FilterDemo<Pixel>::prepare(const Frame& frame) {
     is_input_new_ = true;
   }
   Recipe<Pixel> wanted = recipe(frame);
-  if (is_input_new_ || wanted.settings != recipe_.settings) {
+  if (is_input_new_ || wanted.settings != recipe_.settings || frame.kernel != kernel_) {
+    kernel_ = frame.kernel;
     recipe_ = std::move(wanted);
     sweep_.restart();
     is_quality_stale_ = true;
@@ -145,7 +146,7 @@ void FilterDemo<Pixel>::verify(const Frame& /*frame*/, const Canvas& canvas, Che
   if (!input_ || sweep_.finished_rows() == 0) return;
   const std::vector<Pixel> shown = canvas.read<Pixel>(LayerKind::kImage);
   const Size finished{picture().size.width, sweep_.finished_rows()};
-  check_filter<Pixel>(recipe_, *input_, std::span(shown).first(finished.area()), checks);
+  check_filter<Pixel>(recipe_, kernel_, *input_, std::span(shown).first(finished.area()), checks);
 }
 
 template <typename Pixel>
@@ -171,7 +172,7 @@ void FilterDemo<Pixel>::try_sizes(Trials& trials, const std::vector<Setting>& se
     bands.advance(recipe_, {frame.device, frame.kernel, input_->pixels(), out.view()}, 0);
   }
   trials.name_checks(name + "in bands");
-  check_filter<Pixel>(recipe_, *input_, out.download(), trials.checks());
+  check_filter<Pixel>(recipe_, kernel_, *input_, out.download(), trials.checks());
 }
 
 template class FilterDemo<Grey8>;

@@ -46,6 +46,7 @@ class FilterDemo : public Demo {
   std::unique_ptr<FilterInput<Pixel>> input_;
   bool is_input_new_ = true;
   Recipe<Pixel> recipe_;
+  Kernel kernel_ = Kernel::kTuned;  // of the sweep; the two may round differently
   Sweep<Pixel> sweep_;
   Work work_;
   int frames_at_rest_ = 0;

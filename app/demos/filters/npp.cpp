@@ -13,6 +13,9 @@
 namespace kernelscope {
 namespace {
 
+/// NPP visits the whole square, so past this a run takes seconds.
+constexpr int kLongestReach = 100;
+
 /// Of the default stream. Asking takes longer than a filter does, and a benchmark keeps to one GPU.
 const NppStreamContext& context(Device device) {
   static const NppStreamContext context = [ordinal = device.info().ordinal] {
@@ -49,6 +52,7 @@ void call(auto filter, const FilterJob<Pixel>& job, auto... own) {
 }  // namespace
 
 Pass<Rgba8> npp_box(int radius) {
+  if (radius > kLongestReach) return {};
   const NppiSize square{(2 * radius) + 1, (2 * radius) + 1};
   return [=](const FilterJob<Rgba8>& job) {
     call(nppiFilterBoxBorder_8u_C4R_Ctx, job, square, NppiPoint{radius, radius});
@@ -56,8 +60,9 @@ Pass<Rgba8> npp_box(int radius) {
 }
 
 Pass<Rgba8> npp_gaussian(double sigma) {
-  return [sigma, on_gpu = std::make_shared<Buffer<float>>()](const FilterJob<Rgba8>& job) {
-    const int reach = static_cast<int>(std::ceil(3 * sigma));
+  const int reach = static_cast<int>(std::ceil(3 * sigma));
+  if (reach > kLongestReach) return {};
+  return [sigma, reach, on_gpu = std::make_shared<Buffer<float>>()](const FilterJob<Rgba8>& job) {
     if (on_gpu->size() == 0) {
       std::vector<float> taps;
       for (int offset = -reach; offset <= reach; ++offset)

@@ -30,7 +30,7 @@ class FilterWorkload final : public Workload {
     sweep_.advance(recipe_, job);
     std::vector<Pixel> result(padded_area<Pixel>(size_));
     copy_bytes(device_, result.data(), job.out.pixels, bytes());
-    check_filter<Pixel>(recipe_, input_, without_padding(std::move(result), size_), checks);
+    check_filter<Pixel>(recipe_, kernel, input_, without_padding(std::move(result), size_), checks);
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()) * recipe_.passes, "pixels"}; }
