@@ -2,7 +2,7 @@
 // to the next, a square gains a row and loses one. A prefix sum of those changes across the block makes each square's
 // change the difference of two entries, so a pixel costs the same at any radius. Changes are small, so up to radius 63
 // two channels share a word, which halves the shuffles and the shared memory traffic. Past that radius, a first kernel
-// sums groups of 32 rows, so that starting a strip stays cheap.
+// sums groups of 16 rows, so that starting a strip stays cheap.
 // Memory bounds it: a row is read as it enters, as it leaves, and to start the strips near it.
 #include <algorithm>
 
@@ -17,7 +17,7 @@ constexpr int kSectorPixels = 8;
 /// A row's change, at most 255 (2r + 1) either way, then fits 16 bits.
 constexpr int kMostPackedRadius = 63;
 constexpr int kLeastWideRadius = 24;
-constexpr int kGroupRows = 32;
+constexpr int kGroupRows = 16;
 constexpr int kGroupThreads = 64;
 
 using Wide = Words<4>;    // a channel a word

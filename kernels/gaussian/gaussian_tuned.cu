@@ -160,7 +160,7 @@ __device__ void add_echo(Springs& springs, const Springs& echo, float tiny_sampl
 }
 
 template <Axis Along>
-__global__ void __launch_bounds__(kThreads, 6)
+__global__ void __launch_bounds__(kThreads, 4)
     summarise_kernel(ImageView<const Rgba8> in, const __grid_constant__ Tables tables, Summaries summaries) {
   const Tile<Along> tile(in, {static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y)});
   __syncthreads();
