@@ -43,7 +43,7 @@ Progress::~Progress() {
 void Progress::advance() {
   ++done_;
   const auto now = std::chrono::steady_clock::now();
-  if (now < next_draw_ || isatty(STDERR_FILENO) == 0) return;
+  if (done_ == total_ || now < next_draw_ || isatty(STDERR_FILENO) == 0) return;
   next_draw_ = now + kRedrawInterval;
   is_shown_ = is_bar_shown() = true;
   const std::string filled(std::int64_t{kBarWidth} * done_ / total_, '#');

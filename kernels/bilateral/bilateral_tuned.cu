@@ -23,15 +23,15 @@ struct Column {
   Vec3f sums[kRows] = {};
   float totals[kRows] = {};
 
-  /// Adds runs of `Taps` taps from `dy` down, while they fit. `neighbours` is the pixel at (dx, 0) from the first own.
+  /// Adds runs of `Taps` taps from `dy` down, while they fit. `start` is where the first own pixel lies in `tile`.
   template <int Taps>
-  __device__ void add_runs(const Falloff& falloff, const unsigned* neighbours, int dx, int& dy) {
+  __device__ void add_runs(const Falloff& falloff, const unsigned* tile, int start, int dx, int& dy) {
     const int pitch = tile_size(falloff.radius).width;
 #pragma unroll 1
     for (; dy + Taps - 1 <= falloff.radius; dy += Taps) {
       unsigned others[kRows + Taps - 1];
 #pragma unroll
-      for (int i = 0; i < kRows + Taps - 1; ++i) others[i] = neighbours[(dy + i) * pitch];
+      for (int i = 0; i < kRows + Taps - 1; ++i) others[i] = tile[start + dx + ((dy + i) * pitch)];
 #pragma unroll
       for (int tap = 0; tap < Taps; ++tap) {
         const float base = (kWeightExponent + falloff.nearness(dx, dy + tap)) - (kCarrier * falloff.per_distance);
@@ -65,15 +65,15 @@ __global__ void __launch_bounds__(kThreads, 4) bilateral_kernel(FilterJob<Rgba8>
 
   const int first = top + (warp * kRows);
   if (first >= job.end_row) return;
-  const unsigned* centre = tile + ((radius + (warp * kRows)) * width) + radius + lane;
+  const int start = ((radius + (warp * kRows)) * width) + radius + lane;
   Column column;
 #pragma unroll
-  for (int i = 0; i < kRows; ++i) column.own[i] = centre[i * width];
+  for (int i = 0; i < kRows; ++i) column.own[i] = tile[start + (i * width)];
   for (int dx = -radius; dx <= radius; ++dx) {
     int dy = -radius;
-    column.add_runs<11>(falloff, centre + dx, dx, dy);
-    column.add_runs<3>(falloff, centre + dx, dx, dy);
-    column.add_runs<1>(falloff, centre + dx, dx, dy);
+    column.add_runs<11>(falloff, tile, start, dx, dy);
+    column.add_runs<3>(falloff, tile, start, dx, dy);
+    column.add_runs<1>(falloff, tile, start, dx, dy);
   }
 
   const int x = left + lane;

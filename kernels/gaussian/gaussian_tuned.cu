@@ -128,9 +128,9 @@ class Tile {
 
   /// Of this thread's channel and line.
   [[nodiscard]] __device__ std::uint8_t& sample(int i) const {
-    const unsigned line = threadIdx.x / kChannels;
-    const unsigned first = kIsDown ? threadIdx.x : (line * kPitch * kChannels) + (threadIdx.x % kChannels);
-    return (reinterpret_cast<std::uint8_t*>(memory_) + first)[i * kChannels * (kIsDown ? kPitch : 1)];
+    const int line = threadIdx.x / kChannels;
+    const int first = kIsDown ? threadIdx.x : (line * kPitch * kChannels) + (threadIdx.x % kChannels);
+    return reinterpret_cast<std::uint8_t*>(memory_)[first + (i * kChannels * (kIsDown ? kPitch : 1))];
   }
   [[nodiscard]] __device__ float tiny_sample(int i) const { return __uint_as_float(sample(i)); }
 

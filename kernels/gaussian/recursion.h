@@ -58,7 +58,8 @@ struct Recursion {
 };
 
 KS_HOST_DEVICE inline std::uint8_t rounded_level(float level) {
-  return static_cast<std::uint8_t>(std::min(std::max(static_cast<int>(level + 0.5F), 0), 255));
+  const float raised = level + 0.5F;  // so that the cast rounds; lround() would not vectorise
+  return static_cast<std::uint8_t>(std::min(std::max(static_cast<int>(raised), 0), 255));
 }
 
 // Each filters down the columns into the output, and then along its rows.

@@ -35,7 +35,8 @@ ReferenceGaussian::ReferenceGaussian(ImageView<const Rgba8> image, const Gaussia
       across_(taps_of(gaussian.sigma, gaussian.order)) {}
 
 const std::array<double, 4>& ReferenceGaussian::blurred_down(int x) {
-  if (column_[x]) return *column_[x];
+  auto& known = column_[x];
+  if (known) return *known;
   const int reach = static_cast<int>(down_.size() / 2);
   std::array<double, 4> sum{};
   for (int y = std::max(row_ - reach, 0); y <= std::min(row_ + reach, image_.height - 1); ++y) {
@@ -44,7 +45,7 @@ const std::array<double, 4>& ReferenceGaussian::blurred_down(int x) {
     sum = {sum[0] + (weight * pixel.r), sum[1] + (weight * pixel.g), sum[2] + (weight * pixel.b),
            sum[3] + (weight * pixel.a)};
   }
-  return column_[x].emplace(sum);
+  return known.emplace(sum);
 }
 
 std::array<double, 4> ReferenceGaussian::operator()(Position at) {

@@ -23,7 +23,7 @@ class Counters {
   }
 
   __device__ void add_byte(unsigned place, unsigned level) const {
-    atomicAdd(counters_ + (level * kWarpSize) + bank_for(place), 1);
+    atomicAdd(&counters_[(level * kWarpSize) + bank_for(place)], 1);
   }
 
   __device__ void add_words(uint4 words) const {
@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(kThreads, 3) count_kernel(ByteRows bytes, Byte
     return __ldg(reinterpret_cast<const uint4*>(bytes.first + (row * bytes.stride)) + (index - (row * in_row)));
   };
   const std::size_t thread = (blockIdx.x * kThreads) + threadIdx.x;
-  const std::size_t threads = gridDim.x * kThreads;
+  const std::size_t threads = std::size_t{gridDim.x} * kThreads;
   const std::size_t end = in_row * bytes.count;
   std::size_t index = thread;
   for (; index + ((kLoads - 1) * threads) < end; index += kLoads * threads) {

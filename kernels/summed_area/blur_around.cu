@@ -28,9 +28,10 @@ struct BlurPixel {
     const float dy = at.y + 0.5F - focus.y;
     const float radius = focus.radius * std::min(sqrtf((dx * dx) + (dy * dy)) / focus.reach, 1.0F);
     const int inner = static_cast<int>(radius);
-    float mean = mean_of_square(at, inner);
-    if (radius > inner) mean += (radius - inner) * (mean_of_square(at, inner + 1) - mean);
-    out.at(at.x, at.y) = static_cast<Grey8>(mean + 0.5F);
+    const float mean = mean_of_square(at, inner);
+    float raised = mean + 0.5F;  // so that the cast rounds
+    if (radius > inner) raised += (radius - inner) * (mean_of_square(at, inner + 1) - mean);
+    out.at(at.x, at.y) = static_cast<Grey8>(raised);
   }
 };
 

@@ -55,10 +55,10 @@ class FilterDemo : public Demo {
 };
 
 template <typename Filter>
-DemoInfo filter_info(std::string name, std::string summary, std::string about) {
-  return {.name = std::move(name),
-          .summary = std::move(summary),
-          .about = std::move(about),
+DemoInfo filter_info(const char* name, const char* summary, const char* about) {
+  return {.name = name,
+          .summary = summary,
+          .about = about,
           .gestures = "Drag the divider to compare. Zoom in to read the pixels.",
           .opens = "an image",
           .formats = {".png", ".jpg", ".bmp", ".ppm", ".pgm"},
