@@ -63,7 +63,7 @@ bool Subprocess::feed(std::span<const std::byte> bytes) const {
 void Subprocess::reap(int options) {
   int status = 0;
   if (status_ || waitpid(id_, &status, options) != id_) return;
-  status_ = shell_status(status);
+  status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 int Subprocess::wait() {
@@ -75,10 +75,6 @@ int Subprocess::wait() {
 bool Subprocess::is_running() {
   reap(WNOHANG);
   return !status_;
-}
-
-int shell_status(int wait_status) {
-  return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
 }
 
 std::string own_program() {

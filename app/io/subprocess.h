@@ -45,9 +45,6 @@ class Subprocess {
   std::optional<int> status_;
 };
 
-/// The exit status, or 128 plus the signal that ended the process.
-int shell_status(int wait_status);
-
 /// Where this program's file is.
 std::string own_program();
 

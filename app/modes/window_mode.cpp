@@ -10,6 +10,7 @@
 #include "app/gl/viewer.h"
 #include "app/gl/window.h"
 #include "app/io/picture_file.h"
+#include "app/io/subprocess.h"
 #include "app/modes/headless.h"
 #include "app/modes/modes.h"
 #include "app/modes/restart.h"
@@ -30,12 +31,10 @@ std::filesystem::path unused_name(const std::string& demo, std::string_view exte
 
 class WindowLoop {
  public:
-  WindowLoop(const Options& options, const Restarter& restarter)
-      : options_(&options),
-        restarter_(&restarter),
-        window_(options.size_or_default()),
-        session_(all_demos(), options, window_) {
+  explicit WindowLoop(const Options& options)
+      : options_(&options), window_(options.size_or_default()), session_(all_demos(), options, window_) {
     Window::set_vsync(has_vsync_);
+    static_cast<void>(own_program());  // before a build can replace it
   }
 
   void run() {
@@ -145,12 +144,13 @@ class WindowLoop {
   }
 
   void come_back_after(const std::string& fault) {
+    say(fault);
     try {
       stop_recording();
     } catch (const std::exception& error) {
       say(error.what());
     }
-    restarter_->ask_for_restart(session_.runner(), *options_, window_.size_at_scale_1(), fault);
+    start_anew(session_.runner(), *options_, window_.size_at_scale_1(), fault);
   }
 
   void update_title() {
@@ -175,8 +175,8 @@ class WindowLoop {
       action();
     } catch (const std::exception& error) {
       if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.runner().editable() != nullptr) {
-        if (!options_->frames) come_back_after(error.what());  // with --frames, a script is waiting for the status
-        throw;
+        if (options_->frames) throw;  // a script is waiting for the status
+        come_back_after(error.what());
       }
       const Notice notice{Notice::Tone::kError, error.what()};
       // One that comes back every frame is printed once.
@@ -187,7 +187,6 @@ class WindowLoop {
   }
 
   const Options* options_;
-  const Restarter* restarter_;
   Window window_;  // first, since all below need its context
   Session session_;
   Viewer viewer_;
@@ -205,13 +204,11 @@ class WindowLoop {
 }  // namespace
 
 ExitStatus run_window(const Options& options) {
-  const Restarter restarter;
-  if (const std::optional<ExitStatus> status = restarter.split()) return *status;
   // A bad file or a missing device is reported before a window flashes up.
   static_cast<void>(Runner(find_demo(options.setup.demo), std::make_unique<DeviceStorage>(Device::cpu()), options.setup,
                            Sizes::kToSuitDevice));
   static_cast<void>(requested_device(options.machine));
-  WindowLoop loop(options, restarter);
+  WindowLoop loop(options);
   loop.run();
   return options.frames && loop.has_shown_error() ? kFailed : kFine;
 }

@@ -45,12 +45,6 @@ TEST_F(Window, ButtonsSwitchTheDemoAndTheKernelAndPause) {
   EXPECT_TRUE(title_shows("- box -"));
 }
 
-TEST_F(Window, GoesWhenTheProgramIsKilled) {
-  open({"sine"});
-  kill_program();
-  EXPECT_TRUE(eventually([&] { return drive({"search", "--name", "kernelscope - "}).empty(); }));
-}
-
 TEST_F(Window, PauseHoldsThePictureAndStepMovesIt) {
   open({"sine", "--size=301x203"});  // too small for the panels, whose figures change
   press("space");

@@ -32,7 +32,6 @@ class WithWindow : public WithProgram {
   Picture screenshot();
   /// By Ctrl+Q; returns the exit status.
   int quit();
-  void kill_program() { program_.reset(); }
 
  private:
   [[nodiscard]] Words on_display(const Words& command) const { return Words{"DISPLAY=" + display_} + command; }
