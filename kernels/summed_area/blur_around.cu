@@ -24,13 +24,14 @@ struct BlurPixel {
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const Position at = position_of(index, table.width);
-    const float dx = at.x + 0.5F - focus.x;
-    const float dy = at.y + 0.5F - focus.y;
+    const float dx = static_cast<float>(at.x) + 0.5F - focus.x;
+    const float dy = static_cast<float>(at.y) + 0.5F - focus.y;
     const float radius = focus.radius * std::min(sqrtf((dx * dx) + (dy * dy)) / focus.reach, 1.0F);
     const int inner = static_cast<int>(radius);
     const float mean = mean_of_square(at, inner);
     float raised = mean + 0.5F;  // so that the cast rounds
-    if (radius > inner) raised += (radius - inner) * (mean_of_square(at, inner + 1) - mean);
+    const float excess = radius - static_cast<float>(inner);
+    if (excess > 0) raised += excess * (mean_of_square(at, inner + 1) - mean);
     out.at(at.x, at.y) = static_cast<Grey8>(raised);
   }
 };
