@@ -6,9 +6,14 @@ embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}"
 # All but main(), so that the tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp demos/*/*.cpp)
 add_library(kernelscope_app STATIC ${sources} "${embedded_source}")
+# Parsing these anew for each file would take half the build.
+target_precompile_headers(kernelscope_app PRIVATE
+  <algorithm> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <optional> <ranges> <span> <string>
+  <variant> <vector> <fmt/format.h>)
 target_compile_definitions(kernelscope_app PRIVATE KERNELSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kernelscope_app PUBLIC kernelscope_kernels kernelscope_dependencies)
 target_include_directories(kernelscope_app PUBLIC "${PROJECT_SOURCE_DIR}/include")
+set_property(SOURCE demos/live/nvrtc_compiler.cpp demos/filters/npp.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 if(KERNELSCOPE_HAS_CUDA)
   set_property(SOURCE demos/live/nvrtc_compiler.cpp PROPERTY
     COMPILE_DEFINITIONS KERNELSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")

@@ -7,6 +7,7 @@ target_link_libraries(kernelscope_tests PRIVATE kernelscope_app GTest::gmock GTe
 add_dependencies(kernelscope_tests kernelscope)
 # The tests' own code is not hot, and compiles in half the time unoptimised.
 target_compile_options(kernelscope_tests PRIVATE -O0)
+target_precompile_headers(kernelscope_tests PRIVATE <filesystem> <random> <gmock/gmock.h>)
 
 set(KERNELSCOPE_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
     "Public sample files; the tests that read them are skipped if it is absent")

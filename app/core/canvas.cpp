@@ -1,5 +1,6 @@
 #include "app/core/canvas.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "kernels/runtime/trace.h"
@@ -14,6 +15,11 @@ void Canvas::original(ImageView<const Rgba8> image, bool changed) {
   copy_bytes(storage_->device(), request_bytes(LayerKind::kOriginal, wanted), image.pixels, wanted.bytes);
 }
 
+ImageView<Rgba8> Canvas::framed_image(Size size, Size subject) {
+  subject_ = subject;
+  return image(size);
+}
+
 std::span<Vec4f> Canvas::grid_mesh(Size size, MeshStyle style) {
   mesh_style_ = style;
   return request<Vec4f>(LayerKind::kGridMesh, size, size.area());
@@ -24,11 +30,35 @@ std::span<Vec4f> Canvas::points(int count, Glow glow) {
   return request<Vec4f>(LayerKind::kPoints, {count, 1}, static_cast<std::size_t>(count));
 }
 
+MeshView Canvas::mesh(MeshSize room) {
+  // GL cannot share an empty buffer.
+  const auto at_least_one = [](std::size_t count) { return std::max<std::size_t>(count, 1); };
+  return {request<MeshVertex>(LayerKind::kVertices, {}, at_least_one(room.vertices)),
+          request<MeshTriangle>(LayerKind::kTriangles, {}, at_least_one(room.triangles))};
+}
+
+void Canvas::show(Scenery scenery) {
+  scenery_ = std::move(scenery);
+  if (!layer(LayerKind::kVertices).is_shown() && !had(LayerKind::kVertices)) mesh({});
+  for (const LayerKind kind : {LayerKind::kVertices, LayerKind::kTriangles}) {
+    if (!layer(kind).is_shown()) layers_.at(index_of(kind)) = previous_.at(index_of(kind));
+  }
+}
+
+Mesh Canvas::read(const Scenery::Part& part) const {
+  Mesh mesh{std::vector<MeshVertex>(part.size.vertices), std::vector<MeshTriangle>(part.size.triangles)};
+  storage_->read(LayerKind::kVertices, part.first.vertices * sizeof(MeshVertex),
+                 std::as_writable_bytes(std::span(mesh.vertices)));
+  storage_->read(LayerKind::kTriangles, part.first.triangles * sizeof(MeshTriangle),
+                 std::as_writable_bytes(std::span(mesh.triangles)));
+  return mesh;
+}
+
 std::byte* Canvas::request_bytes(LayerKind kind, const Layer& wanted) {
   std::byte* memory = storage_->acquire(kind, wanted.bytes);
   layers_.at(index_of(kind)) = wanted;
   if (is_new(kind)) {
-    const std::uint8_t poison = wanted.element_bytes == sizeof(Vec4f) ? kFloatPoison : kPixelPoison;
+    const std::uint8_t poison = wanted.element_bytes > sizeof(Rgba8) ? kFloatPoison : kPixelPoison;
     // Otherwise cleared, because a paced demo shows the layer before it has filled all of it.
     fill_bytes(storage_->device(), memory, poisons_ ? poison : 0, wanted.bytes);
   }
@@ -39,6 +69,7 @@ Canvas::Access::Access(Canvas& canvas) : canvas_(&canvas) {
   const TraceRange range("map");
   canvas.storage_->open();
   canvas.previous_ = std::exchange(canvas.layers_, {});
+  canvas.subject_.reset();
 }
 
 void Canvas::Access::publish() {

@@ -5,12 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "app/core/layer_storage.h"
 #include "kernels/runtime/image.h"
 #include "kernels/runtime/vector.h"
+#include "kernels/volume/mesh.h"
 
 namespace kernelscope {
 
@@ -23,6 +25,24 @@ struct Glow {
   Palette palette = Palette::kHeat;
   float brightness = 1;
   float bloom = 1;
+};
+
+/// What to draw of an indexed mesh, and how. A vertex lies at (position + its part's offset) * scale + shift.
+struct Scenery {
+  enum class Look : std::uint8_t { kModel, kTerrain, kCaves };
+  /// Its indices count from its own first vertex.
+  struct Part {
+    MeshSize first;
+    MeshSize size;
+    Vec3f offset;
+  };
+
+  Look look = Look::kModel;
+  Vec3f scale{1, 1, 1};
+  Vec3f shift;
+  float visibility = 0;  // where fog hides the land
+  float sea_level = 0;   // before the shift
+  std::vector<Part> parts;
 };
 
 struct Layer {
@@ -45,14 +65,23 @@ class Canvas {
   ImageView<Pixel> image(Size size) {
     return {request<Pixel>(LayerKind::kImage, size, padded_area<Pixel>(size)).data(), size.width, size.height};
   }
+  /// An image that fills the view, in which the demo has itself drawn a `subject` as Frame::framing places it.
+  ImageView<Rgba8> framed_image(Size size, Size subject);
   /// The "before" half of a split view. It is copied only if it has `changed` or is new.
   void original(ImageView<const Rgba8> image, bool changed);
   /// Vertices (x, y, z, 1), row after row.
   std::span<Vec4f> grid_mesh(Size size, MeshStyle style);
   std::span<Vec4f> points(int count, Glow glow);
+  /// Room for an indexed mesh. Ask once for each size in a step.
+  MeshView mesh(MeshSize room);
+  /// Comes last. It keeps the mesh of earlier steps if this one asked for none, which saves an upload.
+  void show(Scenery scenery);
 
   /// Whether this step's request made the layer anew, so that it holds nothing yet.
   [[nodiscard]] bool is_new(LayerKind kind) const { return layer(kind) != previous_.at(index_of(kind)); }
+
+  /// Whether the step before showed the layer.
+  [[nodiscard]] bool had(LayerKind kind) const { return previous_.at(index_of(kind)).is_shown(); }
 
   /// Between steps: what GL holds or, without GL, what the device holds. Images come without padding.
   template <typename T>
@@ -61,6 +90,8 @@ class Canvas {
     storage_->read(kind, 0, std::as_writable_bytes(std::span(elements)));
     return without_padding(std::move(elements), layer(kind).size);
   }
+  /// Likewise.
+  [[nodiscard]] Mesh read(const Scenery::Part& part) const;
 
   // The rest is for the host.
 
@@ -86,6 +117,10 @@ class Canvas {
 
   [[nodiscard]] const Layer& layer(LayerKind kind) const { return layers_.at(index_of(kind)); }
   [[nodiscard]] MeshStyle mesh_style() const { return mesh_style_; }
+  [[nodiscard]] const Scenery& scenery() const { return scenery_; }
+  /// What pan and zoom move: the image, or what is drawn in a framed one.
+  [[nodiscard]] Size subject() const { return subject_.value_or(layer(LayerKind::kImage).size); }
+  [[nodiscard]] bool is_framed() const { return subject_.has_value(); }
   [[nodiscard]] const Glow& glow() const { return glow_; }
   [[nodiscard]] const LayerStorage& storage() const { return *storage_; }
 
@@ -101,6 +136,8 @@ class Canvas {
   std::array<Layer, kLayerKinds> previous_{};
   MeshStyle mesh_style_ = MeshStyle::kSurface;
   Glow glow_;
+  Scenery scenery_;
+  std::optional<Size> subject_;
   bool poisons_ = false;
 };
 

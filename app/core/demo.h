@@ -60,6 +60,9 @@ class Demo {
   virtual void prepare(const Frame& /*frame*/) {}
   virtual void point(const Frame& /*frame*/, const Pointer& /*pointer*/, Parameters& /*parameters*/) {}
 
+  /// For a job with an end: how many headless steps it takes, and so how many run unless --frames says otherwise.
+  [[nodiscard]] virtual std::optional<int> length() const { return std::nullopt; }
+
   /// Of the last step.
   [[nodiscard]] virtual Work work() const { return {}; }
   /// Follows a step and is not timed, so it may measure things. `rate` is the work's amount a second.
@@ -90,6 +93,7 @@ struct DemoInfo {
   bool has_two_kernels = true;  // whether Frame::kernel makes a difference
   bool runs_on_gpu = true;
   bool takes_batches = false;  // whether --output=FOLDER runs it on each of several files in turn
+  bool has_flat_view = false;  // whether some settings take its camera away
   std::unique_ptr<Demo> (*make)() = nullptr;
   std::filesystem::path plugin{};  // filled in by the host
 };

@@ -24,11 +24,14 @@ struct Frame {
   Kernel kernel = Kernel::kTuned;
   Size size{1280, 720};  // of the view, in pixels; never empty
   Camera camera;
+  Framing framing;
   Cursor cursor;
   double time = 0;  // seconds
   std::uint64_t seed = 1;
   /// Show the present state, with any changed settings, but do not advance it.
   bool paused = false;
+  /// False for a headless step whose picture nobody will see, and which need not paint one.
+  bool is_seen = true;
   /// How much Work::effort fits into this step. Infinite when headless, so that results never depend on speed.
   /// In a window it follows the measured speed and starts at 0; always do a smallest slice.
   double allowance = std::numeric_limits<double>::infinity();

@@ -4,6 +4,7 @@ namespace kernelscope {
 
 Json json_of(const Parameter& parameter, const Value& value) {
   if (const auto* vector = std::get_if<Vec3d>(&value)) return {vector->x, vector->y, vector->z};
+  if (const auto* interval = std::get_if<Range>(&value)) return {interval->min, interval->max};
   if (const auto* choice = std::get_if<std::string>(&value)) return *choice;
   if (parameter.type == Parameter::Type::kInteger) return static_cast<std::int64_t>(std::get<double>(value));
   return std::get<double>(value);

@@ -9,6 +9,7 @@
 #include "app/core/names.h"
 #include "app/core/option_table.h"
 #include "app/core/setup.h"
+#include "app/io/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -35,15 +36,22 @@ Parameter& Parameter::default_from(std::function<Value()> rule) {
   return *this;
 }
 
+Parameter& Parameter::slider_from(std::function<Range()> rule) {
+  slider_rule_ = std::move(rule);
+  return *this;
+}
+
 const char* Parameter::type_name() const {
-  constexpr std::array kNames{"integer", "number", "choice", "vector", "color"};
+  constexpr std::array kNames{"integer", "number", "choice", "vector", "color", "interval", "text"};
   return kNames.at(static_cast<std::size_t>(type));
 }
 
 std::string Parameter::allowed() const {
   if (type == Type::kChoice) return list_of(choices);
+  if (type == Type::kText) return text_form_;
   const std::string span = fmt::format("{} to {}", range.min, range.max);
   if (type == Type::kVector) return "x,y,z, each " + span;
+  if (type == Type::kInterval) return "low,high, each " + span;
   return type == Type::kColor ? "r,g,b, each " + span : span;
 }
 
@@ -54,6 +62,8 @@ Value Parameter::parse(std::string_view text) const {
     case Type::kInteger: return static_cast<double>(parse_integer(name, text, range));
     case Type::kNumber: return parse_number(name, text, range);
     case Type::kChoice: return choices[pick_choice(name, text, choices)];
+    case Type::kInterval: return parse_interval(name, text, range);
+    case Type::kText: return std::string(trimmed(text));
     default: return parse_vector(name, text, range);
   }
 }
@@ -114,6 +124,24 @@ Parameter& Parameters::add_color(std::string name, Vec3f& member, Range range, s
   return parameter;
 }
 
+Parameter& Parameters::add(std::string name, Range& member, Range range, std::string help) {
+  return declare(
+      std::move(name), Parameter::Type::kInterval, range, std::move(help), [&member] { return member; },
+      [&member](const Value& value) { member = std::get<Range>(value); });
+}
+
+Parameter& Parameters::add_text(std::string name, std::string& member, std::string form,
+                                std::function<void(std::string_view)> require, std::string help) {
+  Parameter& parameter = declare(
+      std::move(name), Parameter::Type::kText, {}, std::move(help), [&member] { return member; },
+      [&member, require = std::move(require)](const Value& value) {
+        require(std::get<std::string>(value));
+        member = std::get<std::string>(value);
+      });
+  parameter.text_form_ = std::move(form);
+  return parameter;
+}
+
 Parameter& Parameters::add_choice(std::string name, std::function<std::size_t()> get,
                                   std::function<void(std::size_t)> put, std::vector<std::string> choices,
                                   std::string help) {
@@ -153,10 +181,15 @@ void Parameters::set(const Setting& setting) {
 void Parameters::set(std::string_view name, const Value& value) { set(Setting{name, to_text(value)}); }
 
 void Parameters::edit(std::string_view name, const Value& value) {
+  following([&] { set(name, value); });
+}
+
+void Parameters::following(const std::function<void()>& change) {
   std::vector<Value> old_defaults;
   old_defaults.reserve(parameters_.size());
   for (const Parameter& parameter : parameters_) old_defaults.push_back(parameter.default_);
-  set(name, value);
+  change();
+  follow_defaults();
   for (std::size_t i = 0; i < parameters_.size(); ++i) {
     if (parameters_[i].default_ != old_defaults[i]) reset(parameters_[i].name);
   }

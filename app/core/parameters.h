@@ -20,7 +20,7 @@ using Setting = std::pair<std::string, std::string>;
 
 class Parameter {
  public:
-  enum class Type : std::uint8_t { kInteger, kNumber, kChoice, kVector, kColor };
+  enum class Type : std::uint8_t { kInteger, kNumber, kChoice, kVector, kColor, kInterval, kText };
 
   std::string name;
   std::string help;
@@ -39,7 +39,11 @@ class Parameter {
   Parameter& on_cpu(double smaller);
   /// For a default that follows other parameters, which must be declared before this one.
   Parameter& default_from(std::function<Value()> rule);
+  /// For a number whose useful values follow the input: the part of the range that its slider covers.
+  Parameter& slider_from(std::function<Range()> rule);
 
+  [[nodiscard]] Range slider_range() const { return slider_rule_ ? slider_rule_() : range; }
+  [[nodiscard]] bool has_range() const { return type != Type::kChoice && type != Type::kText; }
   [[nodiscard]] Value value() const { return get_(); }
   [[nodiscard]] const Value& default_value() const { return default_; }
   [[nodiscard]] std::optional<double> cpu_size() const { return cpu_size_; }
@@ -57,6 +61,8 @@ class Parameter {
   std::function<Value()> get_;
   std::function<void(const Value&)> put_;
   std::function<Value()> default_rule_;
+  std::function<Range()> slider_rule_;
+  std::string text_form_;
   Value default_;
   std::optional<double> cpu_size_;
   bool is_chosen_ = false;
@@ -73,6 +79,11 @@ class Parameters {
   /// `range` holds for each component.
   Parameter& add(std::string name, Vec3f& member, Range range, std::string help);
   Parameter& add_color(std::string name, Vec3f& member, Range range, std::string help);
+  /// `range` holds for both ends.
+  Parameter& add(std::string name, Range& member, Range range, std::string help);
+  /// `form` tells the user what to type, and `require` throws InputError for anything else.
+  Parameter& add_text(std::string name, std::string& member, std::string form,
+                      std::function<void(std::string_view)> require, std::string help);
 
   /// `choices` name the enumerators, which count from 0.
   template <typename Enum>
@@ -88,6 +99,8 @@ class Parameters {
   void set(const Setting& setting);
   /// As set(), for a widget: parameters whose default follows this one go back to that default.
   void edit(std::string_view name, const Value& value);
+  /// Resets every parameter whose default `change` moves.
+  void following(const std::function<void()>& change);
   void reset(std::string_view name);
   /// Brings up to date every parameter that the user has not chosen.
   void follow_defaults();

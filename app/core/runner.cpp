@@ -28,7 +28,7 @@ Runner::Runner(const DemoInfo& info, std::unique_ptr<LayerStorage> storage, cons
       close_timer_(frame_.device) {
   demo_->declare(parameters_);
   // An edit may turn an image into a scene.
-  if (editable_ != nullptr || !demo_->home_camera()) declare_framing();
+  if (editable_ != nullptr || info.has_flat_view || !demo_->home_camera()) declare_framing();
   if (editable_ != nullptr || demo_->home_camera()) declare_camera();
   fixed_parameters_ = parameters_.all().size();
   if (sizes == Sizes::kToSuitDevice && !frame_.device.is_gpu()) parameters_.use_cpu_sizes();
@@ -54,10 +54,12 @@ Runner::Runner(const DemoInfo& info)
     : Runner(info, std::make_unique<DeviceStorage>(Device::cpu()), {}, Sizes::kSameEverywhere) {}
 
 void Runner::declare_framing() {
-  parameters_.add("zoom", framing_.zoom, kZoomRange, "1 fits the image into the view").logarithmic().view();
-  parameters_.add("center-x", framing_.center_x, {0, 1}, "The middle of the view, as a share of the width").view();
-  parameters_.add("center-y", framing_.center_y, {0, 1}, "The middle of the view, as a share of the height").view();
-  parameters_.add("split", framing_.split, {0, 1}, "The share of the view that shows the original").view();
+  parameters_.add("zoom", frame_.framing.zoom, kZoomRange, "1 fits the image into the view").logarithmic().view();
+  parameters_.add("center-x", frame_.framing.center_x, {0, 1}, "The middle of the view, as a share of the width")
+      .view();
+  parameters_.add("center-y", frame_.framing.center_y, {0, 1}, "The middle of the view, as a share of the height")
+      .view();
+  parameters_.add("split", frame_.framing.split, {0, 1}, "The share of the view that shows the original").view();
 }
 
 void Runner::declare_camera() {
@@ -75,10 +77,9 @@ void Runner::declare_camera() {
 
 void Runner::load(const std::filesystem::path& file) {
   if (info_->opens.empty()) throw InputError(fmt::format("{} takes no file", info_->name));
-  demo_->load(file);
+  parameters_.following([&] { demo_->load(file); });
   files_ = {file};
   if (editable_ != nullptr) parameters_.reset(kExampleParameter);
-  parameters_.follow_defaults();
 }
 
 void Runner::restore(const std::vector<Setting>& settings) {

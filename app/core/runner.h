@@ -36,6 +36,7 @@ class Runner {
   /// that are for its own parameters.
   void compile();
   void set_cursor(Cursor cursor) { frame_.cursor = cursor; }
+  void set_seen(bool is_seen) { frame_.is_seen = is_seen; }
   void set_kernel(Kernel kernel);
   /// From now on, gives the demo only as much work as keeps a window responsive.
   void pace();
@@ -57,6 +58,7 @@ class Runner {
   [[nodiscard]] Demo& demo() { return *demo_; }
   /// Null for most demos.
   [[nodiscard]] Editable* editable() const { return editable_; }
+  [[nodiscard]] std::optional<int> length() const { return demo_->length(); }
   [[nodiscard]] Work work() const { return demo_->work(); }
   [[nodiscard]] Parameters& parameters() { return parameters_; }
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
@@ -67,7 +69,7 @@ class Runner {
   [[nodiscard]] Frame frame_of(Size size) const;
   /// A flat demo has none, and is seen through framing().
   [[nodiscard]] std::optional<Camera> camera() const;
-  [[nodiscard]] const Framing& framing() const { return framing_; }
+  [[nodiscard]] const Framing& framing() const { return frame_.framing; }
 
  private:
   void declare_framing();
@@ -84,7 +86,6 @@ class Runner {
   KernelOptions kernel_options_;
   Canvas canvas_;
   Frame frame_;
-  Framing framing_;
   std::vector<std::filesystem::path> files_;
   Timer open_timer_;
   Timer kernel_timer_;

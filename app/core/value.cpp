@@ -36,6 +36,7 @@ std::optional<double> read_in_range(std::string_view text, Range range) {
 std::string to_text(const Value& value) {
   if (const auto* number = std::get_if<double>(&value)) return fmt::format("{}", *number);
   if (const auto* vector = std::get_if<Vec3d>(&value)) return fmt::format("{},{},{}", vector->x, vector->y, vector->z);
+  if (const auto* interval = std::get_if<Range>(&value)) return fmt::format("{},{}", interval->min, interval->max);
   return std::get<std::string>(value);
 }
 
@@ -65,6 +66,15 @@ Vec3d parse_vector(std::string_view flag, std::string_view text, Range range) {
     if (x && y && z) return {*x, *y, *z};
   }
   refuse(flag, "three numbers with commas between, each", text, range);
+}
+
+Range parse_interval(std::string_view flag, std::string_view text, Range range) {
+  if (const std::size_t comma = text.find(','); comma != std::string_view::npos) {
+    const std::optional<double> low = read_in_range(text.substr(0, comma), range);
+    const std::optional<double> high = read_in_range(text.substr(comma + 1), range);
+    if (low && high && *low <= *high) return {*low, *high};
+  }
+  refuse(flag, "LOW,HIGH, the lower first and each", text, range);
 }
 
 }  // namespace kernelscope

@@ -10,14 +10,16 @@
 
 namespace kernelscope {
 
-/// A number, a choice's name, or a vector or colour.
-using Value = std::variant<double, std::string, Vec3d>;
-
 /// Both ends are included.
 struct Range {
   double min = 0;
   double max = 0;
+
+  bool operator==(const Range&) const = default;
 };
+
+/// A number, a choice's name or a text, a vector or colour, or an interval.
+using Value = std::variant<double, std::string, Vec3d, Range>;
 
 /// As it would be typed in a flag; it reads back exactly.
 std::string to_text(const Value& value);
@@ -30,5 +32,6 @@ Vec3d widen(Vec3f value);
 double parse_number(std::string_view flag, std::string_view text, Range range);
 std::int64_t parse_integer(std::string_view flag, std::string_view text, Range range);
 Vec3d parse_vector(std::string_view flag, std::string_view text, Range range);
+Range parse_interval(std::string_view flag, std::string_view text, Range range);
 
 }  // namespace kernelscope

@@ -10,6 +10,7 @@
 #include "app/demos/nbody/nbody.h"
 #include "app/demos/raytracer/raytracer.h"
 #include "app/demos/sine.h"
+#include "app/demos/volumes/volumes.h"
 #include "app/io/text.h"
 #include "kernels/runtime/errors.h"
 
@@ -19,8 +20,9 @@ namespace {
 
 std::vector<DemoInfo>& table() {
   static std::vector<DemoInfo> demos{
-      nbody_demo(),    raytracer_demo(), sine_demo(),    live_demo(),      sobel_demo(),       box_demo(),
-      gaussian_demo(), bilateral_demo(), denoise_demo(), histogram_demo(), summed_area_demo(),
+      nbody_demo(),       raytracer_demo(), sine_demo(),       live_demo(),    sobel_demo(),
+      box_demo(),         gaussian_demo(),  bilateral_demo(),  denoise_demo(), histogram_demo(),
+      summed_area_demo(), lyapunov_demo(),  isosurface_demo(), fusion_demo(),
   };
   return demos;
 }

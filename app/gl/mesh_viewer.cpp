@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "app/gl/context.h"
 #include "app/gl/projection.h"
 
 namespace kernelscope {
 namespace {
 
-constexpr int kSamples = 4;
 constexpr float kPointShareOfSpacing = 0.3F;
 constexpr float kLargestPoint = 8;
 
@@ -21,15 +19,10 @@ std::vector<GLuint> sequence(int count, int step) {
 
 }  // namespace
 
-MeshViewer::MeshViewer()
-    : samples_(gl_is_software() ? 0 : kSamples), scene_({.has_depth = true, .samples = samples_}) {}
-
 void MeshViewer::draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport) {
-  const Viewport scene = scene_.sized(viewport.size);
-  scene.bind();
+  scene_.begin(viewport.size);
   backdrop_.use();
   backdrop_.draw();
-  glClear(GL_DEPTH_BUFFER_BIT);
 
   const Size grid = canvas.layer(LayerKind::kGridMesh).size;
   const GLuint buffer = canvas.storage().gl_buffer(LayerKind::kGridMesh);
@@ -46,10 +39,7 @@ void MeshViewer::draw(const Canvas& canvas, const Camera& camera, const Viewport
   glEnable(GL_DEPTH_TEST);
   draw_grid(grid, canvas.mesh_style());
   glDisable(GL_DEPTH_TEST);
-
-  // Samples can be resolved only into a framebuffer of the same format and size.
-  if (samples_ > 0) scene.copy_to(resolved_.sized(viewport.size));
-  (samples_ > 0 ? resolved_.viewport() : scene).copy_to(viewport);
+  scene_.copy_to(viewport);
 }
 
 void MeshViewer::draw_grid(Size size, MeshStyle style) const {

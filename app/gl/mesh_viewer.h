@@ -3,15 +3,13 @@
 #include "app/core/camera.h"
 #include "app/core/canvas.h"
 #include "app/gl/program.h"
-#include "app/gl/render_target.h"
+#include "app/gl/scene_target.h"
 
 namespace kernelscope {
 
 /// Draws the grid mesh as points, wires or a lit surface, coloured by height.
 class MeshViewer {
  public:
-  MeshViewer();
-
   void draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport);
 
  private:
@@ -20,9 +18,7 @@ class MeshViewer {
   void draw_strips(GLenum mode, const std::vector<GLuint>& indices, int count, int step) const;
   void draw_grid(Size size, MeshStyle style) const;
 
-  int samples_;
-  RenderTarget scene_;
-  RenderTarget resolved_{{}};
+  SceneTarget scene_;
   ScreenPass backdrop_{"backdrop.frag"};
   Program lit_{"mesh.vert", "mesh.frag", "#define LIT"};
   Program unlit_{"mesh.vert", "mesh.frag"};

@@ -35,11 +35,13 @@ void Viewer::draw_layers(const Runner& runner, const Viewport& viewport) {
   const Canvas& canvas = runner.canvas();
   const std::optional<Camera> camera = runner.camera();
   const bool has_image = canvas.layer(LayerKind::kImage).is_shown();
-  if (!camera) {
-    if (has_image) made(image_).draw(canvas, runner.framing(), viewport);
-    return;
+  if (has_image && (camera || canvas.is_framed())) {
+    made(image_).stretch(canvas, viewport);
+  } else if (has_image) {
+    made(image_).draw(canvas, runner.framing(), viewport);
   }
-  if (has_image) made(image_).stretch(canvas, viewport);
+  if (!camera) return;
+  if (canvas.layer(LayerKind::kVertices).is_shown()) made(scenery_).draw(canvas, *camera, viewport);
   if (canvas.layer(LayerKind::kGridMesh).is_shown()) made(mesh_).draw(canvas, *camera, viewport);
   if (canvas.layer(LayerKind::kPoints).is_shown()) made(points_).draw(canvas, *camera, viewport);
 }

@@ -7,6 +7,7 @@
 #include "app/gl/image_viewer.h"
 #include "app/gl/mesh_viewer.h"
 #include "app/gl/points_viewer.h"
+#include "app/gl/scenery_viewer.h"
 
 namespace kernelscope {
 
@@ -26,6 +27,7 @@ class Viewer {
   // Made when first needed, since a software renderer takes a while to compile shaders.
   std::optional<ImageViewer> image_;
   std::optional<MeshViewer> mesh_;
+  std::optional<SceneryViewer> scenery_;
   std::optional<PointsViewer> points_;
   GlQuery started_;
   GlQuery ended_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/runtime/image.h"
+#include "kernels/volume/mesh.h"
 
 namespace kernelscope {
 
@@ -17,6 +18,12 @@ struct Picture {
   std::vector<Rgba8> pixels;
   bool is_grey = false;
   bool has_alpha = false;
+};
+
+/// Top row first.
+struct DeepPicture {
+  Size size;
+  std::vector<std::uint16_t> samples;
 };
 
 /// In C order.
@@ -37,6 +44,6 @@ struct Table {
   std::vector<double> cells;
 };
 
-using Data = std::variant<Picture, Array, Table, WholeArray>;
+using Data = std::variant<Picture, Array, Table, WholeArray, Mesh>;
 
 }  // namespace kernelscope

@@ -3,8 +3,10 @@
 #include "app/io/csv.h"
 #include "app/io/file.h"
 #include "app/io/hdr.h"
+#include "app/io/mesh_file.h"
 #include "app/io/npy.h"
 #include "app/io/picture_file.h"
+#include "app/io/raw.h"
 
 namespace kernelscope {
 namespace {
@@ -16,6 +18,7 @@ std::string encode(const Data& data, std::string_view extension) {
   if (const auto* const picture = std::get_if<Picture>(&data)) return encode_picture(*picture, extension);
   if (const auto* const array = std::get_if<Array>(&data)) {
     if (extension == ".npy") return encode_npy(*array);
+    if (extension == ".raw") return encode_raw(*array);
     if (extension == ".hdr") return encode_hdr(*array);
     throw InputError(fits_hdr(*array) ? "this array is written as .npy or .hdr" : "this array is written as .npy");
   }
@@ -23,6 +26,7 @@ std::string encode(const Data& data, std::string_view extension) {
     if (extension != ".npy") throw InputError("this array is written as .npy");
     return encode_npy(*array);
   }
+  if (const auto* const mesh = std::get_if<Mesh>(&data)) return encode_mesh(*mesh, extension);
   if (extension != ".csv") throw InputError("a table is written as .csv");
   return encode_csv(std::get<Table>(data));
 }
@@ -39,6 +43,8 @@ Data read_data(const std::filesystem::path& path) {
   const std::string bytes = read_file(path, is_table ? kLargestTable : kLargestBinary);
   return naming_file(path, [&]() -> Data {
     if (is_table) return decode_csv(bytes);
+    if (extension == ".raw") return decode_raw_floats(bytes);
+    if (is_mesh_extension(extension)) return decode_mesh(bytes, extension);
     if (bytes.starts_with(kNpySignature)) return decode_npy_exactly(bytes);
     if (bytes.starts_with(kHdrSignature)) return decode_hdr(bytes);
     if (extension == ".npy") throw InputError("is not a NumPy array");
@@ -55,6 +61,9 @@ Data as_stored(const Data& data, std::string_view extension) {
   }
   const auto* const array = std::get_if<Array>(&data);
   if (array != nullptr && extension == ".hdr" && fits_hdr(*array)) return decode_hdr(encode_hdr(*array));
+  if (array != nullptr && extension == ".raw") return Array{{array->values.size()}, array->values};
+  const auto* const mesh = std::get_if<Mesh>(&data);
+  if (mesh != nullptr && is_mesh_extension(extension)) return decode_mesh(encode_mesh(*mesh, extension), extension);
   return data;
 }
 

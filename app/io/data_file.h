@@ -8,12 +8,12 @@
 
 namespace kernelscope {
 
-/// A picture as write_picture does, an array as .npy or (if shaped [H, W, 3]) .hdr, a table as .csv. Throws InputError
-/// for an extension that does not suit the data.
+/// A picture as write_picture does, an array as .npy, .raw or (if shaped [H, W, 3]) .hdr, a table as .csv, a mesh as
+/// .ply or .obj. Throws InputError for an extension that does not suit the data.
 void write_data(const std::filesystem::path& path, const Data& data);
 
-/// A table of up to 1 GiB if the name ends in .csv, .tsv or .txt; otherwise, by its content, an array or a picture
-/// of up to 8 GiB.
+/// A table of up to 1 GiB if the name ends in .csv, .tsv or .txt. Up to 8 GiB: floats if in .raw, a mesh if in .ply or
+/// .obj, and otherwise, by its content, an array or a picture.
 Data read_data(const std::filesystem::path& path);
 
 /// What writing with this extension and reading again would give, so that a lossy file can be compared exactly.

@@ -61,6 +61,7 @@ std::string describe(const Table& table) {
                      table.cells.size() / std::max<std::size_t>(table.columns.size(), 1),
                      fmt::join(table.columns, ", "));
 }
+std::string describe(const Mesh& mesh) { return fmt::format("a mesh of {} triangles", mesh.triangles.size()); }
 
 // Each comparison gives nothing if the shapes differ.
 template <typename Actual, typename Expected>
@@ -113,6 +114,16 @@ std::optional<Difference> compare(const Table& actual, const Table& expected, Ta
     for (std::size_t row_start = 0; row_start < actual.cells.size(); row_start += width) {
       tally.add(actual.cells[row_start + column], expected.cells[row_start + expected_column]);
     }
+  }
+  return tally.result();
+}
+
+std::optional<Difference> compare(const Mesh& actual, const Mesh& expected, Tally tally) {
+  if (actual.triangles.size() != expected.triangles.size()) return std::nullopt;
+  for (std::size_t corner = 0; corner < 3 * actual.triangles.size(); ++corner) {
+    const Vec3f got = actual.vertices.at(actual.triangles[corner / 3].at(corner % 3)).position;
+    const Vec3f wanted = expected.vertices.at(expected.triangles[corner / 3].at(corner % 3)).position;
+    for (const auto axis : {&Vec3f::x, &Vec3f::y, &Vec3f::z}) tally.add(got.*axis, wanted.*axis);
   }
   return tally.result();
 }

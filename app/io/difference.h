@@ -19,7 +19,7 @@ struct Difference {
 
 /// NaN on either side is beyond any epsilon, and makes `largest` and `relative_l2` NaN; equal infinities match.
 /// Pictures compare in 8-bit levels over the channels that either has. Columns match by name, in any order or case.
-/// Throws std::runtime_error if the kinds or shapes differ.
+/// Meshes compare by the corners of each triangle. Throws std::runtime_error if the kinds or shapes differ.
 Difference measure_difference(const Data& actual, const Data& expected, double epsilon);
 
 }  // namespace kernelscope

@@ -4,10 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <bit>
-#include <cmath>
-#include <limits>
 
 #include "app/io/byte_reader.h"
+#include "app/io/element.h"
 #include "app/io/text.h"
 
 namespace kernelscope {
@@ -15,12 +14,6 @@ namespace {
 
 constexpr std::size_t kHeaderAlignment = 64;
 constexpr const char* kDamagedHeader = "the header of the NumPy array is damaged";
-
-struct Element {
-  char kind;
-  std::size_t bytes;
-  bool is_big_endian;
-};
 
 /// What follows a key's colon in the header, which is a Python dictionary.
 std::string_view after_key(std::string_view header, std::string_view key) {
@@ -55,45 +48,10 @@ std::vector<std::size_t> shape_in(std::string_view header) {
   return shape;
 }
 
-float from_half(std::uint64_t bits) {
-  constexpr int kInfiniteExponent = 31;
-  constexpr int kImplicitOne = 1024;
-  constexpr int kBiasAndFractionBits = 25;
-  const int exponent = static_cast<int>(bits >> 10) & kInfiniteExponent;
-  const int fraction = static_cast<int>(bits % kImplicitOne);
-  float magnitude = std::ldexp(static_cast<float>(exponent == 0 ? 2 * fraction : kImplicitOne + fraction),
-                               exponent - kBiasAndFractionBits);
-  if (exponent == kInfiniteExponent) magnitude = fraction == 0 ? INFINITY : NAN;
-  return bits >> 15 == 0 ? magnitude : -magnitude;
-}
-
-struct Integer {
-  bool is_negative;
-  std::uint64_t magnitude;
-
-  [[nodiscard]] bool fits_float() const {
-    return 64 - std::countl_zero(magnitude) - std::countr_zero(magnitude) <= std::numeric_limits<float>::digits;
-  }
-};
-
-Integer integer_of(std::uint64_t bits, Element element) {
-  const std::size_t unused_bits = 64 - (8 * element.bytes);
-  const std::int64_t extended = static_cast<std::int64_t>(bits << unused_bits) >> unused_bits;
-  const bool is_negative = element.kind == 'i' && extended < 0;
-  return {is_negative, is_negative ? -static_cast<std::uint64_t>(extended) : bits};
-}
-
-float float_of(std::uint64_t bits, Element element) {
-  if (element.kind != 'f') {
-    const Integer integer = integer_of(bits, element);
-    if (!integer.fits_float()) {
-      throw InputError(fmt::format("the integer {}{} does not fit float32 exactly", integer.is_negative ? "-" : "",
-                                   integer.magnitude));
-    }
-    return (integer.is_negative ? -1.0F : 1.0F) * static_cast<float>(integer.magnitude);
-  }
-  if (element.bytes == sizeof(float)) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  return element.bytes == sizeof(double) ? static_cast<float>(std::bit_cast<double>(bits)) : from_half(bits);
+void require_exact(Integer integer) {
+  if (integer.fits_float()) return;
+  throw InputError(
+      fmt::format("the integer {}{} does not fit float32 exactly", integer.is_negative ? "-" : "", integer.magnitude));
 }
 
 /// Where Fortran order keeps the element that has this index in C order.
@@ -116,9 +74,7 @@ struct Stored {
   [[nodiscard]] std::size_t count() const { return bytes.size() / element.bytes; }
   /// `index` is in C order.
   [[nodiscard]] std::uint64_t bits_at(std::size_t index) const {
-    const std::string_view own =
-        bytes.substr((is_fortran ? fortran_index(index, shape) : index) * element.bytes, element.bytes);
-    return element.is_big_endian ? big_endian(own) : little_endian(own);
+    return element.bits_at(bytes, is_fortran ? fortran_index(index, shape) : index);
   }
 };
 
@@ -142,7 +98,7 @@ Stored stored_in(std::string_view bytes) {
 bool needs_whole_array(const Stored& stored) {
   bool would_round = false;
   for (std::size_t i = 0; stored.element.kind != 'f' && i < stored.count(); ++i) {
-    const Integer integer = integer_of(stored.bits_at(i), stored.element);
+    const Integer integer = stored.element.integer_of(stored.bits_at(i));
     if (integer.is_negative) return false;
     would_round = would_round || !integer.fits_float();
   }
@@ -169,10 +125,14 @@ std::string encode(const std::vector<std::size_t>& shape, const std::vector<T>& 
 
 }  // namespace
 
-Array decode_npy(std::string_view bytes) {
+Array decode_npy(std::string_view bytes, LargeIntegers large) {
   const Stored stored = stored_in(bytes);
   Array array{stored.shape, std::vector<float>(stored.count())};
-  for (std::size_t i = 0; i < stored.count(); ++i) array.values[i] = float_of(stored.bits_at(i), stored.element);
+  for (std::size_t i = 0; i < stored.count(); ++i) {
+    const std::uint64_t bits = stored.bits_at(i);
+    if (large == LargeIntegers::kRefused && stored.element.kind != 'f') require_exact(stored.element.integer_of(bits));
+    array.values[i] = stored.element.float_of(bits);
+  }
   return array;
 }
 

@@ -10,9 +10,12 @@ namespace kernelscope {
 
 inline constexpr std::string_view kNpySignature = "\x93NUMPY";
 
+/// Those that a float cannot hold exactly.
+enum class LargeIntegers : std::uint8_t { kRefused, kRounded };
+
 /// Booleans, integers and floats of up to 64 bits, in either byte order and in C or Fortran order. Doubles are
-/// rounded; an integer that a float cannot hold exactly is an InputError.
-Array decode_npy(std::string_view bytes);
+/// rounded.
+Array decode_npy(std::string_view bytes, LargeIntegers large = LargeIntegers::kRefused);
 /// The same, but integers of 0 or more that a float would round give a WholeArray.
 Data decode_npy_exactly(std::string_view bytes);
 /// As float32.

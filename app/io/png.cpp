@@ -86,6 +86,12 @@ Picture decode_png(std::string_view bytes) {
   return upright(decode_with_stb(bytes, "PNG"), exif);
 }
 
+DeepPicture decode_deep_png(std::string_view bytes) {
+  if (!bytes.starts_with(kPngSignature)) throw InputError("is not a PNG");
+  check_chunks(bytes);
+  return decode_deep_with_stb(bytes);
+}
+
 std::string encode_png(const Picture& picture) {
   const int channels = channel_count(picture.is_grey, picture.has_alpha);
   require_few_enough_samples(picture.size, channels);

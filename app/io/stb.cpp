@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <stb_image.h>
 
+#include <algorithm>
 #include <limits>
 #include <memory>
 
@@ -31,6 +32,18 @@ Picture decode_with_stb(std::string_view bytes, std::string_view format) {
                                  reason != nullptr ? reason : "no reason given"));
   }
   return picture_from_samples(size, channels, {samples.get(), size.area() * channels});
+}
+
+DeepPicture decode_deep_with_stb(std::string_view bytes) {
+  const auto* const data = reinterpret_cast<const stbi_uc*>(bytes.data());
+  const auto length = static_cast<int>(std::min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()));
+  Size size;
+  int channels = 0;
+  const std::unique_ptr<stbi_us, decltype(&stbi_image_free)> samples(
+      stbi_load_16_from_memory(data, length, &size.width, &size.height, &channels, 1), &stbi_image_free);
+  if (!samples) throw InputError("the PNG is truncated or damaged");
+  if (channels > 2 || stbi_is_16_bit_from_memory(data, length) == 0) throw InputError("is not a 16-bit grey PNG");
+  return {size, {samples.get(), samples.get() + size.area()}};
 }
 
 void append_to_string(void* text, void* bytes, int count) {

@@ -80,7 +80,7 @@ Outcome test_demo(const Headless& headless, const Options& options, const DemoIn
   RunnerTrials trials(*runner, checks, options.customises_demo() ? nullptr : viewer, viewer == nullptr);
   try {
     if (options.customises_demo()) {
-      run_frames(*runner, options, options.frames.value_or(1));
+      run_frames(*runner, options, options.frames.value_or(runner->length().value_or(1)));
       trials.judge("as given");
     } else {
       runner->demo().autotest(trials);

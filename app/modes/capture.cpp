@@ -63,7 +63,8 @@ bool meets_expectation(const Data& actual, const Data& expected, const Options& 
   const Allowed& allowed = options.allowed;
   const Difference found =
       measure_difference(as_stored(actual, extension_of(options.expect)), expected, allowed.epsilon);
-  const double share = static_cast<double>(found.beyond_epsilon) / static_cast<double>(found.values);
+  const double share =
+      static_cast<double>(found.beyond_epsilon) / static_cast<double>(std::max<std::size_t>(found.values, 1));
   const bool passed =
       allowed.l2 ? found.relative_l2 <= *allowed.l2 : !std::isnan(found.largest) && share <= allowed.threshold;
   json["expect"] = {{"passed", passed},
@@ -98,7 +99,8 @@ ExitStatus run_capture(const Options& options) {
 
   const Headless headless(options, gl_need(options));
   const auto runner = headless.make_runner(demo, only_draws ? Sizes::kToSuitDevice : Sizes::kSameEverywhere);
-  const int frames = options.frames.value_or(only_draws && !options.screenshot.empty() ? best_frames(*runner) : 1);
+  const int frames = options.frames.value_or(only_draws && !options.screenshot.empty() ? best_frames(*runner)
+                                                                                       : runner->length().value_or(1));
   if (!options.record.empty()) {
     if (frames == 1 && !options.frames) say("recording one frame; --frames=300 would make five seconds");
     const Picture last = record(*runner, options, frames);

@@ -28,6 +28,7 @@ float scale_for(Size size) {
 void run_frames(Runner& runner, const Options& options, int frames) {
   Progress progress(runner.info().name, frames);
   for (int frame = 0; frame < frames; ++frame) {
+    runner.set_seen(frame == frames - 1);
     runner.step(options.size_or_default(), time_of(frame, options));
     runner.frame().device.wait();
     progress.advance();
@@ -86,6 +87,7 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
   Timer clock(Device::cpu());
   bool has_drawn = false;
   for (int frame = 0; frame < frames; ++frame, progress.advance()) {
+    runner.set_seen(frame >= frames - kMeasuredFrames);
     clock.start();
     runner.step(view.size, time_of(frame, options));
     runner.frame().device.wait();
@@ -109,7 +111,8 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
 }
 
 int best_frames(const Runner& runner) {
-  return runner.frame().device.is_gpu() ? runner.info().best_frames : runner.info().best_frames_on_cpu;
+  return runner.length().value_or(runner.frame().device.is_gpu() ? runner.info().best_frames
+                                                                 : runner.info().best_frames_on_cpu);
 }
 
 }  // namespace kernelscope

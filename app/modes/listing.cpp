@@ -13,7 +13,8 @@ namespace kernelscope {
 namespace {
 
 std::string default_text(const Parameter& parameter) {
-  const std::string text = to_text(parameter.default_value());
+  std::string text = to_text(parameter.default_value());
+  if (text.empty()) return "none";
   const std::optional<double> smaller = parameter.cpu_size();
   return smaller ? fmt::format("{} ({} when drawn on the CPU)", text, *smaller) : text;
 }
@@ -23,8 +24,8 @@ Json describe(const Parameter& parameter) {
   return {{"name", parameter.name},
           {"type", parameter.type_name()},
           {"default", json_of(parameter, parameter.default_value())},
-          {"min", is_choice ? Json() : json_of(parameter, parameter.range.min)},
-          {"max", is_choice ? Json() : json_of(parameter, parameter.range.max)},
+          {"min", parameter.has_range() ? json_of(parameter, parameter.range.min) : Json()},
+          {"max", parameter.has_range() ? json_of(parameter, parameter.range.max) : Json()},
           {"choices", is_choice ? Json(parameter.choices) : Json()},
           {"help", parameter.help}};
 }

@@ -8,6 +8,7 @@
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
 #include "app/io/file.h"
+#include "app/io/picture_file.h"
 #include "app/modes/headless.h"
 
 namespace kernelscope {
@@ -16,6 +17,16 @@ namespace {
 using Processor = MachineRequest::Processor;
 
 constexpr double kLongestFrameSeconds = 0.25;  // after a stall, time resumes rather than leaps
+constexpr std::string_view kUsualFilter = "sobel";
+
+/// Where a file goes that the present demo cannot open.
+std::string_view usual_demo_for(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) return "fusion";
+  if (extension == ".npy" || extension == ".raw") return "isosurface";
+  return extension == ".cu" ? "live" : kUsualFilter;
+}
 
 }  // namespace
 
@@ -82,23 +93,35 @@ void Session::toggle_device() {
 }
 
 Notice Session::open(const std::filesystem::path& path) {
-  const auto takes_files = [](const DemoInfo& demo) { return !demo.opens.empty(); };
-  const bool is_source = extension_of(path) == ".cu";
+  const std::string_view usual = usual_demo_for(path);
+  const auto other = std::ranges::find(demos_, usual, &DemoInfo::name);
+  const bool suits_another = other != demos_.end() && other->opens != runner_->info().opens;
+  const auto start_other = [&] {
+    start({.demo = other->name, .files = {path}, .seed = runner_->frame().seed}, machine_);
+  };
   if (extension_of(path) == ".json") {
     start(load_preset(path), machine_);
-  } else if (is_source && runner_->editable() == nullptr) {
-    start({.demo = "live", .files = {path}, .seed = runner_->frame().seed}, machine_);
-  } else if (!is_source && runner_->editable() != nullptr) {
-    Setup setup = runner_->setup();
-    setup.kernel.input = path;
-    start(setup, machine_);
-  } else if (const auto other = std::ranges::find_if(demos_, takes_files);
-             !takes_files(runner_->info()) && other != demos_.end()) {
-    start({.demo = other->name, .files = {path}, .seed = runner_->frame().seed}, machine_);
+  } else if (suits_another && (usual == "live" || runner_->info().opens.empty())) {
+    start_other();
   } else {
-    runner_->load(path);
+    try {
+      open_in_place(path);
+    } catch (const InputError&) {
+      if (!suits_another || (usual == kUsualFilter && !is_picture_extension(extension_of(path)))) throw;
+      start_other();
+    }
   }
   return {.text = "Opened " + path.string()};
+}
+
+void Session::open_in_place(const std::filesystem::path& path) {
+  if (runner_->editable() == nullptr || extension_of(path) == ".cu") {
+    runner_->load(path);
+    return;
+  }
+  Setup setup = runner_->setup();
+  setup.kernel.input = path;
+  start(setup, machine_);
 }
 
 Notice Session::save_source(const std::filesystem::path& path) {

@@ -85,15 +85,16 @@ void steer_framing(const Runner& runner, const Mouse& mouse, Area view, Commands
   const bool is_kernels_drag = mouse.is_left && runner.editable() != nullptr;
   if (is_kernels_drag || (mouse.zoom == 1 && !mouse.is_dragging())) return;
 
-  const float scale = framing.place(image.size, runner.frame().size).scale / ImGui::GetIO().DisplayFramebufferScale.x;
+  const Size subject = runner.canvas().subject();
+  const float scale = framing.place(subject, runner.frame().size).scale / ImGui::GetIO().DisplayFramebufferScale.x;
   const auto zoom = static_cast<float>(std::clamp<double>(framing.zoom * mouse.zoom, kZoomRange.min, kZoomRange.max));
   // The point under the mouse stays under it.
   const float pull = 1 - (framing.zoom / zoom);
   const ImVec2 shift(((mouse.position.x - (view.size.x / 2)) * pull) - mouse.moved.x,
                      ((mouse.position.y - (view.size.y / 2)) * pull) - mouse.moved.y);
   edit("zoom", zoom, kZoomRange, commands);
-  edit("center-x", framing.center_x + (shift.x / (scale * static_cast<float>(image.size.width))), {0, 1}, commands);
-  edit("center-y", framing.center_y + (shift.y / (scale * static_cast<float>(image.size.height))), {0, 1}, commands);
+  edit("center-x", framing.center_x + (shift.x / (scale * static_cast<float>(subject.width))), {0, 1}, commands);
+  edit("center-y", framing.center_y + (shift.y / (scale * static_cast<float>(subject.height))), {0, 1}, commands);
 }
 
 void follow_cursor(const Runner& runner, const Mouse& mouse, Area view, Commands& commands) {
@@ -102,13 +103,14 @@ void follow_cursor(const Runner& runner, const Mouse& mouse, Area view, Commands
   if (ImGui::IsItemHovered() || cursor.is_pressed) {
     cursor.x = mouse.position.x / view.size.x;
     cursor.y = mouse.position.y / view.size.y;
-    if (const Layer& image = runner.canvas().layer(LayerKind::kImage); image.is_shown() && !runner.camera()) {
+    if (runner.canvas().layer(LayerKind::kImage).is_shown() && !runner.camera()) {
+      const Size subject = runner.canvas().subject();
       const Size pixels = runner.frame().size;
-      const Placement place = runner.framing().place(image.size, pixels);
+      const Placement place = runner.framing().place(subject, pixels);
       cursor.x = ((cursor.x * static_cast<float>(pixels.width)) - place.left) /
-                 (place.scale * static_cast<float>(image.size.width));
+                 (place.scale * static_cast<float>(subject.width));
       cursor.y = ((cursor.y * static_cast<float>(pixels.height)) - place.top) /
-                 (place.scale * static_cast<float>(image.size.height));
+                 (place.scale * static_cast<float>(subject.height));
     }
   }
   if (cursor != runner.frame().cursor) commands.push_back({.kind = kMoveCursor, .cursor = cursor});

@@ -140,7 +140,7 @@ class ShownImage {
 }  // namespace
 
 void draw_image_overlay(const Runner& runner, Area view) {
-  if (runner.camera() || !runner.canvas().layer(LayerKind::kImage).is_shown()) return;
+  if (runner.camera() || runner.canvas().is_framed() || !runner.canvas().layer(LayerKind::kImage).is_shown()) return;
   const UseFont use(Font::kSmall);
   const ShownImage image(runner, view);
   image.label_pixels();

@@ -27,7 +27,7 @@ std::optional<Value> integer_widget(const Parameter& parameter) {
 
 std::optional<Value> number_widget(const Parameter& parameter) {
   double value = std::get<double>(parameter.value());
-  const Range& range = parameter.range;
+  const Range range = parameter.slider_range();
   if (!ImGui::SliderScalar("##", ImGuiDataType_Double, &value, &range.min, &range.max, "%.4g",
                            slider_flags(parameter))) {
     return std::nullopt;
@@ -72,12 +72,35 @@ std::optional<Value> vector_widget(const Parameter& parameter) {
   return Vec3d{held(parts[0]), held(parts[1]), held(parts[2])};
 }
 
+std::optional<Value> interval_widget(const Parameter& parameter) {
+  const auto before = std::get<Range>(parameter.value());
+  std::array ends{before.min, before.max};
+  const Range& range = parameter.range;
+  if (!ImGui::SliderScalarN("##", ImGuiDataType_Double, ends.data(), 2, &range.min, &range.max, "%.4g",
+                            slider_flags(parameter))) {
+    return std::nullopt;
+  }
+  return Range{std::min(ends[0], before.max), std::max(ends[1], before.min)};  // each end stops at the other
+}
+
+std::optional<Value> text_widget(const Parameter& parameter) {
+  constexpr std::size_t kLongestText = 512;
+  std::array<char, kLongestText> text{};
+  std::get<std::string>(parameter.value()).copy(text.data(), text.size() - 1);
+  // An empty field is usually on its way to something else, so it changes nothing.
+  const bool changed = ImGui::InputText("##", text.data(), text.size());
+  if (changed && text[0] != 0) return std::string(text.data());
+  return std::nullopt;
+}
+
 std::optional<Value> widget(const Parameter& parameter, float width) {
   ImGui::SetNextItemWidth(width);
   switch (parameter.type) {
     case Parameter::Type::kInteger: return integer_widget(parameter);
     case Parameter::Type::kNumber: return number_widget(parameter);
     case Parameter::Type::kChoice: return choice_widget(parameter, width);
+    case Parameter::Type::kInterval: return interval_widget(parameter);
+    case Parameter::Type::kText: return text_widget(parameter);
     default: return vector_widget(parameter);
   }
 }

@@ -10,6 +10,7 @@ namespace {
 using enum Command::Kind;
 
 constexpr int kButtonsPerRow = 3;
+constexpr std::size_t kDigitKeys = 9;
 
 float button_width() {
   const float gaps = ImGui::GetStyle().ItemSpacing.x * (kButtonsPerRow - 1);
@@ -28,7 +29,7 @@ void draw_demo_list(const Status& status, Commands& commands) {
     const DemoInfo& demo = status.demos[i];
     if (i % kButtonsPerRow != 0) ImGui::SameLine();
     if (chip(demo.name.c_str(), &demo == &status.runner->info(), width)) commands.push_back({kSelectDemo, demo.name});
-    tooltip(fmt::format("{} (key {})", demo.summary, i + 1));
+    tooltip(i < kDigitKeys ? fmt::format("{} (key {})", demo.summary, i + 1) : demo.summary);
   }
 }
 

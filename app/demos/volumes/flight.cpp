@@ -1,0 +1,188 @@
+#include "app/demos/volumes/flight.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "app/demos/volumes/sketcher.h"
+#include "app/demos/volumes/surface_checks.h"
+
+namespace kernelscope::isosurface {
+namespace {
+
+constexpr int kBlocksToSide = 4;
+constexpr float kTerrainVisibility = 2;
+constexpr float kCaveVisibility = 0.9F;
+/// For each sample of a side squared. It holds a straight flight, and the mesh grows for more.
+constexpr std::size_t kFirstRoom = 12;
+
+std::size_t units_of(MeshSize size) { return std::max(size.vertices, divide_up<std::size_t>(size.triangles, 2)); }
+MeshSize size_of(std::size_t units) { return {units, 2 * units}; }
+
+/// A larger mesh that starts as `mesh` does.
+MeshView enlarged(Device device, Canvas& canvas, MeshView mesh, MeshSize room) {
+  const Buffer<MeshVertex> vertices(device, mesh.vertices);
+  const Buffer<MeshTriangle> triangles(device, mesh.triangles);
+  mesh = canvas.mesh(room);
+  copy_bytes(device, mesh.vertices.data(), vertices.data(), vertices.span().size_bytes());
+  copy_bytes(device, mesh.triangles.data(), triangles.data(), triangles.span().size_bytes());
+  return mesh;
+}
+
+}  // namespace
+
+Flight::Flight(Device device, const Land& land, float iso)
+    : land_(land),
+      iso_(iso),
+      side_(divide_up(land.resolution, kBlocksToSide)),
+      extent_{side_ + 1, static_cast<int>(std::ceil(kLandHeight * static_cast<float>(land.resolution))) + 1, side_ + 1},
+      visibility_(land.shape == Shape::kCaves ? kCaveVisibility : kTerrainVisibility),
+      marcher_(device),
+      values_(device, count_of(Field{.extent = extent_, .apron = 1}.stored())),
+      room_(kFirstRoom * land.resolution * land.resolution) {}
+
+Field Flight::field_of(Place place, Kernel kernel, Buffer<float>& values) const {
+  const Field field{values.data(), extent_, 1};
+  const auto first = [&](std::int64_t block) {
+    return static_cast<int>(block * side_ % (std::int64_t{kLandPeriod} * land_.resolution));
+  };
+  fill_field(values.device(), kernel, land_, Vec3i{first(place.first), 0, first(place.second)} - all_axes(field.apron),
+             field.stored(), values.span());
+  return field;
+}
+
+Vec3d Flight::middle_of(Place place) const {
+  const double side = static_cast<double>(side_) / land_.resolution;
+  return {(static_cast<double>(place.first) + 0.5) * side, kLandHeight / 2,
+          (static_cast<double>(place.second) + 0.5) * side};
+}
+
+double Flight::distance_to(Place place, Vec3d eye) const {
+  const Vec3d offset = middle_of(place) - eye;
+  const double half = 0.5 * side_ / land_.resolution;
+  return std::hypot(std::max(std::abs(offset.x) - half, 0.0), std::max(std::abs(offset.z) - half, 0.0));
+}
+
+std::vector<Flight::Place> Flight::in_sight(const Frame& frame, Vec3d path) const {
+  const Vec3d eye = path + frame.camera.eye.as<double>();
+  const Pinhole view = pinhole_of(frame);
+  const float radius = length(extent_.as<float>()) / static_cast<float>(2 * land_.resolution);
+  const auto block_at = [&](double place) {
+    return static_cast<std::int64_t>(std::floor(place * land_.resolution / side_));
+  };
+  std::vector<Place> places;
+  for (std::int64_t x = block_at(eye.x - visibility_); x <= block_at(eye.x + visibility_); ++x) {
+    for (std::int64_t z = block_at(eye.z - visibility_); z <= block_at(eye.z + visibility_); ++z) {
+      if (distance_to({x, z}, eye) < visibility_ && view.may_see((middle_of({x, z}) - path).as<float>(), radius))
+        places.emplace_back(x, z);
+    }
+  }
+  std::ranges::stable_sort(places, {}, [&](Place place) { return distance_to(place, eye); });
+  return places;
+}
+
+std::size_t Flight::find_gap(std::size_t units) const {
+  std::map<std::size_t, std::size_t> taken;
+  for (const auto& [place, part] : blocks_) {
+    if (units_of(part.size) > 0) taken[part.first.vertices] = units_of(part.size);
+  }
+  std::size_t start = 0;
+  for (const auto& [first, length] : taken) {
+    if (first - start >= units) break;
+    start = first + length;
+  }
+  return start;
+}
+
+void Flight::make_block(Place place, Kernel kernel, Canvas& canvas, MeshView& mesh) {
+  const MeshSize size = marcher_.count(kernel, field_of(place, kernel, values_), iso_);
+  const MeshSize first = size_of(find_gap(units_of(size)));
+  if (mesh.vertices.empty()) mesh = canvas.mesh(size_of(room_));
+  if (const std::size_t end = first.vertices + units_of(size); end > room_) {
+    mesh = enlarged(values_.device(), canvas, mesh, size_of(end + (end / 2)));
+    room_ = mesh.vertices.size();
+  }
+  marcher_.emit({mesh.vertices.subspan(first.vertices), mesh.triangles.subspan(first.triangles)});
+  blocks_[place] = {first, size, {}};
+}
+
+double Flight::show(const Frame& frame, Canvas& canvas, double flown) {
+  const Vec3d path = flight_path(land_.shape, -flown);
+  if (!canvas.had(LayerKind::kVertices)) blocks_.clear();
+  std::erase_if(blocks_, [&](const auto& block) {
+    return distance_to(block.first, path + frame.camera.eye.as<double>()) > visibility_;
+  });
+
+  // Offsets count from a voxel near the path, so that they stay small and exact.
+  const auto resolution = static_cast<double>(land_.resolution);
+  const Vec3d anchor{std::floor(path.x * resolution), 0, std::floor(path.z * resolution)};
+  Scenery scenery{.look = land_.shape == Shape::kCaves ? Scenery::Look::kCaves : Scenery::Look::kTerrain,
+                  .scale = all_axes(1 / resolution).as<float>(),
+                  .shift = ((anchor / resolution) - path).as<float>(),
+                  .visibility = visibility_,
+                  .sea_level = kSeaLevel};
+  MeshView mesh;
+  double voxels = 0;
+  for (const Place& place : in_sight(frame, path)) {
+    if (!blocks_.contains(place)) {
+      if (voxels > frame.allowance) continue;
+      make_block(place, frame.kernel, canvas, mesh);
+      voxels += static_cast<double>(count_of(extent_));
+    }
+    scenery.parts.push_back(blocks_.at(place));
+    scenery.parts.back().offset =
+        (Vec3<std::int64_t>{place.first * side_, 0, place.second * side_}.as<double>() - anchor).as<float>();
+  }
+  canvas.show(std::move(scenery));
+  return voxels;
+}
+
+MeshSize Flight::held() const {
+  MeshSize sum;
+  for (const auto& [place, part] : blocks_)
+    sum = {sum.vertices + part.size.vertices, sum.triangles + part.size.triangles};
+  return sum;
+}
+
+/// Vertices in a block's far faces that its neighbours lack, or have in another place or with another normal.
+double Flight::count_cracks(const Canvas& canvas, Place place) const {
+  std::size_t cracks = 0;
+  for (const Vec3i step : {Vec3i{1, 0, 0}, Vec3i{0, 0, 1}}) {
+    const auto neighbour = blocks_.find({place.first + step.x, place.second + step.z});
+    if (neighbour == blocks_.end()) continue;
+    const auto face = [&](const Scenery::Part& part, int depth) {
+      std::set<std::array<float, 6>> found;
+      for (const auto& [position, normal] : canvas.read(part).vertices) {
+        const Vec3f own = position - (step * depth).as<float>();
+        // A vertex that rounds onto a sample may be on an edge that only one of the two has.
+        const bool is_on_sample = floor_of(own).as<float>() == own;
+        if (dot(own, step.as<float>()) == 0 && !is_on_sample)
+          found.insert({own.x, own.y, own.z, normal.x, normal.y, normal.z});
+      }
+      return found;
+    };
+    std::vector<std::array<float, 6>> unmatched;
+    std::ranges::set_symmetric_difference(face(blocks_.at(place), side_), face(neighbour->second, 0),
+                                          std::back_inserter(unmatched));
+    cracks += unmatched.size();
+  }
+  return static_cast<double>(cracks);
+}
+
+void Flight::verify(const Frame& frame, const Canvas& canvas, Checks& checks) const {
+  constexpr std::size_t kAffordableVoxels = 4'000'000;
+  if (blocks_.empty()) return;
+  Buffer<float> values(frame.device, values_.size());
+  SurfaceErrors errors;
+  double cracks = 0;
+  for (const std::size_t index : checks.pick(blocks_.size(), kAffordableVoxels / values_.size())) {
+    const auto& [place, part] = *std::next(blocks_.begin(), static_cast<std::ptrdiff_t>(index));
+    field_of(place, frame.kernel, values);
+    errors.add({values.download().data(), extent_, 1}, iso_, canvas.read(part));
+    cracks += count_cracks(canvas, place);
+  }
+  errors.report(checks);
+  checks.expect_within("cracks between blocks", cracks, 0);
+}
+
+}  // namespace kernelscope::isosurface

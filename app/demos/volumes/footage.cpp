@@ -1,0 +1,63 @@
+#include "app/demos/volumes/footage.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/core/console.h"
+#include "app/io/file.h"
+
+namespace kernelscope::fusion {
+namespace {
+
+float median_metres(std::vector<std::uint16_t> millimetres) {
+  std::erase_if(millimetres, [](std::uint16_t depth) { return depth == 0 || depth == UINT16_MAX; });
+  if (millimetres.empty()) return 1;
+  const auto middle = millimetres.begin() + (std::ssize(millimetres) / 2);
+  std::ranges::nth_element(millimetres, middle);
+  return static_cast<float>(*middle) / 1000;
+}
+
+/// Recordings disagree on which axis is up, but a sensor is held more or less upright.
+Pose upright_for(const Pose& sensor) {
+  Vec3f up{0, 1, 0};
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const Vec3f candidate : {axis_step(axis).as<float>(), -axis_step(axis).as<float>()}) {
+      if (dot(candidate, sensor.down) < dot(up, sensor.down)) up = candidate;
+    }
+  }
+  const Vec3f x = up.x != 0 ? Vec3f{0, 1, 0} : Vec3f{1, 0, 0};
+  return {x, up, cross(x, up), {}};
+}
+
+}  // namespace
+
+void Footage::open(const std::filesystem::path& path) {
+  DepthFolder folder = read_depth_folder(path, kFarthestPose);
+  const Pose first = folder.frames.front().pose;
+  typical_depth_ = median_metres(read_pictures(folder.frames.front()).depth.samples);
+  upright_ = upright_for(first);
+  // A step back, up and aside, to show that it is a model.
+  home_ = {upright_.turn_back(first.to_world(Vec3f{0.2F, -0.14F, -0.3F} * typical_depth_)),
+           upright_.turn_back(first.to_world({0, 0, typical_depth_})), 52};
+  for (const std::string& warning : folder.skipped) say(warning);
+  folder_ = std::move(folder);
+}
+
+void Footage::take(Device device, int index, DepthFrame& frame) const {
+  if (!folder_) {
+    take_shot(device, sensor, index, frame);
+    return;
+  }
+  const RecordedFrame& recorded = folder_->frames.at(index);
+  const RecordedPictures pictures = read_pictures(recorded);
+  Pinhole camera = folder_->lens;
+  camera.size = pictures.depth.size;
+  camera.pose = recorded.pose;
+  if (!(camera.cx > -1 && camera.cy > -1 && camera.cx < static_cast<float>(camera.size.width) &&
+        camera.cy < static_cast<float>(camera.size.height))) {
+    throw InputError(about_file(recorded.depth, "does not hold the centre that camera-intrinsics.txt gives"));
+  }
+  frame = {camera, {device, pictures.depth.samples}, {device, pictures.colours}};
+}
+
+}  // namespace kernelscope::fusion

@@ -1,0 +1,213 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/demos/volumes/fusion_checks.h"
+#include "app/demos/volumes/sketcher.h"
+#include "app/demos/volumes/volumes.h"
+#include "app/io/file.h"
+#include "kernels/fusion/map_mesh.h"
+#include "kernels/fusion/pictures.h"
+
+namespace kernelscope {
+namespace fusion {
+namespace {
+
+constexpr float kDefaultVoxel = 0.01F;
+constexpr float kInputShare = 0.22F;  // of the view's width
+
+enum class Viewpoint : std::uint8_t { kFree, kSensor };
+
+class Fusion final : public Demo {
+ public:
+  void declare(Parameters& parameters) override {
+    parameters.add("view", style_.look, {"shaded", "normals", "depth", "intervals"},
+                   "What the cast shows; a long interval is bright");
+    parameters.add("camera", viewpoint_, {"free", "sensor"}, "Where the rays start");
+    parameters.add("normals", style_.normals, {"gradient", "depth"},
+                   "From the field's gradient, or from the depth map");
+    parameters.add("voxel", style_.voxel_size, {widen(kSmallestVoxel), 0.25}, "A voxel's side, in metres")
+        .logarithmic();
+    parameters.add("noise", footage_.sensor.noise, {0, 0.01},
+                   "Built-in sensor: metres at 1 m, growing with the depth's square");
+    parameters.add("pixels", footage_.sensor.width, {4, 2048}, "Built-in sensor: its width").logarithmic().on_cpu(256);
+    parameters.add("shots", footage_.sensor.shots, {1, 10'000}, "Built-in sensor: frames to its circle")
+        .logarithmic()
+        .on_cpu(90);
+  }
+
+  [[nodiscard]] std::optional<Camera> home_camera() const override { return footage_.home(); }
+  [[nodiscard]] std::optional<int> length() const override { return footage_.count(); }
+
+  void load(const std::filesystem::path& file) override {
+    footage_.open(file);
+    restart();
+  }
+
+  void restart() override { map_.reset(); }
+
+  void prepare(const Frame& frame) override {
+    footage_.sensor.seed = frame.seed;
+    kernel_ = frame.kernel;
+    if (!map_ || map_->view().voxel_size != style_.voxel_size ||
+        (footage_.is_built_in() && footage_.sensor != started_with_)) {
+      map_.reset();
+      map_ = std::make_unique<VoxelMap>(frame.device, style_.voxel_size);
+      started_with_ = footage_.sensor;
+      taken_ = fused_ = 0;
+      sketcher_.spoil();
+    }
+    has_new_frame_ = false;
+    if (frame.paused || taken_ == footage_.count()) return;
+    footage_.take(frame.device, taken_++, next_);  // counted first, so that a window gets past a bad picture
+    has_new_frame_ = true;
+  }
+
+  void step(const Frame& frame, Canvas& canvas) override {
+    if (has_new_frame_) {
+      map_->fuse(frame.kernel, next_.view());
+      std::swap(before_, last_);
+      std::swap(last_, next_);
+      ++fused_;
+      sketcher_.spoil();
+    }
+    if (frame.is_seen) draw(frame, canvas);
+  }
+
+  [[nodiscard]] Work work() const override { return {has_new_frame_ ? 1.0 : 0.0, "frames"}; }
+
+  Readouts report(const Frame& frame, const Canvas& /*canvas*/, double /*rate*/) override {
+    if (!map_) return {};
+    Readouts readouts{
+        {"frames_fused", "", static_cast<double>(fused_)},
+        {"", "Frames", fmt::format("{} of {}", fused_, footage_.count())},
+        {"frames_skipped", footage_.skipped() > 0 ? "Skipped" : "", static_cast<double>(footage_.skipped())},
+        {"blocks", "Blocks", static_cast<double>(map_->blocks())},
+        {"memory_mib", "Memory", static_cast<double>(map_->bytes()) / kMebibyte, "MiB"}};
+    // It takes a cast of its own, which a window can afford only once the fusing has ended.
+    if (fused_ == 0 || (frame.is_paced() && taken_ < footage_.count())) return readouts;
+    if (has_new_frame_ || errors_.empty()) {
+      const std::vector<Hit> hits = cast_from_sensor();
+      errors_ = {{"median_error_m", "From the input", cast_back(last_, hits).median_error, "m"}};
+      if (footage_.is_built_in())
+        errors_.push_back({"scene_error_m", "From the scene", distance_to_scene(last_.sensor, hits), "m"});
+    }
+    readouts.insert(readouts.end(), errors_.begin(), errors_.end());
+    return readouts;
+  }
+
+  Data results(const Canvas& /*canvas*/, std::string_view extension) override {
+    if (extension != ".npy") return mesh_of(map_->download());
+    const Size size = last_.sensor.size;
+    Array depths{.shape = {static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width)}};
+    std::ranges::transform(cast_from_sensor(), std::back_inserter(depths.values), &Hit::depth);
+    return depths;
+  }
+
+  void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
+    if (!map_ || fused_ == 0) return;
+    check_map(frame.kernel, *map_, footage_, fused_ > 1 ? before_ : last_, last_, checks);
+    check_painted(canvas, checks);
+  }
+
+  void autotest(Trials& trials) override {
+    trials.run("one frame", {{"pixels", "67"}, {"voxel", "0.03"}, {"noise", "0"}, {"view", "intervals"}});
+    trials.run("a circle",
+               {{"pixels", "97"}, {"voxel", "0.02"}, {"shots", "7"}, {"camera", "sensor"}, {"normals", "depth"}}, 7,
+               {33, 65});
+    trials.run("coarse", {{"pixels", "81"}, {"voxel", "0.05"}, {"view", "normals"}, {"eye", "0.1,0.02,0.1"}}, 3,
+               {1, 1});
+  }
+
+  std::unique_ptr<Workload> workload(const Frame& frame) override {
+    footage_.sensor.seed = frame.seed;
+    return make_workload(frame.device, footage_, style_.voxel_size);
+  }
+
+  std::vector<Case> cases(const Frame& frame) override {
+    Footage footage = footage_;
+    footage.sensor = {.width = frame.device.is_gpu() ? 640 : 320};
+    const bool is_small = footage.is_built_in() && !frame.device.is_gpu();
+    return {
+        {is_small ? "fusion/qvga" : "fusion/vga", [=] { return make_workload(frame.device, footage, kDefaultVoxel); }}};
+  }
+
+ private:
+  std::vector<Hit> cast_from_sensor() {
+    caster_.cast(kernel_, *map_, last_.sensor);
+    return caster_.download();
+  }
+
+  /// Centred in what the input's pictures leave of the view.
+  [[nodiscard]] Pinhole view_for(const Frame& frame) const {
+    Pinhole view = pinhole_of(frame);
+    const auto width = static_cast<float>(frame.size.width);
+    view.cx += width * kInputShare / 2;
+    const Pose& upright = footage_.upright();
+    view.pose = {upright.turn(view.pose.right), upright.turn(view.pose.down), upright.turn(view.pose.forward),
+                 upright.turn(view.pose.position)};
+    if (viewpoint_ == Viewpoint::kFree || fused_ == 0) return view;
+    const Pinhole& sensor = last_.sensor;
+    const float scale = std::min(width * (1 - kInputShare) / static_cast<float>(sensor.size.width),
+                                 static_cast<float>(frame.size.height) / static_cast<float>(sensor.size.height));
+    return {view.size, sensor.fx * scale, sensor.fy * scale, view.cx, view.cy, sensor.pose};
+  }
+
+  void draw(const Frame& frame, Canvas& canvas) {
+    style_.typical_depth = footage_.typical_depth();
+    if (std::exchange(drawn_style_, style_) != style_) sketcher_.spoil();
+    const ImageView<Rgba8> whole = canvas.image(frame.size);
+    sketcher_.draw(frame, canvas, whole, view_for(frame), [&](const Pinhole& view, ImageView<Rgba8> image) {
+      paint_cast(frame.device, caster_.cast(frame.kernel, *map_, view), style_, image);
+    });
+    if (fused_ > 0) draw_input(frame, whole);
+  }
+
+  void draw_input(const Frame& frame, ImageView<Rgba8> image) const {
+    const int margin = image.width / 80;
+    const int pictures = last_.colours.size() > 0 ? 2 : 1;
+    const Size shot = last_.sensor.size;
+    const double scale = std::min(((double{kInputShare} * image.width) - margin) / shot.width,
+                                  (static_cast<double>(image.height) / pictures - (2 * margin)) / shot.height);
+    const Size size{static_cast<int>(scale * shot.width), static_cast<int>(scale * shot.height)};
+    if (size.width <= 0 || size.height <= 0) return;
+    for (int picture = 0; picture < pictures; ++picture) {
+      paint_input(frame.device, last_.view(), picture == 1, style_.typical_depth,
+                  {margin, margin + (picture * (size.height + margin))}, size, image);
+    }
+  }
+
+  Footage footage_;
+  Style style_{.voxel_size = kDefaultVoxel};
+  Viewpoint viewpoint_ = Viewpoint::kFree;
+
+  std::unique_ptr<VoxelMap> map_;
+  Sensor started_with_;
+  Kernel kernel_ = Kernel::kTuned;
+  DepthFrame before_, last_, next_;
+  int taken_ = 0;
+  int fused_ = 0;
+  bool has_new_frame_ = false;
+  Caster caster_;
+  Sketcher sketcher_;
+  Style drawn_style_;
+  Readouts errors_;
+};
+
+}  // namespace
+}  // namespace fusion
+
+DemoInfo fusion_demo() {
+  return {.name = "fusion",
+          .summary = "Noisy depth pictures, fused into one clean model",
+          .about =
+              "Each frame makes hashed blocks of voxels around what it measured, blends its distances into them, and "
+              "splats the blocks to bound the rays that show the model. The tuned kernels skip blocks out of sight, "
+              "and a ray remembers its block. The latency of its loads bounds it.",
+          .opens = "a folder of depth frames",
+          .formats = {".ply", ".obj", ".npy"},
+          .make = make_demo<fusion::Fusion>};
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,178 @@
+#include "app/demos/volumes/fusion_checks.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/fusion/reference.h"
+
+namespace kernelscope::fusion {
+namespace {
+
+constexpr std::size_t kAffordableLookups = 100'000;
+constexpr double kAffordableRaySteps = 3e6;
+
+/// 0 for none; NaN if any is.
+double median(std::vector<double> values) {
+  if (values.empty()) return 0;
+  if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return NAN;
+  const auto middle = values.begin() + (std::ssize(values) / 2);
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+/// A frame on the host.
+struct HostFrame {
+  explicit HostFrame(const DepthFrame& frame)
+      : millimetres(frame.millimetres.download()), view{frame.sensor, millimetres.data()} {}
+
+  std::vector<std::uint16_t> millimetres;
+  DepthView view;
+};
+
+/// In a map of its own that starts too small, since the user's must not change.
+void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& before, const DepthFrame& last,
+                    Checks& checks) {
+  VoxelMap map(like.device(), like.view().voxel_size, 1);
+  map.fuse(kernel, before.view());
+  const ReferenceMap reference(map.download());
+  map.fuse(kernel, last.view());
+  const MapCopy fused = map.download();
+  if (fused.voxels.empty()) return;
+  const HostFrame frame(last);
+  Comparison voxels;
+  for (const std::size_t index : checks.pick(fused.voxels.size(), kAffordableLookups)) {
+    const Vec3i point =
+        (fused.places[index / kBlockVoxels] * kBlockSide) + point_in(all_axes(kBlockSide), index % kBlockVoxels);
+    if (const std::optional<ReferenceVoxel> expected = reference.after(point, frame.view)) {
+      voxels.add(fused.voxels[index].distance, expected->distance);
+      voxels.add(fused.voxels[index].weight, expected->weight);
+    }
+  }
+  const double rounding = 1e-6 * (10 + length(last.sensor.pose.position)) / (kTruncation * fused.voxel_size);
+  checks.compare("voxels", std::move(voxels), rounding);
+}
+
+void check_blocks(const ReferenceMap& reference, const DepthView& frame, Checks& checks) {
+  double lacking = 0;
+  for (const std::size_t index : checks.pick(frame.sensor.size.area(), kAffordableLookups)) {
+    const Vec3d point = reference_point(frame.sensor, position_of(index, frame.sensor.size.width), frame.metres(index));
+    if (frame.metres(index) > 0 && !reference.has_block_around(point)) ++lacking;
+  }
+  checks.expect_within("measured points with no block", lacking, 0);
+}
+
+/// Rays that graze an edge, or the rim of what was seen, may hit or miss by where their steps fall.
+void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<const Hit> hits, double voxel_size,
+                double farthest, Checks& checks) {
+  std::vector<double> errors;
+  const std::vector<std::size_t> picked =
+      checks.pick(hits.size(), static_cast<std::size_t>(kAffordableRaySteps * voxel_size / (3 * farthest)));
+  for (const std::size_t index : picked) {
+    const double expected = reference.depth_seen(camera, position_of(index, camera.size.width), farthest);
+    if (expected != 0 || hits[index].depth != 0) errors.push_back(std::abs(hits[index].depth - expected) / voxel_size);
+  }
+  const auto astray = std::ranges::count_if(errors, [](double error) { return !(error < 0.5); });
+  checks.expect_within("share of rays off the reference by half a voxel",
+                       static_cast<double>(astray) / static_cast<double>(picked.size()), 0.03);
+  checks.expect_within("median ray's error, in voxels", median(errors), 0.01);
+}
+
+class Fusing final : public Workload {
+ public:
+  Fusing(Device device, const Footage& footage, float voxel_size)
+      : footage_(footage), map_(device, voxel_size), frames_(std::min(footage.count(), kFrames)) {
+    for (int index = 0; index < std::ssize(frames_); ++index) {
+      footage.take(device, index * (footage.count() / static_cast<int>(frames_.size())), frames_[index]);
+    }
+  }
+
+  void run(Kernel kernel) override {
+    const DepthFrame& frame = frames_[turn_++ % frames_.size()];
+    map_.fuse(kernel, frame.view());
+    caster_.cast(kernel, map_, frame.sensor);
+  }
+
+  void verify(Kernel kernel, Checks& checks) override {
+    for (std::size_t frame = 0; frame < frames_.size(); ++frame) run(kernel);
+    check_map(kernel, map_, footage_, frames_.front(), frames_.back(), checks);
+  }
+
+  [[nodiscard]] Work work() const override { return {1, "frames"}; }
+
+ private:
+  static constexpr int kFrames = 24;
+
+  Footage footage_;
+  VoxelMap map_;
+  Caster caster_;
+  std::vector<DepthFrame> frames_;
+  std::size_t turn_ = 0;
+};
+
+}  // namespace
+
+CastBack cast_back(const DepthFrame& frame, std::span<const Hit> hits) {
+  const HostFrame host(frame);
+  std::vector<double> errors;
+  double missed = 0;
+  for (std::size_t index = 0; index < hits.size(); ++index) {
+    if (host.view.metres(index) == 0) continue;
+    if (hits[index].depth == 0) {
+      ++missed;
+    } else {
+      errors.push_back(std::abs(hits[index].depth - host.view.metres(index)));
+    }
+  }
+  return {median(errors), missed / std::max(missed + static_cast<double>(errors.size()), 1.0)};
+}
+
+double distance_to_scene(const Pinhole& camera, std::span<const Hit> hits) {
+  std::vector<double> distances;
+  for (std::size_t index = 0; index < hits.size(); ++index) {
+    const float depth = hits[index].depth;
+    if (std::isnan(depth)) return NAN;
+    if (depth != 0)
+      distances.push_back(
+          distance_to_still_life(reference_point(camera, position_of(index, camera.size.width), depth)));
+  }
+  return median(distances);
+}
+
+void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const DepthFrame& before,
+               const DepthFrame& last, Checks& checks) {
+  const double voxel_size = map.view().voxel_size;
+  Caster caster;
+  caster.cast(kernel, map, last.sensor);
+  caster.poison();
+  caster.cast(kernel, map, last.sensor);
+  const std::vector<Hit> hits = caster.download();
+  const HostFrame frame(last);
+  double farthest = 0;
+  for (std::size_t index = 0; index < hits.size(); ++index)
+    farthest = std::max<double>({farthest, frame.view.metres(index), hits[index].depth});
+
+  const ReferenceMap reference(map.download());
+  check_blending(kernel, map, before, last, checks);
+  check_blocks(reference, frame.view, checks);
+  check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size), checks);
+
+  const double depth = footage.typical_depth();
+  const double footprint = depth / last.sensor.fx;
+  const CastBack back = cast_back(last, hits);
+  checks.expect_within("share of measured pixels that a cast misses", back.share_missed,
+                       0.1 + (2 * voxel_size / depth));
+  if (footage.is_built_in()) {
+    checks.expect_within("median distance to the scene, in metres", distance_to_scene(last.sensor, hits),
+                         (0.1 * voxel_size) + (0.2 * footprint) + (0.4 * footage.sensor.noise * depth * depth));
+  } else {
+    constexpr double kSensorsError = 0.01;
+    checks.expect_within("median cast from the input, in metres", back.median_error,
+                         std::max(kSensorsError, voxel_size));
+  }
+}
+
+std::unique_ptr<Workload> make_workload(Device device, const Footage& footage, float voxel_size) {
+  return std::make_unique<Fusing>(device, footage, voxel_size);
+}
+
+}  // namespace kernelscope::fusion

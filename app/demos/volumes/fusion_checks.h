@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/core/checks.h"
+#include "app/core/workload.h"
+#include "app/demos/volumes/footage.h"
+#include "kernels/fusion/caster.h"
+
+namespace kernelscope::fusion {
+
+/// How a cast from a frame's pose agrees with that frame.
+struct CastBack {
+  double median_error = 0;  // in metres, where both have a depth
+  double share_missed = 0;  // of the measured pixels
+};
+
+CastBack cast_back(const DepthFrame& frame, std::span<const Hit> hits);
+
+/// The median distance, in metres, from what was cast to the built-in scene.
+double distance_to_scene(const Pinhole& camera, std::span<const Hit> hits);
+
+/// `last` was fused into `map` after `before`, which may be the same frame.
+void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const DepthFrame& before,
+               const DepthFrame& last, Checks& checks);
+
+/// Times allocating, fusing and casting a frame, over a few of the footage's in turn.
+std::unique_ptr<Workload> make_workload(Device device, const Footage& footage, float voxel_size);
+
+}  // namespace kernelscope::fusion

@@ -1,0 +1,116 @@
+#include "app/demos/volumes/lyapunov_checks.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/core/canvas.h"
+#include "kernels/lyapunov/pictures.h"
+
+namespace kernelscope::lyapunov {
+namespace {
+
+constexpr double kSettled = -0.1;
+constexpr double kTolerance = 0.01;
+constexpr double kShareAllowedOff = 0.005;
+constexpr double kAffordableSteps = 3e7;
+constexpr double kMostPicked = 20'000;
+/// A desktop GPU ends a launch of seconds; the simple kernel takes about a quarter of one for this.
+constexpr double kStepsInLaunch = 2e11;
+
+std::size_t affordable(const Orbit& orbit) {
+  return static_cast<std::size_t>(std::min(kAffordableSteps / orbit.steps(), kMostPicked));
+}
+
+class SettledShare {
+ public:
+  void add(double reference, bool agrees) {
+    if (reference >= kSettled) return;
+    ++settled_;
+    off_ += agrees ? 0 : 1;
+  }
+  [[nodiscard]] double off() const { return off_ / std::max(settled_, 1.0); }
+
+ private:
+  double settled_ = 0;
+  double off_ = 0;
+};
+
+class WholeVolume final : public Workload {
+ public:
+  WholeVolume(Device device, const Orbit& orbit, const RateGrid& grid)
+      : orbit_(orbit), grid_(grid), exponents_(device, count_of(grid.extent)) {}
+
+  void run(Kernel kernel) override {
+    const std::size_t width = grid_.extent.x;
+    const auto rows =
+        static_cast<int>(std::min<double>(kStepsInLaunch / (orbit_.steps() * grid_.extent.x), grid_.rows()));
+    for (int first = 0; first < grid_.rows(); first += rows) {
+      compute_rows(exponents_.device(), kernel, orbit_, grid_, first,
+                   exponents_.span().subspan(first * width, std::min(rows, grid_.rows() - first) * width));
+    }
+  }
+
+  void verify(Kernel kernel, Checks& checks) override {
+    exponents_.fill_with_byte(kFloatPoison);
+    run(kernel);
+    check_exponents(orbit_, grid_, exponents_, grid_.rows(), checks);
+  }
+
+  [[nodiscard]] Work work() const override { return work_of(orbit_, exponents_.size()); }
+
+ private:
+  Orbit orbit_;
+  RateGrid grid_;
+  Buffer<float> exponents_;
+};
+
+}  // namespace
+
+void check_exponents(const Orbit& orbit, const RateGrid& grid, const Buffer<float>& exponents, int rows,
+                     Checks& checks) {
+  // No factor exceeds the highest rate.
+  const double highest = std::log(kHighestRate) + kTolerance;
+  const std::size_t count = static_cast<std::size_t>(rows) * grid.extent.x;
+  const std::vector<std::size_t> picked = checks.pick(count, affordable(orbit));
+  const std::vector<float> all = picked.size() == count ? exponents.download() : std::vector<float>();
+  SettledShare settled;
+  double impossible = 0;
+  double drift = 0;
+  for (const std::size_t index : picked) {
+    float value = all.empty() ? 0 : all[index];
+    if (all.empty()) copy_bytes(exponents.device(), &value, exponents.data() + index, sizeof value);
+    const double reference = reference_exponent(orbit, grid.rates(point_in(grid.extent, index)));
+    settled.add(reference, value == reference || std::abs(value - reference) <= kTolerance);
+    impossible += value <= highest ? 0 : 1;
+    if (reference >= kSettled) drift += std::clamp(value - reference, -1.0, 1.0);
+  }
+  checks.expect_within("share of settled voxels off by over 0.01", settled.off(), kShareAllowedOff);
+  checks.expect_within("voxels that are NaN or above ln 4", impossible, 0);
+  checks.expect_within("mean error of the other voxels", std::abs(drift) / static_cast<double>(picked.size()),
+                       kTolerance);
+}
+
+void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, std::span<const Rgba8> pixels,
+                 Checks& checks) {
+  constexpr int kLevels = 5;  // what an error of kTolerance can do
+  SettledShare settled;
+  for (const std::size_t index : checks.pick(pixels.size(), affordable(orbit))) {
+    const Vec3i point = point_in(grid.extent, index);
+    const Vec3f place = view.through(point.x, point.y);
+    if (std::max(std::abs(place.x), std::abs(place.y)) > 0.499F) continue;
+    const double reference = reference_exponent(orbit, grid.rates(point));
+    const Rgba8 wanted = slice_colour(static_cast<float>(reference));
+    const Rgba8 shown = pixels[index];
+    settled.add(reference, std::max({std::abs(shown.r - wanted.r), std::abs(shown.g - wanted.g),
+                                     std::abs(shown.b - wanted.b)}) <= kLevels);
+  }
+  checks.expect_within("share of settled pixels in another colour", settled.off(), kShareAllowedOff);
+}
+
+Work work_of(const Orbit& orbit, std::size_t voxels) { return {static_cast<double>(voxels), "voxels", orbit.steps()}; }
+
+std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid) {
+  return std::make_unique<WholeVolume>(device, orbit, grid);
+}
+
+}  // namespace kernelscope::lyapunov

@@ -1,0 +1,23 @@
+// Chaos makes an exponent differ between precisions, so only orbits that the reference finds settled must agree.
+#pragma once
+
+#include "app/core/checks.h"
+#include "app/core/workload.h"
+#include "kernels/lyapunov/lyapunov.h"
+#include "kernels/runtime/buffer.h"
+#include "kernels/volume/pinhole.h"
+
+namespace kernelscope::lyapunov {
+
+/// Of the first `rows`.
+void check_exponents(const Orbit& orbit, const RateGrid& grid, const Buffer<float>& exponents, int rows,
+                     Checks& checks);
+
+/// `pixels` are the first rows of a slice whose pixels have the rates of `grid`.
+void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, std::span<const Rgba8> pixels,
+                 Checks& checks);
+
+Work work_of(const Orbit& orbit, std::size_t voxels);
+std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid);
+
+}  // namespace kernelscope::lyapunov

@@ -1,0 +1,84 @@
+#include "app/demos/volumes/sketcher.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "kernels/volume/shading.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr double kPaintingMs = 16;
+constexpr double kFirstPixelsOnCpu = 2e4;
+constexpr double kFirstPixelsOnGpu = 4e6;
+constexpr double kFastestGrowth = 1.3;  // a band of empty sky says little of the next
+
+}  // namespace
+
+Pinhole pinhole_of(const Frame& frame) {
+  const CameraAxes axes = frame.camera.axes();
+  const auto width = static_cast<float>(frame.size.width);
+  const auto height = static_cast<float>(frame.size.height);
+  const float focal = height / 2 / std::tan(frame.camera.fov * std::numbers::pi_v<float> / 360);
+  return {frame.size,
+          focal,
+          focal,
+          (width - 1) / 2,
+          (height - 1) / 2,
+          {axes.right, -axes.up, axes.forward, frame.camera.eye}};
+}
+
+double Sketcher::affordable_pixels(const Frame& frame) {
+  if (!timer_) {
+    timer_.emplace(frame.device);
+    affordable_ = frame.device.is_gpu() ? kFirstPixelsOnGpu : kFirstPixelsOnCpu;
+  }
+  if (!frame.is_paced()) return INFINITY;
+  if (const double pixels = std::exchange(timed_pixels_, 0); pixels > 0) {
+    affordable_ =
+        std::min(pixels * kPaintingMs / timer_->milliseconds(), std::max(affordable_, kFastestGrowth * pixels));
+  }
+  return affordable_;
+}
+
+void Sketcher::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> image, const Pinhole& view,
+                    const Paint& paint) {
+  const bool starts_anew = std::exchange(is_spoilt_, false) || view != view_ || canvas.is_new(LayerKind::kImage);
+  if (starts_anew) sharp_rows_ = 0;
+  if (sharp_rows_ == image.height) return;
+  view_ = view;
+  const double affordable = affordable_pixels(frame);
+  const auto timed_paint = [&, &timer = *timer_](const Pinhole& part, ImageView<Rgba8> into) {
+    timer.start();
+    paint(part, into);
+    timer.stop();
+    timed_pixels_ = static_cast<double>(part.size.area());
+  };
+
+  // In halves, so that the size does not flicker with the timing.
+  const double reduction = std::ceil(2 * std::sqrt(static_cast<double>(view.size.area()) / affordable)) / 2;
+  if (starts_anew && reduction > 1) {
+    const auto reduced = [&](int side) { return static_cast<int>(std::ceil(side / reduction)); };
+    const Size size{reduced(image.width), reduced(image.height)};
+    small_.grow_to(frame.device, padded_area<Rgba8>(size));
+    const ImageView<Rgba8> small{small_.data(), size.width, size.height};
+    timed_paint(view.resized(size), small);
+    enlarge(frame.device, small.read_only(), image);
+    return;
+  }
+  const auto rows =
+      static_cast<int>(std::clamp<double>(std::ceil(affordable / image.width), 1, image.height - sharp_rows_));
+  timed_paint(view.rows(sharp_rows_, rows), {image.row(sharp_rows_), image.width, rows});
+  sharp_rows_ += rows;
+}
+
+void check_painted(const Canvas& canvas, Checks& checks) {
+  if (!canvas.layer(LayerKind::kImage).is_shown()) return;
+  const auto unpainted =
+      std::ranges::count_if(canvas.read<Rgba8>(LayerKind::kImage), [](Rgba8 pixel) { return pixel.a != 255; });
+  checks.expect_within("pixels left unpainted", static_cast<double>(unpainted), 0);
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,77 @@
+#include "app/gl/scenery_viewer.h"
+
+#include <cstddef>
+
+#include "app/gl/projection.h"
+
+namespace kernelscope {
+namespace {
+
+/// GL takes an offset into a buffer as a pointer.
+const void* at_byte(std::size_t offset) {
+  return reinterpret_cast<const void*>(offset);  // NOLINT(performance-no-int-to-ptr)
+}
+
+void draw_parts(const Canvas& canvas, const Program& program) {
+  const GlVertexArray array;
+  glBindVertexArray(array.name());
+  glBindBuffer(GL_ARRAY_BUFFER, canvas.storage().gl_buffer(LayerKind::kVertices));
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, canvas.storage().gl_buffer(LayerKind::kTriangles));
+  for (const GLuint attribute : {0, 1}) {
+    glEnableVertexAttribArray(attribute);
+    KS_GL(glVertexAttribPointer(attribute, 3, GL_FLOAT, GL_FALSE, sizeof(MeshVertex),
+                                at_byte(attribute * sizeof(Vec3f))));
+  }
+  for (const Scenery::Part& part : canvas.scenery().parts) {
+    program.set("offset", to_glm(part.offset));
+    glDrawElementsBaseVertex(GL_TRIANGLES, static_cast<GLsizei>(3 * part.size.triangles), GL_UNSIGNED_INT,
+                             at_byte(part.first.triangles * sizeof(MeshTriangle)),
+                             static_cast<GLint>(part.first.vertices));
+  }
+  check_gl("glDrawElementsBaseVertex");
+}
+
+}  // namespace
+
+const SceneryViewer::Shaders& SceneryViewer::shaders_for(Scenery::Look look) {
+  constexpr std::array kPreambles{"#define MODEL", "#define TERRAIN", "#define CAVES"};
+  const auto index = static_cast<std::size_t>(look);
+  std::optional<Shaders>& shaders = shaders_.at(index);
+  return shaders
+             ? *shaders
+             : shaders.emplace(look == Scenery::Look::kModel ? "backdrop.frag" : "scenery.frag", kPreambles.at(index));
+}
+
+void SceneryViewer::draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport) {
+  const Scenery& scenery = canvas.scenery();
+  const Shaders& shaders = shaders_for(scenery.look);
+  const CameraAxes axes = camera.axes();
+  const float half_height = std::tan(glm::radians(camera.fov) / 2);
+  const glm::vec2 view = to_glm(viewport.size);
+  scene_.begin(viewport.size);
+  shaders.sky.use();
+  shaders.sky.set("right", to_glm(axes.right) * half_height * view.x / view.y);
+  shaders.sky.set("up", to_glm(axes.up) * half_height);
+  shaders.sky.set("forward", to_glm(axes.forward));
+  shaders.sky.draw();
+
+  const Program& program = shaders.surface;
+  program.use();
+  program.set("projection", projection_of(camera, viewport.size));
+  program.set("eye", to_glm(camera.eye));
+  program.set("right", to_glm(axes.right));
+  program.set("up", to_glm(axes.up));
+  program.set("scale", to_glm(scenery.scale));
+  program.set("shift", to_glm(scenery.shift));
+  program.set("visibility", scenery.visibility);
+  program.set("sea_level", scenery.sea_level + scenery.shift.y);
+  glEnable(GL_DEPTH_TEST);
+  // A scan is open where it meets the grid's faces, so its back shows.
+  if (scenery.look != Scenery::Look::kModel) glEnable(GL_CULL_FACE);
+  draw_parts(canvas, program);
+  glDisable(GL_CULL_FACE);
+  glDisable(GL_DEPTH_TEST);
+  scene_.copy_to(viewport);
+}
+
+}  // namespace kernelscope

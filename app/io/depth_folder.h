@@ -1,0 +1,36 @@
+// A recording in the 7-Scenes layout: camera-intrinsics.txt, and for each N frame-N.depth.png, frame-N.pose.txt and
+// perhaps frame-N.color.jpg or .png.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "app/io/data.h"
+#include "kernels/volume/pinhole.h"
+
+namespace kernelscope {
+
+struct RecordedFrame {
+  std::filesystem::path depth;
+  std::filesystem::path colour;  // empty if there is none
+  Pose pose;
+};
+
+struct DepthFolder {
+  Pinhole lens;                       // its size and pose are each frame's own
+  std::vector<RecordedFrame> frames;  // by number; never empty
+  std::vector<std::string> skipped;   // for each frame with no usable pose, a line that names it
+};
+
+/// Reads all but the pictures. `path` is the folder, or a file in it. Throws InputError.
+DepthFolder read_depth_folder(const std::filesystem::path& path, double farthest_pose);
+
+struct RecordedPictures {
+  DeepPicture depth;
+  std::vector<Rgba8> colours;  // one for each depth, or none
+};
+
+RecordedPictures read_pictures(const RecordedFrame& frame);
+
+}  // namespace kernelscope

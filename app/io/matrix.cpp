@@ -1,0 +1,63 @@
+#include "app/io/matrix.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+
+#include "app/io/text.h"
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::size_t kLongestQuotation = 40;
+
+std::vector<std::string> words_of(std::string_view line, std::string_view separators) {
+  std::vector<std::string> words;
+  while (!line.empty()) {
+    const std::string_view word = take_until(line, separators);
+    if (!word.empty()) words.emplace_back(word);
+  }
+  return words;
+}
+
+/// A comma is a decimal mark where something else separates the numbers and it stands within one.
+std::vector<std::string> cells_of(std::string_view line) {
+  std::vector<std::string> words = words_of(line, " \t;\"[]");
+  const auto is_decimal = [](const std::string& word) {
+    return std::ranges::count(word, ',') <= 1 && !word.starts_with(',') && !word.ends_with(',') &&
+           (word.find(',') == std::string::npos || word.find('.') == std::string::npos);
+  };
+  if (words.size() < 2 || !std::ranges::all_of(words, is_decimal)) return words_of(line, " \t;\"[],");
+  for (std::string& word : words) std::ranges::replace(word, ',', '.');
+  return words;
+}
+
+std::optional<double> number_in(std::string_view cell) {
+  return number_from<double>(cell.substr(cell.starts_with('+') ? 1 : 0));
+}
+
+}  // namespace
+
+std::vector<double> decode_matrix(std::string_view text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (text.find('\0') != std::string_view::npos) throw InputError("is not plain text; save it as UTF-8");
+  const std::string_view line_end = text.find('\n') == std::string_view::npos ? "\r" : "\n";
+  std::vector<double> numbers;
+  for (int number = 1; !text.empty(); ++number) {
+    std::string_view line = take_until(text, line_end);
+    const std::vector<std::string> cells = cells_of(trimmed(take_until(line, "#")));
+    if (numbers.empty() && !cells.empty() && !number_in(cells.front())) continue;
+    for (const std::string& cell : cells) {
+      const std::optional<double> value = number_in(cell);
+      if (!value)
+        throw InputError(fmt::format("line {}: {:?} is not a number", number, cell.substr(0, kLongestQuotation)));
+      numbers.push_back(*value);
+    }
+  }
+  return numbers;
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,122 @@
+#include "app/io/volume_file.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/io/file.h"
+#include "app/io/npy.h"
+#include "app/io/raw.h"
+#include "app/io/text.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::size_t kLargestFile = (kMostSamples * sizeof(double)) + kMebibyte;
+
+using Sides = std::array<std::size_t, 3>;
+
+std::optional<Sides> sides_in(std::string_view text) {
+  Sides sides{};
+  for (std::size_t& side : sides) {
+    side = number_from<std::size_t>(trimmed(&side == &sides.back() ? text : take_until(text, "xX,"))).value_or(0);
+    if (side == 0) return std::nullopt;
+  }
+  return sides;
+}
+
+Vec3i checked_extent(Sides sides) {
+  const std::string text = fmt::format("{}", fmt::join(sides, "x"));
+  if (std::ranges::min(sides) < 2)
+    throw InputError(fmt::format("{} has no cells; each axis needs two samples or more", text));
+  if (sides[0] > kMostSamples / sides[1] / sides[2]) {
+    throw InputError(fmt::format("{} is past the limit of {} samples", text, kMostSamples));
+  }
+  return Vec3<std::size_t>{sides[0], sides[1], sides[2]}.as<int>();
+}
+
+Element element_of(std::string_view type) {
+  const bool is_big_endian = type.ends_with("be");
+  type.remove_suffix(is_big_endian ? 2 : 0);
+  return {type.front(), number_from<std::size_t>(type.substr(type.find_first_of("1368"))).value_or(0) / 8,
+          is_big_endian};
+}
+
+RawLayout completed(RawLayout layout, const std::filesystem::path& path) {
+  const std::string stem = lower_case(path.stem().string());
+  for (std::string_view rest = stem; !rest.empty();) {
+    const std::string_view word = take_until(rest, "_-. ");
+    if (layout.dims.empty() && sides_in(word)) layout.dims = word;
+    if (layout.type.empty() && std::ranges::count(raw_types(), word) != 0) layout.type = word;
+  }
+  if (layout.type.empty()) layout.type = raw_types().front();
+  return layout;
+}
+
+Volume decode_raw_volume(std::string_view bytes, const RawLayout& layout) {
+  if (layout.dims.empty())
+    throw InputError(fmt::format("is no NumPy array; to read its {} bytes as raw samples, give --dims=XxYxZ and --type",
+                                 bytes.size()));
+  const Vec3i extent = parse_dims(layout.dims);
+  const Element element = element_of(layout.type);
+  if (bytes.size() != count_of(extent) * element.bytes) {
+    throw InputError(fmt::format("holds {} bytes, but --dims={} of --type={} needs {}", bytes.size(), layout.dims,
+                                 layout.type, count_of(extent) * element.bytes));
+  }
+  return {extent, decode_raw(bytes, element)};
+}
+
+Volume decode_npy_volume(std::string_view bytes) {
+  Array array = decode_npy(bytes, LargeIntegers::kRounded);
+  std::vector<std::size_t> shape = array.shape;
+  if (shape.size() > 3) std::erase(shape, 1);  // such as an axis for the one channel
+  if (shape.size() != 3)
+    throw InputError(fmt::format("is shaped [{}], and a volume has three axes", fmt::join(array.shape, ", ")));
+  return {checked_extent({shape[2], shape[1], shape[0]}), std::move(array.values)};
+}
+
+void make_finite(Volume& volume) {
+  volume.lowest = INFINITY;
+  volume.highest = -INFINITY;
+  for (const float value : volume.values) {
+    if (!std::isfinite(value)) continue;
+    volume.lowest = std::min(volume.lowest, value);
+    volume.highest = std::max(volume.highest, value);
+  }
+  if (volume.lowest > volume.highest) throw InputError("holds no finite value");
+  for (float& value : volume.values) {
+    if (std::isfinite(value)) continue;
+    value = value > 0 ? volume.highest : volume.lowest;
+    ++volume.repaired;
+  }
+}
+
+}  // namespace
+
+const std::vector<std::string>& raw_types() {
+  static const std::vector<std::string> types{"uint8",   "int8",    "uint16",   "int16",   "uint32",   "int32",
+                                              "float32", "float64", "uint16be", "int16be", "float32be"};
+  return types;
+}
+
+Vec3i parse_dims(std::string_view text) {
+  const std::optional<Sides> sides = sides_in(text);
+  if (!sides) throw InputError(fmt::format("--dims must be like 48x62x42, not '{}'", text));
+  return checked_extent(*sides);
+}
+
+Volume read_volume(const std::filesystem::path& path, RawLayout layout) {
+  const std::string bytes = read_file(path, kLargestFile);
+  return naming_file(path, [&] {
+    Volume volume = bytes.starts_with(kNpySignature) || extension_of(path) == ".npy"
+                        ? decode_npy_volume(bytes)
+                        : decode_raw_volume(bytes, completed(std::move(layout), path));
+    make_finite(volume);
+    return volume;
+  });
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,56 @@
+// How a frame changes a voxel, for the simple and the tuned kernels.
+#pragma once
+
+#include "kernels/fusion/voxel_map.h"
+
+namespace kernelscope::fusion {
+
+struct Blending {
+  MapView map;
+  DepthView frame;
+
+  [[nodiscard]] KS_HOST_DEVICE bool may_reach(int block) const {
+    constexpr float kHalfDiagonal = 0.87F * kBlockSide;
+    const Vec3f middle = (map.places[block] * kBlockSide).as<float>() + all_axes((kBlockSide - 1) / 2.0F);
+    return frame.sensor.may_see(middle * map.voxel_size, kHalfDiagonal * map.voxel_size);
+  }
+
+  /// `place` is that of the block, and `own` counts within it.
+  KS_HOST_DEVICE void blend(int block, Vec3i place, int own) const {
+    const Vec3i point = (place * kBlockSide) + point_in(all_axes(int{kBlockSide}), own);
+    const Pinhole& sensor = frame.sensor;
+    const Vec3f seen = sensor.project(sensor.pose.to_camera(point.as<float>() * map.voxel_size));
+    const float x = seen.x + 0.5F;
+    const float y = seen.y + 0.5F;
+    if (!(seen.z > 0 && x >= 0 && y >= 0 && x < static_cast<float>(sensor.size.width) &&
+          y < static_cast<float>(sensor.size.height)))
+      return;
+    const std::size_t pixel = Size{sensor.size.width, static_cast<int>(y)}.area() + static_cast<int>(x);
+    const float measured = frame.metres(pixel);
+    const float distance = (measured - seen.z) * (1 / (kTruncation * map.voxel_size));
+    if (measured == 0 || distance < -1) return;
+
+    Voxel& stored = map.voxels[(static_cast<std::size_t>(block) * kBlockVoxels) + own];
+    Voxel voxel = stored;
+    const float share = 1 / static_cast<float>(voxel.weight + 1);
+    voxel.distance += (std::min(distance, 1.0F) - voxel.distance) * share;
+    // Past the truncation the pixel shows something else. A voxel's first colour is taken whole.
+    if (frame.colours != nullptr && distance < 1) {
+      constexpr float kLeastShare = 0.125F;  // less would be lost in 8 bits
+      const Rgba8 colour = frame.colours[pixel];
+      const float part = voxel.r + voxel.g + voxel.b == 0 ? 1 : std::max(share, float{kLeastShare});
+      const auto blended = [&](int from, int to) {
+        return static_cast<std::uint8_t>(
+            std::max(static_cast<float>(from) + (static_cast<float>(to - from) * part) + 0.5F, 1.0F));
+      };
+      voxel = {voxel.distance, blended(voxel.r, colour.r), blended(voxel.g, colour.g), blended(voxel.b, colour.b),
+               voxel.weight};
+    }
+    if (voxel.weight < kHeaviest) ++voxel.weight;
+    stored = voxel;
+  }
+};
+
+void blend_tuned(const Blending& blending, int blocks);
+
+}  // namespace kernelscope::fusion

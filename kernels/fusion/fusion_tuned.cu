@@ -1,0 +1,47 @@
+// Blending gives a block of voxels to a block of threads, which leaves at once if the sensor cannot see it; so the
+// work follows the view, not the map. Casting gives a warp 8 × 4 pixels, whose rays share an interval and meet the
+// same voxels, and a ray remembers its block rather than asking the table for each voxel. The latency of those
+// dependent loads bounds it.
+#include "kernels/fusion/blending.h"
+#include "kernels/fusion/casting.h"
+#include "kernels/runtime/cuda_check.h"
+#include "kernels/runtime/trace.h"
+
+namespace kernelscope::fusion {
+namespace {
+
+constexpr int kBlendThreads = 128;
+constexpr int kTileThreads = kTileSide * kTileSide;
+
+__global__ void __launch_bounds__(kBlendThreads) blend_kernel(Blending blending) {
+  const auto block = static_cast<int>(blockIdx.x);
+  if (!blending.may_reach(block)) return;
+  const Vec3i place = blending.map.places[block];
+#pragma unroll
+  for (int first = 0; first < kBlockVoxels; first += kBlendThreads) {
+    blending.blend(block, place, first + static_cast<int>(threadIdx.x));
+  }
+}
+
+__global__ void __launch_bounds__(kTileThreads) cast_kernel(MapView map, CastView view) {
+  const auto x = static_cast<int>((blockIdx.x * kTileSide) + threadIdx.x);
+  const auto y = static_cast<int>((blockIdx.y * kTileSide) + threadIdx.y);
+  if (x < view.camera.size.width && y < view.camera.size.height) view.hit(x, y) = cast_ray<true>(map, view, x, y);
+}
+
+}  // namespace
+
+void blend_tuned(const Blending& blending, int blocks) {
+  if (blocks == 0) return;
+  const TraceRange range("blend_kernel");
+  blend_kernel<<<blocks, kBlendThreads>>>(blending);
+  check_launch("blend_kernel");
+}
+
+void cast_tuned(const MapView& map, const CastView& view) {
+  const TraceRange range("cast_kernel");
+  cast_kernel<<<dim3(view.tiles().width, view.tiles().height), dim3(kTileSide, kTileSide)>>>(map, view);
+  check_launch("cast_kernel");
+}
+
+}  // namespace kernelscope::fusion

@@ -1,0 +1,47 @@
+// The tuned marching cubes reads the field once, here, and keeps a bit for each sample. All later passes work on
+// those bits, a thirty-second of the memory, and go back to the values only where the surface is. A warp votes
+// on 32 samples to make a word, with the loads for eight words in flight. Memory bandwidth bounds it.
+#include "kernels/isosurface/classifiers.h"
+#include "kernels/runtime/trace.h"
+#include "kernels/runtime/warp.cuh"
+
+namespace kernelscope::isosurface {
+namespace {
+
+constexpr int kThreads = 256;
+constexpr int kWarpsInBlock = kThreads / kWarpSize;
+constexpr int kWarpWords = 8;
+
+/// A warp has a part of one row.
+__global__ void __launch_bounds__(kThreads) signs_kernel(Field field, float iso, Vec3i parts, std::uint32_t* signs) {
+  const std::size_t warp = (std::size_t{blockIdx.x} * kWarpsInBlock) + (threadIdx.x / kWarpSize);
+  if (warp >= count_of(parts)) return;
+  const int lane = static_cast<int>(threadIdx.x % kWarpSize);
+  const Vec3i part = point_in(parts, warp);
+  const int first_word = part.x * kWarpWords;
+  float values[kWarpWords];
+#pragma unroll
+  for (int word = 0; word < kWarpWords; ++word) {
+    values[word] = field.at({min(((first_word + word) * kWordBits) + lane, field.extent.x - 1), part.y, part.z});
+  }
+  std::uint32_t own = 0;
+#pragma unroll
+  for (int word = 0; word < kWarpWords; ++word) {
+    const std::uint32_t votes = __ballot_sync(kAllLanes, values[word] > iso);
+    if (lane == word) own = votes;
+  }
+  const Vec3i words = word_extent(field.extent);
+  if (lane < kWarpWords && first_word + lane < words.x)
+    signs[index_in(words, {first_word + lane, part.y, part.z})] = own;
+}
+
+}  // namespace
+
+void find_signs_tuned(Field field, float iso, std::uint32_t* signs) {
+  const TraceRange range("signs_kernel");
+  const Vec3i parts{divide_up(word_extent(field.extent).x, kWarpWords), field.extent.y, field.extent.z};
+  signs_kernel<<<divide_up<std::size_t>(count_of(parts), kWarpsInBlock), kThreads>>>(field, iso, parts, signs);
+  check_launch("signs_kernel");
+}
+
+}  // namespace kernelscope::isosurface

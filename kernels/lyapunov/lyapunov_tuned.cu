@@ -1,0 +1,87 @@
+// The sum of ln |r (1 - 2v)| falls into two. That of ln r follows from how often each letter comes. That of
+// ln |1 - 2v| is the logarithm of a product, so one serves ten steps. With w = 2v, a step is then three instructions:
+// two for the map and one for the product. A thread follows sixteen voxels of a row, which share the work of looking
+// up the letter. The rate at which the GPU issues arithmetic bounds it.
+#include "kernels/lyapunov/rows.h"
+#include "kernels/runtime/cuda_check.h"
+#include "kernels/runtime/trace.h"
+
+namespace kernelscope::lyapunov {
+namespace {
+
+constexpr int kThreads = 128;
+constexpr int kVoxels = 16;
+
+/// The voxels of one thread, in registers.
+struct Orbits {
+  float a[kVoxels];
+  float half_a[kVoxels];
+  float w[kVoxels];
+  float product[kVoxels];
+
+  __device__ __forceinline__ void advance(int voxel, float rate, float half_rate) {
+    w[voxel] *= fmaf(-half_rate, w[voxel], rate);
+    product[voxel] = fmaf(-product[voxel], w[voxel], product[voxel]);
+  }
+
+  /// The whole grid takes the same branch.
+  __device__ __forceinline__ void step(int letter, Rates rates) {
+    if (letter == 0) {
+#pragma unroll
+      for (int voxel = 0; voxel < kVoxels; ++voxel) advance(voxel, a[voxel], half_a[voxel]);
+    } else {
+      const float rate = rates.of(letter);
+#pragma unroll
+      for (int voxel = 0; voxel < kVoxels; ++voxel) advance(voxel, rate, rate / 2);
+    }
+  }
+};
+
+__global__ void __launch_bounds__(kThreads) lyapunov_kernel(const __grid_constant__ Rows rows, int row_threads) {
+  const int thread = static_cast<int>((blockIdx.x * kThreads) + threadIdx.x);
+  const int row = thread / row_threads;
+  const int first_x = thread % row_threads;
+  if (row >= rows.count) return;
+  const Rates rates = rows.rates(first_x, row);
+  Orbits orbits;
+  float doublings[kVoxels];
+#pragma unroll
+  for (int voxel = 0; voxel < kVoxels; ++voxel) {
+    orbits.a[voxel] = rows.rate_a(first_x + (voxel * row_threads));
+    orbits.half_a[voxel] = orbits.a[voxel] / 2;
+    orbits.w[voxel] = 1;
+    orbits.product[voxel] = doublings[voxel] = 0;
+  }
+
+  int cursor = 0;
+  for (int step = 0; step < rows.orbit.settle; ++step) orbits.step(rows.take_letter(cursor), rates);
+  for (int left = rows.orbit.iterations; left > 0; left -= kFactorsInProduct) {
+#pragma unroll
+    for (float& product : orbits.product) product = kHeadroom;
+#pragma unroll
+    for (int factor = 0; factor < kFactorsInProduct; ++factor) {
+      if (factor < left) orbits.step(rows.take_letter(cursor), rates);
+    }
+#pragma unroll
+    for (int voxel = 0; voxel < kVoxels; ++voxel)
+      doublings[voxel] += __log2f(fabsf(orbits.product[voxel])) - kHeadroomBits;
+  }
+
+  const float other_parts = rows.part_of_b_to_d(rates);
+#pragma unroll
+  for (int voxel = 0; voxel < kVoxels; ++voxel) {
+    const int x = first_x + (voxel * row_threads);
+    if (x < rows.grid.extent.x) rows.exponent(x, row) = rows.finish(doublings[voxel], orbits.a[voxel], other_parts);
+  }
+}
+
+}  // namespace
+
+void compute_rows_tuned(const Rows& rows) {
+  const TraceRange range("lyapunov_kernel");
+  const int row_threads = divide_up(rows.grid.extent.x, kVoxels);
+  lyapunov_kernel<<<divide_up(rows.count * row_threads, kThreads), kThreads>>>(rows, row_threads);
+  check_launch("lyapunov_kernel");
+}
+
+}  // namespace kernelscope::lyapunov

@@ -1,0 +1,19 @@
+// The two views of the fractal. Order is gold, and chaos is blue.
+#pragma once
+
+#include "kernels/lyapunov/lyapunov.h"
+#include "kernels/volume/pinhole.h"
+
+namespace kernelscope::lyapunov {
+
+/// `layers` are the lowest of a cube of exponents, which fills -1 to 1 with A along x, B against z and C up.
+/// Order is solid, and chaos a glow.
+void paint_volume(Device device, Field layers, const Pinhole& view, ImageView<Rgba8> image);
+
+/// `exponents` has one for each pixel. The picture lies between -0.5 and 0.5 of `view` at depth 1.
+void paint_slice(Device device, const float* exponents, const Pinhole& view, ImageView<Rgba8> image);
+
+/// As paint_slice() shows it.
+Rgba8 slice_colour(float exponent);
+
+}  // namespace kernelscope::lyapunov

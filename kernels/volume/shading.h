@@ -1,0 +1,57 @@
+// How the ray-cast pictures look. Colours are linear until pixel_of().
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/runtime/image.h"
+#include "kernels/runtime/vector.h"
+
+namespace kernelscope {
+
+KS_HOST_DEVICE inline float saturate_share(float value) { return std::min(std::max(0.0F, value), 1.0F); }
+
+KS_HOST_DEVICE inline Rgba8 pixel_of(Vec3f light) {
+  const auto level = [](float part) {
+    return static_cast<std::uint8_t>(std::rint(255 * std::sqrt(saturate_share(part))));
+  };
+  return {level(light.x), level(light.y), level(light.z), 255};
+}
+
+KS_HOST_DEVICE inline Vec3f light_of(Rgba8 pixel) {
+  const Vec3f share =
+      Vec3f{static_cast<float>(pixel.r), static_cast<float>(pixel.g), static_cast<float>(pixel.b)} / 255.0F;
+  return share * share;
+}
+
+/// A dim pool of light; `ahead` is a pixel's point at depth 1.
+KS_HOST_DEVICE inline Vec3f backdrop(Vec3f ahead) {
+  const float pool = 1 / (1 + (12 * ((ahead.x * ahead.x) + (ahead.y * ahead.y))));
+  const Vec3f tone = mix(Vec3f{0.01F, 0.012F, 0.025F}, Vec3f{0.085F, 0.11F, 0.19F}, pool);
+  return tone * tone;
+}
+
+/// Over the viewer's left shoulder, in the camera's own axes.
+KS_HOST_DEVICE constexpr Vec3f to_key_light() { return {-0.52F, -0.72F, -0.46F}; }
+
+/// A warm key light, of which the share `reaching` arrives, and a cool fill. Directions are in the camera's axes.
+KS_HOST_DEVICE inline Vec3f lit(Vec3f albedo, Vec3f normal, Vec3f to_eye, float reaching = 1) {
+  const float key = reaching * std::max(dot(normal, to_key_light()), 0.0F);
+  const float fill = (0.55F * std::abs(dot(normal, to_eye))) + (0.25F * (1 - normal.y));
+  float highlight = std::max(dot(normal, normalize(to_eye + to_key_light())), 0.0F);
+  for (int squaring = 0; squaring < 5; ++squaring) highlight *= highlight;
+  return (albedo * ((Vec3f{1.0F, 0.92F, 0.8F} * (0.85F * key)) + (Vec3f{0.17F, 0.21F, 0.3F} * fill))) +
+         (Vec3f{0.16F, 0.15F, 0.13F} * (reaching * highlight));
+}
+
+/// Through five colours, as `share` goes from 0 to 1.
+KS_HOST_DEVICE inline Vec3f ramp(float share, Vec3f first, Vec3f second, Vec3f third, Vec3f fourth, Vec3f fifth) {
+  const float place = 4 * saturate_share(share);
+  if (place < 2) return place < 1 ? mix(first, second, place) : mix(second, third, place - 1);
+  return place < 3 ? mix(third, fourth, place - 2) : mix(fourth, fifth, place - 3);
+}
+
+/// Bilinear, with the pictures' edges aligned.
+void enlarge(Device device, ImageView<const Rgba8> small, ImageView<Rgba8> large);
+
+}  // namespace kernelscope
