@@ -6,6 +6,9 @@ embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}"
 # All but main(), so that the tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp demos/*/*.cpp)
 add_library(kernelscope_app STATIC ${sources} "${embedded_source}")
+# None of this is hot, and full optimisation would double its time to compile.
+file(GLOB cold_sources core/*.cpp gl/*.cpp modes/*.cpp ui/*.cpp demos/live/*.cpp)
+set_property(SOURCE ${cold_sources} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 # Parsing these anew for each file would take half the build.
 target_precompile_headers(kernelscope_app PRIVATE
   <algorithm> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <optional> <ranges> <span> <string>

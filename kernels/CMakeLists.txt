@@ -19,6 +19,9 @@ target_compile_options(kernelscope_kernels PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-fno-semantic-interposition>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno,-fno-trapping-math,-fno-semantic-interposition,${OpenMP_CXX_FLAGS}>")
 
+# GCC would fuse two steps of the map into one scalar loop, ten times slower.
+set_property(SOURCE lyapunov/lyapunov_cpu.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
+
 if(KERNELSCOPE_HAS_CUDA)
   # Line information lets ncu and compute-sanitizer name source lines.
   target_compile_options(kernelscope_kernels PUBLIC

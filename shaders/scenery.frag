@@ -9,7 +9,7 @@ uniform float sea_level;
 
 out vec4 color;
 
-const vec3 kToSun = vec3(-0.72, 0.36, -0.59);
+const vec3 kToSun = vec3(-0.86, 0.42, -0.29);
 
 vec3 sky(vec3 direction) {
 #ifdef CAVES
@@ -52,7 +52,7 @@ vec3 terrain(vec3 facing, vec3 to_eye) {
   vec3 plants = mix(vec3(0.20, 0.30, 0.05), vec3(0.04, 0.13, 0.04), smoothstep(0.01, 0.07, height));
   vec3 rock = mix(vec3(0.23, 0.16, 0.11), vec3(0.27, 0.25, 0.25), smoothstep(0.03, 0.14, height));
   vec3 albedo = mix(rock, plants, smoothstep(0.55, 0.75, facing.y - 1.6 * height));
-  albedo = mix(albedo, vec3(0.92, 0.94, 0.98), smoothstep(0.172, 0.185, height + 0.09 * facing.y));
+  albedo = mix(albedo, vec3(0.92, 0.94, 0.98), smoothstep(0.205, 0.218, height + 0.13 * facing.y));
   albedo = mix(vec3(0.60, 0.50, 0.30), albedo, smoothstep(0.003, 0.007, height));
   vec3 land = albedo * (vec3(1.75, 1.45, 1.1) * max(dot(facing, kToSun), 0.0) + vec3(0.13, 0.19, 0.31) * (1.0 + facing.y));
   float grazing = 1.0 - abs(to_eye.y);

@@ -40,6 +40,7 @@ struct Scenery {
   Look look = Look::kModel;
   Vec3f scale{1, 1, 1};
   Vec3f shift;
+  bool is_z_up = false;  // turns it, last, so that its z is the view's y
   float visibility = 0;  // where fog hides the land
   float sea_level = 0;   // before the shift
   std::vector<Part> parts;

@@ -12,9 +12,6 @@
 
 namespace kernelscope {
 
-/// Chooses among the built-in sources; opening a file puts it back to its default.
-inline constexpr std::string_view kExampleParameter = "example";
-
 class Editable {
  public:
   enum class Patience : std::uint8_t {

@@ -24,6 +24,11 @@ Parameter& Parameter::view() {
   return *this;
 }
 
+Parameter& Parameter::reset_by_file() {
+  is_reset_by_file = true;
+  return *this;
+}
+
 Parameter& Parameter::on_cpu(double smaller) {
   cpu_size_ = smaller;
   return *this;

@@ -29,12 +29,15 @@ class Parameter {
   std::vector<std::string> choices;
   bool is_logarithmic = false;
   bool is_view = false;
+  bool is_reset_by_file = false;
   bool is_switch = false;  // a choice of off and on
 
   /// Spreads the slider over orders of magnitude.
   Parameter& logarithmic();
   /// Groups it with the camera.
   Parameter& view();
+  /// For a choice of built-in input, which opening a file overrides.
+  Parameter& reset_by_file();
   /// A smaller default for drawing or timing on the CPU, and the most that survives a switch to the CPU.
   Parameter& on_cpu(double smaller);
   /// For a default that follows other parameters, which must be declared before this one.

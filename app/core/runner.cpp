@@ -77,9 +77,13 @@ void Runner::declare_camera() {
 
 void Runner::load(const std::filesystem::path& file) {
   if (info_->opens.empty()) throw InputError(fmt::format("{} takes no file", info_->name));
-  parameters_.following([&] { demo_->load(file); });
+  parameters_.following([&] {
+    demo_->load(file);
+    for (const Parameter& parameter : parameters_.all()) {
+      if (parameter.is_reset_by_file) parameters_.reset(parameter.name);
+    }
+  });
   files_ = {file};
-  if (editable_ != nullptr) parameters_.reset(kExampleParameter);
 }
 
 void Runner::restore(const std::vector<Setting>& settings) {

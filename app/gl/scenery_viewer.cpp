@@ -63,6 +63,7 @@ void SceneryViewer::draw(const Canvas& canvas, const Camera& camera, const Viewp
   program.set("up", to_glm(axes.up));
   program.set("scale", to_glm(scenery.scale));
   program.set("shift", to_glm(scenery.shift));
+  program.set("is_z_up", scenery.is_z_up ? 1 : 0);
   program.set("visibility", scenery.visibility);
   program.set("sea_level", scenery.sea_level + scenery.shift.y);
   glEnable(GL_DEPTH_TEST);

@@ -9,6 +9,8 @@ using enum Command::Kind;
 
 constexpr float kGroupGap = 18;
 constexpr float kRightGroupWidth = 298;
+constexpr float kShortRightGroupWidth = 130;
+constexpr float kWholeWidth = 830;
 
 void action(const char* text, Command::Kind kind, const char* help, Commands& commands, bool is_on = false) {
   if (chip(text, is_on)) commands.push_back({kind});
@@ -23,6 +25,16 @@ void two_way_switch(const char* first, const char* second, bool is_first, Comman
   ImGui::SameLine(0, scaled(2));
   if (chip(second, !is_first) && is_first) commands.push_back({toggle});
   tooltip(help);
+}
+
+void draw_capture_buttons(const Status& status, Commands& commands) {
+  ImGui::SameLine();
+  action("Screenshot", kScreenshot, "Save the window as a PNG in the current folder (S)", commands);
+  ImGui::SameLine();
+  ImGui::PushStyleColor(ImGuiCol_Text, status.is_recording ? kErrorColor : kTextColor);
+  action(status.is_recording ? "Stop###record" : "Record###record", kToggleRecording,
+         "Record the view as an MP4 in the current folder, at 60 frames a second (M)", commands);
+  ImGui::PopStyleColor();
 }
 
 }  // namespace
@@ -48,21 +60,20 @@ void draw_toolbar(const Status& status, Area area, Commands& commands) {
                  why_no_gpu.empty() ? "Where the kernels run; the CPU gets smaller sizes (G)" : "No GPU: " + why_no_gpu,
                  commands);
   ImGui::EndDisabled();
-  ImGui::SameLine(0, scaled(kGroupGap));
-  action("Vsync", kToggleVsync, "Hold the frame rate to the display's (Y)", commands, status.has_vsync);
+  // In a narrow window some buttons give way to Help, which lists their keys.
+  const bool is_wide = area.size.x >= scaled(kWholeWidth);
+  if (is_wide) {
+    ImGui::SameLine(0, scaled(kGroupGap));
+    action("Vsync", kToggleVsync, "Hold the frame rate to the display's (Y)", commands, status.has_vsync);
+  }
 
   ImGui::SameLine();
-  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), area.size.x - scaled(kRightGroupWidth)));
+  ImGui::SetCursorPosX(
+      std::max(ImGui::GetCursorPosX(), area.size.x - scaled(is_wide ? kRightGroupWidth : kShortRightGroupWidth)));
   ImGui::PushStyleColor(ImGuiCol_Text, kAccentColor);
   action("Verify", kVerify, "Check what is on screen against the independent reference (V)", commands);
   ImGui::PopStyleColor();
-  ImGui::SameLine();
-  action("Screenshot", kScreenshot, "Save the window as a PNG in the current folder (S)", commands);
-  ImGui::SameLine();
-  ImGui::PushStyleColor(ImGuiCol_Text, status.is_recording ? kErrorColor : kTextColor);
-  action(status.is_recording ? "Stop###record" : "Record###record", kToggleRecording,
-         "Record the view as an MP4 in the current folder, at 60 frames a second (M)", commands);
-  ImGui::PopStyleColor();
+  if (is_wide) draw_capture_buttons(status, commands);
   ImGui::SameLine();
   action("Help", kToggleHelp, "Keys and gestures (H)", commands);
 }

@@ -57,13 +57,13 @@ struct MeasurePixel {
 };
 
 Pinhole camera_of(const Sensor& sensor, int shot) {
-  constexpr float kRadius = 1.75F;
+  constexpr float kRadius = 2;
   const Size size{sensor.width, std::max(3 * sensor.width / 4, 1)};
   const float focal = static_cast<float>(sensor.width) * 525 / 640;  // a Kinect's
   const float angle =
       0.6F + (2 * std::numbers::pi_v<float> * static_cast<float>(shot) / static_cast<float>(sensor.shots));
-  const Vec3f eye{kRadius * std::sin(angle), 1.25F + (0.25F * std::sin(3 * angle)), kRadius * std::cos(angle)};
-  const Vec3f forward = normalize(kStillLifeMiddle - Vec3f{0, 0.2F, 0} - eye);
+  const Vec3f eye{kRadius * std::sin(angle), 1.3F + (0.35F * std::sin(3 * angle)), kRadius * std::cos(angle)};
+  const Vec3f forward = normalize(kStillLifeMiddle - Vec3f{0, 0.35F, 0} - eye);
   const Vec3f right = normalize(cross(forward, Vec3f{0, 1, 0}));
   return {size,
           focal,

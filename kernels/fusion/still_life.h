@@ -19,7 +19,7 @@ inline constexpr Vec3f kStillLifeMiddle{0, 0.15F, 0};
 
 /// The first is the table.
 inline constexpr auto kStillLife = std::to_array<Solid>({
-    {false, {0, -0.05F, 0}, {1.0F, 0.05F, 1.0F}, {205, 200, 190, 255}},
+    {false, {0, -0.08F, 0}, {0.85F, 0.08F, 0.85F}, {205, 200, 190, 255}},
     {false, {-0.5F, 0.27F, -0.42F}, {0.08F, 0.27F, 0.1F}, {225, 190, 130, 255}},
     {false, {0.1F, 0.27F, -0.42F}, {0.08F, 0.27F, 0.1F}, {225, 190, 130, 255}},
     {false, {-0.2F, 0.6F, -0.42F}, {0.44F, 0.06F, 0.13F}, {215, 120, 70, 255}},

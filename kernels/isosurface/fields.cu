@@ -10,7 +10,8 @@ namespace kernelscope::isosurface {
 namespace {
 
 constexpr int kColumnRun = 32;
-constexpr float kCruisingHeight = 0.4F;
+constexpr double kCruisingHeight = 0.38;
+constexpr double kScenicStart = 3.4;  // with the default seed, over a lake
 
 template <typename Real>
 KS_HOST_DEVICE Vec3<Real> tunnel_at(Real z) {
@@ -41,19 +42,19 @@ struct FillRun {
     float strength = 1;
     for (int octave = 1; octave <= land.octaves; ++octave) {
       const float value = noise(place, octave);
-      const float ridge = saturate_share(1.08F - (1.5F * std::sqrt((value * value) + 0.004F)));
+      const float ridge = saturate_share(1.1F - (1.9F * std::sqrt((value * value) + 0.004F)));
       sum += strength * ridge * ridge;
-      strength *= 0.22F + (0.36F * ridge);
+      strength *= 0.2F + (0.29F * ridge);
     }
-    const float upland = saturate_share(0.55F + (1.2F * noise(place, 0)));
-    return std::max(0.03F + (sum * (0.035F + (0.115F * upland))) + (0.025F * upland), float{kSeaLevel});
+    const float upland = saturate_share(0.45F + (1.3F * noise(place, 0)));
+    return std::max(0.045F + (sum * (0.025F + (0.115F * upland))) + (0.01F * upland), float{kSeaLevel});
   }
 
   /// Noise in three dimensions makes crags and overhangs, and none on the sea.
   [[nodiscard]] KS_HOST_DEVICE float terrain(Vec3f place, float ground) const {
     constexpr int kCragOctave = 5;
     const float depth = ground - place.y;
-    const float crags = 0.1F * (ground - kSeaLevel) * saturate_share(2 - (std::abs(depth) / kIsoReach));
+    const float crags = 0.06F * (ground - kSeaLevel) * saturate_share(2 - (std::abs(depth) / kIsoReach));
     return crags > 0 ? depth + (crags * noise(place, kCragOctave)) : depth;
   }
 
@@ -99,7 +100,7 @@ void fill_field(Device device, Kernel kernel, const Land& land, Vec3i first, Vec
 }
 
 Vec3d flight_path(Shape shape, double z) {
-  return shape == Shape::kCaves ? tunnel_at(z) : Vec3d{0.5, kCruisingHeight, z};
+  return shape == Shape::kCaves ? tunnel_at(z) : Vec3d{0.5, kCruisingHeight, z - kScenicStart};
 }
 
 }  // namespace kernelscope::isosurface

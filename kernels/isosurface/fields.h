@@ -32,7 +32,7 @@ struct Land {
 /// Fills `values` with the samples from `first` on. A sample has the same bits in whichever block it is made.
 void fill_field(Device device, Kernel kernel, const Land& land, Vec3i first, Vec3i extent, std::span<float> values);
 
-/// Where a flight is at `z`: above the terrain, or in the tunnel through the caves.
+/// Where a flight is once it has come to `z`: above the terrain, or in the tunnel through the caves.
 Vec3d flight_path(Shape shape, double z);
 
 }  // namespace kernelscope::isosurface

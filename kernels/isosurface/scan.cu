@@ -4,6 +4,7 @@
 #include "kernels/isosurface/tally.h"
 #ifdef __CUDACC__
 #include <cub/device/device_scan.cuh>
+#include <cuda/std/functional>
 
 #include "kernels/runtime/cuda_check.h"
 #endif

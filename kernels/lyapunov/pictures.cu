@@ -31,6 +31,7 @@ struct SlicePixel {
 
 struct VolumePixel {
   Field layers;
+  float surface;
   Pinhole view;
   ImageView<Rgba8> image;
 
@@ -59,8 +60,8 @@ struct VolumePixel {
     const float end = std::min(ray.within(all_axes(-0.5F), top()).to, 2 * top().x);
     float share = 1;
     for (int stride = 1; static_cast<float>(stride) * kStride < end && share > kDark; ++stride) {
-      share *=
-          1 - ((1 - kPassedByOrder) * saturate_share(-8 * exponent_at(ray.at(static_cast<float>(stride) * kStride))));
+      share *= 1 - ((1 - kPassedByOrder) *
+                    saturate_share(8 * (surface - exponent_at(ray.at(static_cast<float>(stride) * kStride)))));
     }
     return share;
   }
@@ -76,35 +77,39 @@ struct VolumePixel {
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f shade(const GridRay& ray, Vec3f place, Vec3f normal, float exponent) const {
     const auto own = [&](Vec3f grid) { return view.pose.turn_back(world_axes(grid)); };
-    return lit(colour_of(exponent), own(normal), own(-ray.direction), light_at(place + normal));
+    constexpr float kBounced = 0.3F;  // keeps the hollows from going black
+    const Vec3f colour = colour_of(exponent - (surface / 2));
+    const float facing = std::abs(dot(normal, ray.direction));
+    return lit(colour, own(normal), own(-ray.direction), light_at(place + normal)) +
+           (colour * colour * (kBounced * facing));
   }
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f trace(Vec3f ahead) const {
-    constexpr float kSkinDepth = 1.5F;  // the surface itself is 0 throughout, so its colour is taken from below
-    constexpr Vec3f kGlow{0.02F, 0.3F, 1.0F};
+    constexpr float kSkinDepth = 1.5F;  // the surface itself has one value, so its colour is taken from below
+    constexpr Vec3f kGlow{0.01F, 0.2F, 0.75F};
     const auto side = static_cast<float>(layers.extent.x);
     const GridRay ray{((grid_axes(view.pose.position) + all_axes(1.0F)) * (side / 2)) - all_axes(0.5F),
                       normalize(grid_axes(view.pose.turn(ahead)))};
     const Stretch inside = ray.within(all_axes(-0.5F), top());
     if (inside.is_empty()) return backdrop(ahead);
     const Vec3f entry = ray.at(inside.from);
-    if (const float exponent = exponent_at(entry); exponent <= 0)
+    if (const float exponent = exponent_at(entry); exponent <= surface)
       return shade(ray, entry, face_normal(entry), exponent);
 
     float chaos = 0;
     const float distance = first_crossing(inside, [&](float along) {
       const float exponent = exponent_at(ray.at(along));
       chaos += std::max(exponent, 0.0F);
-      return Sounding{exponent, 1};
+      return Sounding{exponent - surface, 1};
     });
     Vec3f behind = backdrop(ahead);
     if (!std::isnan(distance)) {
       const Vec3f place = ray.at(distance);
       const Vec3f normal =
-          unit_or(gradient_at(place, 1.0F, 0, [&](Vec3f near) { return exponent_at(near); }), -ray.direction);
-      behind = shade(ray, place, normal, std::min(exponent_at(place - (normal * kSkinDepth)), 0.0F));
+          unit_or(gradient_at(place, 1.5F, 0, [&](Vec3f near) { return exponent_at(near); }), -ray.direction);
+      behind = shade(ray, place, normal, std::min(exponent_at(place - (normal * kSkinDepth)), surface));
     }
-    return mix(kGlow, behind, std::exp(-1.6F * chaos / side));
+    return mix(kGlow, behind, std::exp(-4 * chaos / side));
   }
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
@@ -116,8 +121,8 @@ struct VolumePixel {
 
 }  // namespace
 
-void paint_volume(Device device, Field layers, const Pinhole& view, ImageView<Rgba8> image) {
-  for_each(device, "lyapunov volume", image.size().area(), VolumePixel{layers, view, image});
+void paint_volume(Device device, Field layers, float surface, const Pinhole& view, ImageView<Rgba8> image) {
+  for_each(device, "lyapunov volume", image.size().area(), VolumePixel{layers, surface, view, image});
 }
 
 void paint_slice(Device device, const float* exponents, const Pinhole& view, ImageView<Rgba8> image) {

@@ -7,8 +7,8 @@
 namespace kernelscope::lyapunov {
 
 /// `layers` are the lowest of a cube of exponents, which fills -1 to 1 with A along x, B against z and C up.
-/// Order is solid, and chaos a glow.
-void paint_volume(Device device, Field layers, const Pinhole& view, ImageView<Rgba8> image);
+/// It is solid below the exponent `surface`, and chaos glows.
+void paint_volume(Device device, Field layers, float surface, const Pinhole& view, ImageView<Rgba8> image);
 
 /// `exponents` has one for each pixel. The picture lies between -0.5 and 0.5 of `view` at depth 1.
 void paint_slice(Device device, const float* exponents, const Pinhole& view, ImageView<Rgba8> image);

@@ -201,6 +201,11 @@ INSTANTIATE_TEST_SUITE_P(
                     Golden{"bilateral", {"bilateral", "--radius=3", "--add-noise=0.05", "--zoom=8"}},
                     Golden{"histogram", {"histogram", "--bins=64"}},
                     Golden{"summed_area", {"summed-area", "--radius=60", "--reach=0.5"}},
+                    Golden{"lyapunov",
+                           {"lyapunov", "--resolution=48", "--range=0,3.4", "--cut=0.9", "--surface=-0.35"}},
+                    Golden{"terrain", {"isosurface", "--field=terrain", "--resolution=48", "--octaves=4"}},
+                    Golden{"caves", {"isosurface", "--field=caves", "--resolution=48", "--octaves=3"}},
+                    Golden{"fusion", {"fusion", "--pixels=200", "--shots=9", "--voxel=0.02"}},
                     Golden{"denoise", {"denoise", "--method=nlm", "--add-noise=0.08", "--zoom=8"}}),
     [](const auto& test) { return test.param.name; });
 

@@ -7,6 +7,8 @@
 
 #include "app/gl/headless_context.h"
 #include "app/gl/viewer.h"
+#include "app/io/file.h"
+#include "app/io/scratch.h"
 #include "tests/support/devices.h"
 #if KERNELSCOPE_CUDA
 #include "kernels/runtime/cuda_check.h"
@@ -111,6 +113,28 @@ TEST_P(Sessions, TheCpuLowersTheSizesAndTheGpuGetsThemBack) {
   session.step(kView, 0);
   EXPECT_TRUE(session.runner().frame().device.is_gpu());
   EXPECT_EQ(number(session, "bodies"), 50000);
+}
+
+TEST_P(Sessions, AFileGoesToADemoThatCanOpenIt) {
+  const ScratchFolder folder;
+  const auto path = [&](const char* name) { return (folder.path() / name).string(); };
+  write_file(path("grey.pgm"), "P2 1 1 255 7\n");
+  write_file(path("ramp_2x2x2.raw"), "aaaazzzz");
+  write_file(path("junk.npy"), "junk");
+  Session session = open({.demo = "sine"});
+  const auto demo_after = [&](const char* name) {
+    session.execute({kOpen, path(name)});
+    session.step(kView, 0);
+    return session.runner().info().name;
+  };
+  EXPECT_EQ(demo_after("grey.pgm"), "sobel");
+  EXPECT_EQ(demo_after("ramp_2x2x2.raw"), "isosurface");
+  session.execute({kEdit, "field", "caves"});
+  EXPECT_EQ(demo_after("ramp_2x2x2.raw"), "isosurface");
+  EXPECT_THROW(demo_after("junk.npy"), InputError);
+  const Parameter& iso = session.runner().parameters().get("iso");
+  EXPECT_EQ(iso.slider_range(), (Range{'a', 'z'}));
+  EXPECT_EQ(number(session, "iso"), ('a' + 'z') / 2.0);
 }
 
 class Greedy final : public Demo {

@@ -12,6 +12,7 @@ namespace kernelscope {
 namespace live {
 namespace {
 
+constexpr std::string_view kExampleParameter = "example";
 constexpr std::size_t kUsualExample = 2;
 constexpr const char* kOwnFile = "file";
 
@@ -21,6 +22,7 @@ class Live final : public Demo, public Editable {
     std::vector<std::string> choices(example_names().begin(), example_names().end());
     choices.emplace_back(kOwnFile);
     parameters.add(std::string(kExampleParameter), example_, choices, "A built-in source to run in place of the file")
+        .reset_by_file()
         .default_from([this] { return std::string(file_.empty() ? example_names()[kUsualExample] : kOwnFile); });
   }
 

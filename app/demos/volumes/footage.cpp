@@ -1,5 +1,7 @@
 #include "app/demos/volumes/footage.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -29,6 +31,15 @@ Pose upright_for(const Pose& sensor) {
   return {x, up, cross(x, up), {}};
 }
 
+/// The axis meets the picture, and no ray is more than 84 degrees from it.
+bool is_plausible(const Pinhole& camera) {
+  constexpr float kSteepest = 10;
+  const Vec3f first = camera.through(-1, -1);
+  const Vec3f last = camera.through(camera.size.width, camera.size.height);
+  const auto [least, most] = std::minmax({-first.x, -first.y, last.x, last.y});
+  return least > 0 && most < kSteepest;
+}
+
 }  // namespace
 
 void Footage::open(const std::filesystem::path& path) {
@@ -53,9 +64,9 @@ void Footage::take(Device device, int index, DepthFrame& frame) const {
   Pinhole camera = folder_->lens;
   camera.size = pictures.depth.size;
   camera.pose = recorded.pose;
-  if (!(camera.cx > -1 && camera.cy > -1 && camera.cx < static_cast<float>(camera.size.width) &&
-        camera.cy < static_cast<float>(camera.size.height))) {
-    throw InputError(about_file(recorded.depth, "does not hold the centre that camera-intrinsics.txt gives"));
+  if (!is_plausible(camera)) {
+    throw InputError(about_file(recorded.depth, fmt::format("is {}x{}, which does not suit camera-intrinsics.txt",
+                                                            camera.size.width, camera.size.height)));
   }
   frame = {camera, {device, pictures.depth.samples}, {device, pictures.colours}};
 }

@@ -17,7 +17,9 @@ class Footage {
 
   [[nodiscard]] bool is_built_in() const { return !folder_; }
   [[nodiscard]] int count() const { return folder_ ? static_cast<int>(folder_->frames.size()) : sensor.shots; }
-  [[nodiscard]] std::size_t skipped() const { return folder_ ? folder_->skipped.size() : 0; }
+  [[nodiscard]] std::span<const std::string> skipped() const {
+    return folder_ ? folder_->skipped : std::span<const std::string>();
+  }
   [[nodiscard]] float typical_depth() const { return typical_depth_; }
   /// From the axes that the user's camera orbits in, where Y is up, to the recording's.
   [[nodiscard]] const Pose& upright() const { return upright_; }
@@ -30,9 +32,9 @@ class Footage {
 
  private:
   std::optional<DepthFolder> folder_;
-  float typical_depth_ = 2;
+  float typical_depth_ = 2.2F;
   Pose upright_;
-  Camera home_{.eye = {1.35F, 1.55F, 2.45F}, .target = {0, 0.02F, 0}, .fov = 44};
+  Camera home_{.eye = {1.2F, 1.4F, 2.2F}, .target = {0, 0.02F, 0}, .fov = 44};
 };
 
 }  // namespace kernelscope::fusion

@@ -82,9 +82,10 @@ class Fusion final : public Demo {
     Readouts readouts{
         {"frames_fused", "", static_cast<double>(fused_)},
         {"", "Frames", fmt::format("{} of {}", fused_, footage_.count())},
-        {"frames_skipped", footage_.skipped() > 0 ? "Skipped" : "", static_cast<double>(footage_.skipped())},
+        {"frames_skipped", footage_.skipped().empty() ? "" : "Skipped", static_cast<double>(footage_.skipped().size())},
         {"blocks", "Blocks", static_cast<double>(map_->blocks())},
         {"memory_mib", "Memory", static_cast<double>(map_->bytes()) / kMebibyte, "MiB"}};
+    if (!footage_.skipped().empty()) readouts.push_back({"", "", footage_.skipped().front()});
     // It takes a cast of its own, which a window can afford only once the fusing has ended.
     if (fused_ == 0 || (frame.is_paced() && taken_ < footage_.count())) return readouts;
     if (has_new_frame_ || errors_.empty()) {

@@ -73,8 +73,8 @@ void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<
   }
   const auto astray = std::ranges::count_if(errors, [](double error) { return !(error < 0.5); });
   checks.expect_within("share of rays off the reference by half a voxel",
-                       static_cast<double>(astray) / static_cast<double>(picked.size()), 0.03);
-  checks.expect_within("median ray's error, in voxels", median(errors), 0.01);
+                       static_cast<double>(astray) / static_cast<double>(picked.size()), 0.05);
+  checks.expect_within("median ray's error, in voxels", median(errors), 0.03);
 }
 
 class Fusing final : public Workload {

@@ -23,6 +23,7 @@ constexpr Range kIsoRange{-1e38, 1e38};
 
 /// The first three are Shapes.
 enum class Source : std::uint8_t { kTerrain, kCaves, kSphere, kFile };
+enum class Up : std::uint8_t { kY, kZ };
 /// 0 leaves it to the file's name; the rest count raw_types() from 1.
 enum class RawType : std::uint8_t { kFromName };
 
@@ -48,9 +49,9 @@ float parting_value(const Volume& volume) {
 class Isosurface final : public Demo {
  public:
   void declare(Parameters& parameters) override {
-    parameters.add("field", source_, {"terrain", "caves", "sphere", "file"}, "What to mesh").default_from([this] {
-      return volume_.values.empty() ? "terrain" : "file";
-    });
+    parameters.add("field", source_, {"terrain", "caves", "sphere", "file"}, "What to mesh")
+        .reset_by_file()
+        .default_from([this] { return volume_.values.empty() ? "terrain" : "file"; });
     parameters.add("iso", iso_, kIsoRange, "The surface's value; higher values are inside")
         .default_from([this] { return source_ == Source::kFile ? widen(parting_value_) : 0.0; })
         .slider_from([this] {
@@ -73,6 +74,7 @@ class Isosurface final : public Demo {
                    "Of a raw file's samples, when it is opened; auto goes by its name, else uint8");
     parameters.add("spacing", spacing_, {1e-6, 1e6},
                    "The size of a voxel of a file or the sphere, and of any saved mesh");
+    parameters.add("up", up_, {"y", "z"}, "Which of a file's axes is drawn upright").view();
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {
@@ -226,18 +228,22 @@ class Isosurface final : public Demo {
     }
     const Vec3f span = (model.extent - all_axes(1)).as<float>() * spacing_;
     const float fit = 2 / std::max({span.x, span.y, span.z});
-    canvas.show({.scale = spacing_ * fit, .shift = span * (-fit / 2), .parts = {{.size = model.size}}});
+    canvas.show({.scale = spacing_ * fit,
+                 .shift = span * (-fit / 2),
+                 .is_z_up = up_ == Up::kZ,
+                 .parts = {{.size = model.size}}});
     return is_stale ? static_cast<double>(model.values.size()) : 0;
   }
 
   Source source_ = Source::kTerrain;
   float iso_ = 0;
-  int resolution_ = 256;
+  int resolution_ = 384;
   int octaves_ = Land().octaves;
   double speed_ = 0.12;
   std::string dims_;
   RawType type_ = RawType::kFromName;
   Vec3f spacing_{1, 1, 1};
+  Up up_ = Up::kZ;
 
   Volume volume_;
   float parting_value_ = 0;

@@ -16,7 +16,7 @@ namespace {
 
 constexpr double kStepsInHeadlessFrame = 4e9;
 constexpr Range kRateRange{0, kHighestRate};
-constexpr Camera kHome{.eye = {2.75F, 2.5F, -3.3F}, .target = {0, -0.22F, 0}, .fov = 38};
+constexpr Camera kHome{.eye = {2.3F, 2.35F, -3.45F}, .target = {0, -0.27F, 0}, .fov = 38};
 constexpr Size kSliceSubject{1, 1};
 
 enum class View : std::uint8_t { kVolume, kSlice };
@@ -34,6 +34,11 @@ struct Settings {
   [[nodiscard]] RateGrid grid() const {
     return {all_axes(resolution), all_axes(range.min), all_axes((range.max - range.min) / resolution)};
   }
+  [[nodiscard]] Rigour rigour() const {
+    constexpr int kFewestForShare = 16;  // in a smaller cube, one voxel can be the half per cent
+    const bool is_standard = resolution >= kFewestForShare && *this == Settings{.resolution = resolution};
+    return is_standard ? Rigour::kEveryVoxel : Rigour::kSparingSensitive;
+  }
   bool operator==(const Settings&) const = default;
 };
 
@@ -50,6 +55,7 @@ class Lyapunov final : public Demo {
     parameters.add("view", view_, {"volume", "slice"},
                    "The cube, or the plane of the cut, worked out anew at any zoom");
     parameters.add("cut", cut_, {0, 1}, "The height of the cutting plane, as a share of the range of C");
+    parameters.add("surface", surface_, {-2, 0}, "The volume is drawn solid below this exponent");
     parameters.add_text(
         "sequence", settings_.sequence, "letters A to D; a digit adds that many more of the one before",
         [](std::string_view text) { parse_sequence(text); }, "Which rate each step takes");
@@ -118,7 +124,7 @@ class Lyapunov final : public Demo {
 
   void verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) override {
     if (rows_done_ == 0) return;
-    check_exponents(orbit_, grid_, exponents_, rows_done_, checks);
+    check_exponents(orbit_, grid_, started_.value_or(settings_).rigour(), exponents_, rows_done_, checks);
     check_painted(canvas, checks);
     if (!canvas.is_framed() || sketcher_.sharp_rows() == 0) return;
     const Pinhole view = sketcher_.view().rows(0, sketcher_.sharp_rows());
@@ -143,13 +149,13 @@ class Lyapunov final : public Demo {
   }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
-    return make_workload(frame.device, settings_.orbit(), settings_.grid());
+    return make_workload(frame.device, settings_.orbit(), settings_.grid(), settings_.rigour());
   }
 
   std::vector<Case> cases(const Frame& frame) override {
     const Settings settings{.resolution = frame.device.is_gpu() ? 512 : 64};
     return {{fmt::format("lyapunov/{}", settings.resolution),
-             [=] { return make_workload(frame.device, settings.orbit(), settings.grid()); }}};
+             [=] { return make_workload(frame.device, settings.orbit(), settings.grid(), settings.rigour()); }}};
   }
 
  private:
@@ -157,6 +163,7 @@ class Lyapunov final : public Demo {
   struct Shown {
     View view;
     double cut;
+    float surface;
     int layers;
 
     bool operator==(const Shown&) const = default;
@@ -182,11 +189,11 @@ class Lyapunov final : public Demo {
   void draw(const Frame& frame, Canvas& canvas) {
     const int side = grid_.extent.x;
     const int layers = view_ == View::kSlice ? 0 : std::min(rows_done_ / side, static_cast<int>(cut_ * side) + 1);
-    if (const Shown shown{view_, cut_, layers}; std::exchange(shown_, shown) != shown) sketcher_.spoil();
+    if (const Shown shown{view_, cut_, surface_, layers}; std::exchange(shown_, shown) != shown) sketcher_.spoil();
     if (view_ == View::kVolume) {
       sketcher_.draw(frame, canvas, canvas.image(frame.size), pinhole_of(frame),
                      [&](const Pinhole& view, ImageView<Rgba8> image) {
-                       paint_volume(frame.device, {exponents_.data(), {side, side, layers}}, view, image);
+                       paint_volume(frame.device, {exponents_.data(), {side, side, layers}}, surface_, view, image);
                      });
       return;
     }
@@ -202,6 +209,7 @@ class Lyapunov final : public Demo {
   Settings settings_;
   View view_ = View::kVolume;
   double cut_ = 0.9;
+  float surface_ = -0.35F;
 
   std::optional<Settings> started_;
   Orbit orbit_;

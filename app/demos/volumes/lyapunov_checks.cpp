@@ -21,24 +21,39 @@ std::size_t affordable(const Orbit& orbit) {
   return static_cast<std::size_t>(std::min(kAffordableSteps / orbit.steps(), kMostPicked));
 }
 
+/// Whether the reference itself moves past the tolerance when the rates move by what fp32 rounds off.
+bool is_sensitive(const Orbit& orbit, Vec3d rates, double reference) {
+  constexpr std::array kNudges{1, 2, 3, 5, 8, 13};
+  return std::ranges::any_of(kNudges, [&](int nudge) {
+    Orbit nudged = orbit;
+    nudged.d *= 1 - (nudge * 0x1p-26);
+    return !(std::abs(reference_exponent(nudged, rates * (1 - (nudge * 0x1p-26))) - reference) <= kTolerance);
+  });
+}
+
 class SettledShare {
  public:
-  void add(double reference, bool agrees) {
+  SettledShare(const Orbit& orbit, Rigour rigour) : orbit_(&orbit), rigour_(rigour) {}
+
+  void add(Vec3d rates, double reference, bool agrees) {
     if (reference >= kSettled) return;
+    if (!agrees && rigour_ == Rigour::kSparingSensitive && is_sensitive(*orbit_, rates, reference)) return;
     ++settled_;
     off_ += agrees ? 0 : 1;
   }
   [[nodiscard]] double off() const { return off_ / std::max(settled_, 1.0); }
 
  private:
+  const Orbit* orbit_;
+  Rigour rigour_;
   double settled_ = 0;
   double off_ = 0;
 };
 
 class WholeVolume final : public Workload {
  public:
-  WholeVolume(Device device, const Orbit& orbit, const RateGrid& grid)
-      : orbit_(orbit), grid_(grid), exponents_(device, count_of(grid.extent)) {}
+  WholeVolume(Device device, const Orbit& orbit, const RateGrid& grid, Rigour rigour)
+      : orbit_(orbit), grid_(grid), rigour_(rigour), exponents_(device, count_of(grid.extent)) {}
 
   void run(Kernel kernel) override {
     const std::size_t width = grid_.extent.x;
@@ -53,7 +68,7 @@ class WholeVolume final : public Workload {
   void verify(Kernel kernel, Checks& checks) override {
     exponents_.fill_with_byte(kFloatPoison);
     run(kernel);
-    check_exponents(orbit_, grid_, exponents_, grid_.rows(), checks);
+    check_exponents(orbit_, grid_, rigour_, exponents_, grid_.rows(), checks);
   }
 
   [[nodiscard]] Work work() const override { return work_of(orbit_, exponents_.size()); }
@@ -61,26 +76,28 @@ class WholeVolume final : public Workload {
  private:
   Orbit orbit_;
   RateGrid grid_;
+  Rigour rigour_;
   Buffer<float> exponents_;
 };
 
 }  // namespace
 
-void check_exponents(const Orbit& orbit, const RateGrid& grid, const Buffer<float>& exponents, int rows,
+void check_exponents(const Orbit& orbit, const RateGrid& grid, Rigour rigour, const Buffer<float>& exponents, int rows,
                      Checks& checks) {
   // No factor exceeds the highest rate.
   const double highest = std::log(kHighestRate) + kTolerance;
   const std::size_t count = static_cast<std::size_t>(rows) * grid.extent.x;
   const std::vector<std::size_t> picked = checks.pick(count, affordable(orbit));
   const std::vector<float> all = picked.size() == count ? exponents.download() : std::vector<float>();
-  SettledShare settled;
+  SettledShare settled(orbit, rigour);
   double impossible = 0;
   double drift = 0;
   for (const std::size_t index : picked) {
     float value = all.empty() ? 0 : all[index];
     if (all.empty()) copy_bytes(exponents.device(), &value, exponents.data() + index, sizeof value);
-    const double reference = reference_exponent(orbit, grid.rates(point_in(grid.extent, index)));
-    settled.add(reference, value == reference || std::abs(value - reference) <= kTolerance);
+    const Vec3d rates = grid.rates(point_in(grid.extent, index));
+    const double reference = reference_exponent(orbit, rates);
+    settled.add(rates, reference, value == reference || std::abs(value - reference) <= kTolerance);
     impossible += value <= highest ? 0 : 1;
     if (reference >= kSettled) drift += std::clamp(value - reference, -1.0, 1.0);
   }
@@ -93,7 +110,7 @@ void check_exponents(const Orbit& orbit, const RateGrid& grid, const Buffer<floa
 void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, std::span<const Rgba8> pixels,
                  Checks& checks) {
   constexpr int kLevels = 5;  // what an error of kTolerance can do
-  SettledShare settled;
+  SettledShare settled(orbit, Rigour::kSparingSensitive);
   for (const std::size_t index : checks.pick(pixels.size(), affordable(orbit))) {
     const Vec3i point = point_in(grid.extent, index);
     const Vec3f place = view.through(point.x, point.y);
@@ -101,16 +118,17 @@ void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, 
     const double reference = reference_exponent(orbit, grid.rates(point));
     const Rgba8 wanted = slice_colour(static_cast<float>(reference));
     const Rgba8 shown = pixels[index];
-    settled.add(reference, std::max({std::abs(shown.r - wanted.r), std::abs(shown.g - wanted.g),
-                                     std::abs(shown.b - wanted.b)}) <= kLevels);
+    settled.add(grid.rates(point), reference,
+                std::max({std::abs(shown.r - wanted.r), std::abs(shown.g - wanted.g), std::abs(shown.b - wanted.b)}) <=
+                    kLevels);
   }
   checks.expect_within("share of settled pixels in another colour", settled.off(), kShareAllowedOff);
 }
 
 Work work_of(const Orbit& orbit, std::size_t voxels) { return {static_cast<double>(voxels), "voxels", orbit.steps()}; }
 
-std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid) {
-  return std::make_unique<WholeVolume>(device, orbit, grid);
+std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid, Rigour rigour) {
+  return std::make_unique<WholeVolume>(device, orbit, grid, rigour);
 }
 
 }  // namespace kernelscope::lyapunov

@@ -9,8 +9,12 @@
 
 namespace kernelscope::lyapunov {
 
+/// Where chaos is plentiful, many an orbit wanders so long before it settles that the last bit of a rate decides
+/// its exponent. The default cube meets the bar with those counted; other settings need not.
+enum class Rigour : std::uint8_t { kEveryVoxel, kSparingSensitive };
+
 /// Of the first `rows`.
-void check_exponents(const Orbit& orbit, const RateGrid& grid, const Buffer<float>& exponents, int rows,
+void check_exponents(const Orbit& orbit, const RateGrid& grid, Rigour rigour, const Buffer<float>& exponents, int rows,
                      Checks& checks);
 
 /// `pixels` are the first rows of a slice whose pixels have the rates of `grid`.
@@ -18,6 +22,6 @@ void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, 
                  Checks& checks);
 
 Work work_of(const Orbit& orbit, std::size_t voxels);
-std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid);
+std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid, Rigour rigour);
 
 }  // namespace kernelscope::lyapunov
