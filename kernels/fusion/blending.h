@@ -5,6 +5,12 @@
 
 namespace kernelscope::fusion {
 
+/// Where a voxel lies in a frame.
+struct Sighting {
+  int pixel;  // -1 if in none
+  float depth;
+};
+
 struct Blending {
   MapView map;
   DepthView frame;
@@ -15,19 +21,26 @@ struct Blending {
     return frame.sensor.may_see(middle * map.voxel_size, kHalfDiagonal * map.voxel_size);
   }
 
-  /// `place` is that of the block, and `own` counts within it.
-  KS_HOST_DEVICE void blend(int block, Vec3i place, int own) const {
+  /// `place` is that of a block, and `own` counts within it. It has no branch, so that a CPU vectorises it.
+  [[nodiscard]] KS_HOST_DEVICE Sighting sight(Vec3i place, int own) const {
+    constexpr float kNearest = 1e-6F;  // keeps x and y finite
     const Vec3i point = (place * kBlockSide) + point_in(all_axes(int{kBlockSide}), own);
     const Pinhole& sensor = frame.sensor;
     const Vec3f seen = sensor.project(sensor.pose.to_camera(point.as<float>() * map.voxel_size));
     const float x = seen.x + 0.5F;
     const float y = seen.y + 0.5F;
-    if (!(seen.z > 0 && x >= 0 && y >= 0 && x < static_cast<float>(sensor.size.width) &&
-          y < static_cast<float>(sensor.size.height)))
-      return;
-    const std::size_t pixel = Size{sensor.size.width, static_cast<int>(y)}.area() + static_cast<int>(x);
-    const float measured = frame.metres(pixel);
-    const float distance = (measured - seen.z) * (1 / (kTruncation * map.voxel_size));
+    const float margin = std::min(std::min(x, y), std::min(static_cast<float>(sensor.size.width) - x,
+                                                           static_cast<float>(sensor.size.height) - y));
+    const bool is_in_sight = (seen.z > kNearest ? margin : 0) > 0;
+    const int pixel =
+        (static_cast<int>(is_in_sight ? y : 0) * sensor.size.width) + static_cast<int>(is_in_sight ? x : -1);
+    return {pixel, seen.z};
+  }
+
+  KS_HOST_DEVICE void blend(int block, int own, Sighting sighting) const {
+    if (sighting.pixel < 0) return;
+    const float measured = frame.metres(sighting.pixel);
+    const float distance = (measured - sighting.depth) * (1 / (kTruncation * map.voxel_size));
     if (measured == 0 || distance < -1) return;
 
     Voxel& stored = map.voxels[(static_cast<std::size_t>(block) * kBlockVoxels) + own];
@@ -37,7 +50,7 @@ struct Blending {
     // Past the truncation the pixel shows something else. A voxel's first colour is taken whole.
     if (frame.colours != nullptr && distance < 1) {
       constexpr float kLeastShare = 0.125F;  // less would be lost in 8 bits
-      const Rgba8 colour = frame.colours[pixel];
+      const Rgba8 colour = frame.colours[sighting.pixel];
       const float part = voxel.r + voxel.g + voxel.b == 0 ? 1 : std::max(share, float{kLeastShare});
       const auto blended = [&](int from, int to) {
         return static_cast<std::uint8_t>(
@@ -51,6 +64,7 @@ struct Blending {
   }
 };
 
+void blend_on_cpu(const Blending& blending, int blocks);
 void blend_tuned(const Blending& blending, int blocks);
 
 }  // namespace kernelscope::fusion

@@ -19,7 +19,8 @@ __global__ void __launch_bounds__(kBlendThreads) blend_kernel(Blending blending)
   const Vec3i place = blending.map.places[block];
 #pragma unroll
   for (int first = 0; first < kBlockVoxels; first += kBlendThreads) {
-    blending.blend(block, place, first + static_cast<int>(threadIdx.x));
+    const int own = first + static_cast<int>(threadIdx.x);
+    blending.blend(block, own, blending.sight(place, own));
   }
 }
 

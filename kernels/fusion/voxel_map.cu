@@ -68,20 +68,8 @@ struct BlendVoxel {
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const auto block = static_cast<int>(index / kBlockVoxels);
-    blending.blend(block, blending.map.places[block], static_cast<int>(index % kBlockVoxels));
-  }
-};
-
-/// The tuned kernel's idea on the CPU.
-struct BlendBlock {
-  Blending blending;
-
-  KS_HOST_DEVICE void operator()(std::size_t index) const {
-    const auto block = static_cast<int>(index);
-    if (!blending.may_reach(block)) return;
-    const Blending local = blending;  // which the voxels' bytes cannot alias
-    const Vec3i place = local.map.places[block];
-    for (int own = 0; own < kBlockVoxels; ++own) local.blend(block, place, own);
+    const auto own = static_cast<int>(index % kBlockVoxels);
+    blending.blend(block, own, blending.sight(blending.map.places[block], own));
   }
 };
 
@@ -145,7 +133,7 @@ void VoxelMap::fuse(Kernel kernel, const DepthView& frame) {
   if (kernel == Kernel::kSimple) {
     for_each(device_, "blend", static_cast<std::size_t>(blocks_) * kBlockVoxels, BlendVoxel{blending});
   } else if (!device_.is_gpu()) {
-    for_each(device_, "blend", blocks_, BlendBlock{blending});
+    blend_on_cpu(blending, blocks_);
   } else if constexpr (kBuiltWithCuda) {
     blend_tuned(blending, blocks_);
   }

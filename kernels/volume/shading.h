@@ -52,6 +52,6 @@ KS_HOST_DEVICE inline Vec3f ramp(float share, Vec3f first, Vec3f second, Vec3f t
 }
 
 /// Bilinear, with the pictures' edges aligned.
-void enlarge(Device device, ImageView<const Rgba8> small, ImageView<Rgba8> large);
+void enlarge(Device device, ImageView<const Rgba8> small, ImageView<Rgba8> large, Buffer<Rgba8>& scratch);
 
 }  // namespace kernelscope

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/demos/volumes/lyapunov_checks.h"
+#include "kernels/volume/shading.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
 
@@ -76,6 +77,31 @@ TEST_P(Lyapunov, AnEditStartsAgainAndABadOneChangesNothing) {
   EXPECT_THAT([&] { runner->parameters().set({"sequence", "AZ"}); }, refuses_with("'Z'"));
   EXPECT_THAT([&] { runner->parameters().set({"range", "3,2"}); }, refuses_with("the lower first"));
   EXPECT_THAT(runner->setup().settings, testing::IsSupersetOf({Setting{"sequence", "ABD"}, Setting{"range", "2,3.5"}}));
+}
+
+TEST_P(Lyapunov, AWindowsCoarsePictureSharpensToTheHeadlessOne) {
+  constexpr Size kLarge{333, 211};
+  const kernelscope::Setup setup{.demo = "lyapunov", .settings = {{"resolution", "6"}}};
+  const auto whole = start(setup);
+  whole->step(kLarge, 0);
+  const auto paced = start(setup);
+  paced->canvas().poison_new_layers();
+  paced->pace();
+  paced->step(kLarge, 0);
+  EXPECT_TRUE(is_verified(*paced));
+  for (int frame = 0; frame < 36 + kLarge.height; ++frame) paced->step(kLarge, 0);
+  EXPECT_TRUE(paced->canvas().read<Rgba8>(LayerKind::kImage) == whole->canvas().read<Rgba8>(LayerKind::kImage));
+}
+
+TEST_P(Lyapunov, EnlargingBlendsBetweenPixelCentres) {
+  const std::vector<Rgba8> corners{{0, 0, 0, 255}, {200, 0, 0, 255}, {0, 100, 0, 255}, {200, 100, 0, 255}};
+  const Image<Rgba8> small(device(), {2, 2}, corners);
+  Image<Rgba8> large(device(), {4, 4});
+  Buffer<Rgba8> scratch;
+  enlarge(device(), small.read_only(), large.view(), scratch);
+  EXPECT_EQ(large.download()[0], corners[0]);
+  EXPECT_EQ(large.download()[6], (Rgba8{150, 25, 0, 255}));
+  EXPECT_EQ(large.download()[15], corners[3]);
 }
 
 TEST(LyapunovCheck, CatchesNanAShiftAndTheWrongSequence) {

@@ -124,6 +124,13 @@ TEST(MeshFile, AssimpReadsAPlyWhateverItsFirstByte) {
   }
 }
 
+TEST(MeshFile, APlyCutAnywhereIsRefused) {
+  const std::string bytes = encode_mesh({{{{1, 2, 3}, {}}, {{4, 5, 6}, {}}, {{7, 8, 10}, {}}}, {{0, 1, 2}}}, ".ply");
+  for (std::size_t length = 1; length < bytes.size(); ++length) {
+    EXPECT_THROW(decode_mesh(bytes.substr(0, length), ".ply"), InputError) << length;
+  }
+}
+
 TEST_F(VolumeFiles, TheRealScansMeshAndAssimpReadsThemBack) {
   if (!fs::exists(shared("volumes"))) GTEST_SKIP() << "the public test files are not in " << shared("volumes");
   const Words head{"isosurface", "--file=" + shared("volumes/HeadMRVolume.raw").string(), "--dims=48x62x42",

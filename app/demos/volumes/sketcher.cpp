@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr double kPaintingMs = 16;
+constexpr double kPaintingMs = 13;
 constexpr double kFirstPixelsOnCpu = 2e4;
 constexpr double kFirstPixelsOnGpu = 4e6;
 constexpr double kFastestGrowth = 1.3;  // a band of empty sky says little of the next
@@ -65,7 +65,7 @@ void Sketcher::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> i
     small_.grow_to(frame.device, padded_area<Rgba8>(size));
     const ImageView<Rgba8> small{small_.data(), size.width, size.height};
     timed_paint(view.resized(size), small);
-    enlarge(frame.device, small.read_only(), image);
+    enlarge(frame.device, small.read_only(), image, widened_);
     return;
   }
   const auto rows =

@@ -36,6 +36,7 @@ class Sketcher {
   bool is_spoilt_ = true;
   int sharp_rows_ = 0;
   Buffer<Rgba8> small_;
+  Buffer<Rgba8> widened_;
   std::optional<Timer> timer_;
   double timed_pixels_ = 0;
   double affordable_ = 0;
