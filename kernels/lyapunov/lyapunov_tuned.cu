@@ -12,6 +12,13 @@ namespace {
 constexpr int kThreads = 128;
 constexpr int kVoxels = 16;
 
+/// __log2f spends three more instructions on subnormal numbers, which a product never is.
+__device__ __forceinline__ float quick_log2(float value) {
+  float result = 0;
+  asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+  return result;
+}
+
 /// The voxels of one thread, in registers.
 struct Orbits {
   float a[kVoxels];
@@ -54,17 +61,23 @@ __global__ void __launch_bounds__(kThreads) lyapunov_kernel(const __grid_constan
   }
 
   int cursor = 0;
-  for (int step = 0; step < rows.orbit.settle; ++step) orbits.step(rows.take_letter(cursor), rates);
+  int next_letter = rows.take_letter(cursor);  // a step ahead, so that no branch waits for it
+  const auto step = [&] {
+    const int letter = next_letter;
+    next_letter = rows.take_letter(cursor);
+    orbits.step(letter, rates);
+  };
+  for (int settled = 0; settled < rows.orbit.settle; ++settled) step();
   for (int left = rows.orbit.iterations; left > 0; left -= kFactorsInProduct) {
 #pragma unroll
     for (float& product : orbits.product) product = kHeadroom;
 #pragma unroll
     for (int factor = 0; factor < kFactorsInProduct; ++factor) {
-      if (factor < left) orbits.step(rows.take_letter(cursor), rates);
+      if (factor < left) step();
     }
 #pragma unroll
     for (int voxel = 0; voxel < kVoxels; ++voxel)
-      doublings[voxel] += __log2f(fabsf(orbits.product[voxel])) - kHeadroomBits;
+      doublings[voxel] += quick_log2(fabsf(orbits.product[voxel])) - kHeadroomBits;
   }
 
   const float other_parts = rows.part_of_b_to_d(rates);
