@@ -96,7 +96,9 @@ DepthFolder read_depth_folder(const fs::path& path, double farthest_pose) {
   std::error_code ignored;
   const fs::path folder = fs::is_regular_file(path, ignored) ? fs::absolute(path).parent_path() : path;
   const Listing listing = list(folder);
-  if (listing.frames.empty()) throw InputError(about_file(folder, "holds no frame-N.depth.png"));
+  if (listing.frames.empty())
+    throw InputError(
+        about_file(path, folder == path ? "holds no frame-N.depth.png" : "has no frame-N.depth.png beside it"));
   // The data sets keep one camera for several recordings.
   const fs::path above = folder / ".." / kIntrinsics;
   if (listing.intrinsics.empty() && !fs::exists(above, ignored))

@@ -18,7 +18,7 @@ struct RecordedFrame {
 };
 
 struct DepthFolder {
-  Pinhole lens;                       // its size and pose are each frame's own
+  Pinhole lens;                       // with no size or pose
   std::vector<RecordedFrame> frames;  // by number; never empty
   std::vector<std::string> skipped;   // for each frame with no usable pose, a line that names it
 };

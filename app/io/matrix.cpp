@@ -49,7 +49,9 @@ std::vector<double> decode_matrix(std::string_view text) {
   for (int number = 1; !text.empty(); ++number) {
     std::string_view line = take_until(text, line_end);
     const std::vector<std::string> cells = cells_of(trimmed(take_until(line, "#")));
-    if (numbers.empty() && !cells.empty() && !number_in(cells.front())) continue;
+    const auto figures =
+        std::ranges::count_if(cells, [](const std::string& cell) { return number_in(cell).has_value(); });
+    if (numbers.empty() && 2 * figures <= std::ssize(cells)) continue;  // a title
     for (const std::string& cell : cells) {
       const std::optional<double> value = number_in(cell);
       if (!value)

@@ -57,6 +57,9 @@ RawLayout completed(RawLayout layout, const std::filesystem::path& path) {
 }
 
 Volume decode_raw_volume(std::string_view bytes, const RawLayout& layout) {
+  if (layout.dims.empty() && (bytes.starts_with("PK\3\4") || bytes.starts_with("\x1f\x8b"))) {
+    throw InputError("is compressed, as .npz and .gz are; unpack it first");
+  }
   if (layout.dims.empty())
     throw InputError(fmt::format("is no NumPy array; to read its {} bytes as raw samples, give --dims=XxYxZ and --type",
                                  bytes.size()));

@@ -89,6 +89,7 @@ Outcome test_demo(const Headless& headless, const Options& options, const DemoIn
       throw std::runtime_error("there is no reference to check against");
     }
   } catch (const std::exception& error) {
+    if (options.customises_demo() && dynamic_cast<const InputError*>(&error) != nullptr) throw;
     checks.expect_within(fmt::format("broke: {}", error.what()), std::numeric_limits<double>::quiet_NaN(), 0);
   }
   return {checks.results(), trials.skipped()};

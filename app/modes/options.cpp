@@ -84,6 +84,15 @@ void add_live_flags(const Flags& flags, Setup& setup) {
   if (flags.has("fast-math")) setup.kernel.fast_math = true;
 }
 
+/// Else a preset's choice would hide the file that a flag names.
+void drop_built_in_input(Setup& setup) {
+  const Runner runner(find_demo(setup.demo));
+  for (const Parameter& parameter : runner.parameters().all()) {
+    if (parameter.is_reset_by_file)
+      std::erase_if(setup.settings, [&](const Setting& setting) { return setting.first == parameter.name; });
+  }
+}
+
 Setup setup_of(const Flags& flags) {
   for (const std::string& word : flags.words) {
     if (word.starts_with('-')) throw InputError(fmt::format("unknown flag {}; flags begin with two dashes", word));
@@ -101,6 +110,7 @@ Setup setup_of(const Flags& flags) {
     throw InputError(
         fmt::format("unexpected '{}' after the demo's name; a file is given as --file=PATH", flags.words[1]));
   }
+  if (preset && flags.has("file")) drop_built_in_input(setup);
   setup.settings.insert(setup.settings.end(), flags.parameters.begin(), flags.parameters.end());
   if (const auto files = flags.values("file"); !files.empty()) setup.files.assign(files.begin(), files.end());
   add_live_flags(flags, setup);

@@ -29,8 +29,9 @@ struct Blending {
     const Vec3f seen = sensor.project(sensor.pose.to_camera(point.as<float>() * map.voxel_size));
     const float x = seen.x + 0.5F;
     const float y = seen.y + 0.5F;
-    const float margin = std::min(std::min(x, y), std::min(static_cast<float>(sensor.size.width) - x,
-                                                           static_cast<float>(sensor.size.height) - y));
+    const float across = std::min(x, static_cast<float>(sensor.size.width) - x);
+    const float along = std::min(y, static_cast<float>(sensor.size.height) - y);
+    const float margin = std::min(across, along);
     const bool is_in_sight = (seen.z > kNearest ? margin : 0) > 0;
     const int pixel =
         (static_cast<int>(is_in_sight ? y : 0) * sensor.size.width) + static_cast<int>(is_in_sight ? x : -1);

@@ -75,7 +75,8 @@ struct FillRun {
     const int period = kLandPeriod * land.resolution;
     // Centred on the origin, where a flight starts and floats are finest.
     const auto wrapped = [&](int sample) {
-      return static_cast<float>(((((sample + (period / 2)) % period) + period) % period) - (period / 2)) / side;
+      const int near_origin = ((((sample + (period / 2)) % period) + period) % period) - (period / 2);
+      return static_cast<float>(near_origin) / side;
     };
     Vec3f place{wrapped(first.x + own.x), 0, wrapped(first.z + own.z)};
     const float ground = land.shape == Shape::kTerrain ? ground_height(place) : 0;

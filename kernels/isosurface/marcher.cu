@@ -87,7 +87,9 @@ struct Emit {
     // Halved, so that the difference of two huge values stays finite.
     const float from = field.at(point) / 2;
     const float to = field.at(point + step) / 2;
-    const float share = from == to ? 0 : ((iso / 2) - from) / (to - from);
+    float share = from == to ? 0.5F : ((iso / 2) - from) / (to - from);
+    if (from == iso / 2 && !std::isnan(to)) share = kOffSample;
+    if (to == iso / 2 && !std::isnan(from)) share = 1 - kOffSample;
     const Vec3f along = step.as<float>();
     return {point.as<float>() + (along * share),
             unit_or(-mix(gradient(point), gradient(point + step), share), to < from ? along : -along)};
@@ -104,7 +106,7 @@ struct Emit {
     const auto shared = [&](CellEdge edge) {
       return classifier.vertex(tallies, point + corner_offset(edge.corner()), edge.axis());
     };
-    for (int triangle = 0; triangle < cell.count; ++triangle) {
+    for (unsigned triangle = 0; triangle < cell.count; ++triangle) {
       const auto& edges = cell.triangles[triangle];
       triangles[own.first_triangle + triangle] = {shared(edges[0]), shared(edges[1]), shared(edges[2])};
     }

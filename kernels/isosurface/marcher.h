@@ -13,6 +13,10 @@
 
 namespace kernelscope::isosurface {
 
+/// In voxels. A vertex keeps this far from a sample that equals the iso value, as many of a scan's do; on it, several
+/// would coincide.
+inline constexpr float kOffSample = 0x1p-11F;
+
 /// A sample that owns a vertex or whose cell has triangles.
 struct alignas(16) ActivePoint {
   std::uint32_t index;

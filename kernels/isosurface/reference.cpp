@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/isosurface/marcher.h"
+
 namespace kernelscope::isosurface {
 namespace {
 
@@ -21,7 +23,8 @@ Vec3d gradient_of(Field field, Vec3i point) {
 
 ReferenceVertex vertex_between(Field field, double iso, Vec3i first, Vec3i second) {
   constexpr double kSlight = 1e-3;  // of the two gradients, below which rounding decides the direction
-  const double share = (iso - field.at(first)) / (double{field.at(second)} - field.at(first));
+  double share = (iso - field.at(first)) / (double{field.at(second)} - field.at(first));
+  if (field.at(first) == iso || field.at(second) == iso) share = std::abs(share - kOffSample);
   const Vec3d from = gradient_of(field, first);
   const Vec3d to = gradient_of(field, second);
   const Vec3d gradient = (from * (1 - share)) + (to * share);

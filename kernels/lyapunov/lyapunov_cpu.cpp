@@ -11,7 +11,7 @@ constexpr int kLanes = 32;
 constexpr unsigned kFractionBits = 23;
 constexpr std::uint32_t kFractionMask = (1U << kFractionBits) - 1;
 constexpr auto kHeadroomPattern = std::bit_cast<std::uint32_t>(kHeadroom / 2);
-constexpr float kVanished = 1e-25F;  // an orbit that dies out would pass through slow subnormal numbers
+constexpr float kVanished = 0x1p-126F;  // an orbit that dies out would stay among slow subnormal numbers
 
 using Lanes = std::array<float, kLanes>;
 

@@ -66,7 +66,7 @@ struct Field {
   }
   /// The apron counts.
   [[nodiscard]] KS_HOST_DEVICE bool holds(Vec3i point) const {
-    return std::min(std::min(point.x, point.y), point.z) >= -apron && point.x < extent.x + apron &&
+    return point.x >= -apron && point.y >= -apron && point.z >= -apron && point.x < extent.x + apron &&
            point.y < extent.y + apron && point.z < extent.z + apron;
   }
 };

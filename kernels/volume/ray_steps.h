@@ -82,7 +82,7 @@ KS_HOST_DEVICE Vec3f gradient_at(Place place, Reach reach, float here, const Val
 
 /// `fallback` if the vector is zero or not finite.
 KS_HOST_DEVICE inline Vec3f unit_or(Vec3f vector, Vec3f fallback) {
-  const float largest = std::max(std::max(std::abs(vector.x), std::abs(vector.y)), std::abs(vector.z));
+  const float largest = std::fmax(std::fmax(std::abs(vector.x), std::abs(vector.y)), std::abs(vector.z));
   // Scaled first, since a field's values may be too large or too small to square.
   const Vec3f unit = normalize(Vec3f{vector.x / largest, vector.y / largest, vector.z / largest});
   return std::isfinite(unit.x + unit.y + unit.z) ? unit : fallback;

@@ -89,6 +89,7 @@ TEST_P(Fusion, FramesAverageTheNoiseAwayAndTheMeshLiesOnTheScene) {
   };
   const auto median_error = [](const Mesh& mesh) {
     std::vector<double> errors;
+    errors.reserve(mesh.vertices.size());
     for (const MeshVertex& vertex : mesh.vertices)
       errors.push_back(distance_to_still_life(vertex.position.as<double>()));
     std::ranges::sort(errors);

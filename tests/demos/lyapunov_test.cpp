@@ -50,6 +50,14 @@ TEST_P(Lyapunov, OneRateHasItsClosedForm) {
   }
 }
 
+TEST_P(Lyapunov, AnOrbitComesBackFromNearlyNothing) {
+  const Orbit orbit{parse_sequence("A9A9A9B9B9B9B9B9B9B9B9B9"), 18, 1008, 0};
+  const RateGrid grid{all_axes(1), {0.125, 2.125, 0}, {}};
+  Buffer<float> exponent(device(), 1);
+  compute_rows(device(), Kernel::kTuned, orbit, grid, 0, exponent.span());
+  EXPECT_NEAR(exponent.download()[0], reference_exponent(orbit, grid.first), 0.01);
+}
+
 TEST_P(Lyapunov, WorkSpreadOverFramesEndsAsAWholeStepDoes) {
   const kernelscope::Setup setup{.demo = "lyapunov", .settings = {{"resolution", "7"}}};
   const auto whole = start(setup);

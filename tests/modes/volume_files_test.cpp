@@ -114,6 +114,20 @@ TEST_F(VolumeFiles, AMeshIsInVoxelsTimesTheSpacingAndMayBeEmpty) {
   }
 }
 
+TEST_F(VolumeFiles, SamplesOnTheSurfaceMakeNoTwinVertices) {
+  write_data(at("dent.npy"), Array{{2, 2, 2}, {1, 2, 2, 2, 2, 2, 2, 2}});
+  succeed({"isosurface", "--file=dent.npy", "--iso=1", "--output=out.ply"});
+  const std::vector<MeshVertex> vertices = std::get<Mesh>(read_data(at("out.ply"))).vertices;
+  ASSERT_EQ(vertices.size(), 3);
+  EXPECT_THAT(length(vertices[0].position - vertices[1].position), testing::AllOf(testing::Gt(0), testing::Lt(0.001)));
+}
+
+TEST_F(VolumeFiles, AFileWinsOverAPresetsField) {
+  write_file(at("ramp_2x2x2.raw"), "aaaazzzz");
+  succeed({"isosurface", "--field=sphere", "--resolution=9", "--save-preset=sphere.json"});
+  EXPECT_EQ(json({"--preset=sphere.json", "--file=ramp_2x2x2.raw"}).at("readouts").at("dims"), "2x2x2");
+}
+
 TEST(MeshFile, AssimpReadsAPlyWhateverItsFirstByte) {
   for (std::uint32_t byte = 0; byte < 256; ++byte) {
     const Mesh mesh{{{{std::bit_cast<float>(0x3F800000U + byte), 2, 3}, {}}, {{4, 5, 6}, {}}, {{7, 8, 10}, {}}},
@@ -156,6 +170,7 @@ TEST(Matrix, ReadsAsPeopleSaveIt) {
     EXPECT_THAT(decode_matrix(text), ElementsAre(1.5, -2, 30, 4)) << text;
   }
   EXPECT_THAT([] { decode_matrix("1 2\n3 x"); }, refuses_with("line 2: \"x\""));
+  EXPECT_THAT([] { decode_matrix("N/A 2 3\n4 5 6"); }, refuses_with("line 1"));
 }
 
 class Recordings : public WithProgram {
@@ -219,6 +234,9 @@ TEST_F(Recordings, ABadFolderNamesItsFault) {
   refused("frame-1.depth.png\": the file is truncated");
   write_data(at("in/frame-1.depth.png"), random_picture({32, 24}, true, false));
   refused("not a 16-bit grey PNG");
+  expect_refusal({"fusion", "--file=in", "--autotest"}, 2, "not a 16-bit grey PNG");
+  write_file(at("in/frame-1.depth.png"), depth_png({30, 24}, 9));
+  refused("is not 32x24");
   write_file(at("in/camera-intrinsics.txt"), "525 0 319.5 0 525 239.5 0 0 1");
   refused("does not suit camera-intrinsics.txt");
   fs::remove(at("in/camera-intrinsics.txt"));

@@ -78,6 +78,21 @@ TEST_F(Window, TheSplitDragsAndTheWheelZooms) {
   EXPECT_THAT(command_line(), HasSubstr("--zoom=1.2"));
 }
 
+TEST_F(Window, ASequenceIsTypedAndTheSlicePansAndZooms) {
+  constexpr Position kEndOfSequence{270, 425};
+  open({"lyapunov", "--view=slice", "--resolution=8"});
+  click(kEndOfSequence.x, kEndOfSequence.y);
+  drive({"type", "--delay", "200", "d2x"});
+  EXPECT_TRUE(says("'x' as character 8"));
+  press("Return");
+  drag(kMiddleOfView, {kMiddleOfView.x - 147, kMiddleOfView.y});  // a quarter of the slice
+  EXPECT_THAT(command_line(), testing::AllOf(HasSubstr("--sequence=BCABAd2 "), HasSubstr("--center-x=0.75")));
+  drive({"click", "4", "sleep", "0.5"});
+  EXPECT_THAT(command_line(), HasSubstr("--zoom=1.2"));
+  press("v");
+  EXPECT_TRUE(says("Verified in"));
+}
+
 TEST_F(Window, AClickFocusesTheLens) {
   open({"raytracer", "--scene=cornell"});
   click(kMiddleOfView.x, 200);
@@ -201,7 +216,7 @@ TEST_F(LiveWindow, ComesBackAfterAFaultAndWaitsForASave) {
 
 TEST_F(LiveWindow, SavesACopyOfAnExampleAndFollowsIt) {
   open({"live", "--example=gradient", "--set", "speed=3"});
-  click(160, 276);
+  click(160, 304);
   drive({"sleep", "0.5", "key", "Return"});
   ASSERT_TRUE(says("Loaded my-kernel.cu"));
   EXPECT_EQ(contents("my-kernel.cu"), read_file(source_path("assets/live/1-gradient.cu"), kMebibyte));

@@ -45,7 +45,14 @@ bool is_plausible(const Pinhole& camera) {
 void Footage::open(const std::filesystem::path& path) {
   DepthFolder folder = read_depth_folder(path, kFarthestPose);
   const Pose first = folder.frames.front().pose;
-  typical_depth_ = median_metres(read_pictures(folder.frames.front()).depth.samples);
+  const DeepPicture depths = read_pictures(folder.frames.front()).depth;
+  folder.lens.size = depths.size;
+  if (!is_plausible(folder.lens)) {
+    throw InputError(about_file(
+        folder.frames.front().depth,
+        fmt::format("is {}x{}, which does not suit camera-intrinsics.txt", depths.size.width, depths.size.height)));
+  }
+  typical_depth_ = median_metres(depths.samples);
   upright_ = upright_for(first);
   // A step back, up and aside, to show that it is a model.
   home_ = {upright_.turn_back(first.to_world(Vec3f{0.2F, -0.14F, -0.3F} * typical_depth_)),
@@ -62,11 +69,10 @@ void Footage::take(Device device, int index, DepthFrame& frame) const {
   const RecordedFrame& recorded = folder_->frames.at(index);
   const RecordedPictures pictures = read_pictures(recorded);
   Pinhole camera = folder_->lens;
-  camera.size = pictures.depth.size;
   camera.pose = recorded.pose;
-  if (!is_plausible(camera)) {
-    throw InputError(about_file(recorded.depth, fmt::format("is {}x{}, which does not suit camera-intrinsics.txt",
-                                                            camera.size.width, camera.size.height)));
+  if (pictures.depth.size != camera.size) {
+    throw InputError(about_file(
+        recorded.depth, fmt::format("is not {}x{}, as the first frame is", camera.size.width, camera.size.height)));
   }
   frame = {camera, {device, pictures.depth.samples}, {device, pictures.colours}};
 }

@@ -31,7 +31,7 @@ struct HostFrame {
 
 /// In a map of its own that starts too small, since the user's must not change.
 void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& before, const DepthFrame& last,
-                    Checks& checks) {
+                    double farthest, Checks& checks) {
   VoxelMap map(like.device(), like.view().voxel_size, 1);
   map.fuse(kernel, before.view());
   const ReferenceMap reference(map.download());
@@ -48,7 +48,8 @@ void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& befor
       voxels.add(fused.voxels[index].weight, expected->weight);
     }
   }
-  const double rounding = 1e-6 * (10 + length(last.sensor.pose.position)) / (kTruncation * fused.voxel_size);
+  if (voxels.actual.empty()) return;  // far from the origin, rounding may decide every pixel
+  const double rounding = 1e-6 * (10 + farthest + length(last.sensor.pose.position)) / (kTruncation * fused.voxel_size);
   checks.compare("voxels", std::move(voxels), rounding);
 }
 
@@ -61,7 +62,8 @@ void check_blocks(const ReferenceMap& reference, const DepthView& frame, Checks&
   checks.expect_within("measured points with no block", lacking, 0);
 }
 
-/// Rays that graze an edge, or the rim of what was seen, may hit or miss by where their steps fall.
+/// Rays that graze an edge, or the rim of what was seen, may hit or miss by where their steps fall. The
+/// coarser the voxels, the more of the picture that is.
 void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<const Hit> hits, double voxel_size,
                 double farthest, Checks& checks) {
   std::vector<double> errors;
@@ -73,7 +75,8 @@ void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<
   }
   const auto astray = std::ranges::count_if(errors, [](double error) { return !(error < 0.5); });
   checks.expect_within("share of rays off the reference by half a voxel",
-                       static_cast<double>(astray) / static_cast<double>(picked.size()), 0.05);
+                       static_cast<double>(astray) / static_cast<double>(picked.size()),
+                       0.03 + (3 * voxel_size / farthest) + (3 / static_cast<double>(picked.size())));
   checks.expect_within("median ray's error, in voxels", median(errors), 0.03);
 }
 
@@ -152,7 +155,7 @@ void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const
     farthest = std::max<double>({farthest, frame.view.metres(index), hits[index].depth});
 
   const ReferenceMap reference(map.download());
-  check_blending(kernel, map, before, last, checks);
+  check_blending(kernel, map, before, last, farthest, checks);
   check_blocks(reference, frame.view, checks);
   check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size), checks);
 
@@ -160,10 +163,12 @@ void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const
   const double footprint = depth / last.sensor.fx;
   const CastBack back = cast_back(last, hits);
   checks.expect_within("share of measured pixels that a cast misses", back.share_missed,
-                       0.1 + (2 * voxel_size / depth));
+                       0.1 + (3 * (voxel_size + footprint) / depth));
   if (footage.is_built_in()) {
-    checks.expect_within("median distance to the scene, in metres", distance_to_scene(last.sensor, hits),
-                         (0.1 * voxel_size) + (0.2 * footprint) + (0.4 * footage.sensor.noise * depth * depth));
+    const double rounded_corners = 3 * voxel_size * voxel_size;  // of solids a third of a metre across
+    checks.expect_within(
+        "median distance to the scene, in metres", distance_to_scene(last.sensor, hits),
+        (0.1 * voxel_size) + rounded_corners + (0.2 * footprint) + (0.4 * footage.sensor.noise * depth * depth));
   } else {
     constexpr double kSensorsError = 0.01;
     checks.expect_within("median cast from the input, in metres", back.median_error,

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "app/core/console.h"
 #include "app/demos/volumes/lyapunov_checks.h"
 #include "app/demos/volumes/sketcher.h"
 #include "app/demos/volumes/volumes.h"
@@ -69,9 +70,7 @@ class Lyapunov final : public Demo {
   [[nodiscard]] std::optional<Camera> home_camera() const override {
     return view_ == View::kVolume ? std::optional(kHome) : std::nullopt;
   }
-  [[nodiscard]] std::optional<int> length() const override {
-    return divide_up(settings_.grid().rows(), rows_within(kStepsInHeadlessFrame));
-  }
+  [[nodiscard]] std::optional<int> length() const override { return frames_needed(); }
 
   void restart() override { started_.reset(); }
 
@@ -118,6 +117,8 @@ class Lyapunov final : public Demo {
   }
 
   Data results(const Canvas& /*canvas*/, std::string_view /*extension*/) override {
+    if (rows_done_ < grid_.rows())
+      say(fmt::format("the rest of the volume is NaN; all of it takes --frames={}", frames_needed()));
     const std::size_t side = grid_.extent.x;
     return Array{{side, side, side}, exponents_.download()};
   }
@@ -172,6 +173,10 @@ class Lyapunov final : public Demo {
   [[nodiscard]] int rows_within(double steps) const {
     const double row_steps = static_cast<double>(settings_.settle + settings_.iterations) * settings_.resolution;
     return static_cast<int>(std::clamp<double>(steps / row_steps, 1, settings_.grid().rows()));
+  }
+
+  [[nodiscard]] int frames_needed() const {
+    return divide_up(settings_.grid().rows(), rows_within(kStepsInHeadlessFrame));
   }
 
   [[nodiscard]] double rate_at_cut() const { return std::lerp(settings_.range.min, settings_.range.max, cut_); }

@@ -103,8 +103,10 @@ void check_exponents(const Orbit& orbit, const RateGrid& grid, Rigour rigour, co
   }
   checks.expect_within("share of settled voxels off by over 0.01", settled.off(), kShareAllowedOff);
   checks.expect_within("voxels that are NaN or above ln 4", impossible, 0);
+  // Where many voxels share one chaotic orbit, its error does not average out.
+  const double shared_error = rigour == Rigour::kEveryVoxel ? 0 : 1 / std::sqrt(orbit.iterations);
   checks.expect_within("mean error of the other voxels", std::abs(drift) / static_cast<double>(picked.size()),
-                       kTolerance);
+                       kTolerance + shared_error);
 }
 
 void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, std::span<const Rgba8> pixels,

@@ -32,7 +32,7 @@ Pinhole pinhole_of(const Frame& frame) {
 
 double Sketcher::affordable_pixels(const Frame& frame) {
   if (!timer_) {
-    timer_.emplace(frame.device);
+    timer_ = std::make_unique<Timer>(frame.device);
     affordable_ = frame.device.is_gpu() ? kFirstPixelsOnGpu : kFirstPixelsOnCpu;
   }
   if (!frame.is_paced()) return INFINITY;
@@ -50,10 +50,10 @@ void Sketcher::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> i
   if (sharp_rows_ == image.height) return;
   view_ = view;
   const double affordable = affordable_pixels(frame);
-  const auto timed_paint = [&, &timer = *timer_](const Pinhole& part, ImageView<Rgba8> into) {
-    timer.start();
+  const auto timed_paint = [&](const Pinhole& part, ImageView<Rgba8> into) {
+    timer_->start();
     paint(part, into);
-    timer.stop();
+    timer_->stop();
     timed_pixels_ = static_cast<double>(part.size.area());
   };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <memory>
 
 #include "app/core/canvas.h"
 #include "app/core/checks.h"
@@ -37,7 +37,7 @@ class Sketcher {
   int sharp_rows_ = 0;
   Buffer<Rgba8> small_;
   Buffer<Rgba8> widened_;
-  std::optional<Timer> timer_;
+  std::unique_ptr<Timer> timer_;
   double timed_pixels_ = 0;
   double affordable_ = 0;
 };
