@@ -62,7 +62,7 @@ struct Compact {
     Tally before = tallies[group];
     classifier.visit(group, [&](Vec3i point, unsigned axes, unsigned corners) {
       active[before.points] = {static_cast<std::uint32_t>(index_in(extent, point)), before.vertices, before.triangles,
-                               static_cast<std::uint8_t>(axes), static_cast<std::uint8_t>(corners)};
+                               static_cast<std::uint16_t>(axes), static_cast<std::uint16_t>(corners)};
       before = before + tally_of(cases, axes, corners);
     });
   }

@@ -22,8 +22,8 @@ struct alignas(16) ActivePoint {
   std::uint32_t index;
   std::uint32_t first_vertex;
   std::uint32_t first_triangle;
-  std::uint8_t crossed_axes;
-  std::uint8_t inside_corners;  // 0 where there is no cell
+  std::uint16_t crossed_axes;
+  std::uint16_t inside_corners;  // 0 where there is no cell
 };
 
 /// Keeps its scratch space from one field to the next.
