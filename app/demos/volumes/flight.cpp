@@ -13,7 +13,7 @@ namespace {
 constexpr int kBlocksToSide = 4;
 constexpr float kTerrainVisibility = 2;
 constexpr float kCaveVisibility = 0.9F;
-/// For each sample of a side squared. It holds a straight flight, and the mesh grows for more.
+/// For each sample of a side squared. It holds the first view, and the mesh grows for more.
 constexpr std::size_t kFirstRoom = 12;
 
 std::size_t units_of(MeshSize size) { return std::max(size.vertices, divide_up<std::size_t>(size.triangles, 2)); }
