@@ -25,6 +25,8 @@ CameraAxes Camera::axes() const {
   return {.right = right.as<float>(), .up = cross(right, forward).as<float>(), .forward = forward.as<float>()};
 }
 
+float Camera::half_height() const { return std::tan(fov * (kPi / 180) / 2); }
+
 Camera Camera::orbited(float right, float down) const {
   const Vec3f arm = eye - target;
   const float yaw = std::atan2(arm.x, arm.z) - (right * kPi);
@@ -35,7 +37,7 @@ Camera Camera::orbited(float right, float down) const {
 }
 
 Camera Camera::panned(float right, float down) const {
-  const float view_height = 2 * length(eye - target) * std::tan(fov * kPi / 360);
+  const float view_height = 2 * length(eye - target) * half_height();
   const CameraAxes frame = axes();
   const Vec3f shift = ((frame.up * down) - (frame.right * right)) * view_height;
   return {.eye = eye + shift, .target = target + shift, .fov = fov};

@@ -19,6 +19,8 @@ struct Camera {
 
   /// Sound when looking straight up or down. Throws InputError if the eye is at the target.
   [[nodiscard]] CameraAxes axes() const;
+  /// Of the view, one unit ahead.
+  [[nodiscard]] float half_height() const;
   /// Moves are fractions of the view's height, right and down.
   [[nodiscard]] Camera orbited(float right, float down) const;
   [[nodiscard]] Camera panned(float right, float down) const;

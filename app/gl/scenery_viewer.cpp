@@ -46,7 +46,7 @@ void SceneryViewer::draw(const Canvas& canvas, const Camera& camera, const Viewp
   const Scenery& scenery = canvas.scenery();
   const Shaders& shaders = shaders_for(scenery.look);
   const CameraAxes axes = camera.axes();
-  const float half_height = std::tan(glm::radians(camera.fov) / 2);
+  const float half_height = camera.half_height();
   const glm::vec2 view = to_glm(viewport.size);
   scene_.begin(viewport.size);
   shaders.sky.use();

@@ -12,9 +12,6 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::size_t kLongestQuotation = 40;
-
 using Cells = std::vector<std::string>;
 
 /// Spreadsheets write #N/A, #DIV/0! or ##### for a value, and such a row must not vanish as a comment.
@@ -82,8 +79,7 @@ char separator_in(std::string_view line) {
 
 std::optional<double> value_of(std::string cell) {
   std::ranges::replace(cell, ',', '.');
-  const bool has_plus = cell.starts_with('+') && !cell.starts_with("+-");
-  return number_from<double>(std::string_view(cell).substr(has_plus ? 1 : 0));
+  return signed_number_from(cell);
 }
 
 bool is_number(const std::string& cell) { return value_of(cell).has_value(); }

@@ -11,9 +11,6 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::size_t kLongestQuotation = 40;
-
 std::vector<std::string> words_of(std::string_view line, std::string_view separators) {
   std::vector<std::string> words;
   while (!line.empty()) {
@@ -35,10 +32,6 @@ std::vector<std::string> cells_of(std::string_view line) {
   return words;
 }
 
-std::optional<double> number_in(std::string_view cell) {
-  return number_from<double>(cell.substr(cell.starts_with('+') ? 1 : 0));
-}
-
 }  // namespace
 
 std::vector<double> decode_matrix(std::string_view text) {
@@ -50,10 +43,10 @@ std::vector<double> decode_matrix(std::string_view text) {
     std::string_view line = take_until(text, line_end);
     const std::vector<std::string> cells = cells_of(trimmed(take_until(line, "#")));
     const auto figures =
-        std::ranges::count_if(cells, [](const std::string& cell) { return number_in(cell).has_value(); });
+        std::ranges::count_if(cells, [](const std::string& cell) { return signed_number_from(cell).has_value(); });
     if (numbers.empty() && 2 * figures <= std::ssize(cells)) continue;  // a title
     for (const std::string& cell : cells) {
-      const std::optional<double> value = number_in(cell);
+      const std::optional<double> value = signed_number_from(cell);
       if (!value)
         throw InputError(fmt::format("line {}: {:?} is not a number", number, cell.substr(0, kLongestQuotation)));
       numbers.push_back(*value);

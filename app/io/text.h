@@ -12,6 +12,9 @@
 namespace kernelscope {
 
 inline constexpr std::string_view kWhitespace = " \t\r\n\v\f";
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+/// Of a user's text, in a message.
+inline constexpr std::size_t kLongestQuotation = 40;
 
 inline std::string lower_case(std::string_view typed) {
   std::string text(typed);
@@ -59,6 +62,11 @@ std::optional<Number> number_from(std::string_view text) {
   const auto [end, error] = std::from_chars(first, last, number);
   if (error != std::errc() || end != last) return std::nullopt;
   return number;
+}
+
+/// The same, but it may start with a plus.
+inline std::optional<double> signed_number_from(std::string_view text) {
+  return number_from<double>(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0));
 }
 
 }  // namespace kernelscope

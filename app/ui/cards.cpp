@@ -76,7 +76,7 @@ void draw_help(const Status& status, Area view) {
                   kPanelColor);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(6), scaled(3)});
   label("Keys", kTextColor, Font::kStrong);
-  help_line(fmt::format("1 to {}", std::min<std::size_t>(status.demos.size(), 9)), "Choose a demo");
+  help_line(fmt::format("1 to {}", std::min(status.demos.size(), kDigitKeys)), "Choose a demo");
   for (const KeyBinding& binding : key_bindings()) help_line(binding.name, binding.meaning);
   ImGui::Spacing();
   label("Mouse", kTextColor, Font::kStrong);

@@ -10,6 +10,9 @@
 
 namespace kernelscope {
 
+/// How many demos have a digit for their key.
+inline constexpr std::size_t kDigitKeys = 9;
+
 struct KeyBinding {
   int key;
   bool with_control;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/ui/keys.h"
 #include "app/ui/parts.h"
 
 namespace kernelscope {
@@ -10,7 +11,6 @@ namespace {
 using enum Command::Kind;
 
 constexpr int kButtonsPerRow = 3;
-constexpr std::size_t kDigitKeys = 9;
 
 float button_width() {
   const float gaps = ImGui::GetStyle().ItemSpacing.x * (kButtonsPerRow - 1);

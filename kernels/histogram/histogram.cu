@@ -1,6 +1,5 @@
-#include <atomic>
-
 #include "kernels/histogram/counting.h"
+#include "kernels/runtime/atomic.h"
 #include "kernels/runtime/for_each.h"
 
 namespace kernelscope {
@@ -14,11 +13,7 @@ struct CountByte {
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const std::size_t place = index % bytes.length;
     unsigned long long& count = (*counts)[place % 4][bytes.first[(index / bytes.length * bytes.stride) + place]];
-#ifdef __CUDA_ARCH__
-    atomicAdd(&count, 1);
-#else
-    std::atomic_ref(count).fetch_add(1, std::memory_order_relaxed);
-#endif
+    atomic_add(count, 1ULL);
   }
 };
 

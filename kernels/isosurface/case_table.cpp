@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <map>
-#include <stdexcept>
 #include <vector>
 
 #include "kernels/volume/field.h"

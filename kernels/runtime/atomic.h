@@ -17,7 +17,8 @@ KS_HOST_DEVICE T atomic_load(T& place) {
 #endif
 }
 
-KS_HOST_DEVICE inline int atomic_add(int& place, int value) {
+template <typename T>
+KS_HOST_DEVICE T atomic_add(T& place, T value) {
 #ifdef __CUDA_ARCH__
   return atomicAdd(&place, value);
 #else

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "app/demos/volumes/surface_checks.h"
+#include "kernels/isosurface/fields.h"
 #include "kernels/isosurface/marcher.h"
 #include "kernels/isosurface/perlin.h"
 #include "kernels/runtime/random.h"

@@ -8,11 +8,11 @@
 #include "app/core/embedded.h"
 #include "app/io/file.h"
 #include "app/io/source_watch.h"
+#include "app/io/text.h"
 
 namespace kernelscope::live {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::array kExampleNames{"gradient",  "add",     "mandelbrot", "reaction",
                                    "particles", "ripples", "sharpen",    "exposure"};
 constexpr std::array kPrelude{"live.h",      "live_checks.h",    "live_cpu.h",     "live_entries.h",

@@ -36,10 +36,8 @@ struct Settings {
 Camera camera_of(const Staging& staging) { return {staging.eye, staging.target, staging.fov}; }
 
 Shot shot_of(const Settings& settings, const Camera& camera, std::uint64_t seed) {
-  constexpr float kRadiansPerDegree = kPi / 180;
   const CameraAxes axes = camera.axes();
-  const float half_height = std::tan(camera.fov * kRadiansPerDegree / 2);
-  return {{camera.eye, axes.right, axes.up, axes.forward, half_height, settings.aperture, settings.focus},
+  return {{camera.eye, axes.right, axes.up, axes.forward, camera.half_height(), settings.aperture, settings.focus},
           settings.bounces,
           seed};
 }

@@ -100,16 +100,17 @@ class Isosurface final : public Demo {
   }
 
   void prepare(const Frame& frame) override {
+    latest_ = frame;
     if (is_land()) {
       model_.reset();
-      if (!flight_ || !flight_->is_over(land(frame), iso_))
-        flight_ = std::make_unique<Flight>(frame.device, land(frame), iso_);
-    } else if (flight_.reset();
-               !model_ || model_->source != source_ || (source_ != Source::kFile && model_->extent != extent())) {
-      model_.reset();
-      model_ = std::make_unique<Model>(source_, extent(), cube(frame), Marcher(frame.device));
+      if (flight_ && flight_->is_over(land(frame), iso_)) return;
+      flight_ = std::make_unique<Flight>(frame.device, land(frame), iso_);
+      return;
     }
-    latest_ = frame;
+    flight_.reset();
+    if (model_ && model_->source == source_ && model_->extent == extent()) return;
+    model_.reset();  // first, so that the old and the new need not both fit
+    model_ = std::make_unique<Model>(source_, extent(), cube(frame), Marcher(frame.device));
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
@@ -164,7 +165,6 @@ class Isosurface final : public Demo {
       trials.run(fmt::format("sphere {}³", side), {{"field", "sphere"}, {"resolution", std::to_string(side)}});
     trials.run("no surface", {{"field", "sphere"}, {"resolution", "9"}, {"iso", "1"}});
     trials.run("terrain", {{"resolution", "22"}, {"octaves", "3"}, {"speed", "2"}}, 12);
-    // Looking all round needs more than the first buffer.
     trials.run("caves", {{"field", "caves"}, {"resolution", "19"}, {"octaves", "9"}, {"iso", "-0.01"}, {"fov", "150"}},
                2);
   }

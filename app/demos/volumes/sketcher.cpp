@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "kernels/volume/shading.h"
@@ -21,7 +20,7 @@ Pinhole pinhole_of(const Frame& frame) {
   const CameraAxes axes = frame.camera.axes();
   const auto width = static_cast<float>(frame.size.width);
   const auto height = static_cast<float>(frame.size.height);
-  const float focal = height / 2 / std::tan(frame.camera.fov * std::numbers::pi_v<float> / 360);
+  const float focal = height / 2 / frame.camera.half_height();
   return {frame.size,
           focal,
           focal,

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <string>
-
 #include "app/core/checks.h"
 #include "app/core/demo.h"
-#include "kernels/isosurface/fields.h"
 #include "kernels/isosurface/reference.h"
 
 namespace kernelscope::isosurface {
