@@ -96,6 +96,8 @@ struct DemoInfo {
   bool has_flat_view = false;  // whether some settings take its camera away
   std::unique_ptr<Demo> (*make)() = nullptr;
   std::filesystem::path plugin{};  // filled in by the host
+  /// Whether it works on the last two files that it loaded. It pairs a lone one with itself.
+  bool takes_pair = false;
 };
 
 template <typename T>

@@ -97,6 +97,13 @@ Parameter& Parameters::add(std::string name, int& member, Range range, std::stri
       [&member](const Value& value) { member = static_cast<int>(std::get<double>(value)); });
 }
 
+Parameter& Parameters::add(std::string name, std::int64_t& member, Range range, std::string help) {
+  return declare(
+      std::move(name), Parameter::Type::kInteger, range, std::move(help),
+      [&member] { return static_cast<double>(member); },
+      [&member](const Value& value) { member = static_cast<std::int64_t>(std::get<double>(value)); });
+}
+
 Parameter& Parameters::add(std::string name, float& member, Range range, std::string help) {
   return declare(
       std::move(name), Parameter::Type::kNumber, range, std::move(help), [&member] { return widen(member); },

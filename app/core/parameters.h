@@ -75,6 +75,8 @@ class Parameter {
 class Parameters {
  public:
   Parameter& add(std::string name, int& member, Range range, std::string help);
+  /// Up to 2⁵³.
+  Parameter& add(std::string name, std::int64_t& member, Range range, std::string help);
   Parameter& add(std::string name, float& member, Range range, std::string help);
   Parameter& add(std::string name, double& member, Range range, std::string help);
   /// On the command line, its bare name turns it on.

@@ -14,7 +14,7 @@ struct Readout {
 
   std::string key;    // snake_case; scripts rely on it
   std::string label;  // for the panel
-  std::variant<double, std::string, std::vector<float>> value;
+  std::variant<double, std::string, std::vector<float>, std::int64_t, bool> value;
   std::string unit{};
   Tint tint = Tint::kUsual;  // of a plot
 };

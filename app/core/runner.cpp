@@ -41,7 +41,10 @@ Runner::Runner(const DemoInfo& info, std::unique_ptr<LayerStorage> storage, cons
     throw InputError(fmt::format("--set, --input, --define and --fast-math are for live, not {}", info.name));
   }
   static_cast<void>(frame_.camera.axes());  // refuses an eye at the target
-  if (setup.files.size() > 1 && !info.opens.empty()) {
+  if (info.takes_pair && !setup.files.empty() && setup.files.size() != 2) {
+    throw InputError(fmt::format("{} takes --file twice, and was given {}", info.name, setup.files.size()));
+  }
+  if (setup.files.size() > 1 && !info.opens.empty() && !info.takes_pair) {
     throw InputError(fmt::format("{} takes one --file, not {}{}", info.name, setup.files.size(),
                                  info.takes_batches ? ", except with --output=FOLDER" : ""));
   }
@@ -83,7 +86,8 @@ void Runner::load(const std::filesystem::path& file) {
       if (parameter.is_reset_by_file) parameters_.reset(parameter.name);
     }
   });
-  files_ = {file};
+  files_ = {files_.empty() ? file : files_.back(), file};
+  if (!info_->takes_pair) files_.erase(files_.begin());
 }
 
 void Runner::restore(const std::vector<Setting>& settings) {

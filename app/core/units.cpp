@@ -35,7 +35,12 @@ std::string format_number(double number) {
   constexpr double kFiveDigits = 1e4;
   if (number != std::floor(number) && number >= kFiveDigits) return with_prefix(number);
   if (number != std::floor(number) || std::abs(number) > kLargestExact) return fmt::format("{:.4g}", number);
-  return fmt::format("{}{}", number < 0 ? "-" : "", fmt::group_digits(static_cast<std::uint64_t>(std::abs(number))));
+  return format_whole(static_cast<std::int64_t>(number));
+}
+
+std::string format_whole(std::int64_t number) {
+  const auto bits = static_cast<std::uint64_t>(number);
+  return fmt::format("{}{}", number < 0 ? "-" : "", fmt::group_digits(number < 0 ? -bits : bits));
 }
 
 }  // namespace kernelscope

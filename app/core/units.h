@@ -1,6 +1,7 @@
 // Figures as people read them.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,5 +15,6 @@ std::string format_milliseconds(double milliseconds);
 
 /// A whole number in full, with thousands apart; any other as "0.01235" or "4.08 G".
 std::string format_number(double number);
+std::string format_whole(std::int64_t number);
 
 }  // namespace kernelscope

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/core/names.h"
+#include "app/demos/compute/compute.h"
 #include "app/demos/filters/filters.h"
 #include "app/demos/live/live.h"
 #include "app/demos/nbody/nbody.h"
@@ -22,7 +23,8 @@ std::vector<DemoInfo>& table() {
   static std::vector<DemoInfo> demos{
       nbody_demo(),       raytracer_demo(), sine_demo(),       live_demo(),    sobel_demo(),
       box_demo(),         gaussian_demo(),  bilateral_demo(),  denoise_demo(), histogram_demo(),
-      summed_area_demo(), lyapunov_demo(),  isosurface_demo(), fusion_demo(),
+      summed_area_demo(), lyapunov_demo(),  isosurface_demo(), fusion_demo(),  ode_demo(),
+      align_demo(),       nonce_demo(),     sort_demo(),       reduce_demo(),
   };
   return demos;
 }

@@ -44,6 +44,21 @@ struct Table {
   std::vector<double> cells;
 };
 
-using Data = std::variant<Picture, Array, Table, WholeArray, Mesh>;
+/// In C order, with its numbers as NumPy holds them, little-endian.
+struct TypedArray {
+  std::vector<std::size_t> shape;
+  char kind = 'u';  // b, i, u or f
+  std::size_t width = 4;
+  std::string bytes{};
+
+  [[nodiscard]] std::size_t count() const { return bytes.size() / width; }
+};
+
+/// Fields between tabs and line ends.
+struct Text {
+  std::string text;
+};
+
+using Data = std::variant<Picture, Array, Table, WholeArray, Mesh, TypedArray, Text>;
 
 }  // namespace kernelscope

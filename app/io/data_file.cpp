@@ -26,6 +26,8 @@ std::string encode(const Data& data, std::string_view extension) {
     if (extension != ".npy") throw InputError("this array is written as .npy");
     return encode_npy(*array);
   }
+  if (const auto* const array = std::get_if<TypedArray>(&data)) return encode_npy(*array);
+  if (const auto* const text = std::get_if<Text>(&data)) return text->text;
   if (const auto* const mesh = std::get_if<Mesh>(&data)) return encode_mesh(*mesh, extension);
   if (extension != ".csv") throw InputError("a table is written as .csv");
   return encode_csv(std::get<Table>(data));
@@ -51,6 +53,17 @@ Data read_data(const std::filesystem::path& path) {
     if (extension == ".hdr") throw InputError("is not a Radiance picture");
     return decode_picture(bytes);
   });
+}
+
+TypedArray read_typed_array(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, kLargestBinary);
+  return naming_file(path, [&] { return decode_typed_npy(bytes); });
+}
+
+Data read_expected(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".paf") return Text{read_file(path, kLargestTable)};
+  return extension == ".npy" ? read_typed_array(path) : read_data(path);
 }
 
 Data as_stored(const Data& data, std::string_view extension) {

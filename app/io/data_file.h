@@ -15,6 +15,10 @@ void write_data(const std::filesystem::path& path, const Data& data);
 /// A table of up to 1 GiB if the name ends in .csv, .tsv or .txt. Up to 8 GiB: floats if in .raw, a mesh if in .ply or
 /// .obj, and otherwise, by its content, an array or a picture.
 Data read_data(const std::filesystem::path& path);
+/// A NumPy array, in its own type.
+TypedArray read_typed_array(const std::filesystem::path& path);
+/// As read_data(), for a comparison: nothing is rounded.
+Data read_expected(const std::filesystem::path& path);
 
 /// What writing with this extension and reading again would give, so that a lossy file can be compared exactly.
 /// Data that cannot be written so comes back as it is.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "app/io/npy.h"
 #include "app/io/text.h"
 
 namespace kernelscope {
@@ -15,20 +16,20 @@ namespace {
 constexpr double kPeakLevel = 255;
 
 template <typename T>
-concept AnyArray = std::same_as<T, Array> || std::same_as<T, WholeArray>;
+concept AnyArray = std::same_as<T, Array> || std::same_as<T, WholeArray> || std::same_as<T, TypedArray>;
 
 class Tally {
  public:
   explicit Tally(double epsilon) : epsilon_(epsilon) {}
 
-  void add(double actual, double expected) {
-    const double error = actual == expected ? 0 : std::abs(actual - expected);
+  void add(long double actual, long double expected) {
+    const double error = actual == expected ? 0 : static_cast<double>(std::abs(actual - expected));
     ++sum_.values;
     if (std::isnan(error) || error > epsilon_) ++sum_.beyond_epsilon;
     if (std::isnan(error) || error > sum_.largest) sum_.largest = error;
     squared_error_ += static_cast<long double>(error) * error;
     // An infinite norm would make every error look like none.
-    if (std::isfinite(expected)) squared_norm_ += static_cast<long double>(expected) * expected;
+    if (std::isfinite(expected)) squared_norm_ += expected * expected;
   }
 
   [[nodiscard]] Difference result() const {
@@ -62,6 +63,12 @@ std::string describe(const Table& table) {
                      fmt::join(table.columns, ", "));
 }
 std::string describe(const Mesh& mesh) { return fmt::format("a mesh of {} triangles", mesh.triangles.size()); }
+std::vector<std::string_view> fields_of(std::string_view text) {
+  std::vector<std::string_view> fields;
+  for (text = trimmed(text); !text.empty(); text = trimmed(text)) fields.push_back(take_until(text, kWhitespace));
+  return fields;
+}
+std::string describe(const Text& text) { return fmt::format("a text of {} fields", fields_of(text.text).size()); }
 
 // Each comparison gives nothing if the shapes differ.
 template <typename Actual, typename Expected>
@@ -87,20 +94,35 @@ std::optional<Difference> compare(const Picture& actual, const Picture& expected
 }
 
 std::size_t count_of(const Array& array) { return array.values.size(); }
+std::size_t count_of(const TypedArray& array) { return array.count(); }
 std::size_t count_of(const WholeArray& array) {
   return std::visit([](const auto& values) { return values.size(); }, array.values);
 }
 
 double value_at(const Array& array, std::size_t index) { return array.values[index]; }
-double value_at(const WholeArray& array, std::size_t index) {
-  return std::visit([index](const auto& values) { return static_cast<double>(values[index]); }, array.values);
+long double value_at(const WholeArray& array, std::size_t index) {
+  return std::visit([index](const auto& values) { return static_cast<long double>(values[index]); }, array.values);
 }
 
 template <AnyArray Actual, AnyArray Expected>
 std::optional<Difference> compare(const Actual& actual, const Expected& expected, Tally tally) {
   const std::size_t count = count_of(actual);
   if (actual.shape != expected.shape || count != count_of(expected)) return std::nullopt;
-  for (std::size_t i = 0; i < count; ++i) tally.add(value_at(actual, i), value_at(expected, i));
+  // Floats are held to what a float can be.
+  using Held = std::conditional_t<std::same_as<Actual, Array>, float, long double>;
+  for (std::size_t i = 0; i < count; ++i) tally.add(value_at(actual, i), static_cast<Held>(value_at(expected, i)));
+  return tally.result();
+}
+
+/// Fields that are not numbers are the same, or infinitely far apart.
+std::optional<Difference> compare(const Text& actual, const Text& expected, Tally tally) {
+  const std::vector<std::string_view> got = fields_of(actual.text);
+  const std::vector<std::string_view> wanted = fields_of(expected.text);
+  if (got.size() != wanted.size()) return std::nullopt;
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    const double number = number_from<double>(wanted[i]).value_or(0);
+    tally.add(got[i] == wanted[i] ? number : number_from<double>(got[i]).value_or(INFINITY), number);
+  }
   return tally.result();
 }
 

@@ -49,6 +49,12 @@ struct Element {
     return {is_negative, is_negative ? -static_cast<std::uint64_t>(extended) : bits};
   }
 
+  [[nodiscard]] long double exactly(std::uint64_t bits) const {
+    if (kind == 'f') return bytes == sizeof(double) ? std::bit_cast<double>(bits) : float_of(bits);
+    const Integer integer = integer_of(bits);
+    return (integer.is_negative ? -1.0L : 1.0L) * static_cast<long double>(integer.magnitude);
+  }
+
   /// Rounded.
   [[nodiscard]] float float_of(std::uint64_t bits) const {
     if (kind != 'f') {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
 #include <bit>
 
 #include "app/io/byte_reader.h"
@@ -22,6 +23,16 @@ std::string_view after_key(std::string_view header, std::string_view key) {
   return trimmed(header.substr(colon + 1));
 }
 
+/// The name by which users know a type that is refused.
+std::string gloss(std::string_view code) {
+  constexpr std::string_view kKinds = "cfUSOMm";
+  constexpr std::array kNames{"complex", "float", "str", "bytes", "object", "datetime64", "timedelta64"};
+  const std::size_t kind = code.empty() ? kKinds.size() : kKinds.find(code[0]);
+  if (kind >= kKinds.size()) return "";
+  const auto width = number_from<std::uint8_t>(code.substr(1));
+  return fmt::format(" ({}{})", kNames.at(kind), kind < 2 && width ? std::to_string(8 * *width) : "");
+}
+
 Element element_in(std::string_view header) {
   std::string_view text = after_key(header, "descr");
   if (text.starts_with('[')) throw InputError("a NumPy array of records is not supported; save it as float32");
@@ -32,7 +43,9 @@ Element element_in(std::string_view header) {
     if (type.substr(has_order ? 1 : 0) != known) continue;
     return {known[0], static_cast<std::size_t>(known[1] - '0'), type.starts_with('>')};
   }
-  throw InputError(fmt::format("the NumPy type {:?} is not supported; save it as float32", type.substr(0, 20)));
+  const std::string_view code = type.substr(has_order ? 1 : 0, 20);
+  throw InputError(
+      fmt::format("the NumPy type {:?}{} is not supported; save it as float32", type.substr(0, 20), gloss(code)));
 }
 
 std::vector<std::size_t> shape_in(std::string_view header) {
@@ -105,13 +118,11 @@ bool needs_whole_array(const Stored& stored) {
   return would_round;
 }
 
-template <typename T>
-std::string encode(const std::vector<std::size_t>& shape, const std::vector<T>& values) {
+std::string encode(const std::vector<std::size_t>& shape, Element element, std::string_view values) {
   constexpr std::size_t kVersionAndLengthBytes = 4;
   std::string header =
-      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                  std::endian::native == std::endian::little ? '<' : '>', std::is_integral_v<T> ? 'u' : 'f', sizeof(T),
-                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", element.is_big_endian ? '>' : '<',
+                  element.kind, element.bytes, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   const std::size_t unpadded = kNpySignature.size() + kVersionAndLengthBytes + header.size();
   header.append(kHeaderAlignment - 1 - (unpadded % kHeaderAlignment), ' ');
   header += '\n';
@@ -119,8 +130,14 @@ std::string encode(const std::vector<std::size_t>& shape, const std::vector<T>& 
   std::string bytes(kNpySignature);
   bytes += {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
   bytes += header;
-  bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+  bytes += values;
   return bytes;
+}
+
+template <typename T>
+std::string encode(const std::vector<std::size_t>& shape, const std::vector<T>& values) {
+  return encode(shape, {std::is_integral_v<T> ? 'u' : 'f', sizeof(T), std::endian::native == std::endian::big},
+                {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
 }
 
 }  // namespace
@@ -143,6 +160,34 @@ Data decode_npy_exactly(std::string_view bytes) {
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = stored.bits_at(i);
   return WholeArray{stored.shape, std::move(values)};
 }
+
+TypedArray decode_typed_npy(std::string_view bytes) {
+  const Stored stored = stored_in(bytes);
+  const std::size_t width = stored.element.bytes;
+  TypedArray array{stored.shape, stored.element.kind, width, std::string(stored.bytes)};
+  if (!stored.is_fortran && !stored.element.is_big_endian) return array;
+  for (std::size_t i = 0; i < stored.count(); ++i) {
+    const std::uint64_t bits = stored.bits_at(i);
+    for (std::size_t byte = 0; byte < width; ++byte)
+      array.bytes[(i * width) + byte] = static_cast<char>(bits >> (8 * byte));
+  }
+  return array;
+}
+
+std::uint64_t bits_at(const TypedArray& array, std::size_t index) {
+  return Element{array.kind, array.width}.bits_at(array.bytes, index);
+}
+
+long double value_at(const TypedArray& array, std::size_t index) {
+  return Element{array.kind, array.width}.exactly(bits_at(array, index));
+}
+
+std::string type_name(const TypedArray& array) {
+  if (array.kind == 'b') return "bool";
+  return fmt::format("{}{}{}", array.kind == 'u' ? "u" : "", array.kind == 'f' ? "float" : "int", 8 * array.width);
+}
+
+std::string encode_npy(const TypedArray& array) { return encode(array.shape, {array.kind, array.width}, array.bytes); }
 
 std::string encode_npy(const Array& array) { return encode(array.shape, array.values); }
 

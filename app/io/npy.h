@@ -18,6 +18,14 @@ enum class LargeIntegers : std::uint8_t { kRefused, kRounded };
 Array decode_npy(std::string_view bytes, LargeIntegers large = LargeIntegers::kRefused);
 /// The same, but integers of 0 or more that a float would round give a WholeArray.
 Data decode_npy_exactly(std::string_view bytes);
+/// The same, in its own type.
+TypedArray decode_typed_npy(std::string_view bytes);
+std::uint64_t bits_at(const TypedArray& array, std::size_t index);
+long double value_at(const TypedArray& array, std::size_t index);
+/// As NumPy calls it, such as "int64".
+std::string type_name(const TypedArray& array);
+
+std::string encode_npy(const TypedArray& array);
 /// As float32.
 std::string encode_npy(const Array& array);
 /// As uint32 or uint64.

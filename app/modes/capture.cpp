@@ -91,7 +91,8 @@ GlNeed gl_need(const Options& options) {
 ExitStatus run_capture(const Options& options) {
   const DemoInfo& demo = find_demo(options.setup.demo);
   check_paths(options, demo);
-  const std::optional<Data> expected = options.expect.empty() ? std::nullopt : std::optional(read_data(options.expect));
+  const std::optional<Data> expected =
+      options.expect.empty() ? std::nullopt : std::optional(read_expected(options.expect));
   const bool wants_data = expected || !options.output.empty();
   // A screenshot beside stored data must not change that data.
   const bool only_draws = gl_need(options) == GlNeed::kRequired && !wants_data;

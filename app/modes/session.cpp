@@ -24,6 +24,8 @@ std::string_view usual_demo_for(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) return "fusion";
+  const std::string unzipped = extension == ".gz" ? extension_of(path.stem()) : extension;
+  if (unzipped == ".fa" || unzipped == ".fasta" || unzipped == ".fna") return "align";
   if (extension == ".npy" || extension == ".raw") return "isosurface";
   return extension == ".cu" ? "live" : kUsualFilter;
 }
@@ -97,11 +99,12 @@ Notice Session::open(const std::filesystem::path& path) {
   const auto other = std::ranges::find(demos_, usual, &DemoInfo::name);
   const bool suits_another = other != demos_.end() && other->opens != runner_->info().opens;
   const auto start_other = [&] {
-    start({.demo = other->name, .files = {path}, .seed = runner_->frame().seed}, machine_);
+    start({.demo = other->name, .files = std::vector(other->takes_pair ? 2 : 1, path), .seed = runner_->frame().seed},
+          machine_);
   };
   if (extension_of(path) == ".json") {
     start(load_preset(path), machine_);
-  } else if (suits_another && (usual == "live" || runner_->info().opens.empty())) {
+  } else if (suits_another && (usual == "live" || usual == "align" || runner_->info().opens.empty())) {
     start_other();
   } else {
     try {

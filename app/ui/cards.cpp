@@ -17,6 +17,13 @@ constexpr float kSeriesHeight = 40;
 constexpr float kNoticeWidth = 620;
 constexpr float kKeyColumn = 110;
 
+std::string text_of(const Readout& readout) {
+  if (const auto* number = std::get_if<double>(&readout.value)) return format_number(*number);
+  if (const auto* whole = std::get_if<std::int64_t>(&readout.value)) return format_whole(*whole);
+  if (const auto* holds = std::get_if<bool>(&readout.value)) return *holds ? "yes" : "no";
+  return std::get<std::string>(readout.value);
+}
+
 void draw_readout(const Readout& readout) {
   const float width = scaled(kReadoutWidth);
   if (const auto* series = std::get_if<std::vector<float>>(&readout.value)) {
@@ -25,12 +32,11 @@ void draw_readout(const Readout& readout) {
     plot(*series, {width, scaled(kSeriesHeight)}, kTints.at(static_cast<std::size_t>(readout.tint)));
     return;
   }
-  const auto* number = std::get_if<double>(&readout.value);
+  const std::string value = text_of(readout);
   if (readout.label.empty()) {
-    if (number == nullptr) paragraph(std::get<std::string>(readout.value), kDimColor, Font::kSmall, width);
+    if (std::holds_alternative<std::string>(readout.value)) paragraph(value, kDimColor, Font::kSmall, width);
     return;
   }
-  const std::string value = number != nullptr ? format_number(*number) : std::get<std::string>(readout.value);
   figure(readout.label, readout.unit.empty() ? value : value + " " + readout.unit, width);
 }
 

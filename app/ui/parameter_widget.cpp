@@ -19,9 +19,11 @@ ImGuiSliderFlags slider_flags(const Parameter& parameter) {
 }
 
 std::optional<Value> integer_widget(const Parameter& parameter) {
-  auto value = static_cast<int>(std::get<double>(parameter.value()));
-  const bool changed = ImGui::SliderInt("##", &value, static_cast<int>(parameter.range.min),
-                                        static_cast<int>(parameter.range.max), "%d", slider_flags(parameter));
+  auto value = static_cast<ImS64>(std::get<double>(parameter.value()));
+  const auto low = static_cast<ImS64>(parameter.range.min);
+  const auto high = static_cast<ImS64>(parameter.range.max);
+  const bool changed =
+      ImGui::SliderScalar("##", ImGuiDataType_S64, &value, &low, &high, "%lld", slider_flags(parameter));
   return changed ? std::optional<Value>(static_cast<double>(value)) : std::nullopt;
 }
 
@@ -75,7 +77,7 @@ std::optional<Value> vector_widget(const Parameter& parameter) {
 std::optional<Value> interval_widget(const Parameter& parameter) {
   const auto before = std::get<Range>(parameter.value());
   std::array ends{before.min, before.max};
-  const Range& range = parameter.range;
+  const Range range = parameter.slider_range();
   if (!ImGui::SliderScalarN("##", ImGuiDataType_Double, ends.data(), 2, &range.min, &range.max, "%.4g",
                             slider_flags(parameter))) {
     return std::nullopt;

@@ -23,13 +23,21 @@ void draw_wordmark() {
   label("scope", kAccentColor, Font::kLarge);
 }
 
+/// As many in a row as fit, widened to fill it.
 void draw_demo_list(const Status& status, Commands& commands) {
-  const float width = button_width();
-  for (std::size_t i = 0; i < status.demos.size(); ++i) {
-    const DemoInfo& demo = status.demos[i];
-    if (i % kButtonsPerRow != 0) ImGui::SameLine();
-    if (chip(demo.name.c_str(), &demo == &status.runner->info(), width)) commands.push_back({kSelectDemo, demo.name});
-    tooltip(i < kDigitKeys ? fmt::format("{} (key {})", demo.summary, i + 1) : demo.summary);
+  const float gap = scaled(4);
+  const auto width_of = [&](std::size_t i) { return ImGui::CalcTextSize(status.demos[i].name.c_str()).x + (2 * gap); };
+  for (std::size_t first = 0, end = 0; first < status.demos.size(); first = end) {
+    float spare = ImGui::GetContentRegionAvail().x - width_of(end++);
+    while (end < status.demos.size() && spare >= gap + width_of(end)) spare -= gap + width_of(end++);
+    for (std::size_t i = first; i < end; ++i) {
+      const DemoInfo& demo = status.demos[i];
+      if (i > first) ImGui::SameLine(0, gap);
+      if (chip(demo.name.c_str(), &demo == &status.runner->info(),
+               width_of(i) + (spare / static_cast<float>(end - first))))
+        commands.push_back({kSelectDemo, demo.name});
+      tooltip(i < kDigitKeys ? fmt::format("{} (key {})", demo.summary, i + 1) : demo.summary);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels/runtime/portable.h"
 
@@ -37,12 +38,17 @@ KS_HOST_DEVICE inline unsigned long long atomic_replace(unsigned long long& plac
 #endif
 }
 
-/// Only for numbers of 0 or more, which order as their bits do.
-KS_HOST_DEVICE inline float atomic_min(float& place, float value) {
+/// A float must be 0 or more, so that it orders as its bits do.
+template <typename T>
+KS_HOST_DEVICE T atomic_min(T& place, T value) {
 #ifdef __CUDA_ARCH__
-  return __int_as_float(atomicMin(reinterpret_cast<int*>(&place), __float_as_int(value)));
+  if constexpr (std::is_same_v<T, float>) {
+    return __int_as_float(atomicMin(reinterpret_cast<int*>(&place), __float_as_int(value)));
+  } else {
+    return atomicMin(&place, value);
+  }
 #else
-  float seen = atomic_load(place);
+  T seen = atomic_load(place);
   while (value < seen && !std::atomic_ref(place).compare_exchange_weak(seen, value, std::memory_order_relaxed))
     continue;
   return seen;
@@ -50,11 +56,16 @@ KS_HOST_DEVICE inline float atomic_min(float& place, float value) {
 }
 
 /// Likewise.
-KS_HOST_DEVICE inline float atomic_max(float& place, float value) {
+template <typename T>
+KS_HOST_DEVICE T atomic_max(T& place, T value) {
 #ifdef __CUDA_ARCH__
-  return __int_as_float(atomicMax(reinterpret_cast<int*>(&place), __float_as_int(value)));
+  if constexpr (std::is_same_v<T, float>) {
+    return __int_as_float(atomicMax(reinterpret_cast<int*>(&place), __float_as_int(value)));
+  } else {
+    return atomicMax(&place, value);
+  }
 #else
-  float seen = atomic_load(place);
+  T seen = atomic_load(place);
   while (value > seen && !std::atomic_ref(place).compare_exchange_weak(seen, value, std::memory_order_relaxed))
     continue;
   return seen;

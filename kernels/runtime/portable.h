@@ -7,6 +7,15 @@
 #define KS_HOST_DEVICE
 #endif
 
+// Unrolls the loop that follows in full, so that the arrays that it indexes become registers.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define KS_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define KS_UNROLL
+#else
+#define KS_UNROLL _Pragma("GCC unroll 64")
+#endif
+
 // Builds a hot CPU loop, with all that it calls, twice and picks at load time. FMA stays off, so both builds round
 // alike.
 #if defined(__x86_64__) && !defined(__clang__)

@@ -20,6 +20,16 @@ __device__ inline unsigned sum_over_warp(unsigned value) {
 #endif
 }
 
+__device__ inline unsigned min_over_warp(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(kAllLanes, value);
+#else
+  for (int distance = 1; distance < kWarpSize; distance *= 2)
+    value = min(value, __shfl_xor_sync(kAllLanes, value, distance));
+  return value;
+#endif
+}
+
 /// The sum of `value` over this lane and those below it.
 __device__ inline unsigned scan_warp(unsigned value) {
 #pragma unroll

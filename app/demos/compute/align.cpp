@@ -1,0 +1,200 @@
+#include <fmt/format.h>
+
+#include "app/core/console.h"
+#include "app/core/units.h"
+#include "app/demos/compute/align_checks.h"
+#include "app/demos/compute/compute.h"
+#include "app/demos/compute/job_demo.h"
+#include "app/io/file.h"
+#include "app/io/paf.h"
+#include "kernels/align/picture.h"
+
+namespace kernelscope {
+namespace align {
+namespace {
+
+constexpr int kMapSide = 1024;
+constexpr double kShareForSweep = 0.75;  // the rest is the traceback's
+
+struct Settings {
+  Scoring scoring;
+  int length = 16384;
+
+  bool operator==(const Settings&) const = default;
+};
+
+struct Pair {
+  std::shared_ptr<const Sequence> a;
+  std::shared_ptr<const Sequence> b;
+
+  [[nodiscard]] Size cells() const { return {static_cast<int>(b->bases.size()), static_cast<int>(a->bases.size())}; }
+};
+
+class Align final : public JobDemo {
+ public:
+  void load(const std::filesystem::path& file) override {
+    const auto sequence = std::make_shared<const Sequence>(read_fasta(file));
+    for (const std::string& remark : sequence->remarks) say(about_file(file, remark));
+    files_ = {files_.b ? files_.b : sequence, sequence};
+    restart();
+  }
+
+  void autotest(Trials& trials) override {
+    check_random_pairs(trials.frame(), trials.checks());
+    run_whole(trials, "one base", {{"length", "1"}});
+    run_whole(trials, "cheap gaps", {{"length", "1057"}, {"match", "2"}, {"gap-open", "1"}, {"gap-extend", "1"}});
+    // Long enough for large tiles with a map.
+    if (trials.frame().kernel == Kernel::kTuned) run_whole(trials, "8209 bases", {{"length", "8209"}});
+  }
+
+  std::unique_ptr<Workload> workload(const Frame& frame) override {
+    const Pair pair = pair_for(frame);
+    return make_workload(frame.device, pair.a->bases, pair.b->bases, settings_.scoring);
+  }
+
+  std::vector<Case> cases(const Frame& frame) override {
+    const bool is_gpu = frame.device.is_gpu();
+    const std::size_t length = is_gpu ? 1 << 20 : 1 << 13;
+    return {{is_gpu ? "align/1m" : "align/8k", [=] {
+               return make_workload(frame.device, random_bases(length, frame.seed),
+                                    random_bases(length, frame.seed + 1), {});
+             }}};
+  }
+
+ protected:
+  [[nodiscard]] Work size() const override {
+    const Size cells = files_.a ? files_.cells() : Size{settings_.length, settings_.length};
+    return {static_cast<double>(cells.area()) / kShareForSweep, "cells", 0.5};
+  }
+
+  void declare_job(Parameters& parameters) override {
+    Scoring& scoring = settings_.scoring;
+    parameters.add("match", scoring.match, {1, kLargestScore}, "The score of two equal bases").logarithmic();
+    parameters.add("mismatch", scoring.mismatch, {-kLargestScore, 0}, "Of any other two");
+    parameters.add("gap-open", scoring.gap_open, {0, 10'000}, "What a gap costs, besides its bases").logarithmic();
+    parameters.add("gap-extend", scoring.gap_extend, {0, 10'000}, "What each of its bases costs").logarithmic();
+    parameters.add("length", settings_.length, {1, 1 << 26}, "Of the two built-in sequences").logarithmic();
+  }
+
+  [[nodiscard]] bool is_stale(const Frame& frame) const override {
+    return started_ != settings_ || kernel_ != frame.kernel;
+  }
+
+  void start(const Frame& frame) override {
+    aligner_.reset();
+    pair_ = pair_for(frame);
+    aligner_ = std::make_unique<Aligner>(frame.device, frame.kernel, pair_.a->bases, pair_.b->bases, settings_.scoring,
+                                         kMapSide);
+    started_ = settings_;
+    kernel_ = frame.kernel;
+    alignment_.reset();
+  }
+
+  [[nodiscard]] double share_done() const override {
+    constexpr double kNearlyAll = 1 - 1e-9;
+    if (aligner_->is_done()) return 1;
+    return (kShareForSweep * aligner_->share_swept()) +
+           ((1 - kShareForSweep) * std::min(aligner_->share_traced(), kNearlyAll));
+  }
+
+  double advance(const Frame& /*frame*/, double amount) override {
+    alignment_.reset();
+    return aligner_->advance(amount);
+  }
+
+  void draw(const Frame& frame, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) override {
+    const chart::Rect plot = overlay.inset(page, 88, 40, 32, 56);
+    const Size cells = pair_.cells();
+    paint(frame.device, aligner_->sweep(), cells, alignment().end.score, plot, image);
+    overlay.ticks_below(plot, 0, cells.width, 1);
+    overlay.ticks_beside(plot, 0, cells.height, 1);
+    overlay.text(fmt::format("A, down: {}", pair_.a->name), overlay.beside(plot.at(0, 0), 0, -16));
+    overlay.text(fmt::format("B, across: {}", pair_.b->name), overlay.beside(plot.at(1, 1), 0, 38),
+                 Overlay::Anchor::kRight);
+    if (alignment().end.score > 0) draw_path(plot, overlay);
+  }
+
+  Readouts readouts(double rate) override {
+    const Alignment& found = alignment();
+    Readouts readouts{{"cells_per_second", "Cells a second", rate},
+                      {"score", "Score", std::int64_t{found.end.score}},
+                      {"end_a", "End in A", std::int64_t{found.end.a}},
+                      {"end_b", "End in B", std::int64_t{found.end.b}}};
+    if (!aligner_->is_done() || found.runs.empty()) return readouts;
+    if (!identity_) {
+      double columns = 0;
+      for (const Run& run : found.runs) columns += run.length;
+      identity_ = 100.0 * count_matches(*pair_.a, *pair_.b, found) / columns;
+    }
+    readouts.insert(readouts.end(), {{"start_a", "Start in A", std::int64_t{found.before_a + 1}},
+                                     {"start_b", "Start in B", std::int64_t{found.before_b + 1}},
+                                     {"percent_identity", "Identity", *identity_, "%"}});
+    return readouts;
+  }
+
+  Data outcome() override {
+    if (!aligner_->is_done()) throw InputError("an alignment that is not finished has no PAF line; leave out --frames");
+    return Text{encode_paf(*pair_.a, *pair_.b, alignment())};
+  }
+
+  void check(Checks& checks) override { check_alignment(*aligner_, pair_.a->bases, pair_.b->bases, checks); }
+
+ private:
+  [[nodiscard]] Pair pair_for(const Frame& frame) const {
+    if (files_.a) return files_;
+    const auto a = std::make_shared<const Sequence>(Sequence{"random", random_bases(settings_.length, frame.seed)});
+    return {a, std::make_shared<const Sequence>(Sequence{"relative", relative_of(a->bases, frame.seed)})};
+  }
+
+  const Alignment& alignment() {
+    if (alignment_) return *alignment_;
+    identity_.reset();
+    return alignment_.emplace(aligner_->alignment());
+  }
+
+  void draw_path(chart::Rect plot, Overlay& overlay) {
+    const Size cells = pair_.cells();
+    int row = alignment().before_a;
+    int column = alignment().before_b;
+    const auto here = [&] {
+      return plot.at(static_cast<float>(1.0 * column / cells.width), static_cast<float>(1.0 * row / cells.height));
+    };
+    chart::Point last = here();
+    overlay.disc(last, 3.5F, kInk);
+    for (const auto [length, kind] : alignment().runs) {
+      row += kind == 'D' ? 0 : length;
+      column += kind == 'I' ? 0 : length;
+      if ((here().x - last.x) + (here().y - last.y) > 2) overlay.line(std::exchange(last, here()), here(), kInk, 1.8F);
+    }
+    overlay.line(last, here(), kInk, 1.8F);
+    overlay.disc(here(), 5, {1, 0.4F, 0.42F});
+  }
+
+  Settings settings_;
+  Pair files_;
+
+  Settings started_;
+  Kernel kernel_ = Kernel::kTuned;
+  Pair pair_;
+  std::unique_ptr<Aligner> aligner_;
+  std::optional<Alignment> alignment_;
+  std::optional<double> identity_;
+};
+
+}  // namespace
+}  // namespace align
+
+DemoInfo align_demo() {
+  return {.name = "align",
+          .summary = "The best local alignment of two DNA sequences",
+          .about =
+              "Smith-Waterman scores every pair of places, along a wavefront, and then traces the best path back. In "
+              "the tuned kernel a warp holds a tile's rows in registers and passes edges on by shuffle. The integer "
+              "units bound it.",
+          .opens = "two FASTA files",
+          .formats = {".paf"},
+          .make = make_demo<align::Align>,
+          .takes_pair = true};
+}
+
+}  // namespace kernelscope

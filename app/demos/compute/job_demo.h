@@ -1,0 +1,68 @@
+// A demo that does one job from start to end, held back so that it can be watched, and draws it as a chart.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/core/demo.h"
+#include "app/demos/compute/overlay.h"
+#include "kernels/runtime/timer.h"
+
+namespace kernelscope {
+
+class JobDemo : public Demo {
+ public:
+  void declare(Parameters& parameters) final;
+  void restart() final { is_started_ = false; }
+  void prepare(const Frame& frame) final;
+  void step(const Frame& frame, Canvas& canvas) final;
+  [[nodiscard]] std::optional<int> length() const final { return frames(); }
+  [[nodiscard]] Work work() const final { return {amount_in_step_, size().unit}; }
+  Readouts report(const Frame& frame, const Canvas& canvas, double rate) final;
+  Data results(const Canvas& canvas, std::string_view extension) final;
+  void verify(const Frame& frame, const Canvas& canvas, Checks& checks) final;
+
+ protected:
+  /// `effort()` is in rough nanoseconds of one CPU core.
+  [[nodiscard]] virtual Work size() const = 0;
+  virtual void declare_job(Parameters& parameters) = 0;
+  /// Whether the job must start again, because its settings have changed.
+  [[nodiscard]] virtual bool is_stale(const Frame& frame) const = 0;
+  virtual void start(const Frame& frame) = 0;
+  /// Exactly 1 at the end.
+  [[nodiscard]] virtual double share_done() const = 0;
+  /// Launches some more of the job, about `amount` if it can choose, and returns how much.
+  virtual double advance(const Frame& frame, double amount) = 0;
+  /// `page` is where the whole picture lies, as the user has zoomed and panned it.
+  virtual void draw(const Frame& frame, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) = 0;
+  /// Whether it needs drawing again, although no work has been done and no parameter has changed.
+  [[nodiscard]] virtual bool is_picture_unfinished() const { return false; }
+  /// `rate` is the amount a second over the whole job so far, without the drawing.
+  virtual Readouts readouts(double rate) = 0;
+  virtual Data outcome() { return {}; }
+  virtual void check(Checks& checks) = 0;
+
+  /// A trial that takes the job to its end.
+  static void run_whole(Trials& trials, const std::string& name, std::vector<Setting> settings);
+
+ private:
+  [[nodiscard]] int frames() const;
+  [[nodiscard]] double share_due(const Frame& frame);
+  void collect_time();
+
+  const Parameters* parameters_ = nullptr;
+  double pace_ = 6;
+  bool is_started_ = false;
+  int frames_done_ = 0;
+  double share_due_ = 0;
+  double last_time_ = 0;
+  double amount_in_step_ = 0;
+  double amount_ = 0;
+  double milliseconds_ = 0;
+  std::optional<Timer> timer_;
+  bool is_timing_ = false;
+  std::optional<std::vector<Value>> drawn_with_;
+  Overlay overlay_;
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,176 @@
+#include "app/demos/compute/ode_checks.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "kernels/ode/reference.h"
+
+namespace kernelscope::ode {
+namespace {
+
+constexpr double kAffordableSteps = 4e6;
+constexpr std::size_t kMostCompared = 200;
+/// A model that rounding alone could move by more than this share of its size is not compared.
+constexpr double kUnforeseeable = 0.05;
+
+double distance(std::span<const double> actual, std::span<const double> expected) {
+  double largest = 0;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    const double gap = std::abs(actual[i] - expected[i]);
+    largest = std::isnan(gap) ? INFINITY : std::max(largest, gap);
+  }
+  return largest;
+}
+
+/// The model's error over what is allowed it; nothing if the reference cannot tell.
+std::optional<double> scaled_error(const Problem& problem, double swept, const Outcome& outcome, double& budget) {
+  constexpr double kMargin = 16;
+  const double rounding = problem.precision == Precision::kFp32 ? 0x1p-24 : 0x1p-53;
+  const double slip = problem.is_adaptive() ? problem.tolerance + rounding : rounding;  // in one step
+  const double tight = std::max(slip / 1000, 1e-15);
+  const auto expected = reference_state(problem, swept, outcome.time, tight, {}, budget);
+  if (!expected) return std::nullopt;
+  const double size = 1 + distance(*expected, std::vector<double>(expected->size()));
+  double spread = 2 * slip * size;
+  for (const bool alternates : {false, true}) {
+    const auto jolted =
+        reference_state(problem, swept, outcome.time, std::max(slip / 30, tight), {2 * slip, alternates}, budget);
+    spread = std::max(spread, jolted ? distance(*jolted, *expected) : INFINITY);
+  }
+  constexpr double kLargestCompared = 1e15;  // beyond it, a float's products overflow
+  if (size > kLargestCompared || kMargin * spread > kUnforeseeable * size) return std::nullopt;
+  return distance(outcome.state, *expected) / (kMargin * spread);
+}
+
+void compare(const std::string& name, const Ensemble& ensemble, Checks& checks) {
+  const Problem& problem = ensemble.problem();
+  const std::vector<std::size_t> picked = checks.pick(problem.count, kMostCompared);
+  const std::vector<int> models(picked.begin(), picked.end());
+  const std::vector<Outcome> outcomes = ensemble.outcomes(models);
+  double budget = kAffordableSteps;
+  Comparison errors;
+  // From both ends, in case the budget runs out.
+  for (std::size_t turn = 0; turn < models.size() && budget > 0; ++turn) {
+    const std::size_t i = turn % 2 == 0 ? turn / 2 : models.size() - 1 - (turn / 2);
+    if (outcomes[i].time == 0) continue;
+    if (const auto error = scaled_error(problem, problem.sweep.value(models[i], problem.count), outcomes[i], budget))
+      errors.add(*error, 0);
+  }
+  if (errors.actual.empty()) return;
+  const std::string full_name =
+      fmt::format("{}, {} of {} models, as a share of the error allowed", name, errors.actual.size(), problem.count);
+  checks.compare(full_name, std::move(errors), 1);
+}
+
+struct Solved {
+  Outcome last;
+  Census census;
+};
+
+Solved solve(const Frame& frame, Problem problem) {
+  problem.precision = Precision::kFp64;
+  Ensemble ensemble(frame.device, problem);
+  ensemble.finish(frame.kernel);
+  return {ensemble.outcomes(std::array{problem.count - 1}).front(), ensemble.census()};
+}
+
+void check_orders(const Frame& frame, Checks& checks) {
+  // With no damping, Van der Pol's oscillator is a cosine.
+  const std::vector<double> exact{2 * std::cos(2.0), -2 * std::sin(2.0)};
+  for (const auto& [solver, name, order] : {std::tuple{Solver::kEuler, "euler", 1},
+                                            {Solver::kRk4, "rk4", 4},
+                                            {Solver::kBs23, "bs23", 3},
+                                            {Solver::kBackwardEuler, "backward-euler", 1}}) {
+    const auto run = [&, solver = solver](double dt, double tolerance) {
+      const Problem problem{.model = Model::kVanDerPol,
+                            .solver = solver,
+                            .sweep = {0, 0},
+                            .duration = 2,
+                            .dt = dt,
+                            .tolerance = tolerance};
+      const auto [outcome, census] = solve(frame, problem);
+      return std::pair{distance(outcome.state, exact),
+                       problem.is_adaptive() ? static_cast<double>(census.attempts) : 2 / dt};
+    };
+    const auto [coarse_error, coarse_steps] = run(0.01, 1e-7);
+    const auto [fine_error, fine_steps] = run(0.0025, 1e-10);
+    const double measured = std::log(coarse_error / fine_error) / std::log(fine_steps / coarse_steps);
+    checks.expect_within(fmt::format("{} has order {}, measured as {:.2f}", name, order, measured),
+                         std::abs(measured - order), 0.1);
+  }
+}
+
+void check_cable(const Frame& frame, Checks& checks) {
+  constexpr double kCoupling = 300;
+  const auto run = [&](Solver solver, double dt, LinearSolver linear = LinearSolver::kDense) {
+    return solve(frame, {Model::kCable, solver, linear, Precision::kFp64, 9, {1, kCoupling}, 3, dt, 1e-9});
+  };
+  const std::vector<double> exact = cable_at(kCoupling, 3);
+  checks.expect_within("the cable's closed form by rk4", distance(run(Solver::kRk4, 0.001).last.state, exact), 1e-10);
+  checks.expect_within("the cable's closed form by bs23", distance(run(Solver::kBs23, 0.001).last.state, exact), 1e-7);
+  constexpr double kLongStep = 0.01;  // six times what forward Euler can bear
+  const Solved banded = run(Solver::kBackwardEuler, kLongStep, LinearSolver::kBanded);
+  checks.expect_within("dense against banded",
+                       distance(run(Solver::kBackwardEuler, kLongStep).last.state, banded.last.state), 1e-13);
+  checks.expect_within("backward Euler is stable on a stiff cable", distance(banded.last.state, exact), 1e-5);
+  const Solved forward = run(Solver::kEuler, kLongStep);
+  checks.expect_within("forward Euler is not, and is marked",
+                       forward.last.fate != Fate::kDiverged || forward.census.diverged == 0, 0);
+}
+
+class WholeSolve final : public Workload {
+ public:
+  WholeSolve(Device device, const Problem& problem) : device_(device), ensemble_(device, problem) {}
+
+  void run(Kernel kernel) override {
+    ensemble_.restart();
+    ensemble_.finish(kernel);
+  }
+
+  void verify(Kernel kernel, Checks& checks) override {
+    run(kernel);
+    check_ensemble(device_, kernel, ensemble_, checks);
+  }
+
+  [[nodiscard]] Work work() const override { return {static_cast<double>(ensemble_.problem().count), "models"}; }
+
+ private:
+  Device device_;
+  Ensemble ensemble_;
+};
+
+}  // namespace
+
+void check_ensemble(Device device, Kernel kernel, const Ensemble& ensemble, Checks& checks) {
+  constexpr int kFirstSteps = 24;
+  compare("the state", ensemble, checks);
+  Problem brief = ensemble.problem();
+  brief.count = std::min<int>(brief.count, kMostCompared);
+  brief.duration = std::min(brief.duration, kFirstSteps * brief.dt);
+  Ensemble fresh(device, brief);
+  fresh.finish(kernel);
+  compare("the first steps", fresh, checks);
+}
+
+void check_solvers(const Frame& frame, Checks& checks) {
+  check_orders(frame, checks);
+  check_cable(frame, checks);
+
+  constexpr double kRho = 5;
+  const double arm = std::sqrt(8 * (kRho - 1) / 3);
+  const Outcome rested = solve(frame, {.sweep = {kRho, kRho}, .duration = 40, .dt = 0.01}).last;
+  checks.expect_within("Lorenz comes to its fixed point", distance(rested.state, std::array{arm, arm, kRho - 1}), 1e-9);
+
+  // Only the second of the two is too stiff.
+  const auto [outcome, census] = solve(
+      frame, {.model = Model::kVanDerPol, .solver = Solver::kBs23, .count = 2, .sweep = {1, 1e9}, .max_steps = 3000});
+  checks.expect_within("a model that stalls is marked, and no other",
+                       outcome.fate != Fate::kStalled || census.stalled != 1, 0);
+}
+
+std::unique_ptr<Workload> make_workload(Device device, const Problem& problem) {
+  return std::make_unique<WholeSolve>(device, problem);
+}
+
+}  // namespace kernelscope::ode

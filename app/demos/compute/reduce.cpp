@@ -1,0 +1,215 @@
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "app/demos/compute/compute.h"
+#include "app/demos/compute/job_demo.h"
+#include "app/demos/compute/reduce_charts.h"
+#include "app/demos/compute/reduce_input.h"
+#include "app/io/data_file.h"
+#include "app/io/file.h"
+#include "app/io/text.h"
+#include "kernels/reduce/picture.h"
+
+namespace kernelscope {
+namespace reduce {
+namespace {
+
+constexpr std::size_t kMostLeaves = 64;
+constexpr std::array kOpNames{"max", "min", "sum"};
+constexpr std::array kTypeNames{"int32", "int64", "float32", "float64"};
+
+struct Settings {
+  Op op = Op::kMax;
+  Type type = Type::kInt32;
+  int count = 1 << 24;
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// JSON has no NaN or infinity, so those are words.
+Readout readout_of(Number number) {
+  const auto* real = std::get_if<double>(&number);
+  if (real == nullptr) return {"result", "Result", std::get<std::int64_t>(number)};
+  if (std::isfinite(*real)) return {"result", "Result", *real};
+  return {"result", "Result", std::isnan(*real) ? "nan" : fmt::format("{}", *real)};
+}
+
+class Reduce final : public JobDemo {
+ public:
+  void load(const std::filesystem::path& file) override {
+    const TypedArray array = read_typed_array(file);
+    file_input_ = std::make_shared<const Input>(naming_file(file, [&] { return input_of(array); }));
+    restart();
+  }
+
+  void autotest(Trials& trials) override {
+    constexpr std::array kCounts{0, 1, 3, 100'003};
+    for (std::size_t i = 0; i < kTypeNames.size() * kOpNames.size(); ++i) {
+      const char* type = kTypeNames.at(i / kOpNames.size());
+      const char* op = kOpNames.at(i % kOpNames.size());
+      const std::string count = std::to_string(kCounts.at(i % kCounts.size()));
+      run_whole(trials, fmt::format("{} of {} {}", op, count, type), {{"op", op}, {"type", type}, {"count", count}});
+      trials.name_checks(fmt::format("{} of {}", op, type));
+      check_variants(trials.frame(), settings_.type, settings_.op, trials.checks());
+    }
+  }
+
+  std::unique_ptr<Workload> workload(const Frame& frame) override {
+    return make_workload(frame.device, settings_.op, input_for(frame));
+  }
+
+  std::vector<Case> cases(const Frame& frame) override {
+    const bool is_gpu = frame.device.is_gpu();
+    return {{is_gpu ? "reduce/max" : "reduce/max-16m", [=] {
+               return make_workload(
+                   frame.device, Op::kMax,
+                   std::make_shared<const Input>(random_input(Type::kInt32, is_gpu ? 1 << 28 : 1 << 24, frame.seed)));
+             }}};
+  }
+
+ protected:
+  [[nodiscard]] Work size() const override {
+    return {file_input_ ? static_cast<double>(file_input_->on_host().count) : settings_.count, "values"};
+  }
+
+  void declare_job(Parameters& parameters) override {
+    parameters.add("op", settings_.op, {kOpNames.begin(), kOpNames.end()}, "Any NaN makes the result NaN");
+    parameters.add("count", settings_.count, {0, kMostValues}, "How many values, unless a file gives them")
+        .logarithmic()
+        .on_cpu(1 << 22);
+    parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()}, "Of those; sums have 64 bits");
+  }
+
+  [[nodiscard]] bool is_stale(const Frame& frame) const override {
+    return started_ != settings_ || kernel_ != frame.kernel;
+  }
+
+  void start(const Frame& frame) override {
+    copy_ = {};
+    input_ = input_for(frame);
+    copy_ = Buffer<std::byte>(frame.device, input_->bytes);
+    leaves_ = std::bit_floor(std::clamp<std::size_t>(values().count, 1, kMostLeaves));
+    nodes_ = Buffer<Slot>(frame.device, 2 * leaves_);
+    nodes_.fill_with_byte(0xA5);
+    is_done_.assign(2 * leaves_, false);
+    leaves_done_ = 0;
+    race_ = Race(frame.device, settings_.op, values());
+    started_ = settings_;
+    kernel_ = frame.kernel;
+    find_extent();
+  }
+
+  [[nodiscard]] double share_done() const override {
+    return static_cast<double>(leaves_done_) / static_cast<double>(leaves_);
+  }
+
+  /// One leaf, and then each node whose two children are now done.
+  double advance(const Frame& frame, double /*amount*/) override {
+    const Values leaf = leaf_of(values(), leaves_done_);
+    std::size_t node = leaves_ + leaves_done_++;
+    for (Values from = leaf;; from = totals(nodes_.data()).part(node - 1, 2), node /= 2) {
+      reduce(frame.device, variant_of(kernel_), started_.op, from, nodes_.data() + node, scratch_);
+      is_done_[node] = true;
+      if (node == 1 || node % 2 == 0) break;
+    }
+    return static_cast<double>(leaf.count);
+  }
+
+  void draw(const Frame& frame, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) override {
+    const chart::Rect plot = overlay.inset(page.part({0, 0.46F}, {1, 0.69F}), 24, 0, 24, 0);
+    const std::size_t done = values().count * leaves_done_ / leaves_;
+    paint(frame.device, values(), done, extent_.min, extent_.max, plot,
+          chart::darkness(frame.device, image.size(), light_), image);
+    const std::vector<Slot> nodes = nodes_.download();
+    draw_tree(started_.op, totals(nodes.data()), is_done_, overlay.inset(page.part({0, 0}, {1, 0.46F}), 24, 30, 24, 10),
+              overlay);
+    // A window spreads the race over frames.
+    for (bool may_run = true; may_run && is_picture_unfinished(); may_run = !frame.is_paced()) race_.run_next();
+    race_.draw(overlay.inset(page.part({0, 0.69F}, {1, 1}), 24, 10, 24, 12), overlay);
+  }
+
+  [[nodiscard]] bool is_picture_unfinished() const override { return !race_.is_over(); }
+
+  Readouts readouts(double /*rate*/) override {
+    Readouts readouts{{"count", "Values", static_cast<std::int64_t>(values().count)},
+                      {"type", "Type", kTypeNames.at(static_cast<std::size_t>(input_->type))}};
+    if (is_done_[1] && values().count == 0 && started_.op != Op::kSum) {
+      readouts.push_back({"result", "Result", "none"});
+    } else if (is_done_[1]) {
+      readouts.push_back(readout_of(number_in(nodes_.download()[1], input_->type)));
+    }
+    for (const auto& [name, milliseconds] : race_.laps()) {
+      std::string key = lower_case(name) + "_ms";
+      std::ranges::replace(key, ' ', '_');
+      readouts.push_back({key, "", milliseconds});
+    }
+    return readouts;
+  }
+
+  void check(Checks& checks) override {
+    if (leaves_done_ == 0) return;
+    // The largest subtree that is done.
+    const std::size_t leaves = std::bit_floor(leaves_done_);
+    const Values covered = input_->on_host().part(0, values().count * leaves / leaves_);
+    check_result(is_done_[1] ? "the result" : "the result so far", started_.op, covered,
+                 nodes_.download()[leaves_ / leaves], checks);
+  }
+
+ private:
+  [[nodiscard]] Values values() const { return input_->on(copy_); }
+  [[nodiscard]] Values totals(const Slot* nodes) const {
+    return {total_of(input_->type), reinterpret_cast<const std::byte*>(nodes), nodes_.size()};
+  }
+  [[nodiscard]] Values leaf_of(Values all, std::size_t leaf) const {
+    const std::size_t first = all.count * leaf / leaves_;
+    return all.part(first, (all.count * (leaf + 1) / leaves_) - first);
+  }
+  [[nodiscard]] std::shared_ptr<const Input> input_for(const Frame& frame) const {
+    return file_input_ ? file_input_
+                       : std::make_shared<const Input>(random_input(settings_.type, settings_.count, frame.seed));
+  }
+
+  /// Of the values that are plotted.
+  void find_extent() {
+    const Values all = input_->on_host();
+    const std::size_t samples = std::min(all.count, kMostPlotted);
+    extent_ = {INFINITY, -INFINITY};
+    for (std::size_t sample = 0; sample < samples; ++sample) {
+      const double value = all.rounded(sample * all.count / samples);
+      if (std::isfinite(value)) extent_ = {std::min(extent_.min, value), std::max(extent_.max, value)};
+    }
+  }
+
+  Settings settings_;
+  std::shared_ptr<const Input> file_input_;
+
+  Settings started_;
+  Kernel kernel_ = Kernel::kTuned;
+  std::shared_ptr<const Input> input_;
+  Buffer<std::byte> copy_;
+  Range extent_;
+  std::size_t leaves_ = 1;
+  std::size_t leaves_done_ = 0;
+  Buffer<Slot> nodes_;  // a binary heap from index 1
+  std::vector<bool> is_done_;
+  Buffer<Slot> scratch_;
+  Race race_;
+  Buffer<unsigned long long> light_;
+};
+
+}  // namespace
+}  // namespace reduce
+
+DemoInfo reduce_demo() {
+  return {.name = "reduce",
+          .summary = "The maximum, minimum or sum, as a tree",
+          .about =
+              "Each leaf is one reduction of a part of the array. The bars time the classic kernels on this device: "
+              "each mends what holds back the one above it. The tuned one reads 16 bytes at a time and leaves little "
+              "to the tree. Memory bounds it.",
+          .opens = "a NumPy array",
+          .make = make_demo<reduce::Reduce>};
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,38 @@
+// The two charts of a reduction: its tree, and a race of the kernel variants.
+#pragma once
+
+#include "app/demos/compute/overlay.h"
+#include "kernels/reduce/reduce.h"
+
+namespace kernelscope::reduce {
+
+/// `nodes` are a binary heap from index 1, on the host.
+void draw_tree(Op op, Values nodes, const std::vector<bool>& is_done, chart::Rect rect, Overlay& overlay);
+
+class Race {
+ public:
+  struct Lap {
+    std::string_view name;
+    double milliseconds;
+  };
+
+  Race() = default;
+  /// On as many of `values` as keep a window lively.
+  Race(Device device, Op op, Values values);
+
+  [[nodiscard]] bool is_over() const { return laps_.size() == variants_.size(); }
+  /// Times the next variant, and waits for it.
+  void run_next();
+  void draw(chart::Rect rect, Overlay& overlay) const;
+  [[nodiscard]] const std::vector<Lap>& laps() const { return laps_; }
+
+ private:
+  Op op_ = Op::kMax;
+  Values values_;
+  std::span<const Variant> variants_;
+  std::vector<Lap> laps_;
+  Buffer<Slot> result_;
+  Buffer<Slot> scratch_;
+};
+
+}  // namespace kernelscope::reduce

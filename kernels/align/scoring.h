@@ -1,0 +1,64 @@
+// The terms of a local alignment with affine gaps. Sequence A runs down the rows of its matrix, and B along them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/runtime/portable.h"
+
+namespace kernelscope::align {
+
+/// 0 to 3 for A, C, G and T.
+using Base = std::uint8_t;
+using Bases = std::span<const Base>;
+/// Any other letter, which does not even match itself.
+inline constexpr Base kUnknown = 4;
+
+inline constexpr int kLongestSequence = 1 << 28;
+/// Of a match or a mismatch: their difference must fit a byte.
+inline constexpr int kLargestScore = 127;
+
+/// A gap of k bases costs gap_open + k × gap_extend.
+struct Scoring {
+  int match = 1;
+  int mismatch = -3;
+  int gap_open = 3;
+  int gap_extend = 2;
+
+  [[nodiscard]] KS_HOST_DEVICE int first_gap() const { return gap_open + gap_extend; }
+  [[nodiscard]] KS_HOST_DEVICE int of(Base a, Base b) const { return a == b && a != kUnknown ? match : mismatch; }
+  bool operator==(const Scoring&) const = default;
+};
+
+/// Where an alignment ends, counted from 1; all 0 if nothing matches.
+struct End {
+  int score = 0;
+  int a = 0;
+  int b = 0;
+
+  /// Of equal scores, the one that ends first in A wins, and then first in B.
+  [[nodiscard]] KS_HOST_DEVICE bool beats(const End& other) const {
+    return score != other.score ? score > other.score : (a < other.a || (a == other.a && b < other.b));
+  }
+  bool operator==(const End&) const = default;
+};
+
+/// As in a CIGAR: M takes a base of each, I one of A, and D one of B.
+struct Run {
+  int length = 0;
+  char kind = 'M';
+
+  bool operator==(const Run&) const = default;
+};
+
+struct Alignment {
+  End end;
+  int before_a = 0;  // bases that come before it
+  int before_b = 0;
+  std::vector<Run> runs{};
+
+  bool operator==(const Alignment&) const = default;
+};
+
+}  // namespace kernelscope::align

@@ -1,0 +1,111 @@
+// The classic reductions, each mending what holds back the one before, and then the tuned one. That gives a thread
+// many values, read 16 bytes at a time with several reads under way, and leaves the tree for the last 512. Memory
+// bounds it.
+#include <array>
+
+#include "kernels/reduce/fold.h"
+#include "kernels/runtime/warp.cuh"
+
+namespace kernelscope::reduce {
+namespace {
+
+constexpr int kTunedThreads = 512;
+constexpr int kReadsUnderWay = 4;
+constexpr std::size_t kWideBytes = 16;
+
+template <typename Fold>
+__device__ Fold::Running fold_warp(typename Fold::Running own) {
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
+    own = Fold::combine(own, __shfl_xor_sync(kAllLanes, own, distance));
+  return own;
+}
+
+/// Lanes exchange registers, so only one value a warp goes through shared memory, past one barrier.
+template <int threads, typename Fold>
+__device__ void finish_by_shuffles(const Fold& fold, typename Fold::Running own) {
+  constexpr int kWarps = threads / kWarpSize;
+  __shared__ typename Fold::Running of_warps[kWarps];
+  own = fold_warp<Fold>(own);
+  if (threadIdx.x % kWarpSize == 0) of_warps[threadIdx.x / kWarpSize] = own;
+  __syncthreads();
+  if (threadIdx.x >= kWarpSize) return;
+  own = fold_warp<Fold>(threadIdx.x < kWarps ? of_warps[threadIdx.x] : Fold::identity());
+  if (threadIdx.x == 0) fold.totals[blockIdx.x] = own;
+}
+
+template <typename Fold>
+__global__ void __launch_bounds__(kClassicThreads) classic_kernel(Variant variant, Fold fold) {
+  __shared__ typename Fold::Running tree[kClassicThreads];
+  const unsigned thread = threadIdx.x;
+  const std::size_t index = (blockIdx.x * fold.group) + thread;
+  auto own = fold.at(index);
+  // Otherwise half the threads do nothing but load.
+  if (variant >= Variant::kAddOnLoad) own = Fold::combine(own, fold.at(index + kClassicThreads));
+  if (variant == Variant::kShuffle) {
+    finish_by_shuffles<kClassicThreads>(fold, own);
+    return;
+  }
+  tree[thread] = own;
+  const auto join = [&](bool has_work, unsigned place, unsigned reach) {
+    __syncthreads();
+    if (has_work) tree[place] = Fold::combine(tree[place], tree[place + reach]);
+  };
+  if (variant == Variant::kInterleaved) {
+    // Every warp has a few lanes at work, so none can rest.
+    for (unsigned reach = 1; reach < kClassicThreads; reach *= 2) join(thread % (2 * reach) == 0, thread, reach);
+  } else if (variant == Variant::kStrided) {
+    // The first warps do all the work, but their lanes crowd into a few banks.
+    for (unsigned reach = 1; reach < kClassicThreads; reach *= 2)
+      join(2 * reach * thread < kClassicThreads, 2 * reach * thread, reach);
+  } else {
+    for (unsigned reach = kClassicThreads / 2; reach > 0; reach /= 2) join(thread < reach, thread, reach);
+  }
+  if (thread == 0) fold.totals[blockIdx.x] = tree[0];
+}
+
+template <typename Fold>
+__global__ void __launch_bounds__(kTunedThreads) tuned_kernel(Fold fold) {
+  using Value = Fold::Value;
+  constexpr unsigned kInWide = kWideBytes / sizeof(Value);
+  struct alignas(kWideBytes) Wide {
+    std::array<Value, kInWide> values;
+  };
+  const std::size_t first = blockIdx.x * fold.group;
+  const Value* values = fold.values + first;
+  const auto count = static_cast<unsigned>(min(fold.group, fold.count - first));
+  const unsigned head =
+      min(static_cast<unsigned>(-reinterpret_cast<std::uintptr_t>(values) % kWideBytes / sizeof(Value)), count);
+  const auto* wides = reinterpret_cast<const Wide*>(values + head);
+  const unsigned wide_count = (count - head) / kInWide;
+  const unsigned tail = head + (wide_count * kInWide) + threadIdx.x;
+
+  auto own = Fold::identity();
+  const auto take = [&](const Wide& wide) {
+    for (const Value value : wide.values) own = Fold::combine(own, value);
+  };
+  unsigned next = threadIdx.x;
+  for (; next + ((kReadsUnderWay - 1) * kTunedThreads) < wide_count; next += kReadsUnderWay * kTunedThreads) {
+    std::array<Wide, kReadsUnderWay> read;
+    for (int i = 0; i < kReadsUnderWay; ++i) read[i] = wides[next + (i * kTunedThreads)];
+    for (const Wide& wide : read) take(wide);
+  }
+  for (; next < wide_count; next += kTunedThreads) take(Wide(wides[next]));
+  if (threadIdx.x < head) own = Fold::combine(own, values[threadIdx.x]);
+  if (tail < count) own = Fold::combine(own, values[tail]);
+  finish_by_shuffles<kTunedThreads>(fold, own);
+}
+
+}  // namespace
+
+void fold_on_gpu(Variant variant, const Pass& pass) {
+  pass.typed([&](const auto& fold) {
+    if (variant == Variant::kTuned) {
+      tuned_kernel<<<fold.groups(), kTunedThreads>>>(fold);
+    } else {
+      classic_kernel<<<fold.groups(), kClassicThreads>>>(variant, fold);
+    }
+  });
+  check_launch("reduce");
+}
+
+}  // namespace kernelscope::reduce

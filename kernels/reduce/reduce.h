@@ -1,0 +1,80 @@
+// The maximum, minimum or sum of an array. Integers are combined in 64 bits, and floats as doubles.
+// Any NaN makes the result NaN. An empty array gives the operation's identity.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "kernels/runtime/buffer.h"
+#include "kernels/runtime/portable.h"
+
+namespace kernelscope::reduce {
+
+enum class Op : std::uint8_t { kMax, kMin, kSum };
+enum class Type : std::uint8_t { kInt32, kInt64, kFloat32, kFloat64 };
+
+KS_HOST_DEVICE constexpr bool is_whole(Type type) { return type == Type::kInt32 || type == Type::kInt64; }
+constexpr std::size_t bytes_of(Type type) { return type == Type::kInt32 || type == Type::kFloat32 ? 4 : 8; }
+/// Of results.
+constexpr Type total_of(Type type) { return is_whole(type) ? Type::kInt64 : Type::kFloat64; }
+
+/// Does not own its numbers.
+struct Values {
+  Type type = Type::kInt32;
+  const std::byte* bytes = nullptr;
+  std::size_t count = 0;
+
+  [[nodiscard]] Values part(std::size_t first, std::size_t size) const {
+    return {type, bytes + (first * bytes_of(type)), size};
+  }
+  template <typename T>
+  [[nodiscard]] KS_HOST_DEVICE const T* as() const {
+    return reinterpret_cast<const T*>(bytes);
+  }
+  [[nodiscard]] KS_HOST_DEVICE double rounded(std::size_t index) const {
+    if (is_whole(type))
+      return type == Type::kInt32 ? as<std::int32_t>()[index] : static_cast<double>(as<std::int64_t>()[index]);
+    return type == Type::kFloat32 ? as<float>()[index] : as<double>()[index];
+  }
+};
+
+/// Room for a result: the bits of an int64_t or a double.
+using Slot = std::uint64_t;
+using Number = std::variant<std::int64_t, double>;
+Number number_in(Slot slot, Type type);
+
+/// The classic kernels, in the order in which one would write them.
+enum class Variant : std::uint8_t {
+  kSimple,
+  kInterleaved,  // these five need a GPU
+  kStrided,
+  kSequential,
+  kAddOnLoad,
+  kShuffle,
+  kOneThread,  // these two need the CPU
+  kThreads,
+  kTuned,
+};
+
+constexpr Variant variant_of(Kernel kernel) { return kernel == Kernel::kTuned ? Variant::kTuned : Variant::kSimple; }
+std::span<const Variant> variants_on(Device device);
+std::string_view name_of(Variant variant, Device device);
+
+/// `values` and `result` are on the device. `scratch` is enlarged as needed.
+void reduce(Device device, Variant variant, Op op, Values values, Slot* result, Buffer<Slot>& scratch);
+
+/// CUB's maximum, for the benchmark; only a CUDA build has it.
+void max_with_cub(Device device, std::span<const std::int32_t> values, Buffer<std::int32_t>& scratch);
+
+struct Expected {
+  Number result;
+  double magnitude;  // the sum of the finite values' sizes, by which a sum's rounding goes
+};
+
+/// `values` are on the host.
+Expected reference(Op op, Values values);
+
+}  // namespace kernelscope::reduce

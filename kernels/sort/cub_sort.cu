@@ -1,0 +1,24 @@
+#include "kernels/sort/sorter.h"
+
+#if KERNELSCOPE_CUDA
+#include <cub/device/device_merge_sort.cuh>
+#include <cuda/std/functional>
+
+#include "kernels/runtime/cuda_check.h"
+
+namespace kernelscope::sort {
+
+// SortPairsCopy runs the kernels of StableSortPairs, which has no form that leaves its input alone.
+void sort_with_cub(Device device, const std::uint32_t* from, std::uint32_t* to, int count, Buffer<std::byte>& scratch) {
+  std::size_t bytes = 0;
+  const auto call = [&](void* memory) {
+    KS_CUDA(cub::DeviceMergeSort::SortPairsCopy(memory, bytes, from, from + count, to, to + count, count,
+                                                cuda::std::less<std::uint32_t>()));
+  };
+  call(nullptr);
+  scratch.grow_to(device, bytes);
+  call(scratch.data());
+}
+
+}  // namespace kernelscope::sort
+#endif

@@ -1,0 +1,154 @@
+// A block makes one tile of the result. Two of its warps find where the tile starts and ends in the two runs, testing
+// many places at once, so a pass is one launch. The block reads those two stretches into shared memory, each thread
+// merges its share into registers, and the tile goes out in order. Every other pass runs backwards, and so starts on
+// what the last one left in the cache. The first pass sorts whole tiles by the same merge. Memory bounds it.
+#include <array>
+
+#include "kernels/runtime/warp.cuh"
+#include "kernels/sort/pass.h"
+
+namespace kernelscope::sort {
+namespace {
+
+constexpr int kMergeThreads = 128;
+constexpr int kProbes = 16;
+
+template <typename Key>
+using Held = std::array<Pair<Key>, kPairsInThread<Key>>;
+
+/// The merge's pairs from `place` on. It reads, and ignores, up to a thread's share past the end.
+template <typename Key>
+__device__ Held<Key> merge_share(const Pair<Key>* pairs, Runs runs, int place) {
+  int left = runs.first + split_merge(pairs, runs, place - runs.first);
+  int right = runs.middle + (place - left);
+  Pair<Key> left_pair = pairs[left];
+  Pair<Key> right_pair = pairs[right];
+  Held<Key> held;
+#pragma unroll
+  for (int i = 0; i < kPairsInThread<Key>; ++i) {
+    const bool takes_right = right < runs.end && (left >= runs.middle || right_pair.key < left_pair.key);
+    held[i] = takes_right ? right_pair : left_pair;
+    const Pair<Key> next = pairs[takes_right ? ++right : ++left];
+    right_pair = takes_right ? next : right_pair;
+    left_pair = takes_right ? left_pair : next;
+  }
+  return held;
+}
+
+template <typename Key>
+__device__ void put_back(const Held<Key>& held, Pair<Key>* tile) {
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < kPairsInThread<Key>; ++i) tile[(threadIdx.x * kPairsInThread<Key>)+i] = held[i];
+  __syncthreads();
+}
+
+template <int threads, typename Key>
+__device__ void write_tile(const Pair<Key>* tile, Pair<Key>* to, int count) {
+#pragma unroll
+  for (int i = 0; i < kPairsInThread<Key>; ++i) {
+    const int place = (i * threads) + threadIdx.x;
+    if (place < count) to[place] = tile[place];
+  }
+}
+
+/// Swapping only neighbours keeps equal keys in order.
+template <typename Key>
+__device__ void sort_held(Held<Key>& held) {
+#pragma unroll
+  for (int round = 0; round < kPairsInThread<Key>; ++round) {
+#pragma unroll
+    for (int i = round % 2; i + 1 < kPairsInThread<Key>; i += 2) {
+      if (held[i + 1].key < held[i].key) std::swap(held[i], held[i + 1]);
+    }
+  }
+}
+
+template <typename Key>
+__global__ void __launch_bounds__(kTileThreads) sort_tiles_kernel(Pass<Key> pass) {
+  constexpr int kShare = kPairsInThread<Key>;
+  __shared__ Pair<Key> tile[kTile<Key> + kShare + 1];
+  const int first = pass.first + (blockIdx.x * kTile<Key>);
+  const int count = min(kTile<Key>, pass.count - first);
+  const int own = threadIdx.x * kShare;
+#pragma unroll
+  for (int i = 0; i < kShare; ++i) {
+    const int place = (i * kTileThreads) + threadIdx.x;
+    tile[place] = place < count ? pass.from[first + place] : Pair<Key>{~Key{0}, 0};  // stays behind all that is real
+  }
+  __syncthreads();
+  Held<Key> held;
+#pragma unroll
+  for (int i = 0; i < kShare; ++i) held[i] = tile[own + i];
+  sort_held<Key>(held);
+  put_back(held, tile);
+#pragma unroll 1
+  for (int threads = 1; threads < kTileThreads; threads *= 2) {
+    const int start = (threadIdx.x & -(2 * threads)) * kShare;
+    put_back(merge_share(tile, {start, start + (threads * kShare), start + (2 * threads * kShare)}, own), tile);
+  }
+  write_tile<kTileThreads>(tile, pass.to + first, count);
+}
+
+/// As split_merge(), by a whole warp.
+template <typename Key>
+__device__ int split_merge_together(const Pair<Key>* pairs, Runs runs, int places) {
+  const int lane = threadIdx.x % kWarpSize;
+  int low = max(places - (runs.end - runs.middle), 0);
+  int high = min(places, runs.middle - runs.first);
+  while (low < high) {
+    const int stride = (high - low + kProbes) / (kProbes + 1);
+    const int taken = low + ((lane + 1) * stride) - 1;
+    const bool is_too_few =
+        lane < kProbes && taken < high && pairs[runs.first + taken].key <= pairs[runs.middle + places - 1 - taken].key;
+    const int passed = __popc(__ballot_sync(kAllLanes, is_too_few));
+    low += passed * stride;
+    if (passed < kProbes) high = min(high, low + stride - 1);
+  }
+  return low;
+}
+
+template <typename Key>
+__global__ void __launch_bounds__(kMergeThreads) merge_kernel(Pass<Key> pass, bool is_backwards) {
+  constexpr int kShare = kPairsInThread<Key>;
+  constexpr int kPlaces = kMergeThreads * kShare;
+  __shared__ Pair<Key> tile[kPlaces + kShare + 1];
+  __shared__ int splits[2];
+  const int first = pass.first + ((is_backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * kPlaces);
+  const int count = min(kPlaces, pass.count - first);
+  const Runs runs = pass.runs_at(first);
+  if (const int warp = threadIdx.x / kWarpSize; warp < 2) {
+    const int split = split_merge_together(pass.from, runs, first + (warp * count) - runs.first);
+    if (threadIdx.x % kWarpSize == 0) splits[warp] = split;
+  }
+  __syncthreads();
+  const int left = runs.first + splits[0];
+  const int left_count = splits[1] - splits[0];
+  const int right = runs.middle + (first - left) - left_count;
+#pragma unroll
+  for (int i = 0; i < kShare; ++i) {
+    const int place = (i * kMergeThreads) + threadIdx.x;
+    if (place < count) tile[place] = pass.from[(place < left_count ? left : right) + place];
+  }
+  __syncthreads();
+  put_back(merge_share(tile, {0, left_count, count}, min(static_cast<int>(threadIdx.x) * kShare, count)), tile);
+  write_tile<kMergeThreads>(tile, pass.to + first, count);
+}
+
+}  // namespace
+
+template <typename Key>
+void merge_tuned(const Pass<Key>& pass, bool is_backwards) {
+  const int places = pass.end - pass.first;
+  if (pass.run == 1) {
+    sort_tiles_kernel<<<divide_up(places, kTile<Key>), kTileThreads>>>(pass);
+  } else {
+    merge_kernel<<<divide_up(places, kMergeThreads * kPairsInThread<Key>), kMergeThreads>>>(pass, is_backwards);
+  }
+  check_launch("sort");
+}
+
+template void merge_tuned(const Pass<std::uint32_t>&, bool);
+template void merge_tuned(const Pass<std::uint64_t>&, bool);
+
+}  // namespace kernelscope::sort

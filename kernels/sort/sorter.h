@@ -1,0 +1,54 @@
+// A stable merge sort of key and value pairs, lowest key first. To sort down, complement the keys.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "kernels/runtime/buffer.h"
+#include "kernels/sort/pass.h"
+
+namespace kernelscope::sort {
+
+inline constexpr int kMostPairs = 1 << 28;
+
+template <typename Key>
+class Sorter {
+ public:
+  Sorter(Device device, int count);
+
+  /// `input` is on the device, is not changed, and must last until the sort has ended.
+  void start(Kernel kernel, const Pair<Key>* input);
+  /// Launches at least `pairs` more of the present pass, or all that it has left, and returns how many.
+  int advance(int pairs);
+  void finish();
+
+  [[nodiscard]] int passes() const { return passes_; }
+  [[nodiscard]] int passes_done() const { return passes_done_; }
+  [[nodiscard]] bool is_done() const { return passes_done_ == passes_; }
+  /// The length of the sorted runs after so many passes.
+  [[nodiscard]] int run_after(int passes) const;
+  /// What the last whole pass left.
+  [[nodiscard]] std::span<const Pair<Key>> pairs() const;
+  [[nodiscard]] std::vector<Pair<Key>> download() const;
+  /// What the present pass has written so far.
+  [[nodiscard]] std::span<const Pair<Key>> merged() const {
+    return buffers_.at(passes_done_ % 2).span().first(merged_);
+  }
+  /// Fills the sorter's own memory with pairs that no check would accept.
+  void poison();
+
+ private:
+  std::array<Buffer<Pair<Key>>, 2> buffers_;
+  int count_;
+  Kernel kernel_ = Kernel::kTuned;
+  const Pair<Key>* input_ = nullptr;
+  int passes_ = 0;
+  int passes_done_ = 0;
+  int merged_ = 0;
+};
+
+/// CUB's stable merge sort, for the benchmark. It takes `count` keys and then as many values; only a CUDA build has it.
+void sort_with_cub(Device device, const std::uint32_t* from, std::uint32_t* to, int count, Buffer<std::byte>& scratch);
+
+}  // namespace kernelscope::sort
