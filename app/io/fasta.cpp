@@ -39,13 +39,13 @@ class FirstRecord {
       if (base != kNoBase && place_ <= Place::kInBases) {
         sequence_.bases.push_back(base);
         place_ = Place::kInBases;
+        has_uracil_ = has_uracil_ || letter == 'U' || letter == 'u';
       } else if (!take_other(letter)) {
         return false;
       }
       previous_ = letter;
     }
     bytes_ += text.size();
-    is_rna_ = is_rna_ || (place_ <= Place::kInBases && is_mostly_rna(text));
     if (!complaint_.empty() && bytes_ > kLongestTitle) throw InputError(complaint_);
     if (std::cmp_greater(sequence_.bases.size(), align::kLongestSequence) || bytes_ > kGibibyte)
       throw InputError(
@@ -57,19 +57,12 @@ class FirstRecord {
     if (!complaint_.empty()) throw InputError(complaint_);
     if (sequence_.bases.empty()) throw InputError(has_header_ ? "its first record has no bases" : "is empty");
     if (has_gaps_) sequence_.remarks.emplace_back("its gap marks are skipped");
-    if (is_rna_) sequence_.remarks.emplace_back("looks like RNA, and U matches nothing");
+    if (has_uracil_) sequence_.remarks.emplace_back("looks like RNA, and U matches nothing");
     return std::move(sequence_);
   }
 
  private:
   enum class Place : std::uint8_t { kLineStart, kInBases, kInName, kInComment };
-
-  static bool is_mostly_rna(std::string_view text) {
-    const auto count = [text](char lower) {
-      return std::ranges::count_if(text, [=](char letter) { return (letter | ' ') == lower; });
-    };
-    return text.find_first_of("Uu") != std::string_view::npos && count('u') > 4 * count('t');
-  }
 
   bool take_other(char letter) {
     const bool is_space = kWhitespace.find(letter) != std::string_view::npos;
@@ -103,7 +96,7 @@ class FirstRecord {
       sequence_.remarks.emplace_back("the text above its header is skipped");
     sequence_.bases.clear();
     complaint_.clear();
-    has_gaps_ = false;
+    has_gaps_ = has_uracil_ = false;
     place_ = Place::kInName;
     return true;
   }
@@ -126,7 +119,7 @@ class FirstRecord {
   char previous_ = 0;
   bool has_header_ = false;
   bool has_gaps_ = false;
-  bool is_rna_ = false;
+  bool has_uracil_ = false;
   std::string complaint_;
 };
 

@@ -44,14 +44,14 @@ KS_WIDE_SIMD void fill_tile(const Grid& grid, int strip, int place) {
     }
     const int first = std::max(diagonal + 2 - side, 1);
     const int end = std::min(diagonal + 1, side) + 1;
-#pragma omp simd
+#pragma GCC ivdep
     for (int y = first; y < end; ++y) {
       const int pairing = a[y] == b_reversed[side - 1 - diagonal + y] ? scoring.match : scoring.mismatch;
       const Cell cell(scoring, before_last[y - 1] + pairing, {last[y - 1], last_down[y - 1]}, {last[y], gaps_along[y]});
       now[y] = cell.score;
       down[y] = cell.gap_down;
       gaps_along[y] = cell.gap_along;
-      row_best_at[y] = cell.score > row_best[y] ? diagonal : row_best_at[y];
+      row_best_at[y] = std::max(row_best_at[y], cell.score > row_best[y] ? diagonal : 0);
       row_best[y] = std::max(row_best[y], cell.score);
       patch_best[y] = std::max(patch_best[y], cell.score);
     }

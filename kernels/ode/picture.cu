@@ -94,7 +94,7 @@ struct DrawModel {
   }
 };
 
-/// A thread for each path marks its turning points in the later half of the time so far, and where it is now.
+/// A thread for each path marks its turning points in the later half of the time so far or, with none, where it is.
 struct DrawTurns {
   Paths paths;
   chart::Rect diagram;
@@ -104,21 +104,24 @@ struct DrawTurns {
     const int path = static_cast<int>(index);
     const float share = share_of(path, paths.watched);
     const int side = 1 + static_cast<int>(std::min(diagram.width / static_cast<float>(2 * paths.watched), 3.0F));
-    const auto mark = [&](float height, float weight) {
-      if (std::abs(height) <= 1) light.add(in_diagram(diagram, share, height), side, weight, share);
+    const auto mark = [&](float height) {
+      if (std::abs(height) <= 1) light.add(in_diagram(diagram, share, height), side, 0.9F, share);
     };
     float before = paths.at(paths.stops_done / 2, path).x;
     float here = before;
+    bool has_turned = false;
     for (int stop = (paths.stops_done / 2) + 1; stop <= paths.stops_done; ++stop) {
       const float after = paths.at(stop, path).x;
       if (after == here) continue;  // an adaptive step may span several stops
       // The tip of the parabola through the three.
-      if ((here - before) * (after - here) < 0)
-        mark(here - ((after - before) * (after - before) / (8 * (before - (2 * here) + after))), 0.7F);
+      if ((here - before) * (after - here) < 0) {
+        mark(here - ((after - before) * (after - before) / (8 * (before - (2 * here) + after))));
+        has_turned = true;
+      }
       before = here;
       here = after;
     }
-    mark(here, 0.5F);
+    if (!has_turned) mark(here);
   }
 };
 
@@ -147,7 +150,7 @@ void Trails::paint(const Ensemble& ensemble, int trails, const std::optional<Len
     trails = std::min(trails, watched_);
     const int drawn = std::min(ensemble.problem().count, kMostDrawn);
     for_each(device, "ode trails", static_cast<std::size_t>(trails) * paths.stops_done,
-             DrawTrail{paths, trails, weight_among(trails, 0.05F), *lens, light});
+             DrawTrail{paths, trails, weight_among(trails, 0.08F), *lens, light});
     for_each(device, "ode models", drawn,
              DrawModel{{ensemble.states(), axes_}, drawn, weight_among(drawn, 30), *lens, light});
   }

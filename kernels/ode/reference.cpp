@@ -86,16 +86,25 @@ struct System {
     return solver == Solver::kRk4 ? rk4(y, h) : backward_euler(y, h);
   }
 
-  /// Halves `h` until one step and two halves agree, takes those, and returns the step.
-  double adaptive_step(Vector<double>& y, double h, double tolerance, double& budget) const {
+  /// Bogacki and Shampine's two answers, the better first.
+  [[nodiscard]] std::array<Vector<double>, 2> bs23(const Vector<double>& y, double h) const {
+    const Vector<double> k1 = slope(y);
+    const Vector<double> k2 = slope(along(y, h / 2, k1));
+    const Vector<double> k3 = slope(along(y, 3 * h / 4, k2));
+    const Vector<double> third = along(along(along(y, 2 * h / 9, k1), h / 3, k2), 4 * h / 9, k3);
+    return {third, along(along(along(along(y, 7 * h / 24, k1), h / 4, k2), h / 3, k3), h / 8, slope(third))};
+  }
+
+  /// Halves `h` until two answers agree, takes the better, and returns the step.
+  double adaptive_step(Solver solver, Vector<double>& y, double h, double tolerance, double& budget) const {
     for (; (budget -= 3) > 0; h /= 2) {
-      const Vector<double> whole = rk4(y, h);
-      const Vector<double> halves = rk4(rk4(y, h / 2), h / 2);
+      const auto [better, worse] =
+          solver == Solver::kBs23 ? bs23(y, h) : std::array{rk4(rk4(y, h / 2), h / 2), rk4(y, h)};
       bool agrees = true;
       for (int i = 0; i < size; ++i)
-        agrees = agrees && std::abs(whole[i] - halves[i]) <= tolerance * (1 + std::abs(y[i]));
+        agrees = agrees && std::abs(better[i] - worse[i]) <= tolerance * (1 + std::abs(y[i]));
       if (!agrees) continue;
-      y = halves;
+      y = better;
       break;
     }
     return h;
@@ -108,17 +117,21 @@ struct System {
 
 }  // namespace
 
-std::optional<std::vector<double>> reference_state(const Problem& problem, double swept, double time, double tolerance,
-                                                   Jolt jolt, double& budget) {
+std::optional<std::vector<double>> reference_state(const Problem& problem, double swept, double time, Jolt jolt,
+                                                   double& budget) {
   constexpr double kGrowth = 1.1;
   const std::vector<double> start = describe(problem.model).start;
   const System system{problem.model, swept, static_cast<int>(start.size())};
   Vector<double> y{};
   std::ranges::copy(start, y.begin());
   if (problem.is_adaptive()) {
+    const bool is_exact = jolt.size == 0;
+    const Solver solver = is_exact ? Solver::kRk4 : Solver::kBs23;
+    const double tolerance =
+        is_exact ? std::max(problem.tolerance / 1000, 1e-15) : problem.tolerance * (jolt.alternates ? 4 : 1);
     double h = problem.dt;
     for (double left = time; left > 0 && budget > 0; left -= h) {
-      h = system.adaptive_step(y, std::min(kGrowth * h, left), tolerance, budget);
+      h = system.adaptive_step(solver, y, std::min(kGrowth * h, left), tolerance, budget);
       system.disturb(y, jolt);
     }
   } else if (time > 0) {

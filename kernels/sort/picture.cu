@@ -6,6 +6,7 @@ namespace kernelscope::sort {
 namespace {
 
 constexpr int kMostSamples = 1 << 15;
+constexpr int kGhosts = 3;
 
 template <typename Key>
 struct SamplePair {
@@ -37,9 +38,13 @@ struct PlotSample {
     const int sample = static_cast<int>(index);
     int band = rows.bands - 1;
     while (band > 0 && std::isnan(rows.at(band, sample))) --band;
-    const float shade = rows.at(band, sample);
     const float across = (static_cast<float>(sample) + 0.5F) / static_cast<float>(rows.samples);
-    light.add(plot.at(across, 0.98F - (0.96F * shade)), side, 1.2F, shade);
+    // The passes before fade behind it.
+    float weight = 1.2F;
+    for (int age = 0; age <= std::min(band, int{kGhosts}); ++age, weight /= age == 1 ? 24 : 2) {
+      const float shade = rows.at(band - age, sample);
+      light.add(plot.at(across, 0.98F - (0.96F * shade)), side, weight, shade);
+    }
   }
 };
 

@@ -22,7 +22,7 @@ auto decoding(const std::string& bytes) {
 
 TEST(Npy, WritesTheLayoutThatNumpyDoes) {
   const std::string header = "{'descr': '<f4', 'fortran_order': False, 'shape': (1,), }";
-  EXPECT_EQ(encode_npy({{1}, {1.0F}}), "\x93NUMPY\1\0v\0"s + header + std::string(60, ' ') + "\n\0\0\x80\x3F"s);
+  EXPECT_EQ(encode_npy(Array{{1}, {1.0F}}), "\x93NUMPY\1\0v\0"s + header + std::string(60, ' ') + "\n\0\0\x80\x3F"s);
 }
 
 TEST(Npy, ReadsEachKindOfNumber) {

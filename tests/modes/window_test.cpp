@@ -79,7 +79,7 @@ TEST_F(Window, TheSplitDragsAndTheWheelZooms) {
 }
 
 TEST_F(Window, ASequenceIsTypedAndTheSlicePansAndZooms) {
-  constexpr Position kEndOfSequence{270, 425};
+  constexpr Position kEndOfSequence{270, 395};
   open({"lyapunov", "--view=slice", "--resolution=8"});
   click(kEndOfSequence.x, kEndOfSequence.y);
   drive({"type", "--delay", "200", "d2x"});
@@ -216,7 +216,7 @@ TEST_F(LiveWindow, ComesBackAfterAFaultAndWaitsForASave) {
 
 TEST_F(LiveWindow, SavesACopyOfAnExampleAndFollowsIt) {
   open({"live", "--example=gradient", "--set", "speed=3"});
-  click(160, 304);
+  click(160, 274);
   drive({"sleep", "0.5", "key", "Return"});
   ASSERT_TRUE(says("Loaded my-kernel.cu"));
   EXPECT_EQ(contents("my-kernel.cu"), read_file(source_path("assets/live/1-gradient.cu"), kMebibyte));

@@ -186,7 +186,7 @@ class Align final : public JobDemo {
 
 DemoInfo align_demo() {
   return {.name = "align",
-          .summary = "The best local alignment of two DNA sequences",
+          .summary = "The best local match of two genomes",
           .about =
               "Smith-Waterman scores every pair of places, along a wavefront, and then traces the best path back. In "
               "the tuned kernel a warp holds a tile's rows in registers and passes edges on by shuffle. The integer "

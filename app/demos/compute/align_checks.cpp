@@ -61,7 +61,7 @@ class WholeSweep final : public Workload {
     Aligner& aligner = *aligners_.at(static_cast<std::size_t>(kernel));
     while (!aligner.is_done()) aligner.advance(kCellsInLaunch);
     check_alignment(aligner, a_, b_, checks);
-    if (cells_of(a_, b_) <= kAffordableCells) return;
+    if (cells_of(a_, b_) <= kAffordableCells || cells_of(a_, b_) > kAffordableOnce * speed()) return;
     const Kernel other = kernel == Kernel::kTuned ? Kernel::kSimple : Kernel::kTuned;
     run(other);
     checks.compare("the score and end of the other kernel",
@@ -70,8 +70,14 @@ class WholeSweep final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {cells_of(a_, b_), "cells"}; }
+  [[nodiscard]] bool has_simple_kernel() const override { return cells_of(a_, b_) <= kAffordableCells * speed(); }
 
  private:
+  static constexpr double kAffordableOnce = 4e9;
+
+  /// Of the simple kernel, beside a CPU's.
+  [[nodiscard]] double speed() const { return device_.is_gpu() ? 300 : 1; }
+
   Device device_;
   std::vector<Base> a_;
   std::vector<Base> b_;

@@ -107,8 +107,9 @@ class Nonce final : public JobDemo {
 
   void draw(const Frame& /*frame*/, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) override {
     const std::size_t cells = search_->cells().size();
-    const int columns = 1 << ((std::bit_width(cells - 1) + 1) / 2);
-    const Map map{overlay.inset(page, 24, 44, 24, 68),
+    const chart::Rect rect = overlay.inset(page, 24, 44, 24, 68);
+    const auto columns = static_cast<int>(std::ceil(std::sqrt(static_cast<float>(cells) * rect.width / rect.height)));
+    const Map map{rect,
                   {columns, divide_up(static_cast<int>(cells), columns)},
                   std::max(std::countr_zero(static_cast<std::uint64_t>(search_->nonces_in_cell())) - 1, 0)};
     paint(*search_, map, image);

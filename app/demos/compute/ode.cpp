@@ -23,8 +23,8 @@ class Ode final : public JobDemo {
   [[nodiscard]] std::optional<Camera> home_camera() const override {
     if (view_ == View::kDiagram) return std::nullopt;
     if (settings_.model == Model::kLorenz)
-      return Camera{.eye = {2.6F, 0.5F, 3.4F}, .target = {0, -0.05F, 0}, .fov = 33};
-    return Camera{.eye = {3.5F, 1.2F, 3.1F}, .target = {0, -0.08F, 0}, .fov = 33};
+      return Camera{.eye = {-1.9F, 0.45F, 3.7F}, .target = {0, -0.04F, 0}, .fov = 31};
+    return Camera{.eye = {3.3F, 1.1F, 3.3F}, .target = {0, -0.12F, 0}, .fov = 29};
   }
 
   void autotest(Trials& trials) override {
@@ -185,7 +185,7 @@ class Ode final : public JobDemo {
 
   const Census& census() { return census_ ? *census_ : census_.emplace(ensemble_->census()); }
 
-  /// Three edges of the cube, from its far corner.
+  /// Three edges of the cube, from one corner.
   static void draw_axes(const Lens& lens, const std::array<std::string, 3>& names, Overlay& overlay) {
     constexpr int kPieces = 16;  // so that they end with the plot
     const Vec3f corner{-1, -1, -1};

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kAffordableSteps = 4e6;
 constexpr std::size_t kMostCompared = 200;
-/// A model that rounding alone could move by more than this share of its size is not compared.
+/// A model that rounding, or the tolerance, could move by more than this share of its size is not compared.
 constexpr double kUnforeseeable = 0.05;
 
 double distance(std::span<const double> actual, std::span<const double> expected) {
@@ -28,14 +28,12 @@ std::optional<double> scaled_error(const Problem& problem, double swept, const O
   constexpr double kMargin = 16;
   const double rounding = problem.precision == Precision::kFp32 ? 0x1p-24 : 0x1p-53;
   const double slip = problem.is_adaptive() ? problem.tolerance + rounding : rounding;  // in one step
-  const double tight = std::max(slip / 1000, 1e-15);
-  const auto expected = reference_state(problem, swept, outcome.time, tight, {}, budget);
+  const auto expected = reference_state(problem, swept, outcome.time, {}, budget);
   if (!expected) return std::nullopt;
   const double size = 1 + distance(*expected, std::vector<double>(expected->size()));
   double spread = 2 * slip * size;
   for (const bool alternates : {false, true}) {
-    const auto jolted =
-        reference_state(problem, swept, outcome.time, std::max(slip / 30, tight), {2 * slip, alternates}, budget);
+    const auto jolted = reference_state(problem, swept, outcome.time, {2 * rounding, alternates}, budget);
     spread = std::max(spread, jolted ? distance(*jolted, *expected) : INFINITY);
   }
   constexpr double kLargestCompared = 1e15;  // beyond it, a float's products overflow
@@ -53,7 +51,7 @@ void compare(const std::string& name, const Ensemble& ensemble, Checks& checks) 
   // From both ends, in case the budget runs out.
   for (std::size_t turn = 0; turn < models.size() && budget > 0; ++turn) {
     const std::size_t i = turn % 2 == 0 ? turn / 2 : models.size() - 1 - (turn / 2);
-    if (outcomes[i].time == 0) continue;
+    if (outcomes[i].time == 0 && problem.duration > 0) continue;
     if (const auto error = scaled_error(problem, problem.sweep.value(models[i], problem.count), outcomes[i], budget))
       errors.add(*error, 0);
   }
@@ -147,6 +145,7 @@ void check_ensemble(Device device, Kernel kernel, const Ensemble& ensemble, Chec
   compare("the state", ensemble, checks);
   Problem brief = ensemble.problem();
   brief.count = std::min<int>(brief.count, kMostCompared);
+  brief.tolerance = std::min(brief.tolerance, Problem().tolerance);
   brief.duration = std::min(brief.duration, kFirstSteps * brief.dt);
   Ensemble fresh(device, brief);
   fresh.finish(kernel);
