@@ -30,6 +30,10 @@ std::span<Vec4f> Canvas::points(int count, Glow glow) {
   return request<Vec4f>(LayerKind::kPoints, {count, 1}, static_cast<std::size_t>(count));
 }
 
+std::span<LineSegment> Canvas::lines(int count) {
+  return request<LineSegment>(LayerKind::kLines, {count, 1}, static_cast<std::size_t>(count));
+}
+
 MeshView Canvas::mesh(MeshSize room) {
   // GL cannot share an empty buffer.
   const auto at_least_one = [](std::size_t count) { return std::max<std::size_t>(count, 1); };

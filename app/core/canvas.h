@@ -11,6 +11,7 @@
 
 #include "app/core/layer_storage.h"
 #include "kernels/runtime/image.h"
+#include "kernels/runtime/line_segment.h"
 #include "kernels/runtime/vector.h"
 #include "kernels/volume/mesh.h"
 
@@ -73,6 +74,8 @@ class Canvas {
   /// Vertices (x, y, z, 1), row after row.
   std::span<Vec4f> grid_mesh(Size size, MeshStyle style);
   std::span<Vec4f> points(int count, Glow glow);
+  /// Drawn with the points, and glowing as they do.
+  std::span<LineSegment> lines(int count);
   /// Room for an indexed mesh. Ask once for each size in a step.
   MeshView mesh(MeshSize room);
   /// Comes last. It keeps the mesh of earlier steps if this one asked for none, which saves an upload.

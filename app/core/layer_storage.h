@@ -11,8 +11,8 @@
 
 namespace kernelscope {
 
-enum class LayerKind : std::uint8_t { kImage, kOriginal, kGridMesh, kPoints, kVertices, kTriangles };
-inline constexpr std::size_t kLayerKinds = 6;
+enum class LayerKind : std::uint8_t { kImage, kOriginal, kGridMesh, kPoints, kVertices, kTriangles, kLines };
+inline constexpr std::size_t kLayerKinds = 7;
 
 constexpr std::size_t index_of(LayerKind kind) { return static_cast<std::size_t>(kind); }
 

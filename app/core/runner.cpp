@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kPacedStepMs = 28;  // leaves a software renderer time to draw at over 15 frames a second
 constexpr double kShortestStepMs = 1e-4;
-constexpr Range kPlaceRange{-1e6, 1e6};
+constexpr Range kPlaceRange{-1e18, 1e18};  // a float holds the square of this
 
 }  // namespace
 

@@ -54,11 +54,11 @@ struct TypedArray {
   [[nodiscard]] std::size_t count() const { return bytes.size() / width; }
 };
 
-/// Fields between tabs and line ends.
-struct Text {
-  std::string text;
+/// A file's contents, for a format that its demo writes itself.
+struct Encoded {
+  std::string bytes;
 };
 
-using Data = std::variant<Picture, Array, Table, WholeArray, Mesh, TypedArray, Text>;
+using Data = std::variant<Picture, Array, Table, WholeArray, Mesh, TypedArray, Encoded>;
 
 }  // namespace kernelscope

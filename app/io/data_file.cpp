@@ -27,7 +27,7 @@ std::string encode(const Data& data, std::string_view extension) {
     return encode_npy(*array);
   }
   if (const auto* const array = std::get_if<TypedArray>(&data)) return encode_npy(*array);
-  if (const auto* const text = std::get_if<Text>(&data)) return text->text;
+  if (const auto* const encoded = std::get_if<Encoded>(&data)) return encoded->bytes;
   if (const auto* const mesh = std::get_if<Mesh>(&data)) return encode_mesh(*mesh, extension);
   if (extension != ".csv") throw InputError("a table is written as .csv");
   return encode_csv(std::get<Table>(data));
@@ -62,7 +62,7 @@ TypedArray read_typed_array(const std::filesystem::path& path) {
 
 Data read_expected(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
-  if (extension == ".paf") return Text{read_file(path, kLargestTable)};
+  if (extension == ".paf") return Encoded{read_file(path, kLargestTable)};
   return extension == ".npy" ? read_typed_array(path) : read_data(path);
 }
 

@@ -68,7 +68,7 @@ std::vector<std::string_view> fields_of(std::string_view text) {
   for (text = trimmed(text); !text.empty(); text = trimmed(text)) fields.push_back(take_until(text, kWhitespace));
   return fields;
 }
-std::string describe(const Text& text) { return fmt::format("a text of {} fields", fields_of(text.text).size()); }
+std::string describe(const Encoded& text) { return fmt::format("a text of {} fields", fields_of(text.bytes).size()); }
 
 // Each comparison gives nothing if the shapes differ.
 template <typename Actual, typename Expected>
@@ -115,9 +115,9 @@ std::optional<Difference> compare(const Actual& actual, const Expected& expected
 }
 
 /// Fields that are not numbers are the same, or infinitely far apart.
-std::optional<Difference> compare(const Text& actual, const Text& expected, Tally tally) {
-  const std::vector<std::string_view> got = fields_of(actual.text);
-  const std::vector<std::string_view> wanted = fields_of(expected.text);
+std::optional<Difference> compare(const Encoded& actual, const Encoded& expected, Tally tally) {
+  const std::vector<std::string_view> got = fields_of(actual.bytes);
+  const std::vector<std::string_view> wanted = fields_of(expected.bytes);
   if (got.size() != wanted.size()) return std::nullopt;
   for (std::size_t i = 0; i < got.size(); ++i) {
     const double number = number_from<double>(wanted[i]).value_or(0);

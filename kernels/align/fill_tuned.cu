@@ -3,6 +3,7 @@
 // which makes a match's score a dot product; Hopper's DPX instructions then add and take a maximum in one. A cell
 // costs about seven instructions. The integer units bound it, and the thin ends of the wavefront leave some idle.
 #include <array>
+#include <utility>
 
 #include "kernels/align/grid.h"
 #include "kernels/runtime/warp.cuh"
@@ -10,7 +11,16 @@
 namespace kernelscope::align {
 namespace {
 
+constexpr int kWarps = 4;  // one for each of a multiprocessor's schedulers
+
 __device__ unsigned spread(Base base, unsigned weight) { return base == kUnknown ? 0 : weight << (8U * base); }
+
+/// What each term adds to a score that is held less the cost of a gap's first base, as all are here.
+struct Terms {
+  int extend;
+  int open;
+  int mismatch;
+};
 
 /// One lane's rows, at the column that it filled last.
 template <int rows>
@@ -21,22 +31,22 @@ struct Band {
   int opened_above;
 
   /// Fills the next column, turns `edge` from its upper edge into its lower one, and returns its highest score.
-  __device__ int advance(const Scoring& scoring, unsigned base, Edge& edge) {
-    const int first_gap = scoring.first_gap();
+  __device__ int advance(const Terms& terms, unsigned base, Edge& edge) {
     int diagonal = opened_above;
-    int above = opened_above = edge.score - first_gap;
-    int highest = 0;
+    int above = opened_above = edge.score;
+    int highest = terms.open;
 #pragma unroll
     for (int y = 0; y < rows; ++y) {
-      const auto paired =
-          static_cast<int>(__dp4a(bases[y], base, static_cast<unsigned>(diagonal + (first_gap + scoring.mismatch))));
+      const auto matched = static_cast<int>(__dp4a(bases[y], base, static_cast<unsigned>(diagonal)));
       diagonal = opened[y];
-      gaps[y] = __viaddmax_s32(gaps[y], -scoring.gap_extend, opened[y]);
-      edge.gap = __viaddmax_s32(edge.gap, -scoring.gap_extend, above);
-      edge.score = __vimax3_s32_relu(paired, gaps[y], edge.gap);
-      above = opened[y] = edge.score - first_gap;
-      highest = max(highest, edge.score);
+      gaps[y] = __viaddmax_s32(gaps[y], terms.extend, opened[y]);
+      edge.gap = __viaddmax_s32(edge.gap, terms.extend, above);
+      // A gap down is never opened from a gap down, so only one instruction in each row waits for the row above.
+      above = __viaddmax_s32_relu(matched, terms.mismatch, gaps[y]) + terms.open;
+      opened[y] = __viaddmax_s32(edge.gap, terms.open, above);
+      highest = max(highest, opened[y]);
     }
+    edge.score = opened.back();
     return highest;
   }
 
@@ -49,59 +59,72 @@ struct Band {
 };
 
 template <int side>
-__global__ void __launch_bounds__(kWarpSize) fill_kernel(Wave wave) {
+__global__ void __launch_bounds__(kWarps* kWarpSize) fill_kernel(Wave wave, Terms terms, int patch) {
   constexpr int kRows = side / kWarpSize;
-  __shared__ Edge edges[side];  // the upper edge, which the last lane overwrites with the lower one
-  __shared__ unsigned bases[side];
+  __shared__ Edge all_edges[kWarps][side + 1];  // the upper edge, which the last lane overwrites with the lower one
+  __shared__ unsigned all_bases[kWarps][side + 1];
+  const int warp = threadIdx.x / kWarpSize;
+  const int lane = threadIdx.x % kWarpSize;
+  const int strip = wave.first_strip + (blockIdx.x * kWarps) + warp;
+  if (strip >= wave.first_strip + wave.strips) return;
+  Edge* edges = all_edges[warp];
+  unsigned* bases = all_bases[warp];
   const Grid& grid = wave.grid;
-  const int lane = threadIdx.x;
-  const int strip = wave.first_strip + blockIdx.x;
   const Tile tile = grid.tile(strip, wave.diagonal - strip);
-  const int first_gap = grid.scoring.first_gap();
   const int first_row = lane * kRows;
 
   Band<kRows> band;
 #pragma unroll
   for (int y = 0; y < kRows; ++y) {
     const int x = (y * kWarpSize) + lane;
-    edges[x] = tile.above[x];
+    const Edge above = tile.above[x];
+    const Edge left = tile.left[first_row + y];
+    edges[x] = {above.score + terms.open, above.gap};
     bases[x] = spread(grid.b[tile.column + x], 1);
     band.bases[y] = spread(grid.a[tile.row + first_row + y], grid.scoring.match - grid.scoring.mismatch);
-    const Edge left = tile.left[first_row + y];
-    band.opened[y] = left.score - first_gap;
+    band.opened[y] = left.score + terms.open;
     band.gaps[y] = left.gap;
   }
   const int opened_above = __shfl_up_sync(kAllLanes, band.opened.back(), 1);
-  band.opened_above = lane == 0 ? tile.corner - first_gap : opened_above;
+  band.opened_above = lane == 0 ? tile.corner + terms.open : opened_above;
   __syncwarp();
-  if (lane == 0) grid.corners[strip] = edges[side - 1].score;
+  if (lane == 0) grid.corners[strip] = edges[side - 1].score - terms.open;
 
   End best = tile.ends[lane];
-  int patch_best = 0;
-  const int patch_mask = min(1 << grid.map.column_shift, side) - 1;
+  int to_beat = max(best.score, 1) + terms.open;
+  int patch_best = terms.open;
+  int patch_end = patch - 1;
   Edge edge{};
+  // Each column's base and upper edge are read a turn early.
+  Edge next_edge = edges[0];
+  unsigned next_base = bases[0];
   for (int x = -lane, turn = 0; turn < side + kWarpSize - 1; ++x, ++turn) {
     edge = {__shfl_up_sync(kAllLanes, edge.score, 1), __shfl_up_sync(kAllLanes, edge.gap, 1)};
     __syncwarp();
     if (x < 0 || x >= side) continue;
-    if (lane == 0) edge = edges[x];
-    const int highest = band.advance(grid.scoring, bases[x], edge);
+    const unsigned base = std::exchange(next_base, bases[x + 1]);
+    if (lane == 0) edge = std::exchange(next_edge, edges[x + 1]);
+    const int highest = band.advance(terms, base, edge);
     if (lane == kWarpSize - 1) edges[x] = edge;
-    if (highest >= best.score) {
-      const End here{highest, tile.row + first_row + band.first_row_with(highest - first_gap) + 1, tile.column + x + 1};
-      if (here.beats(best)) best = here;
-    }
     patch_best = max(patch_best, highest);
-    if ((x & patch_mask) == patch_mask) {
-      grid.map.mark(tile.row + first_row, tile.column + x, patch_best);
-      patch_best = 0;
+    if (highest < to_beat && x != patch_end) continue;
+    if (highest >= to_beat) {
+      const End here{highest - terms.open, tile.row + first_row + band.first_row_with(highest) + 1,
+                     tile.column + x + 1};
+      if (here.beats(best)) best = here;
+      to_beat = highest;
+    }
+    if (x == patch_end) {
+      grid.map.mark(tile.row + first_row, tile.column + x, std::exchange(patch_best, terms.open) - terms.open);
+      patch_end += patch;
     }
   }
   __syncwarp();
 #pragma unroll
   for (int y = 0; y < kRows; ++y) {
-    tile.bottom[(y * kWarpSize) + lane] = edges[(y * kWarpSize) + lane];
-    tile.right[first_row + y] = {band.opened[y] + first_gap, band.gaps[y]};
+    const int x = (y * kWarpSize) + lane;
+    tile.bottom[x] = {edges[x].score - terms.open, edges[x].gap};
+    tile.right[first_row + y] = {band.opened[y] - terms.open, band.gaps[y]};
   }
   tile.ends[lane] = best;
 }
@@ -109,8 +132,12 @@ __global__ void __launch_bounds__(kWarpSize) fill_kernel(Wave wave) {
 }  // namespace
 
 void fill_tuned(const Wave& wave) {
-  const auto kernel = wave.grid.side == kLargeTile ? fill_kernel<kLargeTile> : fill_kernel<kSmallTile>;
-  kernel<<<wave.strips, kWarpSize>>>(wave);
+  const Grid& grid = wave.grid;
+  const Terms terms{-grid.scoring.gap_extend, -grid.scoring.first_gap(),
+                    grid.scoring.first_gap() + grid.scoring.mismatch};
+  const auto kernel = grid.side == kLargeTile ? fill_kernel<kLargeTile> : fill_kernel<kSmallTile>;
+  kernel<<<divide_up(wave.strips, kWarps), kWarps * kWarpSize>>>(wave, terms,
+                                                                 std::min(1 << grid.map.column_shift, grid.side));
   check_launch("align");
 }
 

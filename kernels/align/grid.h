@@ -114,7 +114,9 @@ struct Cell {
   KS_HOST_DEVICE Cell(const Scoring& scoring, int paired, Edge above, Edge left)
       : gap_down(std::max(above.gap - scoring.gap_extend, above.score - scoring.first_gap())),
         gap_along(std::max(left.gap - scoring.gap_extend, left.score - scoring.first_gap())) {
-    score = std::max(std::max(paired, 0), std::max(gap_down, gap_along));
+    const int gapped = std::max(gap_down, gap_along);
+    const int afresh = std::max(paired, 0);
+    score = std::max(afresh, gapped);
   }
 };
 

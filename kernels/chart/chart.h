@@ -77,11 +77,12 @@ struct Light {
     const int column = static_cast<int>(x);
     const int row = static_cast<int>(y);
     for (int corner = 0; corner < 4; ++corner) {
-      const float near_x = 1 - std::abs(x - static_cast<float>(column + (corner % 2)));
-      const float near_y = 1 - std::abs(y - static_cast<float>(row + (corner / 2)));
+      const Position pixel{column + (corner % 2), row + (corner / 2)};
+      const float near_x = 1 - std::abs(x - static_cast<float>(pixel.x));
+      const float near_y = 1 - std::abs(y - static_cast<float>(pixel.y));
       const auto amount = static_cast<unsigned>(kFull * weight * near_x * near_y);
       const auto shaded = static_cast<unsigned>(static_cast<float>(amount) * shade);
-      const std::size_t index = Size{size.width, row + (corner / 2)}.area() + column + (corner % 2);
+      const std::size_t index = Size{size.width, pixel.y}.area() + pixel.x;
       if (amount > 0) atomic_add(sums[index], amount + (static_cast<unsigned long long>(shaded) << kShadeShift));
     }
   }

@@ -19,9 +19,6 @@ struct AddByMultiplier {
   Word one;
 
   __host__ __device__ Word operator()(Word left, Word right) const { return (left * one) + right; }
-  [[nodiscard]] __host__ __device__ Word shift(Word word, unsigned bits) const {
-    return static_cast<Word>((std::uint64_t{word} * (one << (32 - bits))) >> 32U);
-  }
 };
 
 __global__ void __launch_bounds__(kThreads) search_kernel(Slice slice, unsigned per_thread, AddByMultiplier add) {

@@ -28,7 +28,6 @@ KS_HOST_DEVICE constexpr Word swap_bytes(Word word) {
 
 struct PlainAdd {
   KS_HOST_DEVICE Word operator()(Word left, Word right) const { return left + right; }
-  [[nodiscard]] KS_HOST_DEVICE static Word shift(Word word, unsigned bits) { return word >> bits; }
 };
 
 /// `add` does the sums that seldom have a constant in them; the compiler folds the others.
@@ -51,16 +50,15 @@ KS_HOST_DEVICE State compress(const State& state, Block words, Add add = {}) {
     if (round >= 16) {
       const Word early = words[(round + 1) % 16];
       const Word late = words[(round + 14) % 16];
-      const bool has_padding = round < kRoundsWithPadding;
-      const Word early_mix = rotate(early, 7) ^ rotate(early, 18) ^ (has_padding ? early >> 3U : add.shift(early, 3));
-      const Word late_mix = rotate(late, 17) ^ rotate(late, 19) ^ (has_padding ? late >> 10U : add.shift(late, 10));
+      const Word early_mix = rotate(early, 7) ^ rotate(early, 18) ^ (early >> 3U);
+      const Word late_mix = rotate(late, 17) ^ rotate(late, 19) ^ (late >> 10U);
       const Word middle = words[(round + 9) % 16];
-      word = has_padding ? word + early_mix + middle + late_mix : add(late_mix, add(early_mix, add(word, middle)));
+      word = round < kRoundsWithPadding ? word + early_mix + middle + late_mix
+                                        : add(late_mix, add(early_mix, add(word, middle)));
     }
-    const Word fed = round < 16 ? h + kConstants[round] + word : add(h, add(word, kConstants[round]));
     const Word choice = g ^ (e & (f ^ g));
     const Word majority = (a & b) | (c & (a | b));
-    const Word carried = add(rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25), add(choice, fed));
+    const Word carried = add(rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25), add(choice, h + kConstants[round] + word));
     const Word fresh = add(rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22), add(majority, carried));
     h = g;
     g = f;

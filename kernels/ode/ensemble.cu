@@ -116,7 +116,7 @@ double Ensemble::advance(Kernel kernel, double models) {
   const double tick = problem_.duration / static_cast<double>(ticks_);
   const double share = static_cast<double>(end - tick_) / static_cast<double>(ticks_);
   const int steps = problem_.is_adaptive() ? kStepsInLeg : static_cast<int>(end - tick_);
-  const double most = 1.0 * kMostInLaunch / (states_.size * states_.size) * (kStepsInLeg / steps);
+  const double most = 1.0 * kMostInLaunch / (states_.size * states_.size) * kStepsInLeg / steps;
   const double wanted = std::clamp<double>(models / share, kFewestInLaunch, most);
   // Whole groups, so that the same models share a CPU's SIMD lanes however the work is cut.
   const int count = std::min(round_up(static_cast<int>(std::min<double>(wanted, problem_.count)), kFewestInLaunch),

@@ -130,8 +130,10 @@ std::optional<std::vector<double>> reference_state(const Problem& problem, doubl
     const double tolerance =
         is_exact ? std::max(problem.tolerance / 1000, 1e-15) : problem.tolerance * (jolt.alternates ? 4 : 1);
     double h = problem.dt;
-    for (double left = time; left > 0 && budget > 0; left -= h) {
+    double left = time;
+    while (left > 0 && budget > 0) {
       h = system.adaptive_step(solver, y, std::min(kGrowth * h, left), tolerance, budget);
+      left -= h;
       system.disturb(y, jolt);
     }
   } else if (time > 0) {

@@ -11,6 +11,7 @@ namespace kernelscope::sort {
 namespace {
 
 constexpr int kMergeThreads = 128;
+constexpr int kResidentThreads = 1024;  // on a multiprocessor, which leaves each 64 registers
 constexpr int kProbes = 16;
 
 template <typename Key>
@@ -65,7 +66,7 @@ __device__ void sort_held(Held<Key>& held) {
 }
 
 template <typename Key>
-__global__ void __launch_bounds__(kTileThreads) sort_tiles_kernel(Pass<Key> pass) {
+__global__ void __launch_bounds__(kTileThreads, kResidentThreads / kTileThreads) sort_tiles_kernel(Pass<Key> pass) {
   constexpr int kShare = kPairsInThread<Key>;
   __shared__ Pair<Key> tile[kTile<Key> + kShare + 1];
   const int first = pass.first + (blockIdx.x * kTile<Key>);
@@ -109,7 +110,8 @@ __device__ int split_merge_together(const Pair<Key>* pairs, Runs runs, int place
 }
 
 template <typename Key>
-__global__ void __launch_bounds__(kMergeThreads) merge_kernel(Pass<Key> pass, bool is_backwards) {
+__global__ void __launch_bounds__(kMergeThreads, kResidentThreads / kMergeThreads)
+    merge_kernel(Pass<Key> pass, bool is_backwards) {
   constexpr int kShare = kPairsInThread<Key>;
   constexpr int kPlaces = kMergeThreads * kShare;
   __shared__ Pair<Key> tile[kPlaces + kShare + 1];

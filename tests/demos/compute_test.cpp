@@ -35,7 +35,7 @@ std::string answer_of(Runner& runner) {
   const Data data = runner.demo().results(runner.canvas(), "");
   if (const auto* table = std::get_if<Table>(&data)) answer += encode_csv(*table);
   if (const auto* array = std::get_if<TypedArray>(&data)) answer += array->bytes;
-  if (const auto* text = std::get_if<Text>(&data)) answer += text->text;
+  if (const auto* text = std::get_if<Encoded>(&data)) answer += text->bytes;
   return answer;
 }
 

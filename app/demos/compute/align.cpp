@@ -134,7 +134,7 @@ class Align final : public JobDemo {
 
   Data outcome() override {
     if (!aligner_->is_done()) throw InputError("an alignment that is not finished has no PAF line; leave out --frames");
-    return Text{encode_paf(*pair_.a, *pair_.b, alignment())};
+    return Encoded{encode_paf(*pair_.a, *pair_.b, alignment())};
   }
 
   void check(Checks& checks) override { check_alignment(*aligner_, pair_.a->bases, pair_.b->bases, checks); }

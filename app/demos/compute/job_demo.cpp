@@ -30,7 +30,11 @@ int JobDemo::frames() const {
 }
 
 void JobDemo::prepare(const Frame& frame) {
-  if (is_started_ && !is_stale(frame)) return;
+  if (!is_started_ || is_stale(frame)) begin(frame);
+  if (frame.is_seen && prepare_picture(frame)) drawn_with_.reset();
+}
+
+void JobDemo::begin(const Frame& frame) {
   is_started_ = is_timing_ = false;
   start(frame);
   is_started_ = true;
@@ -38,7 +42,7 @@ void JobDemo::prepare(const Frame& frame) {
   share_due_ = amount_ = milliseconds_ = 0;
   last_time_ = frame.time;
   drawn_with_.reset();
-  timer_.emplace(frame.device);
+  timer_ = std::make_unique<Timer>(frame.device);
 }
 
 double JobDemo::share_due(const Frame& frame) {
@@ -50,13 +54,13 @@ double JobDemo::share_due(const Frame& frame) {
 }
 
 void JobDemo::collect_time() {
-  if (timer_ && std::exchange(is_timing_, false)) milliseconds_ += timer_->milliseconds();
+  if (std::exchange(is_timing_, false)) milliseconds_ += timer_->milliseconds();
 }
 
 void JobDemo::step(const Frame& frame, Canvas& canvas) {
   collect_time();
   amount_in_step_ = 0;
-  if (const double due = share_due(frame); share_done() < due && timer_) {
+  if (const double due = share_due(frame); share_done() < due) {
     timer_->start();
     // The allowance goes by the last frame, and a job's next stage may be far slower.
     Timer clock(Device::cpu());
@@ -77,7 +81,7 @@ void JobDemo::step(const Frame& frame, Canvas& canvas) {
   const ImageView<Rgba8> image = home_camera() ? canvas.image(frame.size) : canvas.framed_image(frame.size, frame.size);
   std::vector<Value> settings;
   for (const Parameter& parameter : parameters_->all()) settings.push_back(parameter.value());
-  if (drawn_with_ == settings && !canvas.is_new(LayerKind::kImage) && !is_picture_unfinished()) return;
+  if (drawn_with_ == settings && !canvas.is_new(LayerKind::kImage)) return;
   const Placement place = home_camera() ? Placement{} : frame.framing.place(frame.size, frame.size);
   overlay_.begin(frame.size);
   draw(frame,

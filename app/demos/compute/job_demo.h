@@ -35,8 +35,8 @@ class JobDemo : public Demo {
   virtual double advance(const Frame& frame, double amount) = 0;
   /// `page` is where the whole picture lies, as the user has zoomed and panned it.
   virtual void draw(const Frame& frame, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) = 0;
-  /// Whether it needs drawing again, although no work has been done and no parameter has changed.
-  [[nodiscard]] virtual bool is_picture_unfinished() const { return false; }
+  /// Untimed work for the picture alone. Returns whether it did any.
+  virtual bool prepare_picture(const Frame& /*frame*/) { return false; }
   /// `rate` is the amount a second over the whole job so far, without the drawing.
   virtual Readouts readouts(double rate) = 0;
   virtual Data outcome() { return {}; }
@@ -46,6 +46,7 @@ class JobDemo : public Demo {
   static void run_whole(Trials& trials, const std::string& name, std::vector<Setting> settings);
 
  private:
+  void begin(const Frame& frame);
   [[nodiscard]] int frames() const;
   [[nodiscard]] double share_due(const Frame& frame);
   void collect_time();
@@ -59,7 +60,7 @@ class JobDemo : public Demo {
   double amount_in_step_ = 0;
   double amount_ = 0;
   double milliseconds_ = 0;
-  std::optional<Timer> timer_;
+  std::unique_ptr<Timer> timer_;
   bool is_timing_ = false;
   std::optional<std::vector<Value>> drawn_with_;
   Overlay overlay_;

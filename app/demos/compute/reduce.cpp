@@ -124,12 +124,16 @@ class Reduce final : public JobDemo {
     const std::vector<Slot> nodes = nodes_.download();
     draw_tree(started_.op, totals(nodes.data()), is_done_, overlay.inset(page.part({0, 0}, {1, 0.46F}), 24, 30, 24, 10),
               overlay);
-    // A window spreads the race over frames.
-    for (bool may_run = true; may_run && is_picture_unfinished(); may_run = !frame.is_paced()) race_.run_next();
     race_.draw(overlay.inset(page.part({0, 0.69F}, {1, 1}), 24, 10, 24, 12), overlay);
   }
 
-  [[nodiscard]] bool is_picture_unfinished() const override { return !race_.is_over(); }
+  /// A window spreads the race over frames.
+  bool prepare_picture(const Frame& frame) override {
+    if (race_.is_over()) return false;
+    race_.run_next();
+    while (!frame.is_paced() && !race_.is_over()) race_.run_next();
+    return true;
+  }
 
   Readouts readouts(double /*rate*/) override {
     Readouts readouts{{"count", "Values", static_cast<std::int64_t>(values().count)},

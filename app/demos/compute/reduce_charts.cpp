@@ -14,16 +14,8 @@ constexpr std::size_t kLabelledNodes = 8;
 
 int level_of(std::size_t node) { return static_cast<int>(std::bit_width(node)) - 1; }
 
-}  // namespace
-
-void draw_tree(Op op, Values nodes, const std::vector<bool>& is_done, chart::Rect rect, Overlay& overlay) {
-  const int depth = level_of(nodes.count - 1);
-  const auto place_of = [&](std::size_t node) {
-    const std::size_t in_level = std::bit_floor(node);
-    return rect.at((static_cast<float>(node - in_level) + 0.5F) / static_cast<float>(in_level),
-                   depth == 0 ? 0.5F : static_cast<float>(level_of(node)) / static_cast<float>(depth));
-  };
-  // A sum is coloured by its mean, so that all levels share one scale.
+/// A colour for each node that is done. A sum goes by its mean, so that all levels share one scale.
+std::vector<Vec3f> colors_of(Op op, Values nodes, const std::vector<bool>& is_done) {
   const auto measure_of = [&](std::size_t node) {
     return std::ldexp(nodes.rounded(node), op == Op::kSum ? level_of(node) : 0);
   };
@@ -34,18 +26,32 @@ void draw_tree(Op op, Values nodes, const std::vector<bool>& is_done, chart::Rec
     low = std::min(low, measure_of(leaf));
     high = std::max(high, measure_of(leaf));
   }
-  const auto color_of = [&](std::size_t node) {
-    return chart::spectrum(high > low ? static_cast<float>((measure_of(node) - low) / (high - low)) : 0.5F);
+  std::vector<Vec3f> colors(nodes.count, kFaintInk);
+  for (std::size_t node = 1; node < nodes.count; ++node) {
+    if (is_done[node])
+      colors[node] = chart::spectrum(high > low ? static_cast<float>((measure_of(node) - low) / (high - low)) : 0.5F);
+  }
+  return colors;
+}
+
+}  // namespace
+
+void draw_tree(Op op, Values nodes, const std::vector<bool>& is_done, chart::Rect rect, Overlay& overlay) {
+  const auto depth = static_cast<float>(std::max(level_of(nodes.count - 1), 1));
+  const auto place_of = [&](std::size_t node) {
+    const std::size_t in_level = std::bit_floor(node);
+    return rect.at((static_cast<float>(node - in_level) + 0.5F) / static_cast<float>(in_level),
+                   static_cast<float>(level_of(node)) / depth);
   };
+  const std::vector<Vec3f> colors = colors_of(op, nodes, is_done);
   for (std::size_t node = nodes.count - 1; node > 1; --node) {
     const bool is_joined = is_done[node / 2];
     const bool goes_on = is_joined && (op == Op::kSum || nodes.rounded(node) == nodes.rounded(node / 2));
-    const Vec3f color = is_joined ? mix(kFaintInk, color_of(node), goes_on ? 1 : 0.25F) : kFaintInk;
+    const Vec3f color = is_joined ? mix(kFaintInk, colors[node], goes_on ? 1 : 0.25F) : kFaintInk;
     overlay.line(place_of(node), place_of(node / 2), color, goes_on ? 2.2F : 1.2F);
   }
   for (std::size_t node = 1; node < nodes.count; ++node) {
-    overlay.disc(place_of(node), 7 - (0.55F * static_cast<float>(level_of(node))),
-                 is_done[node] ? color_of(node) : kFaintInk);
+    overlay.disc(place_of(node), 7 - (0.55F * static_cast<float>(level_of(node))), colors[node]);
     if (!is_done[node] || node >= kLabelledNodes) continue;
     const bool is_left = node % 2 == 0;
     overlay.text(fmt::format("{:.6g}", nodes.rounded(node)), overlay.beside(place_of(node), is_left ? -11 : 11, -10),
