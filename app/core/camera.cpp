@@ -11,8 +11,9 @@ namespace {
 
 constexpr float kPi = std::numbers::pi_v<float>;
 constexpr float kSteepestPitch = (kPi / 2) - 0.01F;  // at the pole, yaw would be lost
-constexpr float kNearest = 1e-3F;
-constexpr float kFarthest = 1e4F;
+constexpr float kNearest = 1e-12F;
+constexpr float kFarthest = 1e17F;
+constexpr float kNearestShare = 1e-4F;  // of the target's own distance from 0, so that a float tells the eye from it
 
 }  // namespace
 
@@ -44,7 +45,8 @@ Camera Camera::panned(float right, float down) const {
 }
 
 Camera Camera::zoomed(float factor) const {
-  const float distance = std::clamp(length(eye - target) / factor, kNearest, kFarthest);
+  const float distance =
+      std::clamp(length(eye - target) / factor, std::max(kNearest, kNearestShare * length(target)), kFarthest);
   return {.eye = target - (axes().forward * distance), .target = target, .fov = fov};
 }
 

@@ -60,8 +60,21 @@ void PointsViewer::splat(const Canvas& canvas, const Camera& camera, Size size) 
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE);
   glDrawArrays(GL_POINTS, 0, count);
+  if (canvas.layer(LayerKind::kLines).is_shown()) add_lines(canvas, projection_of(camera, size));
   glDisable(GL_BLEND);
   check_gl("glDrawArrays(GL_POINTS)");
+}
+
+void PointsViewer::add_lines(const Canvas& canvas, const glm::mat4& projection) {
+  const VertexSource ends(canvas.storage().gl_buffer(LayerKind::kLines));
+  glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(LineEnd), nullptr);
+  glEnableVertexAttribArray(1);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
+  glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(LineEnd),
+                        reinterpret_cast<void*>(offsetof(LineEnd, light)));
+  lines_.use();
+  lines_.set("projection", projection);
+  glDrawArrays(GL_LINES, 0, 2 * canvas.layer(LayerKind::kLines).size.width);
 }
 
 void PointsViewer::blur_into_bloom(Size size) {

@@ -19,9 +19,11 @@ class PointsViewer {
 
  private:
   void splat(const Canvas& canvas, const Camera& camera, Size size);
+  void add_lines(const Canvas& canvas, const glm::mat4& projection);
   void blur_into_bloom(Size size);
 
   Program points_{"points.vert", "points.frag"};
+  Program lines_{"lines.vert", "lines.frag"};
   ScreenPass blur_{"blur.frag"};
   ScreenPass compose_{"glow.frag"};
   RenderTarget light_{{.color = GL_RGBA16F}};

@@ -6,68 +6,12 @@
 #include <iterator>
 #include <optional>
 
+#include "app/io/table_text.h"
 #include "app/io/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
 namespace {
-
-using Cells = std::vector<std::string>;
-
-/// Spreadsheets write #N/A, #DIV/0! or ##### for a value, and such a row must not vanish as a comment.
-bool starts_with_error_cell(std::string_view line) {
-  const std::string_view cell = line.substr(0, line.find_first_of(",;\t\""));
-  if (cell.find_first_not_of('#') == std::string_view::npos) return cell.size() > 1 && cell.size() < line.size();
-  return cell.find_first_not_of("#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?") == std::string_view::npos;
-}
-
-struct Line {
-  std::string_view text;
-  std::size_t number = 0;
-
-  [[nodiscard]] bool is_comment() const {
-    const std::string_view content = trimmed(text.substr(text.starts_with('"') ? 1 : 0));
-    return content.starts_with('#') && !starts_with_error_cell(content);
-  }
-};
-
-std::string about_cell(Line line, std::size_t column, std::string_view cell, std::string_view problem) {
-  return fmt::format("line {}, column {}: {:?} {}", line.number, column + 1, cell.substr(0, kLongestQuotation),
-                     problem);
-}
-
-/// The next line that holds more than separators.
-std::optional<Line> take_line(std::string_view& text, std::size_t& number) {
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-    ++number;
-    if (line.find_first_not_of(" \t,;\"") != std::string_view::npos) return Line{line, number};
-  }
-  return std::nullopt;
-}
-
-/// Without the empty cells that spreadsheets add on the right.
-Cells split(std::string_view line, char separator) {
-  Cells cells(1);
-  bool quoted = false;
-  char previous = 0;
-  for (const char letter : line) {
-    if (letter == '"') {
-      if (!quoted && previous == '"') cells.back() += letter;
-      quoted = !quoted;
-    } else if (letter == separator && !quoted) {
-      cells.emplace_back();
-    } else {
-      cells.back() += letter;
-    }
-    previous = letter;
-  }
-  for (std::string& cell : cells) cell = std::string(trimmed(cell));
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
 
 /// The comma comes last because it may also be a decimal mark.
 char separator_in(std::string_view line) {
@@ -76,13 +20,6 @@ char separator_in(std::string_view line) {
   }
   return ',';
 }
-
-std::optional<double> value_of(std::string cell) {
-  std::ranges::replace(cell, ',', '.');
-  return signed_number_from(cell);
-}
-
-bool is_number(const std::string& cell) { return value_of(cell).has_value(); }
 
 /// The header is the last line without numbers above the first row of numbers. Failing that it is the last comment
 /// there, which is how NumPy writes it.
@@ -104,37 +41,6 @@ Line find_header(std::string_view text) {
   throw InputError("the table has no header that names its columns");
 }
 
-/// Makes sure that no point or comma in a number was a thousands separator.
-class DecimalMarks {
- public:
-  explicit DecimalMarks(char separator) : usual_(separator == ';' ? ',' : '.') {}
-
-  void note(Line line, std::size_t column, std::string_view cell) {
-    const std::size_t at = cell.find_first_of(".,");
-    if (at == std::string_view::npos) return;
-    if (mark_ == 0) {
-      mark_ = cell[at];
-      doubt_ = about_cell(line, column, cell, "may hold a thousands separator; save the numbers without one");
-    }
-    if (cell[at] != mark_) {
-      throw InputError(about_cell(line, column, cell, "has another decimal mark than the numbers before it"));
-    }
-    const std::size_t first_digit = cell.find_first_not_of("+-");
-    const bool may_group =
-        at > first_digit && at - first_digit <= 3 && cell[first_digit] != '0' && cell.size() == at + 4;
-    if (mark_ == usual_ || !may_group) doubt_.clear();
-  }
-
-  void require_certain() const {
-    if (!doubt_.empty()) throw InputError(doubt_);
-  }
-
- private:
-  char usual_;
-  char mark_ = 0;
-  std::string doubt_;
-};
-
 void check_names(Line header, const Cells& names, std::size_t margin) {
   Cells seen;
   for (std::size_t column = margin; column < names.size(); ++column) {
@@ -155,8 +61,7 @@ std::string quoted_if_needed(const std::string& name) {
 }  // namespace
 
 Table decode_csv(std::string_view text) {
-  if (text.find('\0') != std::string_view::npos) throw InputError("is not UTF-8 text; save it as \"CSV UTF-8\"");
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = plain_text(text);
   const Line header = find_header(text);
   const char separator = separator_in(header.text);
   const Cells names = split(header.text, separator);

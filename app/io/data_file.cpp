@@ -1,5 +1,6 @@
 #include "app/io/data_file.h"
 
+#include "app/io/body_file.h"
 #include "app/io/csv.h"
 #include "app/io/file.h"
 #include "app/io/hdr.h"
@@ -7,6 +8,7 @@
 #include "app/io/npy.h"
 #include "app/io/picture_file.h"
 #include "app/io/raw.h"
+#include "app/io/tipsy.h"
 
 namespace kernelscope {
 namespace {
@@ -62,6 +64,7 @@ TypedArray read_typed_array(const std::filesystem::path& path) {
 
 Data read_expected(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
+  if (extension == ".tipsy") return table_of(read_bodies(path).bodies);
   if (extension == ".paf") return Encoded{read_file(path, kLargestTable)};
   return extension == ".npy" ? read_typed_array(path) : read_data(path);
 }
@@ -75,6 +78,8 @@ Data as_stored(const Data& data, std::string_view extension) {
   const auto* const array = std::get_if<Array>(&data);
   if (array != nullptr && extension == ".hdr" && fits_hdr(*array)) return decode_hdr(encode_hdr(*array));
   if (array != nullptr && extension == ".raw") return Array{{array->values.size()}, array->values};
+  const auto* const encoded = std::get_if<Encoded>(&data);
+  if (encoded != nullptr && extension == ".tipsy") return table_of(decode_tipsy(encoded->bytes));
   const auto* const mesh = std::get_if<Mesh>(&data);
   if (mesh != nullptr && is_mesh_extension(extension)) return decode_mesh(encode_mesh(*mesh, extension), extension);
   return data;

@@ -26,6 +26,9 @@ std::string_view usual_demo_for(const std::filesystem::path& path) {
   if (std::filesystem::is_directory(path, ignored)) return "fusion";
   const std::string unzipped = extension == ".gz" ? extension_of(path.stem()) : extension;
   if (unzipped == ".fa" || unzipped == ".fasta" || unzipped == ".fna") return "align";
+  for (const std::string_view of_bodies : {".tipsy", ".csv", ".tsv", ".txt", ".dat"}) {
+    if (extension == of_bodies) return "nbody";
+  }
   if (extension == ".npy" || extension == ".raw") return "isosurface";
   return extension == ".cu" ? "live" : kUsualFilter;
 }

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "kernels/nbody/simulation.h"
+#include "kernels/nbody/alarm.h"
 
 namespace kernelscope::nbody {
 
@@ -13,68 +13,51 @@ struct Moment {
   Vec4<Real>* bodies;      // position and mass
   Vec4<Real>* velocities;  // and Body::origin
   Vec4<Real>* pulls;
+
+  KS_HOST_DEVICE void copy(const Moment& from, std::size_t i) const {
+    bodies[i] = from.bodies[i];
+    velocities[i] = from.velocities[i];
+    pulls[i] = from.pulls[i];
+  }
+};
+
+/// One step.
+template <typename Real>
+struct Stride {
+  Real kick;  // G dt / 2
+  Real dt;
+  Real damping;
+  std::int64_t step;  // those before it
+  Alarm* alarm;
+
+  [[nodiscard]] KS_HOST_DEVICE Stride after(int steps) const { return {kick, dt, damping, step + steps, alarm}; }
 };
 
 /// The first half of a step, which also clears the pulls for their sum.
 template <typename Real>
 struct KickAndDrift {
   Moment<Real> now, next;
-  Real kick;  // G dt / 2
-  Real dt;
+  Stride<Real> stride;
 
   KS_HOST_DEVICE void operator()(std::size_t i) const {
-    const Vec3<Real> velocity = now.velocities[i].xyz() + (now.pulls[i].xyz() * kick);
+    const Vec3<Real> velocity = now.velocities[i].xyz() + (now.pulls[i].xyz() * stride.kick);
+    const Vec3<Real> position = now.bodies[i].xyz() + (velocity * stride.dt);
     next.velocities[i] = with_w(velocity, now.velocities[i].w);
-    next.bodies[i] = with_w(now.bodies[i].xyz() + (velocity * dt), now.bodies[i].w);
+    next.bodies[i] = with_w(position, now.bodies[i].w);
     next.pulls[i] = {};
+    stride.alarm->require_finite(position, stride.step, false, i);
   }
 };
 
 template <typename Real>
 struct KickAndDamp {
   Moment<Real> next;
-  Real kick;
-  Real damping;
+  Stride<Real> stride;
 
   KS_HOST_DEVICE void operator()(std::size_t i) const {
-    const Vec4<Real> velocity = next.velocities[i];
-    next.velocities[i] = with_w((velocity.xyz() + (next.pulls[i].xyz() * kick)) * damping, velocity.w);
-  }
-};
-
-/// Adds up the energy of every kParts-th body; the host adds the parts.
-template <typename Real>
-struct SumEnergy {
-  static constexpr std::size_t kParts = 2048;
-
-  Moment<Real> moment;
-  std::size_t count;
-  double gravity;
-  double* parts;
-
-  KS_HOST_DEVICE void operator()(std::size_t part) const {
-    double sum = 0;
-    for (std::size_t i = part; i < count; i += kParts) {
-      const Vec3d velocity = moment.velocities[i].xyz().template as<double>();
-      sum += moment.bodies[i].w * (dot(velocity, velocity) - (gravity * moment.pulls[i].w)) / 2;
-    }
-    parts[part] = sum;
-  }
-};
-
-template <typename Real>
-struct PaintBody {
-  Moment<Real> now;
-  Coloring coloring;
-  Vec4f* points;
-
-  KS_HOST_DEVICE void operator()(std::size_t i) const {
-    constexpr float kMiddleSpeed = 0.75F;  // which gets the middle of the palette
-    const Vec3f velocity = now.velocities[i].xyz().template as<float>() / kMiddleSpeed;
-    const float pace = dot(velocity, velocity);
-    const float shade =
-        coloring == Coloring::kSpeed ? 1 - (1 / (1 + (pace * pace))) : static_cast<float>(now.velocities[i].w);
-    points[i] = with_w(now.bodies[i].xyz().template as<float>(), shade);
+    const Vec3<Real> velocity = (next.velocities[i].xyz() + (next.pulls[i].xyz() * stride.kick)) * stride.damping;
+    next.velocities[i] = with_w(velocity, next.velocities[i].w);
+    stride.alarm->require_finite(velocity, stride.step, true, i);
   }
 };
 

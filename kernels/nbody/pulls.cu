@@ -1,5 +1,7 @@
 #include "kernels/nbody/pulls.h"
 
+#include <utility>
+
 #include "kernels/runtime/for_each.h"
 
 namespace kernelscope::nbody {
@@ -14,8 +16,9 @@ struct PullOnBody {
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const Vec3<Real> position = job.bodies[index].xyz();
     Vec4<Real> sum{};
-    for (std::int64_t other = first; other < end; ++other)
-      sum += pull_of(job.bodies[other], position, job.softening_squared);
+    for (std::int64_t other = first; other < end; ++other) {
+      if (std::cmp_not_equal(other, index)) sum += pull_of(job.bodies[other], position, job.softening_squared);
+    }
     job.pulls[index] += sum;
   }
 };

@@ -47,14 +47,14 @@ Real squared_softening(double softening) {
 template <typename Real>
 void add_pulls(Device device, Kernel kernel, const PullJob<Real>& job, Share share);
 
-/// The pull of `other` on a body at `position`, as PullJob::pulls holds it.
+/// The pull of `other` on a body at `position`, as PullJob::pulls holds it. A body must leave out its own w.
 template <typename Real>
 KS_HOST_DEVICE Vec4<Real> pull_of(Vec4<Real> other, Vec3<Real> position, Real softening_squared) {
   const Vec3<Real> towards = other.xyz() - position;
   const Real distance_squared = dot(towards, towards);
   const Real inverse = 1 / std::sqrt(distance_squared + softening_squared);
   const Real depth = other.w * inverse;
-  return with_w(towards * (depth * inverse * inverse), distance_squared > 0 ? depth : 0);
+  return with_w(towards * (depth * inverse * inverse), depth);
 }
 
 template <typename Real>

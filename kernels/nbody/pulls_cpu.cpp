@@ -23,12 +23,13 @@ KS_WIDE_SIMD void pull_group(const PullJob<Real>& job, Share share, int first) {
   }
   for (std::int64_t index = share.first_of(job.count); index < share.end_of(job.count); ++index) {
     const Vec4<Real> other = job.bodies[index];
+    const int own_lane = static_cast<int>(index) - first;
     for (int i = 0; i < kGroup; ++i) {
       const Vec4<Real> pull = pull_of(other, {own.x[i], own.y[i], own.z[i]}, job.softening_squared);
       sums.x[i] += pull.x;
       sums.y[i] += pull.y;
       sums.z[i] += pull.z;
-      sums.w[i] += pull.w;
+      sums.w[i] += i == own_lane ? 0 : pull.w;
     }
   }
   for (int i = 0; i < kGroup; ++i) job.pulls[first + i] += {sums.x[i], sums.y[i], sums.z[i], sums.w[i]};

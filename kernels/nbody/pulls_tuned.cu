@@ -76,8 +76,9 @@ class Hosts {
   }
 
   /// `visitors[k]` is the one that this lane meets in round k. Returns the pull on `visitors[0]`.
-  /// `energy_weight` is for how many of its two bodies a pair's potential counts here.
-  __device__ Vec3<Real> meet(const Visitor<Real>* visitors, Real energy_weight) {
+  /// `own` is which of the hosts that one is, or negative if the visitors are another group's.
+  __device__ Vec3<Real> meet(const Visitor<Real>* visitors, int own) {
+    const Real energy_weight = own < 0 ? 2 : 1;  // for how many of its two bodies a pair's potential counts here
     const int next_lane = static_cast<int>(threadIdx.x + 1) % kWarpSize;
     Vec3<Real> carried;
 #pragma unroll Arithmetic < Real> ::kUnrolledRounds
@@ -90,7 +91,8 @@ class Hosts {
         const Real cube = Arithmetic<Real>::inverse_cube(distance_squared);
         pulls_[i] += to * (visitor.mass * cube);
         carried -= to * (bodies_[i].w * cube);
-        if (WantsEnergy && to != Vec3<Real>{}) depths_[i] += energy_weight * visitor.mass * cube * distance_squared;
+        if (WantsEnergy && (round > 0 || i != own))
+          depths_[i] += energy_weight * visitor.mass * cube * distance_squared;
       }
       carried = {__shfl_sync(kAllLanes, carried.x, next_lane), __shfl_sync(kAllLanes, carried.y, next_lane),
                  __shfl_sync(kAllLanes, carried.z, next_lane)};
@@ -141,7 +143,7 @@ __global__ void __launch_bounds__(kWarpSize, Arithmetic<Real>::kWarpsPerMultipro
       __syncwarp();
       // Within a group every pair comes up twice, so only the hosts take their part.
       const bool is_own_group = party >= group * kHeld;
-      const Vec3<Real> pull = hosts.meet(visitors, is_own_group ? 1 : 2);
+      const Vec3<Real> pull = hosts.meet(visitors, party - (group * kHeld));
       if (!is_own_group) add_atomically(job.pulls[index], pull);
     }
     hosts.store();

@@ -1,73 +1,128 @@
 #include "kernels/nbody/simulation.h"
 
+#include <bit>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
-#include "kernels/nbody/leapfrog.h"
-#include "kernels/nbody/pulls.h"
-#include "kernels/runtime/buffer.h"
+#include "kernels/nbody/few_steps.h"
+#include "kernels/nbody/measures.h"
+#include "kernels/nbody/painters.h"
+#include "kernels/nbody/tree.h"
+#include "kernels/nbody/units.h"
 #include "kernels/runtime/for_each.h"
 
 namespace kernelscope::nbody {
 namespace {
+
+void throw_if_raised(const Alarm& alarm, const char* precision) {
+  const auto name_of = [](unsigned long long word) { return std::to_string((word % (1U << Alarm::kBodyBits)) + 1); };
+  if (alarm.contact != Alarm::kQuiet) {
+    throw InputError(std::string("bodies ").append(name_of(alarm.contact >> Alarm::kBodyBits)) + " and " +
+                     name_of(alarm.contact) + " are at the same place in " + precision +
+                     ", where with no softening their pull is infinite");
+  }
+  if (alarm.non_finite == Alarm::kQuiet) return;
+  const unsigned long long half_steps = alarm.non_finite >> Alarm::kBodyBits;
+  throw std::runtime_error(std::string(half_steps % 2 == 0 ? "the position" : "the velocity") + " of body " +
+                           name_of(alarm.non_finite) + " is not finite in " + precision + " at step " +
+                           std::to_string((half_steps / 2) + 1) + "; try a shorter step or more softening");
+}
 
 template <typename Real>
 class SimulationIn final : public Simulation {
  public:
   SimulationIn(Device device, std::span<const Body> bodies)
       : device_(device),
-        count_(bodies.size()),
+        count_(static_cast<int>(bodies.size())),
+        units_(extent_of(bodies)),
         memory_(device, kArrays * padded_count()),
         now_(moment_at(0)),
         next_(moment_at(kArrays / 2)),
-        energy_parts_(device, 2 * kEnergyParts) {
+        physics_(units_.inner({})),
+        alarm_(device, 1),
+        parts_(device, 3 * sum_parts()) {
     memory_.fill_with_byte(0);
-    upload(now_.bodies, bodies, &Body::position, &Body::mass);
-    upload(now_.velocities, bodies, &Body::velocity, &Body::origin);
+    alarm_.fill_with_byte(0xFF);
+    upload(now_.bodies, bodies, &Body::position, &Body::mass, units_.mass);
+    upload(now_.velocities, bodies, &Body::velocity, &Body::origin, 1);
   }
 
-  void configure(Kernel kernel, const Physics& physics) override {
+  void configure(Kernel kernel, const Physics& outer) override {
+    const Physics physics = units_.inner(outer);
     if (kernel == kernel_ && physics == physics_) return;
-    if (kernel != kernel_ || physics.gravity != physics_.gravity || physics.softening != physics_.softening) {
-      has_pulls_ = false;
-    }
+    const auto forces = [](const Physics& of) { return std::tuple(of.gravity, of.softening, of.solver, of.theta); };
+    if (kernel != kernel_ || forces(physics) != forces(physics_)) has_pulls_ = false;
+    if (physics.softening > 0) fill_bytes(device_, &alarm_.data()->contact, 0xFF, sizeof(Alarm::contact));
+    if (physics.solver != Solver::kTree) tree_.reset();
     kernel_ = kernel;
     physics_ = physics;
     summed_ = 0;
   }
 
   Progress advance(int steps, double interactions) override {
+    const bool is_small =
+        count_ <= kMostInSmallSystem && kernel_ == Kernel::kTuned && physics_.solver == Solver::kDirect;
     Progress progress;
     while (!has_pulls_ || progress.steps < steps) {
       const bool is_step = has_pulls_;
       if (progress.interactions > 0 && progress.interactions >= interactions) break;
+      if (is_step && is_small) {
+        const int taken = take_few_steps(steps - progress.steps, interactions - progress.interactions);
+        progress = {progress.steps + taken, progress.interactions + (taken * cost_of_sum(count_, physics_))};
+        continue;
+      }
       progress.interactions += sum(interactions - progress.interactions, is_step);
       if (summed_ > 0) continue;
       std::swap(now_, next_);
       has_pulls_ = true;
       steps_ += is_step;
       progress.steps += is_step;
+      record_trail();
     }
     return progress;
   }
 
-  void paint(Coloring coloring, std::span<Vec4f> points) const override {
-    for_each(device_, "nbody paint", count_, PaintBody<Real>{now_, coloring, points.data()});
+  void paint(const Look& look, std::span<Vec4f> points) const override {
+    for_each(device_, "nbody paint", count_, PaintBody<Real>{now_, inner(look), points.data()});
+  }
+
+  void trail_every(int steps) override {
+    if (steps == trail_.steps_apart || count_ > kMostInSmallSystem) return;
+    trail_places_.grow_to(device_, std::size_t{kTrailLength} * count_);
+    trail_ = {trail_places_.data(), steps_, steps};
+    record_trail();
+  }
+
+  void paint_trails(const Look& look, std::span<LineSegment> lines) const override {
+    const std::int64_t newest = trail_.steps_apart > 0 ? (steps_ - trail_.first_step) / trail_.steps_apart : -1;
+    for_each(device_, "nbody trails", lines.size(), PaintTrail<Real>{now_, inner(look), trail_, newest, lines.data()});
+  }
+
+  void paint_cells(const Look& look, std::span<LineSegment> lines) override {
+    fill_bytes(device_, lines.data(), 0, lines.size_bytes());
+    if (tree_) tree_->outline(static_cast<float>(inner(look).scale), look.shift, lines);
+  }
+
+  void require_sound() const override {
+    throw_if_raised(alarm_.download().front(), std::is_same_v<Real, float> ? "fp32" : "fp64");
   }
 
   [[nodiscard]] std::vector<Body> bodies() const override {
     const std::vector<Vec4<Real>> places = download(now_.bodies);
     const std::vector<Vec4<Real>> velocities = download(now_.velocities);
     std::vector<Body> bodies(count_);
-    for (std::size_t i = 0; i < count_; ++i) {
-      bodies[i] = {places[i].w, widened(places[i]), widened(velocities[i]), velocities[i].w};
+    for (int i = 0; i < count_; ++i) {
+      bodies[i] = {places[i].w * units_.mass, widened(places[i]) * units_.length,
+                   widened(velocities[i]) * units_.length, velocities[i].w};
     }
     return bodies;
   }
 
   [[nodiscard]] std::vector<Vec3d> accelerations() const override {
     std::vector<Vec3d> accelerations;
-    if (has_pulls_) std::ranges::transform(download(now_.pulls), std::back_inserter(accelerations), widened);
+    if (!has_pulls_) return accelerations;
+    for (const Vec4<Real> pull : download(now_.pulls)) accelerations.push_back(widened(pull) * units_.acceleration());
     return accelerations;
   }
 
@@ -79,18 +134,43 @@ class SimulationIn final : public Simulation {
   }
 
   std::vector<double> take_energies() override {
-    if (energies_ == 0) return {};
-    const std::vector<double> parts = energy_parts_.download();
-    const auto middle = parts.begin() + kEnergyParts;
-    std::vector<double> energies{std::accumulate(parts.begin(), middle, 0.0),
-                                 std::accumulate(middle, parts.end(), 0.0)};
-    energies.resize(std::exchange(energies_, 0));
+    std::vector<double> energies(std::exchange(energies_, 0));
+    for (std::size_t i = 0; i < energies.size(); ++i) energies[i] = total_of(i) * units_.energy();
     return energies;
+  }
+
+  [[nodiscard]] double interactions_per_body() const override {
+    return tree_ ? tree_->interactions() / count_ : count_;
+  }
+
+  std::vector<double> force_errors(int samples, std::uint64_t seed) override {
+    if (!has_pulls_) return {};
+    const std::size_t parts = device_.is_gpu() ? 1023 : 1;
+    force_samples_.grow_to(device_, samples * (parts + 1));
+    for_each(device_, "nbody force sample", samples * (parts + 1),
+             SampleForces<Real>{now_, static_cast<std::size_t>(count_), squared_softening<Real>(physics_.softening),
+                                seed, parts, force_samples_.data()});
+    const std::vector<Vec3d> sums = force_samples_.download();
+    std::vector<double> errors;
+    for (const Vec3d* first = sums.data(); std::cmp_less(errors.size(), samples); first += parts + 1) {
+      const Vec3d direct = std::accumulate(first, first + parts, Vec3d{});
+      errors.push_back(first[parts] == direct ? 0 : length(first[parts] - direct) / length(direct));
+    }
+    return errors;
+  }
+
+  void locate(std::span<Vec3d> positions) const override {
+    for_each(device_, "nbody locate", count_, Locate<Real>{now_.bodies, units_.length, positions.data()});
+  }
+
+  double rms_distance_from(std::span<const Vec3d> positions) override {
+    for_each(device_, "nbody distance", sum_parts(),
+             SumSquaredDistances<Real>{now_.bodies, units_.length, positions, parts_.data() + (2 * sum_parts())});
+    return std::sqrt(total_of(2) / count_);
   }
 
  private:
   static constexpr std::size_t kArrays = 6;
-  static constexpr std::size_t kEnergyParts = SumEnergy<Real>::kParts;
   // In interactions. A desktop's GPU kills a launch of a few seconds, and may be 64 times slower in fp64.
   static constexpr double kMostPerLaunch = std::is_same_v<Real, float> ? 0x1p36 : 0x1p34;
   static constexpr double kFewestPerLaunch = 0x1p20;
@@ -98,16 +178,23 @@ class SimulationIn final : public Simulation {
   static Vec3d widened(Vec4<Real> vector) { return vector.xyz().template as<double>(); }
 
   [[nodiscard]] std::size_t padded_count() const { return round_up<std::size_t>(count_, kPadding); }
+  [[nodiscard]] std::size_t sum_parts() const { return std::min<std::size_t>(count_, kSumParts); }
+
+  [[nodiscard]] Look inner(Look look) const {
+    look.scale *= units_.length;
+    look.middle_speed /= units_.length;
+    return look;
+  }
 
   Moment<Real> moment_at(std::size_t first_array) {
     Vec4<Real>* first = memory_.data() + (first_array * padded_count());
     return {first, first + padded_count(), first + (2 * padded_count())};
   }
 
-  void upload(Vec4<Real>* to, std::span<const Body> bodies, Vec3d Body::* xyz, double Body::* w) {
+  void upload(Vec4<Real>* to, std::span<const Body> bodies, Vec3d Body::* xyz, double Body::* w, double w_unit) {
     std::vector<Vec4<Real>> staged(count_);
     std::ranges::transform(bodies, staged.begin(), [&](const Body& body) {
-      return with_w((body.*xyz).template as<Real>(), static_cast<Real>(body.*w));
+      return with_w((body.*xyz / units_.length).template as<Real>(), static_cast<Real>(body.*w / w_unit));
     });
     copy_bytes(device_, to, staged.data(), count_ * sizeof(Vec4<Real>));
   }
@@ -118,51 +205,117 @@ class SimulationIn final : public Simulation {
     return values;
   }
 
+  /// Of one of the three sums whose parts are on the device: two energies and a distance.
+  [[nodiscard]] double total_of(std::size_t sum) const {
+    std::vector<double> parts(sum_parts());
+    copy_bytes(device_, parts.data(), parts_.data() + (sum * parts.size()), parts.size() * sizeof(double));
+    return std::accumulate(parts.begin(), parts.end(), 0.0);
+  }
+
+  [[nodiscard]] Stride<Real> stride_of(double dt) {
+    return {static_cast<Real>(physics_.gravity * dt / 2), static_cast<Real>(dt), static_cast<Real>(physics_.damping),
+            steps_, alarm_.data()};
+  }
+
+  void record_trail() {
+    if (trail_.steps_apart > 0)
+      for_each(device_, "nbody trail", count_, RecordTrail<Real>{trail_, steps_, now_.bodies});
+  }
+
+  int take_few_steps(int steps, double interactions) {
+    constexpr double kMostSumsInThread = 1 << 18;  // of one pair
+    const double affordable = std::min(interactions / cost_of_sum(count_, physics_), kMostSumsInThread / count_);
+    const FewSteps<Real> job{now_,
+                             count_,
+                             static_cast<int>(std::clamp<double>(affordable, 1, steps)),
+                             stride_of(physics_.dt),
+                             squared_softening<Real>(physics_.softening),
+                             physics_.softening == 0,
+                             trail_};
+    if (!device_.is_gpu()) {
+      for (int step = 0; step < job.steps; ++step) {
+        for (int body = 0; body < count_; ++body) job.drift(now_, step, body);
+        for (int body = 0; body < count_; ++body) job.settle(now_, step, body);
+      }
+    } else if constexpr (kBuiltWithCuda) {
+      take_steps_tuned(job);
+    }
+    steps_ += job.steps;
+    knows_present_energy_ = steps_per_energy_ > 0 && steps_ % steps_per_energy_ < job.steps;
+    if (knows_present_energy_) sum_energy(now_);
+    return job.steps;
+  }
+
+  void begin_sum(const Stride<Real>& stride) {
+    for_each(device_, "nbody drift", count_, KickAndDrift<Real>{now_, next_, stride});
+    if (physics_.softening == 0) {
+      contacts_.grow_to(device_, std::bit_ceil(std::size_t{2} * count_));
+      contacts_.fill_with_byte(0xFF);
+      for_each(device_, "nbody contact", count_, FindContact<Real>{next_.bodies, contacts_.span(), alarm_.data()});
+    }
+    if (physics_.solver != Solver::kTree) return;
+    if (!tree_) tree_ = std::make_unique<Tree<Real>>(device_, count_);
+    tree_->build(next_.bodies, static_cast<Real>(physics_.theta));
+  }
+
   /// Works on next_: the state a step on or, unless `is_step`, the present one again. Returns the interactions done.
   double sum(double wanted, bool is_step) {
-    const double per_part = std::pow(static_cast<double>(count_), 2) / Share::kWhole;
+    const double per_part = cost_of_sum(count_, physics_) / Share::kWhole;
     const double affordable = std::ceil(std::clamp(wanted, kFewestPerLaunch, kMostPerLaunch) / per_part);
     const std::int64_t parts = std::min(static_cast<std::int64_t>(affordable), Share::kWhole - summed_);
-    const auto dt = static_cast<Real>(is_step ? physics_.dt : 0);
-    const auto kick = static_cast<Real>(is_step ? physics_.gravity * physics_.dt / 2 : 0);
+    const Stride<Real> stride = stride_of(is_step ? physics_.dt : 0);
     const bool wants_energy = !is_step || (steps_per_energy_ > 0 && (steps_ + 1) % steps_per_energy_ == 0);
-    if (summed_ == 0) for_each(device_, "nbody drift", count_, KickAndDrift<Real>{now_, next_, kick, dt});
-    const PullJob<Real> job{next_.bodies, next_.pulls, static_cast<int>(count_),
-                            squared_softening<Real>(physics_.softening), wants_energy};
-    add_pulls(device_, kernel_, job, {summed_, summed_ + parts});
+    if (summed_ == 0) begin_sum(stride);
+    const PullJob<Real> job{next_.bodies, next_.pulls, count_, squared_softening<Real>(physics_.softening),
+                            wants_energy};
+    const Share share{summed_, summed_ + parts};
+    tree_ ? tree_->add_pulls(kernel_, job, share) : add_pulls(device_, kernel_, job, share);
     summed_ = (summed_ + parts) % Share::kWhole;
     if (summed_ == 0) {
-      if (is_step)
-        for_each(device_, "nbody kick", count_, KickAndDamp<Real>{next_, kick, static_cast<Real>(physics_.damping)});
-      if (wants_energy) sum_energy();
+      if (is_step) for_each(device_, "nbody kick", count_, KickAndDamp<Real>{next_, stride});
+      if (wants_energy) sum_energy(next_);
       knows_present_energy_ = wants_energy;
     }
     return per_part * static_cast<double>(parts);
   }
 
-  void sum_energy() {
+  void sum_energy(const Moment<Real>& moment) {
     energies_ = std::min(energies_ + 1, 2);
-    double* energy = energy_parts_.data() + ((energies_ - 1) * kEnergyParts);
-    for_each(device_, "nbody energy", kEnergyParts, SumEnergy<Real>{next_, count_, physics_.gravity, energy});
+    double* parts = parts_.data() + ((energies_ - 1) * sum_parts());
+    for_each(device_, "nbody energy", sum_parts(),
+             SumEnergy<Real>{moment, static_cast<std::size_t>(count_), physics_.gravity, parts});
   }
 
   Device device_;
-  std::size_t count_;
+  int count_;
+  Units units_;
   Buffer<Vec4<Real>> memory_;
   Moment<Real> now_, next_;
   Kernel kernel_ = Kernel::kTuned;
-  Physics physics_;
+  Physics physics_;  // in the inner units, as is all on the device
+  std::unique_ptr<Tree<Real>> tree_;
   std::int64_t summed_ = 0;  // parts of next_'s pulls
   std::int64_t steps_ = 0;
   bool has_pulls_ = false;
 
-  Buffer<double> energy_parts_;
+  Buffer<Alarm> alarm_;
+  Buffer<unsigned long long> contacts_;
+  Buffer<Vec3f> trail_places_;
+  Trail trail_;
+  Buffer<Vec3d> force_samples_;
+  Buffer<double> parts_;
   int energies_ = 0;  // not yet taken
   int steps_per_energy_ = 0;
   bool knows_present_energy_ = false;
 };
 
 }  // namespace
+
+double cost_of_sum(int bodies, const Physics& physics) {
+  constexpr double kWalkAtThetaOne = 2000;  // a body's
+  const double all = bodies;
+  return all * (physics.solver == Solver::kTree ? std::min(all, kWalkAtThetaOne / std::pow(physics.theta, 2.5)) : all);
+}
 
 std::unique_ptr<Simulation> Simulation::make(Device device, Precision precision, std::span<const Body> bodies) {
   if (precision == Precision::kFp64) return std::make_unique<SimulationIn<double>>(device, bodies);

@@ -10,15 +10,32 @@
 
 #include "kernels/nbody/body.h"
 #include "kernels/runtime/device.h"
+#include "kernels/runtime/line_segment.h"
 
 namespace kernelscope::nbody {
 
 enum class Precision : std::uint8_t { kFp32, kFp64 };
 enum class Coloring : std::uint8_t { kSpeed, kOrigin };
 
+inline constexpr int kMostBodies = 1 << 25;
+/// Such a system can have trails, and its tuned direct sum takes many steps in a launch.
+inline constexpr int kMostInSmallSystem = 128;
+inline constexpr int kTrailLength = 512;
+
+/// How a state is drawn.
+struct Look {
+  Coloring coloring = Coloring::kSpeed;
+  double middle_speed = 0.75;  // gets the middle of the palette
+  double scale = 1;
+  Vec3f shift;  // after the scale
+};
+
+/// What a whole sum is reckoned to cost, in interactions, for sharing out the work.
+double cost_of_sum(int bodies, const Physics& physics);
+
 struct Progress {
   int steps = 0;            // that ended
-  double interactions = 0;  // N² for a whole sum
+  double interactions = 0;  // cost_of_sum() for a whole sum
 };
 
 class Simulation {
@@ -33,10 +50,20 @@ class Simulation {
   /// A change abandons the step under way.
   virtual void configure(Kernel kernel, const Physics& physics) = 0;
   /// Takes up to `steps` steps, stopping part of the way if `interactions` run out. The first call, and the first
-  /// after a change of gravity, softening or kernel, begins by summing the present pulls, even for 0 steps.
+  /// after a change of gravity, softening, solver or kernel, begins by summing the present pulls, even for 0 steps.
   virtual Progress advance(int steps, double interactions = std::numeric_limits<double>::infinity()) = 0;
   /// Positions, with w from 0 to 1 for the colour. `points` are on the device.
-  virtual void paint(Coloring coloring, std::span<Vec4f> points) const = 0;
+  virtual void paint(const Look& look, std::span<Vec4f> points) const = 0;
+  void paint(Coloring coloring, std::span<Vec4f> points) const { paint(Look{coloring}, points); }
+  /// A small system's trails get a point every so many steps from now on; 0 means none.
+  virtual void trail_every(int steps) = 0;
+  /// kTrailLength `lines` for each body.
+  virtual void paint_trails(const Look& look, std::span<LineSegment> lines) const = 0;
+  /// The boxes of as many of the tree's cells as fit.
+  virtual void paint_cells(const Look& look, std::span<LineSegment> lines) = 0;
+
+  /// Waits, and throws if a state has not been finite, or two bodies have met with no softening. It names the body.
+  virtual void require_sound() const = 0;
 
   [[nodiscard]] virtual std::vector<Body> bodies() const = 0;
   /// For G = 1. Empty until the first sum has ended.
@@ -48,6 +75,14 @@ class Simulation {
   virtual void measure_energy_now() = 0;
   /// The first and the last measurement since the previous call, if any.
   virtual std::vector<double> take_energies() = 0;
+
+  /// Of the last sum, so far.
+  [[nodiscard]] virtual double interactions_per_body() const = 0;
+  /// |Δa| / |a| against the direct sum, for a seeded sample of the bodies. Empty until the first sum has ended.
+  virtual std::vector<double> force_errors(int samples, std::uint64_t seed) = 0;
+  /// `positions` are on the device, as are those that it is compared with.
+  virtual void locate(std::span<Vec3d> positions) const = 0;
+  virtual double rms_distance_from(std::span<const Vec3d> positions) = 0;
 };
 
 }  // namespace kernelscope::nbody

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "kernels/nbody/simulation.h"
 #include "tests/support/devices.h"
 
 namespace kernelscope {
@@ -69,6 +70,52 @@ TEST_P(NBody, FlopsAreCountedByPrecision) {
     runner->step(kView, 0);
     EXPECT_EQ(runner->work().amount, 100);
     EXPECT_EQ(readout(*runner, "gflops", 1e9), flops);
+  }
+}
+
+TEST_P(NBody, SwitchingTheSolverOrThetaKeepsTheState) {
+  const auto runner = start({.demo = "nbody", .settings = {{"bodies", "900"}, {"steps", "3"}}});
+  for (const Setting& setting : std::vector<Setting>{{"solver", "tree"}, {"theta", "0.3"}, {"solver", "direct"}}) {
+    runner->step(kView, 0);
+    const std::vector<double> before = state_of(*runner);
+    runner->parameters().set(setting);
+    runner->step(kView, 0, /*paused=*/true);
+    EXPECT_EQ(state_of(*runner), before);
+    EXPECT_TRUE(is_verified(*runner));
+    EXPECT_EQ(std::isnan(readout(*runner, "force_error_median")), setting.second == "direct");
+  }
+}
+
+TEST_P(NBody, TwinsPartFromOneStartAndKeepStepInAWindow) {
+  const kernelscope::Setup setup{.demo = "nbody",
+                                 .settings = {{"bodies", "2000"}, {"compare", "on"}, {"solver", "tree"}}};
+  const auto whole = start(setup);
+  whole->step(kView, 0, /*paused=*/true);
+  EXPECT_EQ(readout(*whole, "parting"), 0);
+  whole->step(kView, 0);
+  const double after_one = readout(*whole, "parting");
+  EXPECT_THAT(after_one, testing::AllOf(testing::Gt(0), testing::Lt(1e-6)));
+
+  const auto sliced = start(setup);
+  for (int frame = 0; frame < 100 && (frame == 0 || readout(*sliced, "parting") == 0); ++frame) {
+    sliced->pace();
+    sliced->step(kView, 0);
+  }
+  EXPECT_EQ(readout(*sliced, "parting"), after_one);
+}
+
+TEST_P(NBody, ATrailFollowsItsBodyThroughAFramesSteps) {
+  for (const Kernel kernel : {Kernel::kTuned, Kernel::kSimple}) {
+    const auto runner = start({.demo = "nbody", .settings = {{"bodies", "3"}, {"steps", "40"}}});
+    runner->set_kernel(kernel);
+    runner->step(kView, 0, /*paused=*/true);
+    const Vec3f first = runner->canvas().read<Vec4f>(LayerKind::kPoints)[1].xyz();
+    runner->step(kView, 0);
+    const std::vector<LineSegment> lines = runner->canvas().read<LineSegment>(LayerKind::kLines);
+    EXPECT_EQ(lines.at(nbody::kTrailLength).to.position, runner->canvas().read<Vec4f>(LayerKind::kPoints)[1].xyz());
+    EXPECT_EQ(lines.at(nbody::kTrailLength + 4).from.position, first);
+    EXPECT_EQ(lines.at(nbody::kTrailLength + 4).to.position, lines.at(nbody::kTrailLength + 3).from.position);
+    EXPECT_EQ(lines.at(nbody::kTrailLength + 5).from.light.a, 0);
   }
 }
 

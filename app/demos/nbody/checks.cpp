@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numbers>
+#include <set>
 
 #include "kernels/nbody/models.h"
 #include "kernels/nbody/reference.h"
@@ -10,7 +11,9 @@
 namespace kernelscope::nbody {
 namespace {
 
-constexpr std::size_t kAffordablePairs = 50'000'000;
+constexpr std::size_t kAffordablePairs = 50'000'000;  // for each thread
+constexpr std::size_t kFewestForPercentile = 1000;
+constexpr double kLeastNetShare = 0.3;
 
 double rounding_of(Precision precision) {
   return (precision == Precision::kFp32 ? std::numeric_limits<float>::epsilon()
@@ -54,7 +57,53 @@ class Dynamics {
     const auto simulation = start(make_bodies(Model::kPlummer, 2311, frame_.seed), physics);
     while (simulation->advance(1, 0).steps == 0) {
     }
-    check_forces(*simulation, precision_, physics.softening, *checks_);
+    check_forces(*simulation, precision_, physics, *checks_);
+  }
+
+  /// With no cell taken whole, the tree is a direct sum in another order.
+  void check_open_tree() const {
+    const Physics physics{.solver = Solver::kTree, .theta = 0};
+    const auto simulation = start(make_bodies(Model::kDisc, 1100, frame_.seed), physics);
+    simulation->advance(0);
+    check_forces(*simulation, precision_, {}, *checks_, "forces of a tree that is all opened");
+  }
+
+  void check_tree_in_parts() const {
+    const Physics physics{.solver = Solver::kTree};
+    const auto simulation = start(make_bodies(Model::kPlummer, 2311, frame_.seed), physics);
+    simulation->measure_energy_every(1);
+    while (simulation->advance(1, 0).steps == 0) {
+    }
+    check_forces(*simulation, precision_, physics, *checks_, "forces of a tree in parts", Rigour::kPlainRatio);
+    const double energy = simulation->take_energies().back();
+    checks_->expect_within("energy from the tree",
+                           std::abs((energy / reference_energy(simulation->bodies(), physics)) - 1), 2e-4);
+  }
+
+  void check_odd_systems() const {
+    constexpr int kCount = 333;
+    using Change = void (*)(Body&, int);
+    const std::array<std::pair<const char*, Change>, 4> systems{{
+        {"most without mass", [](Body& body, int i) { body.mass *= i % 7 == 0; }},
+        {"most at one point",
+         [](Body& body, int i) { body.position = i % 4 == 0 ? body.position : Vec3d{0.25, 0, -1}; }},
+        {"all on a line", [](Body& body, int) { body.position = {0, body.position.y, 0}; }},
+        {"a far outlier", [](Body& body, int i) { body.position = body.position * (i == 5 ? 1e9 : 1); }},
+    }};
+    for (const auto& [name, change] : systems) {
+      std::vector<Body> bodies = make_bodies(Model::kPlummer, kCount, frame_.seed);
+      for (int i = 0; i < kCount; ++i) change(bodies[i], i);
+      for (const Solver solver : {Solver::kDirect, Solver::kTree}) {
+        const Physics physics{.solver = solver};
+        const std::string full_name = std::string(name) + (solver == Solver::kTree ? ", tree" : ", direct");
+        const auto simulation = start(bodies, physics);
+        simulation->advance(0);
+        check_forces(*simulation, precision_, physics, *checks_, full_name);
+        checks_->compare(full_name + ", energy",
+                         {simulation->take_energies(), {reference_energy(simulation->bodies(), physics)}},
+                         solver == Solver::kTree ? 1e-3 : 256 * rounding_of(precision_));
+      }
+    }
   }
 
   void check_kepler_orbit() const {
@@ -98,28 +147,63 @@ class Dynamics {
 
 }  // namespace
 
-void check_forces(const Simulation& simulation, Precision precision, double softening, Checks& checks) {
+void check_forces(const Simulation& simulation, Precision precision, const Physics& physics, Checks& checks,
+                  const std::string& name, Rigour rigour) {
   const std::vector<Vec3d> accelerations = simulation.accelerations();
   if (accelerations.empty()) return;
   const std::vector<Body> bodies = simulation.bodies();
-  Comparison comparison{.shape = {bodies.size(), 3}};
-  for (const std::size_t i : checks.pick(bodies.size(), kAffordablePairs / bodies.size())) {
-    const ReferencePull expected = reference_pull(bodies, softening, i);
-    const double scale = expected.gross > 0 ? expected.gross : 1;
-    add_vector(comparison, accelerations[i] / scale, expected.acceleration / scale);
-  }
+  const std::size_t fewest = rigour == Rigour::kPlainRatio ? kFewestForPercentile : 1;
+  const std::vector<std::size_t> picked =
+      checks.pick(bodies.size(), std::max(kAffordablePairs * cpu_threads() / bodies.size(), fewest));
+  std::vector<ReferencePull> expected(picked.size());
+#pragma omp parallel for
+  for (std::size_t i = 0; i < picked.size(); ++i) expected[i] = reference_pull(bodies, physics.softening, picked[i]);
   // Some roundings in each term, and a random walk of them along the sum.
-  const double roundings = 16 + (2 * std::sqrt(static_cast<double>(bodies.size())));
-  checks.compare("forces", std::move(comparison), roundings * rounding_of(precision));
+  const double rounding = (16 + (2 * std::sqrt(static_cast<double>(bodies.size())))) * rounding_of(precision);
+
+  if (physics.solver == Solver::kDirect) {
+    Comparison comparison{.shape = {picked.size(), 3}};
+    for (std::size_t i = 0; i < picked.size(); ++i) {
+      const double scale = expected[i].gross > 0 ? expected[i].gross : 1;
+      add_vector(comparison, accelerations[picked[i]] / scale, expected[i].acceleration / scale);
+    }
+    checks.compare(name, std::move(comparison), rounding);
+    return;
+  }
+  std::vector<double> errors;
+  std::set<std::array<double, 3>> places;
+  for (std::size_t i = 0; i < picked.size(); ++i) {
+    // Bodies at one point have one error, which would otherwise set the median.
+    const Vec3d at = bodies[picked[i]].position;
+    if (!places.insert({at.x, at.y, at.z}).second) continue;
+    const auto [acceleration, gross] = expected[i];
+    const double scale = std::max(length(acceleration), rigour == Rigour::kPlainRatio ? 0 : kLeastNetShare * gross);
+    const double error = length(accelerations[picked[i]] - acceleration) / (scale > 0 ? scale : 1);
+    errors.push_back(std::isnan(error) ? INFINITY : error);
+  }
+  // The bounds are those of the default theta on a Plummer sphere; a lumpy system, or a small one, is less even.
+  const double ratio = physics.theta / Physics().theta;
+  const double looseness = (rigour == Rigour::kPlainRatio ? 1 : 3) * std::pow(ratio, ratio > 1 ? 5 : 2);
+  const double floor = rigour == Rigour::kPlainRatio ? 0 : rounding / kLeastNetShare;
+  for (const auto& [part, share, allowed] :
+       {std::tuple{"median", 0.5, 1e-3}, {"99th percentile", 0.99, 1e-2}, {"largest", 1.0, 0.1}}) {
+    checks.expect_within(name + ", " + part + " error", quantile(errors, share), std::max(allowed * looseness, floor));
+  }
 }
 
-void check_points(const Simulation& simulation, const std::vector<Vec4f>& points, Checks& checks) {
+double quantile(std::vector<double> values, double share) {
+  const auto nth = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, nth);
+  return *nth;
+}
+
+void check_points(const Simulation& simulation, const Look& look, const std::vector<Vec4f>& points, Checks& checks) {
   constexpr std::size_t kAffordablePoints = 100'000;
   const std::vector<Body> bodies = simulation.bodies();
   Comparison comparison{.shape = {bodies.size(), 4}};
   for (const std::size_t i : checks.pick(bodies.size(), kAffordablePoints)) {
     const Vec4f point = points.at(i);
-    const Vec3f expected = bodies[i].position.as<float>();
+    const Vec3f expected = (bodies[i].position * look.scale).as<float>() + look.shift;
     comparison.add(point.x, expected.x);
     comparison.add(point.y, expected.y);
     comparison.add(point.z, expected.z);
@@ -132,6 +216,9 @@ void check_dynamics(Precision precision, Trials& trials) {
   const Dynamics dynamics(precision, trials);
   dynamics.check_steps();
   dynamics.check_parts();
+  dynamics.check_open_tree();
+  dynamics.check_tree_in_parts();
+  dynamics.check_odd_systems();
   dynamics.check_kepler_orbit();
   dynamics.check_conservation();
 }

@@ -5,13 +5,17 @@
 
 namespace kernelscope::nbody {
 
-/// The present accelerations against a serial sum. Adds no check before the first sum has ended.
-void check_forces(const Simulation& simulation, Precision precision, double softening, Checks& checks);
+/// What a tree's force error is a share of. Where a body's pulls nearly cancel, as inside a shell, the plain ratio to
+/// their sum says little; the other takes at least a part of their sizes' sum.
+enum class Rigour : std::uint8_t { kPlainRatio, kSparingBalanced };
 
-/// What is shown against the bodies.
-void check_points(const Simulation& simulation, const std::vector<Vec4f>& points, Checks& checks);
-
-/// The leapfrog against a serial one, a Kepler orbit, conserved momentum and energy, and sums done in parts.
+/// A direct sum is held to rounding, and a tree to the error that its theta stands for.
+void check_forces(const Simulation& simulation, Precision precision, const Physics& physics, Checks& checks,
+                  const std::string& name = "forces", Rigour rigour = Rigour::kSparingBalanced);
+void check_points(const Simulation& simulation, const Look& look, const std::vector<Vec4f>& points, Checks& checks);
+/// Steps against the reference, awkward systems, a Kepler orbit, and the conservation of momentum and energy.
 void check_dynamics(Precision precision, Trials& trials);
+
+double quantile(std::vector<double> values, double share);
 
 }  // namespace kernelscope::nbody

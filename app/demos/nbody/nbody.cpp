@@ -2,180 +2,299 @@
 
 #include <fmt/core.h>
 
-#include "app/demos/nbody/checks.h"
 #include "app/demos/nbody/energy_history.h"
+#include "app/demos/nbody/force_error.h"
+#include "app/demos/nbody/twin.h"
+#include "app/demos/nbody/workload.h"
+#include "app/io/body_file.h"
+#include "app/io/tipsy.h"
+#include "kernels/nbody/extent.h"
 #include "kernels/nbody/models.h"
+#include "kernels/runtime/errors.h"
 
 namespace kernelscope {
 namespace nbody {
 namespace {
 
-constexpr int kMostBodies = 1 << 22;
 constexpr int kStepsPerEnergy = 8;
-constexpr std::array kModelNames{"collision", "disc", "plummer", "shell", "random"};
+constexpr int kTrailPointsInFrame = 4;
+constexpr int kCellLines = 12 * 1024;
+// Up to here, --solver=auto sums every pair. Stored results must not depend on the device, but a window may.
+constexpr int kMostForDirect = 65536;
+constexpr int kMostForDirectInCpuWindow = 8192;
+constexpr std::array kSourceNames{"collision", "disc", "plummer", "shell", "random", "file"};
 constexpr std::array kPrecisionNames{"fp32", "fp64"};
+
+/// The models, in their order, and then the file.
+enum class Source : std::uint8_t { kCollision, kDisc, kPlummer, kShell, kRandom, kFile };
+enum class SolverChoice : std::uint8_t { kAuto, kDirect, kTree };
 
 /// A change to any of these starts the simulation again.
 struct Start {
-  Model model = Model::kCollision;
+  Source source = Source::kCollision;
   int bodies = 32768;
 
-  bool operator==(const Start&) const = default;
-};
-
-class OneStep final : public Workload {
- public:
-  OneStep(const Frame& frame, Start start, Precision precision, const Physics& physics)
-      : simulation_(Simulation::make(frame.device, precision, make_bodies(start.model, start.bodies, frame.seed))),
-        precision_(precision),
-        physics_(physics),
-        bodies_(start.bodies) {}
-
-  void run(Kernel kernel) override {
-    simulation_->configure(kernel, physics_);
-    simulation_->advance(1);
+  bool operator==(const Start& other) const {
+    return source == other.source && (source == Source::kFile || bodies == other.bodies);
   }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    run(kernel);
-    check_forces(*simulation_, precision_, physics_.softening, checks);
-  }
-
-  [[nodiscard]] Work work() const override { return {bodies_ * bodies_, "interactions"}; }
-
- private:
-  std::unique_ptr<Simulation> simulation_;
-  Precision precision_;
-  Physics physics_;
-  double bodies_;
 };
 
 class NBody final : public Demo {
  public:
   void declare(Parameters& parameters) override {
-    parameters.add("model", start_.model, {kModelNames.begin(), kModelNames.end()}, "How the bodies start");
-    parameters.add("bodies", start_.bodies, {1, kMostBodies}, "How many; a step costs the square of this")
+    parameters.add("model", start_.source, {kSourceNames.begin(), kSourceNames.end()}, "How the bodies start")
+        .reset_by_file()
+        .default_from([this] { return file_.bodies.empty() ? "collision" : "file"; });
+    parameters.add("bodies", start_.bodies, {1, kMostBodies}, "How many, unless they are a file's")
         .logarithmic()
         .on_cpu(4096);
     parameters.add("precision", precision_, {kPrecisionNames.begin(), kPrecisionNames.end()},
                    "Of all the arithmetic; switching keeps the state");
-    parameters.add("dt", physics_.dt, {0, 1}, "The time that a step covers").logarithmic();
+    parameters.add("solver", solver_, {"auto", "direct", "tree"},
+                   "Every pair, or a Barnes-Hut tree; auto picks by the count");
+    parameters.add("theta", physics_.theta, {0, 1}, "The tree's opening angle; smaller is slower and more exact");
+    // A file may be in any units, but a slider needs a range that suits it.
+    const auto up_to = [this](double usual, double of_file) {
+      return Range{0, is_file() ? std::max(usual, of_file) : usual};
+    };
+    constexpr Range kAnyUnits{0, 1e30};
+    parameters.add("dt", physics_.dt, kAnyUnits, "The time that a step covers").logarithmic().slider_from([=, this] {
+      return up_to(1, extent_.radius / extent_.speed);
+    });
     parameters.add("steps", steps_, {1, 1'000'000}, "Steps a frame; a window takes fewer to stay lively").logarithmic();
-    parameters.add("gravity", physics_.gravity, {0, 100}, "The constant G").logarithmic();
-    parameters.add("softening", physics_.softening, {0, 10}, "Below this distance the pull stops growing")
-        .logarithmic();
+    parameters.add("gravity", physics_.gravity, kAnyUnits, "The constant G").logarithmic().slider_from([=, this] {
+      return up_to(100, 100 * extent_.speed * extent_.speed * extent_.radius / extent_.mass);
+    });
+    parameters.add("softening", physics_.softening, kAnyUnits, "Below this distance the pull stops growing")
+        .logarithmic()
+        .slider_from([=, this] { return up_to(10, extent_.radius); });
     parameters.add("damping", physics_.damping, {0, 1}, "Multiplies the velocities after each step; 1 loses nothing");
     parameters.add("color", coloring_, {"speed", "origin"}, "By how fast a body moves, or by where it began")
-        .default_from([this] { return std::string(start_.model == Model::kCollision ? "origin" : "speed"); });
+        .default_from([this] {
+          return start_.source == Source::kCollision || (is_file() && !is_large_table()) ? "origin" : "speed";
+        });
+    parameters.add("compare", compares_, "Runs fp32 beside fp64 from the present state, and plots how they part");
+    parameters.add("cells", shows_cells_, "Draws the boxes of the tree's larger cells").view();
+    parameters.add("trails", shows_trails_, "Draws the paths of up to 128 bodies").view();
     parameters.add("brightness", glow_.brightness, {0.01, 100}, "Of the points").logarithmic().view();
     parameters.add("bloom", glow_.bloom, {0, 8}, "Of the glow around them").view();
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {
-    const float distance = start_.model == Model::kDisc ? 0.42F : 1.0F;
-    return Camera{.eye = Vec3f{0, 7.4F, 7.2F} * distance};
+    constexpr Vec3f kArm{0, 7.4F, 7.2F};
+    if (!is_file()) return Camera{.eye = kArm * (start_.source == Source::kDisc ? 0.42F : 1.0F)};
+    const Vec3f centre = (extent_.centre * drawn_scale()).as<float>();
+    const float radius =
+        std::max(static_cast<float>(extent_.radius * drawn_scale()), 1e-4F * kernelscope::length(centre));
+    return Camera{.eye = centre + (kArm * (0.34F * radius)), .target = centre};
   }
 
-  void restart() override { simulation_.reset(); }
+  void load(const std::filesystem::path& path) override {
+    file_ = read_bodies(path);
+    extent_ = extent_of(file_.bodies);
+    restart();
+  }
+
+  void restart() override {
+    twin_.reset();
+    simulation_.reset();
+  }
 
   void prepare(const Frame& frame) override {
     if (!simulation_ || start_ != running_.start) {
-      simulation_ = Simulation::make(frame.device, precision_, make_bodies(start_.model, start_.bodies, frame.seed));
+      restart();
+      simulation_ = Simulation::make(frame.device, precision_, first_bodies(frame));
       energy_ = {};
       time_ = 0;
     } else {
       collect_energies();
-      if (precision_ != running_.precision)
+      if (twin_) twin_->measure(*simulation_);
+      if (precision_ != running_.precision) {
         simulation_ = Simulation::make(frame.device, precision_, simulation_->bodies());
+        twin_.reset();
+      }
     }
+    const Physics physics = physics_for(frame);
     // Energies under different laws cannot be compared.
-    if (physics_.gravity != running_.physics.gravity || physics_.softening != running_.physics.softening) energy_ = {};
-    running_ = {start_, precision_, physics_};
-    simulation_->configure(frame.kernel, physics_);
+    if (physics.gravity != running_.physics.gravity || physics.softening != running_.physics.softening) energy_ = {};
+    if (physics != running_.physics || time_ == 0) force_error_ = {};
+    running_ = {start_, precision_, physics};
+    if (!compares_) twin_.reset();
+    if (compares_ && !twin_)
+      twin_ = std::make_unique<Twin>(frame.device, is_fp32() ? Precision::kFp64 : Precision::kFp32, *simulation_);
+    for_both([&](Simulation& simulation, bool /*is_twin*/) {
+      simulation.configure(frame.kernel, physics);
+      simulation.trail_every(has_trails() ? divide_up(steps_, kTrailPointsInFrame) : 0);
+      // A window leaves this first sum to step(), which spreads it over frames.
+      if (!frame.is_paced()) simulation.advance(0);
+    });
     simulation_->measure_energy_every(kStepsPerEnergy);
-    // A window leaves this first sum to step(), which spreads it over frames.
-    if (!frame.is_paced()) simulation_->advance(0);
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
-    const Progress progress = simulation_->advance(frame.paused ? 0 : steps_, frame.allowance / work().cost);
+    const int steps = frame.paused ? 0 : steps_;
+    const double allowed = frame.allowance / work_of(1, count(), running_.physics, precision_).effort();
+    const Progress progress =
+        twin_ ? twin_->advance(*simulation_, steps, allowed) : simulation_->advance(steps, allowed);
     interactions_ = progress.interactions;
     time_ += progress.steps * physics_.dt;
-    glow_.palette = coloring_ == Coloring::kOrigin ? Glow::Palette::kTwoTone : Glow::Palette::kHeat;
-    simulation_->paint(coloring_, canvas.points(start_.bodies, glow_));
+    // A window hears of it in report(), and so keeps the picture.
+    if (!frame.is_paced()) require_sound();
+    if (frame.is_seen) draw(frame, canvas);
   }
 
   [[nodiscard]] Work work() const override {
-    constexpr double kFp64Cost = 4;  // between a data-centre GPU's 2 and a desktop one's 64
-    return {interactions_, "interactions", running_.precision == Precision::kFp64 ? kFp64Cost : 1};
+    return work_of(interactions_, count(), running_.physics, running_.precision);
   }
 
   Readouts report(const Frame& frame, const Canvas& /*canvas*/, double rate) override {
+    require_sound();
     if (!frame.is_paced()) simulation_->measure_energy_now();
     collect_energies();
-    const double flops = precision_ == Precision::kFp32 ? 20 : 30;  // an interaction, as NVIDIA's sample counts
-    Readouts readouts{{"time", "Time", time_},
-                      {"interactions_per_second", "Interactions a second", rate},
-                      {"gflops", "GFLOP/s", rate * flops / 1e9}};
+    const bool is_tree = running_.physics.solver == Solver::kTree;
+    const double interactions = is_tree ? rate * simulation_->interactions_per_body() : rate;
+    const double flops = is_fp32() ? 20 : 30;  // an interaction, as NVIDIA's sample counts
+    Readouts readouts{{"bodies", "Bodies", std::int64_t{count()}},
+                      {"solver", "Solver", is_tree ? "tree" : "direct"},
+                      {"time", "Time", time_},
+                      {"interactions_per_second", "Interactions a second", interactions},
+                      {"gflops", "GFLOP/s", interactions * flops / 1e9}};
+    if (is_tree) force_error_.measure(*simulation_, count(), frame);
+    force_error_.add_to(readouts);
     energy_.add_to(readouts);
+    if (!twin_) return readouts;
+    twin_->measure(*simulation_);
+    twin_->add_to(readouts);
     return readouts;
   }
 
-  Data results(const Canvas& /*canvas*/, std::string_view /*extension*/) override {
-    Table table{.columns = {"mass", "x", "y", "z", "vx", "vy", "vz"}};
-    for (const auto& [mass, at, velocity, origin] : simulation_->bodies()) {
-      table.cells.insert(table.cells.end(), {mass, at.x, at.y, at.z, velocity.x, velocity.y, velocity.z});
-    }
-    return table;
+  Data results(const Canvas& /*canvas*/, std::string_view extension) override {
+    if (extension != ".tipsy") return table_of(simulation_->bodies());
+    return Encoded{
+        encode_tipsy(simulation_->bodies(), time_, physics_.softening, is_file() ? file_.tipsy : std::string_view())};
   }
 
-  void verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) override {
+  void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
     if (!simulation_) return;
-    check_forces(*simulation_, running_.precision, running_.physics.softening, checks);
-    check_points(*simulation_, canvas.read<Vec4f>(LayerKind::kPoints), checks);
+    check_forces(*simulation_, running_.precision, running_.physics, checks);
+    check_points(*simulation_, look_for(frame, false), canvas.read<Vec4f>(LayerKind::kPoints), checks);
   }
 
   void autotest(Trials& trials) override {
     constexpr std::array kCounts{1, 2, 33, 513, 1543};  // one for each model
     for (const Precision precision : {Precision::kFp32, Precision::kFp64}) {
       const std::string name = kPrecisionNames.at(static_cast<int>(precision));
-      for (std::size_t i = 0; i < kCounts.size(); ++i) {
-        const std::string count = std::to_string(kCounts.at(i));
-        trials.run(fmt::format("{}, {} bodies", name, count),
-                   {{"precision", name}, {"bodies", count}, {"model", kModelNames.at(i)}}, 2);
+      for (const char* solver : {"direct", "tree"}) {
+        for (std::size_t i = 0; i < kCounts.size(); ++i) {
+          const std::string count = std::to_string(kCounts.at(i));
+          trials.run(fmt::format("{}, {}, {} bodies", name, solver, count),
+                     {{"precision", name},
+                      {"solver", solver},
+                      {"bodies", count},
+                      {"model", kSourceNames.at(i)},
+                      {"cells", "on"}},
+                     2);
+        }
+        trials.run(fmt::format("{}, {}, no softening", name, solver),
+                   {{"precision", name}, {"solver", solver}, {"bodies", "257"}, {"softening", "0"}});
       }
-      trials.run(name + ", no softening", {{"precision", name}, {"bodies", "257"}, {"softening", "0"}});
+      trials.run(name + " beside its twin", {{"precision", name}, {"bodies", "97"}, {"compare", "on"}, {"steps", "9"}},
+                 2);
       trials.name_checks(name);
       check_dynamics(precision, trials);
     }
   }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
-    return std::make_unique<OneStep>(frame, start_, precision_, physics_);
+    return make_workload(frame.device, first_bodies(frame), precision_, physics_for(frame));
   }
 
-  std::vector<Case> cases(const Frame& frame) override {
-    const auto of = [&](Precision precision, int kibibodies) -> Case {
-      return {fmt::format("nbody/{}-{}k", kPrecisionNames.at(static_cast<int>(precision)), kibibodies), [=] {
-                return std::make_unique<OneStep>(frame, Start{Model::kPlummer, kibibodies * 1024}, precision,
-                                                 Physics{});
-              }};
-    };
-    if (!frame.device.is_gpu()) return {of(Precision::kFp32, 16), of(Precision::kFp64, 8)};
-    return {of(Precision::kFp32, 16), of(Precision::kFp32, 256), of(Precision::kFp64, 256)};
-  }
+  std::vector<Case> cases(const Frame& frame) override { return standard_cases(frame); }
 
  private:
+  [[nodiscard]] bool is_file() const { return start_.source == Source::kFile; }
+  [[nodiscard]] bool is_large_table() const { return file_.tipsy.empty() && count() > kMostInSmallSystem; }
+  [[nodiscard]] bool is_fp32() const { return precision_ == Precision::kFp32; }
+  [[nodiscard]] int count() const {
+    return is_file() ? std::max(static_cast<int>(file_.bodies.size()), 1) : start_.bodies;
+  }
+  [[nodiscard]] bool has_trails() const { return shows_trails_ && count() <= kMostInSmallSystem; }
+
+  [[nodiscard]] std::vector<Body> first_bodies(const Frame& frame) const {
+    if (is_file() && file_.bodies.empty()) throw InputError("--model=file needs a --file");
+    return is_file() ? file_.bodies : make_bodies(static_cast<Model>(start_.source), start_.bodies, frame.seed);
+  }
+
+  [[nodiscard]] Physics physics_for(const Frame& frame) const {
+    const int most = frame.is_paced() && !frame.device.is_gpu() ? kMostForDirectInCpuWindow : kMostForDirect;
+    Physics physics = physics_;
+    const bool is_tree = solver_ == SolverChoice::kAuto ? count() > most : solver_ == SolverChoice::kTree;
+    physics.solver = is_tree ? Solver::kTree : Solver::kDirect;
+    return physics;
+  }
+
+  template <typename Use>
+  void for_both(const Use& use) {
+    use(*simulation_, false);
+    if (twin_) use(twin_->simulation(), true);
+  }
+
+  void require_sound() {
+    for_both([](const Simulation& simulation, bool /*is_twin*/) { simulation.require_sound(); });
+  }
+
   void collect_energies() {
     for (const double energy : simulation_->take_energies()) energy_.record(energy);
   }
 
+  /// A file is drawn in its own units, unless a camera's floats cannot hold them.
+  [[nodiscard]] double drawn_scale() const {
+    const double reach = extent_.radius + std::hypot(extent_.centre.x, extent_.centre.y, extent_.centre.z);
+    return is_file() && (reach > 1e15 || reach < 1e-9) ? std::ldexp(1, -std::ilogb(reach)) : 1;
+  }
+
+  [[nodiscard]] Look look_for(const Frame& frame, bool is_twin) const {
+    Look look{.coloring = coloring_, .scale = drawn_scale()};
+    if (is_file()) look.middle_speed = extent_.speed;
+    if (!twin_) return look;
+    // Each is half the size, around the middle of its half of the view.
+    const Camera& camera = frame.camera;
+    const float quarter = kernelscope::length(camera.eye - camera.target) * camera.half_height() *
+                          static_cast<float>(frame.size.width) / static_cast<float>(2 * frame.size.height);
+    look.scale /= 2;
+    look.shift = (camera.target / 2.0F) + (camera.axes().right * (is_twin == is_fp32() ? quarter : -quarter));
+    return look;
+  }
+
+  void draw(const Frame& frame, Canvas& canvas) {
+    glow_.palette = coloring_ == Coloring::kOrigin ? Glow::Palette::kTwoTone : Glow::Palette::kHeat;
+    const int systems = twin_ ? 2 : 1;
+    const int trail_lines = has_trails() ? kTrailLength * count() : 0;
+    const int cell_lines = shows_cells_ && running_.physics.solver == Solver::kTree ? kCellLines : 0;
+    const int each = trail_lines + cell_lines;
+    const std::span<Vec4f> points = canvas.points(systems * count(), glow_);
+    const std::span<LineSegment> lines = each > 0 ? canvas.lines(systems * each) : std::span<LineSegment>();
+    for_both([&](Simulation& simulation, bool is_twin) {
+      const Look look = look_for(frame, is_twin);
+      const std::span<LineSegment> own = lines.subspan(is_twin ? each : 0, each);
+      simulation.paint(look, points.subspan(is_twin ? count() : 0, count()));
+      simulation.paint_trails(look, own.first(trail_lines));
+      if (cell_lines > 0) simulation.paint_cells(look, own.last(cell_lines));
+    });
+  }
+
   Start start_;
   Precision precision_ = Precision::kFp32;
+  SolverChoice solver_ = SolverChoice::kAuto;
   Physics physics_;
   int steps_ = 1;
   Coloring coloring_ = Coloring::kOrigin;
+  bool compares_ = false;
+  bool shows_cells_ = false;
+  bool shows_trails_ = true;
   Glow glow_;
+  BodyFile file_;
+  Extent extent_;
 
   struct {
     Start start;
@@ -183,7 +302,9 @@ class NBody final : public Demo {
     Physics physics;
   } running_;  // the settings that the simulation has
   std::unique_ptr<Simulation> simulation_;
+  std::unique_ptr<Twin> twin_;
   EnergyHistory energy_;
+  ForceError force_error_;
   double time_ = 0;
   double interactions_ = 0;
 };
@@ -193,12 +314,12 @@ class NBody final : public Demo {
 
 DemoInfo nbody_demo() {
   return {.name = "nbody",
-          .summary = "Gravity between every pair of stars",
+          .summary = "Gravity among up to millions of stars",
           .about =
-              "Every body pulls on every other. The simple kernel gives each body a thread that visits all the "
-              "rest. The tuned kernel works out each pair once for both, with the bodies held in registers and "
-              "their sums passed round the warp. Arithmetic bounds it.",
-          .formats = {".csv"},
+              "The direct sum takes every pair; its tuned kernel works each out once for both. The tree takes a far "
+              "cell as one, and a warp walks it for 64 stars together. Arithmetic bounds both.",
+          .opens = "a tipsy file or a table of bodies",
+          .formats = {".csv", ".tipsy"},
           .best_frames = 400,
           .make = make_demo<nbody::NBody>};
 }

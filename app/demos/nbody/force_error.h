@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "app/core/frame.h"
+#include "app/core/readouts.h"
+#include "app/demos/nbody/checks.h"
+
+namespace kernelscope::nbody {
+
+/// The tree's error against the direct sum. A window takes a few bodies at a time, and shows the latest of them.
+class ForceError {
+ public:
+  void measure(Simulation& simulation, int bodies, const Frame& frame) {
+    constexpr int kFramesApart = 4;
+    if (frame.is_paced() && calls_++ % kFramesApart != 0) return;
+    const double pairs = (frame.device.is_gpu() ? 1e8 : 2e6) * (frame.is_paced() ? 1 : 200);
+    const double most = frame.is_paced() ? kKept / 16.0 : kKept;
+    const std::vector<double> errors =
+        simulation.force_errors(static_cast<int>(std::clamp(pairs / bodies, 1.0, most)), frame.seed + calls_);
+    errors_.insert(errors_.begin(), errors.begin(), errors.end());
+    errors_.resize(frame.is_paced() ? std::min(errors_.size(), kKept) : errors.size());
+  }
+
+  void add_to(Readouts& readouts) const {
+    if (errors_.empty()) return;
+    readouts.insert(readouts.end(), {{"force_error_median", "Force error, median", quantile(errors_, 0.5)},
+                                     {"force_error_p99", "99th percentile", quantile(errors_, 0.99)},
+                                     {"force_error_samples", "", static_cast<std::int64_t>(errors_.size())}});
+  }
+
+ private:
+  static constexpr std::size_t kKept = 2048;
+
+  std::vector<double> errors_;  // the latest first
+  std::uint64_t calls_ = 0;
+};
+
+}  // namespace kernelscope::nbody

@@ -1,0 +1,15 @@
+// Bodies as rows of text: mass, x, y, z, vx, vy, vz.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "kernels/nbody/body.h"
+
+namespace kernelscope {
+
+/// An id may come first, or a header may name the columns in any order, with others among them. Titles, comments and
+/// blank rows are skipped. A bad cell is an InputError with its line and column.
+std::vector<nbody::Body> decode_body_table(std::string_view text);
+
+}  // namespace kernelscope

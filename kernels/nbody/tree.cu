@@ -1,0 +1,222 @@
+#include "kernels/nbody/tree.h"
+
+#include "kernels/nbody/morton.h"
+#include "kernels/runtime/atomic.h"
+#include "kernels/runtime/for_each.h"
+
+namespace kernelscope::nbody {
+namespace {
+
+using Key = sort::Pair<std::uint64_t>;
+
+/// True for the second of the two threads that arrive, which then sees all that the first wrote.
+KS_HOST_DEVICE bool is_second_at(int& arrivals) {
+#ifdef __CUDA_ARCH__
+  __threadfence();
+  if (atomicAdd(&arrivals, 1) == 0) return false;
+  __threadfence();
+  return true;
+#else
+  return std::atomic_ref(arrivals).fetch_add(1, std::memory_order_acq_rel) != 0;
+#endif
+}
+
+/// A thread for each body climbs towards the root. At each level its range joins the neighbour whose key is more like
+/// its own; the first of the two to arrive stops, and the second sums the cell and goes on. Cell i lies between the
+/// bodies i and i + 1.
+template <typename Real>
+struct Climb {
+  const Vec4<Real>* bodies;
+  const Key* keys;
+  int count;
+  Real theta;
+  Vec4<Real>* sorted;
+  int* order;
+  std::uint8_t* group_sizes;
+  int* arrivals;
+  Links* links;
+  Cell<Real>* cells;
+  Box<Real>* boxes;
+  Branch* root;
+
+  /// Equal keys are told apart by their places.
+  [[nodiscard]] KS_HOST_DEVICE bool joins_rightwards(int first, int last) const {
+    if (first == 0 || last == count - 1) return first == 0;
+    const std::uint64_t to_left = keys[first - 1].key ^ keys[first].key;
+    const std::uint64_t to_right = keys[last].key ^ keys[last + 1].key;
+    return to_left != to_right ? to_right < to_left : (last ^ (last + 1)) < (first ^ (first - 1));
+  }
+
+  [[nodiscard]] KS_HOST_DEVICE Cell<Real> cell_of(Branch branch) const {
+    return branch < 0 ? Cell<Real>{sorted[~branch], {0, 0, 0, sorted[~branch].w}, {}} : cells[branch];
+  }
+  [[nodiscard]] KS_HOST_DEVICE Box<Real> box_of(Branch branch) const {
+    return branch < 0 ? Box<Real>::around(sorted[~branch]) : boxes[branch];
+  }
+
+  KS_HOST_DEVICE void sum(int index, const Links& halves) const {
+    const Cell<Real> left = cell_of(halves.left);
+    const Cell<Real> right = cell_of(halves.right);
+    const Real mass = left.squares.w + right.squares.w;
+    const Real share = mass > 0 ? right.squares.w / mass : 0;
+    const Vec3<Real> apart = right.centre.xyz() - left.centre.xyz();
+    const Vec3<Real> weighed = apart * (share * (1 - share));
+    const Vec3<Real> centre = left.centre.xyz() + (apart * share);
+    const Vec3<Real> squares = mix(left.squares.xyz(), right.squares.xyz(), share) + (weighed * apart);
+    const Vec3<Real> products = mix(left.products.xyz(), right.products.xyz(), share) +
+                                Vec3<Real>{weighed.y * apart.z, weighed.z * apart.x, weighed.x * apart.y};
+
+    const Box<Real> box = box_of(halves.left).joined(box_of(halves.right));
+    const Vec3<Real> sides = box.high.xyz() - box.low.xyz();
+    const Real longest = std::fmax(std::fmax(sides.x, sides.y), sides.z);
+    const Real reach =
+        mass > 0 && longest > 0 ? (longest / theta) + length(box.low.xyz() + (sides / Real{2}) - centre) : 0;
+    cells[index] = {with_w(centre, reach * reach), with_w(squares, mass),
+                    with_w(products, Real(1.5) * (squares.x + squares.y + squares.z))};
+    boxes[index] = box;
+  }
+
+  KS_HOST_DEVICE void mark_group(int first, int last) const {
+    if (last - first < kMostInGroup) group_sizes[first] = static_cast<std::uint8_t>(last - first + 1);
+  }
+
+  KS_HOST_DEVICE void operator()(std::size_t index) const {
+    order[index] = static_cast<int>(keys[index].value);
+    sorted[index] = bodies[keys[index].value];
+    int first = static_cast<int>(index);
+    int last = first;
+    Branch branch = ~first;
+    while (last - first < count - 1) {
+      const bool is_left_half = joins_rightwards(first, last);
+      const int parent = is_left_half ? last : first - 1;
+      (is_left_half ? links[parent].left : links[parent].right) = branch;
+      (is_left_half ? links[parent].first : links[parent].last) = is_left_half ? first : last;
+      if (!is_second_at(arrivals[parent])) return;
+      const Links halves = links[parent];
+      sum(parent, halves);
+      branch = parent;
+      first = halves.first;
+      last = halves.last;
+      if (last - first < kMostInGroup) continue;
+      mark_group(first, parent);
+      mark_group(parent + 1, last);
+    }
+    mark_group(first, last);
+    *root = branch;
+  }
+};
+
+template <typename Real>
+struct OutlineCell {
+  static constexpr int kEdges = 12;
+
+  const Links* links;
+  const Box<Real>* boxes;
+  int most_bodies;
+  float scale;
+  Vec3f shift;
+  int* outlined;
+  std::span<LineSegment> lines;
+
+  KS_HOST_DEVICE void draw(Branch cell) const {
+    constexpr Rgba8 kLight{40, 255, 170, 22};
+    const std::size_t first = std::size_t{kEdges} * atomic_add(*outlined, 1);
+    if (first + kEdges > lines.size()) return;
+    const Box<Real> box = boxes[cell];
+    const auto corner = [&](int bits) {
+      const Vec3<Real> place{(bits & 1 ? box.high : box.low).x, (bits & 2 ? box.high : box.low).y,
+                             (bits & 4 ? box.high : box.low).z};
+      return LineEnd{(place.template as<float>() * scale) + shift, Rgba8{kLight}};
+    };
+    for (int bits = 0, edge = 0; bits < 8; ++bits) {
+      for (int axis = 1; axis < 8; axis *= 2) {
+        if ((bits & axis) == 0) lines[first + edge++] = {corner(bits), corner(bits | axis)};
+      }
+    }
+  }
+
+  KS_HOST_DEVICE void operator()(std::size_t index) const {
+    const Links halves = links[index];
+    const int split = static_cast<int>(index);
+    if (halves.last - halves.first < most_bodies) return;
+    if (halves.left >= 0 && split - halves.first < most_bodies) draw(halves.left);
+    if (halves.right >= 0 && halves.last - split <= most_bodies) draw(halves.right);
+  }
+};
+
+}  // namespace
+
+template <typename Real>
+Tree<Real>::Tree(Device device, int count)
+    : device_(device),
+      count_(count),
+      core_(device, 6),
+      keys_(device, count),
+      sorter_(device, count),
+      sorted_(device, count),
+      order_(device, count),
+      group_sizes_(device, count),
+      arrivals_(device, count),
+      links_(device, count),
+      cells_(device, count),
+      boxes_(device, count),
+      root_(device, 1),
+      interactions_(device, 1),
+      outlined_(device, 1) {
+  core_.fill_with_byte(0);
+}
+
+template <typename Real>
+void Tree<Real>::build(const Vec4<Real>* bodies, Real theta) {
+  const int samples = std::min(count_, kCoreSamples);
+  for_each(device_, "tree core", std::size_t{3} * samples,
+           FindCore<Real>{bodies, count_ / samples, samples, core_.data()});
+  for_each(device_, "tree keys", count_, MakeKey<Real>{bodies, core_.data(), keys_.data()});
+  sorter_.start(Kernel::kTuned, keys_.data());
+  sorter_.finish();
+  group_sizes_.fill_with_byte(0);
+  arrivals_.fill_with_byte(0);
+  interactions_.fill_with_byte(0);
+  for_each(
+      device_, "tree cells", count_,
+      Climb<Real>{bodies, sorter_.pairs().data(), count_, theta, sorted_.data(), order_.data(), group_sizes_.data(),
+                  arrivals_.data(), links_.data(), cells_.data(), boxes_.data(), root_.data()});
+}
+
+template <typename Real>
+void Tree<Real>::add_pulls(Kernel kernel, const PullJob<Real>& job, Share share) {
+  const Walk<Real> walk{sorted_.data(),
+                        order_.data(),
+                        cells_.data(),
+                        boxes_.data(),
+                        links_.data(),
+                        root_.data(),
+                        group_sizes_.data(),
+                        job.pulls,
+                        interactions_.data(),
+                        job.softening_squared,
+                        static_cast<int>(share.first_of(count_)),
+                        static_cast<int>(share.end_of(count_))};
+  if (walk.first == walk.end) return;
+  if (kernel == Kernel::kSimple) {
+    walk_simply(device_, walk);
+  } else if (!device_.is_gpu()) {
+    walk_on_cpu(walk);
+  } else if constexpr (kBuiltWithCuda) {
+    walk_tuned(walk, job.wants_energy);
+  }
+}
+
+template <typename Real>
+void Tree<Real>::outline(float scale, Vec3f shift, std::span<LineSegment> lines) {
+  constexpr int kSpare = 3;  // cells are seldom full
+  const int most_bodies = std::max(kSpare * OutlineCell<Real>::kEdges * count_ / static_cast<int>(lines.size()), 2);
+  outlined_.fill_with_byte(0);
+  for_each(device_, "tree outline", count_ - 1,
+           OutlineCell<Real>{links_.data(), boxes_.data(), most_bodies, scale, shift, outlined_.data(), lines});
+}
+
+template class Tree<float>;
+template class Tree<double>;
+
+}  // namespace kernelscope::nbody

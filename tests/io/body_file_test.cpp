@@ -1,0 +1,90 @@
+#include "app/io/body_file.h"
+
+#include <bit>
+
+#include "app/io/body_table.h"
+#include "app/io/tipsy.h"
+#include "tests/support/files.h"
+
+namespace kernelscope {
+namespace {
+
+using testing::ElementsAre;
+using testing::ElementsAreArray;
+
+TEST(BodyTable, ReadsTheSameHoweverItWasSaved) {
+  const std::vector<double> expected{1.5, 1, 2, 3, 4, 5, 6, 0, -0.25, 0, 0, 0, 0, 2e-3};
+  for (const char* text :
+       {"1.5 1 2 3 4 5 6\n0 -0.25 0 0 0 0 0.002\n", "  1.5   1 2\t3 4 5 6  # the sun\n\n0 -.25 0 0 0 0 +2E-3",
+        "1.5\t1\t2\t3\t4\t5\t6\r\n0 -0.25 0 0 0 0 2.0D-03\r\n",
+        "1.5\t\t1\t2\t3\t4\t5\t6\r0\t-0.25\t\t0\t0\t0\t0\t2e-3\r",
+        "\xEF\xBB\xBF"
+        "1.5, 1, 2, 3, 4, 5, 6,\n,,,,,,\n0, -0.25, 0, 0, 0, 0, 0.002,\n",
+        "1,5;1;2;3;4;5;6\n0;-0,25;0;0;0;0;0,002\n", "1,5 1 2 3 4 5 6\n0 -0,25 0 0 0 0 0,002\n",
+        "Two bodies, run 3 of 2024\n2\n7 1.5 1 2 3 4 5 6\n8 0 -0.25 0 0 0 0 0.002\n",
+        "Sun 1.5 1 2 3 4 5 6\nProbe 0 -0.25 0 0 0 0 0.002\n",
+        "My system;;\n\nName;VZ;Vy;v_x;Z;Y;X;Mass (kg);note\nThe "
+        "Sun;6;5;4;3;2;1;1,5;hot\nProbe;0,002;0;0;0;0;-0,25;0\n",
+        "# columns: x y z vx vy vz m\n# made today\n1 2 3 4 5 6 1.5\n-0.25 0 0 0 0 0.002 0\n",
+        "x [au] y [au] z [au] vx vy vz mass\n1 2 3 4 5 6 1.5\n-0.25 0 0 0 0 0.002 0\n",
+        ",mass,x,y,z,vx,vy,vz\n0,1.5,1,2,3,4,5,6\n1,0,-0.25,0,0,0,0,0.002\n",
+        "\"mass\" \"x\" \"y\" \"z\" \"vx\" \"vy\" \"vz\"\n\"1\" 1.5 1 2 3 4 5 6\n\"2\" 0 -0.25 0 0 0 0 0.002\n",
+        "id\tmass\tx\ty\tz\tvx\tvy\tvz\nThe Sun\t1.5\t1\t2\t3\t4\t5\t6\nA probe\t0\t-0.25\t0\t0\t0\t0\t0.002\n"}) {
+    EXPECT_THAT(table_of(decode_body_table(text)).cells, ElementsAreArray(expected)) << text;
+  }
+}
+
+TEST(BodyTable, NamesABadCellAndDropsNoRow) {
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"1 2 x 4 5 6 7\n1 2 3 4 5 6 7\n", "line 1, column 3: \"x\" is not a finite number"},
+           {"1 2 3 4 5 6 7\n\n1 2 3 nan 5 6 7\n", "line 3, column 4"},
+           {"1,2,3,4,5,6,7\n1,2,3,4,5,6,1e999\n", "line 2, column 7"},
+           {"1,2,3,4,5,6,7\n#N/A,2,3,4,5,6,7\n", "line 2, column 1"},
+           {"1,2,3,4,5,6,7\n1,2,,4,5,6,7\n", "line 2, column 3: \"\" is empty where y"},
+           {"1 2 3 4 5 6 7\n1 2 3 4 5 6\n", "line 2, column 7"},
+           {"1 2 3 4 5 6 7\n1 2 3 4 5 6 7 8\n", "line 2, column 8"},
+           {"1 2 3 4 5 6 7\nthe end\n", "line 2, column 1"},
+           {"mass,x,y,z,vx,vy,vz\na,b,c,d,e,f,g\n1,2,3,4,5,6,7\n", "line 2, column 1"},
+           {"-1 2 3 4 5 6 7\n", "negative mass"},
+           {"1 2 3 4 5 6\n", "line 1 has 6 columns"},
+           {"mass,x,y,z,vx,vy\n1,2,3,4,5,6\n", "no column called vz"},
+           {"1.000;2;3;4;5;6;7\n", "thousands"},
+           {"mass x y z vx vy vz\n", "no rows"}}) {
+    EXPECT_THAT([&] { decode_body_table(text); }, refuses_with(cause)) << text;
+  }
+}
+
+/// One particle of each kind, whose floats count up from 1.
+std::string tipsy(bool is_big_endian, bool is_padded) {
+  std::vector<std::uint32_t> words{0, 0, 3, 3, 1, 1, 1};
+  if (is_padded) words.push_back(0xBAD);
+  for (int i = 1; i <= 12 + 9 + 11; ++i) words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(i)));
+  std::string bytes;
+  for (const std::uint32_t word : words) {
+    for (int byte = 0; byte < 4; ++byte) bytes += static_cast<char>(word >> (8 * (is_big_endian ? 3 - byte : byte)));
+  }
+  return bytes;
+}
+
+TEST(Tipsy, ReadsEveryKindInEitherOrderAndWritesItBackTheSame) {
+  for (const std::string& bytes : {tipsy(false, true), tipsy(true, true), tipsy(false, false)}) {
+    const std::vector<nbody::Body> bodies = decode_tipsy(bytes);
+    EXPECT_THAT(table_of(bodies).cells,
+                ElementsAre(1, 2, 3, 4, 5, 6, 7, 13, 14, 15, 16, 17, 18, 19, 22, 23, 24, 25, 26, 27, 28));
+    EXPECT_EQ(encode_tipsy(bodies, 0, 0, bytes), bytes);
+    EXPECT_EQ(table_of(decode_tipsy(encode_tipsy(bodies, 1, 0.1, ""))).cells, table_of(bodies).cells);
+  }
+}
+
+TEST(Tipsy, RefusesCountsThatDisagree) {
+  std::string bytes = tipsy(true, true);
+  EXPECT_THAT([&] { decode_tipsy(bytes.substr(0, bytes.size() - 8)); }, refuses_with("take 160 bytes, but it has 152"));
+  EXPECT_THAT([&] { decode_tipsy(bytes + "more"); }, refuses_with("but it has 164"));
+  bytes.replace(36, 2, "\x7F\xC0");
+  EXPECT_THAT([&] { decode_tipsy(bytes); }, refuses_with("the x of body 1 is nan"));
+  bytes[11] = 4;
+  EXPECT_THAT([&] { decode_tipsy(bytes); }, refuses_with("counts 4 in all"));
+}
+
+}  // namespace
+}  // namespace kernelscope
