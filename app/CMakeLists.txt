@@ -7,7 +7,8 @@ embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}"
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp demos/*/*.cpp)
 add_library(kernelscope_app STATIC ${sources} "${embedded_source}")
 # None of this is hot, and full optimisation would double its time to compile.
-file(GLOB cold_sources core/*.cpp gl/*.cpp modes/*.cpp ui/*.cpp demos/live/*.cpp)
+file(GLOB cold_sources core/*.cpp gl/*.cpp modes/*.cpp ui/*.cpp demos/live/*.cpp demos/compute/*.cpp demos/raytracer/*.cpp)
+list(FILTER cold_sources EXCLUDE REGEX "/(sheet|sort_keys|reduce_input)\\.cpp$")
 set_property(SOURCE ${cold_sources} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 # Parsing these anew for each file would take half the build.
 target_precompile_headers(kernelscope_app PRIVATE

@@ -19,6 +19,11 @@ target_compile_options(kernelscope_kernels PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-fno-semantic-interposition>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno,-fno-trapping-math,-fno-semantic-interposition,${OpenMP_CXX_FLAGS}>")
 
+# Parsing these anew for each file would take a third of the build.
+foreach(header algorithm array atomic cmath memory span stdexcept string vector)
+  target_precompile_headers(kernelscope_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+endforeach()
+
 # GCC would fuse two steps of the map into one scalar loop, ten times slower.
 set_property(SOURCE lyapunov/lyapunov_cpu.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
 

@@ -1,6 +1,7 @@
 #include "app/gl/points_viewer.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "app/gl/projection.h"
@@ -69,9 +70,8 @@ void PointsViewer::add_lines(const Canvas& canvas, const glm::mat4& projection) 
   const VertexSource ends(canvas.storage().gl_buffer(LayerKind::kLines));
   glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(LineEnd), nullptr);
   glEnableVertexAttribArray(1);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
-  glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(LineEnd),
-                        reinterpret_cast<void*>(offsetof(LineEnd, light)));
+  auto* const offset = std::bit_cast<void*>(offsetof(LineEnd, light));  // GL takes it as a pointer
+  glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(LineEnd), offset);
   lines_.use();
   lines_.set("projection", projection);
   glDrawArrays(GL_LINES, 0, 2 * canvas.layer(LayerKind::kLines).size.width);

@@ -51,6 +51,7 @@ void Twin::add_to(Readouts& readouts) const {
   if (history_.empty()) return;
   const auto [low, high] = std::ranges::minmax(history_);
   std::vector<float> decades;
+  decades.reserve(history_.size());
   for (const double distance : history_) decades.push_back(static_cast<float>(std::log10(distance / low)));
   readouts.push_back(
       {"", fmt::format("From {:.0e} to {:.0e}, log scale", low, high), decades, "", Readout::Tint::kBlue});
