@@ -28,6 +28,9 @@ endforeach()
 set_property(SOURCE lyapunov/lyapunov_cpu.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
 
 if(KERNELSCOPE_HAS_CUDA)
+  # Quotients and roots within two roundings take a third off a path's time. Watertightness needs neither.
+  set_property(SOURCE raytracer/raytracer.cu raytracer/raytracer_tuned.cu raytracer/probe.cu PROPERTY
+    COMPILE_OPTIONS -prec-div=false -prec-sqrt=false -ftz=true)
   # Line information lets ncu and compute-sanitizer name source lines.
   target_compile_options(kernelscope_kernels PUBLIC
     "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo>")

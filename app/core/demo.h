@@ -98,6 +98,8 @@ struct DemoInfo {
   std::filesystem::path plugin{};  // filled in by the host
   /// Whether it works on the last two files that it loaded. It pairs a lone one with itself.
   bool takes_pair = false;
+  /// For files that are slow to read. A window calls it on another thread, and then load(), while it holds the result.
+  std::shared_ptr<const void> (*preload)(const std::filesystem::path& file) = nullptr;
 };
 
 template <typename T>

@@ -17,6 +17,12 @@ struct Baseline {
   std::function<void()> run;
 };
 
+/// A fact about a case besides its time.
+struct Figure {
+  std::string key;  // snake_case
+  double value;
+};
+
 class Workload {
  public:
   Workload() = default;
@@ -35,6 +41,8 @@ class Workload {
   [[nodiscard]] virtual bool is_timed_by_wall_clock() const { return false; }
   /// Whether the simple kernel is other code than the tuned one, and so a baseline for it.
   [[nodiscard]] virtual bool has_simple_kernel() const { return true; }
+  /// After verify().
+  [[nodiscard]] virtual std::vector<Figure> figures() const { return {}; }
 };
 
 /// A named workload, built only if it is chosen.

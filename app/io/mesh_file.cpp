@@ -44,18 +44,6 @@ std::string encode_obj(const Mesh& mesh) {
   return text;
 }
 
-/// Version 5.2 hangs on the first of these, and aborts on the second.
-void require_safe_for_assimp(std::string_view ply) {
-  constexpr std::string_view kEnd = "\nend_header";
-  const std::size_t end = ply.find(kEnd);
-  if (end == std::string_view::npos || ply.find('\n', end + 1) == std::string_view::npos)
-    throw InputError("the PLY's header has no end");
-  if (ply.substr(end + kEnd.size()).starts_with("\n\n") &&
-      ply.substr(0, end).find("format binary") != std::string_view::npos) {
-    throw InputError("Assimp misreads a binary PLY whose data starts with the byte 10; save it as text");
-  }
-}
-
 void append_part(const aiMesh& part, Mesh& mesh) {
   const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
   const auto vector_of = [](const aiVector3D& vector) { return Vec3f{vector.x, vector.y, vector.z}; };
@@ -73,6 +61,19 @@ void append_part(const aiMesh& part, Mesh& mesh) {
 
 bool is_mesh_extension(std::string_view extension) { return extension == ".ply" || extension == ".obj"; }
 
+void require_ply_for_assimp(std::string_view ply) {
+  constexpr std::string_view kEnd = "\nend_header";
+  const std::size_t end = ply.find(kEnd);
+  if (end == std::string_view::npos || ply.find('\n', end + 1) == std::string_view::npos)
+    throw InputError("the PLY's header has no end");
+  if (ply.substr(0, end).find("element tristrips") != std::string_view::npos)
+    throw InputError("Assimp misreads a PLY of triangle strips; save it with faces");
+  if (ply.substr(end + kEnd.size()).starts_with("\n\n") &&
+      ply.substr(0, end).find("format binary") != std::string_view::npos) {
+    throw InputError("Assimp misreads a binary PLY whose data starts with the byte 10; save it as text");
+  }
+}
+
 std::string encode_mesh(const Mesh& mesh, std::string_view extension) {
   if (!is_mesh_extension(extension)) throw InputError("a mesh is written as .ply or .obj");
   return extension == ".ply" ? encode_ply(mesh) : encode_obj(mesh);
@@ -81,7 +82,7 @@ std::string encode_mesh(const Mesh& mesh, std::string_view extension) {
 Mesh decode_mesh(std::string_view bytes, std::string_view extension) {
   Mesh mesh;
   if (bytes == encode_mesh(mesh, extension)) return mesh;  // Assimp refuses an empty one
-  if (extension == ".ply") require_safe_for_assimp(bytes);
+  if (extension == ".ply") require_ply_for_assimp(bytes);
   Assimp::Importer importer;
   const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), aiProcess_ValidateDataStructure,
                                                      std::string(extension.substr(1)).c_str());

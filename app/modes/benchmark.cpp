@@ -23,6 +23,7 @@ struct Result {
   Work work;
   Timing timing;
   std::vector<std::pair<std::string, double>> baselines_ms;
+  std::vector<Figure> figures;
 
   [[nodiscard]] double rate() const { return 1000 * work.amount / timing.median_ms; }
 };
@@ -40,7 +41,10 @@ Result measure(const Case& chosen, Device device, const Options& options) {
   const std::unique_ptr<Workload> workload = chosen.build();
   Checks checks(Checks::Coverage::kSample, options.setup.seed);
   workload->verify(options.kernel, checks);
-  Result result{.name = chosen.name, .verdict = verdict_on(chosen.name, checks), .work = workload->work()};
+  Result result{.name = chosen.name,
+                .verdict = verdict_on(chosen.name, checks),
+                .work = workload->work(),
+                .figures = workload->figures()};
   if (result.verdict == Verdict::kWrong) return result;  // a wrong kernel gets no time to be proud of
 
   const Device clock = workload->is_timed_by_wall_clock() ? Device::cpu() : device;
@@ -60,6 +64,8 @@ Json json_of(const Result& result) {
   const auto timed = [&](double figure) { return has_time ? Json(figure) : Json(); };
   Json baselines = Json::object();
   for (const auto& [name, milliseconds] : result.baselines_ms) baselines[name] = milliseconds;
+  Json figures = Json::object();
+  for (const auto& [key, value] : result.figures) figures[key] = value;
   return {{"case", result.name},
           {"median_ms", timed(result.timing.median_ms)},
           {"lower_quartile_ms", timed(result.timing.lower_quartile_ms)},
@@ -68,7 +74,8 @@ Json json_of(const Result& result) {
           {"rate", timed(result.rate())},
           {"unit", fmt::format("{}/s", result.work.unit)},
           {"verified", result.verdict == Verdict::kNotChecked ? Json("not checked") : Json(has_time)},
-          {"baselines_ms", baselines}};
+          {"baselines_ms", baselines},
+          {"figures", figures}};
 }
 
 void print_row(const Result& result) {
@@ -83,6 +90,8 @@ void print_row(const Result& result) {
   fmt::print("{:<27}{:>10}  {:<24}{:<13}{}\n", result.name, format_milliseconds(result.timing.median_ms),
              format_rate(result.rate(), result.work.unit),
              result.verdict == Verdict::kVerified ? "verified" : "not checked", baselines);
+  for (const auto& [key, value] : result.figures)
+    fmt::print("  {} {}{}", key, format_number(value), key == result.figures.back().key ? "\n" : ",");
 }
 
 /// For a demo with no workload of its own: whole steps, on a canvas that is not shared with GL.

@@ -9,6 +9,7 @@
 #include "app/demos/demo_table.h"
 #include "app/io/file.h"
 #include "app/io/picture_file.h"
+#include "app/io/scene_file.h"
 #include "app/modes/headless.h"
 
 namespace kernelscope {
@@ -29,6 +30,7 @@ std::string_view usual_demo_for(const std::filesystem::path& path) {
   for (const std::string_view of_bodies : {".tipsy", ".csv", ".tsv", ".txt", ".dat"}) {
     if (extension == of_bodies) return "nbody";
   }
+  if (is_scene_extension(extension)) return "raytracer";
   if (extension == ".npy" || extension == ".raw") return "isosurface";
   return extension == ".cu" ? "live" : kUsualFilter;
 }
@@ -98,6 +100,27 @@ void Session::toggle_device() {
 }
 
 Notice Session::open(const std::filesystem::path& path) {
+  if (extension_of(path) == ".hdr" && runner_->info().name == "raytracer") {
+    runner_->parameters().edit("environment", std::filesystem::absolute(path).string());
+    return {.text = "Lit by " + path.string()};
+  }
+  const auto usual = std::ranges::find(demos_, usual_demo_for(path), &DemoInfo::name);
+  if (usual == demos_.end() || usual->preload == nullptr) return open_now(path);
+  if (preloading_.valid()) throw InputError(fmt::format("'{}' is still loading", opening_.string()));
+  opening_ = path;
+  preloading_ = std::async(std::launch::async, usual->preload, path);
+  return {.text = "Loading " + path.string()};
+}
+
+std::optional<Notice> Session::finish_opening() {
+  if (!preloading_.valid() || preloading_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return std::nullopt;
+  preloaded_ = preloading_.get();
+  is_stuck_ = false;
+  return open_now(opening_);
+}
+
+Notice Session::open_now(const std::filesystem::path& path) {
   const std::string_view usual = usual_demo_for(path);
   const auto other = std::ranges::find(demos_, usual, &DemoInfo::name);
   const bool suits_another = other != demos_.end() && other->opens != runner_->info().opens;
@@ -107,7 +130,8 @@ Notice Session::open(const std::filesystem::path& path) {
   };
   if (extension_of(path) == ".json") {
     start(load_preset(path), machine_);
-  } else if (suits_another && (usual == "live" || usual == "align" || runner_->info().opens.empty())) {
+  } else if (suits_another &&
+             (usual == "live" || usual == "align" || usual == "raytracer" || runner_->info().opens.empty())) {
     start_other();
   } else {
     try {
@@ -187,6 +211,7 @@ std::optional<Notice> Session::execute(const Command& command) {
 }
 
 std::optional<Notice> Session::step(Size view, double seconds) {
+  const std::optional<Notice> opened = finish_opening();
   if (is_stuck_) return std::nullopt;
   const bool advances = !is_paused_ || std::exchange(owes_step_, false);
   if (advances) time_ += is_paused_ ? kFrameSeconds : std::min(seconds, kLongestFrameSeconds);
@@ -205,7 +230,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
   }
   last_good_ = runner_->setup();
   // After the step, so that the canvas and the settings belong together.
-  return std::exchange(owes_verify_, false) ? std::optional(verify()) : std::nullopt;
+  return std::exchange(owes_verify_, false) ? std::optional(verify()) : opened;
 }
 
 void Session::recover() {

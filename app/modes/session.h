@@ -1,6 +1,7 @@
 // The state behind the window: which demo runs where, and whether it is paused. It knows nothing of GLFW or ImGui.
 #pragma once
 
+#include <future>
 #include <map>
 #include <memory>
 #include <optional>
@@ -36,6 +37,8 @@ class Session {
   void toggle_device();
   void move_to_cpu();
   Notice open(const std::filesystem::path& path);
+  Notice open_now(const std::filesystem::path& path);
+  std::optional<Notice> finish_opening();
   Notice verify();
   void recover();
 
@@ -48,6 +51,9 @@ class Session {
   std::map<std::string, Setup> left_behind_;  // each demo as the user left it
   std::vector<Setting> lowered_for_cpu_;      // to put back on the GPU
   std::optional<Setup> last_good_;
+  std::filesystem::path opening_;
+  std::future<std::shared_ptr<const void>> preloading_;
+  std::shared_ptr<const void> preloaded_;  // kept, so that coming back to its demo is quick too
   Performance performance_;
   Readouts readouts_;
   double time_ = 0;

@@ -205,8 +205,10 @@ class WindowLoop {
 
 ExitStatus run_window(const Options& options) {
   // A bad file or a missing device is reported before a window flashes up.
-  static_cast<void>(Runner(find_demo(options.setup.demo), std::make_unique<DeviceStorage>(Device::cpu()), options.setup,
-                           Sizes::kToSuitDevice));
+  const DemoInfo& demo = find_demo(options.setup.demo);
+  const bool preloads = demo.preload != nullptr && options.setup.files.size() == 1;
+  const std::shared_ptr<const void> held = preloads ? demo.preload(options.setup.files.front()) : nullptr;
+  static_cast<void>(Runner(demo, std::make_unique<DeviceStorage>(Device::cpu()), options.setup, Sizes::kToSuitDevice));
   static_cast<void>(requested_device(options.machine));
   WindowLoop loop(options);
   loop.run();

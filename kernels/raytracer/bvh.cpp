@@ -1,52 +1,54 @@
-#include "kernels/raytracer/bvh.h"
-
 #include <algorithm>
-#include <cstddef>
+#include <bit>
 #include <span>
 #include <utility>
+
+#include "kernels/raytracer/hierarchy.h"
+#include "kernels/runtime/atomic.h"
+#include "kernels/runtime/buffer.h"
 
 namespace kernelscope::raytracer {
 namespace {
 
-constexpr int kBins = 16;
+constexpr int kMostBins = 16;
 /// Of visiting a node, where testing a shape costs 1.
-constexpr float kNodeCost = 1;
-/// From here on nodes are halved, which fits 2^24 more shapes into the depth that is left.
-constexpr int kMaxHeuristicDepth = kMaxBvhDepth - 24;
+constexpr float kNodeCost = 0.7F;
+/// From here on nodes are halved, which fits any scene into the depth that is left.
+constexpr int kMaxHeuristicDepth = kMaxBvhDepth - std::countr_zero(unsigned{kMostShapes});
 /// Shapes are told apart by x, y, z and size. The last lets a floor leave the small things that stand on it.
 constexpr int kKeys = 4;
-
-struct Bounds {
-  Vec3f low{kFar, kFar, kFar};
-  Vec3f high{-kFar, -kFar, -kFar};
-
-  void include(const Bounds& other) {
-    low = {lesser(low.x, other.low.x), lesser(low.y, other.low.y), lesser(low.z, other.low.z)};
-    high = {greater(high.x, other.high.x), greater(high.y, other.high.y), greater(high.z, other.high.z)};
-  }
-  [[nodiscard]] float half_area() const {
-    const Vec3f sides = high - low;
-    return (sides.x * sides.y) + (sides.y * sides.z) + (sides.z * sides.x);
-  }
-};
-
-Bounds bounds_of(const Shape& shape) {
-  if (shape.kind == ShapeKind::kTriangle) {
-    Bounds bounds{shape.a, shape.a};
-    bounds.include({shape.b, shape.b});
-    bounds.include({shape.c, shape.c});
-    return bounds;
-  }
-  const Vec3f reach = shape.kind == ShapeKind::kSphere ? Vec3f{1, 1, 1} * shape.radius()
-                                                       : magnitudes(shape.out_of_box({shape.b.x, shape.b.y, 0})) +
-                                                             magnitudes(shape.out_of_box({0, 0, shape.b.z}));
-  return {shape.a - reach, shape.a + reach};
-}
+constexpr std::size_t kFewestForTask = 4096;
 
 struct Item {
-  Bounds bounds;
-  std::array<float, kKeys> keys;
-  std::size_t shape;
+  Vec3f low;
+  int shape;
+  Vec3f high;
+  float size;
+
+  [[nodiscard]] Bounds bounds() const { return Bounds::between(low, high); }
+  [[nodiscard]] Vec4f keys() const { return with_w(low + high, size); }
+};
+
+/// Spreads each key's range over the bins.
+struct Binning {
+  int bins;
+  std::array<float, kKeys> lowest{};
+  std::array<float, kKeys> scale{};
+
+  Binning(std::size_t items, const Bounds& keys) : bins(static_cast<int>(std::min<std::size_t>(items + 1, kMostBins))) {
+    constexpr float kJustUnder = 0.9999F;
+    constexpr float kLeastRange = 1e-30F;
+    lowest = std::bit_cast<std::array<float, kKeys>>(keys.low);
+    scale = std::bit_cast<std::array<float, kKeys>>(keys.high - keys.low);
+    for (float& range : scale) range = range > kLeastRange ? kJustUnder * static_cast<float>(bins) / range : 0;
+  }
+
+  [[nodiscard]] std::array<int, kKeys> bins_of(const Item& item) const {
+    const auto keys = std::bit_cast<std::array<float, kKeys>>(item.keys());
+    std::array<int, kKeys> found{};
+    for (int key = 0; key < kKeys; ++key) found[key] = static_cast<int>((keys[key] - lowest[key]) * scale[key]);
+    return found;
+  }
 };
 
 struct Group {
@@ -57,112 +59,123 @@ struct Group {
     bounds.include(other.bounds);
     count += other.count;
   }
-  /// A ray meets a box in proportion to its area.
   [[nodiscard]] float cost() const { return bounds.half_area() * static_cast<float>(count); }
 };
 
 struct Split {
   int key = 0;
-  float lowest = 0;
-  float range = 0;
   int last_left_bin = 0;
   float cost = kFar;
-
-  [[nodiscard]] int bin_of(const Item& item) const {
-    return std::min(static_cast<int>((item.keys[key] - lowest) / range * kBins), kBins - 1);
-  }
 };
 
-Split best_split_by(int key, std::span<const Item> items) {
-  Split split{.key = key, .lowest = kFar};
-  float highest = -kFar;
+Split best_split(std::span<const Item> items, const Binning& binning) {
+  std::array<std::array<Group, kKeys>, kMostBins> bins;
   for (const Item& item : items) {
-    split.lowest = lesser(split.lowest, item.keys[key]);
-    highest = greater(highest, item.keys[key]);
+    const Group one{item.bounds(), 1};
+    const std::array<int, kKeys> found = binning.bins_of(item);
+    for (int key = 0; key < kKeys; ++key) bins[found[key]][key].include(one);
   }
-  split.range = highest - split.lowest;
-  if (split.range <= 0) return split;
-
-  std::array<Group, kBins> bins;
-  for (const Item& item : items) bins[split.bin_of(item)].include({item.bounds, 1});
-  std::array<Group, kBins> from_bin_on = bins;
-  for (int bin = kBins - 2; bin > 0; --bin) from_bin_on[bin].include(from_bin_on[bin + 1]);
-  // The first and the last bin are never empty, so neither side is.
-  Group left;
-  for (int bin = 0; bin + 1 < kBins; ++bin) {
-    if (bins[bin].count == 0) continue;
-    left.include(bins[bin]);
-    const float cost = left.cost() + from_bin_on[bin + 1].cost();
-    if (cost < split.cost) {
-      split.cost = cost;
-      split.last_left_bin = bin;
+  Split best;
+  for (int key = 0; key < kKeys; ++key) {
+    std::array<float, kMostBins> cost_after{};
+    Group right;
+    for (int bin = binning.bins - 1; bin > 0; --bin) {
+      right.include(bins[bin][key]);
+      cost_after[bin - 1] = right.count > 0 ? right.cost() : kFar;
+    }
+    Group left;  // the first bin is never empty
+    for (int bin = 0; bin + 1 < binning.bins; ++bin) {
+      left.include(bins[bin][key]);
+      if (const float cost = left.cost() + cost_after[bin]; cost < best.cost) best = {key, bin, cost};
     }
   }
-  return split;
+  return best;
 }
 
-/// Moves the left child's items to the front and counts them; 0 if they are better off as one leaf.
-std::size_t divide(std::span<Item> items, const Bounds& bounds, int depth) {
-  Split best;
-  if (items.size() > 1 && depth < kMaxHeuristicDepth) {
-    for (int key = 0; key < kKeys; ++key) {
-      const Split split = best_split_by(key, items);
-      if (split.cost < best.cost) best = split;
-    }
+/// Finds `bounds`, moves the left child's items to the front and counts them; 0 if they are better off as one leaf.
+KS_WIDE_SIMD std::size_t divide(std::span<Item> items, int depth, Bounds& bounds) {
+  Bounds all;
+  Bounds keys;
+  for (const Item& item : items) {
+    all.include(item.bounds());
+    keys.include({item.keys(), item.keys()});
   }
-  const float saving = ((static_cast<float>(items.size()) - kNodeCost) * bounds.half_area()) - best.cost;
+  bounds = all;
+  if (items.size() == 1) return 0;
+  const Binning binning(items.size(), keys);
+  const Split best = depth < kMaxHeuristicDepth ? best_split(items, binning) : Split();
+  const float saving = ((static_cast<float>(items.size()) - kNodeCost) * all.half_area()) - best.cost;
   if (items.size() <= kMaxLeafShapes && saving <= 0) return 0;
   if (best.cost == kFar) return items.size() / 2;
-  const auto right =
-      std::ranges::partition(items, [&](const Item& it) { return best.bin_of(it) <= best.last_left_bin; });
+  const auto right = std::ranges::partition(
+      items, [&](const Item& item) { return binning.bins_of(item)[best.key] <= best.last_left_bin; });
   return items.size() - right.size();
 }
 
 struct Subtree {
   Bounds bounds;
-  int link;
+  int link = 0;
+  int depth = 0;
 };
 
-/// `first` is the place of `items` among all of them.
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than kMaxBvhDepth
-Subtree grow(Bvh& bvh, std::span<Item> items, std::size_t first, int depth) {
-  bvh.depth = std::max(bvh.depth, depth);
-  Bounds bounds;
-  for (const Item& item : items) bounds.include(item.bounds);
-  const std::size_t left_count = divide(items, bounds, depth);
-  if (left_count == 0) return {bounds, leaf_link(static_cast<int>(first), static_cast<int>(items.size()))};
+class Builder {
+ public:
+  explicit Builder(std::span<Item> items) : items_(items), nodes_(Device::cpu(), items.size()) {}
 
-  const std::size_t index = bvh.nodes.size();
-  bvh.nodes.emplace_back();
-  const auto [left, left_link] = grow(bvh, items.first(left_count), first, depth + 1);
-  const auto [right, right_link] = grow(bvh, items.subspan(left_count), first + left_count, depth + 1);
-  bvh.nodes[index] = {{left.low.x, right.low.x, left.high.x, right.high.x},
-                      {left.low.y, right.low.y, left.high.y, right.high.y},
-                      {left.low.z, right.low.z, left.high.z, right.high.z},
-                      left_link,
-                      right_link};
-  return {bounds, static_cast<int>(index)};
-}
+  // NOLINTNEXTLINE(misc-no-recursion): no deeper than kMaxBvhDepth
+  Subtree grow(std::size_t first, std::size_t count, int depth) {
+    Bounds bounds;
+    const std::size_t left_count = divide(items_.subspan(first, count), depth, bounds);
+    if (left_count == 0) return {bounds, leaf_link(static_cast<int>(first), static_cast<int>(count)), depth};
+
+    const int index = atomic_add(node_count_, 1);
+    Subtree left;
+    Subtree right;
+    if (count < kFewestForTask) {
+      left = grow(first, left_count, depth + 1);
+      right = grow(first + left_count, count - left_count, depth + 1);
+    } else {
+#pragma omp task shared(left)
+      left = grow(first, left_count, depth + 1);
+      right = grow(first + left_count, count - left_count, depth + 1);
+#pragma omp taskwait
+    }
+    const auto sides = [&](float Vec4f::* axis) {
+      return Vec4f{left.bounds.low.*axis, right.bounds.low.*axis, left.bounds.high.*axis, right.bounds.high.*axis};
+    };
+    nodes_.data()[index] = {sides(&Vec4f::x), sides(&Vec4f::y), sides(&Vec4f::z), left.link, right.link};
+    return {bounds, index, std::max(left.depth, right.depth)};
+  }
+
+  [[nodiscard]] std::span<const BvhNode> nodes() const { return nodes_.span().first(node_count_); }
+
+ private:
+  std::span<Item> items_;
+  Buffer<BvhNode> nodes_;
+  int node_count_ = 0;
+};
 
 }  // namespace
 
 Bvh build_bvh(std::vector<Shape>& shapes) {
-  std::vector<Item> items;
-  items.reserve(shapes.size());
-  for (const Shape& shape : shapes) {
-    const Bounds bounds = bounds_of(shape);
-    const Vec3f centre = mix(bounds.low, bounds.high, 0.5F);
-    items.push_back({bounds, {centre.x, centre.y, centre.z, largest(bounds.high - bounds.low)}, items.size()});
+  if (shapes.empty()) return {};
+  std::vector<Item> items(shapes.size());
+#pragma omp parallel for
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const Bounds bounds = bounds_of(shapes[i]);
+    items[i] = {bounds.low.xyz(), static_cast<int>(i), bounds.high.xyz(), largest(bounds.sides())};
   }
+  Builder builder(items);
+  Subtree root;
+#pragma omp parallel
+#pragma omp single nowait
+  root = builder.grow(0, items.size(), 0);
 
-  Bvh bvh;
-  if (!items.empty()) bvh.root = grow(bvh, items, 0, 0).link;
-
-  std::vector<Shape> ordered;
-  ordered.reserve(shapes.size());
-  for (const Item& item : items) ordered.push_back(shapes[item.shape]);
+  std::vector<Shape> ordered(shapes.size());
+#pragma omp parallel for
+  for (std::size_t i = 0; i < items.size(); ++i) ordered[i] = shapes[items[i].shape];
   shapes = std::move(ordered);
-  return bvh;
+  return {{builder.nodes().begin(), builder.nodes().end()}, root.link, root.depth, root.bounds};
 }
 
 }  // namespace kernelscope::raytracer

@@ -1,9 +1,8 @@
-// A binary bounding volume hierarchy: its layout, its builder and its traversal.
+// A binary bounding volume hierarchy: its layout, and the simple traversal.
 #pragma once
 
 #include <array>
 #include <bit>
-#include <vector>
 #if defined(__SSE__) && !defined(__CUDA_ARCH__)
 #include <xmmintrin.h>
 #endif
@@ -13,9 +12,12 @@
 namespace kernelscope::raytracer {
 
 /// No leaf lies deeper, so a traversal's stack has a fixed size.
-inline constexpr int kMaxBvhDepth = 48;
-inline constexpr int kLeafCountBits = 3;
+inline constexpr int kMaxBvhDepth = 64;
+inline constexpr int kLeafCountBits = 2;
 inline constexpr int kMaxLeafShapes = (1 << kLeafCountBits) - 1;
+
+/// More than the rounding of a box's test and a triangle's, as a share of the distance.
+inline constexpr float kSlack = 1e-6F;
 
 /// A link is a node's index or, if negative, a run of shapes.
 KS_HOST_DEVICE constexpr int leaf_link(int first, int count) { return ~((first << kLeafCountBits) | count); }
@@ -29,18 +31,15 @@ struct alignas(16) BvhNode {
   int left, right;
 };
 
-struct Bvh {
-  std::vector<BvhNode> nodes;
-  int root = leaf_link(0, 0);
-  int depth = 0;
-};
-
-/// Splits by the surface area heuristic, and reorders `shapes` so that each leaf is a run of them.
-Bvh build_bvh(std::vector<Shape>& shapes);
-
 inline constexpr int kNoShape = -1;
 
-struct Hit {
+/// A traversal tells one of these what it tests.
+struct NoCount {
+  KS_HOST_DEVICE void count_node() const {}
+  KS_HOST_DEVICE void count_shape() const {}
+};
+
+struct alignas(8) Hit {
   float distance = kFar;
   int shape = kNoShape;
 };
@@ -51,12 +50,14 @@ struct Spans {
 };
 
 #if defined(__SSE__) && !defined(__CUDA_ARCH__)
-/// The slab test, on the four planes of an axis at once.
-KS_HOST_DEVICE inline Spans spans_of(const BvhNode& node, Vec3f origin, Vec3f inverse, float reach) {
+/// The slab test of boxes grown by `slack`, on the four planes of an axis at once.
+KS_HOST_DEVICE inline Spans spans_of(const BvhNode& node, Vec3f origin, Vec3f inverse, float slack, float reach) {
   __m128 entry = _mm_setzero_ps();
   __m128 exit = _mm_set1_ps(reach);
   const auto narrow = [&](const Vec4f& sides, float from, float scale) {
-    const __m128 at = _mm_mul_ps(_mm_sub_ps(_mm_load_ps(&sides.x), _mm_set1_ps(from)), _mm_set1_ps(scale));
+    const __m128 at = _mm_mul_ps(
+        _mm_sub_ps(_mm_load_ps(&sides.x), _mm_setr_ps(from + slack, from + slack, from - slack, from - slack)),
+        _mm_set1_ps(scale));
     const __m128 high = _mm_movehl_ps(at, at);
     entry = _mm_max_ps(entry, _mm_min_ps(at, high));
     exit = _mm_min_ps(exit, _mm_max_ps(at, high));
@@ -68,11 +69,13 @@ KS_HOST_DEVICE inline Spans spans_of(const BvhNode& node, Vec3f origin, Vec3f in
 }
 #else
 /// The slab test.
-KS_HOST_DEVICE inline Spans spans_of(const BvhNode& node, Vec3f origin, Vec3f inverse, float reach) {
+KS_HOST_DEVICE inline Spans spans_of(const BvhNode& node, Vec3f origin, Vec3f inverse, float slack, float reach) {
   Spans spans{0, 0, reach, reach};
   const auto narrow = [&](Vec4f sides, float from, float scale) {
-    const Vec4f at{(sides.x - from) * scale, (sides.y - from) * scale, (sides.z - from) * scale,
-                   (sides.w - from) * scale};
+    const float low = from + slack;
+    const float high = from - slack;
+    const Vec4f at{(sides.x - low) * scale, (sides.y - low) * scale, (sides.z - high) * scale,
+                   (sides.w - high) * scale};
     spans = {greater(spans.left_entry, lesser(at.x, at.z)), greater(spans.right_entry, lesser(at.y, at.w)),
              lesser(spans.left_exit, greater(at.x, at.z)), lesser(spans.right_exit, greater(at.y, at.w))};
   };
@@ -96,10 +99,29 @@ struct BvhView {
   const BvhNode* nodes = nullptr;
   const Shape* shapes = nullptr;
   int root = leaf_link(0, 0);
+  float extent = 0;  // the largest size of any coordinate
 
-  [[nodiscard]] KS_HOST_DEVICE Hit closest_hit(const Ray& ray) const { return traverse<false>(ray, kFar); }
-  [[nodiscard]] KS_HOST_DEVICE bool is_blocked(const Ray& ray, float reach) const {
-    return traverse<true>(ray, reach).shape != kNoShape;
+  /// Stops at the first hit within `reach` if `any_will_do`. Boxes and shapes have a loop each, so that the lanes of a
+  /// warp test their shapes together.
+  template <typename Counter = NoCount>
+  [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach, bool any_will_do,
+                                            Counter&& counter = {}) const {
+    const Vec3f inverse = reciprocal(ray.direction);
+    const Sight sight(ray);
+    Hit hit{reach, kNoShape};
+    std::array<int, kMaxBvhDepth> links;
+    Stack stack{links.data()};
+    for (int link = root; link != kFinished; link = stack.pop()) {
+      link = descend(link, ray.origin, inverse, hit.distance, stack, counter);
+      const int end = leaf_first(link) + leaf_count(link);
+      for (int index = leaf_first(link); index < end; ++index) {
+        Fetched<Shape> shape = shapes[index];
+        counter.count_shape();
+        if (const float distance = distance_to(shape, sight); distance < hit.distance) hit = {distance, index};
+      }
+      if (any_will_do && hit.shape != kNoShape) break;
+    }
+    return hit;
   }
 
  private:
@@ -115,13 +137,15 @@ struct BvhView {
   };
 
   /// Follows the nearer child down to a leaf, and leaves the farther ones on the stack.
-  KS_HOST_DEVICE int descend(int link, Vec3f origin, Vec3f inverse, float reach, Stack& stack) const {
-    constexpr float kRounding = 1.000001F;  // keeps a ray from slipping past a box that it touches
+  template <typename Counter>
+  KS_HOST_DEVICE int descend(int link, Vec3f origin, Vec3f inverse, float reach, Stack& stack, Counter& counter) const {
+    const float slack = kSlack * (extent + largest(magnitudes(origin)));
     while (link >= 0) {
       Fetched<BvhNode> node = nodes[link];
-      const Spans spans = spans_of(node, origin, inverse, reach);
-      const bool meets_left = spans.left_entry <= spans.left_exit * kRounding;
-      const bool meets_right = spans.right_entry <= spans.right_exit * kRounding;
+      counter.count_node();
+      const Spans spans = spans_of(node, origin, inverse, slack, reach);
+      const bool meets_left = spans.left_entry <= spans.left_exit;
+      const bool meets_right = spans.right_entry <= spans.right_exit;
       if (meets_left && meets_right) {
         const bool left_first = spans.left_entry <= spans.right_entry;
         stack.push(left_first ? node.right : node.left);
@@ -133,26 +157,6 @@ struct BvhView {
       }
     }
     return link;
-  }
-
-  /// Boxes and shapes have a loop each, so that the lanes of a warp test their shapes together.
-  template <bool kAnyHitWillDo>
-  [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach) const {
-    const Vec3f inverse = reciprocal(ray.direction);
-    Hit hit{reach, kNoShape};
-    std::array<int, kMaxBvhDepth> links;
-    Stack stack{links.data()};
-    for (int link = root; link != kFinished; link = stack.pop()) {
-      link = descend(link, ray.origin, inverse, hit.distance, stack);
-      const int end = leaf_first(link) + leaf_count(link);
-      for (int index = leaf_first(link); index < end; ++index) {
-        Fetched<Shape> shape = shapes[index];
-        const float distance = distance_to(shape, ray);
-        if (distance < hit.distance) hit = {distance, index};
-      }
-      if (kAnyHitWillDo && hit.shape != kNoShape) break;
-    }
-    return hit;
   }
 };
 

@@ -14,14 +14,14 @@ constexpr std::int64_t kMaxSamples = 1 << 24;
 constexpr std::int64_t kMaxPathsPerLaunch = 1 << 25;
 constexpr std::int64_t kMaxSamplesPerLaunch = 64;
 
-void trace(Device device, [[maybe_unused]] Kernel kernel, const Pass& pass, [[maybe_unused]] unsigned* next_job) {
-  if constexpr (kBuiltWithCuda) {
-    if (device.is_gpu() && kernel == Kernel::kTuned) {
-      trace_tuned(device, pass, next_job);
-      return;
-    }
+void trace(Device device, Kernel kernel, const Pass& pass, [[maybe_unused]] unsigned* next_job) {
+  if (kernel == Kernel::kSimple) {
+    trace_simple(device, pass);
+  } else if (!device.is_gpu()) {
+    trace_on_cpu(pass);
+  } else if constexpr (kBuiltWithCuda) {
+    trace_tuned(device, pass, next_job);
   }
-  trace_simple(device, pass);
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ double Film::expose(Kernel kernel, const DeviceScene& scene, const Shot& shot, s
   const std::int64_t end = std::min(start + slices, kMaxSamples * kPhases);
   Pass pass{.scene = scene.view(),
             .lens = shot.lens,
-            .max_bounces = shot.bounces,
+            .rules = {shot.bounces, shot.sampling},
             .seed = static_cast<std::uint32_t>(Random(shot.seed).bits()),
             .film = pixels_.data(),
             .size = size_};

@@ -6,7 +6,7 @@
 
 #include "kernels/raytracer/interleave.h"
 #include "kernels/raytracer/lens.h"
-#include "kernels/raytracer/scene.h"
+#include "kernels/raytracer/path.h"
 #include "kernels/runtime/buffer.h"
 #include "kernels/runtime/image.h"
 
@@ -17,6 +17,7 @@ struct Shot {
   Lens lens;
   int bounces = 0;  // the most surfaces that light may scatter from
   std::uint64_t seed = 1;
+  Sampling sampling = Sampling::kBoth;
 };
 
 /// Progress is counted in slices: a slice is one sample for the pixels of one phase, so kPhases make a whole sample.

@@ -31,7 +31,12 @@ KS_HOST_DEVICE inline Vec3f magnitudes(Vec3f v) { return {std::abs(v.x), std::ab
 /// Finite even for 0, so that a ray along a box's face never computes 0 times infinity.
 KS_HOST_DEVICE inline float reciprocal(float value) {
   constexpr float kTiny = 1e-20F;
-  return 1 / std::copysign(greater(std::abs(value), kTiny), value);
+  const float divisor = std::copysign(greater(std::abs(value), kTiny), value);
+#ifdef __CUDA_ARCH__
+  return __fdividef(1, divisor);  // within two roundings, which the tests of boxes allow for
+#else
+  return 1 / divisor;
+#endif
 }
 KS_HOST_DEVICE inline Vec3f reciprocal(Vec3f v) { return {reciprocal(v.x), reciprocal(v.y), reciprocal(v.z)}; }
 
@@ -53,10 +58,11 @@ inline constexpr int kFlatShaded = -1;
 struct alignas(16) Shape {
   Vec3f a;
   ShapeKind kind = ShapeKind::kSphere;
+  bool is_one_sided = false;  // a triangle that rays pass from behind
   Vec3f b;
   int material = 0;
   Vec3f c;
-  int first_normal = kFlatShaded;  // of a smooth triangle's three
+  int first_normal = kFlatShaded;  // of a smooth or textured triangle's three, and of their places in a texture
 
   [[nodiscard]] KS_HOST_DEVICE float radius() const { return b.x; }
   [[nodiscard]] KS_HOST_DEVICE Vec3f into_box(Vec3f v) const {
@@ -94,31 +100,79 @@ KS_HOST_DEVICE inline float distance_to_box(const Shape& box, const Ray& ray) {
   return entry <= exit ? first_ahead(entry, exit) : kFar;
 }
 
-/// Where a ray crosses a triangle's plane: at a + u (b - a) + v (c - a).
-struct Crossing {
-  float distance, u, v;
+/// Axes whose z is a given unit vector, by the branchless method of Duff and others.
+class Basis {
+ public:
+  KS_HOST_DEVICE explicit Basis(Vec3f z) : z_(z) {
+    const float sign = std::copysign(1.0F, z.z);
+    const float scale = -1 / (sign + z.z);
+    const float shear = z.x * z.y * scale;
+    x_ = {1 + (sign * z.x * z.x * scale), sign * shear, -sign * z.x};
+    y_ = {shear, sign + (z.y * z.y * scale), -z.y};
+  }
+
+  [[nodiscard]] KS_HOST_DEVICE Vec3f to_local(Vec3f v) const { return {along(v, x_), along(v, y_), along(v, z_)}; }
+  [[nodiscard]] KS_HOST_DEVICE Vec3f to_world(Vec3f v) const { return (x_ * v.x) + (y_ * v.y) + (z_ * v.z); }
+
+ private:
+  /// Rounds alike wherever it is inlined, which Sight relies on.
+  KS_HOST_DEVICE static float along(Vec3f v, Vec3f axis) {
+#ifdef __CUDA_ARCH__
+    return fmaf(v.z, axis.z, fmaf(v.y, axis.y, __fmul_rn(v.x, axis.x)));
+#else
+    return dot(v, axis);
+#endif
+  }
+
+  Vec3f x_, y_, z_;
 };
 
-/// Möller and Trumbore's method. A ray in the plane gives infinities or NaN, which no caller accepts.
-KS_HOST_DEVICE inline Crossing cross_plane(const Shape& triangle, const Ray& ray) {
-  const Vec3f edge_b = triangle.b - triangle.a;
-  const Vec3f edge_c = triangle.c - triangle.a;
-  const Vec3f from_a = ray.origin - triangle.a;
-  const Vec3f across_c = cross(ray.direction, edge_c);
-  const Vec3f across_b = cross(from_a, edge_b);
-  const float scale = 1 / dot(edge_b, across_c);
-  return {dot(edge_c, across_b) * scale, dot(from_a, across_c) * scale, dot(ray.direction, across_b) * scale};
-}
+/// A ray that tests triangles by looking along itself, after Woop, Benthin and Wald. A corner is seen at the same place
+/// from each of its triangles, and an edge's test only changes sign between its two, so no ray slips between them.
+class Sight {
+ public:
+  KS_HOST_DEVICE explicit Sight(const Ray& ray) : ray_(ray), basis_(ray.direction) {}
 
-KS_HOST_DEVICE inline float distance_to_triangle(const Shape& triangle, const Ray& ray) {
-  const Crossing at = cross_plane(triangle, ray);
-  return at.u >= 0 && at.v >= 0 && at.u + at.v <= 1 && at.distance > 0 ? at.distance : kFar;
-}
+  [[nodiscard]] KS_HOST_DEVICE const Ray& ray() const { return ray_; }
+
+  /// In proportion to the barycentric coordinates; all are negative for a hit on the front, and positive on the back.
+  [[nodiscard]] KS_HOST_DEVICE Vec3f corner_weights(const Shape& triangle) const {
+    const Vec3f a = seen(triangle.a);
+    const Vec3f b = seen(triangle.b);
+    const Vec3f c = seen(triangle.c);
+    return {side_of(b, c), side_of(c, a), side_of(a, b)};
+  }
+
+  [[nodiscard]] KS_HOST_DEVICE float distance_to(const Shape& triangle) const {
+    const Vec3f weights = corner_weights(triangle);
+    if (largest(weights) > 0 && (smallest(weights) < 0 || triangle.is_one_sided)) return kFar;
+    // Seen edge on, this is NaN.
+    const float distance = dot(weights, Vec3f{seen(triangle.a).z, seen(triangle.b).z, seen(triangle.c).z}) /
+                           (weights.x + weights.y + weights.z);
+    return distance > 0 ? distance : kFar;
+  }
+
+ private:
+  [[nodiscard]] KS_HOST_DEVICE Vec3f seen(Vec3f corner) const { return basis_.to_local(corner - ray_.origin); }
+
+  /// A fused multiply-add would round the two products differently.
+  KS_HOST_DEVICE static float side_of(Vec3f from, Vec3f to) {
+#ifdef __CUDA_ARCH__
+    return __fmul_rn(from.x, to.y) - __fmul_rn(from.y, to.x);
+#else
+    return (from.x * to.y) - (from.y * to.x);
+#endif
+  }
+
+  Ray ray_;
+  Basis basis_;
+};
 
 /// To the first point of either face that lies ahead; kFar if there is none.
-KS_HOST_DEVICE inline float distance_to(const Shape& shape, const Ray& ray) {
-  if (shape.kind == ShapeKind::kTriangle) return distance_to_triangle(shape, ray);
-  return shape.kind == ShapeKind::kSphere ? distance_to_sphere(shape, ray) : distance_to_box(shape, ray);
+KS_HOST_DEVICE inline float distance_to(const Shape& shape, const Sight& sight) {
+  if (shape.kind == ShapeKind::kTriangle) return sight.distance_to(shape);
+  return shape.kind == ShapeKind::kSphere ? distance_to_sphere(shape, sight.ray())
+                                          : distance_to_box(shape, sight.ray());
 }
 
 /// The unit normal on the outside, or front, at a point of the surface.

@@ -77,8 +77,6 @@ KnownScene glass_knot() {
   constexpr int kSides = 6;
   Scene scene{.sky = Sky::uniform(kLight)};
   add_knot(scene, kHeight, kSegments, kSides, scene.add({.color = kWhite, .finish = Finish::kGlass}));
-  // Shading normals do not conserve energy.
-  for (Shape& shape : scene.shapes) shape.first_normal = kFlatShaded;
   return {"glass mesh vanishes", scene, shot_from(kViewAngle, kWide), kLight.as<double>()};
 }
 
@@ -114,6 +112,32 @@ KnownScene floor_under_panel() {
           tinted(4 / std::numbers::pi * sine * std::atan(sine))};
 }
 
+/// The last scene, but of triangles and at another scale: acne would darken it.
+KnownScene floor_under_lamps(float scale) {
+  KnownScene known = floor_under_panel();
+  known.name += scale < 1 ? ", tiny" : ", huge";
+  known.scene.shapes.erase(known.scene.shapes.begin());
+  known.scene.add_panel({0.3F, 0, 0.1F}, (kZ + kX) * 2, (kX - kZ) * 2, 0);
+  for (Shape& shape : known.scene.shapes) {
+    for (Vec3f* part : {&shape.a, &shape.b, &shape.c}) *part = *part * scale;
+  }
+  known.shot.lens.eye = known.shot.lens.eye * scale;
+  return known;
+}
+
+/// A glowing room, askew, in a sky so bright that one leak would show.
+KnownScene dark_room() {
+  constexpr float kDazzling = 1e9F;
+  KnownScene known = glowing_room(kEnoughBounces);
+  known.name = "closed room in a dazzling sky";
+  known.scene.sky = Sky::uniform(kWhite * kDazzling);
+  const Basis askew(normalize(Vec3f{1, 2, 3}));
+  for (Shape& shape : known.scene.shapes) {
+    for (Vec3f* corner : {&shape.a, &shape.b, &shape.c}) *corner = askew.to_world(*corner);
+  }
+  return known;
+}
+
 KnownScene rough_floor(const std::string& name, Finish finish) {
   constexpr float kRadius = 1.2F;
   constexpr float kRoughness = 0.3F;
@@ -144,6 +168,9 @@ std::vector<KnownScene> known_scenes() {
       {"mirror vanishes", ball_in_sky({.color = kWhite, .finish = Finish::kMetal}), wide, kLight.as<double>()},
       {"glass ball vanishes", ball_in_sky({.color = kWhite, .finish = Finish::kGlass}), wide, kLight.as<double>()},
       glass_knot(),
+      floor_under_lamps(1e-3F),
+      floor_under_lamps(1e4F),
+      dark_room(),
       glass_slab(),
       glowing_room(2),
       glowing_room(kEnoughBounces),

@@ -24,9 +24,10 @@ struct Sky {
   }
 };
 
-/// In proportion to how often paths aim at a shape. Glowing boxes are found by chance alone.
-KS_HOST_DEVICE inline float light_power(const Shape& shape, Vec3f emission) {
-  if (shape.kind == ShapeKind::kBox) return 0;
+/// In proportion to how often paths aim at a shape. Glowing boxes and textures are found by chance alone.
+KS_HOST_DEVICE inline float light_power(const Shape& shape, const Material& material) {
+  if (shape.kind == ShapeKind::kBox || material.glow_texture != kNoTexture) return 0;
+  const Vec3f emission = material.emission;
   const float area =
       shape.kind == ShapeKind::kSphere ? 4 * kPi * square(shape.radius()) : length(shape.area_normal()) / 2;
   return area * (emission.x + emission.y + emission.z);
@@ -47,13 +48,13 @@ KS_HOST_DEVICE inline Vec3f aim_at(const Shape& light, Vec3f from, const Draw& d
 }
 
 /// The density, in solid angle, of aim_at() giving a ray that meets the light at `distance`; 0 on its dark side.
-KS_HOST_DEVICE inline float aim_density(const Shape& light, const Ray& ray, float distance) {
+KS_HOST_DEVICE inline float aim_density(const Shape& light, bool glows_behind, const Ray& ray, float distance) {
   if (light.kind == ShapeKind::kSphere) {
     const float depth = cone_depth(light, ray.origin);
     return depth > 0 ? 1 / (2 * kPi * depth) : 0;
   }
   const float seen_area = -dot(light.area_normal(), ray.direction) / 2;
-  return seen_area > 0 ? square(distance) / seen_area : 0;
+  return seen_area > 0 || (glows_behind && seen_area < 0) ? square(distance) / std::abs(seen_area) : 0;
 }
 
 struct Light {
@@ -83,9 +84,10 @@ struct LightsView {
   }
 
   /// Of picking `shape` and then aiming `ray` at it.
-  [[nodiscard]] KS_HOST_DEVICE float density(const Shape& shape, Vec3f emission, const Ray& ray, float distance) const {
-    const float power = light_power(shape, emission);
-    return power > 0 ? power / total_power * aim_density(shape, ray, distance) : 0;
+  [[nodiscard]] KS_HOST_DEVICE float density(const Shape& shape, const Material& material, const Ray& ray,
+                                             float distance) const {
+    const float power = light_power(shape, material);
+    return power > 0 ? power / total_power * aim_density(shape, material.glows_behind, ray, distance) : 0;
   }
 };
 

@@ -6,12 +6,13 @@
 
 #include "kernels/raytracer/geometry.h"
 #include "kernels/raytracer/sampler.h"
+#include "kernels/raytracer/texture.h"
 
 namespace kernelscope::raytracer {
 
 enum class Finish : std::uint8_t {
   kDiffuse,  // Lambertian
-  kGlossy,   // diffuse under a clear coat
+  kGlossy,   // diffuse under a clear coat, blended with metal
   kMetal,
   kGlass,
 };
@@ -21,10 +22,17 @@ inline constexpr float kGlassIndex = 1.5F;
 struct alignas(16) Material {
   Vec3f color;
   Finish finish = Finish::kDiffuse;
-  Vec3f emission;       // radiance, from the outside or front only
+  bool glows_behind = false;
+  Vec3f emission;       // radiance, from the outside or front
   float roughness = 0;  // GGX's alpha; a metal with none is a mirror
   Vec3f tile_color;
   float tile_size = 0;  // of a chequerboard of the two colours in x and z; 0 for none
+  float metalness = 0;
+  float coat = 0.04F;  // its reflectance, head on
+  float index = kGlassIndex;
+  int color_texture = kNoTexture;
+  int glow_texture = kNoTexture;
+  int finish_texture = kNoTexture;  // as in glTF: green scales the root of the roughness, and blue the metalness
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f color_at(Vec3f point) const {
     if (tile_size == 0) return color;
@@ -48,13 +56,15 @@ struct Scattering {
 /// A material at one point, seen from one direction.
 class Bsdf {
  public:
-  KS_HOST_DEVICE Bsdf(const Material& material, Vec3f point, Vec3f viewer, bool is_outside)
-      : color_(material.color_at(point)),
+  KS_HOST_DEVICE Bsdf(const Material& material, Vec3f viewer, bool is_outside)
+      : color_(material.color),
         viewer_(viewer),
         alpha_(greater(material.roughness, kMinRoughness)),
+        metalness_(material.finish == Finish::kMetal ? 1 : material.metalness),
+        coat_(material.coat),
+        ratio_(is_outside ? 1 / material.index : material.index),
         finish_(material.finish),
-        is_sharp_(finish_ == Finish::kGlass || (finish_ == Finish::kMetal && material.roughness == 0)),
-        is_outside_(is_outside) {}
+        is_sharp_(finish_ == Finish::kGlass || (metalness_ == 1 && material.roughness == 0)) {}
 
   /// Whether light goes only in exact directions, so that aiming at a lamp is useless.
   [[nodiscard]] KS_HOST_DEVICE bool is_sharp() const { return is_sharp_; }
@@ -71,7 +81,7 @@ class Bsdf {
     if (finish_ == Finish::kMetal) return {reflected, visible};
 
     const float chance = reflection_chance();
-    const float through_coat = 1 - fresnel(viewer_.z).x;
+    const float through_coat = (1 - metalness_) * (1 - coat_reflectance());
     return {reflected + (color_ * (lambert * through_coat)), (chance * visible) + ((1 - chance) * lambert)};
   }
 
@@ -90,22 +100,24 @@ class Bsdf {
  private:
   /// Narrower lobes are beyond single precision.
   static constexpr float kMinRoughness = 0.002F;
-  static constexpr float kCoatReflectance = 0.04F;
   /// More than the coat's share of the light, since reflections of bright things are noisy.
   static constexpr float kMinCoatChance = 0.25F;
   static constexpr float kMaxCoatChance = 0.875F;
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f mirrored() const { return {-viewer_.x, -viewer_.y, viewer_.z}; }
 
-  /// Schlick's approximation.
+  /// Schlick's approximation: the share of the way from the head-on reflectance to 1.
+  KS_HOST_DEVICE static float grazing(float cosine) { return square(square(1 - cosine)) * (1 - cosine); }
+
   [[nodiscard]] KS_HOST_DEVICE Vec3f fresnel(float cosine) const {
-    const Vec3f head_on = finish_ == Finish::kMetal ? color_ : Vec3f{1, 1, 1} * kCoatReflectance;
-    return mix(head_on, {1, 1, 1}, square(square(1 - cosine)) * (1 - cosine));
+    return mix(mix(Vec3f{coat_, coat_, coat_}, color_, metalness_), {1, 1, 1}, grazing(cosine));
   }
 
+  [[nodiscard]] KS_HOST_DEVICE float coat_reflectance() const { return coat_ + ((1 - coat_) * grazing(viewer_.z)); }
+
   [[nodiscard]] KS_HOST_DEVICE float reflection_chance() const {
-    if (finish_ != Finish::kGlossy) return finish_ == Finish::kMetal ? 1 : 0;
-    return lesser(kMinCoatChance + fresnel(viewer_.z).x, kMaxCoatChance);
+    if (finish_ == Finish::kDiffuse) return 0;
+    return metalness_ + ((1 - metalness_) * lesser(kMinCoatChance + coat_reflectance(), kMaxCoatChance));
   }
 
   /// The GGX distribution of the normals of microscopic mirrors.
@@ -128,7 +140,7 @@ class Bsdf {
 
   /// Reflects or refracts, as often as Fresnel's equations say.
   [[nodiscard]] KS_HOST_DEVICE Scattering cross_glass(float choice) const {
-    const float ratio = is_outside_ ? 1 / kGlassIndex : kGlassIndex;
+    const float ratio = ratio_;
     const float near = viewer_.z;
     const float far = std::sqrt(greater(1 - (square(ratio) * (1 - square(near))), 0));  // 0 reflects everything
     const float across = ((ratio * near) - far) / ((ratio * near) + far);
@@ -140,9 +152,11 @@ class Bsdf {
   Vec3f color_;
   Vec3f viewer_;
   float alpha_;
+  float metalness_;
+  float coat_;
+  float ratio_;  // of the index on this side to that on the other
   Finish finish_;
   bool is_sharp_;
-  bool is_outside_;
 };
 
 }  // namespace kernelscope::raytracer

@@ -14,7 +14,7 @@ namespace kernelscope::raytracer {
 struct Pass {
   SceneView scene;
   Lens lens;
-  int max_bounces = 0;
+  PathRules rules;
   std::uint32_t seed = 0;
   Vec4f* film = nullptr;  // mean radiance, and the number of samples in it
   Size size;
@@ -56,6 +56,25 @@ struct Pass {
     stored = with_w(mix(before.xyz(), sum / added, added / (before.w + added)), before.w + added);
   }
 
+  /// Follows a pixel's paths one after another.
+  template <typename View>
+  KS_HOST_DEVICE void trace_pixel(const View& bvh, unsigned job) const {
+    const Pixel pixel = pixel_of(job);
+    if (!contains(pixel)) return;
+    Vec3f sum;
+    for (int sample = 0; sample < samples; ++sample) {
+      Path path = start_path(pixel, sample);
+      for (bool goes_on = true; goes_on;) {
+        Shadow shadow;
+        goes_on = path.bounce(scene, rules, bvh.traverse(path.ray(), kFar, false), shadow);
+        if (shadow.matters() && bvh.traverse(shadow.ray, shadow.reach, true).shape == kNoShape)
+          path.add_light(shadow.light);
+      }
+      sum += path.radiance();
+    }
+    record(pixel, sum);
+  }
+
  private:
   [[nodiscard]] KS_HOST_DEVICE std::uint32_t index_of(Pixel pixel) const {
     return (static_cast<std::uint32_t>(pixel.y) * size.width) + pixel.x;
@@ -63,6 +82,7 @@ struct Pass {
 };
 
 void trace_simple(Device device, const Pass& pass);
+void trace_on_cpu(const Pass& pass);
 /// Only on a GPU. `next_job` is one word of scratch in its memory.
 void trace_tuned(Device device, const Pass& pass, unsigned* next_job);
 

@@ -4,46 +4,32 @@
 #include <cmath>
 #include <cstdint>
 
-#include "kernels/raytracer/scene.h"
+#include "kernels/raytracer/surface.h"
 
 namespace kernelscope::raytracer {
 
-/// Where a ray met a shape. Both normals are on the ray's side.
-struct Surface {
-  Vec3f point;
-  Vec3f normal;
-  Vec3f shading_normal;
-  float clearance;  // more than the rounding error of `point`
-  bool is_outside;
+/// How a path finds light. Each way alone converges to the same picture, with more noise.
+enum class Sampling : std::uint8_t { kBoth, kLights, kMaterials };
 
-  /// Starts just off the surface, so that it does not meet it again at once.
-  [[nodiscard]] KS_HOST_DEVICE Ray ray_towards(Vec3f direction) const {
-    return {point + (normal * std::copysign(clearance, dot(direction, normal))), direction};
+struct PathRules {
+  int bounces = 0;  // the most surfaces that light may scatter from
+  Sampling sampling = Sampling::kBoth;
+
+  /// The share of the light that a direction picked by a material gets. With both ways, it is Veach's power heuristic.
+  [[nodiscard]] KS_HOST_DEVICE float by_chance(float chance_density, float aimed_density) const {
+    if (chance_density == 0 || aimed_density == 0 || sampling == Sampling::kMaterials) return 1;
+    return sampling == Sampling::kLights ? 0 : 1 / (1 + square(aimed_density / chance_density));
   }
 };
 
-KS_HOST_DEVICE inline Surface surface_at(const SceneView& scene, const Shape& shape, const Ray& ray, float distance) {
-  constexpr float kRelativeClearance = 1e-5F;
-  const Vec3f point = ray.origin + (ray.direction * distance);
-  const Vec3f outward = outward_normal(shape, point);
-  const bool is_outside = dot(outward, ray.direction) < 0;
-  const Vec3f normal = is_outside ? outward : -outward;
-  const float scale = largest(magnitudes(point)) + largest(magnitudes(shape.a)) + distance;
-  Surface surface{point, normal, normal, kRelativeClearance * scale, is_outside};
-  if (shape.first_normal != kFlatShaded) {
-    const Crossing at = cross_plane(shape, ray);
-    const Vec3f* corners = scene.normals + shape.first_normal;
-    const Vec3f blend = normalize((corners[0] * (1 - at.u - at.v)) + (corners[1] * at.u) + (corners[2] * at.v));
-    const Vec3f smooth = is_outside ? blend : -blend;
-    if (dot(smooth, ray.direction) < 0) surface.shading_normal = smooth;  // near an outline it can face away
-  }
-  return surface;
-}
+/// What the camera gets unless a shape is within reach.
+struct Shadow {
+  Ray ray;
+  float reach = kFar;
+  Vec3f light;
 
-/// Light is found both by aiming at it and by chance. Veach's power heuristic gives each way its share.
-KS_HOST_DEVICE inline float credit(float density, float other_density) {
-  return 1 / (1 + square(other_density / density));
-}
+  [[nodiscard]] KS_HOST_DEVICE bool matters() const { return largest(light) > 0; }
+};
 
 class Path {
  public:
@@ -51,30 +37,34 @@ class Path {
   KS_HOST_DEVICE Path(const Ray& ray, const Sampler& sampler, float firefly_limit)
       : ray_(ray), sampler_(sampler), firefly_limit_(firefly_limit) {}
 
-  /// Follows the ray to the next surface and picks the one after. Returns false when the path has ended.
-  KS_HOST_DEVICE bool advance(const SceneView& scene, int max_bounces) {
-    const Hit hit = scene.bvh.closest_hit(ray_);
+  /// Takes in the closest hit of ray(), and picks the next ray and perhaps a `shadow` ray. Returns false if there is no
+  /// next.
+  KS_HOST_DEVICE bool bounce(const SceneView& scene, const PathRules& rules, Hit hit, Shadow& shadow) {
     if (hit.shape == kNoShape) {
-      gather(scene.sky.radiance(ray_.direction), kFar);
+      gather_sky(scene, rules);
       return false;
     }
     const Shape shape = scene.bvh.shapes[hit.shape];
-    const Material material = scene.materials[shape.material];
     const Surface surface = surface_at(scene, shape, ray_, hit.distance);
-    if (surface.is_outside && largest(material.emission) > 0) {
-      const float aimed = scene.lights.density(shape, material.emission, ray_, hit.distance);
-      gather(material.emission * (density_ > 0 ? credit(density_, aimed) : 1), firefly_limit_);
+    const Material material = material_at(scene, shape, surface);
+    if ((surface.is_outside || material.glows_behind) && largest(material.emission) > 0) {
+      const float aimed = (1 - chance_of_panorama(scene)) * scene.lights.density(shape, material, ray_, hit.distance);
+      radiance_ += counted(material.emission * rules.by_chance(density_, aimed), firefly_limit_);
     }
-    if (bounces_ == max_bounces || (largest(material.color) == 0 && material.finish == Finish::kDiffuse)) return false;
+    if (bounces_ == rules.bounces || (largest(material.color) == 0 && material.finish == Finish::kDiffuse))
+      return false;
     ++bounces_;
 
     const Basis basis(surface.shading_normal);
-    const Bsdf bsdf(material, surface.point, basis.to_local(-ray_.direction), surface.is_outside);
+    const Bsdf bsdf(material, basis.to_local(-ray_.direction), surface.is_outside);
     const Draw light_draw = sampler_.draw();
-    if (!bsdf.is_sharp() && scene.lights.count > 0) gather_from_a_light(scene, surface, basis, bsdf, light_draw);
+    if (!bsdf.is_sharp() && rules.sampling != Sampling::kMaterials)
+      shadow = aim(scene, rules, surface, basis, bsdf, light_draw);
     return scatter(surface, basis, bsdf);
   }
 
+  KS_HOST_DEVICE void add_light(Vec3f light) { radiance_ += light; }
+  [[nodiscard]] KS_HOST_DEVICE const Ray& ray() const { return ray_; }
   [[nodiscard]] KS_HOST_DEVICE Vec3f radiance() const { return radiance_; }
 
  private:
@@ -82,30 +72,56 @@ class Path {
   /// A path that carries less than this survives in proportion, and is made brighter to make up for the others.
   static constexpr float kRouletteThroughput = 0.25F;
 
-  KS_HOST_DEVICE void gather(Vec3f light, float limit) {
-    const Vec3f seen = throughput_ * light;
-    // Degenerate geometry, such as a lamp's centre on a surface, can give NaN, which would ruin its pixel for good.
-    if (!std::isfinite(seen.x + seen.y + seen.z)) return;
-    const float peak = largest(seen);
-    radiance_ += bounces_ > 1 && peak > limit ? seen * (limit / peak) : seen;
+  KS_HOST_DEVICE static float chance_of_panorama(const SceneView& scene) {
+    if (scene.panorama.pixels == nullptr) return 0;
+    return scene.lights.count > 0 ? 0.5F : 1;
   }
 
-  KS_HOST_DEVICE void gather_from_a_light(const SceneView& scene, const Surface& surface, const Basis& basis,
-                                          const Bsdf& bsdf, const Draw& draw) {
-    constexpr float kShortOfTheLight = 0.999F;
-    const Shape light = scene.bvh.shapes[scene.lights.pick(draw.choice)];
-    const Vec3f origin = surface.ray_towards(surface.normal).origin;
-    const Ray ray{origin, aim_at(light, origin, draw)};
-    if (dot(ray.direction, surface.normal) <= 0) return;
-    const float distance = distance_to(light, ray);
-    if (distance == kFar) return;
+  [[nodiscard]] KS_HOST_DEVICE Vec3f counted(Vec3f light, float limit) const {
+    const Vec3f seen = throughput_ * light;
+    // Degenerate geometry, such as a lamp's centre on a surface, can give NaN, which would ruin its pixel for good.
+    if (!std::isfinite(seen.x + seen.y + seen.z)) return {};
+    const float peak = largest(seen);
+    return bounces_ > 1 && peak > limit ? seen * (limit / peak) : seen;
+  }
 
-    const Vec3f emission = scene.materials[light.material].emission;
-    const float density = scene.lights.density(light, emission, ray, distance);
-    const Response response = bsdf.respond(basis.to_local(ray.direction));
-    if (density > 0 && response.density > 0 && !scene.bvh.is_blocked(ray, distance * kShortOfTheLight)) {
-      gather(emission * response.share * (credit(density, response.density) / density), firefly_limit_);
+  KS_HOST_DEVICE void gather_sky(const SceneView& scene, const PathRules& rules) {
+    if (scene.panorama.pixels == nullptr) {
+      radiance_ += counted(scene.sky.radiance(ray_.direction), kFar);
+      return;
     }
+    const Uv place = PanoramaView::place_of(ray_.direction);
+    const float aimed = chance_of_panorama(scene) * scene.panorama.density(ray_.direction, place);
+    radiance_ += counted(scene.panorama.radiance(place) * rules.by_chance(density_, aimed), firefly_limit_);
+  }
+
+  [[nodiscard]] KS_HOST_DEVICE Shadow aim(const SceneView& scene, const PathRules& rules, const Surface& surface,
+                                          const Basis& basis, const Bsdf& bsdf, const Draw& draw) const {
+    constexpr float kShortOfTheLight = 0.999F;
+    Shadow shadow{surface.ray_towards(surface.normal)};
+    const float chance = chance_of_panorama(scene);
+    Vec3f emission;
+    float density = 0;
+    if (draw.choice < chance) {
+      shadow.ray.direction = scene.panorama.aim(draw);
+      const Uv place = PanoramaView::place_of(shadow.ray.direction);
+      emission = scene.panorama.radiance(place);
+      density = chance * scene.panorama.density(shadow.ray.direction, place);
+    } else if (scene.lights.count > 0) {
+      const Shape light = scene.bvh.shapes[scene.lights.pick(chance > 0 ? (2 * draw.choice) - 1 : draw.choice)];
+      shadow.ray.direction = aim_at(light, shadow.ray.origin, draw);
+      const float distance = distance_to(light, Sight(shadow.ray));
+      if (distance == kFar) return shadow;
+      const Material& material = scene.materials[light.material];
+      emission = material.emission;
+      density = (1 - chance) * scene.lights.density(light, material, shadow.ray, distance);
+      shadow.reach = distance * kShortOfTheLight;
+    }
+    if (density == 0 || dot(shadow.ray.direction, surface.normal) <= 0) return shadow;
+    const Response response = bsdf.respond(basis.to_local(shadow.ray.direction));
+    shadow.light = counted(emission * response.share * ((1 - rules.by_chance(response.density, density)) / density),
+                           firefly_limit_);
+    return shadow;
   }
 
   KS_HOST_DEVICE bool scatter(const Surface& surface, const Basis& basis, const Bsdf& bsdf) {
@@ -119,9 +135,14 @@ class Path {
 
     throughput_ = throughput_ / survival;
     density_ = scattering.density;
-    ray_ = surface.ray_towards(normalize(basis.to_world(scattering.direction)));
-    // A shading normal can send a reflection into the shape.
-    return scattering.direction.z * dot(ray_.direction, surface.normal) > 0;
+    Vec3f direction = normalize(basis.to_world(scattering.direction));
+    // A shading normal can send it to the wrong side of the shape. Mirrored back, its light is not lost.
+    if (const float height = dot(direction, surface.normal); scattering.direction.z * height <= 0) {
+      direction -= surface.normal * (2 * height);
+      density_ = 0;
+    }
+    ray_ = surface.ray_towards(direction);
+    return true;
   }
 
   Ray ray_;

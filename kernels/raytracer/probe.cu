@@ -1,29 +1,87 @@
 #include "kernels/raytracer/probe.h"
-#include "kernels/runtime/for_each.h"
+
+#include "kernels/chart/paint.h"
 
 namespace kernelscope::raytracer {
 namespace {
 
+template <typename View>
 struct CastProbe {
-  BvhView bvh;
+  View bvh;
   const Probe* probes;
   Finding* findings;
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const Probe probe = probes[index];
-    findings[index] = {bvh.closest_hit(probe.ray).distance, bvh.is_blocked(probe.ray, probe.reach) ? 1.0F : 0.0F};
+    findings[index] = {bvh.traverse(probe.ray, kFar, false).distance,
+                       bvh.traverse(probe.ray, probe.reach, true).shape != kNoShape ? 1.0F : 0.0F};
   }
 };
 
+template <typename View>
+struct CastRay {
+  View bvh;
+  const Ray* rays;
+  Hit* hits;
+
+  KS_HOST_DEVICE void operator()(std::size_t index) const { hits[index] = bvh.traverse(Ray(rays[index]), kFar, false); }
+};
+
+struct StepCount {
+  int steps = 0;
+
+  KS_HOST_DEVICE void count_node() { ++steps; }
+  KS_HOST_DEVICE void count_shape() { ++steps; }
+};
+
+template <typename View>
+struct StepColor {
+  View bvh;
+  Pinhole view;
+  float most_steps;
+
+  KS_HOST_DEVICE Vec3f operator()(chart::Point pixel) const {
+    StepCount count;
+    static_cast<void>(bvh.traverse(Ray{view.pose.position, normalize(view.pose.turn(view.through(
+                                                               static_cast<int>(pixel.x), static_cast<int>(pixel.y))))},
+                                   kFar, false, count));
+    return chart::heat(static_cast<float>(count.steps) / most_steps);
+  }
+};
+
+template <typename Use>
+void with_bvh(const DeviceScene& scene, Kernel kernel, const Use& use) {
+  kernel == Kernel::kTuned ? use(scene.view().wide_bvh) : use(scene.view().bvh);
+}
+
 }  // namespace
 
-std::vector<Finding> cast_probes(const DeviceScene& scene, std::span<const Probe> probes) {
+std::vector<Finding> cast_probes(const DeviceScene& scene, Kernel kernel, std::span<const Probe> probes) {
   constexpr std::uint8_t kNanByte = 0xFF;
   const Buffer<Probe> uploaded(scene.device(), probes);
   Buffer<Finding> findings(scene.device(), probes.size());
   findings.fill_with_byte(kNanByte);
-  for_each(scene.device(), "cast_probes", probes.size(), CastProbe{scene.view().bvh, uploaded.data(), findings.data()});
+  with_bvh(scene, kernel, [&]<typename View>(const View& bvh) {
+    for_each(scene.device(), "cast_probes", probes.size(), CastProbe<View>{bvh, uploaded.data(), findings.data()});
+  });
   return findings.download();
+}
+
+void cast_rays(const DeviceScene& scene, Kernel kernel, std::span<const Ray> rays, Hit* hits) {
+  if (kernel == Kernel::kTuned && !scene.device().is_gpu()) {
+    cast_on_cpu(scene.view().wide_bvh, rays, hits);
+    return;
+  }
+  with_bvh(scene, kernel, [&]<typename View>(const View& bvh) {
+    for_each(scene.device(), "cast_rays", rays.size(), CastRay<View>{bvh, rays.data(), hits});
+  });
+}
+
+void paint_steps(const DeviceScene& scene, Kernel kernel, const Pinhole& view, float most_steps,
+                 ImageView<Rgba8> image) {
+  with_bvh(scene, kernel, [&]<typename View>(const View& bvh) {
+    chart::paint(scene.device(), "paint_steps", image, StepColor<View>{bvh, view, most_steps});
+  });
 }
 
 }  // namespace kernelscope::raytracer

@@ -1,10 +1,11 @@
-// Single rays through the BVH that pictures use, for picking and for checks.
+// Single rays through the traversals that pictures use: for picking, checks, timing and the heat map.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "kernels/raytracer/scene.h"
+#include "kernels/volume/pinhole.h"
 
 namespace kernelscope::raytracer {
 
@@ -19,6 +20,14 @@ struct Finding {
 };
 
 /// Runs on the scene's device, and waits for it.
-std::vector<Finding> cast_probes(const DeviceScene& scene, std::span<const Probe> probes);
+std::vector<Finding> cast_probes(const DeviceScene& scene, Kernel kernel, std::span<const Probe> probes);
+
+/// The closest hits. `rays` and `hits` are on the scene's device.
+void cast_rays(const DeviceScene& scene, Kernel kernel, std::span<const Ray> rays, Hit* hits);
+void cast_on_cpu(const WideBvhView& bvh, std::span<const Ray> rays, Hit* hits);
+
+/// Colours each pixel by the nodes and shapes that its camera ray tests, up to white at `most_steps`.
+void paint_steps(const DeviceScene& scene, Kernel kernel, const Pinhole& view, float most_steps,
+                 ImageView<Rgba8> image);
 
 }  // namespace kernelscope::raytracer

@@ -1,4 +1,4 @@
-// The simple path tracer: one thread a pixel, which follows its paths one after another.
+// The simple path tracer: one thread a pixel, which follows its paths one after another through the binary hierarchy.
 #include "kernels/raytracer/pass.h"
 #include "kernels/runtime/for_each.h"
 
@@ -9,16 +9,7 @@ struct TracePixel {
   Pass pass;
 
   KS_HOST_DEVICE void operator()(std::size_t job) const {
-    const Pixel pixel = pass.pixel_of(static_cast<unsigned>(job));
-    if (!pass.contains(pixel)) return;
-    Vec3f sum;
-    for (int sample = 0; sample < pass.samples; ++sample) {
-      Path path = pass.start_path(pixel, sample);
-      while (path.advance(pass.scene, pass.max_bounces)) {
-      }
-      sum += path.radiance();
-    }
-    pass.record(pixel, sum);
+    pass.trace_pixel(pass.scene.bvh, static_cast<unsigned>(job));
   }
 };
 

@@ -1,12 +1,10 @@
-// The tuned path tracer: persistent warps that regenerate their paths.
+// The tuned path tracer: persistent warps that regenerate their paths, in the hierarchy of wide_bvh.h.
 //
-// Paths differ widely in length: one leaves for the sky at once, its neighbour rattles round in glass. In the simple
-// kernel a warp waits for its longest path, sample after sample. Here the loop is over bounces instead, and a lane
-// whose path has ended starts its next sample, or claims a new pixel from a global counter, before the next bounce.
-// A pixel's samples stay in one lane and in order, so the result does not depend on who claimed what.
-//
-// The scene fits in cache, so memory is not the bound. What remains is divergence inside the BVH, where the lanes of a
-// warp visit different numbers of nodes, and the latency of each dependent node fetch.
+// Paths differ widely in length, and so do rays. In the simple kernel a warp waits for its longest ray, and then for
+// its longest path. Here all lanes share one traversal loop, whether their ray is a shadow ray or the bounce that
+// follows it. When few are still tracing, those pause while the others shade their hits, start their next sample, or
+// claim a new pixel from a global counter. A pixel's samples stay in one lane and in order, so the result does not
+// depend on who claimed what. The lanes that still stand idle in each part bound it, not memory.
 #include <algorithm>
 
 #include "kernels/raytracer/pass.h"
@@ -18,8 +16,9 @@ namespace kernelscope::raytracer {
 namespace {
 
 constexpr int kThreads = 128;
-/// Holds the kernel to 64 registers. The spills cost less than 32 warps gain by hiding one another's fetches.
-constexpr int kBlocksPerMultiprocessor = 8;
+constexpr int kBlocksPerMultiprocessor = 5;
+/// With no more lanes than this tracing, the others have waited long enough.
+constexpr int kFewTracing = 8;
 
 __device__ unsigned lanes_where(bool condition) { return __ballot_sync(kAllLanes, static_cast<int>(condition)); }
 
@@ -34,17 +33,29 @@ __device__ unsigned claim_job(unsigned asking, unsigned* next_job) {
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kernel(Pass pass, unsigned* next_job) {
   Pixel pixel;
   Vec3f sum;
-  Path path;
   int sample = 0;
+  Path path;
+  Vec3f unless_blocked;
+  WideTraversal traversal({}, 0, false);
+  WideTraversal::Stack stack;
   bool has_pixel = false;
-  bool has_path = false;
+  bool goes_on = false;  // the path has a ray to trace, or a hit to shade
+  bool is_tracing = false;
   bool is_retired = false;
 
-  // Retired lanes stay in the loop, so that the votes are the whole warp's and bring it together before each bounce.
+  // Retired lanes stay in the loop, so that the votes are the whole warp's and bring it together.
   while (lanes_where(is_retired) != kAllLanes) {
+    Shadow shadow;
+    if (!is_tracing && goes_on) goes_on = path.bounce(pass.scene, pass.rules, traversal.hit(), shadow);
+    const bool has_ended = !is_tracing && !goes_on && !shadow.matters();
+    if (has_ended && has_pixel) {
+      sum += path.radiance();
+      has_pixel = ++sample < pass.samples;
+      if (!has_pixel) pass.record(pixel, sum);
+    }
+
     const bool needs_pixel = !has_pixel && !is_retired;
-    const unsigned asking = lanes_where(needs_pixel);
-    if (asking != 0) {
+    if (const unsigned asking = lanes_where(needs_pixel); asking != 0) {
       const unsigned job = claim_job(asking, next_job);
       if (needs_pixel) {
         pixel = pass.pixel_of(job);
@@ -54,15 +65,26 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kern
         sample = 0;
       }
     }
-    if (has_pixel && !has_path) path = pass.start_path(pixel, sample);
-    __syncwarp();
-
-    has_path = has_pixel && path.advance(pass.scene, pass.max_bounces);
-    if (has_pixel && !has_path) {
-      sum += path.radiance();
-      has_pixel = ++sample < pass.samples;
-      if (!has_pixel) pass.record(pixel, sum);
+    if (has_ended && has_pixel) {
+      path = pass.start_path(pixel, sample);
+      goes_on = true;
     }
+    if (!is_tracing && has_pixel) {
+      traversal = WideTraversal(shadow.matters() ? shadow.ray : path.ray(), shadow.matters() ? shadow.reach : kFar,
+                                shadow.matters());
+      unless_blocked = shadow.light;
+      is_tracing = true;
+    }
+
+    do {
+      if (is_tracing)
+        is_tracing = traversal.step(pass.scene.wide_bvh.nodes, pass.scene.wide_bvh.shapes, stack, NoCount());
+      if (!is_tracing && traversal.any_will_do()) {
+        if (traversal.hit().shape == kNoShape) path.add_light(unless_blocked);
+        traversal = WideTraversal(path.ray(), kFar, false);
+        is_tracing = goes_on;
+      }
+    } while (__popc(lanes_where(is_tracing)) > kFewTracing);
   }
 }
 

@@ -75,7 +75,7 @@ Bracket hit_triangle(const Shape& triangle, const Line& line, double hair) {
   const std::array corners{Vec3d{}, triangle.b.as<double>() - first, triangle.c.as<double>() - first};
   const Vec3d normal = cross(corners[1], corners[2]);
   const double speed = dot(normal, line.direction);
-  if (speed == 0) return {kMiss, kMiss};
+  if (speed == 0 || (speed > 0 && triangle.is_one_sided)) return {kMiss, kMiss};
   const double distance = -dot(normal, line.origin) / speed;
   const double slack = hair * length(normal) / std::abs(speed);
   if (distance + slack < 0) return {kMiss, kMiss};

@@ -82,22 +82,4 @@ KS_HOST_DEVICE inline Vec3f on_cap(float depth, const Draw& draw) {
   return on_circle(std::sqrt(greater(drop * (2 - drop), 0)), draw.v, 1 - drop);
 }
 
-/// Axes whose z is a given unit vector, by the branchless method of Duff and others.
-class Basis {
- public:
-  KS_HOST_DEVICE explicit Basis(Vec3f z) : z_(z) {
-    const float sign = std::copysign(1.0F, z.z);
-    const float scale = -1 / (sign + z.z);
-    const float shear = z.x * z.y * scale;
-    x_ = {1 + (sign * z.x * z.x * scale), sign * shear, -sign * z.x};
-    y_ = {shear, sign + (z.y * z.y * scale), -z.y};
-  }
-
-  [[nodiscard]] KS_HOST_DEVICE Vec3f to_local(Vec3f v) const { return {dot(v, x_), dot(v, y_), dot(v, z_)}; }
-  [[nodiscard]] KS_HOST_DEVICE Vec3f to_world(Vec3f v) const { return (x_ * v.x) + (y_ * v.y) + (z_ * v.z); }
-
- private:
-  Vec3f x_, y_, z_;
-};
-
 }  // namespace kernelscope::raytracer

@@ -38,25 +38,36 @@ void Scene::add_panel(Vec3f centre, Vec3f half_u, Vec3f half_v, int material) {
   add_triangle({high, centre - half_u + half_v, low}, material);
 }
 
-DeviceScene::DeviceScene(Device device, Scene scene)
-    : normals_(device, scene.normals), materials_(device, scene.materials) {
-  const Bvh bvh = build_bvh(scene.shapes);
+BuiltScene::BuiltScene(Scene described)
+    : scene(std::move(described)), bvh(build_bvh(scene.shapes)), wide_nodes(widen_bvh(bvh, scene.shapes)) {}
+
+DeviceScene::DeviceScene(Device device, const BuiltScene& built)
+    : shapes_(device, built.scene.shapes),
+      nodes_(device, built.bvh.nodes),
+      wide_nodes_(device, built.wide_nodes),
+      normals_(device, built.scene.normals),
+      uvs_(device, built.scene.uvs),
+      materials_(device, built.scene.materials),
+      textures_(device, built.scene.textures),
+      texels_(device, built.scene.texels) {
+  const Scene& scene = built.scene;
   std::vector<Light> lights;
-  float total_power = 0;
+  double total_power = 0;
   for (std::size_t index = 0; index < scene.shapes.size(); ++index) {
     const Shape& shape = scene.shapes[index];
-    const float power = light_power(shape, scene.materials.at(shape.material).emission);
+    const float power = light_power(shape, scene.materials.at(shape.material));
     total_power += power;
-    if (power > 0) lights.push_back({static_cast<int>(index), total_power});
+    if (power > 0) lights.push_back({static_cast<int>(index), static_cast<float>(total_power)});
   }
-
-  shapes_ = Buffer<Shape>(device, scene.shapes);
-  nodes_ = Buffer<BvhNode>(device, bvh.nodes);
   lights_ = Buffer<Light>(device, lights);
-  view_ = {.bvh = {nodes_.data(), shapes_.data(), bvh.root},
-           .lights = {lights_.data(), static_cast<int>(lights.size()), total_power},
+  view_ = {.bvh = {nodes_.data(), shapes_.data(), built.bvh.root, scene.shapes.empty() ? 0 : built.bvh.bounds.reach()},
+           .wide_bvh = {wide_nodes_.data(), shapes_.data()},
+           .lights = {lights_.data(), static_cast<int>(lights.size()), static_cast<float>(total_power)},
            .normals = normals_.data(),
+           .uvs = uvs_.data(),
            .materials = materials_.data(),
+           .textures = textures_.data(),
+           .texels = texels_.data(),
            .sky = scene.sky,
            .firefly_limit = scene.firefly_limit};
 }

@@ -4,18 +4,20 @@
 #include <array>
 #include <vector>
 
-#include "kernels/raytracer/bvh.h"
-#include "kernels/raytracer/geometry.h"
+#include "kernels/raytracer/hierarchy.h"
 #include "kernels/raytracer/lights.h"
 #include "kernels/raytracer/material.h"
-#include "kernels/runtime/buffer.h"
+#include "kernels/raytracer/panorama.h"
 
 namespace kernelscope::raytracer {
 
 struct Scene {
   std::vector<Shape> shapes;
   std::vector<Vec3f> normals;
+  std::vector<Uv> uvs;  // one for each normal, or none
   std::vector<Material> materials;
+  std::vector<Texture> textures;
+  std::vector<Rgba8> texels;
   Sky sky;
   /// Caps the light of shapes after two bounces or more, or a rare caustic leaves a white dot for thousands of samples.
   /// The cap is this times the root of the sample's number, so the picture still converges to the true one.
@@ -33,30 +35,57 @@ struct Scene {
   void add_panel(Vec3f centre, Vec3f half_u, Vec3f half_v, int material);
 };
 
+/// A scene with its hierarchies, on the host.
+struct BuiltScene {
+  explicit BuiltScene(Scene described);
+
+  Scene scene;
+  Bvh bvh;
+  std::vector<WideNode> wide_nodes;
+};
+
 struct SceneView {
   BvhView bvh;
+  WideBvhView wide_bvh;
   LightsView lights;
   const Vec3f* normals = nullptr;
+  const Uv* uvs = nullptr;
   const Material* materials = nullptr;
+  const Texture* textures = nullptr;
+  const Rgba8* texels = nullptr;
   Sky sky;
+  PanoramaView panorama;  // takes the sky's place
   float firefly_limit = kFar;
 };
 
-/// A scene with its BVH and its list of lights, in a device's memory.
+/// A scene with its hierarchies and its list of lights, in a device's memory.
 class DeviceScene {
  public:
-  DeviceScene(Device device, Scene scene);
+  DeviceScene(Device device, const BuiltScene& built);
+  DeviceScene(Device device, Scene scene) : DeviceScene(device, BuiltScene(std::move(scene))) {}
+
+  /// The panorama, if any, must outlast its use here.
+  void set_sky(const Sky& sky, const PanoramaView& panorama = {}) {
+    view_.sky = sky;
+    view_.panorama = panorama;
+  }
 
   [[nodiscard]] Device device() const { return shapes_.device(); }
   [[nodiscard]] const SceneView& view() const { return view_; }
-  [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
+  [[nodiscard]] std::size_t node_count(Kernel kernel) const {
+    return kernel == Kernel::kTuned ? wide_nodes_.size() : nodes_.size();
+  }
 
  private:
   Buffer<Shape> shapes_;
   Buffer<BvhNode> nodes_;
+  Buffer<WideNode> wide_nodes_;
   Buffer<Light> lights_;
   Buffer<Vec3f> normals_;
+  Buffer<Uv> uvs_;
   Buffer<Material> materials_;
+  Buffer<Texture> textures_;
+  Buffer<Rgba8> texels_;
   SceneView view_;
 };
 

@@ -68,8 +68,25 @@ TEST(RaytracerRadiance, MatchesKnownScenesOnAGpu) {
   if (!Device::fastest().is_gpu()) GTEST_SKIP() << "needs a GPU";
   Checks checks = new_checks();
   for (const Kernel kernel : {Kernel::kSimple, Kernel::kTuned}) check_known_scenes(Device::fastest(), kernel, checks);
-  check_random_hits(Device::fastest(), checks);
+  check_random_hits(Device::fastest(), Kernel::kTuned, checks);
   EXPECT_TRUE(passed(checks));
+}
+
+TEST(RaytracerRadiance, TheCpuAndAGpuGiveOnePicture) {
+  if (cuda_inventory().gpus.empty()) GTEST_SKIP() << "needs a GPU";
+  const Session session;
+  const CameraAxes axes = session.frame.camera.axes();
+  const auto picture_on = [&](Device device) {
+    const DeviceScene scene(device, build_scene(SceneName::kCornell, staging_of(SceneName::kCornell).lamp));
+    Film film(device, kSize);
+    film.expose(Kernel::kTuned, scene, {{session.frame.camera.eye, axes.right, axes.up, axes.forward, 0.3F}, 8},
+                std::int64_t{256} * kPhases);
+    return film.download();
+  };
+  const std::vector<Vec4f> on_cpu = picture_on(Device::cpu());
+  const std::vector<Vec4f> on_gpu = picture_on(Device::fastest());
+  for (std::size_t i = 0; i < on_cpu.size(); ++i)
+    EXPECT_LE(length(on_gpu[i].xyz() - on_cpu[i].xyz()), 0.02 * (1 + length(on_cpu[i].xyz())));
 }
 
 TEST(RaytracerRadiance, CheckCatchesTwoPercentTooMuchLight) {
@@ -95,7 +112,7 @@ TEST(RaytracerRadiance, FireflyLimitFadesAsSamplesGather) {
 
 TEST(RaytracerBvh, FindsWhatBruteForceFinds) {
   Checks checks = new_checks();
-  check_random_hits(Device::cpu(), checks);
+  for (const Kernel kernel : {Kernel::kTuned, Kernel::kSimple}) check_random_hits(Device::cpu(), kernel, checks);
   EXPECT_TRUE(passed(checks));
 }
 
@@ -110,7 +127,7 @@ TEST(RaytracerBvh, CheckCatchesAMissingOrMovedShape) {
     moved.shapes[index].a.y += 0.01F;
     for (const Scene& wrong : {missing, moved}) {
       Checks checks = new_checks();
-      check_hits(DeviceScene(Device::cpu(), wrong), scene.shapes, probes, checks);
+      check_hits(DeviceScene(Device::cpu(), wrong), Kernel::kTuned, scene.shapes, probes, checks);
       EXPECT_FALSE(checks.all_passed()) << "shape " << index;
     }
   }
@@ -122,7 +139,7 @@ TEST(RaytracerBvh, CopesWithNoShapesAndWithManyInOnePlace) {
   for (const std::size_t count : {0, 500}) {
     while (scene.shapes.size() < count) scene.add_sphere({}, 1, 0);
     Checks checks = new_checks();
-    check_hits(DeviceScene(Device::cpu(), scene), scene.shapes, random_probes(random, 200), checks);
+    check_hits(DeviceScene(Device::cpu(), scene), Kernel::kTuned, scene.shapes, random_probes(random, 200), checks);
     EXPECT_TRUE(passed(checks));
     EXPECT_LE(build_bvh(scene.shapes).depth, kMaxBvhDepth);
   }
@@ -217,7 +234,7 @@ TEST(RaytracerDemo, StaysFiniteAtTheEndsOfEveryRange) {
     Session session(scene);
     session.frame.size = {11, 7};
     for (const Parameter& parameter : session.parameters.all()) {
-      if (parameter.type == Parameter::Type::kChoice || parameter.name == "samples") continue;
+      if (!parameter.has_range() || parameter.name == "samples") continue;
       for (const double end : {parameter.range.min, parameter.range.max}) {
         const bool is_vector = std::holds_alternative<Vec3d>(parameter.value());
         session.parameters.set(parameter.name, is_vector ? Value{Vec3d{end, end, end}} : Value{end});

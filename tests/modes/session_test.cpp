@@ -4,12 +4,14 @@
 #include <malloc.h>
 
 #include <random>
+#include <thread>
 
 #include "app/gl/headless_context.h"
 #include "app/gl/viewer.h"
 #include "app/io/file.h"
 #include "app/io/scratch.h"
 #include "tests/support/devices.h"
+#include "tests/support/files.h"
 #if KERNELSCOPE_CUDA
 #include "kernels/runtime/cuda_check.h"
 #endif
@@ -94,6 +96,22 @@ TEST_P(Sessions, ADemoIsAsTheUserLeftIt) {
   EXPECT_THROW(session.execute({kEdit, "radius", 1e9}), InputError);
   EXPECT_THROW(session.execute({kOpen, "/no/such/preset.json"}), InputError);
   EXPECT_EQ(number(session, "radius"), 3);
+}
+
+TEST_P(Sessions, AModelLoadsBehindTheFramesAndABadOneChangesNothing) {
+  const ScratchFolder folder;
+  const std::filesystem::path path = folder.path() / "model.obj";
+  Session session = open({.demo = "sine"});
+  const auto open_and_wait = [&](const std::string& text) {
+    write_file(path, text);
+    EXPECT_THAT(session.execute({kOpen, path.string()}).value_or(Notice()).text, testing::StartsWith("Loading"));
+    while (!session.step(kView, 0)) std::this_thread::yield();
+  };
+  open_and_wait("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  EXPECT_THAT([&] { open_and_wait("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n"); }, refuses_with("out of range"));
+  session.step(kView, 0);
+  const Readouts& readouts = *session.status().readouts;
+  EXPECT_EQ(std::get<double>(std::ranges::find(readouts, "primitives", &Readout::key)->value), 1);
 }
 
 TEST_P(Sessions, TheCpuLowersTheSizesAndTheGpuGetsThemBack) {

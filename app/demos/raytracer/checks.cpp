@@ -56,14 +56,18 @@ void check_known_scenes(Device device, Kernel kernel, Checks& checks) {
   for (const KnownScene& known : known_scenes()) check_known_scene(device, kernel, known, checks);
 }
 
-void check_hits(const DeviceScene& traced, std::span<const Shape> shapes, std::span<const Probe> probes,
+void check_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, std::span<const Probe> probes,
                 Checks& checks) {
   constexpr double kRelativeTolerance = 1e-5;
-  const std::vector<Finding> findings = cast_probes(traced, probes);
+  const std::vector<Finding> findings = cast_probes(traced, kernel, probes);
   Comparison distances;
   Comparison shadows;
+  std::vector<reference::Bracket> brackets(probes.size());
+#pragma omp parallel for
+  for (std::size_t index = 0; index < probes.size(); ++index)
+    brackets[index] = reference::closest_hit(shapes, probes[index].ray);
   for (std::size_t index = 0; index < probes.size(); ++index) {
-    const auto [earliest, latest] = reference::closest_hit(shapes, probes[index].ray);
+    const auto [earliest, latest] = brackets[index];
     const double found = findings[index].distance;
     distances.add(std::log(found), std::log(std::clamp(found, earliest, latest)));
 
@@ -77,27 +81,92 @@ void check_hits(const DeviceScene& traced, std::span<const Shape> shapes, std::s
   checks.compare(subject + ": shadow rays", std::move(shadows), 0);
 }
 
-void check_camera_hits(const DeviceScene& traced, std::span<const Shape> shapes, const Lens& lens, Size size,
-                       Checks& checks) {
-  constexpr Size kGrid{23, 13};  // brute force costs a ray as much as there are shapes
+void check_camera_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, const Lens& lens,
+                       Size size, Checks& checks) {
+  // Brute force costs a ray as much as there are shapes.
+  const Size grid = shapes.size() < 200'000 ? Size{23, 13} : Size{5, 3};
   const auto middle = [](int cell, int cells, int pixels) { return static_cast<float>((cell + 0.5) * pixels / cells); };
   std::vector<Probe> probes;
-  for (int y = 0; y < kGrid.height; ++y) {
-    for (int x = 0; x < kGrid.width; ++x) {
-      const Ray ray = lens.ray(size, middle(x, kGrid.width, size.width), middle(y, kGrid.height, size.height));
+  for (int y = 0; y < grid.height; ++y) {
+    for (int x = 0; x < grid.width; ++x) {
+      const Ray ray = lens.ray(size, middle(x, grid.width, size.width), middle(y, grid.height, size.height));
       probes.push_back({ray, lens.focus});
     }
   }
-  check_hits(traced, shapes, probes, checks);
+  check_hits(traced, kernel, shapes, probes, checks);
 }
 
-void check_random_hits(Device device, Checks& checks) {
+void check_random_hits(Device device, Kernel kernel, Checks& checks) {
   constexpr int kProbes = 2003;
   for (const int shapes : {1, 3, 37, 601}) {
     Random random(shapes);
     const Scene scene = random_scene(random, shapes);
-    check_hits(DeviceScene(device, scene), scene.shapes, random_probes(random, kProbes), checks);
+    check_hits(DeviceScene(device, scene), kernel, scene.shapes, random_probes(random, kProbes), checks);
   }
+}
+
+void check_watertight(Device device, Kernel kernel, Checks& checks) {
+  double leaks = 0;
+  for (const float scale : {1e-3F, 1e4F}) {
+    // A closed shell of bumps, which all of it sees from the inside.
+    constexpr int kRings = 24;
+    const Vec3f centre = Vec3f{0.3F, -1.7F, 2.1F} * scale;
+    const auto corner = [&](int ring, int turn) {
+      turn = ring % kRings == 0 ? 0 : turn % kRings;
+      const float polar = kPi * static_cast<float>(ring) / kRings;
+      const auto radius = static_cast<float>(Random(ring, turn).uniform(1, 1.02));
+      return centre +
+             (on_circle(std::sin(polar), static_cast<float>(turn) / kRings, std::cos(polar)) * (radius * scale));
+    };
+    Scene scene;
+    const int material = scene.add({});
+    for (int i = 0; i < kRings * kRings; ++i) {
+      const auto [turn, ring] = position_of(i, kRings);
+      scene.add_triangle({corner(ring, turn), corner(ring + 1, turn), corner(ring + 1, turn + 1)}, material);
+      scene.add_triangle({corner(ring, turn), corner(ring + 1, turn + 1), corner(ring, turn + 1)}, material);
+    }
+    Random random(1);
+    std::vector<Probe> probes;
+    for (const Shape& shape : scene.shapes) {
+      for (const Vec3f aim :
+           {shape.a, shape.b, mix(shape.a, shape.b, 0.5F), mix(shape.b, shape.c, 0.3F), mix(shape.c, shape.a, 0.9F)}) {
+        const Vec3f origin =
+            centre + (Vec3d{random.uniform(), random.uniform(), random.uniform()}.as<float>() * (0.1F * scale));
+        probes.push_back({{origin, normalize(aim - origin)}});
+      }
+    }
+    for (const Finding& finding : cast_probes(DeviceScene(device, scene), kernel, probes))
+      leaks += finding.blocked != 1;
+  }
+  checks.expect_within("rays that slip through an edge or a corner", leaks, 0);
+}
+
+void check_samplings(Device device, Kernel kernel, Checks& checks) {
+  constexpr Size kSky{32, 16};
+  constexpr std::int64_t kSamples = 4096;
+  std::vector<Vec3f> pixels(kSky.area(), {0.1F, 0.2F, 0.3F});
+  for (const int row : {3, 4, 5}) std::fill_n(&pixels.at((row * kSky.width) + 13), 7, Vec3f{9, 6, 3});
+  const Panorama panorama(device, kSky, pixels);
+  Scene scene;
+  scene.add_sphere(
+      {}, 1, scene.add({.color = {0.7F, 0.6F, 0.5F}, .finish = Finish::kGlossy, .roughness = 0.3F, .metalness = 0.4F}));
+  scene.add_panel({0, -1, 0}, {0, 0, 3}, {3, 0, 0}, scene.add({.color = {0.5F, 0.5F, 0.5F}}));
+  scene.add_panel({-2.5F, 1, 0}, {0, 0, 1}, {0, 1, 0}, scene.add({.glows_behind = true, .emission = {2, 3, 4}}));
+  DeviceScene traced(device, scene);
+  traced.set_sky({}, panorama.view());
+  const auto mean_by = [&](Sampling sampling) {
+    Film film(device, {9, 7});
+    film.restart_poisoned();
+    film.expose(kernel, traced, {{{0, 0, 4}, {1, 0, 0}, {0, 1, 0}, {0, 0, -1}, 0.17F}, 4, 1, sampling},
+                kSamples * kPhases);
+    Vec3d sum;
+    for (const Vec4f& pixel : film.download()) sum += pixel.xyz().as<double>();
+    return sum;
+  };
+  const Vec3d both = mean_by(Sampling::kBoth);
+  Comparison ratios;
+  for (const Sampling alone : {Sampling::kLights, Sampling::kMaterials}) add_ratios(ratios, mean_by(alone), both);
+  checks.compare("sampling lights, materials or both", std::move(ratios), 0.015);
 }
 
 void check_picture(const Film& film, float stops, std::span<const Rgba8> picture, Checks& checks) {

@@ -13,12 +13,16 @@ void check_known_scene(Device device, Kernel kernel, const KnownScene& known, Ch
 void check_known_scenes(Device device, Kernel kernel, Checks& checks);
 
 /// The BVH of `traced`, on its device, against brute force over `shapes`.
-void check_hits(const DeviceScene& traced, std::span<const Shape> shapes, std::span<const Probe> probes,
+void check_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, std::span<const Probe> probes,
                 Checks& checks);
 /// The same for a grid of the camera's rays.
-void check_camera_hits(const DeviceScene& traced, std::span<const Shape> shapes, const Lens& lens, Size size,
-                       Checks& checks);
-void check_random_hits(Device device, Checks& checks);
+void check_camera_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, const Lens& lens,
+                       Size size, Checks& checks);
+void check_random_hits(Device device, Kernel kernel, Checks& checks);
+/// Rays aimed at the edges and corners of a closed mesh, tiny and huge.
+void check_watertight(Device device, Kernel kernel, Checks& checks);
+/// Under a panorama and a lamp, each way of sampling gives the same light.
+void check_samplings(Device device, Kernel kernel, Checks& checks);
 
 /// Each pixel has as many samples as it should, and `picture` is the tone map of their radiance.
 void check_picture(const Film& film, float stops, std::span<const Rgba8> picture, Checks& checks);

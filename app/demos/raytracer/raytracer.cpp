@@ -5,10 +5,14 @@
 #include <cmath>
 
 #include "app/demos/raytracer/checks.h"
+#include "app/demos/raytracer/environment.h"
+#include "app/demos/raytracer/herd.h"
 #include "app/demos/raytracer/workload.h"
+#include "app/demos/volumes/sketcher.h"
 #include "kernels/raytracer/built_in_scenes.h"
 #include "kernels/raytracer/film.h"
 #include "kernels/raytracer/probe.h"
+#include "kernels/runtime/errors.h"
 
 namespace kernelscope {
 namespace raytracer {
@@ -19,16 +23,23 @@ constexpr int kDefaultSamples = 16;
 constexpr int kDefaultSamplesOnCpu = 4;
 constexpr int kBestFrames = 256;
 constexpr int kBestFramesOnCpu = 6;
-constexpr Range kFocusRange{0.1, 1000};
+constexpr Range kFocusRange{1e-9, 1e12};
+constexpr float kStepsForWhite = 40;
 constexpr Range kLightRange{-20, 20};
+
+/// The built-in scenes, in their order, and then the file.
+enum class Source : std::uint8_t { kKnot, kCornell, kMarbles, kFile };
+enum class View : std::uint8_t { kPicture, kSteps };
 
 /// The parameters that radiance depends on.
 struct Settings {
-  SceneName scene = SceneName::kKnot;
+  Source scene = Source::kKnot;
   Lamp lamp;
   float aperture = 0;
   float focus = 1;
   int bounces = kDefaultBounces;
+  Sampling sampling = Sampling::kBoth;
+  std::string environment{kOwnSky};
 
   bool operator==(const Settings&) const = default;
 };
@@ -39,7 +50,8 @@ Shot shot_of(const Settings& settings, const Camera& camera, std::uint64_t seed)
   const CameraAxes axes = camera.axes();
   return {{camera.eye, axes.right, axes.up, axes.forward, camera.half_height(), settings.aperture, settings.focus},
           settings.bounces,
-          seed};
+          seed,
+          settings.sampling};
 }
 
 double clamped(float value, Range range) { return std::clamp(widen(value), range.min, range.max); }
@@ -49,30 +61,42 @@ Case standard_case(const std::string& name, SceneName scene, Device device) {
   const Size size = is_gpu ? Size{1920, 1080} : Size{320, 180};
   return {"raytracer/" + name + "-" + std::to_string(size.height) + "p", [=] {
             const Staging staging = staging_of(scene);
-            const Settings settings{scene, staging.lamp, staging.aperture, staging.focus};
-            return make_workload(device, build_scene(scene, staging.lamp), shot_of(settings, camera_of(staging), 1),
-                                 size, is_gpu ? kDefaultSamples : kDefaultSamplesOnCpu);
+            const Settings settings{static_cast<Source>(scene), staging.lamp, staging.aperture, staging.focus};
+            return make_workload(device, std::make_shared<BuiltScene>(build_scene(scene, staging.lamp)), kOwnSky,
+                                 shot_of(settings, camera_of(staging), 1), size,
+                                 is_gpu ? kDefaultSamples : kDefaultSamplesOnCpu);
           }};
 }
 
 class RayTracer final : public Demo {
  public:
   void declare(Parameters& parameters) override {
-    parameters.add("scene", settings_.scene, {"knot", "cornell", "marbles"}, "What to render");
-    parameters.add("aperture", settings_.aperture, {0, 1}, "Diameter of the lens; 0 keeps everything sharp")
+    parameters.add("scene", settings_.scene, {"knot", "cornell", "marbles", "file"}, "What to render")
+        .reset_by_file()
+        .default_from([this] { return model_ ? "file" : "knot"; });
+    parameters.add_text("environment", settings_.environment, "a .hdr file, a level, or auto", require_environment,
+                        "The sky: a panorama, one radiance all round, or the scene's own");
+    parameters.add("aperture", settings_.aperture, {0, 1e9}, "Diameter of the lens; 0 keeps everything sharp")
+        .slider_from([this] { return Range{0, staging().focus / 8}; })
         .default_from([this] { return widen(staging().aperture); });
     parameters.add("focus", settings_.focus, kFocusRange, "How far ahead the sharp plane lies; a click sets it")
         .logarithmic()
+        .slider_from([this] { return Range{staging().focus / 100, staging().focus * 100}; })
         .default_from([this] { return widen(staging().focus); });
     parameters.add("bounces", settings_.bounces, {0, 64}, "The most surfaces that light may scatter from");
     parameters.add("samples", samples_, {1, 4096}, "Paths a pixel a frame; a window traces fewer to stay lively")
         .logarithmic()
         .on_cpu(kDefaultSamplesOnCpu);
-    parameters.add("light", settings_.lamp.position, kLightRange, "Centre of the lamp; shift-drag moves it")
+    parameters
+        .add("light", settings_.lamp.position, kLightRange, "Centre of a built-in scene's lamp; shift-drag moves it")
         .default_from([this] { return widen(staging().lamp.position); });
     parameters.add_color("light-color", settings_.lamp.color, {0, 100}, "Of the lamp; 1 is its usual brightness")
         .default_from([this] { return widen(staging().lamp.color); });
     parameters.add("exposure", exposure_, {-10, 10}, "Stops of brightness before tone mapping");
+    parameters.add("sampling", settings_.sampling, {"both", "lights", "materials"},
+                   "How paths find light; all three give one picture in the end");
+    parameters.add("view", view_, {"picture", "steps"},
+                   "Or a heat map of the nodes and shapes that each camera ray tests");
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override { return camera_of(staging()); }
@@ -81,20 +105,44 @@ class RayTracer final : public Demo {
     if (film_) film_->restart();
   }
 
+  void load(const std::filesystem::path& file) override {
+    model_ = load_model(file);
+    scene_.reset();
+  }
+
   void prepare(const Frame& frame) override {
     if (!film_ || film_->size() != frame.size) film_ = std::make_unique<Film>(frame.device, frame.size);
-    if (!scene_ || settings_.scene != filmed_.settings.scene || settings_.lamp != filmed_.settings.lamp) {
-      const Scene scene = build_scene(settings_.scene, settings_.lamp);
-      scene_ = std::make_unique<DeviceScene>(frame.device, scene);
-      shapes_ = scene.shapes;
+    if (settings_.environment != filmed_.settings.environment) {
+      environment_ = {frame.device, settings_.environment};
+      filmed_.settings.environment = settings_.environment;
+      film_->restart();
     }
+    if (!scene_ || settings_.scene != filmed_.settings.scene ||
+        (!is_file() && settings_.lamp != filmed_.settings.lamp)) {
+      scene_.reset();
+      built_ = build();
+      scene_ = std::make_unique<DeviceScene>(frame.device, *built_);
+      film_->restart();
+      sketcher_.spoil();
+    }
+    environment_.surround(*scene_, built_->scene.sky);
     const Subject subject{settings_, frame.camera, frame.seed};
     if (subject != filmed_) film_->restart();
+    if (view_ != View::kSteps || frame.kernel != kernel_) sketcher_.spoil();
     filmed_ = subject;
+    kernel_ = frame.kernel;
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
     const Shot shot = shot_of(settings_, frame.camera, frame.seed);
+    paths_ = 0;
+    if (view_ == View::kSteps) {
+      sketcher_.draw(frame, canvas, canvas.image(frame.size), pinhole_of(frame),
+                     [&](const Pinhole& view, ImageView<Rgba8> image) {
+                       paint_steps(*scene_, frame.kernel, view, kStepsForWhite, image);
+                     });
+      return;
+    }
     paths_ = film_->expose(frame.kernel, *scene_, shot, slices_for(frame));
     film_->develop(exposure_, canvas.image(frame.size));
     developed_exposure_ = exposure_;
@@ -104,7 +152,7 @@ class RayTracer final : public Demo {
     const Lens lens = shot_of(settings_, frame.camera, frame.seed).lens;
     if (pointer.gesture == Pointer::Gesture::kClick) {
       focus_under(pointer, lens, frame.size, parameters);
-    } else {
+    } else if (!is_file()) {
       drag_lamp(pointer, lens, frame.size, parameters);
     }
   }
@@ -113,16 +161,22 @@ class RayTracer final : public Demo {
 
   Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double rate) override {
     if (!film_ || !scene_) return {};
-    return {{"samples_per_pixel", "Samples a pixel", static_cast<double>(film_->slices()) / kPhases},
-            {"paths_per_second", "Paths a second", rate},
-            {"primitives", "Primitives", static_cast<double>(shapes_.size())},
-            {"bvh_nodes", "BVH nodes", static_cast<double>(scene_->node_count())},
-            {"lights", "Lights", static_cast<double>(scene_->view().lights.count)}};
+    Readouts readouts{{"samples_per_pixel", "Samples a pixel", static_cast<double>(film_->slices()) / kPhases},
+                      {"paths_per_second", "Paths a second", rate},
+                      {"primitives", "Primitives", static_cast<double>(built_->scene.shapes.size())},
+                      {"bvh_nodes", "BVH nodes", static_cast<double>(scene_->node_count(kernel_))},
+                      {"lights", "Lights", static_cast<double>(scene_->view().lights.count)}};
+    if (is_file())
+      readouts.push_back(
+          {"degenerate_triangles", "Degenerate, skipped", static_cast<std::int64_t>(model_->degenerate_triangles)});
+    if (view_ == View::kSteps) readouts.push_back({"", "Steps for white", kStepsForWhite});
+    return readouts;
   }
 
   Data results(const Canvas& canvas, std::string_view extension) override {
     const Size size = film_->size();
     if (extension == ".png") return Picture{size, canvas.read<Rgba8>(LayerKind::kImage)};
+    if (view_ == View::kSteps) throw InputError("--view=steps has no radiance; write .png");
     Array array{.shape = {static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width), 3}};
     array.values.reserve(3 * size.area());
     for (const Vec4f& pixel : film_->download()) array.values.insert(array.values.end(), {pixel.x, pixel.y, pixel.z});
@@ -131,14 +185,20 @@ class RayTracer final : public Demo {
 
   void verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) override {
     if (!film_ || !scene_) return;
-    check_picture(*film_, developed_exposure_, canvas.read<Rgba8>(LayerKind::kImage), checks);
-    check_camera_hits(*scene_, shapes_, shot_of(filmed_.settings, filmed_.camera, filmed_.seed).lens, film_->size(),
-                      checks);
+    if (view_ == View::kSteps) {
+      check_painted(canvas, checks);
+    } else {
+      check_picture(*film_, developed_exposure_, canvas.read<Rgba8>(LayerKind::kImage), checks);
+    }
+    check_camera_hits(*scene_, kernel_, built_->scene.shapes,
+                      shot_of(filmed_.settings, filmed_.camera, filmed_.seed).lens, film_->size(), checks);
   }
 
   void autotest(Trials& trials) override {
     check_known_scenes(trials.frame().device, trials.frame().kernel, trials.checks());
-    check_random_hits(trials.frame().device, trials.checks());
+    for (const auto check : {check_random_hits, check_watertight, check_samplings})
+      check(trials.frame().device, trials.frame().kernel, trials.checks());
+    trials.run("heat map", {{"view", "steps"}}, 1, {33, 19});
     trials.run("knot", {{"samples", "2"}}, 2);
     trials.run("cornell", {{"scene", "cornell"}, {"samples", "3"}, {"exposure", "1.5"}}, 1, {31, 67});
     trials.run("marbles", {{"scene", "marbles"}, {"samples", "1"}}, 3, {65, 9});
@@ -156,12 +216,19 @@ class RayTracer final : public Demo {
   }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
-    return make_workload(frame.device, build_scene(settings_.scene, settings_.lamp),
-                         shot_of(settings_, frame.camera, frame.seed), frame.size, samples_);
+    return make_workload(frame.device, build(), settings_.environment, shot_of(settings_, frame.camera, frame.seed),
+                         frame.size, samples_);
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    return {standard_case("cornell", SceneName::kCornell, frame.device),
+    const auto herd = [&](const std::string& name, HerdRays rays) -> Case {
+      const bool is_gpu = frame.device.is_gpu();
+      return {"raytracer/" + name + (is_gpu ? "" : "-256k"), [=, model = model_] {
+                return make_herd(frame.device, model.get(), rays, is_gpu ? 4096 : 512, frame.seed);
+              }};
+    };
+    return {herd("primary", HerdRays::kPrimary), herd("random", HerdRays::kRandom),
+            standard_case("cornell", SceneName::kCornell, frame.device),
             standard_case("knot", SceneName::kKnot, frame.device)};
   }
 
@@ -175,7 +242,17 @@ class RayTracer final : public Demo {
     bool operator==(const Subject&) const = default;
   };
 
-  [[nodiscard]] Staging staging() const { return staging_of(settings_.scene); }
+  [[nodiscard]] bool is_file() const { return settings_.scene == Source::kFile; }
+  [[nodiscard]] SceneName built_in() const {
+    return is_file() ? SceneName::kKnot : static_cast<SceneName>(settings_.scene);
+  }
+  [[nodiscard]] Staging staging() const { return is_file() && model_ ? model_->staging : staging_of(built_in()); }
+
+  [[nodiscard]] std::shared_ptr<const BuiltScene> build() const {
+    if (!is_file()) return std::make_shared<BuiltScene>(build_scene(built_in(), settings_.lamp));
+    if (!model_) throw InputError("--scene=file needs a --file");
+    return {model_, &model_->built};
+  }
 
   [[nodiscard]] std::int64_t slices_for(const Frame& frame) const {
     const std::int64_t done = film_->slices();
@@ -192,7 +269,7 @@ class RayTracer final : public Demo {
     if (!scene_) return;
     const Ray ray =
         lens.ray(size, pointer.x * static_cast<float>(size.width), pointer.y * static_cast<float>(size.height));
-    const float distance = cast_probes(*scene_, std::array{Probe{ray}}).front().distance;
+    const float distance = cast_probes(*scene_, kernel_, std::array{Probe{ray}}).front().distance;
     parameters.set("focus", clamped(distance * dot(ray.direction, lens.forward), kFocusRange));
   }
 
@@ -210,8 +287,13 @@ class RayTracer final : public Demo {
   Settings settings_;
   int samples_ = kDefaultSamples;
   float exposure_ = 0;
+  View view_ = View::kPicture;
+  std::shared_ptr<const Model> model_;
 
-  std::vector<Shape> shapes_;  // as described, for the reference
+  std::shared_ptr<const BuiltScene> built_;
+  Environment environment_;
+  Kernel kernel_ = Kernel::kTuned;
+  Sketcher sketcher_;
   std::unique_ptr<DeviceScene> scene_;
   std::unique_ptr<Film> film_;
   Subject filmed_;
@@ -223,17 +305,22 @@ class RayTracer final : public Demo {
 }  // namespace raytracer
 
 DemoInfo raytracer_demo() {
-  return {.name = "raytracer",
-          .summary = "A progressive path tracer with glass, metal, soft shadows and depth of field",
-          .about =
-              "Each pixel follows paths of light backwards through a BVH, aims a shadow ray at a lamp at every bounce, "
-              "and averages what it finds. Paths differ in length, so the tuned kernel gives a lane a new path as soon "
-              "as its last one ends. It is bound by warps diverging in the BVH, not by memory.",
-          .gestures = "Click to focus there. Shift-drag to move the light.",
-          .formats = {".npy", ".hdr", ".png"},
-          .best_frames = raytracer::kBestFrames,
-          .best_frames_on_cpu = raytracer::kBestFramesOnCpu,
-          .make = make_demo<raytracer::RayTracer>};
+  return {
+      .name = "raytracer",
+      .summary = "A path tracer for your own models",
+      .about =
+          "Each pixel follows paths of light backwards, and aims a shadow ray at a light at every bounce. The tuned "
+          "kernel walks a compressed BVH of eight children a node, and gives a lane a new path as soon as its last "
+          "one ends. Warps that diverge bound it.",
+      .gestures = "Click to focus there. Shift-drag to move the light.",
+      .opens = "a model: OBJ, glTF, GLB, PLY or STL",
+      .formats = {".npy", ".hdr", ".png"},
+      .best_frames = raytracer::kBestFrames,
+      .best_frames_on_cpu = raytracer::kBestFramesOnCpu,
+      .make = make_demo<raytracer::RayTracer>,
+      .preload = [](const std::filesystem::path& file) -> std::shared_ptr<const void> {
+        return raytracer::load_model(file);
+      }};
 }
 
 }  // namespace kernelscope

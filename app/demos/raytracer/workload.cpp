@@ -5,19 +5,24 @@
 
 #include "app/core/canvas.h"
 #include "app/demos/raytracer/checks.h"
+#include "app/demos/raytracer/environment.h"
 
 namespace kernelscope::raytracer {
 namespace {
 
 class Render final : public Workload {
  public:
-  Render(Device device, Scene scene, const Shot& shot, Size size, int samples)
-      : shapes_(scene.shapes),
-        scene_(device, std::move(scene)),
+  Render(Device device, std::shared_ptr<const BuiltScene> built, std::string_view environment, const Shot& shot,
+         Size size, int samples)
+      : built_(std::move(built)),
+        environment_(device, environment),
+        scene_(device, *built_),
         shot_(shot),
         film_(device, size),
         picture_(device, size),
-        samples_(samples) {}
+        samples_(samples) {
+    environment_.surround(scene_, built_->scene.sky);
+  }
 
   void run(Kernel kernel) override {
     film_.restart();
@@ -27,10 +32,10 @@ class Render final : public Workload {
 
   void verify(Kernel kernel, Checks& checks) override {
     check_known_scenes(scene_.device(), kernel, checks);
-    check_camera_hits(scene_, shapes_, shot_.lens, film_.size(), checks);
+    check_camera_hits(scene_, kernel, built_->scene.shapes, shot_.lens, film_.size(), checks);
     const std::vector<Vec4f> radiance = run_poisoned(kernel);
     check_picture(film_, 0, picture_.download(), checks);
-    if (kernel == Kernel::kTuned && scene_.device().is_gpu()) compare_with_simple(radiance, checks);
+    if (kernel == Kernel::kTuned) compare_with_simple(radiance, checks);
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(film_.size().area()) * samples_, "paths"}; }
@@ -57,7 +62,8 @@ class Render final : public Workload {
                          kRelativeTolerance);
   }
 
-  std::vector<Shape> shapes_;
+  std::shared_ptr<const BuiltScene> built_;
+  Environment environment_;
   DeviceScene scene_;
   Shot shot_;
   Film film_;
@@ -67,8 +73,9 @@ class Render final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_workload(Device device, Scene scene, const Shot& shot, Size size, int samples) {
-  return std::make_unique<Render>(device, std::move(scene), shot, size, samples);
+std::unique_ptr<Workload> make_workload(Device device, std::shared_ptr<const BuiltScene> built,
+                                        std::string_view environment, const Shot& shot, Size size, int samples) {
+  return std::make_unique<Render>(device, std::move(built), environment, shot, size, samples);
 }
 
 }  // namespace kernelscope::raytracer

@@ -8,6 +8,7 @@
 namespace kernelscope::raytracer {
 
 /// Traces `samples` paths for each pixel and tone-maps the result.
-std::unique_ptr<Workload> make_workload(Device device, Scene scene, const Shot& shot, Size size, int samples);
+std::unique_ptr<Workload> make_workload(Device device, std::shared_ptr<const BuiltScene> built,
+                                        std::string_view environment, const Shot& shot, Size size, int samples);
 
 }  // namespace kernelscope::raytracer

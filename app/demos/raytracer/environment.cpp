@@ -1,0 +1,33 @@
+#include "app/demos/raytracer/environment.h"
+
+#include <fmt/format.h>
+
+#include "app/io/file.h"
+#include "app/io/hdr.h"
+#include "app/io/text.h"
+
+namespace kernelscope::raytracer {
+
+void require_environment(std::string_view text) {
+  constexpr double kBrightest = 1e12;
+  const std::optional<double> level = signed_number_from(text);
+  if (level ? *level >= 0 && *level <= kBrightest : lower_case(text) == kOwnSky || extension_of(text) == ".hdr") return;
+  throw InputError(
+      fmt::format("--environment must be a .hdr file, a level from 0 to {:g}, or auto, not '{}'", kBrightest, text));
+}
+
+Environment::Environment(Device device, std::string_view text) {
+  if (const std::optional<double> level = signed_number_from(text))
+    uniform_ = Sky::uniform(Vec3d{*level, *level, *level}.as<float>());
+  if (extension_of(text) != ".hdr") return;
+  const std::string bytes = read_file(text, kGibibyte);
+  const Array array = naming_file(text, [&] { return decode_hdr(bytes); });
+  const Size size{static_cast<int>(array.shape[1]), static_cast<int>(array.shape[0])};
+  panorama_.emplace(device, size, std::span(reinterpret_cast<const Vec3f*>(array.values.data()), size.area()));
+}
+
+void Environment::surround(DeviceScene& scene, const Sky& own) const {
+  scene.set_sky(uniform_.value_or(own), panorama_ ? panorama_->view() : PanoramaView());
+}
+
+}  // namespace kernelscope::raytracer

@@ -1,0 +1,30 @@
+// What --environment puts round a scene.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "kernels/raytracer/scene.h"
+
+namespace kernelscope::raytracer {
+
+inline constexpr std::string_view kOwnSky = "auto";
+
+/// Throws InputError unless it is kOwnSky, a level of 0 or more, or a .hdr file's name.
+void require_environment(std::string_view text);
+
+class Environment {
+ public:
+  Environment() = default;
+  /// Throws InputError if its file cannot be read.
+  Environment(Device device, std::string_view text);
+
+  /// It must outlast its use by `scene`.
+  void surround(DeviceScene& scene, const Sky& own) const;
+
+ private:
+  std::optional<Sky> uniform_;
+  std::optional<Panorama> panorama_;
+};
+
+}  // namespace kernelscope::raytracer

@@ -1,0 +1,131 @@
+#include "app/demos/raytracer/herd.h"
+
+#include <fmt/core.h>
+
+#include "app/demos/raytracer/checks.h"
+#include "kernels/raytracer/knot.h"
+#include "kernels/runtime/errors.h"
+#include "kernels/runtime/timer.h"
+
+namespace kernelscope::raytracer {
+namespace {
+
+constexpr int kCopiesASide = 6;
+constexpr int kCopies = kCopiesASide * kCopiesASide * kCopiesASide;
+constexpr double kLow = -0.5;
+constexpr double kHigh = 5.5;
+
+Scene herd_of(const Model* model) {
+  Scene knot;
+  if (model == nullptr) add_knot(knot, 1, 122, 24, 0);
+  const std::vector<Shape>& mesh = model != nullptr ? model->built.scene.shapes : knot.shapes;
+  if (mesh.size() > kMostShapes / kCopies)
+    throw InputError(fmt::format("a herd needs a mesh of at most {} triangles", kMostShapes / kCopies));
+  Bounds bounds;
+  for (const Shape& shape : mesh) bounds.include(bounds_of(shape));
+  Scene herd;
+  herd.shapes.reserve(kCopies * mesh.size());
+  const int material = herd.add({});
+  for (int copy = 0; copy < kCopies; ++copy) {
+    const Vec3<int> place{copy % kCopiesASide, copy / kCopiesASide % kCopiesASide,
+                          copy / (kCopiesASide * kCopiesASide)};
+    const auto moved = [&](Vec3f corner) {
+      return ((corner - bounds.centre()) / largest(bounds.sides())) + place.as<float>();
+    };
+    for (const Shape& shape : mesh) herd.add_triangle({moved(shape.a), moved(shape.b), moved(shape.c)}, material);
+  }
+  return herd;
+}
+
+std::vector<Ray> rays_of(HerdRays kind, int side, std::uint64_t seed) {
+  constexpr Vec3d kEye{4, 3.5, 12};
+  std::vector<Ray> rays(Size{side, side}.area());
+#pragma omp parallel for
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    const auto [x, y] = position_of(i, side);
+    Vec3d origin = kEye;
+    Vec3d towards =
+        Vec3d{std::lerp(kLow, kHigh, (x + 0.5) / side), std::lerp(kLow, kHigh, (y + 0.5) / side), kHigh} - kEye;
+    if (kind == HerdRays::kRandom) {
+      Random random(seed, i);
+      origin = {random.uniform(kLow, kHigh), random.uniform(kLow, kHigh), random.uniform(kLow, kHigh)};
+      towards = {random.normal(), random.normal(), random.normal()};
+    }
+    rays[i] = {origin.as<float>(), normalize(towards).as<float>()};
+  }
+  return rays;
+}
+
+class Herd final : public Workload {
+ public:
+  Herd(Device device, Scene herd, std::vector<Ray> rays)
+      : built_(timed_build(std::move(herd))),
+        scene_(device, built_),
+        rays_(std::move(rays)),
+        stored_(device, rays_),
+        hits_(device, rays_.size()) {}
+
+  void run(Kernel kernel) override { cast_rays(scene_, kernel, stored_.span(), hits_.data()); }
+
+  void verify(Kernel kernel, Checks& checks) override {
+    constexpr std::size_t kAffordableTests = 40'000'000;
+    const std::vector<Hit> others = hits_of(kernel == Kernel::kTuned ? Kernel::kSimple : Kernel::kTuned);
+    const std::vector<Hit> hits = hits_of(kernel);
+    double unlike = 0;
+    hit_count_ = distance_sum_ = 0;
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+      // Either of two triangles may be the first at an edge.
+      const bool agrees = std::abs(hits[i].distance - others[i].distance) <= 1e-5F * (1 + others[i].distance);
+      unlike += !agrees;
+      hit_count_ += hits[i].shape != kNoShape;
+      distance_sum_ += hits[i].shape != kNoShape ? hits[i].distance : 0;
+    }
+    checks.expect_within("rays on which the two traversals differ", unlike, 0);
+    std::vector<Probe> probes;
+    for (const std::size_t i : checks.pick(rays_.size(), kAffordableTests / built_.scene.shapes.size()))
+      probes.push_back({rays_[i], 1});
+    check_hits(scene_, kernel, built_.scene.shapes, probes, checks);
+  }
+
+  [[nodiscard]] Work work() const override { return {static_cast<double>(rays_.size()), "rays"}; }
+
+  [[nodiscard]] std::vector<Figure> figures() const override {
+    return {{"triangles", static_cast<double>(built_.scene.shapes.size())},
+            {"build_seconds", build_seconds_},
+            {"percent_hit", 100 * hit_count_ / work().amount},
+            {"mean_distance", distance_sum_ / hit_count_}};
+  }
+
+ private:
+  BuiltScene timed_build(Scene herd) {
+    Timer clock(Device::cpu());
+    clock.start();
+    BuiltScene built(std::move(herd));
+    clock.stop();
+    build_seconds_ = clock.milliseconds() / 1000;
+    return built;
+  }
+
+  std::vector<Hit> hits_of(Kernel kernel) {
+    hits_.fill_with_byte(0xFF);
+    run(kernel);
+    return hits_.download();
+  }
+
+  double build_seconds_ = 0;
+  BuiltScene built_;
+  DeviceScene scene_;
+  std::vector<Ray> rays_;
+  Buffer<Ray> stored_;
+  Buffer<Hit> hits_;
+  double hit_count_ = 0;
+  double distance_sum_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_herd(Device device, const Model* model, HerdRays rays, int side, std::uint64_t seed) {
+  return std::make_unique<Herd>(device, herd_of(model), rays_of(rays, side, seed));
+}
+
+}  // namespace kernelscope::raytracer

@@ -1,0 +1,45 @@
+// Axis-aligned boxes, for building hierarchies on the host.
+#pragma once
+
+#include "kernels/raytracer/geometry.h"
+
+namespace kernelscope::raytracer {
+
+/// The fourth components are spare; with them, a join is two SIMD instructions.
+struct Bounds {
+  Vec4f low{kFar, kFar, kFar, kFar};
+  Vec4f high{-kFar, -kFar, -kFar, -kFar};
+
+  static Bounds between(Vec3f low, Vec3f high) { return {with_w(low, 0.0F), with_w(high, 0.0F)}; }
+
+  void include(const Bounds& other) {
+    *this = {{lesser(low.x, other.low.x), lesser(low.y, other.low.y), lesser(low.z, other.low.z),
+              lesser(low.w, other.low.w)},
+             {greater(high.x, other.high.x), greater(high.y, other.high.y), greater(high.z, other.high.z),
+              greater(high.w, other.high.w)}};
+  }
+  [[nodiscard]] Vec3f sides() const { return high.xyz() - low.xyz(); }
+  [[nodiscard]] Vec3f centre() const { return (low.xyz() + high.xyz()) * 0.5F; }
+  /// The largest size of any coordinate in it.
+  [[nodiscard]] float reach() const { return greater(largest(high.xyz()), -smallest(low.xyz())); }
+  /// A ray meets a box in proportion to this.
+  [[nodiscard]] float half_area() const {
+    const auto [x, y, z] = sides();
+    return (x * y) + (y * z) + (z * x);
+  }
+};
+
+inline Bounds bounds_of(const Shape& shape) {
+  if (shape.kind == ShapeKind::kTriangle) {
+    Bounds bounds = Bounds::between(shape.a, shape.a);
+    bounds.include(Bounds::between(shape.b, shape.b));
+    bounds.include(Bounds::between(shape.c, shape.c));
+    return bounds;
+  }
+  const Vec3f reach = shape.kind == ShapeKind::kSphere ? Vec3f{1, 1, 1} * shape.radius()
+                                                       : magnitudes(shape.out_of_box({shape.b.x, shape.b.y, 0})) +
+                                                             magnitudes(shape.out_of_box({0, 0, shape.b.z}));
+  return Bounds::between(shape.a - reach, shape.a + reach);
+}
+
+}  // namespace kernelscope::raytracer

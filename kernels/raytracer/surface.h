@@ -1,0 +1,74 @@
+// What a ray finds where it meets a shape.
+#pragma once
+
+#include "kernels/raytracer/scene.h"
+
+namespace kernelscope::raytracer {
+
+/// Both normals are on the ray's side.
+struct Surface {
+  Vec3f point;
+  Vec3f normal;
+  Vec3f shading_normal;
+  float clearance;  // more than the rounding error of `point`, and of a test of the shape from there
+  Uv uv;
+  bool is_outside;
+
+  /// Starts just off the surface, so that it does not meet it again at once.
+  [[nodiscard]] KS_HOST_DEVICE Ray ray_towards(Vec3f direction) const {
+    return {point + (normal * std::copysign(clearance, dot(direction, normal))), direction};
+  }
+};
+
+KS_HOST_DEVICE inline Surface surface_at(const SceneView& scene, const Shape& shape, const Ray& ray, float distance) {
+  constexpr float kOfSize = 1e-5F;
+  constexpr float kOfPlace = 4e-7F;
+  Vec3f point = ray.origin + (ray.direction * distance);
+  float clearance = kOfSize * (largest(magnitudes(point)) + largest(magnitudes(shape.a)) + distance);
+  Vec3f weights;
+  if (shape.kind == ShapeKind::kTriangle) {
+    // From the corners, the point is on the triangle however far the ray came. It is drawn a hair towards the middle,
+    // or at an inner edge of a room its clearance could take it through the next wall.
+    constexpr float kInwards = 6e-5F;
+    weights = Sight(ray).corner_weights(shape);
+    weights = mix(weights / (weights.x + weights.y + weights.z), Vec3f{1, 1, 1} / 3.0F, kInwards);
+    const Vec3f to_b = shape.b - shape.a;
+    const Vec3f to_c = shape.c - shape.a;
+    point = shape.a + ((to_b * weights.y) + (to_c * weights.z));
+    clearance = (kOfPlace * largest(magnitudes(point))) + (kOfSize / 2 * largest(magnitudes(to_b) + magnitudes(to_c)));
+  }
+  const Vec3f outward = outward_normal(shape, point);
+  const bool is_outside = dot(outward, ray.direction) < 0;
+  const Vec3f normal = is_outside ? outward : -outward;
+  Surface surface{point, normal, normal, clearance, {}, is_outside};
+  if (shape.first_normal == kFlatShaded) return surface;
+
+  const Vec3f* normals = scene.normals + shape.first_normal;
+  const Vec3f blend = normalize((normals[0] * weights.x) + (normals[1] * weights.y) + (normals[2] * weights.z));
+  const Vec3f smooth = dot(blend, normal) < 0 ? -blend : blend;
+  if (dot(smooth, ray.direction) < 0) surface.shading_normal = smooth;  // near an outline it can face away
+  if (scene.uvs != nullptr) {
+    const Uv* uvs = scene.uvs + shape.first_normal;
+    surface.uv = {dot(weights, Vec3f{uvs[0].u, uvs[1].u, uvs[2].u}), dot(weights, Vec3f{uvs[0].v, uvs[1].v, uvs[2].v})};
+  }
+  return surface;
+}
+
+/// With its textures and tiles read at that point.
+KS_HOST_DEVICE inline Material material_at(const SceneView& scene, const Shape& shape, const Surface& surface) {
+  Material material = scene.materials[shape.material];
+  material.color = material.color_at(surface.point);
+  if (scene.uvs == nullptr) return material;
+  const auto read = [&](int texture) { return scene.textures[texture].at(scene.texels, surface.uv); };
+  if (material.color_texture != kNoTexture) material.color = material.color * from_srgb(read(material.color_texture));
+  if (material.glow_texture != kNoTexture)
+    material.emission = material.emission * from_srgb(read(material.glow_texture));
+  if (material.finish_texture != kNoTexture) {
+    const Vec3f finish = read(material.finish_texture);
+    material.roughness *= square(finish.y);
+    material.metalness *= finish.z;
+  }
+  return material;
+}
+
+}  // namespace kernelscope::raytracer
