@@ -15,9 +15,10 @@ target_compile_features(kernelscope_kernels INTERFACE $<INSTALL_INTERFACE:cxx_st
 target_compile_definitions(kernelscope_kernels PUBLIC KERNELSCOPE_CUDA=$<BOOL:${KERNELSCOPE_HAS_CUDA}>)
 target_link_libraries(kernelscope_kernels PUBLIC OpenMP::OpenMP_CXX)
 # Without errno and traps, loops with sqrt or a comparison vectorise. No result changes.
+# The triangle test is watertight only if no products are fused.
 target_compile_options(kernelscope_kernels PRIVATE
-  "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-fno-semantic-interposition>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno,-fno-trapping-math,-fno-semantic-interposition,${OpenMP_CXX_FLAGS}>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-fno-semantic-interposition;-ffp-contract=off>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno,-fno-trapping-math,-fno-semantic-interposition,-ffp-contract=off,${OpenMP_CXX_FLAGS}>")
 
 # Parsing these anew for each file would take a third of the build.
 foreach(header algorithm array atomic cmath memory span stdexcept string vector)

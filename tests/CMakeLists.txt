@@ -17,5 +17,6 @@ target_compile_definitions(kernelscope_tests PRIVATE
   KERNELSCOPE_SOURCE="${PROJECT_SOURCE_DIR}"
   KERNELSCOPE_TEST_DATA="${KERNELSCOPE_TEST_DATA}")
 
+# Tests run side by side, where threads that spin at a barrier would take each other's cores.
 gtest_discover_tests(kernelscope_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                     PROPERTIES TIMEOUT 300)
+                     PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -78,6 +78,16 @@ std::vector<Instance> instances_of(const aiScene& imported) {
 
 Vec3f vector_of(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
 
+void require_in_reach(Vec3f vertex) {
+  const auto [x, y, z] = vertex;
+  if (std::abs(x) <= kFurthest && std::abs(y) <= kFurthest && std::abs(z) <= kFurthest) return;
+  throw InputError(
+      fmt::format("the vertex ({}, {}, {}) is not finite, or is beyond the limit of {:g}", x, y, z, kFurthest));
+}
+
+/// `usual` if the vector has no direction.
+Vec3f direction_of(Vec3f vector, Vec3f usual) { return normalize(std::isnormal(dot(vector, vector)) ? vector : usual); }
+
 void add_instance(const Instance& instance, const ImportedMaterial& material, SceneFile& file) {
   const aiMesh& mesh = *instance.mesh;
   raytracer::Scene& scene = file.scene;
@@ -86,16 +96,13 @@ void add_instance(const Instance& instance, const ImportedMaterial& material, Sc
   const bool has_uvs = !scene.textures.empty() && mesh.HasTextureCoords(material.uv_set);
   for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
     if (face.mNumIndices != 3) continue;  // a point or a line
-    const std::array indices{face.mIndices[0], face.mIndices[is_mirrored ? 2 : 1], face.mIndices[is_mirrored ? 1 : 2]};
+    std::array indices{face.mIndices[0], face.mIndices[1], face.mIndices[2]};
+    if (is_mirrored) std::swap(indices[1], indices[2]);
     std::array<Vec3f, 3> corners;
     std::ranges::transform(indices, corners.begin(),
                            [&](unsigned index) { return vector_of(instance.transform * mesh.mVertices[index]); });
     const Vec3f area = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    for (const auto [x, y, z] : corners) {
-      if (std::abs(x) > kFurthest || std::abs(y) > kFurthest || std::abs(z) > kFurthest || std::isnan(x + y + z))
-        throw InputError(
-            fmt::format("the vertex ({}, {}, {}) is not finite, or is beyond the limit of {:g}", x, y, z, kFurthest));
-    }
+    std::ranges::for_each(corners, require_in_reach);
     if (!std::isnormal(dot(area, area))) {
       ++file.degenerate_triangles;
       continue;
@@ -105,8 +112,8 @@ void add_instance(const Instance& instance, const ImportedMaterial& material, Sc
     if (!mesh.HasNormals() && !has_uvs) continue;
     scene.shapes.back().first_normal = static_cast<int>(scene.normals.size());
     for (const unsigned index : indices) {
-      const Vec3f given = mesh.HasNormals() ? vector_of(for_normals * mesh.mNormals[index]) : area;
-      scene.normals.push_back(normalize(std::isnormal(dot(given, given)) ? given : area));
+      scene.normals.push_back(
+          direction_of(mesh.HasNormals() ? vector_of(for_normals * mesh.mNormals[index]) : area, area));
       const aiVector3D uv = has_uvs ? mesh.mTextureCoords[material.uv_set][index] : aiVector3D();
       if (!scene.textures.empty()) scene.uvs.push_back({uv.x, 1 - uv.y});
     }

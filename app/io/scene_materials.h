@@ -1,13 +1,13 @@
 // MTL's and glTF's materials as the ray tracer's.
 #pragma once
 
+#include <assimp/scene.h>
+
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "kernels/raytracer/scene.h"
-
-struct aiScene;
 
 namespace kernelscope {
 

@@ -16,8 +16,8 @@ inline constexpr float kFar = 1e30F;
 
 // One instruction on either device; on the CPU, fmin and fmax are library calls.
 #ifdef __CUDA_ARCH__
-__device__ inline float lesser(float a, float b) { return fminf(a, b); }
-__device__ inline float greater(float a, float b) { return fmaxf(a, b); }
+KS_HOST_DEVICE inline float lesser(float a, float b) { return fminf(a, b); }
+KS_HOST_DEVICE inline float greater(float a, float b) { return fmaxf(a, b); }
 #else
 KS_HOST_DEVICE inline float lesser(float a, float b) { return a < b ? a : b; }
 KS_HOST_DEVICE inline float greater(float a, float b) { return a > b ? a : b; }

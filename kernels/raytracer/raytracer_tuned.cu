@@ -30,61 +30,78 @@ __device__ unsigned claim_job(unsigned asking, unsigned* next_job) {
   return __shfl_sync(kAllLanes, first, 0) + __popc(asking & ((1U << lane) - 1));
 }
 
-__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kernel(Pass pass, unsigned* next_job) {
-  Pixel pixel;
-  Vec3f sum;
-  int sample = 0;
-  Path path;
-  Vec3f unless_blocked;
-  WideTraversal traversal({}, 0, false);
-  WideTraversal::Stack stack;
-  bool has_pixel = false;
-  bool goes_on = false;  // the path has a ray to trace, or a hit to shade
-  bool is_tracing = false;
-  bool is_retired = false;
-
-  // Retired lanes stay in the loop, so that the votes are the whole warp's and bring it together.
-  while (lanes_where(is_retired) != kAllLanes) {
+/// What one lane is doing. The whole warp calls each method.
+class Lane {
+ public:
+  /// Unless it is still tracing: shades its hit, and sets out on its next ray, path or pixel.
+  __device__ void attend(const Pass& pass, unsigned* next_job) {
     Shadow shadow;
-    if (!is_tracing && goes_on) goes_on = path.bounce(pass.scene, pass.rules, traversal.hit(), shadow);
-    const bool has_ended = !is_tracing && !goes_on && !shadow.matters();
-    if (has_ended && has_pixel) {
-      sum += path.radiance();
-      has_pixel = ++sample < pass.samples;
-      if (!has_pixel) pass.record(pixel, sum);
+    if (!is_tracing_ && goes_on_) goes_on_ = path_.bounce(pass.scene, pass.rules, traversal_.hit(), shadow);
+    const bool has_ended = !is_tracing_ && !goes_on_ && !shadow.matters();
+    if (has_ended && has_pixel_) {
+      sum_ += path_.radiance();
+      has_pixel_ = ++sample_ < pass.samples;
+      if (!has_pixel_) pass.record(pixel_, sum_);
     }
+    claim_pixel(pass, next_job);
+    if (has_ended && has_pixel_) {
+      path_ = pass.start_path(pixel_, sample_);
+      goes_on_ = true;
+    }
+    if (is_tracing_ || !has_pixel_) return;
+    traversal_ = WideTraversal(shadow.matters() ? shadow.ray : path_.ray(), shadow.matters() ? shadow.reach : kFar,
+                               shadow.matters());
+    unless_blocked_ = shadow.light;
+    is_tracing_ = true;
+  }
 
-    const bool needs_pixel = !has_pixel && !is_retired;
-    if (const unsigned asking = lanes_where(needs_pixel); asking != 0) {
-      const unsigned job = claim_job(asking, next_job);
-      if (needs_pixel) {
-        pixel = pass.pixel_of(job);
-        is_retired = job >= pass.jobs();
-        has_pixel = !is_retired && pass.contains(pixel);
-        sum = {};
-        sample = 0;
-      }
-    }
-    if (has_ended && has_pixel) {
-      path = pass.start_path(pixel, sample);
-      goes_on = true;
-    }
-    if (!is_tracing && has_pixel) {
-      traversal = WideTraversal(shadow.matters() ? shadow.ray : path.ray(), shadow.matters() ? shadow.reach : kFar,
-                                shadow.matters());
-      unless_blocked = shadow.light;
-      is_tracing = true;
-    }
+  /// One node further. A shadow ray that ends hands straight over to the path's next ray.
+  __device__ void trace(const WideBvhView& bvh, WideTraversal::Stack& stack) {
+    if (is_tracing_) is_tracing_ = traversal_.step(bvh.nodes, bvh.shapes, stack, NoCount());
+    if (is_tracing_ || !traversal_.any_will_do()) return;
+    if (traversal_.hit().shape == kNoShape) path_.add_light(unless_blocked_);
+    traversal_ = WideTraversal(path_.ray(), kFar, false);
+    is_tracing_ = goes_on_;
+  }
 
+  [[nodiscard]] __device__ bool is_tracing() const { return is_tracing_; }
+  [[nodiscard]] __device__ bool is_retired() const { return is_retired_; }
+
+ private:
+  __device__ void claim_pixel(const Pass& pass, unsigned* next_job) {
+    const bool needs_pixel = !has_pixel_ && !is_retired_;
+    const unsigned asking = lanes_where(needs_pixel);
+    if (asking == 0) return;
+    const unsigned job = claim_job(asking, next_job);
+    if (!needs_pixel) return;
+    pixel_ = pass.pixel_of(job);
+    is_retired_ = job >= pass.jobs();
+    has_pixel_ = !is_retired_ && pass.contains(pixel_);
+    sum_ = {};
+    sample_ = 0;
+  }
+
+  Pixel pixel_;
+  Vec3f sum_;
+  int sample_ = 0;
+  Path path_;
+  Vec3f unless_blocked_;
+  WideTraversal traversal_{{}, 0, false};
+  bool has_pixel_ = false;
+  bool goes_on_ = false;  // the path has a ray to trace, or a hit to shade
+  bool is_tracing_ = false;
+  bool is_retired_ = false;
+};
+
+__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kernel(Pass pass, unsigned* next_job) {
+  Lane lane;
+  WideTraversal::Stack stack;
+  // Retired lanes stay in the loop, so that the votes are the whole warp's and bring it together.
+  while (lanes_where(lane.is_retired()) != kAllLanes) {
+    lane.attend(pass, next_job);
     do {
-      if (is_tracing)
-        is_tracing = traversal.step(pass.scene.wide_bvh.nodes, pass.scene.wide_bvh.shapes, stack, NoCount());
-      if (!is_tracing && traversal.any_will_do()) {
-        if (traversal.hit().shape == kNoShape) path.add_light(unless_blocked);
-        traversal = WideTraversal(path.ray(), kFar, false);
-        is_tracing = goes_on;
-      }
-    } while (__popc(lanes_where(is_tracing)) > kFewTracing);
+      lane.trace(pass.scene.wide_bvh, stack);
+    } while (__popc(lanes_where(lane.is_tracing())) > kFewTracing);
   }
 }
 

@@ -112,7 +112,8 @@ inline std::uint32_t slots_met(const std::array<Slabs, 3>& slabs, float reach) {
     entry = near > entry ? near : entry;
     exit = far < exit ? far : exit;
   }
-  const Words met = entry <= exit ? 0xFU << Words{0, 4, 8, 12, 16, 20, 24, 28} : Words{};
+  const Words met = __builtin_convertvector(entry <= exit, Words) &
+                    Words{0xF, 0xF0, 0xF00, 0xF000, 0xF0000, 0xF00000, 0xF000000, 0xF0000000};
   std::uint32_t all = 0;
   for (int slot = 0; slot < kSlots; ++slot) all |= met[slot];
   return all;

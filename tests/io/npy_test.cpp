@@ -41,7 +41,7 @@ TEST(Npy, TurnsFortranOrderIntoC) {
 }
 
 TEST(Npy, RefusesWhatItCannotHold) {
-  EXPECT_THAT(decoding(npy("<c8", "(1,)", "12345678")), refuses_with("\"<c8\" is not supported"));
+  EXPECT_THAT(decoding(npy("<c8", "(1,)", "12345678")), refuses_with("\"<c8\" (complex64) is not supported"));
   EXPECT_THAT(decoding(npy("<i4", "(1,)", "\1\0\0\1"s)), refuses_with("16777217 does not fit"));
   EXPECT_THAT(decoding(npy("|u1", "(1,)", "12")), refuses_with("more bytes"));
   EXPECT_THAT(decoding(npy("|u1", "(-1,)", "1")), refuses_with("damaged"));

@@ -35,7 +35,7 @@ TEST_F(Window, ShowsAndVerifiesEveryDemo) {
 
 TEST_F(Window, ButtonsSwitchTheDemoAndTheKernelAndPause) {
   open({"sobel"});
-  click(262, 54);
+  click(176, 54);
   EXPECT_TRUE(title_shows("- sine -"));
   click(602, kToolbarY);
   EXPECT_TRUE(title_shows("simple"));
