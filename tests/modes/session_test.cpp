@@ -109,9 +109,18 @@ TEST_P(Sessions, AModelLoadsBehindTheFramesAndABadOneChangesNothing) {
   };
   open_and_wait("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   EXPECT_THAT([&] { open_and_wait("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n"); }, refuses_with("out of range"));
-  session.step(kView, 0);
-  const Readouts& readouts = *session.status().readouts;
-  EXPECT_EQ(std::get<double>(std::ranges::find(readouts, "primitives", &Readout::key)->value), 1);
+  const auto readout = [&](const char* key) {
+    session.step(kView, 0);
+    return std::get<double>(std::ranges::find(*session.status().readouts, key, &Readout::key)->value);
+  };
+  EXPECT_EQ(readout("primitives"), 1);
+
+  write_file(folder.path() / "a.mtl", "newmtl a\nKd 1 1 1\n");
+  open_and_wait("mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  write_file(folder.path() / "a.mtl", "newmtl a\nKe 1 1 1\n");
+  session.execute({kOpen, path.string()});
+  while (!session.step(kView, 0)) std::this_thread::yield();
+  EXPECT_EQ(readout("lights"), 1);
 }
 
 TEST_P(Sessions, TheCpuLowersTheSizesAndTheGpuGetsThemBack) {

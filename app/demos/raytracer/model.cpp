@@ -91,13 +91,13 @@ std::shared_ptr<const Model> read_model(const std::filesystem::path& path) {
 
 }  // namespace
 
-std::shared_ptr<const Model> load_model(const std::filesystem::path& path) {
+std::shared_ptr<const Model> load_model(const std::filesystem::path& path, Reuse reuse) {
   static std::mutex mutex;
   static std::pair<std::filesystem::path, std::filesystem::file_time_type> last_file;
   static std::weak_ptr<const Model> last_model;
   std::error_code ignored;
   const std::pair file{path, std::filesystem::last_write_time(path, ignored)};
-  if (const std::scoped_lock lock(mutex); file == last_file) {
+  if (const std::scoped_lock lock(mutex); reuse == Reuse::kIfHeld && file == last_file) {
     if (std::shared_ptr<const Model> held = last_model.lock()) return held;
   }
   std::shared_ptr<const Model> model = read_model(path);

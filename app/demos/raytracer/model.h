@@ -14,8 +14,11 @@ struct Model {
   std::size_t degenerate_triangles = 0;
 };
 
-/// Tells the user its warnings. While someone holds the model, and its file has not changed, it is not read again.
-/// Any thread may call it.
-std::shared_ptr<const Model> load_model(const std::filesystem::path& path);
+/// The last model that was read may serve again, while someone holds it and its file has not changed. Its materials'
+/// files may have.
+enum class Reuse : std::uint8_t { kIfHeld, kNever };
+
+/// Tells the user its warnings. Any thread may call it.
+std::shared_ptr<const Model> load_model(const std::filesystem::path& path, Reuse reuse);
 
 }  // namespace kernelscope::raytracer

@@ -106,7 +106,7 @@ class RayTracer final : public Demo {
   }
 
   void load(const std::filesystem::path& file) override {
-    model_ = load_model(file);
+    model_ = load_model(file, Reuse::kIfHeld);
     scene_.reset();
   }
 
@@ -319,7 +319,7 @@ DemoInfo raytracer_demo() {
       .best_frames_on_cpu = raytracer::kBestFramesOnCpu,
       .make = make_demo<raytracer::RayTracer>,
       .preload = [](const std::filesystem::path& file) -> std::shared_ptr<const void> {
-        return raytracer::load_model(file);
+        return raytracer::load_model(file, raytracer::Reuse::kNever);
       }};
 }
 
