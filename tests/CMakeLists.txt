@@ -1,18 +1,23 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# The tests' own code is not hot, and compiles in half the time unoptimised.
+add_compile_options(-O0)
+add_subdirectory(programs)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/programs/")
 add_executable(kernelscope_tests ${sources})
 target_link_libraries(kernelscope_tests PRIVATE kernelscope_app GTest::gmock GTest::gtest_main)
-add_dependencies(kernelscope_tests kernelscope)
-# The tests' own code is not hot, and compiles in half the time unoptimised.
-target_compile_options(kernelscope_tests PRIVATE -O0)
+add_dependencies(kernelscope_tests kernelscope kernelscope_with_faults kernelscope_soak)
 target_precompile_headers(kernelscope_tests PRIVATE <filesystem> <random> <gmock/gmock.h>)
 
 set(KERNELSCOPE_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
     "Public sample files; the tests that read them are skipped if it is absent")
 target_compile_definitions(kernelscope_tests PRIVATE
   KERNELSCOPE_PROGRAM="$<TARGET_FILE:kernelscope>"
+  KERNELSCOPE_WITH_FAULTS="$<TARGET_FILE:kernelscope_with_faults>"
+  KERNELSCOPE_SOAK="$<TARGET_FILE:kernelscope_soak>"
   KERNELSCOPE_BUILD="${PROJECT_BINARY_DIR}"
   KERNELSCOPE_SOURCE="${PROJECT_SOURCE_DIR}"
   KERNELSCOPE_TEST_DATA="${KERNELSCOPE_TEST_DATA}")

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdio>
 #include <iostream>
+#include <system_error>
 #include <utility>
 
 namespace kernelscope {
@@ -31,6 +33,10 @@ void say(std::string_view message) {
   std::ranges::replace_if(line, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
   wipe_bar();
   std::cerr << "kernelscope: " + line + '\n';
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::system_error(errno, std::generic_category());
 }
 
 Progress::Progress(std::string what, int total)

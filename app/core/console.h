@@ -1,4 +1,4 @@
-// Messages for the user, on stderr.
+// Messages for the user, which go to stderr.
 #pragma once
 
 #include <chrono>
@@ -9,6 +9,9 @@ namespace kernelscope {
 
 /// Always one line, whatever a file's name in it holds.
 void say(std::string_view message);
+
+/// Throws if anything that was printed on stdout could not be written.
+void flush_output();
 
 /// A bar that appears on a terminal once the work has taken a while, and is wiped when it ends.
 class Progress {

@@ -79,6 +79,9 @@ class Demo {
   virtual std::unique_ptr<Workload> workload(const Frame& /*frame*/) { return nullptr; }
   /// The standard benchmark cases; smaller, and named by their real size, on the CPU.
   virtual std::vector<Case> cases(const Frame& /*frame*/) { return {}; }
+  /// At the present settings, without any file that it holds already. The host refuses settings that will not fit
+  /// before prepare(), so that the demo keeps its state.
+  [[nodiscard]] virtual Footprint footprint(const Frame& /*frame*/) const { return {}; }
 };
 
 struct DemoInfo {
@@ -100,6 +103,9 @@ struct DemoInfo {
   bool takes_pair = false;
   /// For files that are slow to read. A window calls it on another thread, and then load(), while it holds the result.
   std::shared_ptr<const void> (*preload)(const std::filesystem::path& file) = nullptr;
+  /// Of the files that it opens; "/" is a folder, and "*" any file. A window gives a file that the present demo does
+  /// not list to the first demo that does.
+  std::vector<std::string> extensions{};
 };
 
 template <typename T>

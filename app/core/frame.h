@@ -48,6 +48,12 @@ struct Work {
   [[nodiscard]] double effort() const { return amount * cost; }
 };
 
+/// The most bytes that a demo holds at once, roughly.
+struct Footprint {
+  double on_device = 0;
+  double on_host = 0;
+};
+
 /// A gesture in the view that the camera does not use.
 struct Pointer {
   enum class Gesture : std::uint8_t { kClick, kShiftDrag };

@@ -31,6 +31,7 @@ class Parameter {
   bool is_view = false;
   bool is_reset_by_file = false;
   bool is_switch = false;  // a choice of off and on
+  std::string extension;   // for a text: a window sets it to a dropped file of this kind
 
   /// Spreads the slider over orders of magnitude.
   Parameter& logarithmic();

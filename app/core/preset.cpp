@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "app/core/json.h"
 #include "app/core/names.h"
 #include "app/io/file.h"
+#include "app/io/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -15,12 +15,17 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 constexpr std::size_t kLargestPreset = std::size_t{1} << 20U;
-constexpr int kDeepestNesting = 8;
 
 std::string setting_text(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   const std::string text = value.dump();
   return value.is_array() ? text.substr(1, text.size() - 2) : text;
+}
+
+Json with_lower_case_keys(const Json& object) {
+  Json lowered = Json::object();
+  for (const auto& entry : object.items()) lowered[lower_case(entry.key())] = entry.value();
+  return lowered;
 }
 
 void require_known_keys(const Json& preset) {
@@ -54,22 +59,11 @@ Setup setup_of(const Json& preset, const std::filesystem::path& folder) {
     const Json values = preset.value(group, Json::object());
     if (!values.is_object()) throw InputError(fmt::format("'{}' must be an object", group));
     for (const auto& entry : values.items()) {
-      setup.settings.emplace_back(group == "set" ? own_parameter(entry.key()) : entry.key(),
+      setup.settings.emplace_back(group == "set" ? own_parameter(entry.key()) : lower_case(entry.key()),
                                   setting_text(entry.value()));
     }
   }
   return setup;
-}
-
-std::string shell_quoted(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("-_./,+=").find(static_cast<char>(letter)) != std::string::npos;
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "'";
 }
 
 }  // namespace
@@ -92,55 +86,16 @@ void save_preset(const std::filesystem::path& path, const Runner& runner) {
 
 Setup load_preset(const std::filesystem::path& path) {
   const std::string text = read_file(path, kLargestPreset);
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > kDeepestNesting) throw InputError("it is nested too deeply");
-    return true;
-  };
   const auto refusal = [&](std::string_view why) {
     return InputError(fmt::format("cannot read the preset '{}': {}", path.string(), why));
   };
   try {
-    return setup_of(Json::parse(text, limit_depth, true, /*ignore_comments=*/true), path.parent_path());
+    return setup_of(with_lower_case_keys(parse_json(text)), path.parent_path());
   } catch (const Json::exception& error) {
-    const std::string_view why = error.what();
-    throw refusal(why.substr(why.find("] ") + 2));  // after the library's own code for the error
+    throw refusal(reason_in(error));
   } catch (const InputError& error) {
     throw refusal(error.what());
   }
-}
-
-std::vector<std::string> arguments_of(const Runner& runner) {
-  const Setup setup = runner.setup();
-  std::vector words{setup.demo};
-  const auto add_path = [&](const char* flag, const std::filesystem::path& path) {
-    if (!path.empty()) words.push_back(flag + std::filesystem::absolute(path).string());
-  };
-  add_path("--plugin=", runner.info().plugin);
-  for (const std::filesystem::path& file : setup.files) add_path("--file=", file);
-  add_path("--input=", setup.kernel.input);
-  for (const Parameter& parameter : runner.parameters().all()) {
-    // A size is always given, because its default depends on the device.
-    if (is_own(parameter.name) || (parameter.value() == parameter.default_value() && !parameter.cpu_size())) continue;
-    words.push_back(fmt::format("--{}={}", parameter.name, to_text(parameter.value())));
-  }
-  for (const auto& [name, value] : setup.settings) {
-    if (is_own(name)) words.insert(words.end(), {"--set", fmt::format("{}={}", bare_name(name), value)});
-  }
-  for (const std::string& define : setup.kernel.defines) words.insert(words.end(), {"--define", define});
-  if (setup.kernel.fast_math) words.emplace_back("--fast-math");
-  if (setup.seed != Setup().seed) words.push_back(fmt::format("--seed={}", setup.seed));
-  if (runner.frame().kernel == Kernel::kSimple) words.emplace_back("--kernel=simple");
-  if (!runner.frame().device.is_gpu() && !cuda_inventory().gpus.empty()) words.emplace_back("--device=cpu");
-  return words;
-}
-
-std::string command_line_of(const Runner& runner) {
-  std::string line = "kernelscope";
-  for (const std::string& word : arguments_of(runner)) {
-    const std::size_t value = word.starts_with("--") ? word.find('=') + 1 : 0;
-    line += fmt::format(" {}{}", word.substr(0, value), shell_quoted(word.substr(value)));
-  }
-  return line;
 }
 
 }  // namespace kernelscope

@@ -1,9 +1,7 @@
-// A Runner's state as a JSON file, or as a command line.
+// A Runner's state as a JSON file.
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
 
 #include "app/core/runner.h"
 
@@ -14,10 +12,5 @@ void save_preset(const std::filesystem::path& path, const Runner& runner);
 
 /// Throws InputError. The Runner checks the names and values.
 Setup load_preset(const std::filesystem::path& path);
-
-/// Without the program's name.
-std::vector<std::string> arguments_of(const Runner& runner);
-/// Quoted for a POSIX shell.
-std::string command_line_of(const Runner& runner);
 
 }  // namespace kernelscope

@@ -14,7 +14,11 @@ class Rotation {
   Rotation(Device device, std::size_t size)
       : size_(size), count_(count_for(device, size)), memory_(device, count_ * size) {}
 
-  [[nodiscard]] std::size_t count() const { return count_; }
+  /// Starts every array with these values, which are on the host or on the device.
+  void fill(std::span<const T> values) {
+    for (std::size_t i = 0; i < count_; ++i) copy_bytes(memory_.device(), next(), values.data(), values.size_bytes());
+  }
+
   T* next() { return memory_.data() + (turn_++ % count_ * size_); }
 
  private:

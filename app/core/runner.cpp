@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/runtime/errors.h"
+#include "kernels/runtime/room.h"
 #include "kernels/runtime/trace.h"
 
 namespace kernelscope {
@@ -147,8 +148,20 @@ void Runner::step(Size size, double time, bool paused) {
   editable_ != nullptr ? editable_->supervise([this] { run_step(); }) : run_step();
 }
 
+void Runner::admit() {
+  Footprint wanted = demo_->footprint(frame_);
+  if (!frame_.device.is_gpu()) wanted = {.on_host = wanted.on_device + wanted.on_host};
+  const auto require = [&](Device device, double more) {
+    if (more > 0) require_room(device, static_cast<std::size_t>(more), info_->name + " with these settings");
+  };
+  require(frame_.device, wanted.on_device - admitted_.on_device);
+  require(Device::cpu(), wanted.on_host - admitted_.on_host);
+  admitted_ = wanted;
+}
+
 void Runner::run_step() {
   const TraceRange range(info_->name.c_str());
+  admit();
   demo_->prepare(frame_);
   open_timer_.start();
   Canvas::Access access(canvas_);

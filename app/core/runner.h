@@ -42,6 +42,8 @@ class Runner {
   void pace();
   void reset_view();
 
+  /// Throws Unavailable if the present settings will not fit into memory. A step does this itself.
+  void admit();
   /// Maps the canvas, steps the demo and unmaps, without waiting for the device.
   void step(Size size, double time, bool paused = false);
   /// Of the last step; waits for it.
@@ -90,6 +92,7 @@ class Runner {
   Timer open_timer_;
   Timer kernel_timer_;
   Timer close_timer_;
+  Footprint admitted_;
   bool has_fresh_times_ = false;
 };
 

@@ -23,6 +23,13 @@ struct Figure {
   double value;
 };
 
+/// What one run asks of a device, for comparing its time with the device's ceilings.
+struct Demand {
+  double bytes = 0;       // that must be read or written
+  double operations = 0;  // a thread's instructions in the tuned GPU kernel's inner loop, over all threads
+  bool is_fp64 = false;
+};
+
 class Workload {
  public:
   Workload() = default;
@@ -43,6 +50,8 @@ class Workload {
   [[nodiscard]] virtual bool has_simple_kernel() const { return true; }
   /// After verify().
   [[nodiscard]] virtual std::vector<Figure> figures() const { return {}; }
+  /// After verify() and the timed runs.
+  [[nodiscard]] virtual Demand demand() const { return {}; }
 };
 
 /// A named workload, built only if it is chosen.

@@ -42,6 +42,7 @@ class SineWorkload final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return work_of(wave_); }
+  [[nodiscard]] Demand demand() const override { return {.bytes = work().amount * sizeof(Vec4f)}; }
 
  private:
   Frame frame_;
@@ -93,6 +94,11 @@ class Sine final : public Demo {
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
     return std::make_unique<SineWorkload>(frame, wave_);
+  }
+
+  [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
+    constexpr double kDrawingBytes = 40;  // GL's own copy, and its indices
+    return {work().amount * (sizeof(Vec4f) + kDrawingBytes)};
   }
 
   std::vector<Case> cases(const Frame& frame) override {

@@ -41,8 +41,8 @@ Window::Library::~Library() { glfwTerminate(); }
 
 void Window::Destroy::operator()(GLFWwindow* window) const noexcept { glfwDestroyWindow(window); }
 
-Window::Window(Size size, Visibility visibility) {
-  glfwWindowHint(GLFW_VISIBLE, visibility == Visibility::kShown ? GLFW_TRUE : GLFW_FALSE);
+Window::Window(Size size) {
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -111,6 +111,7 @@ float Window::pixel_density() const {
   return width > 0 ? static_cast<float>(framebuffer_size().width) / static_cast<float>(width) : 1.0F;
 }
 
+void Window::show() const { glfwShowWindow(handle()); }
 void Window::close() const { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
 
 void Window::set_title(const std::string& title) const { glfwSetWindowTitle(handle(), title.c_str()); }

@@ -27,10 +27,8 @@ struct WindowEvents {
 /// The one GLFW window.
 class Window final : public GlContext {
  public:
-  enum class Visibility : std::uint8_t { kShown, kHidden };
-
-  /// `size` is at a content scale of 1. Throws Unavailable with no display.
-  explicit Window(Size size, Visibility visibility = Visibility::kShown);
+  /// `size` is at a content scale of 1. It starts hidden. Throws Unavailable with no display.
+  explicit Window(Size size);
 
   [[nodiscard]] std::optional<int> cuda_ordinal() const override;
 
@@ -48,6 +46,7 @@ class Window final : public GlContext {
   [[nodiscard]] float pixel_density() const;
   [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
 
+  void show() const;
   void close() const;
   void set_title(const std::string& title) const;
   void set_clipboard(const std::string& text) const;

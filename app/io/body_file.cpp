@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
 #include "app/io/body_table.h"
 #include "app/io/file.h"
 #include "app/io/tipsy.h"
@@ -9,16 +10,35 @@
 
 namespace kernelscope {
 
+namespace {
+
+constexpr std::size_t kLargestFile = 4 * kGibibyte;
+constexpr std::size_t kMostLines = nbody::kMostBodies + 1000;
+
+/// Without holding the file, and far faster than its rows could be read.
+void require_few_lines(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error || size <= kMostLines || size > kLargestFile) return;
+  std::ifstream file(path);
+  std::string chunk(kMebibyte, 0);
+  for (std::size_t lines = 0; file.read(chunk.data(), kMebibyte).gcount() > 0;) {
+    lines += std::count(chunk.begin(), chunk.begin() + file.gcount(), '\n');
+    if (lines > kMostLines) throw PastLimit(fmt::format("has more than the limit of {} lines", kMostLines));
+  }
+}
+
+}  // namespace
+
 BodyFile read_bodies(const std::filesystem::path& path) {
-  constexpr std::size_t kLargestFile = 4 * kGibibyte;
-  std::string bytes = read_file(path, kLargestFile);
-  return naming_file(path, [&] {
+  return decode_file(path, kLargestFile, [&](std::string_view bytes) {
     // A tipsy header always has three zero bytes in a row, and no kind of text does.
-    const bool is_tipsy = std::string_view(bytes).substr(0, 32).find(std::string(3, 0)) != std::string_view::npos;
-    BodyFile file{is_tipsy ? decode_tipsy(bytes) : decode_body_table(bytes), is_tipsy ? std::move(bytes) : ""};
+    const bool is_tipsy = bytes.substr(0, 32).find(std::string(3, 0)) != std::string_view::npos;
+    if (!is_tipsy) require_few_lines(path);
+    BodyFile file{is_tipsy ? decode_tipsy(bytes) : decode_body_table(bytes), std::string(is_tipsy ? bytes : "")};
     if (file.bodies.empty()) throw InputError("holds no bodies");
     if (file.bodies.size() > nbody::kMostBodies)
-      throw InputError(fmt::format("has more than the limit of {} bodies", nbody::kMostBodies));
+      throw PastLimit(fmt::format("has more than the limit of {} bodies", nbody::kMostBodies));
     return file;
   });
 }

@@ -16,7 +16,6 @@ constexpr std::array<std::string_view, 7> kFields{"mass", "x", "y", "z", "vx", "
 /// In the order of preference, where two split a line equally well.
 constexpr std::array kSeparators{';', ',', '\t', ' '};
 constexpr std::size_t kMostLinesAbove = 10'000;
-constexpr std::size_t kLongestLine = 1 << 16;
 
 /// Which cell holds each field.
 struct Columns {
@@ -127,17 +126,10 @@ nbody::Body body_in(Line row, Cells cells, const Columns& columns, DecimalMarks&
   return {v[0], {v[1], v[2], v[3]}, {v[4], v[5], v[6]}};
 }
 
-std::optional<Line> take_short_line(std::string_view& text, std::size_t& number) {
-  const std::optional<Line> line = take_line(text, number);
-  if (line && line->text.size() > kLongestLine)
-    throw InputError(fmt::format("line {} is longer than the limit of 64 KiB", number));
-  return line;
-}
-
 /// Returns the first row. After a header that is no comment, the next line is a row whatever it holds.
 Line skip_to_rows(std::string_view& text, std::size_t& number, std::optional<Line>& header) {
   for (std::size_t above = 0; above < kMostLinesAbove; ++above) {
-    const std::optional<Line> line = take_short_line(text, number);
+    const std::optional<Line> line = take_line(text, number);
     if (!line) break;
     const auto fields = std::ranges::count_if(names_in(*line), is_field);
     if (fields >= (line->is_comment() ? std::ssize(kFields) : 4)) {
@@ -162,7 +154,7 @@ std::vector<nbody::Body> decode_body_table(std::string_view text) {
 
   std::vector<nbody::Body> bodies;
   DecimalMarks marks(separator);
-  for (std::optional<Line> row = first; row; row = take_short_line(text, number)) {
+  for (std::optional<Line> row = first; row; row = take_line(text, number)) {
     if (row->is_comment()) continue;
     Cells cells = split(content_of(*row), separator);
     // Typed rows mix tabs and spaces.

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <optional>
 
+#include <set>
 #include "app/io/table_text.h"
 #include "app/io/text.h"
 #include "kernels/runtime/errors.h"
@@ -42,12 +43,11 @@ Line find_header(std::string_view text) {
 }
 
 void check_names(Line header, const Cells& names, std::size_t margin) {
-  Cells seen;
+  std::set<std::string> seen;
   for (std::size_t column = margin; column < names.size(); ++column) {
     const std::string name = lower_case(names[column]);
     if (name.empty()) throw InputError(fmt::format("line {}, column {}: has no name", header.number, column + 1));
-    if (std::ranges::count(seen, name) != 0) throw InputError(about_cell(header, column, name, "is there twice"));
-    seen.push_back(name);
+    if (!seen.insert(name).second) throw InputError(about_cell(header, column, name, "is there twice"));
   }
 }
 

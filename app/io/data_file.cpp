@@ -44,8 +44,7 @@ void write_data(const std::filesystem::path& path, const Data& data) {
 Data read_data(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
   const bool is_table = extension == ".csv" || extension == ".tsv" || extension == ".txt";
-  const std::string bytes = read_file(path, is_table ? kLargestTable : kLargestBinary);
-  return naming_file(path, [&]() -> Data {
+  return decode_file(path, is_table ? kLargestTable : kLargestBinary, [&](std::string_view bytes) -> Data {
     if (is_table) return decode_csv(bytes);
     if (extension == ".raw") return decode_raw_floats(bytes);
     if (is_mesh_extension(extension)) return decode_mesh(bytes, extension);
@@ -57,9 +56,9 @@ Data read_data(const std::filesystem::path& path) {
   });
 }
 
-TypedArray read_typed_array(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path, kLargestBinary);
-  return naming_file(path, [&] { return decode_typed_npy(bytes); });
+TypedArray read_typed_array(const std::filesystem::path& path, std::size_t most_values) {
+  return decode_file(path, kLargestBinary,
+                     [&](std::string_view bytes) { return decode_typed_npy(bytes, most_values); });
 }
 
 Data read_expected(const std::filesystem::path& path) {

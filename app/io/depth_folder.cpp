@@ -51,8 +51,7 @@ Listing list(const fs::path& folder) {
 
 template <typename Convert>
 auto read_matrix(const fs::path& path, const Convert& convert) {
-  const std::string text = read_file(path, kLargestText);
-  return naming_file(path, [&] {
+  return decode_file(path, kLargestText, [&](std::string_view text) {
     const std::vector<double> numbers = decode_matrix(text);
     if (!std::ranges::all_of(numbers, [](double number) { return std::isfinite(static_cast<float>(number)); })) {
       throw InputError("holds a number that is not finite");
@@ -122,8 +121,7 @@ DepthFolder read_depth_folder(const fs::path& path, double farthest_pose) {
 }
 
 RecordedPictures read_pictures(const RecordedFrame& frame) {
-  const std::string bytes = read_file(frame.depth, kLargestDepth);
-  RecordedPictures pictures{.depth = naming_file(frame.depth, [&] { return decode_deep_png(bytes); })};
+  RecordedPictures pictures{.depth = decode_file(frame.depth, kLargestDepth, decode_deep_png)};
   if (frame.colour.empty()) return pictures;
   // A colour camera often has more pixels over the same view.
   const Picture colour = read_picture(frame.colour);

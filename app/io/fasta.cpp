@@ -34,22 +34,16 @@ class FirstRecord {
   /// Returns false once it needs no more.
   bool take(std::string_view text) {
     if (bytes_ == 0 && text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-    for (const char letter : text) {
-      const align::Base base = kBases[static_cast<unsigned char>(letter)];
-      if (base != kNoBase && place_ <= Place::kInBases) {
-        sequence_.bases.push_back(base);
-        place_ = Place::kInBases;
-        has_uracil_ = has_uracil_ || letter == 'U' || letter == 'u';
-      } else if (!take_other(letter)) {
-        return false;
-      }
-      previous_ = letter;
-    }
     bytes_ += text.size();
+    while (!text.empty()) {
+      const std::size_t bases = place_ <= Place::kInBases ? take_bases(text) : 0;
+      if (bases == 0 && !take_other(text.front())) return false;
+      const std::size_t taken = std::max<std::size_t>(bases, 1);
+      previous_ = text[taken - 1];
+      text.remove_prefix(taken);
+    }
     if (!complaint_.empty() && bytes_ > kLongestTitle) throw InputError(complaint_);
-    if (std::cmp_greater(sequence_.bases.size(), align::kLongestSequence) || bytes_ > kGibibyte)
-      throw InputError(
-          fmt::format("its first record is past the limit of {} bases, or 1 GiB", align::kLongestSequence));
+    if (bytes_ > kGibibyte) throw PastLimit("its first record is past the limit of 1 GiB");
     return true;
   }
 
@@ -63,6 +57,21 @@ class FirstRecord {
 
  private:
   enum class Place : std::uint8_t { kLineStart, kInBases, kInName, kInComment };
+
+  /// Those that `text` starts with; returns how many.
+  std::size_t take_bases(std::string_view text) {
+    const auto base_of = [](unsigned char letter) { return kBases[letter]; };
+    const std::string_view run(text.begin(), std::ranges::find(text, kNoBase, base_of));
+    if (run.empty()) return 0;
+    std::vector<align::Base>& bases = sequence_.bases;
+    if (std::cmp_greater(bases.size() + run.size(), align::kLongestSequence))
+      throw PastLimit(fmt::format("its first record is past the limit of {} bases", align::kLongestSequence));
+    bases.resize(bases.size() + run.size());
+    std::ranges::transform(run, bases.end() - std::ssize(run), base_of);
+    has_uracil_ = has_uracil_ || run.find('U') != std::string_view::npos || run.find('u') != std::string_view::npos;
+    place_ = Place::kInBases;
+    return run.size();
+  }
 
   bool take_other(char letter) {
     const bool is_space = kWhitespace.find(letter) != std::string_view::npos;

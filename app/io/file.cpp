@@ -11,7 +11,9 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "app/io/signals.h"
 #include "app/io/text.h"
+#include "kernels/runtime/room.h"
 
 namespace kernelscope {
 namespace {
@@ -19,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
+constexpr std::size_t kQuickToRead = 64 * kMebibyte;
 constexpr int kMostSymlinks = 40;
 
 struct CloseStream {
@@ -59,6 +62,12 @@ fs::file_status writable_status(const fs::path& path) {
   return status;
 }
 
+std::string first_bytes(std::FILE* stream) {
+  std::string bytes(kMebibyte, 0);
+  bytes.resize(std::max<ssize_t>(pread(fileno(stream), bytes.data(), bytes.size(), 0), 0));
+  return bytes;
+}
+
 bool write_all(std::FILE* stream, std::string_view bytes) {
   return (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size()) &&
          std::fflush(stream) == 0;
@@ -91,12 +100,13 @@ class Replacement {
   fs::path path_;
   fs::path target_;
   fs::path temporary_;
+  Unfinished mark_{temporary_};
   Stream stream_;
 };
 
 }  // namespace
 
-std::string read_file(const fs::path& path, std::size_t limit_bytes) {
+std::string read_file(const fs::path& path, std::size_t limit_bytes, const std::function<void(std::string_view)>& vet) {
   const fs::file_status status = status_of(path);
   if (fs::is_directory(status)) throw InputError(about_file(path, "is a folder, not a file"));
   if (fs::is_other(status) && !fs::is_fifo(status)) throw InputError(about_file(path, "is a device, not a file"));
@@ -107,11 +117,15 @@ std::string read_file(const fs::path& path, std::size_t limit_bytes) {
     if (size <= limit_bytes) return;
     const std::string limit = limit_bytes % kMebibyte == 0 ? fmt::format("{} MiB", limit_bytes / kMebibyte)
                                                            : fmt::format("{} bytes", limit_bytes);
-    throw InputError(about_file(path, "is larger than the limit of " + limit));
+    throw PastLimit(about_file(path, "is larger than the limit of " + limit));
   };
   const std::size_t known_size = fs::is_regular_file(status) ? fs::file_size(path) : 0;
   require_within_limit(known_size);
 
+  if (known_size > kQuickToRead) {
+    if (vet) vet(first_bytes(stream.get()));
+    require_room(Device::cpu(), known_size, about_file(path, "reading it"));
+  }
   std::string bytes;
   bytes.reserve(known_size);
   std::array<char, kChunkBytes> chunk{};

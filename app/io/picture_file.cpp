@@ -95,10 +95,7 @@ bool is_picture_extension(std::string_view extension) {
   return std::ranges::count(kEncoders, extension, &Encoder::extension) != 0;
 }
 
-Picture read_picture(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path, kLargestFile);
-  return naming_file(path, [&] { return decode_picture(bytes); });
-}
+Picture read_picture(const std::filesystem::path& path) { return decode_file(path, kLargestFile, decode_picture); }
 
 void write_picture(const std::filesystem::path& path, const Picture& picture) {
   write_file(path, naming_file(path, [&] { return encode_picture(picture, extension_of(path)); }));

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <stb_image_write.h>
 
-#include <array>
 #include <new>
 #include <utility>
 
+#include <zlib.h>
 #include "app/io/byte_reader.h"
 #include "app/io/exif.h"
 #include "app/io/samples.h"
@@ -23,27 +23,14 @@ constexpr std::size_t kMostSamples = std::size_t{1} << 30;
 constexpr int kPaethFilter = 4;
 constexpr int kQuickestCompression = 5;
 
-constexpr auto kCrcTable = [] {
-  constexpr std::uint32_t kPolynomial = 0xEDB88320;
-  std::array<std::uint32_t, 256> table{};
-  for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
-    std::uint32_t crc = byte;
-    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * kPolynomial);
-    table[byte] = crc;
-  }
-  return table;
-}();
-
-std::uint32_t crc_of(std::string_view bytes) {
-  std::uint32_t crc = ~0U;
-  for (const char byte : bytes) crc = kCrcTable[(crc ^ static_cast<std::uint8_t>(byte)) & 0xFF] ^ (crc >> 8);
-  return ~crc;
+std::uint64_t crc_of(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
 void require_few_enough_samples(Size size, int channels) {
   if (size.area() * channels <= kMostSamples) return;
-  throw InputError(fmt::format("{}x{} in {} channels is past the limit of {} megapixels for such a PNG; use PPM or BMP",
-                               size.width, size.height, channels, kMostSamples / channels / 1'000'000));
+  throw PastLimit(fmt::format("{}x{} in {} channels is past the limit of {} megapixels for such a PNG; use PPM or BMP",
+                              size.width, size.height, channels, kMostSamples / channels / 1'000'000));
 }
 
 void check_header(ByteReader header) {

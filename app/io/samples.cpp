@@ -11,8 +11,8 @@ namespace kernelscope {
 Size checked_size(std::int64_t width, std::int64_t height) {
   if (width < 1 || height < 1) throw InputError(fmt::format("a picture of {}x{} has no pixels", width, height));
   if (width > kLongestSide || height > kLongestSide || width * height > kMostPixels) {
-    throw InputError(fmt::format("{}x{} is past the limit of {} pixels a side and {} megapixels", width, height,
-                                 kLongestSide, kMostPixels / 1'000'000));
+    throw PastLimit(fmt::format("{}x{} is past the limit of {} pixels a side and {} megapixels", width, height,
+                                kLongestSide, kMostPixels / 1'000'000));
   }
   return {static_cast<int>(width), static_cast<int>(height)};
 }

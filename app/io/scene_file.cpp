@@ -139,13 +139,9 @@ const aiScene& import(Assimp::Importer& importer, const std::filesystem::path& p
 
 }  // namespace
 
-bool is_scene_extension(std::string_view extension) {
-  return std::ranges::count(std::array{".obj", ".gltf", ".glb", ".ply", ".stl"}, extension) != 0;
-}
-
 SceneFile read_scene(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
-  if (!is_scene_extension(extension))
+  if (std::ranges::count(kSceneExtensions, extension) == 0)
     throw InputError(about_file(path, "is not a model: .obj, .gltf, .glb, .ply or .stl"));
   std::string bytes = read_file(path, kLargestFile);
   return naming_file(path, [&] {

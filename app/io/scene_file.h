@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include "kernels/raytracer/scene.h"
 
 namespace kernelscope {
@@ -15,7 +16,8 @@ struct SceneFile {
   std::vector<std::string> warnings{};
 };
 
-bool is_scene_extension(std::string_view extension);
+inline constexpr std::array kSceneExtensions{".obj", ".gltf", ".glb", ".ply", ".stl"};
+
 /// OBJ, glTF, GLB, PLY or STL, in the file's own coordinates. Throws InputError.
 SceneFile read_scene(const std::filesystem::path& path);
 

@@ -33,8 +33,11 @@ std::string about_cell(Line line, std::size_t column, std::string_view cell, std
 }
 
 std::optional<Line> take_line(std::string_view& text, std::size_t& number) {
+  constexpr std::size_t kLongestLine = 1 << 16;
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const std::string_view line = text.substr(0, text.substr(0, kLongestLine + 1).find_first_of("\r\n"));
+    if (line.size() > kLongestLine)
+      throw PastLimit(fmt::format("line {} is longer than the limit of 64 KiB", number + 1));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
     ++number;

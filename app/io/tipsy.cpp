@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "app/io/element.h"
+#include "kernels/nbody/simulation.h"
 
 namespace kernelscope {
 namespace {
@@ -60,6 +61,8 @@ Layout layout_of(std::string_view bytes) {
       fmt::format("{} gas, {} dark and {} star particles", layout.counts[0], layout.counts[1], layout.counts[2]);
   if (total != word(kTotalAt))
     throw InputError(fmt::format("its tipsy header counts {} in all, but {}", word(kTotalAt), counts));
+  if (total > nbody::kMostBodies)
+    throw PastLimit(fmt::format("has more than the limit of {} bodies", nbody::kMostBodies));
   if (bytes.size() == kBareHeader + body_bytes) layout.header = kBareHeader;
   if (bytes.size() != layout.header + body_bytes) {
     throw InputError(fmt::format("its tipsy header counts {}, which take {} bytes, but it has {}", counts,

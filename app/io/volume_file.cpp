@@ -33,7 +33,7 @@ Vec3i checked_extent(Sides sides) {
   if (std::ranges::min(sides) < 2)
     throw InputError(fmt::format("{} has no cells; each axis needs two samples or more", text));
   if (sides[0] > kMostSamples / sides[1] / sides[2]) {
-    throw InputError(fmt::format("{} is past the limit of {} samples", text, kMostSamples));
+    throw PastLimit(fmt::format("{} is past the limit of {} samples", text, kMostSamples));
   }
   return Vec3<std::size_t>{sides[0], sides[1], sides[2]}.as<int>();
 }
@@ -73,7 +73,7 @@ Volume decode_raw_volume(std::string_view bytes, const RawLayout& layout) {
 }
 
 Volume decode_npy_volume(std::string_view bytes) {
-  Array array = decode_npy(bytes, LargeIntegers::kRounded);
+  Array array = decode_npy(bytes, LargeIntegers::kRounded, kMostSamples);
   std::vector<std::size_t> shape = array.shape;
   if (shape.size() > 3) std::erase(shape, 1);  // such as an axis for the one channel
   if (shape.size() != 3)
@@ -111,12 +111,11 @@ Vec3i parse_dims(std::string_view text) {
   return checked_extent(*sides);
 }
 
-Volume read_volume(const std::filesystem::path& path, RawLayout layout) {
-  const std::string bytes = read_file(path, kLargestFile);
-  return naming_file(path, [&] {
+Volume read_volume(const std::filesystem::path& path, const RawLayout& layout) {
+  return decode_file(path, kLargestFile, [&](std::string_view bytes) {
     Volume volume = bytes.starts_with(kNpySignature) || extension_of(path) == ".npy"
                         ? decode_npy_volume(bytes)
-                        : decode_raw_volume(bytes, completed(std::move(layout), path));
+                        : decode_raw_volume(bytes, completed(layout, path));
     make_finite(volume);
     return volume;
   });

@@ -32,6 +32,6 @@ const std::vector<std::string>& raw_types();
 Vec3i parse_dims(std::string_view text);
 
 /// Throws InputError, also for more than kMostSamples or fewer than two along an axis.
-Volume read_volume(const std::filesystem::path& path, RawLayout layout);
+Volume read_volume(const std::filesystem::path& path, const RawLayout& layout);
 
 }  // namespace kernelscope

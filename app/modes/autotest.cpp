@@ -89,7 +89,9 @@ Outcome test_demo(const Headless& headless, const Options& options, const DemoIn
       throw std::runtime_error("there is no reference to check against");
     }
   } catch (const std::exception& error) {
-    if (options.customises_demo() && dynamic_cast<const InputError*>(&error) != nullptr) throw;
+    const bool is_refusal =
+        dynamic_cast<const InputError*>(&error) != nullptr || dynamic_cast<const Unavailable*>(&error) != nullptr;
+    if (options.customises_demo() && is_refusal) throw;
     checks.expect_within(fmt::format("broke: {}", error.what()), std::numeric_limits<double>::quiet_NaN(), 0);
   }
   return {checks.results(), trials.skipped()};
@@ -143,6 +145,7 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
         fmt::print("{}\ndemo         kernel  checks  worst error  tolerance  result\n", headless.heading());
       }
       if (!options.json) print_row(demo, kernel, outcome.checks);
+      flush_output();
       skipped += outcome.skipped;
       for (const Check& check : outcome.checks) {
         list.push_back(json_of(demo, check));

@@ -6,27 +6,15 @@
 
 #include "app/core/console.h"
 #include "app/core/names.h"
-#include "app/core/units.h"
+#include "app/io/file.h"
+#include "app/modes/benchmark_report.h"
+#include "app/modes/earlier_times.h"
 #include "app/modes/frame_case.h"
 #include "app/modes/headless.h"
 #include "app/modes/modes.h"
-#include "app/modes/timing.h"
 
 namespace kernelscope {
 namespace {
-
-enum class Verdict : std::uint8_t { kVerified, kNotChecked, kWrong };
-
-struct Result {
-  std::string name;
-  Verdict verdict = Verdict::kNotChecked;
-  Work work;
-  Timing timing;
-  std::vector<std::pair<std::string, double>> baselines_ms;
-  std::vector<Figure> figures;
-
-  [[nodiscard]] double rate() const { return 1000 * work.amount / timing.median_ms; }
-};
 
 Verdict verdict_on(const std::string& name, const Checks& checks) {
   if (checks.results().empty()) return Verdict::kNotChecked;
@@ -37,7 +25,7 @@ Verdict verdict_on(const std::string& name, const Checks& checks) {
   return checks.all_passed() ? Verdict::kVerified : Verdict::kWrong;
 }
 
-Result measure(const Case& chosen, Device device, const Options& options) {
+Result measure(const Case& chosen, Device device, const Ceilings& ceilings, const Options& options) {
   const std::unique_ptr<Workload> workload = chosen.build();
   Checks checks(Checks::Coverage::kSample, options.setup.seed);
   workload->verify(options.kernel, checks);
@@ -49,6 +37,7 @@ Result measure(const Case& chosen, Device device, const Options& options) {
 
   const Device clock = workload->is_timed_by_wall_clock() ? Device::cpu() : device;
   result.timing = time_runs(clock, [&] { workload->run(options.kernel); });
+  result.share = share_of(workload->demand(), result.timing.median_ms, ceilings);
   std::vector<Baseline> baselines = workload->baselines();
   if (options.kernel == Kernel::kTuned && workload->has_simple_kernel()) {
     baselines.push_back({"simple", [&] { workload->run(Kernel::kSimple); }});
@@ -57,41 +46,6 @@ Result measure(const Case& chosen, Device device, const Options& options) {
     result.baselines_ms.emplace_back(baseline.name, time_runs(clock, baseline.run).median_ms);
   }
   return result;
-}
-
-Json json_of(const Result& result) {
-  const bool has_time = result.verdict != Verdict::kWrong;
-  const auto timed = [&](double figure) { return has_time ? Json(figure) : Json(); };
-  Json baselines = Json::object();
-  for (const auto& [name, milliseconds] : result.baselines_ms) baselines[name] = milliseconds;
-  Json figures = Json::object();
-  for (const auto& [key, value] : result.figures) figures[key] = value;
-  return {{"case", result.name},
-          {"median_ms", timed(result.timing.median_ms)},
-          {"lower_quartile_ms", timed(result.timing.lower_quartile_ms)},
-          {"upper_quartile_ms", timed(result.timing.upper_quartile_ms)},
-          {"runs", result.timing.runs},
-          {"rate", timed(result.rate())},
-          {"unit", fmt::format("{}/s", result.work.unit)},
-          {"verified", result.verdict == Verdict::kNotChecked ? Json("not checked") : Json(has_time)},
-          {"baselines_ms", baselines},
-          {"figures", figures}};
-}
-
-void print_row(const Result& result) {
-  if (result.verdict == Verdict::kWrong) {
-    fmt::print("{:<27}WRONG RESULT, not timed\n", result.name);
-    return;
-  }
-  std::string baselines;
-  for (const auto& [name, milliseconds] : result.baselines_ms) {
-    baselines += fmt::format("{}{} {}", baselines.empty() ? "" : ", ", name, format_milliseconds(milliseconds));
-  }
-  fmt::print("{:<27}{:>10}  {:<24}{:<13}{}\n", result.name, format_milliseconds(result.timing.median_ms),
-             format_rate(result.rate(), result.work.unit),
-             result.verdict == Verdict::kVerified ? "verified" : "not checked", baselines);
-  for (const auto& [key, value] : result.figures)
-    fmt::print("  {} {}{}", key, format_number(value), key == result.figures.back().key ? "\n" : ",");
 }
 
 /// For a demo with no workload of its own: whole steps, on a canvas that is not shared with GL.
@@ -123,6 +77,7 @@ class Steps final : public Workload {
 };
 
 std::unique_ptr<Workload> timed_work(Runner& runner, const Frame& frame) {
+  runner.admit();
   std::unique_ptr<Workload> own = runner.demo().workload(frame);
   return own ? std::move(own) : std::make_unique<Steps>(runner, frame.size);
 }
@@ -135,47 +90,86 @@ std::vector<Case> matching(std::vector<Case> cases, const std::string& glob) {
   return cases;
 }
 
-}  // namespace
+std::optional<EarlierTimes> earlier_times_for(const std::vector<Case>& cases, const Options& options, Device device) {
+  if (options.expect.empty()) return std::nullopt;
+  EarlierTimes earlier = read_earlier_times(options.expect);
+  if (std::ranges::none_of(cases, [&](const Case& each) { return earlier.cases.contains(each.name); }))
+    throw InputError(about_file(options.expect, "has no time for any of these cases"));
+  if (!earlier.device.empty() && earlier.device != device.name()) say("the earlier times are from " + earlier.device);
+  return earlier;
+}
 
-ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos) {
-  const bool is_for_all = options.setup.demo.empty();
-  const Headless headless(options, GlNeed::kIfThereIsOne);
+void compare(Result& result, const EarlierTimes& earlier, double allowed) {
+  const auto found = earlier.cases.find(result.name);
+  if (found == earlier.cases.end() || result.verdict == Verdict::kWrong) return;
+  result.earlier_ms = found->second.median_ms;
+  result.is_slower = is_slower(result.timing, found->second, allowed);
+}
+
+/// The cases, and the demos that they refer to.
+struct Programme {
+  std::vector<std::unique_ptr<Runner>> runners;
   std::vector<Case> cases;
-  if (is_for_all && headless.machine().has_gl) cases.push_back(frame_case(headless.machine()));
-  if (is_for_all && !headless.machine().has_gl) say("frame/1080p is skipped: " + headless.why_no_gl());
+  std::set<std::string> on_cpu;  // CUDA's events would not time these
+};
 
-  std::set<std::string> on_cpu;                  // CUDA's events would not time these
-  std::vector<std::unique_ptr<Runner>> runners;  // the cases refer to their demos
+Programme programme_for(const Options& options, std::span<const DemoInfo> demos, const Headless& headless) {
+  const bool is_for_all = options.setup.demo.empty();
+  Programme all;
+  if (is_for_all && headless.machine().has_gl) all.cases.push_back(frame_case(headless.machine()));
+  if (is_for_all && !headless.machine().has_gl) say("frame/1080p is skipped: " + headless.why_no_gl());
   for (const DemoInfo& info : demos) {
-    Runner& runner = *runners.emplace_back(headless.make_runner(info, Sizes::kToSuitDevice));
+    Runner& runner = *all.runners.emplace_back(headless.make_runner(info, Sizes::kToSuitDevice));
     const Frame frame = runner.frame_of(options.size_or_default());
     std::vector<Case> own = runner.demo().cases(frame);
     if (options.case_glob.empty() && (options.customises_demo() || (own.empty() && !is_for_all))) {
       own = {{info.name + "/custom", [&runner, frame] { return timed_work(runner, frame); }}};
     }
     for (const Case& each : own) {
-      if (!frame.device.is_gpu()) on_cpu.insert(each.name);
+      if (frame.device != headless.machine().device) all.on_cpu.insert(each.name);
     }
-    std::ranges::move(own, std::back_inserter(cases));
+    std::ranges::move(own, std::back_inserter(all.cases));
   }
-  if (!options.case_glob.empty()) cases = matching(std::move(cases), options.case_glob);
+  if (!options.case_glob.empty()) all.cases = matching(std::move(all.cases), options.case_glob);
+  return all;
+}
 
+}  // namespace
+
+ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos) {
+  const Headless headless(options, GlNeed::kIfThereIsOne);
+  const Device device = headless.machine().device;
+  const Programme programme = programme_for(options, demos, headless);
+  const std::optional<EarlierTimes> earlier = earlier_times_for(programme.cases, options, device);
+  const Ceilings ceilings = measure_ceilings(device);
   if (!options.json) {
-    fmt::print("{}\n{:<27}{:>10}  {:<24}{:<13}baselines\n", headless.heading(), "case", "median", "rate", "result");
+    fmt::print("{}\n", headless.heading());
+    print_column_names();
   }
+
+  std::vector<Result> results;
+  for (const Case& each : programme.cases) {
+    flush_output();  // a log shows how far a slow run has come
+    try {
+      results.push_back(programme.on_cpu.contains(each.name) ? measure(each, Device::cpu(), {}, options)
+                                                             : measure(each, device, ceilings, options));
+    } catch (const Unavailable& error) {
+      if (programme.cases.size() == 1) throw;
+      say(fmt::format("{} is skipped: {}", each.name, error.what()));  // a small card can still run the others
+      continue;
+    }
+    if (earlier) compare(results.back(), *earlier, options.allowed.threshold);
+    if (!options.json) print_row(results.back());
+  }
+
   Json json = headless.json();
-  json.update({{"kernel", name_of(options.kernel)}, {"results", Json::array()}});
-  ExitStatus status = kFine;
-  for (const Case& each : cases) {
-    const Result result =
-        measure(each, on_cpu.contains(each.name) ? Device::cpu() : headless.machine().device, options);
-    if (result.verdict == Verdict::kWrong) status = kFailed;
-    json["results"].push_back(json_of(result));
-    if (!options.json) print_row(result);
-    std::fflush(stdout);  // a log shows how far a slow run has come
-  }
-  if (options.json) fmt::print("{}", text_of(json));
-  return status;
+  json.update({{"kernel", name_of(options.kernel)}, {"ceilings", json_of(ceilings)}, {"results", Json::array()}});
+  for (const Result& result : results) json["results"].push_back(json_of(result));
+  options.json ? fmt::print("{}", text_of(json)) : print_summary(results, ceilings, earlier.has_value());
+  if (std::ranges::any_of(results,
+                          [](const Result& result) { return result.verdict == Verdict::kWrong || result.is_slower; }))
+    return kFailed;
+  return results.size() < programme.cases.size() ? kUnavailable : kFine;
 }
 
 }  // namespace kernelscope

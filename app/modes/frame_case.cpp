@@ -35,6 +35,8 @@ class FrameWorkload final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {1, "frames"}; }
+  /// The buffer is written and read, and the screen written.
+  [[nodiscard]] Demand demand() const override { return {.bytes = 3.0 * sizeof(Rgba8) * kFullHd.area()}; }
   [[nodiscard]] bool is_timed_by_wall_clock() const override { return true; }
   [[nodiscard]] bool has_simple_kernel() const override { return false; }
 

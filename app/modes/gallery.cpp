@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "app/core/console.h"
 #include "app/io/file.h"
 #include "app/io/picture_file.h"
@@ -9,11 +7,6 @@
 #include "app/modes/modes.h"
 
 namespace kernelscope {
-namespace {
-
-constexpr std::string_view kDemoInWindow = "nbody";
-
-}  // namespace
 
 ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos) {
   require_folder(options.gallery);
@@ -42,8 +35,7 @@ ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos) 
     if (!options.json) fmt::print("{}\n", path.string());
   };
   for (const DemoInfo& demo : demos) take(demo, demo.name, false);
-  const auto featured = std::ranges::find(demos, kDemoInWindow, &DemoInfo::name);
-  take(featured != demos.end() ? *featured : demos.front(), "window", true);
+  take(demos.front(), "window", true);
 
   if (options.json) fmt::print("{}", text_of(json));
   return status;

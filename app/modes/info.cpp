@@ -44,7 +44,7 @@ Json describe_headless(const Options& options) {
 Json describe_window(const Options& options) {
   std::optional<Window> window;
   try {
-    window.emplace(Size{1, 1}, Window::Visibility::kHidden);
+    window.emplace(Size{1, 1});
   } catch (const Unavailable&) {
     return nullptr;
   }

@@ -57,7 +57,7 @@ Mode mode_of(const Flags& flags) {
   }
   const ModeFlag* chosen = nullptr;
   for (const ModeFlag& flag : kModeFlags) {
-    if (!flags.has(flag.name)) continue;
+    if (!flags.has(flag.name) || (flag.name == "expect" && flags.has("benchmark"))) continue;
     if (chosen != nullptr && chosen->mode != flag.mode) {
       throw InputError(fmt::format("--{} and --{} cannot be used together", chosen->name, flag.name));
     }
@@ -140,6 +140,10 @@ Size size_of(const std::string& text) {
 }
 
 Allowed allowed_of(const Flags& flags) {
+  if (flags.has("benchmark")) {
+    if (flags.has("epsilon") || flags.has("l2")) throw InputError("times are compared by --threshold alone");
+    return {.threshold = parse_number("threshold", flags.value("threshold").value_or("0.1"), {0, 1000})};
+  }
   Allowed allowed{.epsilon = parse_number("epsilon", flags.value("epsilon").value_or("0"), kErrorRange),
                   .threshold = parse_number("threshold", flags.value("threshold").value_or("0"), {0, 1})};
   if (const auto l2 = flags.value("l2")) {

@@ -6,6 +6,7 @@
 #include "app/core/console.h"
 #include "app/core/runner.h"
 #include "app/demos/demo_table.h"
+#include "app/io/signals.h"
 #include "app/modes/modes.h"
 
 namespace kernelscope {
@@ -58,11 +59,12 @@ ExitStatus run_mode(Options options) {
 }  // namespace
 
 ExitStatus run_program(std::span<const char* const> arguments) {
+  handle_signals();
   try {
     const Options options = parse_options(arguments);
     check_parameters(options);
     const ExitStatus status = options.watch ? run_watch(options, arguments) : run_mode(options);
-    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+    flush_output();
     return status;
   } catch (const InputError& error) {
     say(error.what());
@@ -71,8 +73,11 @@ ExitStatus run_program(std::span<const char* const> arguments) {
     say(error.what());
     return kUnavailable;
   } catch (const std::bad_alloc&) {
-    say("out of memory");
+    say("too little memory on the host; try smaller sizes");
     return kUnavailable;
+  } catch (const std::system_error& error) {
+    say(std::ferror(stdout) != 0 ? "cannot write to standard output: " + error.code().message() : error.what());
+    return kFailed;
   } catch (const std::exception& error) {
     say(error.what());
     return kFailed;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/core/preset.h"
+#include "app/core/command_line.h"
 #include "app/io/subprocess.h"
 
 namespace kernelscope {

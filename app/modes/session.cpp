@@ -8,9 +8,8 @@
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
 #include "app/io/file.h"
-#include "app/io/picture_file.h"
-#include "app/io/scene_file.h"
 #include "app/modes/headless.h"
+#include "app/modes/opening.h"
 
 namespace kernelscope {
 namespace {
@@ -18,22 +17,6 @@ namespace {
 using Processor = MachineRequest::Processor;
 
 constexpr double kLongestFrameSeconds = 0.25;  // after a stall, time resumes rather than leaps
-constexpr std::string_view kUsualFilter = "sobel";
-
-/// Where a file goes that the present demo cannot open.
-std::string_view usual_demo_for(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) return "fusion";
-  const std::string unzipped = extension == ".gz" ? extension_of(path.stem()) : extension;
-  if (unzipped == ".fa" || unzipped == ".fasta" || unzipped == ".fna") return "align";
-  for (const std::string_view of_bodies : {".tipsy", ".csv", ".tsv", ".txt", ".dat"}) {
-    if (extension == of_bodies) return "nbody";
-  }
-  if (is_scene_extension(extension)) return "raytracer";
-  if (extension == ".npy" || extension == ".raw") return "isosurface";
-  return extension == ".cu" ? "live" : kUsualFilter;
-}
 
 }  // namespace
 
@@ -51,6 +34,8 @@ void Session::start(const Setup& setup, const Machine& machine) {
   runner->set_kernel(kernel_);
   runner->pace();
   runner->compile();
+  // A demo that a file or a preset displaces also stays as it was left.
+  if (runner_ && &runner_->info() != &demo) left_behind_[runner_->info().name] = runner_->setup();
   runner_ = std::move(runner);
   machine_ = machine;
   lowered_for_cpu_.clear();
@@ -73,7 +58,6 @@ void Session::select(const DemoInfo& demo) {
     start(setup, machine_);  // the file has gone, or was open only as bytes
   }
   if (!machine_.device.is_gpu()) lowered_for_cpu_ = runner_->parameters().lower_to_cpu_sizes();
-  left_behind_[leaving.demo] = leaving;
 }
 
 void Session::select_neighbour(int offset) {
@@ -100,15 +84,20 @@ void Session::toggle_device() {
 }
 
 Notice Session::open(const std::filesystem::path& path) {
-  if (extension_of(path) == ".hdr" && runner_->info().name == "raytracer") {
-    runner_->parameters().edit("environment", std::filesystem::absolute(path).string());
-    return {.text = "Lit by " + path.string()};
+  for (const Parameter& parameter : runner_->parameters().all()) {
+    if (parameter.extension.empty() || parameter.extension != extension_of(path)) continue;
+    runner_->parameters().edit(parameter.name, std::filesystem::absolute(path).string());
+    return {.text = fmt::format("The {} is {}", parameter.name, path.string())};
   }
-  const auto usual = std::ranges::find(demos_, usual_demo_for(path), &DemoInfo::name);
-  if (usual == demos_.end() || usual->preload == nullptr) return open_now(path);
+  if (extension_of(path) == ".json") {
+    start(load_preset(path), machine_);
+    return {.text = "Opened " + path.string()};
+  }
+  const DemoInfo& last_resort = *demos_for(path, *runner_, demos_).back();
+  if (last_resort.preload == nullptr) return open_now(path);
   if (preloading_.valid()) throw InputError(fmt::format("'{}' is still loading", opening_.string()));
   opening_ = path;
-  preloading_ = std::async(std::launch::async, usual->preload, path);
+  preloading_ = std::async(std::launch::async, last_resort.preload, path);
   return {.text = "Loading " + path.string()};
 }
 
@@ -121,31 +110,23 @@ std::optional<Notice> Session::finish_opening() {
 }
 
 Notice Session::open_now(const std::filesystem::path& path) {
-  const std::string_view usual = usual_demo_for(path);
-  const auto other = std::ranges::find(demos_, usual, &DemoInfo::name);
-  const bool suits_another = other != demos_.end() && other->opens != runner_->info().opens;
-  const auto start_other = [&] {
-    start({.demo = other->name, .files = std::vector(other->takes_pair ? 2 : 1, path), .seed = runner_->frame().seed},
-          machine_);
-  };
-  if (extension_of(path) == ".json") {
-    start(load_preset(path), machine_);
-  } else if (suits_another &&
-             (usual == "live" || usual == "align" || usual == "raytracer" || runner_->info().opens.empty())) {
-    start_other();
-  } else {
-    try {
-      open_in_place(path);
-    } catch (const InputError&) {
-      if (!suits_another || (usual == kUsualFilter && !is_picture_extension(extension_of(path)))) throw;
-      start_other();
-    }
+  const std::vector<const DemoInfo*> candidates = demos_for(path, *runner_, demos_);
+  try {
+    open_in(*candidates.front(), path);
+  } catch (const InputError&) {
+    if (candidates.size() == 1) throw;
+    open_in(*candidates.back(), path);
   }
   return {.text = "Opened " + path.string()};
 }
 
-void Session::open_in_place(const std::filesystem::path& path) {
-  if (runner_->editable() == nullptr || extension_of(path) == ".cu") {
+void Session::open_in(const DemoInfo& demo, const std::filesystem::path& path) {
+  if (&demo != &runner_->info()) {
+    start({.demo = demo.name, .files = std::vector(demo.takes_pair ? 2 : 1, path), .seed = runner_->frame().seed},
+          machine_);
+    return;
+  }
+  if (runner_->editable() == nullptr || std::ranges::count(demo.extensions, extension_of(path)) != 0) {
     runner_->load(path);
     return;
   }

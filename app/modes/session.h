@@ -30,7 +30,7 @@ class Session {
 
  private:
   void start(const Setup& setup, const Machine& machine);
-  void open_in_place(const std::filesystem::path& path);
+  void open_in(const DemoInfo& demo, const std::filesystem::path& path);
   Notice save_source(const std::filesystem::path& path);
   void select(const DemoInfo& demo);
   void select_neighbour(int offset);

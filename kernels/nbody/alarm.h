@@ -35,6 +35,9 @@ struct Alarm {
   }
 };
 
+/// On the host. It names the body.
+void throw_if_raised(const Alarm& alarm, const char* precision);
+
 /// With no softening: a thread for each body puts it into a hash table by its position, and so meets any body there.
 template <typename Real>
 struct FindContact {

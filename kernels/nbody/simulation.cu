@@ -8,26 +8,12 @@
 #include "kernels/nbody/few_steps.h"
 #include "kernels/nbody/measures.h"
 #include "kernels/nbody/painters.h"
+#include "kernels/nbody/storage.h"
 #include "kernels/nbody/tree.h"
-#include "kernels/nbody/units.h"
 #include "kernels/runtime/for_each.h"
 
 namespace kernelscope::nbody {
 namespace {
-
-void throw_if_raised(const Alarm& alarm, const char* precision) {
-  const auto name_of = [](unsigned long long word) { return std::to_string((word % (1U << Alarm::kBodyBits)) + 1); };
-  if (alarm.contact != Alarm::kQuiet) {
-    throw InputError(std::string("bodies ").append(name_of(alarm.contact >> Alarm::kBodyBits)) + " and " +
-                     name_of(alarm.contact) + " are at the same place in " + precision +
-                     ", where with no softening their pull is infinite");
-  }
-  if (alarm.non_finite == Alarm::kQuiet) return;
-  const unsigned long long half_steps = alarm.non_finite >> Alarm::kBodyBits;
-  throw std::runtime_error(std::string(half_steps % 2 == 0 ? "the position" : "the velocity") + " of body " +
-                           name_of(alarm.non_finite) + " is not finite in " + precision + " at step " +
-                           std::to_string((half_steps / 2) + 1) + "; try a shorter step or more softening");
-}
 
 template <typename Real>
 class SimulationIn final : public Simulation {
@@ -36,16 +22,13 @@ class SimulationIn final : public Simulation {
       : device_(device),
         count_(static_cast<int>(bodies.size())),
         units_(extent_of(bodies)),
-        memory_(device, kArrays * padded_count()),
-        now_(moment_at(0)),
-        next_(moment_at(kArrays / 2)),
+        storage_(device, bodies, units_),
+        now_(storage_.moment(0)),
+        next_(storage_.moment(1)),
         physics_(units_.inner({})),
         alarm_(device, 1),
         parts_(device, 3 * sum_parts()) {
-    memory_.fill_with_byte(0);
     alarm_.fill_with_byte(0xFF);
-    upload(now_.bodies, bodies, &Body::position, &Body::mass, units_.mass);
-    upload(now_.velocities, bodies, &Body::velocity, &Body::origin, 1);
   }
 
   void configure(Kernel kernel, const Physics& outer) override {
@@ -108,22 +91,14 @@ class SimulationIn final : public Simulation {
     throw_if_raised(alarm_.download().front(), std::is_same_v<Real, float> ? "fp32" : "fp64");
   }
 
-  [[nodiscard]] std::vector<Body> bodies() const override {
-    const std::vector<Vec4<Real>> places = download(now_.bodies);
-    const std::vector<Vec4<Real>> velocities = download(now_.velocities);
-    std::vector<Body> bodies(count_);
-    for (int i = 0; i < count_; ++i) {
-      bodies[i] = {places[i].w * units_.mass, widened(places[i]) * units_.length,
-                   widened(velocities[i]) * units_.length, velocities[i].w};
-    }
-    return bodies;
-  }
+  [[nodiscard]] std::vector<Body> bodies() const override { return storage_.bodies_at(now_); }
 
   [[nodiscard]] std::vector<Vec3d> accelerations() const override {
-    std::vector<Vec3d> accelerations;
-    if (!has_pulls_) return accelerations;
-    for (const Vec4<Real> pull : download(now_.pulls)) accelerations.push_back(widened(pull) * units_.acceleration());
-    return accelerations;
+    return has_pulls_ ? storage_.accelerations_at(now_) : std::vector<Vec3d>();
+  }
+
+  [[nodiscard]] double faintest_pull() const override {
+    return units_.acceleration() * std::pow(std::numeric_limits<Real>::min(), 2.0 / 3);  // where 1 / r³ does
   }
 
   void measure_energy_every(int steps) override { steps_per_energy_ = steps; }
@@ -170,39 +145,16 @@ class SimulationIn final : public Simulation {
   }
 
  private:
-  static constexpr std::size_t kArrays = 6;
   // In interactions. A desktop's GPU kills a launch of a few seconds, and may be 64 times slower in fp64.
   static constexpr double kMostPerLaunch = std::is_same_v<Real, float> ? 0x1p36 : 0x1p34;
   static constexpr double kFewestPerLaunch = 0x1p20;
 
-  static Vec3d widened(Vec4<Real> vector) { return vector.xyz().template as<double>(); }
-
-  [[nodiscard]] std::size_t padded_count() const { return round_up<std::size_t>(count_, kPadding); }
   [[nodiscard]] std::size_t sum_parts() const { return std::min<std::size_t>(count_, kSumParts); }
 
   [[nodiscard]] Look inner(Look look) const {
     look.scale *= units_.length;
     look.middle_speed /= units_.length;
     return look;
-  }
-
-  Moment<Real> moment_at(std::size_t first_array) {
-    Vec4<Real>* first = memory_.data() + (first_array * padded_count());
-    return {first, first + padded_count(), first + (2 * padded_count())};
-  }
-
-  void upload(Vec4<Real>* to, std::span<const Body> bodies, Vec3d Body::* xyz, double Body::* w, double w_unit) {
-    std::vector<Vec4<Real>> staged(count_);
-    std::ranges::transform(bodies, staged.begin(), [&](const Body& body) {
-      return with_w((body.*xyz / units_.length).template as<Real>(), static_cast<Real>(body.*w / w_unit));
-    });
-    copy_bytes(device_, to, staged.data(), count_ * sizeof(Vec4<Real>));
-  }
-
-  [[nodiscard]] std::vector<Vec4<Real>> download(const Vec4<Real>* from) const {
-    std::vector<Vec4<Real>> values(count_);
-    copy_bytes(device_, values.data(), from, count_ * sizeof(Vec4<Real>));
-    return values;
   }
 
   /// Of one of the three sums whose parts are on the device: two energies and a distance.
@@ -289,7 +241,7 @@ class SimulationIn final : public Simulation {
   Device device_;
   int count_;
   Units units_;
-  Buffer<Vec4<Real>> memory_;
+  Storage<Real> storage_;
   Moment<Real> now_, next_;
   Kernel kernel_ = Kernel::kTuned;
   Physics physics_;  // in the inner units, as is all on the device

@@ -69,6 +69,9 @@ class Simulation {
   /// For G = 1. Empty until the first sum has ended.
   [[nodiscard]] virtual std::vector<Vec3d> accelerations() const = 0;
 
+  /// A pull fainter than this, from very far away, underflows to nothing.
+  [[nodiscard]] virtual double faintest_pull() const = 0;
+
   /// The total energy comes with the first sum and, at a small cost, with every `steps`-th step; 0 means no step.
   virtual void measure_energy_every(int steps) = 0;
   /// Measures it for the present state, unless a step is under way.

@@ -8,6 +8,7 @@ namespace {
 
 bool is_sticky(cudaError_t status) {
   return status == cudaErrorIllegalAddress || status == cudaErrorLaunchTimeout || status == cudaErrorAssert ||
+         status == cudaErrorECCUncorrectable ||
          (status >= cudaErrorHardwareStackError && status <= cudaErrorLaunchFailure);
 }
 
@@ -19,7 +20,7 @@ void check_cuda(cudaError_t status, const char* call, CallSite site) {
   const std::string message = std::string(call) + " failed at " + site.text() + ": " + cudaGetErrorString(status) +
                               " (CUDA error " + std::to_string(status) + ")";
   if (is_sticky(status)) throw DeviceLost(debug_mode() ? message : message + "; --debug names the kernel at fault");
-  if (status == cudaErrorMemoryAllocation) throw Unavailable(message);
+  if (status == cudaErrorMemoryAllocation || status == cudaErrorDevicesUnavailable) throw Unavailable(message);
   if (status == cudaErrorNoKernelImageForDevice) {
     throw Unavailable(message + "; configure with -DCMAKE_CUDA_ARCHITECTURES=native and build again");
   }

@@ -12,6 +12,12 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// An input is larger than the program takes.
+class PastLimit : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// This machine cannot do what was asked: no such device, no display, too little memory.
 class Unavailable : public std::runtime_error {
  public:

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <new>
 #include <string>
+#include "kernels/runtime/room.h"
 
 #include "kernels/runtime/errors.h"
 #if KERNELSCOPE_CUDA
@@ -14,6 +15,7 @@ namespace kernelscope {
 namespace {
 
 constexpr std::align_val_t kCacheLine{64};
+constexpr std::size_t kWorthAsking = std::size_t{16} << 20U;  // for less, asking the system takes longer than it saves
 
 std::atomic<std::size_t>& live_bytes() {
   static std::atomic<std::size_t> bytes{0};
@@ -33,13 +35,19 @@ void FreeMemory::operator()(std::byte* memory) const noexcept {
 
 Allocation allocate(MemoryKind kind, std::size_t bytes) {
   if (bytes == 0) return {};
+  if (kind != MemoryKind::kGpu && bytes >= kWorthAsking) require_room(Device::cpu(), bytes, "an array");
   void* memory = nullptr;
   if (kind == MemoryKind::kHost) memory = ::operator new(bytes, kCacheLine, std::nothrow);
 #if KERNELSCOPE_CUDA
-  if (kind == MemoryKind::kPinned) KS_CUDA(cudaMallocHost(&memory, bytes));
-  if (kind == MemoryKind::kGpu) KS_CUDA(cudaMalloc(&memory, bytes));
+  if (kind != MemoryKind::kHost) {
+    const cudaError_t status = kind == MemoryKind::kGpu ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+    status == cudaErrorMemoryAllocation ? forgive(status) : check_cuda(status, "cudaMalloc", CallSite::here());
+  }
 #endif
-  if (memory == nullptr) throw Unavailable("too little memory for " + std::to_string(bytes) + " bytes");
+  if (memory == nullptr) {
+    throw Unavailable(std::string("too little memory: the ") + (kind == MemoryKind::kGpu ? "GPU" : "host") +
+                      " has no room for an array of " + format_bytes(bytes));
+  }
   live_bytes() += bytes;
   return {static_cast<std::byte*>(memory), FreeMemory{kind, bytes}};
 }

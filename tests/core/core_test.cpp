@@ -2,7 +2,7 @@
 #include <cmath>
 #include <fstream>
 
-#include "app/core/preset.h"
+#include "app/core/command_line.h"
 #include "app/core/units.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"

@@ -69,8 +69,8 @@ TEST_P(Live, EveryKindOfParameterArrivesAndGoesIntoAPreset) {
       one_kernel("const float all[] = {1.f * size, (float)gamma, 1.f * on, tint.y, N}; out[i] = all[i % 5];", R"(
 KS_PARAMETER(int, size, 1, -5, 5, ""); KS_PARAMETER(double, gamma, 2, 0, 9, "");
 KS_SWITCH(on, false, ""); KS_COLOR(tint, 1, 0.5, 0, "");)");
-  const Words flags{"--set", "size=-3",       "--set",    "gamma=2.5", "--set",      "on=on",
-                    "--set", "tint=0,0.75,0", "--define", "N=1 + 6",   "--fast-math"};
+  const Words flags{"--set",         "size=-3",  "--set",   "gamma=2.5", "--set", "on=on",      "--set",
+                    "tint=0,0.75,0", "--define", "N=A + 6", "--define",  "A",     "--fast-math"};
   const Array values = array_from(source, flags + Words{"--save-preset=kept.json"});
   EXPECT_THAT(values.values, ElementsAre(-3, 2.5, 1, 0.75, 7, -3, 2.5, 1));
   EXPECT_EQ(Json::parse(contents("kept.json")).at("set").at("size"), -3);

@@ -114,7 +114,7 @@ TEST_F(SceneFiles, EveryPublicModelIsInSightAndLit) {
   const std::filesystem::path folder = KERNELSCOPE_TEST_DATA "/meshes";
   if (!std::filesystem::exists(folder)) GTEST_SKIP() << "needs " << folder;
   for (const std::filesystem::path& path : std::filesystem::recursive_directory_iterator(folder)) {
-    if (!is_scene_extension(extension_of(path))) continue;
+    if (std::ranges::count(kSceneExtensions, extension_of(path)) == 0) continue;
     const Words flags{"--file=" + path.string(), "--samples=8", "--bounces=4"};
     const std::vector<float> lit = radiance(flags);
     EXPECT_GT(mean_of(lit), 0.01) << path;

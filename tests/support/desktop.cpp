@@ -11,19 +11,22 @@ std::string first_line(const std::string& text) { return text.substr(0, text.fin
 
 }  // namespace
 
+VirtualDisplay::VirtualDisplay()
+    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"}) {
+  eventually([&] { return server_.out().ends_with('\n') || !server_.is_running(); });
+  if (!server_.is_running()) throw std::runtime_error("Xvfb did not start: " + server_.err());
+}
+
+std::string VirtualDisplay::variable() const { return "DISPLAY=:" + first_line(server_.out()); }
+
 void WithWindow::SetUp() {
-  server_ = std::make_unique<Process>(
-      Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"});
-  ASSERT_TRUE(eventually([&] { return server_->out().ends_with('\n') || !server_->is_running(); }));
-  ASSERT_TRUE(server_->is_running()) << server_->err();
-  display_ = ":" + first_line(server_->out());
   manager_ = std::make_unique<Process>(
       on_display({"HOME=" + at("home").string(), "openbox", "--sm-disable", "--startup", "echo ready"}));
   ASSERT_TRUE(eventually([&] { return manager_->out().ends_with("ready\n"); })) << manager_->err();
 }
 
-void WithWindow::open(const Words& arguments) {
-  program_ = std::make_unique<Process>(on_display(Words{KERNELSCOPE_PROGRAM} + arguments), folder());
+void WithWindow::open(const Words& arguments, const Words& program) {
+  program_ = std::make_unique<Process>(on_display(program + arguments), folder());
   heard_ = 0;
   find_window();
 }

@@ -5,12 +5,22 @@
 
 namespace kernelscope {
 
+class VirtualDisplay {
+ public:
+  VirtualDisplay();
+  /// "DISPLAY=:N"
+  [[nodiscard]] std::string variable() const;
+
+ private:
+  Process server_;
+};
+
 class WithWindow : public WithProgram {
  protected:
   void SetUp() override;
 
   /// Returns once the window has drawn and has the keyboard.
-  void open(const Words& arguments);
+  void open(const Words& arguments, const Words& program = {KERNELSCOPE_PROGRAM});
   /// Takes the focus again, as after the window has been made anew.
   void find_window();
   /// Runs xdotool; WINDOW stands for the window's id.
@@ -33,13 +43,13 @@ class WithWindow : public WithProgram {
   /// By Ctrl+Q; returns the exit status.
   int quit();
 
- private:
-  [[nodiscard]] Words on_display(const Words& command) const { return Words{"DISPLAY=" + display_} + command; }
+  [[nodiscard]] Words on_display(const Words& command) const { return Words{display_.variable()} + command; }
 
-  std::unique_ptr<Process> server_;
+ private:
+  VirtualDisplay display_;
   std::unique_ptr<Process> manager_;
   std::unique_ptr<Process> program_;
-  std::string display_;
+
   std::string window_;
   std::size_t heard_ = 0;
 };

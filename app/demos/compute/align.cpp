@@ -52,6 +52,12 @@ class Align final : public JobDemo {
     return make_workload(frame.device, pair.a->bases, pair.b->bases, settings_.scoring);
   }
 
+  [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
+    constexpr double kBytesForBase = 64;  // mostly the edges that the traceback starts from
+    const double bases = files_.a ? files_.cells().width + files_.cells().height : 2.0 * settings_.length;
+    return {kBytesForBase * bases, bases};
+  }
+
   std::vector<Case> cases(const Frame& frame) override {
     const bool is_gpu = frame.device.is_gpu();
     const std::size_t length = is_gpu ? 1 << 20 : 1 << 13;
@@ -194,7 +200,8 @@ DemoInfo align_demo() {
           .opens = "two FASTA files",
           .formats = {".paf"},
           .make = make_demo<align::Align>,
-          .takes_pair = true};
+          .takes_pair = true,
+          .extensions = {".fa", ".fasta", ".fna"}};
 }
 
 }  // namespace kernelscope

@@ -70,6 +70,10 @@ class WholeSweep final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {cells_of(a_, b_), "cells"}; }
+  [[nodiscard]] Demand demand() const override {
+    constexpr double kInstructionsInCell = 7;
+    return {static_cast<double>(a_.size() + b_.size()), work().amount * kInstructionsInCell};
+  }
   [[nodiscard]] bool has_simple_kernel() const override { return cells_of(a_, b_) <= kAffordableCells * speed(); }
 
  private:

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "app/core/console.h"
-#include "app/demos/volumes/sketcher.h"
+#include "app/core/sketcher.h"
 
 namespace kernelscope {
 namespace {

@@ -39,6 +39,11 @@ class WholeSearch final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(search_.count()), "hashes"}; }
+  [[nodiscard]] Demand demand() const override {
+    // Of both hashes, 122 rounds and about 80 message words depend on the nonce.
+    constexpr double kInstructionsInHash = (122 * 17) + (80 * 11);
+    return {.operations = work().amount * kInstructionsInHash};
+  }
 
  private:
   Search search_;

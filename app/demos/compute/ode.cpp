@@ -49,6 +49,13 @@ class Ode final : public JobDemo {
 
   std::unique_ptr<Workload> workload(const Frame& frame) override { return make_workload(frame.device, problem()); }
 
+  [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
+    const std::size_t real = settings_.precision == Precision::kFp64 ? sizeof(double) : sizeof(float);
+    const std::size_t reals = describe(settings_.model).start.size() + 2;  // with its time and step
+    constexpr double kTrailBytes = 25e6;
+    return {kTrailBytes + (size().amount * static_cast<double>((reals * real) + sizeof(int)))};
+  }
+
   std::vector<Case> cases(const Frame& frame) override {
     const bool is_gpu = frame.device.is_gpu();
     const auto of = [&](Solver solver) -> Case {

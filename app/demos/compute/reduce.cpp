@@ -38,7 +38,7 @@ Readout readout_of(Number number) {
 class Reduce final : public JobDemo {
  public:
   void load(const std::filesystem::path& file) override {
-    const TypedArray array = read_typed_array(file);
+    const TypedArray array = read_typed_array(file, kMostValues);
     file_input_ = std::make_shared<const Input>(naming_file(file, [&] { return input_of(array); }));
     restart();
   }
@@ -57,6 +57,13 @@ class Reduce final : public JobDemo {
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
     return make_workload(frame.device, settings_.op, input_for(frame));
+  }
+
+  [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
+    const double bytes =
+        size().amount * static_cast<double>(bytes_of(file_input_ ? file_input_->type : settings_.type));
+    const double simple_passes = 0.75 * size().amount * sizeof(Slot);
+    return {bytes + simple_passes, file_input_ ? 0 : bytes};
   }
 
   std::vector<Case> cases(const Frame& frame) override {
@@ -213,7 +220,8 @@ DemoInfo reduce_demo() {
               "each mends what holds back the one above it. The tuned one reads 16 bytes at a time and leaves little "
               "to the tree. Memory bounds it.",
           .opens = "a NumPy array",
-          .make = make_demo<reduce::Reduce>};
+          .make = make_demo<reduce::Reduce>,
+          .extensions = {".npy"}};
 }
 
 }  // namespace kernelscope

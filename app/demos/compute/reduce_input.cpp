@@ -39,8 +39,7 @@ class WholeReduction final : public Workload {
  public:
   WholeReduction(Device device, Op op, std::shared_ptr<const Input> input)
       : device_(device), op_(op), input_(std::move(input)), copies_(device, input_->bytes.size()), result_(device, 1) {
-    for (std::size_t i = 0; i < copies_.count(); ++i)
-      copy_bytes(device, copies_.next(), input_->bytes.data(), input_->bytes.size());
+    copies_.fill(input_->bytes);
   }
 
   void run(Kernel kernel) override { reduce(device_, variant_of(kernel), op_, next(), result_.data(), scratch_); }
@@ -52,6 +51,7 @@ class WholeReduction final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(input_->bytes.size()), "bytes"}; }
+  [[nodiscard]] Demand demand() const override { return {.bytes = work().amount}; }
 
   std::vector<Baseline> baselines() override {
     if constexpr (kBuiltWithCuda) {
@@ -98,7 +98,6 @@ Input random_input(Type type, int count, std::uint64_t seed) {
 }
 
 Input input_of(const TypedArray& array) {
-  if (array.count() > kMostValues) throw InputError(fmt::format("has more than the limit of {} values", kMostValues));
   const auto value = [&](std::size_t index) { return value_at(array, index); };
   if (array.kind == 'f')
     return made(array.width == sizeof(double) ? Type::kFloat64 : Type::kFloat32, array.count(), value);

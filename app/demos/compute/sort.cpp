@@ -5,7 +5,6 @@
 #include "app/demos/compute/job_demo.h"
 #include "app/demos/compute/sort_workload.h"
 #include "app/io/data_file.h"
-#include "app/io/file.h"
 #include "app/io/npy.h"
 #include "kernels/sort/picture.h"
 
@@ -38,10 +37,7 @@ struct Job {
 class Sort final : public JobDemo {
  public:
   void load(const std::filesystem::path& file) override {
-    TypedArray keys = read_typed_array(file);
-    if (keys.count() > kMostPairs)
-      throw InputError(about_file(file, fmt::format("has more than the limit of {} keys", kMostPairs)));
-    file_keys_ = std::make_shared<const TypedArray>(std::move(keys));
+    file_keys_ = std::make_shared<const TypedArray>(read_typed_array(file, kMostPairs));
     restart();
   }
 
@@ -55,6 +51,12 @@ class Sort final : public JobDemo {
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
     return make_workload(frame.device, *keys_for(frame), settings_.direction);
+  }
+
+  [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
+    const bool is_wide = file_keys_ ? file_keys_->width == sizeof(double) : settings_.keys == Keys::kFloat64;
+    const double pairs = size().amount * (is_wide ? sizeof(Pair<std::uint64_t>) : sizeof(Pair<std::uint32_t>));
+    return {3 * pairs, 1.5 * pairs};
   }
 
   std::vector<Case> cases(const Frame& frame) override {
@@ -199,7 +201,8 @@ DemoInfo sort_demo() {
               "time there. Memory bounds it.",
           .opens = "a NumPy array",
           .formats = {".npy"},
-          .make = make_demo<sort::Sort>};
+          .make = make_demo<sort::Sort>,
+          .extensions = {".npy"}};
 }
 
 }  // namespace kernelscope

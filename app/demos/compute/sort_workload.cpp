@@ -11,8 +11,7 @@ namespace {
 template <typename T>
 Rotation<T> rotation_of(Device device, const std::vector<T>& values) {
   Rotation<T> rotation(device, values.size());
-  for (std::size_t i = 0; i < rotation.count(); ++i)
-    copy_bytes(device, rotation.next(), values.data(), values.size() * sizeof(T));
+  rotation.fill(values);
   return rotation;
 }
 
@@ -39,6 +38,9 @@ class WholeSort final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(count_), "pairs"}; }
+  [[nodiscard]] Demand demand() const override {
+    return {.bytes = 2 * work().amount * sizeof(Pair<Key>) * sorter_.passes()};
+  }
 
   std::vector<Baseline> baselines() override {
     if constexpr (kBuiltWithCuda && std::is_same_v<Key, std::uint32_t>) {

@@ -18,7 +18,8 @@ Recipe<Rgba8> recipe_for(Bilateral bilateral, int passes) {
           .pixels_read = 4 * taps,  // each with an exponential
           .tuned_cost = taps,
           .simple_cost = taps,
-          .npp = npp_bilateral(bilateral)};
+          .npp = npp_bilateral(bilateral),
+          .instructions = 8 * taps};
 }
 
 class BilateralDemo final : public FilterDemo<Rgba8> {

@@ -44,7 +44,7 @@ class Counting final : public Workload {
         simple_(simple),
         inputs_(device, round_up<std::size_t>(bytes(), kAlignment)),
         counts_(device, 1) {
-    for (std::size_t i = 0; i < inputs_.count(); ++i) copy_bytes(device, inputs_.next(), on_host.first, bytes());
+    inputs_.fill({on_host.first, bytes()});
   }
 
   void run(Kernel kernel) override {
@@ -59,6 +59,7 @@ class Counting final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(rows_.length * rows_.count), "bytes"}; }
+  [[nodiscard]] Demand demand() const override { return {.bytes = work().amount}; }
   [[nodiscard]] bool has_simple_kernel() const override { return simple_ == Simple::kTimed; }
 
   std::vector<Baseline> baselines() override {

@@ -11,6 +11,8 @@ using Method = Denoising::Method;
 
 constexpr std::array kMethodNames{"knn", "nlm", "nlm-fast"};
 
+constexpr std::array kInstructionsInTap{10.0, 20.0, 3.0};
+
 double usual_strength(Method method) { return method == Method::kKnn ? 0.32 : 1.45; }
 
 Recipe<Rgba8> recipe_for(Denoising denoising) {
@@ -21,7 +23,8 @@ Recipe<Rgba8> recipe_for(Denoising denoising) {
           .tolerance = 0.75,  // half a level of it is rounding
           .pixels_read = 2 * comparisons,
           .tuned_cost = denoising.method == Method::kNlm ? 2.0 : 1.0,
-          .simple_cost = comparisons};
+          .simple_cost = comparisons,
+          .instructions = 49 * kInstructionsInTap.at(static_cast<std::size_t>(denoising.method))};
 }
 
 class DenoiseDemo final : public FilterDemo<Rgba8> {

@@ -65,7 +65,8 @@ DemoInfo filter_info(const char* name, const char* summary, const char* about) {
           .best_frames = 60,  // for the plot of frame times
           .best_frames_on_cpu = 1,
           .takes_batches = true,
-          .make = make_demo<Filter>};
+          .make = make_demo<Filter>,
+          .extensions = {".png", ".jpg", ".bmp", ".ppm", ".pgm"}};
 }
 
 }  // namespace kernelscope

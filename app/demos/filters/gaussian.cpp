@@ -19,7 +19,8 @@ Recipe<Rgba8> recipe_for(Gaussian gaussian) {
           .tolerance = gaussian.order == 2 ? 2 : 1.25,  // a level of it is rounding, once for each axis
           .pixels_read = taps * taps,
           .needs_whole_image = true,
-          .npp = gaussian.order == 0 ? npp_gaussian(gaussian.sigma) : nullptr};
+          .npp = gaussian.order == 0 ? npp_gaussian(gaussian.sigma) : nullptr,
+          .instructions = 46 * 4 * 2};  // for each channel and axis
 }
 
 class GaussianDemo final : public FilterDemo<Rgba8> {

@@ -147,6 +147,7 @@ DemoInfo histogram_demo() {
       "lane of a warp counters of its own in shared memory, so nothing collides even on a blank image, and memory "
       "bandwidth bounds it.");
   info.formats.insert(info.formats.begin(), ".csv");
+  info.extensions.emplace_back("*");  // with --bytes
   return info;
 }
 

@@ -3,15 +3,12 @@
 
 #include <type_traits>
 
-#include "app/io/data.h"
+#include "app/core/built_in_picture.h"
 #include "kernels/picture/prepare.h"
 
 namespace kernelscope {
 
 inline constexpr double kUsualNoise = 0.08;
-
-/// The built-in picture, tiled to `size`; a smaller size gets a part with much detail.
-Picture built_in_picture(Size size);
 
 /// A picture on a device, with noise added and, for a grey filter, made grey.
 template <typename Pixel>

@@ -36,6 +36,7 @@ struct Recipe {
   double simple_cost = 1;
   bool needs_whole_image = false;  // and cannot go band by band
   Pass<Pixel> npp{};               // may be empty
+  double instructions = 0;         // for a pixel in the tuned GPU kernel, where they bound it
 };
 
 }  // namespace kernelscope

@@ -34,8 +34,7 @@ class Summing final : public Workload {
         images_(device_, padded_area<Grey8>(size_)),
         tables_(device_, 2 * padded_area<Sum>(size_)) {
     input_.set_noise(noise, frame.seed);
-    for (std::size_t i = 0; i < images_.count(); ++i)
-      copy_bytes(device_, images_.next(), input_.pixels().pixels, padded_area<Grey8>(size_));
+    images_.fill({input_.pixels().pixels, padded_area<Grey8>(size_)});
   }
 
   void run(Kernel kernel) override { sum_areas(device_, kernel, next_image(), next_table(), scratch_); }
@@ -48,6 +47,7 @@ class Summing final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()), "pixels"}; }
+  [[nodiscard]] Demand demand() const override { return {.bytes = work().amount * (sizeof(Grey8) + sizeof(Sum))}; }
 
   std::vector<Baseline> baselines() override {
     const auto copy_as_rgba = [this] {

@@ -18,8 +18,7 @@ class FilterWorkload final : public Workload {
         input_(device_, picture),
         images_(device_, 2 * padded_area<Pixel>(size_)) {
     input_.set_noise(noise, frame.seed);
-    for (std::size_t i = 0; i < images_.count(); ++i)
-      copy_bytes(device_, images_.next(), input_.pixels().pixels, bytes());
+    images_.fill({input_.pixels().pixels, padded_area<Pixel>(size_)});
   }
 
   void run(Kernel kernel) override { sweep_.advance(recipe_, next_job(kernel)); }
@@ -34,6 +33,9 @@ class FilterWorkload final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()) * recipe_.passes, "pixels"}; }
+  [[nodiscard]] Demand demand() const override {
+    return {2 * work().amount * sizeof(Pixel), work().amount * recipe_.instructions};
+  }
 
   std::vector<Baseline> baselines() override {
     const auto copy = [this] {

@@ -45,7 +45,7 @@ Binary compile_for_cpu(const Source& source, const KernelOptions& options) {
   const std::filesystem::path unit = scratch.path() / "unit.cpp";
   const std::filesystem::path library = scratch.path() / "unit.so";
   for (const Header& header : built_in_headers()) std::ofstream(scratch.path() / header.name) << header.text;
-  write_file(unit, source.translation_unit());
+  write_file(unit, source.translation_unit(options.defines));
 
   const char* chosen = std::getenv("CXX");
   // Hidden symbols let the library be unloaded.
@@ -73,7 +73,7 @@ Binary compile_for_cpu(const Source& source, const KernelOptions& options) {
     command.insert(command.end(),
                    {"-fassociative-math", "-freciprocal-math", "-fno-signed-zeros", "-fno-trapping-math"});
   }
-  for (const std::string& define : options.defines) command.push_back("-D" + define);
+
   command.push_back(unit);
 
   Subprocess compiler(command);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "app/demos/filters/input.h"
+#include "app/core/built_in_picture.h"
 #include "app/io/data_file.h"
 #include "app/io/file.h"
 #include "kernels/picture/landscape.h"

@@ -12,6 +12,7 @@ using Type = Declared::Type;
 
 /// Rounded as the parameter's values will be, so that a default at an end of the range lies within it.
 Range range_of(const Declared& declared) {
+  if (declared.type == Type::kInteger) return {std::ceil(declared.least), std::floor(declared.most)};
   if (declared.type != Type::kFloat) return {declared.least, declared.most};
   return {widen(static_cast<float>(declared.least)), widen(static_cast<float>(declared.most))};
 }

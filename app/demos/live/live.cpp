@@ -172,7 +172,8 @@ DemoInfo live_demo() {
           .best_frames = 90,
           .best_frames_on_cpu = 10,
           .has_two_kernels = false,
-          .make = make_demo<live::Live>};
+          .make = make_demo<live::Live>,
+          .extensions = {".cu"}};
 }
 
 }  // namespace kernelscope

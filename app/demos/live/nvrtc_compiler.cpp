@@ -69,7 +69,9 @@ Words flags_for(int architecture, const fs::path& own_headers, const KernelOptio
     break;
   }
   if (options.fast_math) flags.emplace_back("--use_fast_math");
-  for (const std::string& define : options.defines) flags.push_back("--define-macro=" + define);
+  // NVRTC defines assert before it reads any source.
+  const auto is_ndebug = [](std::string_view define) { return define.substr(0, define.find('=')) == "NDEBUG"; };
+  if (std::ranges::any_of(options.defines, is_ndebug)) flags.emplace_back("--define-macro=NDEBUG");
   return flags;
 }
 
@@ -141,7 +143,7 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
     if (result != NVRTC_SUCCESS) throw Unavailable(fmt::format("NVRTC says {}", KS_NVRTC(nvrtcGetErrorString)(result)));
   };
   nvrtcProgram program = nullptr;
-  check(KS_NVRTC(nvrtcCreateProgram)(&program, source.translation_unit().c_str(), "live.cu",
+  check(KS_NVRTC(nvrtcCreateProgram)(&program, source.translation_unit(options.defines).c_str(), "live.cu",
                                      static_cast<int>(headers.size()), pointers_to(headers, &Header::text).data(),
                                      pointers_to(headers, &Header::name).data()));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, KS_NVRTC(nvrtcDestroyProgram));

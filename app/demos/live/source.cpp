@@ -49,8 +49,15 @@ std::string as_literal(const std::string& text) {
 
 }  // namespace
 
-std::string Source::translation_unit() const {
-  return fmt::format("#include \"live.h\"\n#line 1 {}\n{}\n\n;KS_ENTRIES\n", as_literal(path.string()), text);
+std::string Source::translation_unit(std::span<const std::string> defines) const {
+  std::string macros;
+  for (std::string_view value : defines) {
+    const bool has_value = value.find('=') != std::string_view::npos;
+    const std::string_view name = take_until(value, "=");
+    macros += fmt::format("#undef {0}\n#define {0} {1}\n\n", name, has_value ? value : "1");
+  }
+  return fmt::format("#include \"live.h\"\n#line 1 \"--define\"\n{}#line 1 {}\n{}\n\n;KS_ENTRIES\n", macros,
+                     as_literal(path.string()), text);
 }
 
 Source read_source(const std::filesystem::path& path) {

@@ -14,8 +14,9 @@ struct Source {
   std::string text;
 
   [[nodiscard]] bool is_example() const { return path.is_relative(); }
-  /// With the prelude before it and the entry points after.
-  [[nodiscard]] std::string translation_unit() const;
+  /// With the prelude before it and the entry points after. The `defines` follow the prelude, whose names they may
+  /// share.
+  [[nodiscard]] std::string translation_unit(std::span<const std::string> defines) const;
 };
 
 /// Throws InputError.

@@ -160,11 +160,12 @@ void check_forces(const Simulation& simulation, Precision precision, const Physi
   for (std::size_t i = 0; i < picked.size(); ++i) expected[i] = reference_pull(bodies, physics.softening, picked[i]);
   // Some roundings in each term, and a random walk of them along the sum.
   const double rounding = (16 + (2 * std::sqrt(static_cast<double>(bodies.size())))) * rounding_of(precision);
+  const double least_scale = simulation.faintest_pull() / rounding;
 
   if (physics.solver == Solver::kDirect) {
     Comparison comparison{.shape = {picked.size(), 3}};
     for (std::size_t i = 0; i < picked.size(); ++i) {
-      const double scale = expected[i].gross > 0 ? expected[i].gross : 1;
+      const double scale = std::max(expected[i].gross, least_scale);
       add_vector(comparison, accelerations[picked[i]] / scale, expected[i].acceleration / scale);
     }
     checks.compare(name, std::move(comparison), rounding);
@@ -177,8 +178,9 @@ void check_forces(const Simulation& simulation, Precision precision, const Physi
     const Vec3d at = bodies[picked[i]].position;
     if (!places.insert({at.x, at.y, at.z}).second) continue;
     const auto [acceleration, gross] = expected[i];
-    const double scale = std::max(length(acceleration), rigour == Rigour::kPlainRatio ? 0 : kLeastNetShare * gross);
-    const double error = length(accelerations[picked[i]] - acceleration) / (scale > 0 ? scale : 1);
+    const double scale =
+        std::max({length(acceleration), rigour == Rigour::kPlainRatio ? 0 : kLeastNetShare * gross, least_scale});
+    const double error = length(accelerations[picked[i]] - acceleration) / scale;
     errors.push_back(std::isnan(error) ? INFINITY : error);
   }
   // The bounds are those of the default theta on a Plummer sphere; a lumpy system, or a small one, is less even.
@@ -221,6 +223,31 @@ void check_dynamics(Precision precision, Trials& trials) {
   dynamics.check_odd_systems();
   dynamics.check_kepler_orbit();
   dynamics.check_conservation();
+}
+
+void run_trials(Trials& trials) {
+  constexpr std::array kCounts{1, 2, 33, 513, 1543};  // one for each model
+  for (const Precision precision : {Precision::kFp32, Precision::kFp64}) {
+    const std::string name = kPrecisionNames.at(static_cast<int>(precision));
+    for (const char* solver : {"direct", "tree"}) {
+      for (std::size_t i = 0; i < kCounts.size(); ++i) {
+        const std::string count = std::to_string(kCounts.at(i));
+        trials.run(fmt::format("{}, {}, {} bodies", name, solver, count),
+                   {{"precision", name},
+                    {"solver", solver},
+                    {"bodies", count},
+                    {"model", kSourceNames.at(i)},
+                    {"cells", "on"}},
+                   2);
+      }
+      trials.run(fmt::format("{}, {}, no softening", name, solver),
+                 {{"precision", name}, {"solver", solver}, {"bodies", "257"}, {"softening", "0"}});
+    }
+    trials.run(name + " beside its twin", {{"precision", name}, {"bodies", "97"}, {"compare", "on"}, {"steps", "9"}},
+               2);
+    trials.name_checks(name);
+    check_dynamics(precision, trials);
+  }
 }
 
 }  // namespace kernelscope::nbody

@@ -5,6 +5,9 @@
 
 namespace kernelscope::nbody {
 
+inline constexpr std::array kSourceNames{"collision", "disc", "plummer", "shell", "random", "file"};
+inline constexpr std::array kPrecisionNames{"fp32", "fp64"};
+
 /// What a tree's force error is a share of. Where a body's pulls nearly cancel, as inside a shell, the plain ratio to
 /// their sum says little; the other takes at least a part of their sizes' sum.
 enum class Rigour : std::uint8_t { kPlainRatio, kSparingBalanced };
@@ -17,5 +20,7 @@ void check_points(const Simulation& simulation, const Look& look, const std::vec
 void check_dynamics(Precision precision, Trials& trials);
 
 double quantile(std::vector<double> values, double share);
+
+void run_trials(Trials& trials);
 
 }  // namespace kernelscope::nbody

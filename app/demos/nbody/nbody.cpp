@@ -4,11 +4,11 @@
 
 #include "app/demos/nbody/energy_history.h"
 #include "app/demos/nbody/force_error.h"
+#include "app/demos/nbody/staging.h"
 #include "app/demos/nbody/twin.h"
 #include "app/demos/nbody/workload.h"
 #include "app/io/body_file.h"
 #include "app/io/tipsy.h"
-#include "kernels/nbody/extent.h"
 #include "kernels/nbody/models.h"
 #include "kernels/runtime/errors.h"
 
@@ -22,8 +22,6 @@ constexpr int kCellLines = 12 * 1024;
 // Up to here, --solver=auto sums every pair. Stored results must not depend on the device, but a window may.
 constexpr int kMostForDirect = 65536;
 constexpr int kMostForDirectInCpuWindow = 8192;
-constexpr std::array kSourceNames{"collision", "disc", "plummer", "shell", "random", "file"};
-constexpr std::array kPrecisionNames{"fp32", "fp64"};
 
 /// The models, in their order, and then the file.
 enum class Source : std::uint8_t { kCollision, kDisc, kPlummer, kShell, kRandom, kFile };
@@ -81,12 +79,8 @@ class NBody final : public Demo {
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {
-    constexpr Vec3f kArm{0, 7.4F, 7.2F};
-    if (!is_file()) return Camera{.eye = kArm * (start_.source == Source::kDisc ? 0.42F : 1.0F)};
-    const Vec3f centre = (extent_.centre * drawn_scale()).as<float>();
-    const float radius =
-        std::max(static_cast<float>(extent_.radius * drawn_scale()), 1e-4F * kernelscope::length(centre));
-    return Camera{.eye = centre + (kArm * (0.34F * radius)), .target = centre};
+    if (is_file()) return camera_for(extent_);
+    return Camera{.eye = kUsualEye * (start_.source == Source::kDisc ? 0.42F : 1.0F)};
   }
 
   void load(const std::filesystem::path& path) override {
@@ -180,36 +174,21 @@ class NBody final : public Demo {
     check_points(*simulation_, look_for(frame, false), canvas.read<Vec4f>(LayerKind::kPoints), checks);
   }
 
-  void autotest(Trials& trials) override {
-    constexpr std::array kCounts{1, 2, 33, 513, 1543};  // one for each model
-    for (const Precision precision : {Precision::kFp32, Precision::kFp64}) {
-      const std::string name = kPrecisionNames.at(static_cast<int>(precision));
-      for (const char* solver : {"direct", "tree"}) {
-        for (std::size_t i = 0; i < kCounts.size(); ++i) {
-          const std::string count = std::to_string(kCounts.at(i));
-          trials.run(fmt::format("{}, {}, {} bodies", name, solver, count),
-                     {{"precision", name},
-                      {"solver", solver},
-                      {"bodies", count},
-                      {"model", kSourceNames.at(i)},
-                      {"cells", "on"}},
-                     2);
-        }
-        trials.run(fmt::format("{}, {}, no softening", name, solver),
-                   {{"precision", name}, {"solver", solver}, {"bodies", "257"}, {"softening", "0"}});
-      }
-      trials.run(name + " beside its twin", {{"precision", name}, {"bodies", "97"}, {"compare", "on"}, {"steps", "9"}},
-                 2);
-      trials.name_checks(name);
-      check_dynamics(precision, trials);
-    }
-  }
+  void autotest(Trials& trials) override { run_trials(trials); }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
     return make_workload(frame.device, first_bodies(frame), precision_, physics_for(frame));
   }
 
   std::vector<Case> cases(const Frame& frame) override { return standard_cases(frame); }
+
+  [[nodiscard]] Footprint footprint(const Frame& frame) const override {
+    const bool is_tree = physics_for(frame).solver == Solver::kTree;
+    const double in_fp32 = is_tree ? 290 : 112;
+    const double in_fp64 = is_tree ? 490 : 208;
+    const double alone = is_fp32() ? in_fp32 : in_fp64;
+    return {count() * (compares_ ? in_fp32 + in_fp64 + sizeof(Vec3d) : alone), 1.5 * count() * sizeof(Body)};
+  }
 
  private:
   [[nodiscard]] bool is_file() const { return start_.source == Source::kFile; }
@@ -247,23 +226,9 @@ class NBody final : public Demo {
     for (const double energy : simulation_->take_energies()) energy_.record(energy);
   }
 
-  /// A file is drawn in its own units, unless a camera's floats cannot hold them.
-  [[nodiscard]] double drawn_scale() const {
-    const double reach = extent_.radius + std::hypot(extent_.centre.x, extent_.centre.y, extent_.centre.z);
-    return is_file() && (reach > 1e15 || reach < 1e-9) ? std::ldexp(1, -std::ilogb(reach)) : 1;
-  }
-
   [[nodiscard]] Look look_for(const Frame& frame, bool is_twin) const {
-    Look look{.coloring = coloring_, .scale = drawn_scale()};
-    if (is_file()) look.middle_speed = extent_.speed;
-    if (!twin_) return look;
-    // Each is half the size, around the middle of its half of the view.
-    const Camera& camera = frame.camera;
-    const float quarter = kernelscope::length(camera.eye - camera.target) * camera.half_height() *
-                          static_cast<float>(frame.size.width) / static_cast<float>(2 * frame.size.height);
-    look.scale /= 2;
-    look.shift = (camera.target / 2.0F) + (camera.axes().right * (is_twin == is_fp32() ? quarter : -quarter));
-    return look;
+    const Look look = is_file() ? nbody::look_for(extent_, coloring_) : Look{coloring_};
+    return twin_ ? in_half_of_view(look, frame, is_twin == is_fp32()) : look;
   }
 
   void draw(const Frame& frame, Canvas& canvas) {
@@ -321,7 +286,8 @@ DemoInfo nbody_demo() {
           .opens = "a tipsy file or a table of bodies",
           .formats = {".csv", ".tipsy"},
           .best_frames = 400,
-          .make = make_demo<nbody::NBody>};
+          .make = make_demo<nbody::NBody>,
+          .extensions = {".tipsy", ".csv", ".tsv", ".txt", ".dat"}};
 }
 
 }  // namespace kernelscope

@@ -28,6 +28,14 @@ class OneStep final : public Workload {
   [[nodiscard]] Work work() const override {
     return work_of(cost_of_sum(bodies_, physics_), bodies_, physics_, precision_);
   }
+  [[nodiscard]] Demand demand() const override {
+    constexpr double kInstructionsForOneSide = 13;
+    const bool is_fp64 = precision_ == Precision::kFp64;
+    const double for_pair = is_fp64 ? 19 : 17;
+    const double each = physics_.solver == Solver::kTree ? kInstructionsForOneSide : for_pair / 2;
+    return {2.0 * bodies_ * 7 * (is_fp64 ? sizeof(double) : sizeof(float)),
+            each * bodies_ * simulation_->interactions_per_body(), is_fp64};
+  }
 
  private:
   std::unique_ptr<Simulation> simulation_;

@@ -20,8 +20,7 @@ Environment::Environment(Device device, std::string_view text) {
   if (const std::optional<double> level = signed_number_from(text))
     uniform_ = Sky::uniform(Vec3d{*level, *level, *level}.as<float>());
   if (extension_of(text) != ".hdr") return;
-  const std::string bytes = read_file(text, kGibibyte);
-  const Array array = naming_file(text, [&] { return decode_hdr(bytes); });
+  const Array array = decode_file(text, kGibibyte, decode_hdr);
   const Size size{static_cast<int>(array.shape[1]), static_cast<int>(array.shape[0])};
   panorama_.emplace(device, size, std::span(reinterpret_cast<const Vec3f*>(array.values.data()), size.area()));
 }

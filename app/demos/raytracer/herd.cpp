@@ -88,6 +88,7 @@ class Herd final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(rays_.size()), "rays"}; }
+  [[nodiscard]] Demand demand() const override { return {.bytes = work().amount * (sizeof(Ray) + sizeof(Hit))}; }
 
   [[nodiscard]] std::vector<Figure> figures() const override {
     return {{"triangles", static_cast<double>(built_.scene.shapes.size())},

@@ -4,69 +4,24 @@
 #include <array>
 #include <cmath>
 
+#include "app/core/sketcher.h"
 #include "app/demos/raytracer/checks.h"
-#include "app/demos/raytracer/environment.h"
-#include "app/demos/raytracer/herd.h"
+#include "app/demos/raytracer/gestures.h"
+#include "app/demos/raytracer/settings.h"
 #include "app/demos/raytracer/workload.h"
-#include "app/demos/volumes/sketcher.h"
-#include "kernels/raytracer/built_in_scenes.h"
-#include "kernels/raytracer/film.h"
-#include "kernels/raytracer/probe.h"
+#include "app/io/scene_file.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
 namespace raytracer {
 namespace {
 
-constexpr int kDefaultBounces = 8;
-constexpr int kDefaultSamples = 16;
-constexpr int kDefaultSamplesOnCpu = 4;
 constexpr int kBestFrames = 256;
 constexpr int kBestFramesOnCpu = 6;
-constexpr Range kFocusRange{1e-9, 1e12};
+
 constexpr float kStepsForWhite = 40;
-constexpr Range kLightRange{-20, 20};
 
-/// The built-in scenes, in their order, and then the file.
-enum class Source : std::uint8_t { kKnot, kCornell, kMarbles, kFile };
 enum class View : std::uint8_t { kPicture, kSteps };
-
-/// The parameters that radiance depends on.
-struct Settings {
-  Source scene = Source::kKnot;
-  Lamp lamp;
-  float aperture = 0;
-  float focus = 1;
-  int bounces = kDefaultBounces;
-  Sampling sampling = Sampling::kBoth;
-  std::string environment{kOwnSky};
-
-  bool operator==(const Settings&) const = default;
-};
-
-Camera camera_of(const Staging& staging) { return {staging.eye, staging.target, staging.fov}; }
-
-Shot shot_of(const Settings& settings, const Camera& camera, std::uint64_t seed) {
-  const CameraAxes axes = camera.axes();
-  return {{camera.eye, axes.right, axes.up, axes.forward, camera.half_height(), settings.aperture, settings.focus},
-          settings.bounces,
-          seed,
-          settings.sampling};
-}
-
-double clamped(float value, Range range) { return std::clamp(widen(value), range.min, range.max); }
-
-Case standard_case(const std::string& name, SceneName scene, Device device) {
-  const bool is_gpu = device.is_gpu();
-  const Size size = is_gpu ? Size{1920, 1080} : Size{320, 180};
-  return {"raytracer/" + name + "-" + std::to_string(size.height) + "p", [=] {
-            const Staging staging = staging_of(scene);
-            const Settings settings{static_cast<Source>(scene), staging.lamp, staging.aperture, staging.focus};
-            return make_workload(device, std::make_shared<BuiltScene>(build_scene(scene, staging.lamp)), kOwnSky,
-                                 shot_of(settings, camera_of(staging), 1), size,
-                                 is_gpu ? kDefaultSamples : kDefaultSamplesOnCpu);
-          }};
-}
 
 class RayTracer final : public Demo {
  public:
@@ -74,8 +29,10 @@ class RayTracer final : public Demo {
     parameters.add("scene", settings_.scene, {"knot", "cornell", "marbles", "file"}, "What to render")
         .reset_by_file()
         .default_from([this] { return model_ ? "file" : "knot"; });
-    parameters.add_text("environment", settings_.environment, "a .hdr file, a level, or auto", require_environment,
-                        "The sky: a panorama, one radiance all round, or the scene's own");
+    parameters
+        .add_text("environment", settings_.environment, "a .hdr file, a level, or auto", require_environment,
+                  "The sky: a panorama, one radiance all round, or the scene's own")
+        .extension = ".hdr";
     parameters.add("aperture", settings_.aperture, {0, 1e9}, "Diameter of the lens; 0 keeps everything sharp")
         .slider_from([this] { return Range{0, staging().focus / 8}; })
         .default_from([this] { return widen(staging().aperture); });
@@ -151,9 +108,9 @@ class RayTracer final : public Demo {
   void point(const Frame& frame, const Pointer& pointer, Parameters& parameters) override {
     const Lens lens = shot_of(settings_, frame.camera, frame.seed).lens;
     if (pointer.gesture == Pointer::Gesture::kClick) {
-      focus_under(pointer, lens, frame.size, parameters);
+      if (scene_) parameters.set("focus", focus_under(pointer, lens, frame.size, *scene_, kernel_));
     } else if (!is_file()) {
-      drag_lamp(pointer, lens, frame.size, parameters);
+      parameters.set("light", dragged(settings_.lamp.position, pointer, lens, frame.size));
     }
   }
 
@@ -220,17 +177,7 @@ class RayTracer final : public Demo {
                          frame.size, samples_);
   }
 
-  std::vector<Case> cases(const Frame& frame) override {
-    const auto herd = [&](const std::string& name, HerdRays rays) -> Case {
-      const bool is_gpu = frame.device.is_gpu();
-      return {"raytracer/" + name + (is_gpu ? "" : "-256k"), [=, model = model_] {
-                return make_herd(frame.device, model.get(), rays, is_gpu ? 4096 : 512, frame.seed);
-              }};
-    };
-    return {herd("primary", HerdRays::kPrimary), herd("random", HerdRays::kRandom),
-            standard_case("cornell", SceneName::kCornell, frame.device),
-            standard_case("knot", SceneName::kKnot, frame.device)};
-  }
+  std::vector<Case> cases(const Frame& frame) override { return standard_cases(frame, model_); }
 
  private:
   /// What the samples on the film are samples of.
@@ -263,25 +210,6 @@ class RayTracer final : public Demo {
     const auto slices = static_cast<std::int64_t>(std::clamp(affordable, 1.0, static_cast<double>(wanted)));
     // Where there is time for a whole sample, ending on one saves the next step two small launches.
     return slices < kPhases ? slices : slices - ((done + slices) % kPhases);
-  }
-
-  void focus_under(const Pointer& pointer, const Lens& lens, Size size, Parameters& parameters) const {
-    if (!scene_) return;
-    const Ray ray =
-        lens.ray(size, pointer.x * static_cast<float>(size.width), pointer.y * static_cast<float>(size.height));
-    const float distance = cast_probes(*scene_, kernel_, std::array{Probe{ray}}).front().distance;
-    parameters.set("focus", clamped(distance * dot(ray.direction, lens.forward), kFocusRange));
-  }
-
-  /// Parallel to the view, and as fast as the pointer where the lamp is in sight.
-  void drag_lamp(const Pointer& pointer, const Lens& lens, Size size, Parameters& parameters) const {
-    constexpr float kLeastDepth = 1;  // so that a lamp beside or behind the eye still moves
-    const Vec3f from = settings_.lamp.position;
-    const float view_height =
-        2 * lens.half_height * std::max(std::abs(dot(from - lens.eye, lens.forward)), kLeastDepth);
-    const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
-    const Vec3f to = from + (((lens.right * (pointer.moved_x * aspect)) - (lens.up * pointer.moved_y)) * view_height);
-    parameters.set("light", Vec3d{clamped(to.x, kLightRange), clamped(to.y, kLightRange), clamped(to.z, kLightRange)});
   }
 
   Settings settings_;
@@ -320,7 +248,8 @@ DemoInfo raytracer_demo() {
       .make = make_demo<raytracer::RayTracer>,
       .preload = [](const std::filesystem::path& file) -> std::shared_ptr<const void> {
         return raytracer::load_model(file, raytracer::Reuse::kNever);
-      }};
+      },
+      .extensions = {kSceneExtensions.begin(), kSceneExtensions.end()}};
 }
 
 }  // namespace kernelscope

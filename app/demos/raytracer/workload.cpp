@@ -5,7 +5,8 @@
 
 #include "app/core/canvas.h"
 #include "app/demos/raytracer/checks.h"
-#include "app/demos/raytracer/environment.h"
+#include "app/demos/raytracer/herd.h"
+#include "app/demos/raytracer/settings.h"
 
 namespace kernelscope::raytracer {
 namespace {
@@ -39,6 +40,9 @@ class Render final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(film_.size().area()) * samples_, "paths"}; }
+  [[nodiscard]] Demand demand() const override {
+    return {.bytes = static_cast<double>(film_.size().area() * ((2 * sizeof(Vec4f)) + sizeof(Rgba8)))};
+  }
 
  private:
   std::vector<Vec4f> run_poisoned(Kernel kernel) {
@@ -71,11 +75,34 @@ class Render final : public Workload {
   int samples_;
 };
 
+Case standard_case(const std::string& name, SceneName scene, Device device) {
+  const bool is_gpu = device.is_gpu();
+  const Size size = is_gpu ? Size{1920, 1080} : Size{320, 180};
+  return {"raytracer/" + name + "-" + std::to_string(size.height) + "p", [=] {
+            const Staging staging = staging_of(scene);
+            const Settings settings{static_cast<Source>(scene), staging.lamp, staging.aperture, staging.focus};
+            return make_workload(device, std::make_shared<BuiltScene>(build_scene(scene, staging.lamp)), kOwnSky,
+                                 shot_of(settings, camera_of(staging), 1), size,
+                                 is_gpu ? kDefaultSamples : kDefaultSamplesOnCpu);
+          }};
+}
+
 }  // namespace
 
 std::unique_ptr<Workload> make_workload(Device device, std::shared_ptr<const BuiltScene> built,
                                         std::string_view environment, const Shot& shot, Size size, int samples) {
   return std::make_unique<Render>(device, std::move(built), environment, shot, size, samples);
+}
+
+std::vector<Case> standard_cases(const Frame& frame, const std::shared_ptr<const Model>& model) {
+  const auto herd = [&](const std::string& name, HerdRays rays) -> Case {
+    const bool is_gpu = frame.device.is_gpu();
+    return {"raytracer/" + name + (is_gpu ? "" : "-256k"),
+            [=] { return make_herd(frame.device, model.get(), rays, is_gpu ? 4096 : 512, frame.seed); }};
+  };
+  return {herd("primary", HerdRays::kPrimary), herd("random", HerdRays::kRandom),
+          standard_case("cornell", SceneName::kCornell, frame.device),
+          standard_case("knot", SceneName::kKnot, frame.device)};
 }
 
 }  // namespace kernelscope::raytracer

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "app/demos/volumes/sketcher.h"
+#include "app/core/sketcher.h"
 #include "app/demos/volumes/surface_checks.h"
 
 namespace kernelscope::isosurface {

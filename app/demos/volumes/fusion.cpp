@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/core/sketcher.h"
 #include "app/demos/volumes/fusion_checks.h"
-#include "app/demos/volumes/sketcher.h"
 #include "app/demos/volumes/volumes.h"
 #include "app/io/file.h"
 #include "kernels/fusion/map_mesh.h"
@@ -126,6 +126,12 @@ class Fusion final : public Demo {
     return make_workload(frame.device, footage_, style_.voxel_size);
   }
 
+  /// How large a recording's map will grow cannot be known.
+  [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
+    constexpr double kBytesAtOneMetre = 1900;  // the map follows the surfaces, and is copied as it grows
+    return {footage_.is_built_in() ? kBytesAtOneMetre / (style_.voxel_size * style_.voxel_size) : 0};
+  }
+
   std::vector<Case> cases(const Frame& frame) override {
     Footage footage = footage_;
     footage.sensor = {.width = frame.device.is_gpu() ? 640 : 320};
@@ -208,7 +214,8 @@ DemoInfo fusion_demo() {
               "and a ray remembers its block. The latency of its loads bounds it.",
           .opens = "a folder of depth frames",
           .formats = {".ply", ".obj", ".npy"},
-          .make = make_demo<fusion::Fusion>};
+          .make = make_demo<fusion::Fusion>,
+          .extensions = {"/", ".png", ".jpg", ".txt"}};
 }
 
 }  // namespace kernelscope

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/core/console.h"
 #include "kernels/fusion/reference.h"
 
 namespace kernelscope::fusion {
@@ -48,7 +49,10 @@ void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& befor
       voxels.add(fused.voxels[index].weight, expected->weight);
     }
   }
-  if (voxels.actual.empty()) return;  // far from the origin, rounding may decide every pixel
+  if (voxels.actual.empty()) {
+    say("skipped: the voxels' check, since this far from the origin rounding decides every voxel's pixel");
+    return;
+  }
   const double rounding = 1e-6 * (10 + farthest + length(last.sensor.pose.position)) / (kTruncation * fused.voxel_size);
   checks.compare("voxels", std::move(voxels), rounding);
 }
@@ -63,9 +67,9 @@ void check_blocks(const ReferenceMap& reference, const DepthView& frame, Checks&
 }
 
 /// Rays that graze an edge, or the rim of what was seen, may hit or miss by where their steps fall. The
-/// coarser the voxels, the more of the picture that is.
+/// coarser the voxels, the more of the picture that is. `noise`, in voxels, makes more edges.
 void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<const Hit> hits, double voxel_size,
-                double farthest, Checks& checks) {
+                double farthest, double noise, Checks& checks) {
   std::vector<double> errors;
   const std::vector<std::size_t> picked =
       checks.pick(hits.size(), static_cast<std::size_t>(kAffordableRaySteps * voxel_size / (3 * farthest)));
@@ -76,7 +80,7 @@ void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<
   const auto astray = std::ranges::count_if(errors, [](double error) { return !(error < 0.5); });
   checks.expect_within("share of rays off the reference by half a voxel",
                        static_cast<double>(astray) / static_cast<double>(picked.size()),
-                       0.03 + (3 * voxel_size / farthest) + (3 / static_cast<double>(picked.size())));
+                       0.03 + (0.005 * noise) + (3 * voxel_size / farthest) + (3 / static_cast<double>(picked.size())));
   checks.expect_within("median ray's error, in voxels", median(errors), 0.03);
 }
 
@@ -101,6 +105,9 @@ class Fusing final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {1, "frames"}; }
+  [[nodiscard]] Demand demand() const override {
+    return {.bytes = static_cast<double>(frames_.front().sensor.size.area() * (sizeof(float) + sizeof(Hit)))};
+  }
 
  private:
   static constexpr int kFrames = 24;
@@ -157,18 +164,19 @@ void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const
   const ReferenceMap reference(map.download());
   check_blending(kernel, map, before, last, farthest, checks);
   check_blocks(reference, frame.view, checks);
-  check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size), checks);
-
   const double depth = footage.typical_depth();
+  const double noise = footage.is_built_in() ? footage.sensor.noise * depth * depth : 0;
+  check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size), noise / voxel_size,
+             checks);
+
   const double footprint = depth / last.sensor.fx;
   const CastBack back = cast_back(last, hits);
   checks.expect_within("share of measured pixels that a cast misses", back.share_missed,
                        0.1 + (3 * (voxel_size + footprint) / depth));
   if (footage.is_built_in()) {
     const double rounded_corners = 3 * voxel_size * voxel_size;  // of solids a third of a metre across
-    checks.expect_within(
-        "median distance to the scene, in metres", distance_to_scene(last.sensor, hits),
-        (0.1 * voxel_size) + rounded_corners + (0.2 * footprint) + (0.4 * footage.sensor.noise * depth * depth));
+    checks.expect_within("median distance to the scene, in metres", distance_to_scene(last.sensor, hits),
+                         (0.1 * voxel_size) + rounded_corners + (0.2 * footprint) + (0.4 * noise));
   } else {
     constexpr double kSensorsError = 0.01;
     checks.expect_within("median cast from the input, in metres", back.median_error,

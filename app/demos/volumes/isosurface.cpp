@@ -171,6 +171,12 @@ class Isosurface final : public Demo {
 
   std::unique_ptr<Workload> workload(const Frame& frame) override { return make_workload(cube(frame), extent(), iso_); }
 
+  [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
+    constexpr double kModelBytes = 8;    // for each sample
+    constexpr double kLandBytes = 1400;  // for each sample of a side squared: mostly the mesh
+    return {is_land() ? kLandBytes * resolution_ * resolution_ : kModelBytes * static_cast<double>(count_of(extent()))};
+  }
+
   std::vector<Case> cases(const Frame& frame) override {
     const Land land{.resolution = frame.device.is_gpu() ? 512 : 128};
     return {{fmt::format("isosurface/{}", land.resolution),
@@ -267,7 +273,8 @@ DemoInfo isosurface_demo() {
               "tests 32 edges. That one read bounds it.",
           .opens = "a .npy or .raw volume",
           .formats = {".ply", ".obj"},
-          .make = make_demo<isosurface::Isosurface>};
+          .make = make_demo<isosurface::Isosurface>,
+          .extensions = {".npy", ".raw"}};
 }
 
 }  // namespace kernelscope

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "app/core/console.h"
+#include "app/core/sketcher.h"
 #include "app/demos/volumes/lyapunov_checks.h"
-#include "app/demos/volumes/sketcher.h"
 #include "app/demos/volumes/volumes.h"
 #include "kernels/lyapunov/pictures.h"
 
@@ -151,6 +151,10 @@ class Lyapunov final : public Demo {
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
     return make_workload(frame.device, settings_.orbit(), settings_.grid(), settings_.rigour());
+  }
+
+  [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
+    return {sizeof(float) * std::pow(settings_.resolution, 3)};
   }
 
   std::vector<Case> cases(const Frame& frame) override {

@@ -72,6 +72,10 @@ class WholeVolume final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return work_of(orbit_, exponents_.size()); }
+  [[nodiscard]] Demand demand() const override {
+    constexpr double kInstructionsInStep = 3;
+    return {work().amount * sizeof(float), work().amount * orbit_.steps() * kInstructionsInStep};
+  }
 
  private:
   Orbit orbit_;

@@ -41,6 +41,10 @@ class Meshing final : public Workload {
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(values_.size()), "voxels"}; }
+  [[nodiscard]] Demand demand() const override {
+    return {.bytes = static_cast<double>(values_.span().size_bytes() + vertices_.span().size_bytes() +
+                                         triangles_.span().size_bytes())};
+  }
 
  private:
   Buffer<float> values_;

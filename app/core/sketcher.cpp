@@ -1,4 +1,4 @@
-#include "app/demos/volumes/sketcher.h"
+#include "app/core/sketcher.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "app/demos/filters/input.h"
+#include "app/core/built_in_picture.h"
 
 #include "kernels/picture/landscape.h"
 

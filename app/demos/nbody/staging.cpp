@@ -1,0 +1,33 @@
+#include "app/demos/nbody/staging.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kernelscope::nbody {
+namespace {
+
+double drawn_scale(const Extent& extent) {
+  const double reach = extent.radius + std::hypot(extent.centre.x, extent.centre.y, extent.centre.z);
+  return reach > 1e15 || reach < 1e-9 ? std::ldexp(1, -std::ilogb(reach)) : 1;
+}
+
+}  // namespace
+
+Camera camera_for(const Extent& extent) {
+  const Vec3f centre = (extent.centre * drawn_scale(extent)).as<float>();
+  const float radius = std::max(static_cast<float>(extent.radius * drawn_scale(extent)), 1e-4F * length(centre));
+  return {.eye = centre + (kUsualEye * (0.34F * radius)), .target = centre};
+}
+
+Look look_for(const Extent& extent, Coloring coloring) { return {coloring, extent.speed, drawn_scale(extent)}; }
+
+Look in_half_of_view(Look look, const Frame& frame, bool is_right) {
+  const Camera& camera = frame.camera;
+  const float quarter = length(camera.eye - camera.target) * camera.half_height() *
+                        static_cast<float>(frame.size.width) / static_cast<float>(2 * frame.size.height);
+  look.scale /= 2;
+  look.shift = (camera.target / 2.0F) + (camera.axes().right * (is_right ? quarter : -quarter));
+  return look;
+}
+
+}  // namespace kernelscope::nbody

@@ -1,0 +1,19 @@
+// Where a system appears in the view.
+#pragma once
+
+#include "app/core/frame.h"
+#include "kernels/nbody/extent.h"
+#include "kernels/nbody/simulation.h"
+
+namespace kernelscope::nbody {
+
+inline constexpr Vec3f kUsualEye{0, 7.4F, 7.2F};
+
+// A file is drawn in its own units, unless a camera's floats cannot hold them.
+Camera camera_for(const Extent& extent);
+Look look_for(const Extent& extent, Coloring coloring);
+
+/// At half the size, around the middle of that half.
+Look in_half_of_view(Look look, const Frame& frame, bool is_right);
+
+}  // namespace kernelscope::nbody

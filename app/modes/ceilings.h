@@ -1,0 +1,28 @@
+// How fast a device can go at all, and how near a case comes to that.
+#pragma once
+
+#include <optional>
+
+#include "app/core/workload.h"
+
+namespace kernelscope {
+
+/// Each a second. The arithmetic is 0 on the CPU, whose instructions a Demand does not count.
+struct Ceilings {
+  double copied_bytes = 0;  // read plus written
+  double fp32_multiply_adds = 0;
+  double fp64_multiply_adds = 0;
+};
+
+/// Throws if the device copies or counts wrongly.
+Ceilings measure_ceilings(Device device);
+
+struct Share {
+  double fraction = 0;
+  const char* of = "";  // "copy", "fp32" or "fp64"
+};
+
+/// Of the ceiling that it comes nearest to. Nothing for an empty demand.
+std::optional<Share> share_of(const Demand& demand, double milliseconds, const Ceilings& ceilings);
+
+}  // namespace kernelscope
