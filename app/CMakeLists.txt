@@ -9,7 +9,11 @@ add_library(kernelscope_app STATIC ${sources} "${embedded_source}")
 # None of this is hot, and full optimisation would double its time to compile.
 file(GLOB cold_sources core/*.cpp gl/*.cpp modes/*.cpp ui/*.cpp demos/live/*.cpp demos/compute/*.cpp demos/raytracer/*.cpp)
 list(FILTER cold_sources EXCLUDE REGEX "/(sheet|sort_keys|reduce_input)\\.cpp$")
-set_property(SOURCE ${cold_sources} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_compile_options(kernelscope_app PRIVATE -O0)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # clang needs one level for a file and its precompiled header
+  set_property(SOURCE ${cold_sources} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endif()
 # Parsing these anew for each file would take half the build.
 target_precompile_headers(kernelscope_app PRIVATE
   <algorithm> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <optional> <ranges> <span> <string>

@@ -44,6 +44,7 @@ struct Work {
   double amount = 0;
   const char* unit = "";  // plural, such as "pixels"
   double cost = 1;        // of one unit, roughly, where settings change that by much
+  double own_rate = 0;    // from a demo that times its work apart from its painting
 
   [[nodiscard]] double effort() const { return amount * cost; }
 };

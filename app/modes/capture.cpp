@@ -100,8 +100,8 @@ ExitStatus run_capture(const Options& options) {
 
   const Headless headless(options, gl_need(options));
   const auto runner = headless.make_runner(demo, only_draws ? Sizes::kToSuitDevice : Sizes::kSameEverywhere);
-  const int frames = options.frames.value_or(only_draws && !options.screenshot.empty() ? best_frames(*runner)
-                                                                                       : runner->length().value_or(1));
+  const int frames = options.frames.value_or(
+      only_draws && !options.screenshot.empty() ? best_frames(*runner, options.panels) : runner->length().value_or(1));
   if (!options.record.empty()) {
     if (frames == 1 && !options.frames) say("recording one frame; --frames=300 would make five seconds");
     const Picture last = record(*runner, options, frames);

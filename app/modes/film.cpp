@@ -110,9 +110,10 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
   return whole.read();
 }
 
-int best_frames(const Runner& runner) {
-  return runner.length().value_or(runner.frame().device.is_gpu() ? runner.info().best_frames
-                                                                 : runner.info().best_frames_on_cpu);
+int best_frames(const Runner& runner, bool with_panels) {
+  constexpr int kFewestForPlot = 6;
+  const int best = runner.frame().device.is_gpu() ? runner.info().best_frames : runner.info().best_frames_on_cpu;
+  return runner.length().value_or(with_panels ? std::max(best, kFewestForPlot) : best);
 }
 
 }  // namespace kernelscope

@@ -18,6 +18,6 @@ Picture record(Runner& runner, const Options& options, int frames);
 Picture photograph_with_panels(Runner& runner, const Machine& machine, const Options& options, int frames);
 
 /// The count at which the demo looks its best on its device.
-int best_frames(const Runner& runner);
+int best_frames(const Runner& runner, bool with_panels);
 
 }  // namespace kernelscope

@@ -19,7 +19,7 @@ ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos) 
     const auto runner = headless.make_runner(demo, Sizes::kToSuitDevice);
     const std::filesystem::path path = options.gallery / (name + ".png");
     try {
-      const int frames = options.frames.value_or(best_frames(*runner));
+      const int frames = options.frames.value_or(best_frames(*runner, with_panels));
       write_picture(path, with_panels ? photograph_with_panels(*runner, headless.machine(), options, frames)
                                       : photograph(*runner, options, frames));
     } catch (const Unavailable& error) {

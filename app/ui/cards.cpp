@@ -24,8 +24,22 @@ std::string text_of(const Readout& readout) {
   return std::get<std::string>(readout.value);
 }
 
-void draw_readout(const Readout& readout) {
-  const float width = scaled(kReadoutWidth);
+/// Of their card, with its contents `width` wide.
+float height_of(const Readouts& readouts, float width) {
+  const UseFont use(Font::kSmall);
+  const float gap = ImGui::GetStyle().ItemSpacing.y;
+  float height = (2 * ImGui::GetStyle().WindowPadding.y) - gap;
+  for (const Readout& readout : readouts) {
+    const auto* text = std::get_if<std::string>(&readout.value);
+    if (!readout.label.empty()) height += ImGui::GetTextLineHeight() + gap;
+    if (readout.label.empty() && text != nullptr)
+      height += ImGui::CalcTextSize(text->c_str(), nullptr, false, width).y + gap;
+    if (std::holds_alternative<std::vector<float>>(readout.value)) height += scaled(kSeriesHeight) + gap;
+  }
+  return height;
+}
+
+void draw_readout(const Readout& readout, float width) {
   if (const auto* series = std::get_if<std::vector<float>>(&readout.value)) {
     if (!readout.label.empty()) label(readout.label, kDimColor, Font::kSmall);
     constexpr std::array kTints{kAmberColor, kErrorColor, kAccentColor, kBlueColor};
@@ -48,11 +62,14 @@ void help_line(std::string_view input, std::string_view meaning) {
 
 }  // namespace
 
-void draw_readouts(const Readouts& readouts, Area view) {
+void draw_readouts(const Readouts& readouts, Area spare, Area view) {
   if (readouts.empty()) return;
-  const Pane card("readouts", {view.corner.x + view.size.x - scaled(kMargin), view.corner.y + scaled(kMargin)}, {1, 0},
-                  kCardColor);
-  for (const Readout& readout : readouts) draw_readout(readout);
+  const float spare_width = spare.size.x - (2 * ImGui::GetStyle().WindowPadding.x);
+  const bool fits = height_of(readouts, spare_width) <= spare.size.y;
+  const ImVec2 anchor = fits ? ImVec2(spare.corner.x, spare.corner.y + spare.size.y)
+                             : ImVec2(view.corner.x + view.size.x - scaled(kMargin), view.corner.y + scaled(kMargin));
+  const Pane card("readouts", anchor, fits ? ImVec2(0, 1) : ImVec2(1, 0), kCardColor);
+  for (const Readout& readout : readouts) draw_readout(readout, fits ? spare_width : scaled(kReadoutWidth));
 }
 
 void draw_problem(const std::string& problem, Area view) {

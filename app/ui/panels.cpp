@@ -36,7 +36,8 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
   Commands commands;
   if (has_panels) {
     const float bottom = area.corner.y + area.size.y;
-    draw_sidebar(status, {{0, 0}, {area.corner.x, height}}, commands);
+    const Area spare = draw_sidebar(status, {{0, 0}, {area.corner.x, height}}, commands);
+    draw_readouts(*status.readouts, spare, area);
     draw_toolbar(status, {{area.corner.x, 0}, {area.size.x, area.corner.y}}, commands);
     draw_performance(status, {{area.corner.x, bottom}, {area.size.x, height - bottom}});
   }
@@ -48,13 +49,12 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
     handle_gestures(*status.runner, area, commands);
     draw_image_overlay(*status.runner, area);
   }
-  draw_cards(status, has_panels, area);
+  draw_cards(status, area);
   dialog_.draw(commands);
   return commands;
 }
 
-void Panels::draw_cards(const Status& status, bool has_panels, const Area& view) {
-  if (has_panels) draw_readouts(*status.readouts, view);
+void Panels::draw_cards(const Status& status, const Area& view) {
   if (const Editable* editable = status.runner->editable()) draw_problem(editable->problem(), view);
   if (shows_help_) draw_help(status, view);
   if (notice_seconds_left_ > 0) {

@@ -28,7 +28,7 @@ class Panels {
   void show(Notice notice);
 
  private:
-  void draw_cards(const Status& status, bool has_panels, const Area& view);
+  void draw_cards(const Status& status, const Area& view);
 
   bool shows_panels_ = true;
   bool shows_help_ = false;

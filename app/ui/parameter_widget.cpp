@@ -30,10 +30,13 @@ std::optional<Value> integer_widget(const Parameter& parameter) {
 std::optional<Value> number_widget(const Parameter& parameter) {
   double value = std::get<double>(parameter.value());
   const Range range = parameter.slider_range();
-  if (!ImGui::SliderScalar("##", ImGuiDataType_Double, &value, &range.min, &range.max, "%.4g",
+  // ImGui's logarithmic sliders stop at as many decimal places as their format has digits.
+  const bool goes_lower = parameter.is_logarithmic && range.min > 0 && range.min < 1e-4;
+  if (!ImGui::SliderScalar("##", ImGuiDataType_Double, &value, &range.min, &range.max, goes_lower ? "%.15g" : "%.4g",
                            slider_flags(parameter))) {
     return std::nullopt;
   }
+  if (goes_lower) value = std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr);
   return std::clamp(value, range.min, range.max);
 }
 

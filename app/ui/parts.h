@@ -7,8 +7,8 @@
 
 namespace kernelscope {
 
-/// The demo list, what the demo is, and its parameters.
-void draw_sidebar(const Status& status, Area area, Commands& commands);
+/// The demo list, what the demo is, and its parameters. Returns the room that is left below them.
+Area draw_sidebar(const Status& status, Area area, Commands& commands);
 /// One row of label, widget and reset button.
 void draw_parameter(const Parameter& parameter, Commands& commands);
 void draw_toolbar(const Status& status, Area area, Commands& commands);
@@ -20,7 +20,8 @@ void handle_gestures(const Runner& runner, Area view, Commands& commands);
 void draw_image_overlay(const Runner& runner, Area view);
 
 // Cards that float over the view.
-void draw_readouts(const Readouts& readouts, Area view);
+/// In the `spare` room instead, if they fit there.
+void draw_readouts(const Readouts& readouts, Area spare, Area view);
 /// It stays for as long as the source has that problem.
 void draw_problem(const std::string& problem, Area view);
 void draw_notice(const Notice& notice, Area view);

@@ -16,7 +16,8 @@ constexpr float kRateWidth = 290;
 
 void draw_frame_rate(const Performance::Means& means) {
   ImGui::BeginGroup();
-  label(fmt::format("{:.0f} FPS", means.frames_per_second()), kTextColor, Font::kLarge);
+  label(fmt::format("{:.{}f} FPS", means.frames_per_second(), means.frames_per_second() < 9.95 ? 1 : 0), kTextColor,
+        Font::kLarge);
   label(format_milliseconds(means.frame_ms), kDimColor, Font::kSmall);
   ImGui::EndGroup();
 }
@@ -37,7 +38,9 @@ void draw_times(const Status& status) {
 void draw_rate(const Status& status) {
   const Frame& frame = status.runner->frame();
   ImGui::BeginGroup();
-  label(format_rate(status.performance->means().rate, status.runner->work().unit), kAccentColor, Font::kLarge);
+  const Work work = status.runner->work();
+  label(format_rate(work.own_rate > 0 ? work.own_rate : status.performance->means().rate, work.unit), kAccentColor,
+        Font::kLarge);
   tooltip("Work done for each second of kernel time");
   label(frame.device.name(), kTextColor, Font::kSmall);
   const std::string kernel =

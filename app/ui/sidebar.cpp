@@ -77,7 +77,8 @@ void draw_file_buttons(const DemoInfo& demo, Commands& commands) {
 
 }  // namespace
 
-void draw_sidebar(const Status& status, Area area, Commands& commands) {
+Area draw_sidebar(const Status& status, Area area, Commands& commands) {
+  Area spare;
   const float footer = ImGui::GetFrameHeight() + (2 * ImGui::GetStyle().WindowPadding.y);
   {
     const Pane pane("sidebar", {area.corner, {area.size.x, area.size.y - footer}}, ImGuiWindowFlags_None);
@@ -89,9 +90,12 @@ void draw_sidebar(const Status& status, Area area, Commands& commands) {
       tooltip("Write this source to a file of your own, and run that from now on");
     }
     draw_parameters(status.runner->parameters(), commands);
+    spare = {ImGui::GetCursorScreenPos(),
+             {ImGui::GetContentRegionAvail().x, area.size.y - footer - ImGui::GetCursorPosY()}};
   }
   const Pane pane("files", {{area.corner.x, area.corner.y + area.size.y - footer}, {area.size.x, footer}});
   draw_file_buttons(status.runner->info(), commands);
+  return spare;
 }
 
 }  // namespace kernelscope

@@ -52,7 +52,7 @@ struct MeasurePixel {
     const auto sum =
         static_cast<float>((bits & 255U) + ((bits >> 8U) & 255U) + ((bits >> 16U) & 255U) + ((bits >> 24U) & 255U));
     const float measured = depth + (noise * depth * depth * (sum - kMeanOfSum) / kSpreadOfSum);
-    millimetres[index] = std::isfinite(depth) ? static_cast<std::uint16_t>(std::rint(1000 * measured)) : 0;
+    millimetres[index] = static_cast<std::uint16_t>(std::isfinite(depth) ? std::rint(1000 * measured) : 0.0F);
   }
 };
 

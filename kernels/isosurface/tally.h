@@ -15,8 +15,8 @@ struct Tally {
   std::uint32_t triangles;  // alone can pass 32 bits, and then sticks at the top
 
   KS_HOST_DEVICE friend Tally operator+(Tally a, Tally b) {
-    const std::uint32_t triangles = a.triangles + b.triangles;
-    return {a.points + b.points, a.vertices + b.vertices, triangles < a.triangles ? UINT32_MAX : triangles};
+    const std::uint32_t sum = a.triangles + b.triangles;
+    return {a.points + b.points, a.vertices + b.vertices, sum < a.triangles ? UINT32_MAX : sum};
   }
 };
 

@@ -18,7 +18,7 @@
 #include "tests/programs/x_user.h"
 
 #ifdef __SANITIZE_ADDRESS__
-extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
+#include <sanitizer/allocator_interface.h>
 #endif
 
 namespace kernelscope {

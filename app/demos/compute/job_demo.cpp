@@ -39,7 +39,7 @@ void JobDemo::begin(const Frame& frame) {
   start(frame);
   is_started_ = true;
   frames_done_ = 0;
-  share_due_ = amount_ = milliseconds_ = 0;
+  share_due_ = amount_ = milliseconds_ = rate_ = 0;
   last_time_ = frame.time;
   drawn_with_.reset();
   timer_ = std::make_unique<Timer>(frame.device);
@@ -95,7 +95,8 @@ void JobDemo::step(const Frame& frame, Canvas& canvas) {
 Readouts JobDemo::report(const Frame& /*frame*/, const Canvas& /*canvas*/, double /*rate*/) {
   if (!is_started_) return {};
   collect_time();
-  Readouts all = readouts(milliseconds_ > 0 ? 1000 * amount_ / milliseconds_ : 0);
+  rate_ = milliseconds_ > 0 ? 1000 * amount_ / milliseconds_ : 0;
+  Readouts all = readouts(rate_);
   all.insert(all.begin(), {"percent_done", "Done", std::floor(100 * share_done()), "%"});
   return all;
 }

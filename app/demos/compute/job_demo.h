@@ -17,7 +17,7 @@ class JobDemo : public Demo {
   void prepare(const Frame& frame) final;
   void step(const Frame& frame, Canvas& canvas) final;
   [[nodiscard]] std::optional<int> length() const final { return frames(); }
-  [[nodiscard]] Work work() const final { return {amount_in_step_, size().unit}; }
+  [[nodiscard]] Work work() const final { return {amount_in_step_, size().unit, 1, rate_}; }
   Readouts report(const Frame& frame, const Canvas& canvas, double rate) final;
   Data results(const Canvas& canvas, std::string_view extension) final;
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) final;
@@ -60,6 +60,7 @@ class JobDemo : public Demo {
   double amount_in_step_ = 0;
   double amount_ = 0;
   double milliseconds_ = 0;
+  double rate_ = 0;
   std::unique_ptr<Timer> timer_;
   bool is_timing_ = false;
   std::optional<std::vector<Value>> drawn_with_;
