@@ -2,8 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "app/demos/compute/align_checks.h"
+#include "app/demos/compute/align_inputs.h"
 #include "app/demos/compute/nonce_checks.h"
 #include "app/demos/compute/ode_checks.h"
+#include "app/demos/compute/reduce_checks.h"
 #include "app/demos/compute/reduce_input.h"
 #include "app/demos/compute/sort_keys.h"
 #include "app/io/csv.h"

@@ -3,6 +3,8 @@
 #include "app/core/console.h"
 #include "app/core/units.h"
 #include "app/demos/compute/align_checks.h"
+#include "app/demos/compute/align_inputs.h"
+#include "app/demos/compute/align_workload.h"
 #include "app/demos/compute/compute.h"
 #include "app/demos/compute/job_demo.h"
 #include "app/io/file.h"

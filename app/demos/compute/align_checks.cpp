@@ -2,22 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "app/demos/compute/align_inputs.h"
 #include "kernels/align/reference.h"
 #include "kernels/runtime/random.h"
 
 namespace kernelscope::align {
 namespace {
 
-constexpr double kAffordableCells = 3e8;
 constexpr std::size_t kCornerSide = 8192;
-constexpr double kCellsInLaunch = 1e9;
-
-double cells_of(Bases a, Bases b) { return static_cast<double>(a.size()) * static_cast<double>(b.size()); }
-
-Comparison compared(End actual, End expected) {
-  return {.actual = {1.0 * actual.score, 1.0 * actual.a, 1.0 * actual.b},
-          .expected = {1.0 * expected.score, 1.0 * expected.a, 1.0 * expected.b}};
-}
 
 /// Compares the map's patches that lie wholly within `a` and `b`, and returns the reference's end for those.
 End check_map(const Aligner& aligner, Bases a, Bases b, Checks& checks) {
@@ -44,83 +36,11 @@ bool scores_as_claimed(Bases a, Bases b, const Scoring& scoring, const Alignment
   return score_again(a, b, scoring, alignment) == alignment.end.score;
 }
 
-class WholeSweep final : public Workload {
- public:
-  WholeSweep(Device device, std::vector<Base> a, std::vector<Base> b, const Scoring& scoring)
-      : device_(device), a_(std::move(a)), b_(std::move(b)), scoring_(scoring) {}
-
-  void run(Kernel kernel) override {
-    std::unique_ptr<Aligner>& aligner = aligners_.at(static_cast<std::size_t>(kernel));
-    if (!aligner) aligner = std::make_unique<Aligner>(device_, kernel, a_, b_, scoring_);
-    aligner->restart();
-    while (!aligner->sweep().is_done()) aligner->advance(kCellsInLaunch);
-  }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    run(kernel);
-    Aligner& aligner = *aligners_.at(static_cast<std::size_t>(kernel));
-    while (!aligner.is_done()) aligner.advance(kCellsInLaunch);
-    check_alignment(aligner, a_, b_, checks);
-    if (cells_of(a_, b_) <= kAffordableCells || cells_of(a_, b_) > kAffordableOnce * speed()) return;
-    const Kernel other = kernel == Kernel::kTuned ? Kernel::kSimple : Kernel::kTuned;
-    run(other);
-    checks.compare("the score and end of the other kernel",
-                   compared(aligner.alignment().end, aligners_.at(static_cast<std::size_t>(other))->alignment().end),
-                   0);
-  }
-
-  [[nodiscard]] Work work() const override { return {cells_of(a_, b_), "cells"}; }
-  [[nodiscard]] Demand demand() const override {
-    constexpr double kInstructionsInCell = 7;
-    return {static_cast<double>(a_.size() + b_.size()), work().amount * kInstructionsInCell};
-  }
-  [[nodiscard]] bool has_simple_kernel() const override { return cells_of(a_, b_) <= kAffordableCells * speed(); }
-
- private:
-  static constexpr double kAffordableOnce = 4e9;
-
-  /// Of the simple kernel, beside a CPU's.
-  [[nodiscard]] double speed() const { return device_.is_gpu() ? 300 : 1; }
-
-  Device device_;
-  std::vector<Base> a_;
-  std::vector<Base> b_;
-  Scoring scoring_;
-  std::array<std::unique_ptr<Aligner>, 2> aligners_;
-};
-
 }  // namespace
 
-std::vector<Base> random_bases(std::size_t length, std::uint64_t seed) {
-  Random random(seed);
-  std::vector<Base> bases(length);
-  for (Base& base : bases) base = static_cast<Base>(random.below(4));
-  return bases;
-}
-
-std::vector<Base> relative_of(Bases bases, std::uint64_t seed) {
-  Random random(seed, 1);
-  std::vector<Base> relative;
-  const auto place = [&](double share) { return static_cast<std::size_t>(share * static_cast<double>(bases.size())); };
-  const auto invent = [&](std::size_t count) {
-    for (; count > 0; --count) relative.push_back(static_cast<Base>(random.below(4)));
-  };
-  const auto copy = [&](double from, double to) {
-    for (std::size_t i = place(from); i < place(to); ++i) {
-      const double luck = random.uniform();
-      if (luck < 0.004) invent(1 + random.below(6));
-      if (luck > 0.996) i += random.below(6);
-      luck > 0.5 && luck < 0.56 ? invent(1) : relative.push_back(bases[std::min(i, bases.size() - 1)]);
-    }
-  };
-  copy(0.62, 0.72);
-  copy(0.06, 0.34);
-  invent(place(0.035));
-  copy(0.34, 0.58);
-  copy(0.63, 0.9);
-  copy(0.2, 0.28);
-  relative.resize(bases.size(), kUnknown);
-  return relative;
+Comparison compared(End actual, End expected) {
+  return {.actual = {1.0 * actual.score, 1.0 * actual.a, 1.0 * actual.b},
+          .expected = {1.0 * expected.score, 1.0 * expected.a, 1.0 * expected.b}};
 }
 
 void check_alignment(const Aligner& aligner, Bases a, Bases b, Checks& checks) {
@@ -156,11 +76,6 @@ void check_random_pairs(const Frame& frame, Checks& checks) {
   }
   checks.compare("random pairs' scores and ends", std::move(ends), 0);
   checks.expect_within("random pairs' CIGARs scored again", wrong_cigars, 0);
-}
-
-std::unique_ptr<Workload> make_workload(Device device, std::vector<Base> a, std::vector<Base> b,
-                                        const Scoring& scoring) {
-  return std::make_unique<WholeSweep>(device, std::move(a), std::move(b), scoring);
 }
 
 }  // namespace kernelscope::align

@@ -6,6 +6,7 @@
 #include "app/demos/compute/compute.h"
 #include "app/demos/compute/job_demo.h"
 #include "app/demos/compute/ode_checks.h"
+#include "app/demos/compute/ode_workload.h"
 #include "kernels/ode/picture.h"
 
 namespace kernelscope {

@@ -117,44 +117,6 @@ void check_cable(const Frame& frame, Checks& checks) {
                        forward.last.fate != Fate::kDiverged || forward.census.diverged == 0, 0);
 }
 
-class WholeSolve final : public Workload {
- public:
-  WholeSolve(Device device, const Problem& problem) : device_(device), ensemble_(device, problem) {}
-
-  void run(Kernel kernel) override {
-    ensemble_.restart();
-    ensemble_.finish(kernel);
-  }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    run(kernel);
-    check_ensemble(device_, kernel, ensemble_, checks);
-  }
-
-  [[nodiscard]] Work work() const override { return {static_cast<double>(ensemble_.problem().count), "models"}; }
-  [[nodiscard]] Demand demand() const override {
-    const Problem& problem = ensemble_.problem();
-    const bool is_fp64 = problem.precision == Precision::kFp64;
-    const double bytes =
-        2 * work().amount *
-        static_cast<double>(describe(problem.model).start.size() * (is_fp64 ? sizeof(double) : sizeof(float)));
-    if (problem.model != Model::kLorenz) return {bytes};
-    // A slope is 6 instructions. Most of the rest move the three components, or size the next step.
-    constexpr double kInRk4Step = 45;
-    constexpr double kInBs23Attempt = 60;
-    if (problem.is_adaptive())
-      return {bytes, kInBs23Attempt * static_cast<double>(ensemble_.census().attempts), is_fp64};
-    return {
-        bytes,
-        problem.solver == Solver::kRk4 ? kInRk4Step * work().amount * static_cast<double>(problem.fixed_steps()) : 0,
-        is_fp64};
-  }
-
- private:
-  Device device_;
-  Ensemble ensemble_;
-};
-
 }  // namespace
 
 void check_ensemble(Device device, Kernel kernel, const Ensemble& ensemble, Checks& checks) {
@@ -183,10 +145,6 @@ void check_solvers(const Frame& frame, Checks& checks) {
       frame, {.model = Model::kVanDerPol, .solver = Solver::kBs23, .count = 2, .sweep = {1, 1e9}, .max_steps = 3000});
   checks.expect_within("a model that stalls is marked, and no other",
                        outcome.fate != Fate::kStalled || census.stalled != 1, 0);
-}
-
-std::unique_ptr<Workload> make_workload(Device device, const Problem& problem) {
-  return std::make_unique<WholeSolve>(device, problem);
 }
 
 }  // namespace kernelscope::ode

@@ -10,6 +10,4 @@ void check_ensemble(Device device, Kernel kernel, const Ensemble& ensemble, Chec
 /// Closed forms, orders of convergence, dense against banded, stability, and models that fail.
 void check_solvers(const Frame& frame, Checks& checks);
 
-std::unique_ptr<Workload> make_workload(Device device, const Problem& problem);
-
 }  // namespace kernelscope::ode

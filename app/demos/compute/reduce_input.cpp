@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "app/core/rotation.h"
 #include "app/io/npy.h"
 #include "kernels/runtime/errors.h"
 #include "kernels/runtime/random.h"
@@ -35,47 +34,6 @@ Input made(Type type, std::size_t count, const Make& make) {
   return input;
 }
 
-class WholeReduction final : public Workload {
- public:
-  WholeReduction(Device device, Op op, std::shared_ptr<const Input> input)
-      : device_(device), op_(op), input_(std::move(input)), copies_(device, input_->bytes.size()), result_(device, 1) {
-    copies_.fill(input_->bytes);
-  }
-
-  void run(Kernel kernel) override { reduce(device_, variant_of(kernel), op_, next(), result_.data(), scratch_); }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    result_.fill_with_byte(0xA5);
-    run(kernel);
-    check_result("the result", op_, input_->on_host(), result_.download().front(), checks);
-  }
-
-  [[nodiscard]] Work work() const override { return {static_cast<double>(input_->bytes.size()), "bytes"}; }
-  [[nodiscard]] Demand demand() const override { return {.bytes = work().amount}; }
-
-  std::vector<Baseline> baselines() override {
-    if constexpr (kBuiltWithCuda) {
-      if (!device_.is_gpu() || op_ != Op::kMax || input_->type != Type::kInt32) return {};
-      return {{"cub", [this] {
-                 const Values values = next();
-                 max_with_cub(device_, {values.as<std::int32_t>(), values.count}, cub_scratch_);
-               }}};
-    }
-    return {};
-  }
-
- private:
-  Values next() { return {input_->type, copies_.next(), input_->on_host().count}; }
-
-  Device device_;
-  Op op_;
-  std::shared_ptr<const Input> input_;
-  Rotation<std::byte> copies_;
-  Buffer<Slot> result_;
-  Buffer<Slot> scratch_;
-  Buffer<std::int32_t> cub_scratch_;
-};
-
 }  // namespace
 
 Input random_input(Type type, int count, std::uint64_t seed) {
@@ -97,6 +55,11 @@ Input random_input(Type type, int count, std::uint64_t seed) {
   });
 }
 
+Input with_value(const Input& input, std::size_t index, double value) {
+  const Values values = input.on_host();
+  return made(input.type, values.count, [&](std::size_t i) { return i == index ? value : values.rounded(i); });
+}
+
 Input input_of(const TypedArray& array) {
   const auto value = [&](std::size_t index) { return value_at(array, index); };
   if (array.kind == 'f')
@@ -108,49 +71,6 @@ Input input_of(const TypedArray& array) {
     throw InputError(
         fmt::format("these {} values are too large to be summed in 64 bits; save them as float64", type_name(array)));
   return made(Type::kInt64, array.count(), value);
-}
-
-void check_result(const std::string& name, Op op, Values values, Slot result, Checks& checks) {
-  const auto [expected, magnitude] = reference(op, values);
-  const Number actual = number_in(result, values.type);
-  if (is_whole(values.type)) {
-    checks.expect_within(name, actual != expected, 0);
-    return;
-  }
-  const double got = std::get<double>(actual);
-  const double wanted = std::get<double>(expected);
-  // No value goes through more additions than this, in any kernel that --kernel can choose.
-  constexpr double kLongestChain = 8192;
-  const double tolerance = std::min(static_cast<double>(values.count), kLongestChain) * 0x1p-53 * magnitude;
-  checks.expect_within(name, got == wanted || (std::isnan(got) && std::isnan(wanted)) ? 0 : std::abs(got - wanted),
-                       tolerance);
-}
-
-void check_variants(const Frame& frame, Type type, Op op, Checks& checks) {
-  constexpr std::size_t kCount = 20'002;
-  const double extreme = op == Op::kMin ? -2.1e9 : 2.1e9;
-  const Input usual = random_input(type, kCount + 1, frame.seed);
-  Buffer<Slot> result(frame.device, 1);
-  Buffer<Slot> scratch;
-  for (const Variant variant : variants_on(frame.device)) {
-    if ((variant == Variant::kSimple) != (frame.kernel == Kernel::kSimple)) continue;
-    Checks each(Checks::Coverage::kEveryElement);
-    for (const std::size_t place : {std::size_t{1}, std::size_t{8192}, kCount / 2, kCount}) {
-      const double odd_one = place == kCount / 2 && !is_whole(type) ? NAN : extreme;
-      const Input input =
-          made(type, kCount + 1, [&](std::size_t i) { return i == place ? odd_one : usual.on_host().rounded(i); });
-      const Buffer<std::byte> copy(frame.device, input.bytes);
-      result.fill_with_byte(0xA5);
-      reduce(frame.device, variant, op, input.on(copy).part(1, kCount), result.data(), scratch);
-      check_result("", op, input.on_host().part(1, kCount), result.download().front(), each);
-    }
-    checks.expect_within(std::string(name_of(variant, frame.device)), !each.all_passed(), 0);
-  }
-}
-
-std::unique_ptr<Workload> make_workload(Device device, Op op, std::shared_ptr<const Input> input) {
-  if (input->bytes.empty()) throw InputError("an empty array has nothing to time");
-  return std::make_unique<WholeReduction>(device, op, std::move(input));
 }
 
 }  // namespace kernelscope::reduce

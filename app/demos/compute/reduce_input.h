@@ -1,7 +1,6 @@
-// The numbers of a reduction, on the host, and how its result is checked and timed.
+// The numbers of a reduction, on the host.
 #pragma once
 
-#include "app/core/workload.h"
 #include "app/io/data.h"
 #include "kernels/reduce/reduce.h"
 
@@ -19,16 +18,8 @@ struct Input {
 
 /// Noise around a wandering level, of either sign. The same on every machine.
 Input random_input(Type type, int count, std::uint64_t seed);
+Input with_value(const Input& input, std::size_t index, double value);
 /// Widens the types that the kernels do not take. Throws InputError for integers whose sum could overflow.
 Input input_of(const TypedArray& array);
-
-/// Exact, but for a sum of floats. `values` are on the host.
-void check_result(const std::string& name, Op op, Values values, Slot result, Checks& checks);
-
-/// The frame's kernel and, with the tuned one, the classic variants, on an array that is not aligned to 16 bytes. Its
-/// extreme is in turn at places that a kernel might miss; floats get a NaN too.
-void check_variants(const Frame& frame, Type type, Op op, Checks& checks);
-
-std::unique_ptr<Workload> make_workload(Device device, Op op, std::shared_ptr<const Input> input);
 
 }  // namespace kernelscope::reduce

@@ -5,6 +5,7 @@
 
 #include "app/core/sketcher.h"
 #include "app/demos/volumes/fusion_checks.h"
+#include "app/demos/volumes/fusion_workload.h"
 #include "app/demos/volumes/volumes.h"
 #include "app/io/file.h"
 #include "kernels/fusion/map_mesh.h"

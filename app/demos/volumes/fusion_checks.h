@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/core/checks.h"
-#include "app/core/workload.h"
 #include "app/demos/volumes/footage.h"
 #include "kernels/fusion/caster.h"
 
@@ -21,8 +20,5 @@ double distance_to_scene(const Pinhole& camera, std::span<const Hit> hits);
 /// `last` was fused into `map` after `before`, which may be the same frame.
 void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const DepthFrame& before,
                const DepthFrame& last, Checks& checks);
-
-/// Times allocating, fusing and casting a frame, over a few of the footage's in turn.
-std::unique_ptr<Workload> make_workload(Device device, const Footage& footage, float voxel_size);
 
 }  // namespace kernelscope::fusion

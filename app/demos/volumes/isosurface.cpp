@@ -7,6 +7,7 @@
 #include "app/core/console.h"
 #include "app/demos/volumes/flight.h"
 #include "app/demos/volumes/surface_checks.h"
+#include "app/demos/volumes/surface_workload.h"
 #include "app/demos/volumes/volumes.h"
 #include "app/io/file.h"
 #include "app/io/volume_file.h"

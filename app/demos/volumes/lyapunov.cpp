@@ -8,6 +8,7 @@
 #include "app/core/console.h"
 #include "app/core/sketcher.h"
 #include "app/demos/volumes/lyapunov_checks.h"
+#include "app/demos/volumes/lyapunov_workload.h"
 #include "app/demos/volumes/volumes.h"
 #include "kernels/lyapunov/pictures.h"
 

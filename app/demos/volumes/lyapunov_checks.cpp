@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/core/canvas.h"
 #include "kernels/lyapunov/pictures.h"
 
 namespace kernelscope::lyapunov {
@@ -14,8 +13,6 @@ constexpr double kTolerance = 0.01;
 constexpr double kShareAllowedOff = 0.005;
 constexpr double kAffordableSteps = 3e7;
 constexpr double kMostPicked = 20'000;
-/// A desktop GPU ends a launch of seconds; the simple kernel takes about a quarter of one for this.
-constexpr double kStepsInLaunch = 2e11;
 
 std::size_t affordable(const Orbit& orbit) {
   return static_cast<std::size_t>(std::min(kAffordableSteps / orbit.steps(), kMostPicked));
@@ -48,40 +45,6 @@ class SettledShare {
   Rigour rigour_;
   double settled_ = 0;
   double off_ = 0;
-};
-
-class WholeVolume final : public Workload {
- public:
-  WholeVolume(Device device, const Orbit& orbit, const RateGrid& grid, Rigour rigour)
-      : orbit_(orbit), grid_(grid), rigour_(rigour), exponents_(device, count_of(grid.extent)) {}
-
-  void run(Kernel kernel) override {
-    const std::size_t width = grid_.extent.x;
-    const auto rows =
-        static_cast<int>(std::min<double>(kStepsInLaunch / (orbit_.steps() * grid_.extent.x), grid_.rows()));
-    for (int first = 0; first < grid_.rows(); first += rows) {
-      compute_rows(exponents_.device(), kernel, orbit_, grid_, first,
-                   exponents_.span().subspan(first * width, std::min(rows, grid_.rows() - first) * width));
-    }
-  }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    exponents_.fill_with_byte(kFloatPoison);
-    run(kernel);
-    check_exponents(orbit_, grid_, rigour_, exponents_, grid_.rows(), checks);
-  }
-
-  [[nodiscard]] Work work() const override { return work_of(orbit_, exponents_.size()); }
-  [[nodiscard]] Demand demand() const override {
-    constexpr double kInstructionsInStep = 3;
-    return {work().amount * sizeof(float), work().amount * orbit_.steps() * kInstructionsInStep};
-  }
-
- private:
-  Orbit orbit_;
-  RateGrid grid_;
-  Rigour rigour_;
-  Buffer<float> exponents_;
 };
 
 }  // namespace
@@ -129,12 +92,6 @@ void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, 
                     kLevels);
   }
   checks.expect_within("share of settled pixels in another colour", settled.off(), kShareAllowedOff);
-}
-
-Work work_of(const Orbit& orbit, std::size_t voxels) { return {static_cast<double>(voxels), "voxels", orbit.steps()}; }
-
-std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid, Rigour rigour) {
-  return std::make_unique<WholeVolume>(device, orbit, grid, rigour);
 }
 
 }  // namespace kernelscope::lyapunov

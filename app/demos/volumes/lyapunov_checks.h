@@ -2,7 +2,6 @@
 #pragma once
 
 #include "app/core/checks.h"
-#include "app/core/workload.h"
 #include "kernels/lyapunov/lyapunov.h"
 #include "kernels/runtime/buffer.h"
 #include "kernels/volume/pinhole.h"
@@ -20,8 +19,5 @@ void check_exponents(const Orbit& orbit, const RateGrid& grid, Rigour rigour, co
 /// `pixels` are the first rows of a slice whose pixels have the rates of `grid`.
 void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, std::span<const Rgba8> pixels,
                  Checks& checks);
-
-Work work_of(const Orbit& orbit, std::size_t voxels);
-std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid, Rigour rigour);
 
 }  // namespace kernelscope::lyapunov

@@ -23,7 +23,4 @@ class SurfaceErrors {
 /// Random fields, a sphere and a torus, whose meshes have known measures.
 void check_known_fields(Trials& trials);
 
-/// Times the step from `field`, which is on the device, to a mesh.
-std::unique_ptr<Workload> make_workload(Buffer<float> field, Vec3i extent, float iso);
-
 }  // namespace kernelscope::isosurface

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/core/workload.h"
+#include "app/demos/volumes/lyapunov_checks.h"
+
+namespace kernelscope::lyapunov {
+
+Work work_of(const Orbit& orbit, std::size_t voxels);
+std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid, Rigour rigour);
+
+}  // namespace kernelscope::lyapunov
