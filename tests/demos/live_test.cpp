@@ -16,6 +16,31 @@ constexpr const char* kLevel = R"(KS_PARAMETER(float, level, 0.25, 0, 1, "Of red
 __device__ float3 shade(float2 at, Frame frame) { return {level, at.x, at.y * frame.time}; }
 )";
 
+/// Each narrow member lies on what is left of a pointer.
+constexpr const char* kPaddedArguments = R"(
+struct View { __device__ explicit View(float* p) : at(p) {} float* at; };
+struct Part { float* to; short count; };
+struct Job { int number; Part parts[2]; bool is_on; Image image; View view; union { int n; float* p; }; dim3 shape; };
+struct Long { float* to; char text[200]; };
+__global__ void work(Job job, Long long_one) {
+  job.parts[0].to[0] = job.number, job.parts[1].to[0] = job.parts[0].count, job.view.at[2] = job.is_on;
+  job.p[3] = job.parts[1].count, job.p[4] = job.image.pitch, job.p[5] = job.shape.z;
+  long_one.to[6] = long_one.text[0], long_one.to[7] = long_one.text[199];
+}
+__device__ void plan(Gpu& gpu, Frame) {
+  float* out = gpu.state<float>("out", 8);
+  float* words[sizeof(Job) / sizeof(out)];
+  for (float*& word : words) word = out;
+  Job job{.view = View(out)};
+  memcpy(&job, words, sizeof(job));
+  job.number = 7, job.parts[0].count = 300, job.parts[1].count = 9, job.parts[1].to = out + 1;
+  job.is_on = true, job.image.pitch = 1280, job.shape.z = 5;
+  Long long_one{out, {2}};
+  long_one.text[199] = 3;
+  gpu.launch<work>(1, 1)(job, long_one);
+  gpu.result(out, 8);
+})";
+
 /// A file whose kernel is `body`, run by 8 threads over `out`, which is its result.
 std::string one_kernel(const std::string& body, const std::string& before = "") {
   return before + "\n__global__ void work(float* out, Frame frame) { const int i = threadIdx.x; " + body + R"( }
@@ -107,6 +132,10 @@ __device__ void plan(Gpu& gpu, Frame frame) {
   const Json readouts = json(with(source, {})).at("readouts");
   EXPECT_GT(readouts.at("count<1>.kernel_ms"), 0);
   EXPECT_EQ(readouts.contains("convert.registers"), is_gpu());
+}
+
+TEST_P(Live, OnlyThePointersInAStructAreReplacedWhateverItsPaddingHolds) {
+  EXPECT_THAT(array_from(kPaddedArguments).values, ElementsAre(7, 300, 1, 9, 1280, 5, 2, 3));
 }
 
 TEST_P(Live, InputIsAPictureOrAnArray) {
@@ -253,6 +282,14 @@ TEST_F(Nvrtc, EveryExampleCompilesCleanlyAndItsKernelsAreFound) {
     EXPECT_THAT(binary.kernels, testing::Not(testing::IsEmpty()));
     EXPECT_THAT(binary.image, HasSubstr(live::example_source(i).path.string())) << "no line information";
   }
+}
+
+TEST_F(Nvrtc, EveryMemberOfAnArgumentIsProbed) {
+  const std::string source = kPaddedArguments + std::string(R"(
+using M = kernelscope::live::Marker;
+static_assert(kernelscope::live::TakesMarkers<Job, M, M, M, M, M, M, M, M, M, M, M, M, M>);
+static_assert(!kernelscope::live::TakesMarkers<Job, M, M, M, M, M, M, M, M, M, M, M, M, M, M>);)");
+  EXPECT_EQ(live::compile_with_nvrtc(90, {"my.cu", source}, {}).kernels.size(), 1);
 }
 
 TEST_F(Nvrtc, TheToolkitsHeadersCompileAndSpillsAreCounted) {

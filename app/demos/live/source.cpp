@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::array kExampleNames{"gradient",  "add",     "mandelbrot", "reaction",
                                    "particles", "ripples", "sharpen",    "exposure"};
-constexpr std::array kPrelude{"live.h",      "live_checks.h",    "live_cpu.h",     "live_entries.h",
-                              "live_math.h", "live_recording.h", "live_records.h", "live_standard.h"};
+constexpr std::array kPrelude{"live.h",          "live_checks.h",    "live_cpu.h",     "live_entries.h", "live_math.h",
+                              "live_pointers.h", "live_recording.h", "live_records.h", "live_standard.h"};
 constexpr std::array kStandardHeaders{"assert.h",
                                       "cassert",
                                       "float.h",

@@ -9,6 +9,7 @@
 #define KS_EXPORTED __attribute__((visibility("default")))
 #endif
 #include "live_math.h"
+#include "live_pointers.h"
 #include "live_recording.h"
 
 #define KS_PARAMETER(Type, name, initial, least, most, help) KS_DECLARE(Type, name, initial, least, most, help)

@@ -62,11 +62,6 @@ template <auto& Kernel>
 HostKernel kernel_tag{signature_of<Kernel>(), run_blocks<Kernel>};
 #endif
 
-template <typename T>
-inline constexpr bool kMayPoint = __is_class(T) && alignof(T) >= sizeof(Word);
-template <typename T>
-inline constexpr bool kMayPoint<T*> = true;
-
 /// Takes a launch's arguments, converted as a call of the kernel would convert them.
 template <typename... Argument>
 class [[nodiscard("give the kernel's arguments: launch<kernel>(blocks, threads)(...)")]] Arguments {
@@ -85,9 +80,7 @@ class [[nodiscard("give the kernel's arguments: launch<kernel>(blocks, threads)(
     used_ = offset + sizeof(T);
     memcpy(launch_->arguments + offset, static_cast<const void*>(&argument), sizeof(T));
     launch_->offsets[launch_->argument_count++] = offset;
-    for (size_t at = offset; kMayPoint<T> && at < used_; at += sizeof(Word)) {
-      launch_->pointer_words |= 1ULL << (at / sizeof(Word));
-    }
+    launch_->pointer_words |= pointer_words<T>() << (offset / sizeof(Word));
   }
 
   Launch* launch_;
