@@ -39,8 +39,8 @@ void draw_rate(const Status& status) {
   const Frame& frame = status.runner->frame();
   ImGui::BeginGroup();
   const Work work = status.runner->work();
-  label(format_rate(work.own_rate > 0 ? work.own_rate : status.performance->means().rate, work.unit), kAccentColor,
-        Font::kLarge);
+  const double rate = work.own_rate > 0 ? work.own_rate : status.performance->means().rate;
+  label(rate > 0 ? format_rate(rate, work.unit) : "Idle", kAccentColor, Font::kLarge);
   tooltip("Work done for each second of kernel time");
   label(frame.device.name(), kTextColor, Font::kSmall);
   const std::string kernel =

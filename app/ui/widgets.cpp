@@ -80,7 +80,7 @@ void plot(std::span<const float> values, ImVec2 size, ImU32 color) {
   ImGui::Dummy(size);
   ImDrawList* list = ImGui::GetWindowDrawList();
   list->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, IM_COL32(10, 13, 19, 200), scaled(4));
-  if (values.size() < 2 || !std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) return;
+  if (values.empty() || !std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) return;
 
   const float low = std::min(0.0F, std::ranges::min(values));
   const float span = std::max(std::max(0.0F, std::ranges::max(values)) - low, 1e-30F);
@@ -88,14 +88,19 @@ void plot(std::span<const float> values, ImVec2 size, ImU32 color) {
   const auto height_of = [&](float value) {
     return corner.y + size.y - margin - ((size.y - (2 * margin)) * (value - low) / span);
   };
-  const float spacing = (size.x - (2 * margin)) / static_cast<float>(values.size() - 1);
+  const float spacing = (size.x - (2 * margin)) / static_cast<float>(std::max<std::size_t>(values.size() - 1, 1));
   std::vector<ImVec2> line;
   for (const float value : values) {
     line.emplace_back(corner.x + margin + (spacing * static_cast<float>(line.size())), height_of(value));
   }
+  if (line.size() == 1) line.emplace_back(line[0].x + spacing, line[0].y);
   const ImU32 fill = (color & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 36);
   for (std::size_t i = 1; i < line.size(); ++i) {
-    list->AddRectFilled({line[i - 1].x, (line[i - 1].y + line[i].y) / 2}, {line[i].x, height_of(0)}, fill);
+    // AddQuadFilled would blur the edges, which shows as seams.
+    const ImVec2 white = ImGui::GetFontTexUvWhitePixel();
+    list->PrimReserve(6, 4);
+    list->PrimQuadUV(line[i - 1], line[i], {line[i].x, height_of(0)}, {line[i - 1].x, height_of(0)}, white, white,
+                     white, white, fill);
   }
   list->AddPolyline(line.data(), static_cast<int>(line.size()), color, 0, scaled(3) / 2);
 }
