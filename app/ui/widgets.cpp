@@ -23,7 +23,7 @@ Pane::Pane(const char* name, Area area, ImGuiWindowFlags flags) {
 Pane::Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background) {
   ImGui::SetNextWindowPos(anchor, ImGuiCond_Always, pivot);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, scaled(8));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, std::max(scaled(1), 1.0F));
   ImGui::PushStyleColor(ImGuiCol_WindowBg, background);
   ImGui::Begin(name, nullptr, kBare | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs);
   ImGui::PopStyleColor();

@@ -38,10 +38,11 @@ struct PullJob {
 };
 
 /// With a trace of softening, a body's pull on itself is 0 rather than 0/0, and no kernel needs to test for it.
-/// It is lost in rounding at distances over 1e-6 in fp32.
+/// It is lost in rounding at distances over 1e-6 in fp32. At the other end it stays finite, as 0 times it must be 0.
 template <typename Real>
 Real squared_softening(double softening) {
-  return static_cast<Real>(std::max(softening * softening, std::is_same_v<Real, float> ? 1e-20 : 1e-180));
+  constexpr bool kIsFloat = std::is_same_v<Real, float>;
+  return static_cast<Real>(std::clamp(softening * softening, kIsFloat ? 1e-20 : 1e-180, kIsFloat ? 1e38 : 1e300));
 }
 
 template <typename Real>

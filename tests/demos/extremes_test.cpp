@@ -104,6 +104,12 @@ TEST_P(Extremes, AFootprintCoversWhatIsAllocatedAndIsNotFarAbove) {
   }
 }
 
+TEST_P(Extremes, TheNoisiestSensorVerifiesAtFullSize) {
+  const std::unique_ptr<Runner> runner = as_in_window(*std::ranges::find(all_demos(), "fusion", &DemoInfo::name));
+  runner->restore({{"noise", "0.01"}, {"pixels", "640"}});
+  expect_to_work(*runner);
+}
+
 TEST_P(Extremes, ARefusalKeepsTheState) {
   const std::unique_ptr<Runner> runner = as_in_window(find_demo("nbody"));
   runner->restore({{"bodies", "10"}});

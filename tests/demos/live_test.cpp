@@ -284,6 +284,12 @@ TEST_F(Nvrtc, EveryExampleCompilesCleanlyAndItsKernelsAreFound) {
   }
 }
 
+TEST_F(Nvrtc, NoByteEndsTheFileEarly) {
+  const std::string source = "// L'Ha\xFF-les-Roses, in Latin-1\n" + std::string(kLevel);
+  EXPECT_EQ(live::compile_with_nvrtc(90, {"my.cu", source}, {}).kernels.size(), 1);
+  EXPECT_THROW(live::compile_with_nvrtc(90, {"my.cu", "\xFF junk"}, {}), live::CompileError);
+}
+
 TEST_F(Nvrtc, EveryMemberOfAnArgumentIsProbed) {
   const std::string source = kPaddedArguments + std::string(R"(
 using M = kernelscope::live::Marker;

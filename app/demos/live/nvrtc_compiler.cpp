@@ -142,9 +142,11 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
   const auto check = [](nvrtcResult result) {
     if (result != NVRTC_SUCCESS) throw Unavailable(fmt::format("NVRTC says {}", KS_NVRTC(nvrtcGetErrorString)(result)));
   };
+  std::string unit = source.translation_unit(options.defines);
+  std::ranges::replace(unit, '\xFF', '?');  // NVRTC takes it for the end of the file
   nvrtcProgram program = nullptr;
-  check(KS_NVRTC(nvrtcCreateProgram)(&program, source.translation_unit(options.defines).c_str(), "live.cu",
-                                     static_cast<int>(headers.size()), pointers_to(headers, &Header::text).data(),
+  check(KS_NVRTC(nvrtcCreateProgram)(&program, unit.c_str(), "live.cu", static_cast<int>(headers.size()),
+                                     pointers_to(headers, &Header::text).data(),
                                      pointers_to(headers, &Header::name).data()));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, KS_NVRTC(nvrtcDestroyProgram));
   const auto fetch = [&](auto get_size, auto get) {

@@ -67,7 +67,8 @@ void check_blocks(const ReferenceMap& reference, const DepthView& frame, Checks&
 }
 
 /// Rays that graze an edge, or the rim of what was seen, may hit or miss by where their steps fall. The
-/// coarser the voxels, the more of the picture that is. `noise`, in voxels, makes more edges.
+/// coarser the voxels, the more of the picture that is. `noise`, in voxels and after averaging, makes specks
+/// that are thinner than a stride.
 void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<const Hit> hits, double voxel_size,
                 double farthest, double noise, Checks& checks) {
   std::vector<double> errors;
@@ -80,8 +81,8 @@ void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<
   const auto astray = std::ranges::count_if(errors, [](double error) { return !(error < 0.5); });
   checks.expect_within("share of rays off the reference by half a voxel",
                        static_cast<double>(astray) / static_cast<double>(picked.size()),
-                       0.03 + (0.005 * noise) + (3 * voxel_size / farthest) + (3 / static_cast<double>(picked.size())));
-  checks.expect_within("median ray's error, in voxels", median(errors), 0.03);
+                       0.03 + (0.05 * noise) + (3 * voxel_size / farthest) + (3 / static_cast<double>(picked.size())));
+  checks.expect_within("median ray's error, in voxels", median(errors), 0.03 + (0.015 * noise * noise));
 }
 
 }  // namespace
@@ -126,13 +127,16 @@ void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const
   for (std::size_t index = 0; index < hits.size(); ++index)
     farthest = std::max<double>({farthest, frame.view.metres(index), hits[index].depth});
 
-  const ReferenceMap reference(map.download());
+  MapCopy copy = map.download();
+  double frames = 1;
+  for (const Voxel& voxel : copy.voxels) frames = std::max<double>(frames, voxel.weight);
+  const ReferenceMap reference(std::move(copy));
   check_blending(kernel, map, before, last, farthest, checks);
   check_blocks(reference, frame.view, checks);
   const double depth = footage.typical_depth();
   const double noise = footage.is_built_in() ? footage.sensor.noise * depth * depth : 0;
-  check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size), noise / voxel_size,
-             checks);
+  check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size),
+             noise / voxel_size / std::sqrt(frames), checks);
 
   const double footprint = depth / last.sensor.fx;
   const CastBack back = cast_back(last, hits);

@@ -55,7 +55,7 @@ template <typename T>
 __device__ Word pointer_words() {
   Word words = 0;
   if constexpr (kMayPoint<T>) {
-    words = ~0ULL >> (64 - (sizeof(T) / sizeof(Word)));
+    words = ~0ULL >> (64 - (sizeof(T) / sizeof(Word)));  // NOLINT(bugprone-sizeof-expression): T may be a pointer
     if constexpr (__is_aggregate(T)) words &= ~narrow_words<T>();
   }
   return words;
