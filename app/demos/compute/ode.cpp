@@ -13,7 +13,13 @@ namespace kernelscope {
 namespace ode {
 namespace {
 
-constexpr int kStops = 1024;
+/// The moments at which trails are recorded. Each costs launches, and a brief adaptive solve has little to show.
+int stops_for(const Problem& problem) {
+  constexpr int kFewest = 64;
+  constexpr int kMost = 1024;
+  if (!problem.is_adaptive()) return kMost;
+  return static_cast<int>(std::clamp<double>(problem.duration / describe(problem.model).dt, kFewest, kMost));
+}
 constexpr std::array kSolverNames{"euler", "rk4", "bs23", "backward-euler"};
 constexpr std::array kPrecisionNames{"fp32", "fp64"};
 
@@ -104,7 +110,7 @@ class Ode final : public JobDemo {
 
   void start(const Frame& frame) override {
     ensemble_.reset();
-    ensemble_ = std::make_unique<Ensemble>(frame.device, problem(), kStops);
+    ensemble_ = std::make_unique<Ensemble>(frame.device, problem(), stops_for(problem()));
     trails_ = std::make_unique<Trails>(frame.device, *ensemble_);
     trails_->record(*ensemble_);
     device_ = frame.device;

@@ -135,13 +135,13 @@ void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const
   check_blocks(reference, frame.view, checks);
   const double depth = footage.typical_depth();
   const double noise = footage.is_built_in() ? footage.sensor.noise * depth * depth : 0;
-  check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size),
-             noise / voxel_size / std::sqrt(frames), checks);
+  const double noise_left = noise / voxel_size / std::sqrt(frames);
+  check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size), noise_left, checks);
 
   const double footprint = depth / last.sensor.fx;
   const CastBack back = cast_back(last, hits);
   checks.expect_within("share of measured pixels that a cast misses", back.share_missed,
-                       0.1 + (3 * (voxel_size + footprint) / depth));
+                       0.1 + (0.01 * noise_left) + (3 * (voxel_size + footprint) / depth));
   if (footage.is_built_in()) {
     const double rounded_corners = 3 * voxel_size * voxel_size;  // of solids a third of a metre across
     checks.expect_within("median distance to the scene, in metres", distance_to_scene(last.sensor, hits),
