@@ -95,8 +95,10 @@ template <typename Pixel>
 class Image {
  public:
   Image() = default;
-  /// Uninitialised.
-  Image(Device device, Size size) : size_(size), buffer_(device, padded_area<Pixel>(size)) {}
+  /// The pixels are undefined. The padding is read and copied with them, so it gets a value.
+  Image(Device device, Size size) : size_(size), buffer_(device, padded_area<Pixel>(size)) {
+    if (buffer_.size() != size.area()) buffer_.fill_with_byte(0);
+  }
   /// `pixels` are on the host, without padding.
   Image(Device device, Size size, std::span<const Pixel> pixels) : Image(device, size) {
     std::vector<Pixel> padded(buffer_.size());

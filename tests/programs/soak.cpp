@@ -242,14 +242,15 @@ bool survives(int actions, std::uint64_t seed) {
   constexpr std::size_t kSlackForCaches = 16 * kMebibyte;
   setenv("KERNELSCOPE_MEMORY_MIB", "200", 0);  // the largest sizes would take minutes a frame on a CPU
   setenv("LP_NUM_THREADS", "0", 1);            // else llvmpipe holds the buffers of up to 64 old scenes
+  setenv("CUDA_MODULE_LOADING", "EAGER", 1);   // else each kernel's first launch would count as growth
   Soak soak(seed);
   int done = 0;
   try {
     for (; done < actions / 4; ++done) soak.act();  // the drivers fill their caches
     const auto before = soak.memory_at_rest();
     for (; done < actions; ++done) {
+      if (done % 1000 == 0) fmt::print(stderr, "{} actions; heap and arrays {}\n", done, soak.memory_at_rest());
       soak.act();
-      if (done % 1000 == 0) fmt::print(stderr, "{} actions\n", done);
     }
     const auto after = soak.memory_at_rest();
     fmt::print("{} actions; heap {} -> {} bytes; arrays {} -> {} bytes\n", done, before[0], after[0], before[1],

@@ -126,7 +126,11 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
 
   [[nodiscard]] int bins() const { return bins_ == Bins::k64 ? 64 : kLevels; }
   [[nodiscard]] std::span<const std::uint8_t> bytes_on_host() const { return levels_in(bytes_); }
-  [[nodiscard]] ByteCounts counts() const { return counts_.download().at(bytes_.empty() ? 0 : 1); }
+  [[nodiscard]] ByteCounts counts() const {
+    ByteCounts counts{};
+    copy_bytes(counts_.device(), &counts, counts_.data() + (bytes_.empty() ? 0 : 1), sizeof(counts));
+    return counts;
+  }
   Table table() { return bytes_.empty() ? table_of(counts(), bins(), picture()) : table_of(counts(), bins()); }
 
   Bins bins_ = Bins::k256;
