@@ -15,6 +15,8 @@ std::atomic<const char*>& unfinished_file() {
 }
 
 void stop(int signal) {
+  constinit static std::atomic_flag is_stopping;
+  if (is_stopping.test_and_set()) return;  // `timeout` signals twice, and another thread may get the second
   if (const char* file = unfinished_file()) unlink(file);
   constexpr std::string_view kMessage = "kernelscope: interrupted; no file is left half written\n";
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
