@@ -31,6 +31,10 @@ constexpr std::array<align::Base, 256> kBases = [] {
 
 class FirstRecord {
  public:
+  enum class Bases : std::uint8_t { kKept, kOnlyCounted };
+
+  explicit FirstRecord(Bases bases) : keeps_bases_(bases == Bases::kKept) {}
+
   /// Returns false once it needs no more.
   bool take(std::string_view text) {
     if (bytes_ == 0 && text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
@@ -49,7 +53,7 @@ class FirstRecord {
 
   Sequence finish() {
     if (!complaint_.empty()) throw InputError(complaint_);
-    if (sequence_.bases.empty()) throw InputError(has_header_ ? "its first record has no bases" : "is empty");
+    if (length_ == 0) throw InputError(has_header_ ? "its first record has no bases" : "is empty");
     if (has_gaps_) sequence_.remarks.emplace_back("its gap marks are skipped");
     if (has_uracil_) sequence_.remarks.emplace_back("looks like RNA, and U matches nothing");
     return std::move(sequence_);
@@ -63,13 +67,15 @@ class FirstRecord {
     const auto base_of = [](unsigned char letter) { return kBases[letter]; };
     const std::string_view run(text.begin(), std::ranges::find(text, kNoBase, base_of));
     if (run.empty()) return 0;
-    std::vector<align::Base>& bases = sequence_.bases;
-    if (std::cmp_greater(bases.size() + run.size(), align::kLongestSequence))
+    place_ = Place::kInBases;
+    length_ += run.size();
+    if (std::cmp_greater(length_, align::kLongestSequence))
       throw PastLimit(fmt::format("its first record is past the limit of {} bases", align::kLongestSequence));
-    bases.resize(bases.size() + run.size());
+    if (!keeps_bases_) return run.size();
+    std::vector<align::Base>& bases = sequence_.bases;
+    bases.resize(length_);
     std::ranges::transform(run, bases.end() - std::ssize(run), base_of);
     has_uracil_ = has_uracil_ || run.find('U') != std::string_view::npos || run.find('u') != std::string_view::npos;
-    place_ = Place::kInBases;
     return run.size();
   }
 
@@ -101,9 +107,9 @@ class FirstRecord {
       sequence_.remarks.push_back(fmt::format("has several records; using the first, {:?}", sequence_.name));
       return false;
     }
-    if (!sequence_.bases.empty() || !complaint_.empty())
-      sequence_.remarks.emplace_back("the text above its header is skipped");
+    if (length_ > 0 || !complaint_.empty()) sequence_.remarks.emplace_back("the text above its header is skipped");
     sequence_.bases.clear();
+    length_ = 0;
     complaint_.clear();
     has_gaps_ = has_uracil_ = false;
     place_ = Place::kInName;
@@ -121,7 +127,9 @@ class FirstRecord {
     if (has_header_) throw InputError(complaint_);
   }
 
+  bool keeps_bases_;
   Sequence sequence_;
+  std::size_t length_ = 0;
   Place place_ = Place::kLineStart;
   std::size_t bytes_ = 0;
   std::size_t line_ = 1;
@@ -132,24 +140,32 @@ class FirstRecord {
   std::string complaint_;
 };
 
+Sequence scan(const std::filesystem::path& path, FirstRecord::Bases bases) {
+  // zlib passes plain files through.
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
+  if (!file) throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
+  FirstRecord record(bases);
+  std::string chunk(kChunkBytes, 0);
+  for (bool wants_more = true; wants_more;) {
+    const int count = gzread(file.get(), chunk.data(), kChunkBytes);
+    int status = Z_OK;
+    gzerror(file.get(), &status);
+    if (status == Z_ERRNO) throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
+    if (status != Z_OK) throw InputError("its gzip data is damaged or cut short");
+    wants_more = count > 0 && record.take(std::string_view(chunk).substr(0, count));
+  }
+  return record.finish();
+}
+
 }  // namespace
 
 Sequence read_fasta(const std::filesystem::path& path) {
   return naming_file(path, [&] {
-    // zlib passes plain files through.
-    const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
-    if (!file) throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
-    FirstRecord record;
-    std::string chunk(kChunkBytes, 0);
-    for (bool wants_more = true; wants_more;) {
-      const int count = gzread(file.get(), chunk.data(), kChunkBytes);
-      int status = Z_OK;
-      gzerror(file.get(), &status);
-      if (status == Z_ERRNO) throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
-      if (status != Z_OK) throw InputError("its gzip data is damaged or cut short");
-      wants_more = count > 0 && record.take(std::string_view(chunk).substr(0, count));
-    }
-    Sequence sequence = record.finish();
+    // Filling the memory takes most of the time, so a record that may be too long is measured first.
+    std::error_code has_no_size;
+    if (std::cmp_greater(std::filesystem::file_size(path, has_no_size), align::kLongestSequence) && !has_no_size)
+      scan(path, FirstRecord::Bases::kOnlyCounted);
+    Sequence sequence = scan(path, FirstRecord::Bases::kKept);
     if (sequence.name.empty()) sequence.name = path.stem().string();
     std::ranges::replace_if(sequence.name, [](unsigned char letter) { return letter <= ' '; }, '_');
     return sequence;

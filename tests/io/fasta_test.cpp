@@ -49,6 +49,12 @@ TEST_F(Fasta, SaysWhatItPassesOver) {
   EXPECT_THAT(read(">Mus musculus\nACGGCA\n").remarks, testing::IsEmpty());
 }
 
+TEST_F(Fasta, OnlyTheFirstRecordCountsTowardsTheLimit) {
+  write_file(at("genome.fa"), ">one\nAC\n>two\n");
+  std::filesystem::resize_file(at("genome.fa"), 3 * kGibibyte);
+  EXPECT_THAT(read_fasta(at("genome.fa")).bases, ElementsAre(0, 1));
+}
+
 TEST_F(Fasta, RefusesByName) {
   const std::string whole = zipped(">a\n" + std::string(5000, 'A'));
   for (const auto& [text, cause] :
