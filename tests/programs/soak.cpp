@@ -96,11 +96,13 @@ class Soak {
       user_.minimise_and_restore();
     }
     require_finite_layers();
+    // Slow CPU frames would otherwise take most of the time of a soak that is meant for the GPU.
+    if (dice % 4 == 0) return_to_gpu();
   }
 
   /// The bytes in use on the heap and on the device, with the window in one fixed state.
   std::array<std::size_t, 2> memory_at_rest() {
-    if (!cuda_inventory().gpus.empty() && !runner().frame().device.is_gpu()) user_.press("g");
+    return_to_gpu();
     // GL keeps the last buffer of each kind that it drew.
     for (const DemoInfo& demo : all_demos()) show(demo.name);
     show("sine");
@@ -121,6 +123,10 @@ class Soak {
  private:
   [[nodiscard]] const Runner& runner() const { return loop_.session().runner(); }
   int between(int low, int end) { return low + static_cast<int>(random_.below(end - low)); }
+
+  void return_to_gpu() {
+    if (!cuda_inventory().gpus.empty() && !runner().frame().device.is_gpu()) user_.press("g");
+  }
 
   void show(const std::string& demo) {
     write_file("show.json", fmt::format(R"({{"version": 1, "demo": "{}"}})", demo));
