@@ -8,6 +8,8 @@ namespace {
 
 constexpr int kGroup = 32;
 static_assert(kPadding % kGroup == 0);
+/// Bodies summed apart from the total, which would round away much of each far one's pull.
+constexpr int kRun = 256;
 
 template <typename Real>
 KS_WIDE_SIMD void pull_group(const PullJob<Real>& job, Share share, int first) {
@@ -15,24 +17,27 @@ KS_WIDE_SIMD void pull_group(const PullJob<Real>& job, Share share, int first) {
     std::array<Real, kGroup> x, y, z, w;
   };
   Lanes own{};
-  Lanes sums{};
   for (int i = 0; i < kGroup; ++i) {
     own.x[i] = job.bodies[first + i].x;
     own.y[i] = job.bodies[first + i].y;
     own.z[i] = job.bodies[first + i].z;
   }
-  for (std::int64_t index = share.first_of(job.count); index < share.end_of(job.count); ++index) {
-    const Vec4<Real> other = job.bodies[index];
-    const int own_lane = static_cast<int>(index) - first;
-    for (int i = 0; i < kGroup; ++i) {
-      const Vec4<Real> pull = pull_of(other, {own.x[i], own.y[i], own.z[i]}, job.softening_squared);
-      sums.x[i] += pull.x;
-      sums.y[i] += pull.y;
-      sums.z[i] += pull.z;
-      sums.w[i] += i == own_lane ? 0 : pull.w;
+  const std::int64_t end = share.end_of(job.count);
+  for (std::int64_t run = share.first_of(job.count); run < end; run += kRun) {
+    Lanes sums{};
+    for (std::int64_t index = run; index < std::min(run + kRun, end); ++index) {
+      const Vec4<Real> other = job.bodies[index];
+      const int own_lane = static_cast<int>(index) - first;
+      for (int i = 0; i < kGroup; ++i) {
+        const Vec4<Real> pull = pull_of(other, {own.x[i], own.y[i], own.z[i]}, job.softening_squared);
+        sums.x[i] += pull.x;
+        sums.y[i] += pull.y;
+        sums.z[i] += pull.z;
+        sums.w[i] += i == own_lane ? 0 : pull.w;
+      }
     }
+    for (int i = 0; i < kGroup; ++i) job.pulls[first + i] += {sums.x[i], sums.y[i], sums.z[i], sums.w[i]};
   }
-  for (int i = 0; i < kGroup; ++i) job.pulls[first + i] += {sums.x[i], sums.y[i], sums.z[i], sums.w[i]};
 }
 
 }  // namespace

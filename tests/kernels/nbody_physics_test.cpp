@@ -67,7 +67,7 @@ TEST_P(Gravity, TheForceErrorIsMeasuredAndFallsWithTheta) {
     const auto simulation =
         simulate(bodies, {.softening = 0, .solver = Solver::kTree, .theta = theta}, Precision::kFp64);
     Checks checks(Checks::Coverage::kSample);
-    check_forces(*simulation, Precision::kFp64, {.softening = 0, .solver = Solver::kTree}, checks, "",
+    check_forces(*simulation, Kernel::kTuned, Precision::kFp64, {.softening = 0, .solver = Solver::kTree}, checks, "",
                  Rigour::kPlainRatio);
     EXPECT_TRUE(checks.all_passed());
     const double median = quantile(simulation->force_errors(1000, 1), 0.5);
@@ -84,9 +84,32 @@ TEST_P(Gravity, UnitsDoNotMatterEvenInFp32) {
     for (const Solver solver : {Solver::kDirect, Solver::kTree}) {
       const Physics physics{.gravity = 6.674e-11, .softening = 0, .solver = solver};
       Checks checks(Checks::Coverage::kEveryElement);
-      check_forces(*simulate(bodies, physics), Precision::kFp32, physics, checks);
+      check_forces(*simulate(bodies, physics), Kernel::kTuned, Precision::kFp32, physics, checks);
       EXPECT_TRUE(checks.all_passed());
     }
+  }
+}
+
+TEST_P(Gravity, AFarGalaxyPassesVerifyThoughEachOfItsBodiesAddsOnlyLastBits) {
+  for (const auto& [kernel, solver, count] : {std::tuple{Kernel::kSimple, Solver::kDirect, 4096},
+                                              {Kernel::kTuned, Solver::kDirect, 4096},
+                                              {Kernel::kTuned, Solver::kTree, 32'768}}) {
+    const Physics physics{.softening = 0, .solver = solver, .theta = 0};
+    const auto simulation = simulate(make_bodies(Model::kCollision, count, 4), physics, Precision::kFp32, kernel);
+    Checks checks(count > 4096 ? Checks::Coverage::kSample : Checks::Coverage::kEveryElement);
+    check_forces(*simulation, kernel, Precision::kFp32, physics, checks);
+    ASSERT_FALSE(checks.results().empty());
+    for (const Check& check : checks.results()) EXPECT_LE(check.error, check.tolerance) << check.name << ", " << count;
+  }
+}
+
+TEST_P(Gravity, VerifyNoticesASlightlyWrongSofteningInEitherKernel) {
+  const std::vector<Body> bodies = make_bodies(Model::kCollision, 4096, 1);
+  for (const Kernel kernel : {Kernel::kSimple, Kernel::kTuned}) {
+    Checks checks(Checks::Coverage::kEveryElement);
+    check_forces(*simulate(bodies, {.softening = 0.05}, Precision::kFp32, kernel), kernel, Precision::kFp32,
+                 {.softening = 0.0501}, checks);
+    EXPECT_FALSE(checks.all_passed());
   }
 }
 

@@ -14,11 +14,22 @@ namespace {
 constexpr std::size_t kAffordablePairs = 50'000'000;  // for each thread
 constexpr std::size_t kFewestForPercentile = 1000;
 constexpr double kLeastNetShare = 0.3;
+constexpr double kRoundingsInTerm = 16;
 
 double rounding_of(Precision precision) {
   return (precision == Precision::kFp32 ? std::numeric_limits<float>::epsilon()
                                         : std::numeric_limits<double>::epsilon()) /
          2;
+}
+
+/// Some roundings in each term, and a random walk of them along a sum that is taken in short runs.
+double rounding_in_runs(double terms, Precision precision) {
+  return (kRoundingsInTerm + (2 * std::sqrt(terms))) * rounding_of(precision);
+}
+
+/// In one long run, far bodies add only a few last bits each, and their roundings can all fall the same way.
+double rounding_in_one_run(double terms, Precision precision) {
+  return (kRoundingsInTerm + terms) * rounding_of(precision);
 }
 
 void add_vector(Comparison& comparison, Vec3d actual, Vec3d expected) {
@@ -57,7 +68,7 @@ class Dynamics {
     const auto simulation = start(make_bodies(Model::kPlummer, 2311, frame_.seed), physics);
     while (simulation->advance(1, 0).steps == 0) {
     }
-    check_forces(*simulation, precision_, physics, *checks_);
+    check_forces(*simulation, frame_.kernel, precision_, physics, *checks_);
   }
 
   /// With no cell taken whole, the tree is a direct sum in another order.
@@ -65,7 +76,7 @@ class Dynamics {
     const Physics physics{.solver = Solver::kTree, .theta = 0};
     const auto simulation = start(make_bodies(Model::kDisc, 1100, frame_.seed), physics);
     simulation->advance(0);
-    check_forces(*simulation, precision_, {}, *checks_, "forces of a tree that is all opened");
+    check_forces(*simulation, frame_.kernel, precision_, {}, *checks_, "forces of a tree that is all opened");
   }
 
   void check_tree_in_parts() const {
@@ -74,7 +85,8 @@ class Dynamics {
     simulation->measure_energy_every(1);
     while (simulation->advance(1, 0).steps == 0) {
     }
-    check_forces(*simulation, precision_, physics, *checks_, "forces of a tree in parts", Rigour::kPlainRatio);
+    check_forces(*simulation, frame_.kernel, precision_, physics, *checks_, "forces of a tree in parts",
+                 Rigour::kPlainRatio);
     const double energy = simulation->take_energies().back();
     checks_->expect_within("energy from the tree",
                            std::abs((energy / reference_energy(simulation->bodies(), physics)) - 1), 2e-4);
@@ -98,7 +110,7 @@ class Dynamics {
         const std::string full_name = std::string(name) + (solver == Solver::kTree ? ", tree" : ", direct");
         const auto simulation = start(bodies, physics);
         simulation->advance(0);
-        check_forces(*simulation, precision_, physics, *checks_, full_name);
+        check_forces(*simulation, frame_.kernel, precision_, physics, *checks_, full_name);
         checks_->compare(full_name + ", energy",
                          {simulation->take_energies(), {reference_energy(simulation->bodies(), physics)}},
                          solver == Solver::kTree ? 1e-3 : 256 * rounding_of(precision_));
@@ -147,8 +159,8 @@ class Dynamics {
 
 }  // namespace
 
-void check_forces(const Simulation& simulation, Precision precision, const Physics& physics, Checks& checks,
-                  const std::string& name, Rigour rigour) {
+void check_forces(const Simulation& simulation, Kernel kernel, Precision precision, const Physics& physics,
+                  Checks& checks, const std::string& name, Rigour rigour) {
   const std::vector<Vec3d> accelerations = simulation.accelerations();
   if (accelerations.empty()) return;
   const std::vector<Body> bodies = simulation.bodies();
@@ -158,8 +170,8 @@ void check_forces(const Simulation& simulation, Precision precision, const Physi
   std::vector<ReferencePull> expected(picked.size());
 #pragma omp parallel for
   for (std::size_t i = 0; i < picked.size(); ++i) expected[i] = reference_pull(bodies, physics.softening, picked[i]);
-  // Some roundings in each term, and a random walk of them along the sum.
-  const double rounding = (16 + (2 * std::sqrt(static_cast<double>(bodies.size())))) * rounding_of(precision);
+  const auto terms = static_cast<double>(bodies.size());
+  const double rounding = rounding_in_runs(terms, precision);
   const double least_scale = simulation.faintest_pull() / rounding;
 
   if (physics.solver == Solver::kDirect) {
@@ -168,7 +180,8 @@ void check_forces(const Simulation& simulation, Precision precision, const Physi
       const double scale = std::max(expected[i].gross, least_scale);
       add_vector(comparison, accelerations[picked[i]] / scale, expected[i].acceleration / scale);
     }
-    checks.compare(name, std::move(comparison), rounding);
+    checks.compare(name, std::move(comparison),
+                   kernel == Kernel::kSimple ? rounding_in_one_run(terms, precision) : rounding);
     return;
   }
   std::vector<double> errors;
@@ -186,9 +199,13 @@ void check_forces(const Simulation& simulation, Precision precision, const Physi
   // The bounds are those of the default theta on a Plummer sphere; a lumpy system, or a small one, is less even.
   const double ratio = physics.theta / Physics().theta;
   const double looseness = (rigour == Rigour::kPlainRatio ? 1 : 3) * std::pow(ratio, ratio > 1 ? 5 : 2);
-  const double floor = rigour == Rigour::kPlainRatio ? 0 : rounding / kLeastNetShare;
-  for (const auto& [part, share, allowed] :
-       {std::tuple{"median", 0.5, 1e-3}, {"99th percentile", 0.99, 1e-2}, {"largest", 1.0, 0.1}}) {
+  // A walk is one run too, and a long one as theta nears 0.
+  const double worst_rounding =
+      std::max(rounding, rounding_in_one_run(cost_of_sum(static_cast<int>(bodies.size()), physics) / terms, precision));
+  for (const auto& [part, share, allowed, unavoidable] : {std::tuple{"median", 0.5, 1e-3, rounding},
+                                                          {"99th percentile", 0.99, 1e-2, worst_rounding},
+                                                          {"largest", 1.0, 0.1, worst_rounding}}) {
+    const double floor = rigour == Rigour::kPlainRatio ? 0 : unavoidable / kLeastNetShare;
     checks.expect_within(name + ", " + part + " error", quantile(errors, share), std::max(allowed * looseness, floor));
   }
 }

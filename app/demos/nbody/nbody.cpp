@@ -112,7 +112,7 @@ class NBody final : public Demo {
     // Energies under different laws cannot be compared.
     if (physics.gravity != running_.physics.gravity || physics.softening != running_.physics.softening) energy_ = {};
     if (physics != running_.physics || time_ == 0) force_error_ = {};
-    running_ = {start_, precision_, physics};
+    running_ = {start_, frame.kernel, precision_, physics};
     if (!compares_) twin_.reset();
     if (compares_ && !twin_)
       twin_ = std::make_unique<Twin>(frame.device, is_fp32() ? Precision::kFp64 : Precision::kFp32, *simulation_);
@@ -170,7 +170,7 @@ class NBody final : public Demo {
 
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
     if (!simulation_) return;
-    check_forces(*simulation_, running_.precision, running_.physics, checks);
+    check_forces(*simulation_, running_.kernel, running_.precision, running_.physics, checks);
     check_points(*simulation_, look_for(frame, false), canvas.read<Vec4f>(LayerKind::kPoints), checks);
   }
 
@@ -263,6 +263,7 @@ class NBody final : public Demo {
 
   struct {
     Start start;
+    Kernel kernel = Kernel::kTuned;
     Precision precision = Precision::kFp32;
     Physics physics;
   } running_;  // the settings that the simulation has

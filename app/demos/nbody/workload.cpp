@@ -22,7 +22,7 @@ class OneStep final : public Workload {
   void verify(Kernel kernel, Checks& checks) override {
     run(kernel);
     simulation_->require_sound();
-    check_forces(*simulation_, precision_, physics_, checks, "forces", rigour_);
+    check_forces(*simulation_, kernel, precision_, physics_, checks, "forces", rigour_);
   }
 
   [[nodiscard]] Work work() const override {
