@@ -23,7 +23,8 @@ void require_few_lines(const std::filesystem::path& path) {
   std::ifstream file(path);
   std::string chunk(kMebibyte, 0);
   for (std::size_t lines = 0; file.read(chunk.data(), kMebibyte).gcount() > 0;) {
-    lines += std::count(chunk.begin(), chunk.begin() + file.gcount(), '\n');
+    const std::string_view text(chunk.data(), file.gcount());
+    lines += std::ranges::count(text, text.find('\n') == std::string_view::npos ? '\r' : '\n');
     if (lines > kMostLines) throw PastLimit(fmt::format("has more than the limit of {} lines", kMostLines));
   }
 }

@@ -142,8 +142,10 @@ TEST_F(Limits, TextThatGoesOnTooLongIsRefusedQuickly) {
   write_repeated("a.csv", ",1", std::size_t{1} << 25U);
   expect_quick_refusal({"nbody", "--file=a.csv"});
   expect_quick_refusal({"histogram", "--expect=a.csv"});
-  write_repeated("a.csv", "1 0 0 0 0 0 0\n", (std::size_t{1} << 25U) + 2000);
-  expect_quick_refusal({"nbody", "--file=a.csv"});
+  for (const char* row : {"1 0 0 0 0 0 0\n", "1 0 0 0 0 0 0\r"}) {
+    write_repeated("a.csv", row, (std::size_t{1} << 25U) + 2000);
+    expect_quick_refusal({"nbody", "--file=a.csv"});
+  }
   write_repeated("a.csv", std::string(64, 'A') + "\n", (std::size_t{1} << 22U) + 1);
   expect_quick_refusal({"align", "--file=a.csv", "--file=a.csv"});
 }
