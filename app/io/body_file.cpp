@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <fstream>
+#include <utility>
 #include "app/io/body_table.h"
 #include "app/io/file.h"
+#include "app/io/text.h"
 #include "app/io/tipsy.h"
 #include "kernels/nbody/simulation.h"
 
@@ -19,12 +21,12 @@ constexpr std::size_t kMostLines = nbody::kMostBodies + 1000;
 void require_few_lines(const std::filesystem::path& path) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error || size <= kMostLines || size > kLargestFile) return;
+  if (error || size <= kMostLines) return;
   std::ifstream file(path);
   std::string chunk(kMebibyte, 0);
   for (std::size_t lines = 0; file.read(chunk.data(), kMebibyte).gcount() > 0;) {
     const std::string_view text(chunk.data(), file.gcount());
-    lines += std::ranges::count(text, text.find('\n') == std::string_view::npos ? '\r' : '\n');
+    lines += std::ranges::count(text, line_end_of(text).front());
     if (lines > kMostLines) throw PastLimit(fmt::format("has more than the limit of {} lines", kMostLines));
   }
 }
@@ -32,10 +34,11 @@ void require_few_lines(const std::filesystem::path& path) {
 }  // namespace
 
 BodyFile read_bodies(const std::filesystem::path& path) {
+  bool lines_counted = false;  // a large file is decoded twice: its start, then all of it
   return decode_file(path, kLargestFile, [&](std::string_view bytes) {
     // A tipsy header always has three zero bytes in a row, and no kind of text does.
     const bool is_tipsy = bytes.substr(0, 32).find(std::string(3, 0)) != std::string_view::npos;
-    if (!is_tipsy) require_few_lines(path);
+    if (!is_tipsy && !std::exchange(lines_counted, true)) require_few_lines(path);
     BodyFile file{is_tipsy ? decode_tipsy(bytes) : decode_body_table(bytes), std::string(is_tipsy ? bytes : "")};
     if (file.bodies.empty()) throw InputError("holds no bodies");
     if (file.bodies.size() > nbody::kMostBodies)

@@ -37,7 +37,7 @@ std::vector<std::string> cells_of(std::string_view line) {
 std::vector<double> decode_matrix(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   if (text.find('\0') != std::string_view::npos) throw InputError("is not plain text; save it as UTF-8");
-  const std::string_view line_end = text.find('\n') == std::string_view::npos ? "\r" : "\n";
+  const std::string_view line_end = line_end_of(text);
   std::vector<double> numbers;
   for (int number = 1; !text.empty(); ++number) {
     std::string_view line = take_until(text, line_end);

@@ -36,6 +36,11 @@ inline std::string_view take_until(std::string_view& text, std::string_view sepa
   return taken;
 }
 
+/// A carriage return ends the lines only of text that has no line feed.
+inline std::string_view line_end_of(std::string_view text) {
+  return text.find('\n') == std::string_view::npos ? "\r" : "\n";
+}
+
 inline std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) lines.push_back(take_until(text, "\n"));
