@@ -143,6 +143,13 @@ Line skip_to_rows(std::string_view& text, std::size_t& number, std::optional<Lin
 
 }  // namespace
 
+std::string_view above_body_rows(std::string_view text) {
+  std::string_view rest = plain_text(text);
+  std::size_t number = 0;
+  std::optional<Line> header;
+  return text.substr(0, skip_to_rows(rest, number, header).text.data() - text.data());
+}
+
 std::vector<nbody::Body> decode_body_table(std::string_view text) {
   text = plain_text(text);
   std::size_t number = 0;

@@ -11,5 +11,7 @@ namespace kernelscope {
 /// An id may come first, or a header may name the columns in any order, with others among them. Titles, comments and
 /// blank rows are skipped. A bad cell is an InputError with its line and column.
 std::vector<nbody::Body> decode_body_table(std::string_view text);
+/// The titles, comments and header that come before the first row.
+std::string_view above_body_rows(std::string_view text);
 
 }  // namespace kernelscope

@@ -132,6 +132,23 @@ TEST_F(Limits, AHeaderThatAsksTooMuchIsRefusedBeforeItsData) {
   expect_quick_refusal({"nbody", "--file=a.tipsy"});
 }
 
+TEST_F(Limits, ATableMayHoldTheMostBodiesAndNotOneMore) {
+  for (const char* line_end : {"\n", "\r\n", "\r"}) {
+    // The bad cell ends the reading of a table that is let in.
+    const std::string start = "A title\nmass x y z vx vy vz\n1 0 0 0 0 0 0\n\n ,;\n # a comment\n1 0 0 0 0 0 bad\n";
+    std::ofstream file(at("a.txt"));
+    file << replaced(start, '\n', line_end);
+    const std::string row = std::string(" 1") + line_end;
+    for (std::size_t rows = 2; rows < std::size_t{1} << 25U; ++rows) file << row;
+    file.flush();
+    const Ended ended =
+        run_to_end({KERNELSCOPE_PROGRAM, "nbody", "--device=cpu", "--file=a.txt", "--save-preset=out.json"}, folder());
+    EXPECT_THAT(ended.err, testing::HasSubstr("line 7, column 7"));
+    file << "1" << std::flush;
+    expect_quick_refusal({"nbody", "--file=a.txt"});
+  }
+}
+
 TEST_F(Limits, TextThatGoesOnTooLongIsRefusedQuickly) {
   const auto write_repeated = [&](const char* name, const std::string& line, std::size_t lines) {
     std::string chunk;
