@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
+#include "app/io/table_text.h"
 #include "app/io/text.h"
 
 namespace kernelscope {
 namespace {
 
-bool is_margin(char letter) {
-  return letter == ' ' || letter == '\t' || letter == '\v' || letter == '\f' || letter == ',' || letter == ';' ||
-         letter == '"';
-}
+/// What a blank row holds, or may stand before a comment.
+bool is_margin(char letter) { return std::ranges::count(kRowPadding, letter) != 0 || letter == '\v' || letter == '\f'; }
 
 }  // namespace
 

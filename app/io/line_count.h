@@ -8,7 +8,7 @@ namespace kernelscope {
 
 class LineCount {
  public:
-  /// The text may be cut into pieces anywhere.
+  /// A piece may end inside a line. Each shows its own kind of line end, so all but the last must hold some lines.
   void add(std::string_view piece);
 
   [[nodiscard]] std::size_t ended() const { return ended_; }

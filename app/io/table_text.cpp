@@ -41,7 +41,7 @@ std::optional<Line> take_line(std::string_view& text, std::size_t& number) {
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
     ++number;
-    if (line.find_first_not_of(" \t,;\"") != std::string_view::npos) return Line{line, number};
+    if (line.find_first_not_of(kRowPadding) != std::string_view::npos) return Line{line, number};
   }
   return std::nullopt;
 }

@@ -10,6 +10,9 @@ namespace kernelscope {
 
 using Cells = std::vector<std::string>;
 
+/// A line of only these is a blank row.
+inline constexpr std::string_view kRowPadding = " \t,;\"";
+
 struct Line {
   std::string_view text;
   std::size_t number = 0;
