@@ -7,6 +7,7 @@
 #include <assimp/Importer.hpp>
 #include <iterator>
 
+#include "app/io/wavefront.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -83,6 +84,9 @@ Mesh decode_mesh(std::string_view bytes, std::string_view extension) {
   Mesh mesh;
   if (bytes == encode_mesh(mesh, extension)) return mesh;  // Assimp refuses an empty one
   if (extension == ".ply") require_ply_for_assimp(bytes);
+  const std::string obj = extension == ".obj" ? tidy_obj_shapes(bytes) : "";
+  if (extension == ".obj") bytes = obj;
+  if (bytes.empty()) throw InputError("has no triangles");
   Assimp::Importer importer;
   const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), aiProcess_ValidateDataStructure,
                                                      std::string(extension.substr(1)).c_str());

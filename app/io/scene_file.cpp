@@ -10,6 +10,7 @@
 
 #include "app/io/file.h"
 #include "app/io/mesh_file.h"
+#include "app/io/obj_files.h"
 #include "app/io/scene_materials.h"
 #include "app/io/text.h"
 
@@ -129,7 +130,8 @@ const aiScene& import(Assimp::Importer& importer, const std::filesystem::path& p
   if (log.has_dropped_faces || error.find("out of range") != std::string_view::npos)
     throw InputError("a face has an index out of range");
   const bool is_bare =
-      error.find("mNumMeshes is 0") != std::string_view::npos || error.find("contains no") != std::string_view::npos;
+      std::ranges::any_of(std::array{"mNumMeshes is 0", "contains no", "OBJ-file is too small"},
+                          [&](const char* reason) { return error.find(reason) != std::string_view::npos; });
   if (imported == nullptr)
     throw InputError(is_bare ? "has no triangles" : fmt::format("cannot be read as a model: {}", error));
   for (const std::string& name : log.missing_files)
@@ -146,10 +148,13 @@ SceneFile read_scene(const std::filesystem::path& path) {
   std::string bytes = read_file(path, kLargestFile);
   return naming_file(path, [&] {
     if (extension == ".ply") require_ply_for_assimp(bytes);
-    std::string().swap(bytes);  // Assimp reads by the path, to find the files that this one names
     SceneFile file;
     Assimp::Importer importer;
+    auto* const obj_files = extension == ".obj" ? new ObjFiles(path, bytes, file.warnings) : nullptr;
+    if (obj_files != nullptr) importer.SetIOHandler(obj_files);  // which owns it
+    std::string().swap(bytes);  // Assimp reads by the path, to find the files that this one names
     const aiScene& imported = import(importer, path, file.warnings);
+    if (obj_files != nullptr && file.warnings.empty()) obj_files->note_undefined_materials(imported);
     const std::vector<ImportedMaterial> materials = import_materials(imported, path, file.scene, file.warnings);
     for (const Instance& instance : instances_of(imported))
       add_instance(instance, materials.at(instance.mesh->mMaterialIndex), file);

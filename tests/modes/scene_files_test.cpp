@@ -3,10 +3,13 @@
 
 #include <cmath>
 #include <numeric>
+#include <regex>
 
 #include "app/io/data_file.h"
+#include "app/io/mesh_file.h"
 #include "app/io/picture_file.h"
 #include "app/io/scene_file.h"
+#include "app/io/text.h"
 #include "tests/support/program.h"
 
 namespace kernelscope {
@@ -86,6 +89,77 @@ TEST_F(SceneFiles, WhatIsMissingOrSkippedIsNamed) {
   EXPECT_EQ(file.scene.shapes.size(), 2U);
 }
 
+std::string edited(const std::string& text, const char* pattern, const char* with) {
+  return std::regex_replace(text, std::regex(pattern, std::regex::multiline), with);
+}
+
+/// The same statements as people type them. Names must have no letters, since their case counts.
+Words spellings_of(const std::string& clean) {
+  std::string upper = clean;
+  std::ranges::transform(upper, upper.begin(), [](unsigned char letter) { return std::toupper(letter); });
+  return {upper,
+          lower_case(clean),
+          std::string(kByteOrderMark) + clean,
+          "first try, by me\nmap of materials\nTransparent or not\n" + clean,
+          edited(clean, "\n", "\r"),
+          edited(clean, "\n", " \r\n\r\n"),
+          edited(clean, "\n", "\n  \t"),
+          edited(clean, " ", "\t "),
+          edited(clean, R"((\d)\.)", "$1,"),
+          edited(clean, R"(^([^nu].* .*\d)$)", "$1 # 2 notes"),
+          edited(clean, R"(^(\w+ \S+) )", "$1 \\\r\n")};
+}
+
+TEST_F(SceneFiles, AnMtlReadsTheSameHoweverItIsTyped) {
+  const std::string clean =
+      "newmtl 1\nKd 0.5 0.5 0.5\nKs 0.5 0.25 0.5\nNs 6\nKe 1.5 2 3\nnewmtl 2\nillum 7\nNi 1.25\nTf 1 0.75 0.5\n"
+      "newmtl 3\nTr 0.75\nnewmtl 4\nd 0.25\n";
+  write_file(at("m.obj"), "mtllib m.mtl\nusemtl 1\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  for (const std::string& text :
+       spellings_of(clean) + Words{edited(clean, "Kd .*", "Kd 0.5"), "map_Kd a.png\nTf 1 1 1\nNs 1\n" + clean}) {
+    SCOPED_TRACE(testing::PrintToString(text));
+    write_file(at("m.mtl"), text);
+    const SceneFile file = read_scene(at("m.obj"));
+    EXPECT_THAT(file.warnings, testing::IsEmpty());
+    ASSERT_EQ(file.scene.materials.size(), 5U);  // Assimp's default comes first
+    const auto materials = std::span(file.scene.materials).subspan(1);
+    EXPECT_EQ(materials[0].color, (Vec3f{0.5F, 0.5F, 0.5F}));
+    EXPECT_EQ(materials[0].emission, (Vec3f{1.5F, 2, 3}));
+    EXPECT_EQ(materials[0].finish, raytracer::Finish::kGlossy);
+    EXPECT_FLOAT_EQ(materials[0].roughness, 0.5F);
+    EXPECT_EQ(materials[1].color, (Vec3f{1, 0.75F, 0.5F}));
+    EXPECT_FLOAT_EQ(materials[1].index, 1.25F);
+    for (const raytracer::Material& glass : materials.subspan(1)) EXPECT_EQ(glass.finish, raytracer::Finish::kGlass);
+  }
+}
+
+TEST_F(SceneFiles, AnObjReadsTheSameHoweverItIsTyped) {
+  const std::string clean = "v -1.5 -1 0\nv 1 -1.5 0\nv 0 1.5 0\nvn 0 0 1\nmtllib _\nusemtl #1\nf 1//1 2//1 3//1\n";
+  write_file(at("_"), "newmtl #1\nKd 0.25\n");
+  const Words flags{"--file=m.obj", "--environment=2", "--fov=4"};
+  for (const std::string& text : spellings_of(clean) + Words{edited(clean, "^v .*", "$& 1 0 0 1")}) {
+    SCOPED_TRACE(testing::PrintToString(text));
+    write_file(at("m.obj"), text);
+    EXPECT_THAT(read_scene(at("m.obj")).warnings, testing::IsEmpty());
+    EXPECT_THAT(radiance(flags), Each(FloatNear(0.5F, 1e-5F)));
+    const Mesh mesh = decode_mesh(text, ".obj");
+    ASSERT_EQ(mesh.vertices.size(), 3U);
+    EXPECT_EQ(mesh.vertices[1].position, (Vec3f{1, -1.5F, 0}));
+  }
+}
+
+TEST_F(SceneFiles, AnMtlThatCannotBeUsedIsAWarningThatSaysWhy) {
+  write_file(at("m.obj"), std::string("mtllib m.mtl\n") + kSquare);
+  for (const auto& [text, cause] : std::vector<std::array<std::string, 2>>{
+           {"", "is empty"},
+           {std::string("\xFF\xFEn\0e\0w\0m\0t\0l\0 \0a\0\n\0", 20), "not UTF-8"},
+           {"newmtl a\nKd 0.1;0.2;0.3\n", "Kd \"0.1;0.2;0.3\" needs three numbers"},
+           {"newmtl A\nKd 1 1 1\n", "defines its material \"a\""}}) {
+    write_file(at("m.mtl"), text);
+    EXPECT_THAT(read_scene(at("m.obj")).warnings, testing::ElementsAre(HasSubstr(cause)));
+  }
+}
+
 TEST_F(SceneFiles, ABrokenModelIsRefused) {
   const std::string ply =
       "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 1\n"
@@ -96,6 +170,8 @@ TEST_F(SceneFiles, ABrokenModelIsRefused) {
            {"m.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "no triangles"},
            {"m.obj", "v 0 0 0\nv 1 nan 0\nv 0 1 0\nf 1 2 3\n", "not finite"},
            {"m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "out of range"},
+           {"m.obj", "v 0,0,0\nv 1,0,0\nv 0,1,0\nf 1 2 3\n", "needs three numbers"},
+           {"m.obj", std::string("\xFF\xFEv\0 \0", 6), "not UTF-8"},
            {"m.ply", ply + "7\n", "out of range"},
            {"m.ply", "ply\nformat ascii 1.0\nelement tristrips 1\nend_header\n", "strips"},
            {"m.glb", "glTF, but not really", "cannot be read"},

@@ -21,6 +21,7 @@
 #include "app/io/scratch.h"
 #include "app/io/source_watch.h"
 #include "app/io/tipsy.h"
+#include "app/io/wavefront.h"
 #include "app/modes/earlier_times.h"
 
 namespace kernelscope {
@@ -143,6 +144,8 @@ std::span<const Parser> all_parsers() {
        bodies},
       {"csv", {"bin,count\n0,1.5\n1,2e3\n"}, csv},
       {"fasta", {">one\nacgtn\nggca\n>two\nac\n"}, fasta},
+      {"obj", {"mtllib a b.mtl\nv 0 0.5 0 # a note\nV 1 0 0 1 1 1\nusemtl a #1\nf 1 2 \\\n-1\n"}, tidy_obj},
+      {"mtl", {"A title\nnewmtl a\n  kd 0,5\r\nNs 1e2\nmap_Kd a b.png\n"}, tidy_mtl},
       {"pose",
        {"0 -1 0 1.5\n1 0 0 2e-1\n0 0 1 3\n0 0 0 1\n"},
        [](std::string_view bytes) { return depth_folder(bytes, "frame-0.pose.txt"); }},
