@@ -7,6 +7,7 @@
 #include <assimp/Importer.hpp>
 #include <iterator>
 
+#include "app/io/ply.h"
 #include "app/io/wavefront.h"
 #include "kernels/runtime/errors.h"
 
@@ -62,19 +63,6 @@ void append_part(const aiMesh& part, Mesh& mesh) {
 
 bool is_mesh_extension(std::string_view extension) { return extension == ".ply" || extension == ".obj"; }
 
-void require_ply_for_assimp(std::string_view ply) {
-  constexpr std::string_view kEnd = "\nend_header";
-  const std::size_t end = ply.find(kEnd);
-  if (end == std::string_view::npos || ply.find('\n', end + 1) == std::string_view::npos)
-    throw InputError("the PLY's header has no end");
-  if (ply.substr(0, end).find("element tristrips") != std::string_view::npos)
-    throw InputError("Assimp misreads a PLY of triangle strips; save it with faces");
-  if (ply.substr(end + kEnd.size()).starts_with("\n\n") &&
-      ply.substr(0, end).find("format binary") != std::string_view::npos) {
-    throw InputError("Assimp misreads a binary PLY whose data starts with the byte 10; save it as text");
-  }
-}
-
 std::string encode_mesh(const Mesh& mesh, std::string_view extension) {
   if (!is_mesh_extension(extension)) throw InputError("a mesh is written as .ply or .obj");
   return extension == ".ply" ? encode_ply(mesh) : encode_obj(mesh);
@@ -83,12 +71,10 @@ std::string encode_mesh(const Mesh& mesh, std::string_view extension) {
 Mesh decode_mesh(std::string_view bytes, std::string_view extension) {
   Mesh mesh;
   if (bytes == encode_mesh(mesh, extension)) return mesh;  // Assimp refuses an empty one
-  if (extension == ".ply") require_ply_for_assimp(bytes);
-  const std::string obj = extension == ".obj" ? tidy_obj_shapes(bytes) : "";
-  if (extension == ".obj") bytes = obj;
-  if (bytes.empty()) throw InputError("has no triangles");
+  const std::string tidy = extension == ".ply" ? tidy_ply(bytes) : tidy_obj_shapes(bytes);
+  if (tidy.empty()) throw InputError("has no triangles");
   Assimp::Importer importer;
-  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), aiProcess_ValidateDataStructure,
+  const aiScene* scene = importer.ReadFileFromMemory(tidy.data(), tidy.size(), aiProcess_ValidateDataStructure,
                                                      std::string(extension.substr(1)).c_str());
   if (scene == nullptr) throw InputError(fmt::format("cannot be read as a mesh: {}", importer.GetErrorString()));
   for (const aiMesh* part : std::span(scene->mMeshes, scene->mNumMeshes)) append_part(*part, mesh);

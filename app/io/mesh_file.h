@@ -9,8 +9,6 @@
 namespace kernelscope {
 
 bool is_mesh_extension(std::string_view extension);
-/// Throws InputError for a PLY file that Assimp 5.2 would hang on, abort on or misread.
-void require_ply_for_assimp(std::string_view ply);
 std::string encode_mesh(const Mesh& mesh, std::string_view extension);
 /// Through Assimp, which keeps the triangles' order but may repeat a vertex.
 Mesh decode_mesh(std::string_view bytes, std::string_view extension);

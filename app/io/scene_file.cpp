@@ -9,8 +9,7 @@
 #include <mutex>
 
 #include "app/io/file.h"
-#include "app/io/mesh_file.h"
-#include "app/io/obj_files.h"
+#include "app/io/model_files.h"
 #include "app/io/scene_materials.h"
 #include "app/io/text.h"
 
@@ -121,11 +120,22 @@ void add_instance(const Instance& instance, const ImportedMaterial& material, Sc
   }
 }
 
+/// Assimp's triangulation aborts on a face with none.
+void require_corners(const aiScene& imported) {
+  for (const aiMesh* mesh : std::span(imported.mMeshes, imported.mNumMeshes)) {
+    if (std::ranges::count(std::span(mesh->mFaces, mesh->mNumFaces), 0U, &aiFace::mNumIndices) > 0)
+      throw InputError("a face has no corners");
+  }
+}
+
 const aiScene& import(Assimp::Importer& importer, const std::filesystem::path& path,
                       std::vector<std::string>& warnings) {
   const ImportLog log;
-  const aiScene* imported = importer.ReadFile(
-      path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_TransformUVCoords);
+  const aiScene* imported = importer.ReadFile(path.string(), aiProcess_ValidateDataStructure);
+  if (imported != nullptr) {
+    require_corners(*imported);
+    imported = importer.ApplyPostProcessing(aiProcess_Triangulate | aiProcess_TransformUVCoords);
+  }
   const std::string_view error = importer.GetErrorString();
   if (log.has_dropped_faces || error.find("out of range") != std::string_view::npos)
     throw InputError("a face has an index out of range");
@@ -147,14 +157,14 @@ SceneFile read_scene(const std::filesystem::path& path) {
     throw InputError(about_file(path, "is not a model: .obj, .gltf, .glb, .ply or .stl"));
   std::string bytes = read_file(path, kLargestFile);
   return naming_file(path, [&] {
-    if (extension == ".ply") require_ply_for_assimp(bytes);
     SceneFile file;
     Assimp::Importer importer;
-    auto* const obj_files = extension == ".obj" ? new ObjFiles(path, bytes, file.warnings) : nullptr;
-    if (obj_files != nullptr) importer.SetIOHandler(obj_files);  // which owns it
+    auto* const tidy_files = extension.starts_with(".gl") ? nullptr : new ModelFiles(path, bytes, file.warnings);
+    if (tidy_files != nullptr) importer.SetIOHandler(tidy_files);  // which owns it
     std::string().swap(bytes);  // Assimp reads by the path, to find the files that this one names
     const aiScene& imported = import(importer, path, file.warnings);
-    if (obj_files != nullptr && file.warnings.empty()) obj_files->note_undefined_materials(imported);
+    if (tidy_files != nullptr && extension == ".obj" && file.warnings.empty())
+      tidy_files->note_undefined_materials(imported);
     const std::vector<ImportedMaterial> materials = import_materials(imported, path, file.scene, file.warnings);
     for (const Instance& instance : instances_of(imported))
       add_instance(instance, materials.at(instance.mesh->mMaterialIndex), file);

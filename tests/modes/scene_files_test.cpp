@@ -21,6 +21,9 @@ using testing::HasSubstr;
 
 constexpr const char* kSquare =
     "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl a\nf 1/1 2/2 3/3 4/4\n";
+constexpr const char* kPlyVertices =
+    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 1\n"
+    "property list uchar int vertex_indices\nend_header\n0 0 0\n1.5 0 0\n0 1 0\n";
 
 std::string cube_of(double half) {
   std::string text = "mtllib m.mtl\nusemtl a\n";
@@ -93,21 +96,25 @@ std::string edited(const std::string& text, const char* pattern, const char* wit
   return std::regex_replace(text, std::regex(pattern, std::regex::multiline), with);
 }
 
-/// The same statements as people type them. Names must have no letters, since their case counts.
-Words spellings_of(const std::string& clean) {
+/// The same text as people type it. Names must have no letters, since their case counts.
+Words layouts_of(const std::string& clean) {
   std::string upper = clean;
   std::ranges::transform(upper, upper.begin(), [](unsigned char letter) { return std::toupper(letter); });
   return {upper,
           lower_case(clean),
           std::string(kByteOrderMark) + clean,
-          "first try, by me\nmap of materials\nTransparent or not\n" + clean,
           edited(clean, "\n", "\r"),
           edited(clean, "\n", " \r\n\r\n"),
           edited(clean, "\n", "\n  \t"),
           edited(clean, " ", "\t "),
-          edited(clean, R"((\d)\.)", "$1,"),
-          edited(clean, R"(^([^nu].* .*\d)$)", "$1 # 2 notes"),
-          edited(clean, R"(^(\w+ \S+) )", "$1 \\\r\n")};
+          edited(clean, R"((\d)\.)", "$1,")};
+}
+
+/// Those, and what only OBJ and MTL allow.
+Words spellings_of(const std::string& clean) {
+  return layouts_of(clean) + Words{"first try, by me\nmap of materials\nTransparent or not\n" + clean,
+                                   edited(clean, R"(^([^nu].* .*\d)$)", "$1 # 2 notes"),
+                                   edited(clean, R"(^(\w+ \S+) )", "$1 \\\r\n")};
 }
 
 TEST_F(SceneFiles, AnMtlReadsTheSameHoweverItIsTyped) {
@@ -150,20 +157,18 @@ TEST_F(SceneFiles, AnObjReadsTheSameHoweverItIsTyped) {
 
 TEST_F(SceneFiles, AnMtlThatCannotBeUsedIsAWarningThatSaysWhy) {
   write_file(at("m.obj"), std::string("mtllib m.mtl\n") + kSquare);
-  for (const auto& [text, cause] : std::vector<std::array<std::string, 2>>{
-           {"", "is empty"},
-           {std::string("\xFF\xFEn\0e\0w\0m\0t\0l\0 \0a\0\n\0", 20), "not UTF-8"},
-           {"newmtl a\nKd 0.1;0.2;0.3\n", "Kd \"0.1;0.2;0.3\" needs three numbers"},
-           {"newmtl A\nKd 1 1 1\n", "defines its material \"a\""}}) {
+  for (const auto& [text, cause] :
+       std::vector<std::array<std::string, 2>>{{"", "is empty"},
+                                               {std::string("\xFF\xFEn\0e\0w\0m\0t\0l\0 \0a\0\n\0", 20), "not UTF-8"},
+                                               {"newmtl a\nKd 0.1;0.2;0.3\n", "Kd \"0.1;0.2;0.3\" needs three numbers"},
+                                               {"newmtl A\nKd 1 1 1\n", "defines its material \"a\""}}) {
     write_file(at("m.mtl"), text);
     EXPECT_THAT(read_scene(at("m.obj")).warnings, testing::ElementsAre(HasSubstr(cause)));
   }
 }
 
 TEST_F(SceneFiles, ABrokenModelIsRefused) {
-  const std::string ply =
-      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 1\n"
-      "property list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 ";
+  const std::string ply = std::string(kPlyVertices) + "3 0 1 ";
   for (const auto& [name, text, cause] : std::vector<std::array<std::string, 3>>{
            {"m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2\n", "no triangles"},
            {"m.obj", "# nothing but a comment\n", "no triangles"},
@@ -173,17 +178,30 @@ TEST_F(SceneFiles, ABrokenModelIsRefused) {
            {"m.obj", "v 0,0,0\nv 1,0,0\nv 0,1,0\nf 1 2 3\n", "needs three numbers"},
            {"m.obj", std::string("\xFF\xFEv\0 \0", 6), "not UTF-8"},
            {"m.ply", ply + "7\n", "out of range"},
-           {"m.ply", "ply\nformat ascii 1.0\nelement tristrips 1\nend_header\n", "strips"},
+           {"m.ply", kPlyVertices, "promises 4 rows, and it has 3"},
+           {"m.ply", std::string(kPlyVertices) + "0\n", "no corners"},
+           {"m.ply", "ply\nformat ascii 1.0\nelement tristrips 1\nend_header\n3 0 1 2\n", "strips"},
            {"m.glb", "glTF, but not really", "cannot be read"},
            {"m.fbx", "anything", "is not a model"}}) {
     write_file(at(name), text);
     expect_refusal({"raytracer", "--file=" + name, "--json"}, 2, cause);
   }
-  write_file(at("m.ply"), ply + "2\n");
-  write_file(at("m.STL"),
-             "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 "
-             "0\nendloop\nendfacet\nendsolid a\n");
-  for (const char* name : {"m.ply", "m.STL"}) EXPECT_EQ(read_scene(at(name)).scene.shapes.size(), 1U);
+}
+
+TEST_F(SceneFiles, TextPlyAndStlReadTheSameHoweverTheyAreTyped) {
+  const std::string stl =
+      "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1.5 0 0\nvertex 0 1 0\nendloop\nendfacet\n"
+      "endsolid a\n";
+  write_file(at("m.obj"), "v 0 0 0\nv 1.5 0 0\nv 0 1 0\nf 1 2 3\n");
+  const std::vector<float> expected = radiance({"--file=m.obj", "--environment=1"});
+  for (const auto& [name, clean] : {std::pair("m.ply", std::string(kPlyVertices) + "3 0 1 2\n"), {"m.STL", stl}}) {
+    for (const std::string& text : layouts_of(clean)) {
+      SCOPED_TRACE(testing::PrintToString(text));
+      write_file(at(name), text);
+      EXPECT_THAT(radiance({std::string("--file=") + name, "--environment=1"}),
+                  testing::Pointwise(FloatNear(1e-5F), expected));
+    }
+  }
 }
 
 TEST_F(SceneFiles, EveryPublicModelIsInSightAndLit) {

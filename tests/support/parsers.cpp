@@ -18,6 +18,7 @@
 #include "app/io/hdr.h"
 #include "app/io/netpbm.h"
 #include "app/io/npy.h"
+#include "app/io/ply.h"
 #include "app/io/scratch.h"
 #include "app/io/source_watch.h"
 #include "app/io/tipsy.h"
@@ -146,6 +147,7 @@ std::span<const Parser> all_parsers() {
       {"fasta", {">one\nacgtn\nggca\n>two\nac\n"}, fasta},
       {"obj", {"mtllib a b.mtl\nv 0 0.5 0 # a note\nV 1 0 0 1 1 1\nusemtl a #1\nf 1 2 \\\n-1\n"}, tidy_obj},
       {"mtl", {"A title\nnewmtl a\n  kd 0,5\r\nNs 1e2\nmap_Kd a b.png\n"}, tidy_mtl},
+      {"ply", {"ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nend_header\n0.5\n1\n"}, tidy_ply},
       {"pose",
        {"0 -1 0 1.5\n1 0 0 2e-1\n0 0 1 3\n0 0 0 1\n"},
        [](std::string_view bytes) { return depth_folder(bytes, "frame-0.pose.txt"); }},

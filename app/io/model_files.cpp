@@ -1,4 +1,4 @@
-#include "app/io/obj_files.h"
+#include "app/io/model_files.h"
 
 #include <assimp/MemoryIOWrapper.h>
 #include <fmt/format.h>
@@ -7,6 +7,7 @@
 #include <span>
 
 #include "app/io/file.h"
+#include "app/io/ply.h"
 #include "app/io/text.h"
 #include "app/io/wavefront.h"
 
@@ -15,6 +16,13 @@ namespace {
 
 constexpr std::size_t kLargestMtl = 256 * kMebibyte;
 
+std::string tidy_model(std::string_view bytes, std::string_view extension) {
+  if (extension == ".obj") return tidy_obj(bytes);
+  if (extension == ".ply") return tidy_ply(bytes);
+  const bool is_binary_stl = bytes.find('\0') != std::string_view::npos;
+  return is_binary_stl ? std::string(bytes) : lower_case(bytes);
+}
+
 /// Assimp deletes it. The text must outlive it.
 Assimp::IOStream* stream_of(std::string_view text) {
   return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
@@ -22,10 +30,10 @@ Assimp::IOStream* stream_of(std::string_view text) {
 
 }  // namespace
 
-ObjFiles::ObjFiles(const std::filesystem::path& path, std::string_view bytes, std::vector<std::string>& warnings)
-    : path_(path.string()), model_(tidy_obj(bytes)), warnings_(&warnings) {}
+ModelFiles::ModelFiles(const std::filesystem::path& path, std::string_view bytes, std::vector<std::string>& warnings)
+    : path_(path.string()), model_(tidy_model(bytes, extension_of(path))), warnings_(&warnings) {}
 
-Assimp::IOStream* ObjFiles::Open(const char* path, const char* /*mode*/) {
+Assimp::IOStream* ModelFiles::Open(const char* path, const char* /*mode*/) {
   if (path == path_) return stream_of(model_);
   if (!Exists(path)) return nullptr;
   const std::size_t start = materials_.size();
@@ -39,7 +47,7 @@ Assimp::IOStream* ObjFiles::Open(const char* path, const char* /*mode*/) {
   return stream_of(std::string_view(materials_).substr(start));
 }
 
-void ObjFiles::note_undefined_materials(const aiScene& imported) const {
+void ModelFiles::note_undefined_materials(const aiScene& imported) const {
   constexpr std::string_view kDefines = "newmtl ";
   std::set<std::string_view> defined{AI_DEFAULT_MATERIAL_NAME};
   for (const std::string_view line : split_lines(materials_)) {

@@ -1,4 +1,4 @@
-// The files that Assimp sees while it reads an OBJ: the model and its MTL files, tidied.
+// The files that Assimp sees while it reads an OBJ, PLY or STL: the model and any MTL files, tidied.
 #pragma once
 
 #include <assimp/DefaultIOSystem.h>
@@ -10,14 +10,14 @@
 
 namespace kernelscope {
 
-class ObjFiles final : public Assimp::DefaultIOSystem {
+class ModelFiles final : public Assimp::DefaultIOSystem {
  public:
   /// An MTL file that cannot be read adds to `warnings`.
-  ObjFiles(const std::filesystem::path& path, std::string_view bytes, std::vector<std::string>& warnings);
+  ModelFiles(const std::filesystem::path& path, std::string_view bytes, std::vector<std::string>& warnings);
 
   Assimp::IOStream* Open(const char* path, const char* mode) override;
 
-  /// Warns if the model uses a material that none of its MTL files defines.
+  /// Warns if an OBJ uses a material that none of its MTL files defines.
   void note_undefined_materials(const aiScene& imported) const;
 
  private:
