@@ -37,7 +37,7 @@ class FirstRecord {
 
   /// Returns false once it needs no more.
   bool take(std::string_view text) {
-    if (bytes_ == 0 && text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+    if (bytes_ == 0) text = without_byte_order_mark(text);
     bytes_ += text.size();
     while (!text.empty()) {
       const std::size_t bases = place_ <= Place::kInBases ? take_bases(text) : 0;

@@ -35,7 +35,7 @@ std::vector<std::string> cells_of(std::string_view line) {
 }  // namespace
 
 std::vector<double> decode_matrix(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   if (text.find('\0') != std::string_view::npos) throw InputError("is not plain text; save it as UTF-8");
   const std::string_view line_end = line_end_of(text);
   std::vector<double> numbers;

@@ -15,34 +15,6 @@ std::string singly_spaced(std::string line) {
   return line;
 }
 
-/// Nothing if the header says that the data are binary.
-std::optional<std::string> tidy_text(std::string_view text) {
-  constexpr std::string_view kComment = "comment";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  std::string kept;
-  std::size_t promised_rows = 0;
-  while (!text.empty() && !kept.ends_with("\nend_header\n")) {
-    const std::string_view typed = trimmed(take_until(text, "\r\n"));
-    std::string line = singly_spaced(lower_case(typed));
-    if (line.starts_with("format") && line.find("binary") != std::string::npos) return std::nullopt;
-    if (line.starts_with("element"))
-      promised_rows += number_from<unsigned>(line.substr(line.rfind(' ') + 1)).value_or(0);
-    // A comment can name a texture, so it keeps its case.
-    if (line.starts_with(kComment)) line = fmt::format("{}{}", kComment, typed.substr(kComment.size()));
-    if (!line.empty()) kept += line + '\n';
-  }
-  std::size_t rows = 0;
-  while (!text.empty()) {
-    const std::string_view row = trimmed(take_until(text, "\r\n"));
-    if (row.empty()) continue;
-    kept.append(row) += '\n';
-    ++rows;
-  }
-  if (rows < promised_rows)
-    throw InputError(fmt::format("is cut short: its header promises {} rows, and it has {}", promised_rows, rows));
-  return kept;
-}
-
 void require_readable_header(std::string_view ply) {
   constexpr std::string_view kEnd = "\nend_header";
   const std::size_t end = ply.find(kEnd);
@@ -57,9 +29,34 @@ void require_readable_header(std::string_view ply) {
 }  // namespace
 
 std::string tidy_ply(std::string_view bytes) {
-  std::optional<std::string> text = tidy_text(bytes);
-  require_readable_header(text ? *text : bytes);
-  return text ? std::move(*text) : std::string(bytes);
+  constexpr std::string_view kComment = "comment";
+  std::string_view text = without_byte_order_mark(bytes);
+  std::string kept;
+  std::size_t promised_rows = 0;
+  while (!text.empty() && !kept.ends_with("\nend_header\n")) {
+    const std::string_view typed = trimmed(take_text_line(text));
+    std::string line = singly_spaced(lower_case(typed));
+    if (line.starts_with("format") && line.find("binary") != std::string::npos) {
+      require_readable_header(bytes);
+      return std::string(bytes);
+    }
+    if (line.starts_with("element"))
+      promised_rows += number_from<unsigned>(line.substr(line.rfind(' ') + 1)).value_or(0);
+    // A comment can name a texture, so it keeps its case.
+    if (line.starts_with(kComment)) line = fmt::format("{}{}", kComment, typed.substr(kComment.size()));
+    if (!line.empty()) kept += line + '\n';
+  }
+  require_readable_header(kept);
+  std::size_t rows = 0;
+  while (!text.empty()) {
+    const std::string_view row = trimmed(take_text_line(text));
+    if (row.empty()) continue;
+    kept.append(row) += '\n';
+    ++rows;
+  }
+  if (rows < promised_rows)
+    throw InputError(fmt::format("is cut short: its header promises {} rows, and it has {}", promised_rows, rows));
+  return kept;
 }
 
 }  // namespace kernelscope

@@ -24,7 +24,7 @@ bool Line::is_comment() const {
 
 std::string_view plain_text(std::string_view bytes) {
   if (bytes.find('\0') != std::string_view::npos) throw InputError("is not UTF-8 text; save it as \"CSV UTF-8\"");
-  return bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  return without_byte_order_mark(bytes);
 }
 
 std::string about_cell(Line line, std::size_t column, std::string_view cell, std::string_view problem) {
@@ -35,11 +35,9 @@ std::string about_cell(Line line, std::size_t column, std::string_view cell, std
 std::optional<Line> take_line(std::string_view& text, std::size_t& number) {
   constexpr std::size_t kLongestLine = 1 << 16;
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.substr(0, kLongestLine + 1).find_first_of("\r\n"));
+    const std::string_view line = take_text_line(text, kLongestLine + 1);
     if (line.size() > kLongestLine)
       throw PastLimit(fmt::format("line {} is longer than the limit of 64 KiB", number + 1));
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
     ++number;
     if (line.find_first_not_of(kRowPadding) != std::string_view::npos) return Line{line, number};
   }

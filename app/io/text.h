@@ -29,6 +29,20 @@ inline std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kWhitespace) + 1);
 }
 
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+/// Removes from `text` a line and its LF, CR or CRLF, and returns the line. It looks no further than `most` bytes.
+inline std::string_view take_text_line(std::string_view& text, std::size_t most = std::string_view::npos) {
+  const std::string_view start = text.substr(0, most);
+  const std::string_view line(
+      start.begin(), std::ranges::find_if(start, [](char letter) { return letter == '\n' || letter == '\r'; }));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  return line;
+}
+
 /// Removes from `text` what comes before the first of `separators`, and that separator; returns the former.
 inline std::string_view take_until(std::string_view& text, std::string_view separators) {
   const std::string_view taken = text.substr(0, text.find_first_of(separators));

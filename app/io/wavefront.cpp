@@ -53,14 +53,6 @@ std::string_view take_word(std::string_view& line) {
   return word;
 }
 
-std::string_view take_trimmed_line(std::string_view& text) {
-  const auto* const end = std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; });
-  const std::string_view line(text.begin(), end);
-  text.remove_prefix(line.size());
-  text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
-  return trimmed(line);
-}
-
 /// Keeps the words before a comment. A name has none, since 3ds Max writes "Material #1".
 void split_words(std::string_view values, std::vector<std::string_view>& words) {
   words.clear();
@@ -75,20 +67,19 @@ bool complete(Takes takes, std::vector<std::string_view>& words) {
   return takes == Takes::kNumbers || words.size() >= 3;
 }
 
-std::string tidy(std::string_view text, std::span<const Statement> statements) {
-  const bool is_binary = text.find('\0') != std::string_view::npos;
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+std::string tidy(std::string_view bytes, std::span<const Statement> statements) {
+  std::string_view text = without_byte_order_mark(bytes);
   std::string kept;
   std::string values;
   std::vector<std::string_view> words;
   while (!text.empty()) {
-    std::string_view line = take_trimmed_line(text);
+    std::string_view line = trimmed(take_text_line(text));
     const std::string_view keyword = take_word(line);
     const auto statement = std::ranges::find_if(statements, [&](const Statement& known) {
       return known.keyword.size() == keyword.size() && lower_case(known.keyword) == lower_case(keyword);
     });
     if (statement == statements.end()) continue;
-    for (values = line; values.ends_with('\\'); values += take_trimmed_line(text)) values.back() = ' ';
+    for (values = line; values.ends_with('\\'); values += trimmed(take_text_line(text))) values.back() = ' ';
     if (statement->takes == Takes::kName) {
       words = {trimmed(values)};
     } else {
@@ -103,7 +94,7 @@ std::string tidy(std::string_view text, std::span<const Statement> statements) {
     for (const std::string_view word : words) kept.append(1, ' ').append(word);
     kept += '\n';
   }
-  if (kept.empty() && is_binary) throw InputError("is not UTF-8 text");
+  if (kept.empty() && bytes.find('\0') != std::string_view::npos) throw InputError("is not UTF-8 text");
   return kept;
 }
 

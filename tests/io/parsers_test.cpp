@@ -66,9 +66,7 @@ TEST(Parsers, LineEndsBlankRowsCaseAndSeparatorsChangeNothing) {
                                                                    {"preset", ' ', {"\t", ""}}}) {
     const Parser& parser = parser_called(name);
     const std::string& clean = parser.samples.front();
-    std::string upper = clean;
-    std::ranges::transform(upper, upper.begin(), [](unsigned char letter) { return std::toupper(letter); });
-    for (const std::string& cased : {clean, upper}) {
+    for (const std::string& cased : {clean, upper_case(clean)}) {
       for (const std::string& between : others + Words{std::string(1, separator)}) {
         for (const char* line_end : {"\n", "\r\n", "\r", "\n\n", " \r\n\r\n"}) {
           const std::string text = replaced(replaced(cased, separator, between), '\n', line_end);

@@ -10,6 +10,7 @@
 #include "app/io/picture_file.h"
 #include "app/io/scene_file.h"
 #include "app/io/text.h"
+#include "tests/support/parsers.h"
 #include "tests/support/program.h"
 
 namespace kernelscope {
@@ -98,9 +99,7 @@ std::string edited(const std::string& text, const char* pattern, const char* wit
 
 /// The same text as people type it. Names must have no letters, since their case counts.
 Words layouts_of(const std::string& clean) {
-  std::string upper = clean;
-  std::ranges::transform(upper, upper.begin(), [](unsigned char letter) { return std::toupper(letter); });
-  return {upper,
+  return {upper_case(clean),
           lower_case(clean),
           std::string(kByteOrderMark) + clean,
           edited(clean, "\n", "\r"),
@@ -180,12 +179,17 @@ TEST_F(SceneFiles, ABrokenModelIsRefused) {
            {"m.ply", ply + "7\n", "out of range"},
            {"m.ply", kPlyVertices, "promises 4 rows, and it has 3"},
            {"m.ply", std::string(kPlyVertices) + "0\n", "no corners"},
-           {"m.ply", "ply\nformat ascii 1.0\nelement tristrips 1\nend_header\n3 0 1 2\n", "strips"},
+           {"m.ply", "ply\nformat ascii 1.0\nelement tristrips 1\nend_header\n", "strips"},
            {"m.glb", "glTF, but not really", "cannot be read"},
            {"m.fbx", "anything", "is not a model"}}) {
     write_file(at(name), text);
     expect_refusal({"raytracer", "--file=" + name, "--json"}, 2, cause);
   }
+  write_file(at("m.ply"), ply + "2\n");
+  write_file(at("m.STL"),
+             "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 "
+             "0\nendloop\nendfacet\nendsolid a\n");
+  for (const char* name : {"m.ply", "m.STL"}) EXPECT_EQ(read_scene(at(name)).scene.shapes.size(), 1U);
 }
 
 TEST_F(SceneFiles, TextPlyAndStlReadTheSameHoweverTheyAreTyped) {

@@ -129,6 +129,11 @@ std::string includes(std::string_view bytes) {
 
 }  // namespace
 
+std::string upper_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });
+  return text;
+}
+
 std::span<const Parser> all_parsers() {
   const Array array{{2, 8, 3}, std::vector<float>(48, 1.5F)};
   const std::vector<nbody::Body> pair{{1, {1, 2, 3}, {4, 5, 6}}, {2, {-1, 0, 0}, {0, 0, 1}}};

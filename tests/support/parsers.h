@@ -17,4 +17,6 @@ struct Parser {
 
 std::span<const Parser> all_parsers();
 
+std::string upper_case(std::string text);
+
 }  // namespace kernelscope
