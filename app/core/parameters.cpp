@@ -46,6 +46,11 @@ Parameter& Parameter::slider_from(std::function<Range()> rule) {
   return *this;
 }
 
+Parameter& Parameter::shown_if(std::function<bool()> rule) {
+  showing_rule_ = std::move(rule);
+  return *this;
+}
+
 const char* Parameter::type_name() const {
   constexpr std::array kNames{"integer", "number", "choice", "vector", "color", "interval", "text"};
   return kNames.at(static_cast<std::size_t>(type));

@@ -45,7 +45,10 @@ class Parameter {
   Parameter& default_from(std::function<Value()> rule);
   /// For a number whose useful values follow the input: the part of the range that its slider covers.
   Parameter& slider_from(std::function<Range()> rule);
+  /// For one that at times has no effect, such as a built-in input's size once a file is open. It keeps its value.
+  Parameter& shown_if(std::function<bool()> rule);
 
+  [[nodiscard]] bool is_shown() const { return !showing_rule_ || showing_rule_(); }
   [[nodiscard]] Range slider_range() const { return slider_rule_ ? slider_rule_() : range; }
   [[nodiscard]] bool has_range() const { return type != Type::kChoice && type != Type::kText; }
   [[nodiscard]] Value value() const { return get_(); }
@@ -66,6 +69,7 @@ class Parameter {
   std::function<void(const Value&)> put_;
   std::function<Value()> default_rule_;
   std::function<Range()> slider_rule_;
+  std::function<bool()> showing_rule_;
   std::string text_form_;
   Value default_;
   std::optional<double> cpu_size_;
