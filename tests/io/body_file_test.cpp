@@ -1,9 +1,13 @@
 #include "app/io/body_file.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 
 #include "app/io/body_table.h"
+#include "app/io/file.h"
 #include "app/io/tipsy.h"
+#include "kernels/nbody/simulation.h"
 #include "tests/support/files.h"
 
 namespace kernelscope {
@@ -51,6 +55,21 @@ TEST(BodyTable, NamesABadCellAndDropsNoRow) {
            {"1.000;2;3;4;5;6;7\n", "thousands"},
            {"mass x y z vx vy vz\n", "no rows"}}) {
     EXPECT_THAT([&] { decode_body_table(text); }, refuses_with(cause)) << text;
+  }
+}
+
+using LongBodyTable = InEmptyFolder;
+
+TEST_F(LongBodyTable, IsRefusedUnreadFromOneRowOverTheLimit) {
+  // Reading stops at the first of these bad rows, so the message tells whether it began.
+  std::string rest(2 * (std::size_t{nbody::kMostBodies} - 1), '\n');
+  for (std::size_t i = 0; i < rest.size(); i += 2) rest[i] = 'x';
+  for (const std::string above : {"", "\xEF\xBB\xBF", "\xEF\xBB\xBFStars\n\nm x y z vx vy vz\n"}) {
+    const std::string full = fmt::format("{}1 0 0 0 0 0 0\n{}", above, rest);
+    write_file(at("full.txt"), full);
+    EXPECT_THAT([&] { read_bodies(at("full.txt")); }, refuses_with("not a finite number")) << above;
+    write_file(at("over.txt"), full + "x\n");
+    EXPECT_THAT([&] { read_bodies(at("over.txt")); }, refuses_with("limit of 33554432 bodies")) << above;
   }
 }
 
