@@ -46,11 +46,6 @@ Parameter& Parameter::slider_from(std::function<Range()> rule) {
   return *this;
 }
 
-Parameter& Parameter::shown_if(std::function<bool()> rule) {
-  showing_rule_ = std::move(rule);
-  return *this;
-}
-
 const char* Parameter::type_name() const {
   constexpr std::array kNames{"integer", "number", "choice", "vector", "color", "interval", "text"};
   return kNames.at(static_cast<std::size_t>(type));
@@ -193,6 +188,15 @@ void Parameters::set(const Setting& setting) {
   parameter.put_(parameter.parse(setting.second));
   parameter.is_chosen_ = true;
   follow_defaults();
+}
+
+void Parameters::hide_while(const std::function<bool()>& rule, const std::vector<std::string>& names) {
+  for (const std::string& name : names) hiding_rules_[get(name).name] = rule;
+}
+
+bool Parameters::is_hidden(const Parameter& parameter) const {
+  const auto found = hiding_rules_.find(parameter.name);
+  return found != hiding_rules_.end() && found->second();
 }
 
 void Parameters::set(std::string_view name, const Value& value) { set(Setting{name, to_text(value)}); }

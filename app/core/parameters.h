@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,10 +46,7 @@ class Parameter {
   Parameter& default_from(std::function<Value()> rule);
   /// For a number whose useful values follow the input: the part of the range that its slider covers.
   Parameter& slider_from(std::function<Range()> rule);
-  /// For one that at times has no effect, such as a built-in input's size once a file is open. It keeps its value.
-  Parameter& shown_if(std::function<bool()> rule);
 
-  [[nodiscard]] bool is_shown() const { return !showing_rule_ || showing_rule_(); }
   [[nodiscard]] Range slider_range() const { return slider_rule_ ? slider_rule_() : range; }
   [[nodiscard]] bool has_range() const { return type != Type::kChoice && type != Type::kText; }
   [[nodiscard]] Value value() const { return get_(); }
@@ -69,7 +67,6 @@ class Parameter {
   std::function<void(const Value&)> put_;
   std::function<Value()> default_rule_;
   std::function<Range()> slider_rule_;
-  std::function<bool()> showing_rule_;
   std::string text_form_;
   Value default_;
   std::optional<double> cpu_size_;
@@ -104,6 +101,11 @@ class Parameters {
         [&member](std::size_t index) { member = static_cast<Enum>(index); }, std::move(choices), std::move(help));
   }
 
+  /// For those that at times have no effect, such as a built-in input's size once a file is open. They keep their
+  /// values.
+  void hide_while(const std::function<bool()>& rule, const std::vector<std::string>& names);
+  [[nodiscard]] bool is_hidden(const Parameter& parameter) const;
+
   /// The one validating setter. Throws InputError, changing nothing, for an unknown name or a bad value.
   void set(std::string_view name, const Value& value);
   void set(const Setting& setting);
@@ -137,6 +139,7 @@ class Parameters {
 
   std::deque<Parameter> parameters_;  // add() hands out references, which a vector would invalidate
   bool uses_cpu_sizes_ = false;
+  std::map<std::string, std::function<bool()>> hiding_rules_;  // not in Parameter, whose size compiled plugins know
 };
 
 }  // namespace kernelscope

@@ -54,11 +54,11 @@ void draw_about(const Runner& runner) {
 
 void draw_parameters(const Parameters& parameters, Commands& commands) {
   for (const Parameter& parameter : parameters.all()) {
-    if (parameter.is_shown() && !parameter.is_view) draw_parameter(parameter, commands);
+    if (!parameter.is_view && !parameters.is_hidden(parameter)) draw_parameter(parameter, commands);
   }
   if (!ImGui::TreeNodeEx("View", ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth)) return;
   for (const Parameter& parameter : parameters.all()) {
-    if (parameter.is_shown() && parameter.is_view) draw_parameter(parameter, commands);
+    if (parameter.is_view && !parameters.is_hidden(parameter)) draw_parameter(parameter, commands);
   }
 }
 

@@ -11,7 +11,7 @@ std::vector<std::string> hidden_in(const kernelscope::Setup& setup) {
   Runner runner(find_demo(setup.demo), std::make_unique<DeviceStorage>(Device::cpu()), setup, Sizes::kToSuitDevice);
   std::vector<std::string> names;
   for (const Parameter& parameter : runner.parameters().all()) {
-    if (!parameter.is_shown()) names.push_back(parameter.name);
+    if (runner.parameters().is_hidden(parameter)) names.push_back(parameter.name);
   }
   return names;
 }

@@ -81,9 +81,8 @@ class Align final : public JobDemo {
     parameters.add("mismatch", scoring.mismatch, {-kLargestScore, 0}, "Of any other two");
     parameters.add("gap-open", scoring.gap_open, {0, 10'000}, "What a gap costs, besides its bases").logarithmic();
     parameters.add("gap-extend", scoring.gap_extend, {0, 10'000}, "What each of its bases costs").logarithmic();
-    parameters.add("length", settings_.length, {1, 1 << 26}, "Of the two built-in sequences")
-        .logarithmic()
-        .shown_if([this] { return !files_.a; });
+    parameters.add("length", settings_.length, {1, 1 << 26}, "Of the two built-in sequences").logarithmic();
+    parameters.hide_while([this] { return files_.a != nullptr; }, {"length"});
   }
 
   [[nodiscard]] bool is_stale(const Frame& frame) const override {

@@ -84,13 +84,11 @@ class Reduce final : public JobDemo {
 
   void declare_job(Parameters& parameters) override {
     parameters.add("op", settings_.op, {kOpNames.begin(), kOpNames.end()}, "Any NaN makes the result NaN");
-    const auto is_built_in = [this] { return !file_input_; };
     parameters.add("count", settings_.count, {0, kMostValues}, "How many values, unless a file gives them")
         .logarithmic()
-        .on_cpu(1 << 22)
-        .shown_if(is_built_in);
-    parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()}, "Of those; sums have 64 bits")
-        .shown_if(is_built_in);
+        .on_cpu(1 << 22);
+    parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()}, "Of those; sums have 64 bits");
+    parameters.hide_while([this] { return file_input_ != nullptr; }, {"count", "type"});
   }
 
   [[nodiscard]] bool is_stale(const Frame& frame) const override {

@@ -73,18 +73,15 @@ class Sort final : public JobDemo {
   }
 
   void declare_job(Parameters& parameters) override {
-    const auto is_built_in = [this] { return !file_keys_; };
     parameters.add("count", settings_.count, {0, kMostPairs}, "How many pairs, unless a file gives the keys")
-        .logarithmic()
-        .shown_if(is_built_in);
-    parameters
-        .add("keys", settings_.keys, {"small", "int32", "float64"},
-             "Random ones: below 65,536, of any 32 bits, or doubles")
-        .shown_if(is_built_in);
+        .logarithmic();
+    parameters.add("keys", settings_.keys, {"small", "int32", "float64"},
+                   "Random ones: below 65,536, of any 32 bits, or doubles");
     parameters.add("direction", settings_.direction, {"up", "down"},
                    "Either way, equal keys keep their order and NaN comes last");
     parameters.add("write", written_, {"keys", "values"},
                    "What --output holds; a value is its key's index in the input");
+    parameters.hide_while([this] { return file_keys_ != nullptr; }, {"count", "keys"});
   }
 
   [[nodiscard]] bool is_stale(const Frame& frame) const override {

@@ -44,19 +44,17 @@ class RayTracer final : public Demo {
     parameters.add("samples", samples_, {1, 4096}, "Paths a pixel a frame; a window traces fewer to stay lively")
         .logarithmic()
         .on_cpu(kDefaultSamplesOnCpu);
-    const auto is_built_in = [this] { return !is_file(); };
     parameters
         .add("light", settings_.lamp.position, kLightRange, "Centre of a built-in scene's lamp; shift-drag moves it")
-        .default_from([this] { return widen(staging().lamp.position); })
-        .shown_if(is_built_in);
+        .default_from([this] { return widen(staging().lamp.position); });
     parameters.add_color("light-color", settings_.lamp.color, {0, 100}, "Of the lamp; 1 is its usual brightness")
-        .default_from([this] { return widen(staging().lamp.color); })
-        .shown_if(is_built_in);
+        .default_from([this] { return widen(staging().lamp.color); });
     parameters.add("exposure", exposure_, {-10, 10}, "Stops of brightness before tone mapping");
     parameters.add("sampling", settings_.sampling, {"both", "lights", "materials"},
                    "How paths find light; all three give one picture in the end");
     parameters.add("view", view_, {"picture", "steps"},
                    "Or a heat map of the nodes and shapes that each camera ray tests");
+    parameters.hide_while([this] { return is_file(); }, {"light", "light-color"});
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override { return camera_of(staging()); }

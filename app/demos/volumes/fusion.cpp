@@ -30,19 +30,13 @@ class Fusion final : public Demo {
                    "From the field's gradient, or from the depth map");
     parameters.add("voxel", style_.voxel_size, {widen(kSmallestVoxel), 0.25}, "A voxel's side, in metres")
         .logarithmic();
-    const auto is_built_in = [this] { return footage_.is_built_in(); };
-    parameters
-        .add("noise", footage_.sensor.noise, {0, 0.01},
-             "Built-in sensor: metres at 1 m, growing with the depth's square")
-        .shown_if(is_built_in);
-    parameters.add("pixels", footage_.sensor.width, {4, 2048}, "Built-in sensor: its width")
-        .logarithmic()
-        .on_cpu(256)
-        .shown_if(is_built_in);
+    parameters.add("noise", footage_.sensor.noise, {0, 0.01},
+                   "Built-in sensor: metres at 1 m, growing with the depth's square");
+    parameters.add("pixels", footage_.sensor.width, {4, 2048}, "Built-in sensor: its width").logarithmic().on_cpu(256);
     parameters.add("shots", footage_.sensor.shots, {1, 10'000}, "Built-in sensor: frames to its circle")
         .logarithmic()
-        .on_cpu(90)
-        .shown_if(is_built_in);
+        .on_cpu(90);
+    parameters.hide_while([this] { return !footage_.is_built_in(); }, {"noise", "pixels", "shots"});
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override { return footage_.home(); }

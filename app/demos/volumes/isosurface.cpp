@@ -58,15 +58,11 @@ class Isosurface final : public Demo {
         .slider_from([this] {
           return source_ == Source::kFile ? Range{volume_.lowest, volume_.highest} : Range{-kIsoReach, kIsoReach};
         });
-    const auto is_built_in = [this] { return source_ != Source::kFile; };
     parameters.add("resolution", resolution_, {2, 1024}, "Samples along the side of a built-in field")
         .logarithmic()
-        .on_cpu(56)
-        .shown_if(is_built_in);
-    parameters.add("octaves", octaves_, {1, 9}, "Layers of noise in the terrain and the caves")
-        .on_cpu(4)
-        .shown_if(is_built_in);
-    parameters.add("speed", speed_, {0, 2}, "Of the flight, in sides a second").shown_if(is_built_in);
+        .on_cpu(56);
+    parameters.add("octaves", octaves_, {1, 9}, "Layers of noise in the terrain and the caves").on_cpu(4);
+    parameters.add("speed", speed_, {0, 2}, "Of the flight, in sides a second");
     parameters.add_text(
         "dims", dims_, "XxYxZ",
         [](std::string_view text) {
@@ -80,6 +76,7 @@ class Isosurface final : public Demo {
     parameters.add("spacing", spacing_, {1e-6, 1e6},
                    "The size of a voxel of a file or the sphere, and of any saved mesh");
     parameters.add("up", up_, {"y", "z"}, "Which of a file's axes is drawn upright").view();
+    parameters.hide_while([this] { return source_ == Source::kFile; }, {"resolution", "octaves", "speed"});
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {
