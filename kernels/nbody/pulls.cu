@@ -1,7 +1,5 @@
 #include "kernels/nbody/pulls.h"
 
-#include <utility>
-
 #include "kernels/runtime/for_each.h"
 
 namespace kernelscope::nbody {
@@ -11,13 +9,17 @@ namespace {
 template <typename Real>
 struct PullOnBody {
   PullJob<Real> job;
-  std::int64_t first, end;
+  int first, end;
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
+    const auto self = static_cast<int>(index);
     const Vec3<Real> position = job.bodies[index].xyz();
     Vec4<Real> sum{};
-    for (std::int64_t other = first; other < end; ++other) {
-      if (std::cmp_not_equal(other, index)) sum += pull_of(job.bodies[other], position, job.softening_squared);
+    for (int other = first; other < end; ++other) {
+      Vec4<Real> body = job.bodies[other];
+      // Not a branch around the pull, which would keep the next bodies from being loaded early.
+      body.w = other == self ? 0 : body.w;
+      sum += pull_of(body, position, job.softening_squared);
     }
     job.pulls[index] += sum;
   }
@@ -28,8 +30,9 @@ struct PullOnBody {
 template <typename Real>
 void add_pulls(Device device, Kernel kernel, const PullJob<Real>& job, Share share) {
   if (kernel == Kernel::kSimple) {
-    for_each(device, "nbody pulls", job.count,
-             PullOnBody<Real>{job, share.first_of(job.count), share.end_of(job.count)});
+    for_each(
+        device, "nbody pulls", job.count,
+        PullOnBody<Real>{job, static_cast<int>(share.first_of(job.count)), static_cast<int>(share.end_of(job.count))});
   } else if (!device.is_gpu()) {
     add_pulls_on_cpu(job, share);
   } else if constexpr (kBuiltWithCuda) {
