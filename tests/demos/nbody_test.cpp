@@ -104,6 +104,38 @@ TEST_P(NBody, TwinsPartFromOneStartAndKeepStepInAWindow) {
   EXPECT_EQ(readout(*sliced, "parting"), after_one);
 }
 
+TEST_P(NBody, TwinsKeepToTheirOwnHalvesOfTheView) {
+  constexpr int kCount = 100;
+  // From this near, each system is wider than its half.
+  const auto runner = start({.demo = "nbody",
+                             .settings = {{"model", "plummer"},
+                                          {"bodies", std::to_string(kCount)},
+                                          {"compare", "on"},
+                                          {"steps", "400"},
+                                          {"eye", "0,0,2"}}});
+  runner->step(kView, 0);
+  EXPECT_TRUE(is_verified(*runner, Checks::Coverage::kEveryElement));
+
+  const std::vector<Vec4f> points = runner->canvas().read<Vec4f>(LayerKind::kPoints);
+  const std::vector<LineSegment> lines = runner->canvas().read<LineSegment>(LayerKind::kLines);
+  ASSERT_EQ(points.size(), 2 * kCount);
+  for (const auto& [system, side] : {std::pair{0UL, -1.0F}, std::pair{1UL, 1.0F}}) {
+    int hidden = 0;
+    for (const Vec4f& point : std::span(points).subspan(system * kCount, kCount)) {
+      EXPECT_GE(point.x * side, 0);
+      hidden += point.xyz() == Vec3f{0, 0, 2};
+    }
+    EXPECT_THAT(hidden, testing::AllOf(testing::Gt(0), testing::Lt(kCount / 2)));
+    int cut = 0;
+    for (const auto& [from, to] : std::span(lines).subspan(system * lines.size() / 2, lines.size() / 2)) {
+      const float nearest = std::min(from.position.x * side, to.position.x * side);
+      EXPECT_GT(nearest, -1e-6);
+      cut += from.light.a > 0 && nearest < 1e-6;
+    }
+    EXPECT_GT(cut, 0);
+  }
+}
+
 TEST_P(NBody, ATrailFollowsItsBodyThroughAFramesSteps) {
   for (const Kernel kernel : {Kernel::kTuned, Kernel::kSimple}) {
     const auto runner = start({.demo = "nbody", .settings = {{"bodies", "3"}, {"steps", "40"}}});

@@ -216,13 +216,20 @@ double quantile(std::vector<double> values, double share) {
   return *nth;
 }
 
-void check_points(const Simulation& simulation, const Look& look, const std::vector<Vec4f>& points, Checks& checks) {
+void check_points(const Simulation& simulation, const Look& look, const std::optional<HalfView>& half,
+                  const std::vector<Vec4f>& points, Checks& checks) {
   constexpr std::size_t kAffordablePoints = 100'000;
   const std::vector<Body> bodies = simulation.bodies();
   Comparison comparison{.shape = {bodies.size(), 4}};
   for (const std::size_t i : checks.pick(bodies.size(), kAffordablePoints)) {
     const Vec4f point = points.at(i);
-    const Vec3f expected = (bodies[i].position * look.scale).as<float>() + look.shift;
+    Vec3f expected = (bodies[i].position * look.scale).as<float>() + look.shift;
+    if (half) {
+      const float depth = half->depth_of(expected);
+      // Rounding decides on the edge itself.
+      const bool is_on_edge = std::abs(depth) < 1e-6F * length(expected - half->eye);
+      if (is_on_edge ? point.xyz() == half->eye : depth < 0) expected = half->eye;
+    }
     comparison.add(point.x, expected.x);
     comparison.add(point.y, expected.y);
     comparison.add(point.z, expected.z);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/core/demo.h"
+#include "kernels/nbody/half_view.h"
 #include "kernels/nbody/simulation.h"
 
 namespace kernelscope::nbody {
@@ -15,7 +16,8 @@ enum class Rigour : std::uint8_t { kPlainRatio, kSparingBalanced };
 /// A direct sum is held to rounding, and a tree to the error that its theta stands for.
 void check_forces(const Simulation& simulation, Kernel kernel, Precision precision, const Physics& physics,
                   Checks& checks, const std::string& name = "forces", Rigour rigour = Rigour::kSparingBalanced);
-void check_points(const Simulation& simulation, const Look& look, const std::vector<Vec4f>& points, Checks& checks);
+void check_points(const Simulation& simulation, const Look& look, const std::optional<HalfView>& half,
+                  const std::vector<Vec4f>& points, Checks& checks);
 /// Steps against the reference, awkward systems, a Kepler orbit, and the conservation of momentum and energy.
 void check_dynamics(Precision precision, Trials& trials);
 

@@ -37,6 +37,17 @@ struct Start {
   }
 };
 
+/// Takes some from the panel, though not from the JSON, as a taller card would cover the twin on the right.
+void make_room_for_twin(Readouts& readouts, const Frame& frame) {
+  for (Readout& readout : readouts) {
+    for (const char* key : {"bodies", "interactions_per_second", "gflops", "energy"}) {
+      if (readout.key == key) readout.label.clear();
+    }
+  }
+  // A plot shows even with no label, and a window writes no JSON.
+  if (frame.is_paced()) std::erase_if(readouts, [](const Readout& readout) { return readout.key == "energy_drifts"; });
+}
+
 class NBody final : public Demo {
  public:
   void declare(Parameters& parameters) override {
@@ -76,6 +87,7 @@ class NBody final : public Demo {
     parameters.add("trails", shows_trails_, "Draws the paths of up to 128 bodies").view();
     parameters.add("brightness", glow_.brightness, {0.01, 100}, "Of the points").logarithmic().view();
     parameters.add("bloom", glow_.bloom, {0, 8}, "Of the glow around them").view();
+    parameters.hide_while([this] { return is_file(); }, {"bodies"});
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {
@@ -158,6 +170,7 @@ class NBody final : public Demo {
     energy_.add_to(readouts);
     if (!twin_) return readouts;
     twin_->measure(*simulation_);
+    make_room_for_twin(readouts, frame);
     twin_->add_to(readouts);
     return readouts;
   }
@@ -171,7 +184,8 @@ class NBody final : public Demo {
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
     if (!simulation_) return;
     check_forces(*simulation_, running_.kernel, running_.precision, running_.physics, checks);
-    check_points(*simulation_, look_for(frame, false), canvas.read<Vec4f>(LayerKind::kPoints), checks);
+    check_points(*simulation_, look_for(frame, false), half_for(frame, false), canvas.read<Vec4f>(LayerKind::kPoints),
+                 checks);
   }
 
   void autotest(Trials& trials) override { run_trials(trials); }
@@ -194,6 +208,7 @@ class NBody final : public Demo {
   [[nodiscard]] bool is_file() const { return start_.source == Source::kFile; }
   [[nodiscard]] bool is_large_table() const { return file_.tipsy.empty() && count() > kMostInSmallSystem; }
   [[nodiscard]] bool is_fp32() const { return precision_ == Precision::kFp32; }
+  [[nodiscard]] bool is_on_right(bool is_twin) const { return is_twin == is_fp32(); }
   [[nodiscard]] int count() const {
     return is_file() ? std::max(static_cast<int>(file_.bodies.size()), 1) : start_.bodies;
   }
@@ -228,7 +243,11 @@ class NBody final : public Demo {
 
   [[nodiscard]] Look look_for(const Frame& frame, bool is_twin) const {
     const Look look = is_file() ? nbody::look_for(extent_, coloring_) : Look{coloring_};
-    return twin_ ? in_half_of_view(look, frame, is_twin == is_fp32()) : look;
+    return twin_ ? in_half_of_view(look, frame, is_on_right(is_twin)) : look;
+  }
+
+  [[nodiscard]] std::optional<HalfView> half_for(const Frame& frame, bool is_twin) const {
+    return twin_ ? std::optional(half_of_view(frame.camera, is_on_right(is_twin))) : std::nullopt;
   }
 
   void draw(const Frame& frame, Canvas& canvas) {
@@ -237,14 +256,21 @@ class NBody final : public Demo {
     const int trail_lines = has_trails() ? kTrailLength * count() : 0;
     const int cell_lines = shows_cells_ && running_.physics.solver == Solver::kTree ? kCellLines : 0;
     const int each = trail_lines + cell_lines;
+    const int all_lines = twin_ ? (2 * each) + 1 : each;
     const std::span<Vec4f> points = canvas.points(systems * count(), glow_);
-    const std::span<LineSegment> lines = each > 0 ? canvas.lines(systems * each) : std::span<LineSegment>();
+    const std::span<LineSegment> lines = all_lines > 0 ? canvas.lines(all_lines) : std::span<LineSegment>();
+    if (twin_) {
+      const LineSegment divider = divider_for(frame.camera);
+      copy_bytes(frame.device, &lines.back(), &divider, sizeof divider);
+    }
     for_both([&](Simulation& simulation, bool is_twin) {
       const Look look = look_for(frame, is_twin);
-      const std::span<LineSegment> own = lines.subspan(is_twin ? each : 0, each);
-      simulation.paint(look, points.subspan(is_twin ? count() : 0, count()));
-      simulation.paint_trails(look, own.first(trail_lines));
-      if (cell_lines > 0) simulation.paint_cells(look, own.last(cell_lines));
+      const std::span<Vec4f> own_points = points.subspan(is_twin ? count() : 0, count());
+      const std::span<LineSegment> own_lines = lines.subspan(is_twin ? each : 0, each);
+      simulation.paint(look, own_points);
+      simulation.paint_trails(look, own_lines.first(trail_lines));
+      if (cell_lines > 0) simulation.paint_cells(look, own_lines.last(cell_lines));
+      if (const auto half = half_for(frame, is_twin)) keep_within(frame.device, *half, own_points, own_lines);
     });
   }
 

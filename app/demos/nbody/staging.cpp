@@ -21,6 +21,16 @@ Camera camera_for(const Extent& extent) {
 
 Look look_for(const Extent& extent, Coloring coloring) { return {coloring, extent.speed, drawn_scale(extent)}; }
 
+HalfView half_of_view(const Camera& camera, bool is_right) {
+  return {camera.eye, camera.axes().right * (is_right ? 1.0F : -1.0F)};
+}
+
+LineSegment divider_for(const Camera& camera) {
+  constexpr Rgba8 kLight{120, 140, 180, 40};
+  const Vec3f to_top = camera.axes().up * (length(camera.eye - camera.target) * camera.half_height());
+  return {{camera.target - to_top, kLight}, {camera.target + to_top, kLight}};
+}
+
 Look in_half_of_view(Look look, const Frame& frame, bool is_right) {
   const Camera& camera = frame.camera;
   const float quarter = length(camera.eye - camera.target) * camera.half_height() *

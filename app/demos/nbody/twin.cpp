@@ -46,8 +46,7 @@ void Twin::measure(Simulation& leader) {
 }
 
 void Twin::add_to(Readouts& readouts) const {
-  readouts.insert(readouts.end(), {{"", "", "fp32 is on the left and fp64 on the right."},
-                                   {"parting", "Distance apart, RMS", distance_}});
+  readouts.insert(readouts.end(), {{"", "", "fp32 left, fp64 right"}, {"parting", "Distance apart, RMS", distance_}});
   if (history_.empty()) return;
   const auto [low, high] = std::ranges::minmax(history_);
   std::vector<float> decades;
