@@ -5,21 +5,24 @@
 namespace kernelscope::nbody {
 namespace {
 
-struct HidePoint {
+struct MovePoint {
   HalfView half;
   Vec4f* points;
 
   KS_HOST_DEVICE void operator()(std::size_t i) const {
-    if (half.depth_of(points[i].xyz()) < 0) points[i] = with_w(half.eye, points[i].w);
+    const Vec3f position = half.moved(points[i].xyz());
+    points[i] = with_w(half.depth_of(position) < 0 ? half.eye : position, points[i].w);
   }
 };
 
-struct CutLine {
+struct MoveLine {
   HalfView half;
   LineSegment* lines;
 
   KS_HOST_DEVICE void operator()(std::size_t i) const {
     LineSegment& line = lines[i];
+    line.from.position = half.moved(line.from.position);
+    line.to.position = half.moved(line.to.position);
     const float from = half.depth_of(line.from.position);
     const float to = half.depth_of(line.to.position);
     if (from < 0 && to < 0) {
@@ -32,9 +35,9 @@ struct CutLine {
 
 }  // namespace
 
-void keep_within(Device device, HalfView half, std::span<Vec4f> points, std::span<LineSegment> lines) {
-  for_each(device, "nbody hide points", points.size(), HidePoint{half, points.data()});
-  for_each(device, "nbody cut lines", lines.size(), CutLine{half, lines.data()});
+void move_into(Device device, HalfView half, std::span<Vec4f> points, std::span<LineSegment> lines) {
+  for_each(device, "nbody move points", points.size(), MovePoint{half, points.data()});
+  for_each(device, "nbody move lines", lines.size(), MoveLine{half, lines.data()});
 }
 
 }  // namespace kernelscope::nbody

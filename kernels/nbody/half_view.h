@@ -11,13 +11,18 @@ namespace kernelscope::nbody {
 /// One side of a plane through the eye, which is seen edge on.
 struct HalfView {
   Vec3f eye;
-  Vec3f inward;  // a unit vector
+  Vec3f forward, inward;  // unit vectors
+  float slide;            // from the view's middle to the half's, one unit ahead
 
+  /// A shear, which moves the picture. A plain shift would show each half from its own angle, and so unlike the other.
+  [[nodiscard]] KS_HOST_DEVICE Vec3f moved(Vec3f position) const {
+    return position + (inward * (slide * dot(position - eye, forward)));
+  }
   /// Below 0 in the other half.
   [[nodiscard]] KS_HOST_DEVICE float depth_of(Vec3f position) const { return dot(position - eye, inward); }
 };
 
-/// Cuts `lines` at the edge, and moves the `points` beyond it to the eye, where nothing is drawn.
-void keep_within(Device device, HalfView half, std::span<Vec4f> points, std::span<LineSegment> lines);
+/// Lines are cut at its edge, and points beyond that go to the eye, where nothing is drawn.
+void move_into(Device device, HalfView half, std::span<Vec4f> points, std::span<LineSegment> lines);
 
 }  // namespace kernelscope::nbody

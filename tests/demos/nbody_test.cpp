@@ -136,6 +136,25 @@ TEST_P(NBody, TwinsKeepToTheirOwnHalvesOfTheView) {
   }
 }
 
+TEST_P(NBody, TwinsInOneStateMakeOnePictureInEachHalf) {
+  constexpr int kCount = 50;
+  const auto runner =
+      start({.demo = "nbody", .settings = {{"bodies", std::to_string(kCount)}, {"compare", "on"}, {"eye", "9,20,14"}}});
+  runner->step(kView, 0, /*paused=*/true);
+  const Camera camera = runner->frame().camera;
+  const auto on_screen = [&](Vec4f point, Vec3f axis) {
+    const Vec3f seen = point.xyz() - camera.eye;
+    return dot(seen, axis) / (dot(seen, camera.axes().forward) * camera.half_height());
+  };
+  const std::vector<Vec4f> points = runner->canvas().read<Vec4f>(LayerKind::kPoints);
+  const auto [right, up, forward] = camera.axes();
+  for (int i = 0; i < kCount; ++i) {
+    // The view is square, and so 2 wide.
+    EXPECT_NEAR(on_screen(points.at(kCount + i), right) - on_screen(points.at(i), right), 1, 1e-5);
+    EXPECT_NEAR(on_screen(points.at(kCount + i), up), on_screen(points.at(i), up), 1e-5);
+  }
+}
+
 TEST_P(NBody, ATrailFollowsItsBodyThroughAFramesSteps) {
   for (const Kernel kernel : {Kernel::kTuned, Kernel::kSimple}) {
     const auto runner = start({.demo = "nbody", .settings = {{"bodies", "3"}, {"steps", "40"}}});

@@ -219,23 +219,24 @@ double quantile(std::vector<double> values, double share) {
 void check_points(const Simulation& simulation, const Look& look, const std::optional<HalfView>& half,
                   const std::vector<Vec4f>& points, Checks& checks) {
   constexpr std::size_t kAffordablePoints = 100'000;
+  constexpr double kShearRounding = 1e-5;  // a GPU fuses its products and sums
   const std::vector<Body> bodies = simulation.bodies();
   Comparison comparison{.shape = {bodies.size(), 4}};
   for (const std::size_t i : checks.pick(bodies.size(), kAffordablePoints)) {
     const Vec4f point = points.at(i);
     Vec3f expected = (bodies[i].position * look.scale).as<float>() + look.shift;
+    double scale = 1;
     if (half) {
+      expected = half->moved(expected);
+      scale = length(expected.as<double>()) + length(half->eye.as<double>()) + length(look.shift.as<double>());
       const float depth = half->depth_of(expected);
       // Rounding decides on the edge itself.
-      const bool is_on_edge = std::abs(depth) < 1e-6F * length(expected - half->eye);
-      if (is_on_edge ? point.xyz() == half->eye : depth < 0) expected = half->eye;
+      if (std::abs(depth) < kShearRounding * scale ? point.xyz() == half->eye : depth < 0) expected = half->eye;
     }
-    comparison.add(point.x, expected.x);
-    comparison.add(point.y, expected.y);
-    comparison.add(point.z, expected.z);
+    add_vector(comparison, point.xyz().as<double>() / scale, expected.as<double>() / scale);
     comparison.add(point.w, std::clamp(point.w, 0.0F, 1.0F));
   }
-  checks.compare("points", std::move(comparison), 0);
+  checks.compare("points", std::move(comparison), half ? kShearRounding : 0);
 }
 
 void check_dynamics(Precision precision, Trials& trials) {

@@ -184,8 +184,7 @@ class NBody final : public Demo {
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
     if (!simulation_) return;
     check_forces(*simulation_, running_.kernel, running_.precision, running_.physics, checks);
-    check_points(*simulation_, look_for(frame, false), half_for(frame, false), canvas.read<Vec4f>(LayerKind::kPoints),
-                 checks);
+    check_points(*simulation_, look_for(frame), half_for(frame, false), canvas.read<Vec4f>(LayerKind::kPoints), checks);
   }
 
   void autotest(Trials& trials) override { run_trials(trials); }
@@ -208,7 +207,6 @@ class NBody final : public Demo {
   [[nodiscard]] bool is_file() const { return start_.source == Source::kFile; }
   [[nodiscard]] bool is_large_table() const { return file_.tipsy.empty() && count() > kMostInSmallSystem; }
   [[nodiscard]] bool is_fp32() const { return precision_ == Precision::kFp32; }
-  [[nodiscard]] bool is_on_right(bool is_twin) const { return is_twin == is_fp32(); }
   [[nodiscard]] int count() const {
     return is_file() ? std::max(static_cast<int>(file_.bodies.size()), 1) : start_.bodies;
   }
@@ -241,13 +239,13 @@ class NBody final : public Demo {
     for (const double energy : simulation_->take_energies()) energy_.record(energy);
   }
 
-  [[nodiscard]] Look look_for(const Frame& frame, bool is_twin) const {
+  [[nodiscard]] Look look_for(const Frame& frame) const {
     const Look look = is_file() ? nbody::look_for(extent_, coloring_) : Look{coloring_};
-    return twin_ ? in_half_of_view(look, frame, is_on_right(is_twin)) : look;
+    return twin_ ? at_half_size(look, frame.camera) : look;
   }
 
   [[nodiscard]] std::optional<HalfView> half_for(const Frame& frame, bool is_twin) const {
-    return twin_ ? std::optional(half_of_view(frame.camera, is_on_right(is_twin))) : std::nullopt;
+    return twin_ ? std::optional(half_of_view(frame, is_twin == is_fp32())) : std::nullopt;
   }
 
   void draw(const Frame& frame, Canvas& canvas) {
@@ -263,14 +261,14 @@ class NBody final : public Demo {
       const LineSegment divider = divider_for(frame.camera);
       copy_bytes(frame.device, &lines.back(), &divider, sizeof divider);
     }
+    const Look look = look_for(frame);
     for_both([&](Simulation& simulation, bool is_twin) {
-      const Look look = look_for(frame, is_twin);
       const std::span<Vec4f> own_points = points.subspan(is_twin ? count() : 0, count());
       const std::span<LineSegment> own_lines = lines.subspan(is_twin ? each : 0, each);
       simulation.paint(look, own_points);
       simulation.paint_trails(look, own_lines.first(trail_lines));
       if (cell_lines > 0) simulation.paint_cells(look, own_lines.last(cell_lines));
-      if (const auto half = half_for(frame, is_twin)) keep_within(frame.device, *half, own_points, own_lines);
+      if (const auto half = half_for(frame, is_twin)) move_into(frame.device, *half, own_points, own_lines);
     });
   }
 

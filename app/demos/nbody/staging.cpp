@@ -21,8 +21,11 @@ Camera camera_for(const Extent& extent) {
 
 Look look_for(const Extent& extent, Coloring coloring) { return {coloring, extent.speed, drawn_scale(extent)}; }
 
-HalfView half_of_view(const Camera& camera, bool is_right) {
-  return {camera.eye, camera.axes().right * (is_right ? 1.0F : -1.0F)};
+HalfView half_of_view(const Frame& frame, bool is_right) {
+  const CameraAxes axes = frame.camera.axes();
+  const float half_width =
+      frame.camera.half_height() * static_cast<float>(frame.size.width) / static_cast<float>(frame.size.height);
+  return {frame.camera.eye, axes.forward, axes.right * (is_right ? 1.0F : -1.0F), half_width / 2};
 }
 
 LineSegment divider_for(const Camera& camera) {
@@ -31,12 +34,9 @@ LineSegment divider_for(const Camera& camera) {
   return {{camera.target - to_top, kLight}, {camera.target + to_top, kLight}};
 }
 
-Look in_half_of_view(Look look, const Frame& frame, bool is_right) {
-  const Camera& camera = frame.camera;
-  const float quarter = length(camera.eye - camera.target) * camera.half_height() *
-                        static_cast<float>(frame.size.width) / static_cast<float>(2 * frame.size.height);
+Look at_half_size(Look look, const Camera& camera) {
   look.scale /= 2;
-  look.shift = (camera.target / 2.0F) + (camera.axes().right * (is_right ? quarter : -quarter));
+  look.shift = camera.target / 2.0F;
   return look;
 }
 

@@ -14,10 +14,10 @@ inline constexpr Vec3f kUsualEye{0, 7.4F, 7.2F};
 Camera camera_for(const Extent& extent);
 Look look_for(const Extent& extent, Coloring coloring);
 
-HalfView half_of_view(const Camera& camera, bool is_right);
+HalfView half_of_view(const Frame& frame, bool is_right);
 /// A line down the middle of the view.
 LineSegment divider_for(const Camera& camera);
-/// At half the size, around the middle of that half.
-Look in_half_of_view(Look look, const Frame& frame, bool is_right);
+/// Around the camera's target.
+Look at_half_size(Look look, const Camera& camera);
 
 }  // namespace kernelscope::nbody
