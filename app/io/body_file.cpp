@@ -37,9 +37,8 @@ void require_few_rows(const std::filesystem::path& path, std::string_view start)
     if (all.ended() > kMostLines) throw PastLimit(fmt::format("has more than the limit of {} lines", kMostLines));
   }
   LineCount above;
-  // With a stand-in for the first row, as a byte order mark may share its line.
-  above.add(std::string(above_body_rows(start)) + "0");
-  require_few_bodies(all.filled() - std::min(above.filled() - 1, all.filled()));
+  above.add(above_body_rows(start));
+  require_few_bodies(all.filled() - std::min(above.filled(), all.filled()));
 }
 
 }  // namespace

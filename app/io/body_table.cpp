@@ -147,7 +147,9 @@ std::string_view above_body_rows(std::string_view text) {
   std::string_view rest = plain_text(text);
   std::size_t number = 0;
   std::optional<Line> header;
-  return text.substr(0, skip_to_rows(rest, number, header).text.data() - text.data());
+  const Line first = skip_to_rows(rest, number, header);
+  // A byte order mark is no line of its own.
+  return text.substr(0, first.number == 1 ? 0 : first.text.data() - text.data());
 }
 
 std::vector<nbody::Body> decode_body_table(std::string_view text) {
