@@ -190,6 +190,8 @@ void Parameters::set(const Setting& setting) {
   follow_defaults();
 }
 
+void Parameters::set(std::string_view name, const Value& value) { set(Setting{name, to_text(value)}); }
+
 void Parameters::hide_while(const std::function<bool()>& rule, const std::vector<std::string>& names) {
   for (const std::string& name : names) hiding_rules_[get(name).name] = rule;
 }
@@ -198,8 +200,6 @@ bool Parameters::is_hidden(const Parameter& parameter) const {
   const auto found = hiding_rules_.find(parameter.name);
   return found != hiding_rules_.end() && found->second();
 }
-
-void Parameters::set(std::string_view name, const Value& value) { set(Setting{name, to_text(value)}); }
 
 void Parameters::edit(std::string_view name, const Value& value) {
   following([&] { set(name, value); });

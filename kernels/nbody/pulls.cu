@@ -17,7 +17,7 @@ struct PullOnBody {
     Vec4<Real> sum{};
     for (int other = first; other < end; ++other) {
       Vec4<Real> body = job.bodies[other];
-      // Not a branch around the pull, which would keep the next bodies from being loaded early.
+      // A mass of 0 leaves the body itself out, with no branch in the loop.
       body.w = other == self ? 0 : body.w;
       sum += pull_of(body, position, job.softening_squared);
     }
