@@ -4,7 +4,7 @@ file(GLOB texts CONFIGURE_DEPENDS
 embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}")
 
 # All but main(), so that the tests can link it.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp demos/*/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
 add_library(kernelscope_app STATIC ${sources} "${embedded_source}")
 # None of this is hot, and full optimisation would double its time to compile.
 file(GLOB cold_sources core/*.cpp gl/*.cpp modes/*.cpp ui/*.cpp demos/live/*.cpp demos/compute/*.cpp demos/raytracer/*.cpp)
@@ -36,6 +36,11 @@ endif()
 
 add_executable(kernelscope main.cpp)
 target_link_libraries(kernelscope PRIVATE kernelscope_app)
+# main.cpp gives the reason. A plugin brings its own copy, so this one's symbols are hidden.
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libgomp.a OUTPUT_VARIABLE gomp OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND EXISTS "${gomp}")
+  target_link_options(kernelscope PRIVATE "LINKER:--whole-archive,${gomp},--no-whole-archive,--exclude-libs=libgomp.a,--as-needed")
+endif()
 # A plugin finds the host's functions in the program, so none may be left out.
 set_target_properties(kernelscope PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"

@@ -34,20 +34,20 @@ Camera Camera::orbited(float right, float down) const {
   const float pitch =
       std::clamp(std::atan2(arm.y, std::hypot(arm.x, arm.z)) + (down * kPi), -kSteepestPitch, kSteepestPitch);
   const Vec3f direction{std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw)};
-  return {.eye = target + (direction * length(arm)), .target = target, .fov = fov};
+  return {.eye = target + (direction * length(arm)), .target = target, .fov = fov, .origin = origin};
 }
 
 Camera Camera::panned(float right, float down) const {
   const float view_height = 2 * length(eye - target) * half_height();
   const CameraAxes frame = axes();
   const Vec3f shift = ((frame.up * down) - (frame.right * right)) * view_height;
-  return {.eye = eye + shift, .target = target + shift, .fov = fov};
+  return {.eye = eye + shift, .target = target + shift, .fov = fov, .origin = origin};
 }
 
 Camera Camera::zoomed(float factor) const {
   const float distance =
       std::clamp(length(eye - target) / factor, std::max(kNearest, kNearestShare * length(target)), kFarthest);
-  return {.eye = target - (axes().forward * distance), .target = target, .fov = fov};
+  return {.eye = target - (axes().forward * distance), .target = target, .fov = fov, .origin = origin};
 }
 
 Placement Framing::place(Size image, Size view) const {

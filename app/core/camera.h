@@ -16,6 +16,9 @@ struct Camera {
   Vec3f eye{0, 0, 1};
   Vec3f target;
   float fov = 40;  // vertical, in degrees
+  /// For a scene that lies too far from 0 for floats: `eye`, `target` and all that the demo draws are relative to this.
+  /// The user sees and types places with it added.
+  Vec3d origin{};
 
   /// Sound when looking straight up or down. Throws InputError if the eye is at the target.
   [[nodiscard]] CameraAxes axes() const;

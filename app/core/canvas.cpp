@@ -8,6 +8,7 @@
 namespace kernelscope {
 
 void Canvas::original(ImageView<const Rgba8> image, bool changed) {
+  if (!storage_->is_drawn()) return;
   const Layer wanted{image.size(), sizeof(Rgba8), padded_area<Rgba8>(image.size()) * sizeof(Rgba8)};
   layers_.at(index_of(LayerKind::kOriginal)) = wanted;
   // A layer that is not acquired is not uploaded again.

@@ -90,7 +90,8 @@ class Canvas {
   /// Between steps: what GL holds or, without GL, what the device holds. Images come without padding.
   template <typename T>
   [[nodiscard]] std::vector<T> read(LayerKind kind) const {
-    std::vector<T> elements(layer(kind).bytes / sizeof(T));
+    std::vector<T> elements = vector_with_capacity<T>(layer(kind).bytes / sizeof(T));
+    elements.resize(layer(kind).bytes / sizeof(T));
     storage_->read(kind, 0, std::as_writable_bytes(std::span(elements)));
     return without_padding(std::move(elements), layer(kind).size);
   }

@@ -4,9 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cctype>
 #include <cstdio>
 #include <iostream>
+#include <mutex>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -17,13 +20,13 @@ constexpr auto kRedrawInterval = std::chrono::milliseconds(200);
 constexpr int kBarWidth = 30;
 constexpr const char* kWipeLine = "\r\033[K";
 
-bool& is_bar_shown() {
-  static bool is_shown = false;
+std::atomic<bool>& is_bar_shown() {
+  static std::atomic<bool> is_shown = false;
   return is_shown;
 }
 
 void wipe_bar() {
-  if (std::exchange(is_bar_shown(), false)) std::cerr << kWipeLine;
+  if (is_bar_shown().exchange(false)) std::cerr << kWipeLine;
 }
 
 }  // namespace
@@ -33,6 +36,13 @@ void say(std::string_view message) {
   std::ranges::replace_if(line, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
   wipe_bar();
   std::cerr << "kernelscope: " + line + '\n';
+}
+
+void say_once(const std::string& message) {
+  static std::mutex mutex;
+  static std::set<std::string> said;
+  const std::scoped_lock lock(mutex);
+  if (said.insert(message).second) say(message);
 }
 
 void flush_output() {

@@ -7,8 +7,11 @@
 
 namespace kernelscope {
 
-/// Always one line, whatever a file's name in it holds.
+/// Always one line, whatever a file's name in it holds. Any thread may call it.
 void say(std::string_view message);
+
+/// The same, unless this run has said it before.
+void say_once(const std::string& message);
 
 /// Throws if anything that was printed on stdout could not be written.
 void flush_output();

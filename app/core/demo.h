@@ -104,7 +104,7 @@ struct DemoInfo {
   /// For files that are slow to read. A window calls it on another thread, and then load(), while it holds the result.
   std::shared_ptr<const void> (*preload)(const std::filesystem::path& file) = nullptr;
   /// Of the files that it opens; "/" is a folder, and "*" any file. A window gives a file that the present demo does
-  /// not list to the first demo that does.
+  /// not list to the demo that lists it earliest.
   std::vector<std::string> extensions{};
 };
 

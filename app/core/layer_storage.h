@@ -42,6 +42,8 @@ class LayerStorage {
   virtual void abandon() noexcept {}
   /// Between steps.
   virtual void read(LayerKind kind, std::size_t offset, std::span<std::byte> into) const = 0;
+  /// False for work that only stores its results.
+  [[nodiscard]] virtual bool is_drawn() const { return true; }
   /// The GL buffer that holds the layer; 0 without GL.
   [[nodiscard]] virtual unsigned gl_buffer(LayerKind /*kind*/) const { return 0; }
 
@@ -56,6 +58,7 @@ class DeviceStorage : public LayerStorage {
 
   std::byte* acquire(LayerKind kind, std::size_t bytes) override;
   void read(LayerKind kind, std::size_t offset, std::span<std::byte> into) const override;
+  [[nodiscard]] bool is_drawn() const override { return false; }
 
  protected:
   [[nodiscard]] std::span<const std::byte> memory(LayerKind kind) const { return buffers_.at(index_of(kind)).span(); }

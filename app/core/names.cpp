@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "app/io/text.h"
+#include "app/os/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {

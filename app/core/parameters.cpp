@@ -9,7 +9,7 @@
 #include "app/core/names.h"
 #include "app/core/option_table.h"
 #include "app/core/setup.h"
-#include "app/io/text.h"
+#include "app/os/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -128,6 +128,16 @@ Parameter& Parameters::add(std::string name, Vec3f& member, Range range, std::st
   return declare(
       std::move(name), Parameter::Type::kVector, range, std::move(help), [&member] { return widen(member); },
       [&member](const Value& value) { member = std::get<Vec3d>(value).as<float>(); });
+}
+
+Parameter& Parameters::add(std::string name, Vec3d& member, Range range, std::string help,
+                           std::function<void()> changed) {
+  return declare(
+      std::move(name), Parameter::Type::kVector, range, std::move(help), [&member] { return member; },
+      [&member, changed = std::move(changed)](const Value& value) {
+        member = std::get<Vec3d>(value);
+        changed();
+      });
 }
 
 Parameter& Parameters::add_color(std::string name, Vec3f& member, Range range, std::string help) {

@@ -85,6 +85,8 @@ class Parameters {
   Parameter& add(std::string name, bool& member, std::string help);
   /// `range` holds for each component.
   Parameter& add(std::string name, Vec3f& member, Range range, std::string help);
+  /// Calls `changed` after each change.
+  Parameter& add(std::string name, Vec3d& member, Range range, std::string help, std::function<void()> changed);
   Parameter& add_color(std::string name, Vec3f& member, Range range, std::string help);
   /// `range` holds for both ends.
   Parameter& add(std::string name, Range& member, Range range, std::string help);

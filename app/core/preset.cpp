@@ -3,17 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/core/json.h"
 #include "app/core/names.h"
-#include "app/io/file.h"
-#include "app/io/text.h"
+#include "app/os/file.h"
+#include "app/os/inputs.h"
+#include "app/os/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
 namespace {
 
-constexpr int kFormatVersion = 1;
+namespace fs = std::filesystem;
+
+constexpr int kFormatVersion = 2;
 constexpr std::size_t kLargestPreset = std::size_t{1} << 20U;
 
 std::string setting_text(const Json& value) {
@@ -38,12 +42,41 @@ void require_known_keys(const Json& preset) {
   }
 }
 
-Setup setup_of(const Json& preset, const std::filesystem::path& folder) {
+/// As it was typed if that leads to the file, and otherwise with the links among its folders followed.
+fs::path relative_to(const fs::path& folder, const fs::path& file) {
+  const fs::path whole = fs::absolute(file);
+  fs::path typed = whole.lexically_normal().lexically_relative(folder.lexically_normal());
+  if (resolved(folder / typed) == resolved(whole)) return typed;
+  return (resolved(whole.parent_path()) / whole.filename()).lexically_relative(resolved(folder));
+}
+
+bool names_file(const Parameter& parameter, const std::string& value) {
+  return !parameter.extension.empty() && extension_of(value) == parameter.extension;
+}
+
+/// In version 1 a parameter's path began at the working folder, so a file that is found there still wins.
+void locate_parameter_files(Setup& setup, int version, const fs::path& folder, std::span<const DemoInfo> demos) {
+  const auto demo = std::ranges::find(demos, lower_case(setup.demo), &DemoInfo::name);
+  if (demo == demos.end()) return;
+  Parameters parameters;
+  const std::unique_ptr<Demo> instance = demo->make();
+  instance->declare(parameters);
+  for (auto& [name, value] : setup.settings) {
+    const auto parameter = std::ranges::find(parameters.all(), name, &Parameter::name);
+    std::error_code ignored;
+    if (parameter != parameters.all().end() && names_file(*parameter, value) &&
+        (version > 1 || !fs::exists(value, ignored)))
+      value = folder / value;
+  }
+}
+
+Setup setup_of(const Json& preset, const fs::path& folder, std::span<const DemoInfo> demos) {
   if (!preset.contains("version") || !preset.contains("demo")) throw InputError("it needs a 'version' and a 'demo'");
   if (!preset.at("demo").is_string() || preset.at("demo").get<std::string>().empty())
     throw InputError("its 'demo' must be a demo's name");
-  if (preset.at("version") != kFormatVersion && preset.at("version") != std::to_string(kFormatVersion)) {
-    throw InputError(fmt::format("its format version is {}, and this kernelscope reads version {}",
+  const double number = number_from<double>(setting_text(preset.at("version"))).value_or(0);
+  if (!(number >= 1 && number <= kFormatVersion) || number != std::floor(number)) {
+    throw InputError(fmt::format("its format version is {}, and this kernelscope reads versions 1 to {}",
                                  preset.at("version").dump(), kFormatVersion));
   }
   require_known_keys(preset);
@@ -63,34 +96,37 @@ Setup setup_of(const Json& preset, const std::filesystem::path& folder) {
                                   setting_text(entry.value()));
     }
   }
+  locate_parameter_files(setup, static_cast<int>(number), folder, demos);
   return setup;
 }
 
 }  // namespace
 
-void save_preset(const std::filesystem::path& path, const Runner& runner) {
+void save_preset(const std::filesystem::path& path, const Runner& runner, Consent consent) {
+  const fs::path folder = fs::absolute(path).parent_path();
   const Setup setup = runner.setup();
   Json preset{{"version", kFormatVersion}, {"demo", setup.demo},           {"seed", setup.seed},
               {"files", Json::array()},    {"parameters", Json::object()}, {"camera", Json::object()}};
-  for (const std::filesystem::path& file : setup.files) preset["files"].push_back(std::filesystem::absolute(file));
+  for (const std::filesystem::path& file : setup.files) preset["files"].push_back(relative_to(folder, file));
   for (const Parameter& parameter : runner.parameters().all()) {
     const char* group = parameter.is_view ? "camera" : "parameters";
-    preset[is_own(parameter.name) ? "set" : group][std::string(bare_name(parameter.name))] =
-        json_of(parameter, parameter.value());
+    Value value = parameter.value();
+    if (names_file(parameter, to_text(value))) value = relative_to(folder, to_text(value)).string();
+    preset[is_own(parameter.name) ? "set" : group][std::string(bare_name(parameter.name))] = json_of(parameter, value);
   }
-  if (!setup.kernel.input.empty()) preset["input"] = std::filesystem::absolute(setup.kernel.input);
+  if (!setup.kernel.input.empty()) preset["input"] = relative_to(folder, setup.kernel.input);
   if (!setup.kernel.defines.empty()) preset["defines"] = setup.kernel.defines;
   if (setup.kernel.fast_math) preset["fast-math"] = true;
-  write_file(path, text_of(preset));
+  write_file(path, text_of(preset), consent);
 }
 
-Setup load_preset(const std::filesystem::path& path) {
+Setup load_preset(const std::filesystem::path& path, std::span<const DemoInfo> demos) {
   const std::string text = read_file(path, kLargestPreset);
   const auto refusal = [&](std::string_view why) {
     return InputError(fmt::format("cannot read the preset '{}': {}", path.string(), why));
   };
   try {
-    return setup_of(with_lower_case_keys(parse_json(text)), path.parent_path());
+    return setup_of(with_lower_case_keys(parse_json(text)), path.parent_path(), demos);
   } catch (const Json::exception& error) {
     throw refusal(reason_in(error));
   } catch (const InputError& error) {

@@ -41,7 +41,6 @@ Runner::Runner(const DemoInfo& info, std::unique_ptr<LayerStorage> storage, cons
   } else if (!awaiting_source_.empty() || setup.kernel != KernelOptions()) {
     throw InputError(fmt::format("--set, --input, --define and --fast-math are for live, not {}", info.name));
   }
-  static_cast<void>(frame_.camera.axes());  // refuses an eye at the target
   if (info.takes_pair && !setup.files.empty() && setup.files.size() != 2) {
     throw InputError(fmt::format("{} takes --file twice, and was given {}", info.name, setup.files.size()));
   }
@@ -52,6 +51,7 @@ Runner::Runner(const DemoInfo& info, std::unique_ptr<LayerStorage> storage, cons
   const std::vector<Setting> chosen = parameters_.chosen();
   for (const std::filesystem::path& file : setup.files) load(file);
   parameters_.restore(chosen);
+  static_cast<void>(frame_.camera.axes());  // refuses an eye at the target
 }
 
 Runner::Runner(const DemoInfo& info)
@@ -68,15 +68,29 @@ void Runner::declare_framing() {
 
 void Runner::declare_camera() {
   const auto home = [this] { return demo_->home_camera().value_or(kUnitCubeCamera); };
-  parameters_.add("eye", frame_.camera.eye, kPlaceRange, "Where the camera is; Y is up").view().default_from([home] {
-    return widen(home().eye);
+  const auto place = [this] { place_camera(); };
+  parameters_.add("eye", eye_, kPlaceRange, "Where the camera is; Y is up", place).view().default_from([home] {
+    return widen(home().eye) + home().origin;
   });
-  parameters_.add("target", frame_.camera.target, kPlaceRange, "What it looks at").view().default_from([home] {
-    return widen(home().target);
+  parameters_.add("target", target_, kPlaceRange, "What it looks at", place).view().default_from([home] {
+    return widen(home().target) + home().origin;
   });
   parameters_.add("fov", frame_.camera.fov, {1, 150}, "Vertical field of view, in degrees").view().default_from([home] {
     return widen(home().fov);
   });
+}
+
+void Runner::place_camera() {
+  Camera& camera = frame_.camera;
+  camera.origin = demo_->home_camera().value_or(Camera()).origin;
+  camera.eye = (eye_ - camera.origin).as<float>();
+  camera.target = (target_ - camera.origin).as<float>();
+}
+
+void Runner::move_to(std::unique_ptr<LayerStorage> storage) {
+  canvas_ = Canvas(std::move(storage));
+  frame_.device = canvas_.storage().device();
+  for (Timer* timer : {&open_timer_, &kernel_timer_, &close_timer_}) *timer = Timer(frame_.device);
 }
 
 void Runner::load(const std::filesystem::path& file) {
@@ -144,6 +158,7 @@ void Runner::step(Size size, double time, bool paused) {
   frame_.size = size;
   frame_.time = time;
   frame_.paused = paused;
+  place_camera();  // a setting may have moved the origin
   static_cast<void>(frame_.camera.axes());
   editable_ != nullptr ? editable_->supervise([this] { run_step(); }) : run_step();
 }

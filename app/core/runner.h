@@ -32,6 +32,8 @@ class Runner {
   /// Makes `settings` the only chosen values, compiling on the way if they name another source.
   void restore(const std::vector<Setting>& settings);
   void load(const std::filesystem::path& file);
+  /// Only before the first step, so that a file can load while a GPU starts.
+  void move_to(std::unique_ptr<LayerStorage> storage);
   /// Waits for an editable demo's source to compile, which a step would otherwise start, and applies the settings
   /// that are for its own parameters.
   void compile();
@@ -76,6 +78,7 @@ class Runner {
  private:
   void declare_framing();
   void declare_camera();
+  void place_camera();
   void refresh(Editable::Patience patience);
   void run_step();
 
@@ -88,6 +91,8 @@ class Runner {
   KernelOptions kernel_options_;
   Canvas canvas_;
   Frame frame_;
+  Vec3d eye_{0, 0, 1};  // as the user sees them, with the camera's origin added
+  Vec3d target_;
   std::vector<std::filesystem::path> files_;
   Timer open_timer_;
   Timer kernel_timer_;

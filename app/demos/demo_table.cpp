@@ -12,7 +12,7 @@
 #include "app/demos/raytracer/raytracer.h"
 #include "app/demos/sine.h"
 #include "app/demos/volumes/volumes.h"
-#include "app/io/text.h"
+#include "app/os/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "app/demos/demo_table.h"
-#include "app/io/file.h"
-#include "app/io/shared_library.h"
+#include "app/os/file.h"
+#include "app/os/inputs.h"
+#include "app/os/shared_library.h"
 #include "kernelscope/plugin.h"
 
 namespace kernelscope {
@@ -29,6 +30,7 @@ const SharedLibrary& open_for_good(const std::filesystem::path& path) {
 void load_plugin(const std::filesystem::path& path) {
   naming_file(path, [&] {
     const std::filesystem::path whole = std::filesystem::absolute(path);
+    note_input(whole);
     const SharedLibrary& library = open_for_good(whole);
     const auto* version = static_cast<const int*>(library.address_of("kernelscope_interface_version"));
     if (version != nullptr && *version != kInterfaceVersion) {

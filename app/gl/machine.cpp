@@ -31,6 +31,8 @@ std::optional<std::string> why_interop_fails(Device device) {
 
 Machine route_for(Device device, const MachineRequest& request, const GlContext* gl) {
   if (!device.is_gpu()) {
+    if (request.processor == Processor::kCpuIsQuicker)
+      return {device, Route::kCpu, "the work takes less time than starting CUDA; --device=cuda uses a GPU"};
     const bool was_asked = request.processor == Processor::kCpu;
     return {device, Route::kCpu,
             was_asked ? "the CPU was chosen; --device=auto uses a GPU" : cuda_inventory().why_none};
@@ -54,7 +56,7 @@ Machine route_for(Device device, const MachineRequest& request, const GlContext*
 /// Asks the kernel, since CUDA cannot see a GPU that has no driver.
 bool has_nvidia_gpu() {
   std::error_code ignored;
-  if (!cuda_inventory().gpus.empty() || std::filesystem::exists("/dev/nvidiactl", ignored)) return true;
+  if (std::filesystem::exists("/dev/nvidiactl", ignored) || !cuda_inventory().gpus.empty()) return true;
   for (const auto& device : std::filesystem::directory_iterator("/sys/bus/pci/devices", ignored)) {
     std::string vendor;
     std::string kind;
@@ -87,7 +89,7 @@ Machine choose_machine(const MachineRequest& request, const GlContext* gl, const
 }
 
 Device requested_device(const MachineRequest& request) {
-  if (request.processor == Processor::kCpu) return Device::cpu();
+  if (request.processor == Processor::kCpu || request.processor == Processor::kCpuIsQuicker) return Device::cpu();
   if (request.ordinal) return Device::gpu(*request.ordinal);
   if (request.processor == Processor::kCuda && cuda_inventory().gpus.empty()) return Device::gpu(0);  // says why not
   return Device::fastest();
@@ -107,6 +109,7 @@ Machine choose_machine(const MachineRequest& request, const GlContext* gl) {
 }
 
 std::optional<std::string> advice_for(const Machine& machine, const MachineRequest& request) {
+  if (request.processor == Processor::kCpuIsQuicker) return std::nullopt;
   if (machine.route == Route::kCpu && has_nvidia_gpu()) return "the NVIDIA GPU is unused: " + machine.why;
   if (machine.route == Route::kCopy && machine.has_gl && request.interop != Interop::kOff) {
     return "frames are copied through the host: " + machine.why;

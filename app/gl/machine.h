@@ -13,7 +13,7 @@ namespace kernelscope {
 
 /// --device and --interop.
 struct MachineRequest {
-  enum class Processor : std::uint8_t { kAuto, kCpu, kCuda };
+  enum class Processor : std::uint8_t { kAuto, kCpu, kCuda, kCpuIsQuicker };  // the last is what kAuto may become
   enum class Interop : std::uint8_t { kAuto, kOn, kOff };
 
   Processor processor = Processor::kAuto;

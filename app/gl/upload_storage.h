@@ -19,6 +19,7 @@ class UploadStorage final : public DeviceStorage {
   void read(LayerKind kind, std::size_t offset, std::span<std::byte> into) const override {
     buffers_.read(kind, offset, into);
   }
+  [[nodiscard]] bool is_drawn() const override { return true; }
   [[nodiscard]] unsigned gl_buffer(LayerKind kind) const override { return buffers_.name(kind); }
 
  private:

@@ -18,12 +18,12 @@ struct Picture {
   std::vector<Rgba8> pixels;
   bool is_grey = false;
   bool has_alpha = false;
-};
-
-/// Top row first.
-struct DeepPicture {
-  Size size;
-  std::vector<std::uint16_t> samples;
+  /// Whether it has 16 bits a channel. Those are then in `deep_pixels`, and `pixels` has them rounded.
+  bool is_deep = false;
+  std::vector<Rgba16> deep_pixels{};
+  std::string profile{};      // an ICC profile for RGB or for grey; empty means sRGB
+  bool has_metadata = false;  // its file had EXIF or XMP, which is not kept
+  bool has_more_frames = false;  // its file was an animation, or had several pages
 };
 
 /// In C order.
@@ -42,6 +42,7 @@ struct WholeArray {
 struct Table {
   std::vector<std::string> columns;
   std::vector<double> cells;
+  std::string failure{};  // if some rows hold no result: why. The run writes them, and then ends with status 1
 };
 
 /// In C order, with its numbers as NumPy holds them, little-endian.

@@ -1,14 +1,14 @@
 #include "app/io/data_file.h"
 
-#include "app/io/body_file.h"
-#include "app/io/csv.h"
-#include "app/io/file.h"
-#include "app/io/hdr.h"
-#include "app/io/mesh_file.h"
+#include "app/io/table/body_file.h"
+#include "app/io/table/csv.h"
+#include "app/os/file.h"
+#include "app/io/image/hdr.h"
+#include "app/io/mesh/mesh_file.h"
 #include "app/io/npy.h"
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 #include "app/io/raw.h"
-#include "app/io/tipsy.h"
+#include "app/io/table/tipsy.h"
 
 namespace kernelscope {
 namespace {
@@ -70,8 +70,8 @@ Data read_expected(const std::filesystem::path& path) {
 
 Data as_stored(const Data& data, std::string_view extension) {
   const auto* const picture = std::get_if<Picture>(&data);
-  // PNG loses nothing, and is the slowest to encode.
-  if (picture != nullptr && extension != ".png" && is_picture_extension(extension)) {
+  // PNG loses nothing.
+  if (picture != nullptr && extension != ".png" && std::ranges::count(picture_extensions(), extension) != 0) {
     return decode_picture(encode_picture(*picture, extension));
   }
   const auto* const array = std::get_if<Array>(&data);

@@ -6,11 +6,12 @@
 #include <cmath>
 #include <map>
 
-#include "app/io/file.h"
-#include "app/io/matrix.h"
-#include "app/io/picture_file.h"
-#include "app/io/png.h"
-#include "app/io/text.h"
+#include "app/os/file.h"
+#include "app/io/table/matrix.h"
+#include "app/io/image/picture_file.h"
+#include "app/io/tum_folder.h"
+#include "app/os/inputs.h"
+#include "app/os/text.h"
 
 namespace kernelscope {
 namespace {
@@ -18,7 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestText = 64 * std::size_t{1024};
-constexpr std::size_t kLargestDepth = 256 * kMebibyte;
 constexpr std::string_view kIntrinsics = "camera-intrinsics.txt";
 
 struct FrameFiles {
@@ -40,6 +40,7 @@ Listing list(const fs::path& folder) {
     const bool is_frame = take_until(kind, "-") == "frame";
     const auto number = number_from<std::uint64_t>(take_until(kind, "."));
     if (!is_frame || !number) continue;
+    note_input(entry->path());  // the pictures are read only as they are fused
     if (kind == "depth.png") listing.frames[*number].depth = entry->path();
     if (kind == "pose.txt") listing.frames[*number].pose = entry->path();
     if (kind == "color.jpg" || kind == "color.jpeg" || kind == "color.png")
@@ -95,9 +96,12 @@ DepthFolder read_depth_folder(const fs::path& path, double farthest_pose) {
   std::error_code ignored;
   const fs::path folder = fs::is_regular_file(path, ignored) ? fs::absolute(path).parent_path() : path;
   const Listing listing = list(folder);
+  if (listing.frames.empty() && is_tum_folder(folder)) {
+    return read_tum_folder(folder, listing.intrinsics.empty() ? std::nullopt : std::optional(read_matrix(listing.intrinsics, lens_of)), farthest_pose);
+  }
   if (listing.frames.empty())
     throw InputError(
-        about_file(path, folder == path ? "holds no frame-N.depth.png" : "has no frame-N.depth.png beside it"));
+        about_file(path, folder == path ? "holds no frame-N.depth.png or depth.txt" : "has no frame-N.depth.png or depth.txt beside it"));
   // The data sets keep one camera for several recordings.
   const fs::path above = folder / ".." / kIntrinsics;
   if (listing.intrinsics.empty() && !fs::exists(above, ignored))
@@ -121,11 +125,14 @@ DepthFolder read_depth_folder(const fs::path& path, double farthest_pose) {
 }
 
 RecordedPictures read_pictures(const RecordedFrame& frame) {
-  RecordedPictures pictures{.depth = decode_file(frame.depth, kLargestDepth, decode_deep_png)};
+  const Picture depth = read_picture(frame.depth);
+  if (!depth.is_deep || !depth.is_grey) throw InputError(about_file(frame.depth, "is not a 16-bit grey picture"));
+  RecordedPictures pictures{.size = depth.size};
+  std::ranges::transform(depth.deep_pixels, std::back_inserter(pictures.depths), &Rgba16::r);
   if (frame.colour.empty()) return pictures;
   // A colour camera often has more pixels over the same view.
   const Picture colour = read_picture(frame.colour);
-  const Size size = pictures.depth.size;
+  const Size size = pictures.size;
   for (std::size_t index = 0; index < size.area(); ++index) {
     const auto [x, y] = position_of(index, size.width);
     const auto nearest = [](int own, int count, int others) { return static_cast<int>((own + 0.5) * others / count); };

@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "app/io/npy.h"
-#include "app/io/text.h"
+#include "app/os/text.h"
 
 namespace kernelscope {
 namespace {
@@ -78,16 +78,18 @@ std::optional<Difference> compare(const Actual& /*actual*/, const Expected& /*ex
 
 std::optional<Difference> compare(const Picture& actual, const Picture& expected, Tally tally) {
   if (actual.size != expected.size) return std::nullopt;
-  for (std::size_t i = 0; i < actual.pixels.size(); ++i) {
-    const Rgba8 got = actual.pixels[i];
-    const Rgba8 wanted = expected.pixels[i];
-    tally.add(got.r, wanted.r);
-    if (!actual.is_grey || !expected.is_grey) {
-      tally.add(got.g, wanted.g);
-      tally.add(got.b, wanted.b);
+  const auto add_all = [&](const auto& ours, const auto& theirs, double level) {
+    for (std::size_t i = 0; i < ours.size(); ++i) {
+      tally.add(ours[i].r / level, theirs[i].r / level);
+      if (!actual.is_grey || !expected.is_grey) {
+        tally.add(ours[i].g / level, theirs[i].g / level);
+        tally.add(ours[i].b / level, theirs[i].b / level);
+      }
+      if (actual.has_alpha || expected.has_alpha) tally.add(ours[i].a / level, theirs[i].a / level);
     }
-    if (actual.has_alpha || expected.has_alpha) tally.add(got.a, wanted.a);
-  }
+  };
+  actual.is_deep && expected.is_deep ? add_all(actual.deep_pixels, expected.deep_pixels, kWhite16 / kPeakLevel)
+                                     : add_all(actual.pixels, expected.pixels, 1);
   Difference difference = tally.result();
   difference.psnr = tally.psnr();
   return difference;

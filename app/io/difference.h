@@ -18,7 +18,8 @@ struct Difference {
 };
 
 /// NaN on either side is beyond any epsilon, and makes `largest` and `relative_l2` NaN; equal infinities match.
-/// Pictures compare in 8-bit levels over the channels that either has. Columns match by name, in any order or case.
+/// Pictures compare in 8-bit levels over the channels that either has, with fractions if both have 16 bits.
+/// Columns match by name, in any order or case.
 /// Meshes compare by the corners of each triangle. Throws std::runtime_error if the kinds or shapes differ.
 Difference measure_difference(const Data& actual, const Data& expected, double epsilon);
 

@@ -7,8 +7,9 @@
 #include <cstring>
 #include <utility>
 
-#include "app/io/file.h"
-#include "app/io/text.h"
+#include "app/os/file.h"
+#include "app/os/inputs.h"
+#include "app/os/text.h"
 
 namespace kernelscope {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 constexpr std::size_t kChunkBytes = 1 << 16;
 constexpr std::size_t kLongestTitle = 1 << 16;
 constexpr std::size_t kLongestName = 1000;
+constexpr std::size_t kMaxRecords = 1 << 22;
 constexpr align::Base kNoBase = 0xFF;
 
 constexpr std::array<align::Base, 256> kBases = [] {
@@ -26,37 +28,37 @@ constexpr std::array<align::Base, 256> kBases = [] {
     bases.at(kIupac[i]) = bases.at(kIupac[i] - 'a' + 'A') =
         static_cast<align::Base>(std::min<std::size_t>(i, align::kUnknown));
   }
+  bases['u'] = bases['U'] = bases['t'];
   return bases;
 }();
 
-class FirstRecord {
+class Records {
  public:
   enum class Bases : std::uint8_t { kKept, kOnlyCounted };
 
-  explicit FirstRecord(Bases bases) : keeps_bases_(bases == Bases::kKept) {}
+  explicit Records(Bases bases) : keeps_bases_(bases == Bases::kKept) {}
 
-  /// Returns false once it needs no more.
-  bool take(std::string_view text) {
+  void take(std::string_view text) {
     if (bytes_ == 0) text = without_byte_order_mark(text);
     bytes_ += text.size();
     while (!text.empty()) {
       const std::size_t bases = place_ <= Place::kInBases ? take_bases(text) : 0;
-      if (bases == 0 && !take_other(text.front())) return false;
+      if (bases == 0) take_other(text.front());
       const std::size_t taken = std::max<std::size_t>(bases, 1);
       previous_ = text[taken - 1];
       text.remove_prefix(taken);
     }
     if (!complaint_.empty() && bytes_ > kLongestTitle) throw InputError(complaint_);
-    if (bytes_ > kGibibyte) throw PastLimit("its first record is past the limit of 1 GiB");
-    return true;
+    if (bytes_ > kGibibyte) throw PastLimit("is past the limit of 1 GiB of text");
   }
 
-  Sequence finish() {
+  SequenceFile finish() {
     if (!complaint_.empty()) throw InputError(complaint_);
-    if (length_ == 0) throw InputError(has_header_ ? "its first record has no bases" : "is empty");
-    if (has_gaps_) sequence_.remarks.emplace_back("its gap marks are skipped");
-    if (has_uracil_) sequence_.remarks.emplace_back("looks like RNA, and U matches nothing");
-    return std::move(sequence_);
+    if (length_ == 0) throw InputError(has_header_ ? "has no bases" : "is empty");
+    end_record();
+    if (has_gaps_) file_.remarks.emplace_back("its gap marks are skipped");
+    if (headers_ > file_.records.size()) file_.remarks.push_back(fmt::format("records with no bases skipped: {}", headers_ - file_.records.size()));
+    return std::move(file_);
   }
 
  private:
@@ -70,16 +72,15 @@ class FirstRecord {
     place_ = Place::kInBases;
     length_ += run.size();
     if (std::cmp_greater(length_, align::kLongestSequence))
-      throw PastLimit(fmt::format("its first record is past the limit of {} bases", align::kLongestSequence));
+      throw PastLimit(fmt::format("is past the limit of {} bases", align::kLongestSequence));
     if (!keeps_bases_) return run.size();
     std::vector<align::Base>& bases = sequence_.bases;
-    bases.resize(length_);
+    bases.resize(bases.size() + run.size());
     std::ranges::transform(run, bases.end() - std::ssize(run), base_of);
-    has_uracil_ = has_uracil_ || run.find('U') != std::string_view::npos || run.find('u') != std::string_view::npos;
     return run.size();
   }
 
-  bool take_other(char letter) {
+  void take_other(char letter) {
     const bool is_space = kWhitespace.find(letter) != std::string_view::npos;
     if (letter == '\0') throw InputError("is not FASTA: it is not plain text");
     if (letter == '\n' || letter == '\r') {
@@ -89,9 +90,9 @@ class FirstRecord {
       if (!is_space && sequence_.name.size() < kLongestName) sequence_.name += letter;
       if (is_space && !sequence_.name.empty()) place_ = Place::kInComment;
     } else if (place_ == Place::kInComment || is_space) {
-      return true;
+      return;
     } else if (place_ == Place::kLineStart && letter == '>') {
-      return begin_record();
+      begin_record();
     } else if (place_ == Place::kLineStart && (letter == ';' || letter == '#')) {
       place_ = Place::kInComment;
     } else if (letter == '-') {
@@ -99,21 +100,25 @@ class FirstRecord {
     } else if (place_ != Place::kLineStart || letter < '0' || letter > '9') {  // GenBank numbers its lines
       complain(letter);
     }
-    return true;
   }
 
-  bool begin_record() {
+  void end_record() {
+    if (!sequence_.bases.empty()) file_.records.push_back(std::move(sequence_));
+    sequence_ = {};
+  }
+
+  void begin_record() {
+    if (++headers_ > kMaxRecords) throw PastLimit(fmt::format("has more than the limit of {} records", kMaxRecords));
+    place_ = Place::kInName;
     if (std::exchange(has_header_, true)) {
-      sequence_.remarks.push_back(fmt::format("has several records; using the first, {:?}", sequence_.name));
-      return false;
+      end_record();
+      return;
     }
-    if (length_ > 0 || !complaint_.empty()) sequence_.remarks.emplace_back("the text above its header is skipped");
+    if (length_ > 0 || !complaint_.empty()) file_.remarks.emplace_back("the text above its header is skipped");
     sequence_.bases.clear();
     length_ = 0;
     complaint_.clear();
-    has_gaps_ = has_uracil_ = false;
-    place_ = Place::kInName;
-    return true;
+    has_gaps_ = false;
   }
 
   /// Above a header, it may yet turn out to be a title.
@@ -128,47 +133,51 @@ class FirstRecord {
   }
 
   bool keeps_bases_;
+  SequenceFile file_;
   Sequence sequence_;
-  std::size_t length_ = 0;
+  std::size_t length_ = 0;  // of all records
+  std::size_t headers_ = 0;
   Place place_ = Place::kLineStart;
   std::size_t bytes_ = 0;
   std::size_t line_ = 1;
   char previous_ = 0;
   bool has_header_ = false;
   bool has_gaps_ = false;
-  bool has_uracil_ = false;
   std::string complaint_;
 };
 
-Sequence scan(const std::filesystem::path& path, FirstRecord::Bases bases) {
+SequenceFile scan(const std::filesystem::path& path, Records::Bases bases) {
+  note_input(path);
   // zlib passes plain files through.
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
   if (!file) throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
-  FirstRecord record(bases);
+  Records records(bases);
   std::string chunk(kChunkBytes, 0);
-  for (bool wants_more = true; wants_more;) {
-    const int count = gzread(file.get(), chunk.data(), kChunkBytes);
+  for (int count = 1; count > 0;) {
+    count = gzread(file.get(), chunk.data(), kChunkBytes);
     int status = Z_OK;
     gzerror(file.get(), &status);
     if (status == Z_ERRNO) throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
     if (status != Z_OK) throw InputError("its gzip data is damaged or cut short");
-    wants_more = count > 0 && record.take(std::string_view(chunk).substr(0, count));
+    records.take(std::string_view(chunk).substr(0, count));
   }
-  return record.finish();
+  return records.finish();
 }
 
 }  // namespace
 
-Sequence read_fasta(const std::filesystem::path& path) {
+SequenceFile read_fasta(const std::filesystem::path& path) {
   return naming_file(path, [&] {
-    // Filling the memory takes most of the time, so a record that may be too long is measured first.
+    // Filling the memory takes most of the time, so a file that may be too long is measured first.
     std::error_code has_no_size;
     if (std::cmp_greater(std::filesystem::file_size(path, has_no_size), align::kLongestSequence) && !has_no_size)
-      scan(path, FirstRecord::Bases::kOnlyCounted);
-    Sequence sequence = scan(path, FirstRecord::Bases::kKept);
-    if (sequence.name.empty()) sequence.name = path.stem().string();
-    std::ranges::replace_if(sequence.name, [](unsigned char letter) { return letter <= ' '; }, '_');
-    return sequence;
+      scan(path, Records::Bases::kOnlyCounted);
+    SequenceFile file = scan(path, Records::Bases::kKept);
+    for (Sequence& record : file.records) {
+      if (record.name.empty()) record.name = path.stem().string();
+      std::ranges::replace_if(record.name, [](unsigned char letter) { return letter <= ' '; }, '_');
+    }
+    return file;
   });
 }
 

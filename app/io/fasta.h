@@ -1,4 +1,4 @@
-// DNA in FASTA, plain or gzipped.
+// DNA or RNA in FASTA, plain or gzipped.
 #pragma once
 
 #include <filesystem>
@@ -12,12 +12,16 @@ namespace kernelscope {
 struct Sequence {
   std::string name;
   std::vector<align::Base> bases;
+};
+
+struct SequenceFile {
+  std::vector<Sequence> records;  // at least one, and none is empty
   /// What was passed over, for the user.
   std::vector<std::string> remarks{};
 };
 
-/// The first record; it reads no further. With no header, the file's name is the record's. Throws InputError, which
-/// names the line, for protein, FASTQ or anything else.
-Sequence read_fasta(const std::filesystem::path& path);
+/// U is read as T. With no header, the file's name is the record's. Throws InputError, which names the line, for protein,
+/// FASTQ or anything else.
+SequenceFile read_fasta(const std::filesystem::path& path);
 
 }  // namespace kernelscope

@@ -8,7 +8,8 @@
 
 #include "app/io/byte_reader.h"
 #include "app/io/element.h"
-#include "app/io/text.h"
+#include "app/os/text.h"
+#include "kernels/runtime/room.h"
 
 namespace kernelscope {
 namespace {
@@ -109,6 +110,7 @@ Stored stored_in(std::string_view bytes, std::size_t most_values = SIZE_MAX) {
     throw PastLimit(fmt::format("has more than the limit of {} values", most_values));
   stored.bytes = reader.take(length);
   if (!reader.rest().empty()) throw InputError("holds more bytes than the shape of its array needs");
+  require_room(Device::cpu(), stored.count() * std::max(stored.element.bytes, sizeof(float)), "an array");
   return stored;
 }
 

@@ -7,10 +7,10 @@
 #include <array>
 #include <cmath>
 
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "app/io/npy.h"
 #include "app/io/raw.h"
-#include "app/io/text.h"
+#include "app/os/text.h"
 
 namespace kernelscope {
 namespace {

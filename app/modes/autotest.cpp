@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "app/core/console.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "app/modes/artifacts.h"
 #include "app/modes/drawing_check.h"
 #include "app/modes/film.h"

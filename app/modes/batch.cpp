@@ -5,9 +5,11 @@
 
 #include "app/core/console.h"
 #include "app/demos/demo_table.h"
-#include "app/io/data_file.h"
-#include "app/io/file.h"
-#include "app/modes/film.h"
+#include "app/os/file.h"
+#include "app/os/inputs.h"
+#include "app/modes/batch_workers.h"
+#include "app/modes/file_costs.h"
+#include "app/modes/headless.h"
 #include "app/modes/modes.h"
 
 namespace kernelscope {
@@ -15,10 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Item {
-  fs::path input;
-  fs::path output;
-};
+using Item = BatchWorkers::Item;
 
 /// A folder stands for the files directly in it, hidden ones aside.
 std::vector<fs::path> inputs_in(const std::vector<fs::path>& paths) {
@@ -63,21 +62,11 @@ std::vector<Item> items_for(const std::vector<fs::path>& inputs, const fs::path&
 
 /// Links are followed, as a write follows them.
 void require_distinct(const std::vector<Item>& items) {
-  const auto resolved = [](const fs::path& path) {
-    std::error_code ignored;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path), ignored);
-    return real.empty() ? path : real;
-  };
-  std::map<fs::path, const Item*> inputs;
+  for (const Item& item : items) note_input(item.input);
   std::map<fs::path, const Item*> outputs;
-  for (const Item& item : items) inputs.emplace(resolved(item.input), &item);
   for (const Item& item : items) {
-    const fs::path output = resolved(item.output);
-    if (inputs.contains(output)) {
-      throw InputError(fmt::format("the input '{}' would be overwritten; choose another folder for --output",
-                                   inputs.at(output)->input.string()));
-    }
-    if (const auto [earlier, is_new] = outputs.emplace(output, &item); !is_new) {
+    require_not_input(item.output);
+    if (const auto [earlier, is_new] = outputs.emplace(resolved(item.output), &item); !is_new) {
       throw InputError(fmt::format("'{}' and '{}' would both be written to '{}'", earlier->second->input.string(),
                                    item.input.string(), item.output.string()));
     }
@@ -98,21 +87,6 @@ void require_only_output(const Options& options) {
   }
 }
 
-/// What went wrong, or nothing. A lost GPU would fail every later file too, so that ends the run.
-std::string convert(const Item& item, Runner& runner, const Options& options) {
-  try {
-    require_writable(item.output);
-    runner.load(item.input);
-    run_frames(runner, options, options.frames.value_or(1));
-    write_data(item.output, runner.demo().results(runner.canvas(), extension_of(item.output)));
-    return "";
-  } catch (const InputError& error) {
-    return error.what();
-  } catch (const Unavailable& error) {
-    return about_file(item.input, error.what());
-  }
-}
-
 }  // namespace
 
 bool is_batch(const Options& options) {
@@ -123,27 +97,28 @@ bool is_batch(const Options& options) {
          options.output.string().ends_with('/');
 }
 
-ExitStatus run_batch(const Options& options) {
+ExitStatus run_batch(Options options) {
   const DemoInfo& demo = find_demo(options.setup.demo);
   require_only_output(options);
-  const std::vector<Item> items = items_for(inputs_in(options.setup.files), options.output, demo);
+  const std::vector<fs::path> inputs = inputs_in(options.setup.files);
+  std::vector<Item> items = items_for(inputs, options.output, demo);
   require_distinct(items);
-  Options each = options;
-  each.setup.files.clear();
-  const Headless headless(each, GlNeed::kNone);
+  options.setup.files.clear();
+  const std::optional<FileCost> cost = cost_of_files(options, inputs);
+  if (cost) avoid_slow_start(*cost, options.machine);
+
+  // The workers read their first files while CUDA starts.
+  BatchWorkers workers(options, items, cost.value_or(FileCost()).bytes);
+  const Headless headless(options, GlNeed::kNone);
   require_folder(options.output);
-  const auto runner = headless.make_runner(demo, Sizes::kSameEverywhere);
+  workers.finish_on(headless.machine().device);
 
   Json files = Json::array();
   int failed = 0;
-  Progress progress(demo.name, static_cast<int>(items.size()));
-  for (const Item& item : items) {
-    const std::string error = convert(item, *runner, each);
-    files.push_back({{"input", item.input.string()}});
-    files.back()[error.empty() ? "output" : "error"] = error.empty() ? item.output.string() : error;
-    if (!error.empty()) say(error);
+  for (const auto& [input, output, error] : items) {
+    files.push_back({{"input", input.string()}});
+    files.back()[error.empty() ? "output" : "error"] = error.empty() ? output.string() : error;
     failed += error.empty() ? 0 : 1;
-    progress.advance();
   }
   if (failed > 0) say(fmt::format("{} of {} files failed", failed, items.size()));
   Json json{{"demo", demo.name}};

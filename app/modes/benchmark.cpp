@@ -6,7 +6,7 @@
 
 #include "app/core/console.h"
 #include "app/core/names.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "app/modes/benchmark_report.h"
 #include "app/modes/earlier_times.h"
 #include "app/modes/frame_case.h"

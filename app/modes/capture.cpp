@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "app/core/console.h"
 #include "app/core/names.h"
@@ -9,8 +10,10 @@
 #include "app/demos/demo_table.h"
 #include "app/io/data_file.h"
 #include "app/io/difference.h"
-#include "app/io/file.h"
-#include "app/io/picture_file.h"
+#include "app/os/file.h"
+#include "app/os/inputs.h"
+#include "app/io/image/picture_file.h"
+#include "app/modes/file_costs.h"
 #include "app/modes/film.h"
 #include "app/modes/modes.h"
 
@@ -23,29 +26,17 @@ void require_format(std::string_view flag, const std::filesystem::path& path, co
   throw InputError(fmt::format("--{} must end in {} here, and '{}' does not", flag, list_of(formats), path.string()));
 }
 
-bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
-  std::error_code ignored;
-  return std::filesystem::equivalent(first, second, ignored) ||
-         std::filesystem::absolute(first).lexically_normal() == std::filesystem::absolute(second).lexically_normal();
-}
-
 void check_paths(const Options& options, const DemoInfo& demo) {
   require_format("output", options.output, demo.formats);
   require_format("expect", options.expect, demo.formats);
-  require_format("screenshot", options.screenshot, {".png", ".jpg", ".bmp", ".ppm"});
+  require_format("screenshot", options.screenshot, {".png", ".jpg", ".bmp", ".ppm", ".webp", ".tif"});
   require_format("save-preset", options.save_preset, {".json"});
-  std::vector<std::filesystem::path> in_use = options.setup.files;
-  for (const std::filesystem::path& path : {options.expect, options.setup.kernel.input}) {
-    if (!path.empty()) in_use.push_back(path);
-  }
+  std::set<std::filesystem::path> outputs;
   for (const std::filesystem::path& path : {options.output, options.screenshot, options.save_preset}) {
     if (path.empty()) continue;
     require_writable(path);
-    if (std::ranges::any_of(in_use, [&](const auto& other) { return is_same_file(path, other); })) {
-      throw InputError(
-          fmt::format("'{}' would be overwritten while this run uses it; choose another name", path.string()));
-    }
-    in_use.push_back(path);
+    if (!outputs.insert(resolved(path)).second)
+      throw InputError(fmt::format("'{}' would be overwritten by another output of this run", path.string()));
   }
 }
 
@@ -81,14 +72,23 @@ bool meets_expectation(const Data& actual, const Data& expected, const Options& 
   return passed;
 }
 
+/// Returns false, and says why, if the data that it wrote marks a failure.
+bool store(const std::filesystem::path& path, const Data& data) {
+  write_data(path, data);
+  const auto* table = std::get_if<Table>(&data);
+  if (table == nullptr || table->failure.empty()) return true;
+  say(table->failure);
+  return false;
+}
+
 GlNeed gl_need(const Options& options) {
   if (!options.screenshot.empty() || !options.record.empty()) return GlNeed::kRequired;
-  return options.json ? GlNeed::kIfThereIsOne : GlNeed::kNone;
+  return options.json && options.machine.processor != MachineRequest::Processor::kCpuIsQuicker ? GlNeed::kIfThereIsOne : GlNeed::kNone;
 }
 
 }  // namespace
 
-ExitStatus run_capture(const Options& options) {
+ExitStatus run_capture(Options options) {
   const DemoInfo& demo = find_demo(options.setup.demo);
   check_paths(options, demo);
   const std::optional<Data> expected =
@@ -98,8 +98,13 @@ ExitStatus run_capture(const Options& options) {
   const bool only_draws = gl_need(options) == GlNeed::kRequired && !wants_data;
   if (options.panels && !options.record.empty()) throw InputError("--panels and --record cannot be used together");
 
+  if (gl_need(options) != GlNeed::kRequired) {
+    if (const auto cost = cost_of_files(options, options.setup.files)) avoid_slow_start(*cost, options.machine);
+  }
+
   const Headless headless(options, gl_need(options));
   const auto runner = headless.make_runner(demo, only_draws ? Sizes::kToSuitDevice : Sizes::kSameEverywhere);
+  check_paths(options, demo);  // again, now that the inputs are known
   const int frames = options.frames.value_or(
       only_draws && !options.screenshot.empty() ? best_frames(*runner, options.panels) : runner->length().value_or(1));
   if (!options.record.empty()) {
@@ -117,14 +122,14 @@ ExitStatus run_capture(const Options& options) {
   const auto results_for = [&](const std::filesystem::path& path) {
     return runner->demo().results(runner->canvas(), extension_of(path));
   };
-  if (!options.output.empty()) write_data(options.output, results_for(options.output));
+  const bool is_sound = options.output.empty() || store(options.output, results_for(options.output));
   if (!options.save_preset.empty()) save_preset(options.save_preset, *runner);
   Json json{{"demo", demo.name}};
   json.update(headless.json());
   if (options.json) json["readouts"] = json_of(runner->report(runner->rate()));
   const bool passed = !expected || meets_expectation(results_for(options.expect), *expected, options, json);
   if (options.json) fmt::print("{}", text_of(json));
-  return passed ? kFine : kFailed;
+  return passed && is_sound ? kFine : kFailed;
 }
 
 }  // namespace kernelscope

@@ -1,7 +1,7 @@
 #include "app/modes/earlier_times.h"
 
 #include "app/core/json.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 
 namespace kernelscope {
 

@@ -6,6 +6,7 @@
 #include "app/demos/demo_table.h"
 #include "app/gl/viewer.h"
 #include "app/io/recorder.h"
+#include "app/os/file.h"
 #include "app/ui/gui.h"
 #include "app/ui/panels.h"
 
@@ -60,7 +61,10 @@ Picture record(Runner& runner, const Options& options, int frames) {
       recorder->add(picture);
     }
   }
-  if (const std::optional<std::string> caveat = recorder->finish()) say(*caveat);
+  if (const std::filesystem::path path = recorder->finish(); path != options.record)
+    say(about_file(path, "holds the recording, since another program took its name meanwhile"));
+  if (extension_of(options.record) == ".mp4" && (whole.size.width % 2 != 0 || whole.size.height % 2 != 0))
+    say("a video with an odd side needs 4:4:4 colour, which some players lack; even sides play everywhere");
   return picture;
 }
 

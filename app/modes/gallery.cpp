@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/core/console.h"
-#include "app/io/file.h"
-#include "app/io/picture_file.h"
+#include "app/os/file.h"
+#include "app/io/image/picture_file.h"
 #include "app/modes/film.h"
 #include "app/modes/modes.h"
 
@@ -18,6 +18,7 @@ ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos) 
   const auto take = [&](const DemoInfo& demo, const std::string& name, bool with_panels) {
     const auto runner = headless.make_runner(demo, Sizes::kToSuitDevice);
     const std::filesystem::path path = options.gallery / (name + ".png");
+    require_writable(path);
     try {
       const int frames = options.frames.value_or(best_frames(*runner, with_panels));
       write_picture(path, with_panels ? photograph_with_panels(*runner, headless.machine(), options, frames)

@@ -13,10 +13,10 @@ enum ExitStatus : std::uint8_t { kFine = 0, kFailed = 1, kBadInput = 2, kUnavail
 
 ExitStatus run_window(const Options& options);
 /// --screenshot, --record, --output, --expect, --save-preset, and a demo's --json.
-ExitStatus run_capture(const Options& options);
+ExitStatus run_capture(Options options);
 /// Whether a capture is of several files, or into a folder.
 bool is_batch(const Options& options);
-ExitStatus run_batch(const Options& options);
+ExitStatus run_batch(Options options);
 ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos);
 ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos);
 ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos);

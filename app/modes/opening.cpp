@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/io/file.h"
+#include "app/os/file.h"
 
 namespace kernelscope {
 namespace {
@@ -20,13 +20,16 @@ bool lists(const DemoInfo& demo, const std::string& kind) { return std::ranges::
 std::vector<const DemoInfo*> demos_for(const std::filesystem::path& file, const Runner& present,
                                        std::span<const DemoInfo> demos) {
   const auto first_for = [&](const std::string& kind) {
-    const auto found = std::ranges::find_if(demos, [&](const DemoInfo& demo) { return lists(demo, kind); });
-    return found != demos.end() ? &*found : nullptr;
+    const auto place_in = [&](const DemoInfo& demo) {
+      return lists(demo, kind) ? std::ranges::find(demo.extensions, kind) - demo.extensions.begin() : PTRDIFF_MAX;
+    };
+    const auto found = std::ranges::min_element(demos, {}, place_in);
+    return lists(*found, kind) ? &*found : nullptr;
   };
   const DemoInfo& own = present.info();
   const std::string kind = kind_of(file);
   const DemoInfo* usual = first_for(kind);
-  // A filter goes by content, and names many kinds of picture that it cannot read.
+  // A filter goes by content, and its message lists the formats that it reads.
   if (usual == nullptr && own.opens.empty()) usual = first_for(".png");
   if (usual == nullptr || usual->opens == own.opens) return {&own};
   const bool is_input = present.editable() != nullptr && usual->preload == nullptr;

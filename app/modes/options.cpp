@@ -98,7 +98,7 @@ Setup setup_of(const Flags& flags) {
     if (word.starts_with('-')) throw InputError(fmt::format("unknown flag {}; flags begin with two dashes", word));
   }
   const std::optional<std::string> preset = flags.value("preset");
-  Setup setup = preset ? load_preset(*preset) : Setup();
+  Setup setup = preset ? load_preset(*preset, all_demos()) : Setup();
   if (!flags.words.empty()) {
     const std::string& named = find_demo(flags.words[0]).name;
     if (preset && find_demo(setup.demo).name != named) {

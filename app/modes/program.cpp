@@ -6,7 +6,8 @@
 #include "app/core/console.h"
 #include "app/core/runner.h"
 #include "app/demos/demo_table.h"
-#include "app/io/signals.h"
+#include "app/os/inputs.h"
+#include "app/os/signals.h"
 #include "app/modes/modes.h"
 
 namespace kernelscope {
@@ -15,9 +16,12 @@ namespace {
 /// Bad input is reported before a missing display or device is, and before any work.
 void check_parameters(const Options& options) {
   if (!options.setup.demo.empty()) {
-    const Setup without_files{
+    Setup without_files{
         .settings = options.setup.settings,
         .kernel = {.defines = options.setup.kernel.defines, .fast_math = options.setup.kernel.fast_math}};
+    // Far from 0, the eye and the target are told apart only relative to the file's origin.
+    if (!options.setup.files.empty())
+      std::erase_if(without_files.settings, [](const Setting& setting) { return setting.first == "eye" || setting.first == "target"; });
     static_cast<void>(Runner(find_demo(options.setup.demo), std::make_unique<DeviceStorage>(Device::cpu()),
                              without_files, Sizes::kSameEverywhere));
     return;
@@ -60,6 +64,7 @@ ExitStatus run_mode(Options options) {
 
 ExitStatus run_program(std::span<const char* const> arguments) {
   handle_signals();
+  protect_inputs();
   try {
     const Options options = parse_options(arguments);
     check_parameters(options);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/core/command_line.h"
-#include "app/io/subprocess.h"
+#include "app/os/subprocess.h"
 
 namespace kernelscope {
 

@@ -7,7 +7,7 @@
 #include "app/core/console.h"
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "app/modes/headless.h"
 #include "app/modes/opening.h"
 
@@ -90,7 +90,7 @@ Notice Session::open(const std::filesystem::path& path) {
     return {.text = fmt::format("The {} is {}", parameter.name, path.string())};
   }
   if (extension_of(path) == ".json") {
-    start(load_preset(path), machine_);
+    start(load_preset(path, demos_), machine_);
     return {.text = "Opened " + path.string()};
   }
   const DemoInfo& last_resort = *demos_for(path, *runner_, demos_).back();
@@ -137,7 +137,7 @@ void Session::open_in(const DemoInfo& demo, const std::filesystem::path& path) {
 
 Notice Session::save_source(const std::filesystem::path& path) {
   if (runner_->editable() == nullptr) throw InputError("only live has a source to save");
-  write_file(path, runner_->editable()->source_text());
+  write_file(path, runner_->editable()->source_text(), Consent::kGiven);  // the dialog has asked
   runner_->load(path);
   return {.text = "Saved " + path.string() + "; edit it, and each save shows here"};
 }
@@ -184,7 +184,7 @@ std::optional<Notice> Session::execute(const Command& command) {
     case kToggleDevice: toggle_device(); break;
     case kVerify: owes_verify_ = true; break;
     case kOpen: return open(command.text);
-    case kSavePreset: save_preset(command.text, *runner_); return Notice{.text = "Saved " + command.text};
+    case kSavePreset: save_preset(command.text, *runner_, Consent::kGiven); return Notice{.text = "Saved " + command.text};
     case kSaveSource: return save_source(command.text);
     default: break;
   }

@@ -10,8 +10,7 @@ namespace kernelscope {
 
 class ViewRecording {
  public:
-  ViewRecording(std::filesystem::path path, Size view)
-      : path_(std::move(path)), view_(view), recorder_(start_recording(path_, video_size())) {}
+  ViewRecording(const std::filesystem::path& stem, Size view) : view_(view), recorder_(start_numbered_video(stem, video_size())) {}
 
   /// A view of any other size cannot be added.
   [[nodiscard]] Size view() const { return view_; }
@@ -23,15 +22,13 @@ class ViewRecording {
 
   /// Returns the file.
   std::filesystem::path finish() {
-    recorder_->finish();
-    return path_;
+    return recorder_->finish();
   }
 
  private:
   /// Even sides play everywhere.
   [[nodiscard]] Size video_size() const { return {std::max(view_.width & ~1, 1), std::max(view_.height & ~1, 1)}; }
 
-  std::filesystem::path path_;
   Size view_;
   std::unique_ptr<Recorder> recorder_;
 };

@@ -7,8 +7,9 @@
 #include "app/core/command_line.h"
 #include "app/core/console.h"
 #include "app/demos/demo_table.h"
-#include "app/io/picture_file.h"
-#include "app/io/subprocess.h"
+#include "app/io/image/picture_file.h"
+#include "app/os/file.h"
+#include "app/os/subprocess.h"
 #include "app/modes/headless.h"
 #include "app/modes/modes.h"
 #include "app/modes/restart.h"
@@ -16,11 +17,9 @@
 namespace kernelscope {
 namespace {
 
-std::filesystem::path unused_name(const std::string& demo, std::string_view extension) {
-  for (int number = 1;; ++number) {
-    const std::filesystem::path path = fmt::format("kernelscope-{}-{}{}", demo, number, extension);
-    if (!std::filesystem::exists(path)) return std::filesystem::absolute(path);
-  }
+/// What the names of a demo's screenshots and videos start with.
+std::filesystem::path stem_for(const Runner& runner) {
+  return std::filesystem::absolute("kernelscope-" + runner.info().name);
 }
 
 }  // namespace
@@ -119,14 +118,13 @@ void WindowLoop::draw_frame(double seconds) {
 }
 
 void WindowLoop::save_screenshot(const Viewport& whole) {
-  const std::filesystem::path path = unused_name(session_.runner().info().name, ".png");
-  write_picture(path, whole.read());
+  const std::filesystem::path path = create_numbered_file(stem_for(session_.runner()), ".png", encode_picture(whole.read(), ".png"));
   tell(Notice{.text = "Saved " + path.string()});
 }
 
 void WindowLoop::start_recording() {
   const Size view = panels_.view_within({.size = window_.framebuffer_size()}, gui_->scale()).size;
-  recording_ = std::make_unique<ViewRecording>(unused_name(session_.runner().info().name, ".mp4"), view);
+  recording_ = std::make_unique<ViewRecording>(stem_for(session_.runner()), view);
 }
 
 void WindowLoop::record_frame(const Viewport& view) {

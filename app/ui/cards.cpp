@@ -4,7 +4,7 @@
 #include <array>
 
 #include "app/core/units.h"
-#include "app/io/text.h"
+#include "app/os/text.h"
 #include "app/ui/keys.h"
 #include "app/ui/parts.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "app/ui/widgets.h"
 
 namespace kernelscope {

@@ -62,8 +62,8 @@ void steer_camera(const Camera& before, const Mouse& mouse, Area view, Commands&
     const float down = mouse.moved.y / view.size.y;
     camera = mouse.is_left ? camera.orbited(right, down) : camera.panned(right, down);
   }
-  if (camera.eye != before.eye) commands.push_back({kEdit, "eye", widen(camera.eye)});
-  if (camera.target != before.target) commands.push_back({kEdit, "target", widen(camera.target)});
+  if (camera.eye != before.eye) commands.push_back({kEdit, "eye", widen(camera.eye) + camera.origin});
+  if (camera.target != before.target) commands.push_back({kEdit, "target", widen(camera.target) + camera.origin});
 }
 
 /// Returns whether the split has the mouse.

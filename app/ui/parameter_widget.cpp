@@ -65,15 +65,17 @@ std::optional<Value> choice_widget(const Parameter& parameter, float width) {
 
 std::optional<Value> vector_widget(const Parameter& parameter) {
   constexpr float kDragSpeed = 0.02F;
-  const Vec3f value = std::get<Vec3d>(parameter.value()).as<float>();
+  const auto value = std::get<Vec3d>(parameter.value());
+  const auto held = [&](double part) { return std::clamp(part, parameter.range.min, parameter.range.max); };
+  if (parameter.type == Parameter::Type::kColor) {
+    Vec3f color = value.as<float>();
+    if (!ImGui::ColorEdit3("##", &color.x, ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_NoInputs))
+      return std::nullopt;
+    return Vec3d{held(widen(color.x)), held(widen(color.y)), held(widen(color.z))};
+  }
   std::array parts{value.x, value.y, value.z};
-  const bool changed =
-      parameter.type == Parameter::Type::kColor
-          ? ImGui::ColorEdit3("##", parts.data(),
-                              ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_NoInputs)
-          : ImGui::DragFloat3("##", parts.data(), kDragSpeed, 0, 0, "%.2f");
-  if (!changed) return std::nullopt;
-  const auto held = [&](float part) { return std::clamp(widen(part), parameter.range.min, parameter.range.max); };
+  if (!ImGui::DragScalarN("##", ImGuiDataType_Double, parts.data(), 3, kDragSpeed, nullptr, nullptr, "%.2f"))
+    return std::nullopt;
   return Vec3d{held(parts[0]), held(parts[1]), held(parts[2])};
 }
 

@@ -10,7 +10,7 @@
 namespace kernelscope {
 
 /// Goes up when a compiled plugin would no longer fit. A plugin's source keeps compiling.
-inline constexpr int kInterfaceVersion = 2;
+inline constexpr int kInterfaceVersion = 3;
 
 }  // namespace kernelscope
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "kernels/runtime/portable.h"
@@ -14,6 +15,13 @@ using Base = std::uint8_t;
 using Bases = std::span<const Base>;
 /// Any other letter, which does not even match itself.
 inline constexpr Base kUnknown = 4;
+
+/// The other strand, read in its own direction.
+inline std::vector<Base> reverse_complement(Bases bases) {
+  std::vector<Base> other(bases.rbegin(), bases.rend());
+  for (Base& base : other) base = base == kUnknown ? kUnknown : static_cast<Base>(3 - base);
+  return other;
+}
 
 inline constexpr int kLongestSequence = 1 << 28;
 /// Of a match or a mismatch: their difference must fit a byte.
@@ -58,6 +66,11 @@ struct Alignment {
   int before_b = 0;
   std::vector<Run> runs{};
 
+  /// The number of bases before it and up to its end, on the forward strand of an A of that length.
+  [[nodiscard]] std::pair<int, int> span_in_a(std::size_t length, bool is_reverse) const {
+    const auto all = static_cast<int>(length);
+    return is_reverse ? std::pair(all - end.a, all - before_a) : std::pair(before_a, end.a);
+  }
   bool operator==(const Alignment&) const = default;
 };
 

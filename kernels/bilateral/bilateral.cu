@@ -5,38 +5,48 @@ namespace kernelscope {
 namespace {
 
 /// The simple kernel: a thread for each pixel reads its whole square.
+template <typename Pixel>
 struct MeanAtPixel {
-  FilterJob<Rgba8> job;
+  FilterJob<Pixel> job;
   Falloff falloff;
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const auto [x, y] = job.position(index);
-    const Rgba8 own = job.in.at(x, y);
+    const Pixel own = job.in.at(x, y);
     Vec3f sum;
     float total = 0;
     for (int dy = -falloff.radius; dy <= falloff.radius; ++dy) {
       for (int dx = -falloff.radius; dx <= falloff.radius; ++dx) {
-        const Rgba8 other = job.in.clamped(x + dx, y + dy);
+        const Pixel other = job.in.clamped(x + dx, y + dy);
         const auto distance = static_cast<float>(distance_between(own, other));
-        const float weight = exp2f(falloff.nearness(dx, dy) + (distance * falloff.per_distance));
+        const float weight = weight_of(other) * exp2f(falloff.nearness(dx, dy) + (distance * falloff.per_distance));
         sum += weight * colour_of(other);
         total += weight;
       }
     }
-    job.out.at(x, y) = pixel_of(sum / total, own.a);
+    job.out.at(x, y) = weight_of(own) > 0 ? pixel_of(sum / total, own.a) : own;
   }
 };
 
 }  // namespace
 
 void bilateral_filter(const FilterJob<Rgba8>& job, const Bilateral& bilateral) {
-  const Falloff falloff(bilateral);
+  const Falloff falloff(bilateral, job.white);
   if (job.kernel == Kernel::kSimple) {
-    for_each(job.device, "bilateral", job.pixel_count(), MeanAtPixel{job, falloff});
+    for_each(job.device, "bilateral", job.pixel_count(), MeanAtPixel<Rgba8>{job, falloff});
   } else if (!job.device.is_gpu()) {
     bilateral_on_cpu(job, falloff);
   } else if constexpr (kBuiltWithCuda) {
     bilateral_tuned(job, falloff);
+  }
+}
+
+void bilateral_filter(const FilterJob<Rgba16>& job, const Bilateral& bilateral) {
+  const Falloff falloff(bilateral, job.white);
+  if (job.kernel == Kernel::kSimple || job.device.is_gpu()) {
+    for_each(job.device, "bilateral", job.pixel_count(), MeanAtPixel<Rgba16>{job, falloff});
+  } else {
+    bilateral_on_cpu(job, falloff);
   }
 }
 

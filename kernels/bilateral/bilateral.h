@@ -17,8 +17,10 @@ struct Bilateral {
 };
 
 void bilateral_filter(const FilterJob<Rgba8>& job, const Bilateral& bilateral);
+/// Also multiplies each weight by the neighbour's alpha. A fully transparent pixel stays as it is.
+void bilateral_filter(const FilterJob<Rgba16>& job, const Bilateral& bilateral);
 
-/// Not rounded. `image` is on the host.
-std::array<double, 4> reference_bilateral(ImageView<const Rgba8> image, const Bilateral& bilateral, Position at);
+/// Not rounded.
+std::array<double, 4> reference_bilateral(ReferenceImage image, const Bilateral& bilateral, Position at);
 
 }  // namespace kernelscope

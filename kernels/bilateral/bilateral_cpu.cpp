@@ -11,7 +11,7 @@ constexpr int kRows = kBandRows;
 
 template <int Count>
 struct Colours {
-  std::array<float, Count> red{}, green{}, blue{};
+  std::array<float, Count> red{}, green{}, blue{}, alpha{};
 
   [[nodiscard]] Vec3f at(int x) const { return {red[x], green[x], blue[x]}; }
   void put(int x, Vec3f colour) {
@@ -21,13 +21,17 @@ struct Colours {
   }
 };
 
-KS_WIDE_SIMD void filter_block(const FilterJob<Rgba8>& job, Falloff falloff, Position corner) {
+template <typename Pixel>
+KS_WIDE_SIMD void filter_block(const FilterJob<Pixel>& job, Falloff falloff, Position corner) {
   const int radius = falloff.radius;
   const int rows = std::min(kRows, job.end_row - corner.y);
   std::vector<Colours<kColumns + (2 * kLargestBilateralRadius)>> block(rows + (2 * radius));
   for (int y = 0; y < std::ssize(block); ++y) {
-    for (int x = 0; x < kColumns + (2 * radius); ++x)
-      block[y].put(x, colour_of(job.in.clamped(corner.x + x - radius, corner.y + y - radius)));
+    for (int x = 0; x < kColumns + (2 * radius); ++x) {
+      const Pixel pixel = job.in.clamped(corner.x + x - radius, corner.y + y - radius);
+      block[y].put(x, colour_of(pixel));
+      block[y].alpha[x] = weight_of(pixel);
+    }
   }
   for (int y = 0; y < rows; ++y) {
     const auto& own = block[y + radius];
@@ -41,26 +45,31 @@ KS_WIDE_SIMD void filter_block(const FilterJob<Rgba8>& job, Falloff falloff, Pos
         for (int x = 0; x < kColumns; ++x) {
           const Vec3f other = others.at(x + radius + dx);
           const Vec3f difference = other - own.at(x + radius);
-          const float weight = vector_power_of_two(nearness + (dot(difference, difference) * falloff.per_distance));
+          float weight = vector_power_of_two(nearness + (dot(difference, difference) * falloff.per_distance));
+          if constexpr (std::is_same_v<Pixel, Rgba16>) weight *= others.alpha[x + radius + dx];
           sums.put(x, sums.at(x) + (weight * other));
           totals[x] += weight;
         }
       }
     }
-    const Rgba8* in = &job.in.at(corner.x, corner.y + y);
-    Rgba8* out = &job.out.at(corner.x, corner.y + y);
+    const Pixel* in = &job.in.at(corner.x, corner.y + y);
+    Pixel* out = &job.out.at(corner.x, corner.y + y);
     for (int x = 0; x < std::min(kColumns, job.in.width - corner.x); ++x)
-      out[x] = pixel_of(sums.at(x) / totals[x], in[x].a);
+      out[x] = weight_of(in[x]) > 0 ? pixel_of(sums.at(x) / totals[x], in[x].a) : in[x];
   }
 }
 
 }  // namespace
 
-void bilateral_on_cpu(const FilterJob<Rgba8>& job, const Falloff& falloff) {
+template <typename Pixel>
+void bilateral_on_cpu(const FilterJob<Pixel>& job, const Falloff& falloff) {
 #pragma omp parallel for collapse(2) schedule(dynamic)
   for (int top = job.first_row; top < job.end_row; top += kRows) {
     for (int left = 0; left < job.in.width; left += kColumns) filter_block(job, falloff, {left, top});
   }
 }
+
+template void bilateral_on_cpu(const FilterJob<Rgba8>&, const Falloff&);
+template void bilateral_on_cpu(const FilterJob<Rgba16>&, const Falloff&);
 
 }  // namespace kernelscope

@@ -10,10 +10,10 @@ namespace kernelscope {
 
 /// A weight is 2 to the sum of two terms.
 struct Falloff {
-  explicit Falloff(const Bilateral& bilateral)
+  Falloff(const Bilateral& bilateral, int white)
       : radius(bilateral.radius),
         per_offset(per_square(bilateral.sigma_space)),
-        per_distance(per_square(255 * bilateral.sigma_color)) {}
+        per_distance(per_square(white * bilateral.sigma_color)) {}
 
   [[nodiscard]] KS_HOST_DEVICE float nearness(int dx, int dy) const {
     return static_cast<float>((dx * dx) + (dy * dy)) * per_offset;
@@ -27,7 +27,8 @@ struct Falloff {
   static float per_square(double sigma) { return static_cast<float>(-std::numbers::log2e / (2 * sigma * sigma)); }
 };
 
-void bilateral_on_cpu(const FilterJob<Rgba8>& job, const Falloff& falloff);
+template <typename Pixel>
+void bilateral_on_cpu(const FilterJob<Pixel>& job, const Falloff& falloff);
 void bilateral_tuned(const FilterJob<Rgba8>& job, const Falloff& falloff);
 
 }  // namespace kernelscope

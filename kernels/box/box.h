@@ -17,7 +17,13 @@ using ChannelSums = Vec4<unsigned>;
 /// `scratch` is enlarged as needed.
 void box_blur(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch);
 
-/// Not rounded. `image` is on the host.
-std::array<double, 4> reference_box_mean(ImageView<const Rgba8> image, int radius, Position at);
+/// Red, green and blue, each times alpha; and alpha.
+using WeightedSums = Vec4<std::uint64_t>;
+
+/// Weights each colour by its alpha. Where the whole square is transparent, the colour is black.
+void box_blur(const FilterJob<Rgba16>& job, int radius, Buffer<WeightedSums>& scratch);
+
+/// Not rounded.
+std::array<double, 4> reference_box_mean(ReferenceImage image, int radius, Position at);
 
 }  // namespace kernelscope

@@ -14,19 +14,21 @@ double repeats(int index, int centre, int radius, int count) {
 
 }  // namespace
 
-std::array<double, 4> reference_box_mean(ImageView<const Rgba8> image, int radius, Position at) {
+std::array<double, 4> reference_box_mean(ReferenceImage image, int radius, Position at) {
+  if (const Rgba16 own = image.at(at.x, at.y); radius == 0) return {1.0 * own.r, 1.0 * own.g, 1.0 * own.b, 1.0 * own.a};
   const double side = (2.0 * radius) + 1;
   std::array<double, 4> mean{};
   for (int y = std::max(at.y - radius, 0); y <= std::min(at.y + radius, image.height - 1); ++y) {
     const double row_weight = repeats(y, at.y, radius, image.height) / (side * side);
     for (int x = std::max(at.x - radius, 0); x <= std::min(at.x + radius, image.width - 1); ++x) {
-      const double weight = row_weight * repeats(x, at.x, radius, image.width);
-      const Rgba8 pixel = image.at(x, y);
+      const Rgba16 pixel = image.at(x, y);
+      const double weight = row_weight * repeats(x, at.x, radius, image.width) * pixel.a;
       mean = {mean[0] + (weight * pixel.r), mean[1] + (weight * pixel.g), mean[2] + (weight * pixel.b),
-              mean[3] + (weight * pixel.a)};
+              mean[3] + weight};
     }
   }
-  return mean;
+  if (mean[3] == 0) return mean;
+  return {mean[0] / mean[3], mean[1] / mean[3], mean[2] / mean[3], mean[3]};
 }
 
 }  // namespace kernelscope

@@ -10,9 +10,12 @@ namespace kernelscope {
 namespace {
 
 /// The simple kernel: a thread for each pixel compares whole patches, for each of the 49 taps.
+template <typename Pixel>
 struct DenoisePixel {
-  FilterJob<Rgba8> job;
-  Weighting weighting;
+  using Distance = WeightingOf<Pixel>::Distance;
+
+  FilterJob<Pixel> job;
+  WeightingOf<Pixel> weighting;
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const Position at = job.position(index);
@@ -23,9 +26,10 @@ struct DenoisePixel {
     int similar_taps = 0;
     for (int dy = -kReach; dy <= kReach; ++dy) {
       for (int dx = -kReach; dx <= kReach; ++dx) {
-        const int distance = patch_distance(leader, dx, dy);
-        const float weight = std::exp2(weighting.exponent(tap_at(dx, dy), distance));
-        sum += weight * colour_of(job.in.clamped(at.x + dx, at.y + dy));
+        const Pixel neighbour = job.in.clamped(at.x + dx, at.y + dy);
+        const Distance distance = patch_distance(leader, dx, dy);
+        const float weight = weight_of(neighbour) * std::exp2(weighting.exponent(tap_at(dx, dy), distance));
+        sum += weight * colour_of(neighbour);
         total += weight;
         similar_taps += distance < weighting.cutoffs[tap_at(dx, dy)];
       }
@@ -33,9 +37,9 @@ struct DenoisePixel {
     job.out.at(at.x, at.y) = weighting.result(job.in.at(at.x, at.y), sum / total, similar_taps);
   }
 
-  [[nodiscard]] KS_HOST_DEVICE int patch_distance(Position centre, int dx, int dy) const {
+  [[nodiscard]] KS_HOST_DEVICE Distance patch_distance(Position centre, int dx, int dy) const {
     const int reach = weighting.patch_reach;
-    int distance = 0;
+    Distance distance = 0;
     for (int y = centre.y - reach; y <= centre.y + reach; ++y) {
       for (int x = centre.x - reach; x <= centre.x + reach; ++x) {
         distance += distance_between(job.in.clamped(x, y), job.in.clamped(x + dx, y + dy));
@@ -47,34 +51,44 @@ struct DenoisePixel {
 
 }  // namespace
 
-Weighting::Weighting(const Denoising& denoising)
+template <typename Pixel>
+WeightingOf<Pixel>::WeightingOf(const Denoising& denoising, int white)
     : method(denoising.method), blend(static_cast<float>(denoising.blend)) {
   const bool is_knn = method == Denoising::Method::kKnn;
   const double similar_weight = is_knn ? 0.02 : 0.1;
   const double smooth_share = is_knn ? 0.79 : 0.1;
-  const double unit_distance = std::pow(255 * denoising.strength, 2);
+  const double unit_distance = std::pow(white * denoising.strength, 2);
   patch_reach = is_knn ? 0 : kReach;
   per_distance = static_cast<float>(-std::numbers::log2e / unit_distance);
   smooth_taps = static_cast<int>(smooth_share * kTaps) + 1;
-  const double unreachable = (3 * std::pow(255 * ((2 * patch_reach) + 1), 2)) + 1;
+  const double unreachable = (3 * std::pow(white * ((2 * patch_reach) + 1), 2)) + 1;
   for (int dy = -kReach; dy <= kReach; ++dy) {
     for (int dx = -kReach; dx <= kReach; ++dx) {
       const double farness = static_cast<double>((dx * dx) + (dy * dy)) / kTaps;
       const double cutoff = std::ceil((-std::log(similar_weight) - farness) * unit_distance);
       nearness.at(tap_at(dx, dy)) = static_cast<float>(-std::numbers::log2e * farness);
-      cutoffs.at(tap_at(dx, dy)) = static_cast<int>(std::min(cutoff, unreachable));
+      cutoffs.at(tap_at(dx, dy)) = static_cast<Distance>(std::min(cutoff, unreachable));
     }
   }
 }
 
 void denoise(const FilterJob<Rgba8>& job, const Denoising& denoising) {
-  const Weighting weighting(denoising);
+  const Weighting weighting(denoising, job.white);
   if (job.kernel == Kernel::kSimple) {
-    for_each(job.device, "denoise", job.pixel_count(), DenoisePixel{job, weighting});
+    for_each(job.device, "denoise", job.pixel_count(), DenoisePixel<Rgba8>{job, weighting});
   } else if (!job.device.is_gpu()) {
     denoise_on_cpu(job, weighting);
   } else if constexpr (kBuiltWithCuda) {
     (denoising.method == Denoising::Method::kNlmFast ? nlm_fast_tuned : denoise_tuned)(job, weighting);
+  }
+}
+
+void denoise(const FilterJob<Rgba16>& job, const Denoising& denoising) {
+  const WeightingOf<Rgba16> weighting(denoising, job.white);
+  if (job.kernel == Kernel::kSimple || job.device.is_gpu()) {
+    for_each(job.device, "denoise", job.pixel_count(), DenoisePixel<Rgba16>{job, weighting});
+  } else {
+    denoise_on_cpu(job, weighting);
   }
 }
 

@@ -23,8 +23,11 @@ struct Denoising {
 };
 
 void denoise(const FilterJob<Rgba8>& job, const Denoising& denoising);
+/// Also multiplies each weight by the neighbour's alpha. A fully transparent pixel adds nothing to any D, and stays as
+/// it is.
+void denoise(const FilterJob<Rgba16>& job, const Denoising& denoising);
 
-/// Not rounded. `image` is on the host.
-std::array<double, 4> reference_denoised(ImageView<const Rgba8> image, const Denoising& denoising, Position at);
+/// Not rounded.
+std::array<double, 4> reference_denoised(ReferenceImage image, const Denoising& denoising, Position at);
 
 }  // namespace kernelscope

@@ -21,13 +21,16 @@ class Plane {
   std::array<std::array<T, kColumns + (Margin > 0 ? 16 : 0)>, kRows + (2 * Margin)> values_{};
 };
 
+template <typename Pixel>
 class Block {
  public:
-  Block(const FilterJob<Rgba8>& job, const Weighting& weighting, Position corner)
+  Block(const FilterJob<Pixel>& job, const WeightingOf<Pixel>& weighting, Position corner)
       : job_(job), weighting_(weighting), corner_(corner), rows_(std::min(kRows, job.end_row - corner.y)) {
     for (int y = -kMargin; y < rows_ + kMargin; ++y) {
       for (int x = -kMargin; x < kColumns + kMargin; ++x) {
-        const Vec3f colour = colour_of(job.in.clamped(corner.x + x, corner.y + y));
+        const Pixel pixel = job.in.clamped(corner.x + x, corner.y + y);
+        const Vec3f colour = colour_of(pixel);
+        if constexpr (kIsGeneral) alpha_(x, y) = weight_of(pixel);
         red_(x, y) = colour.x;
         green_(x, y) = colour.y;
         blue_(x, y) = colour.z;
@@ -45,8 +48,8 @@ class Block {
 
   void store() const {
     for (int y = 0; y < rows_; ++y) {
-      const Rgba8* in = &job_.in.at(corner_.x, corner_.y + y);
-      Rgba8* out = &job_.out.at(corner_.x, corner_.y + y);
+      const Pixel* in = &job_.in.at(corner_.x, corner_.y + y);
+      Pixel* out = &job_.out.at(corner_.x, corner_.y + y);
       for (int x = 0; x < std::min(kColumns, job_.in.width - corner_.x); ++x) {
         const Vec3f sum{red_sum_(x, y), green_sum_(x, y), blue_sum_(x, y)};
         out[x] = weighting_.result(in[x], sum / total_(x, y), similar_taps_(x, y));
@@ -55,15 +58,23 @@ class Block {
   }
 
  private:
+  static constexpr bool kIsGeneral = std::is_same_v<Pixel, Rgba16>;
+  /// It holds a distance exactly, and a patch's sum too.
+  using Exact = std::conditional_t<kIsGeneral, double, float>;
+  using Distance = WeightingOf<Pixel>::Distance;
+
   [[nodiscard]] Vec3f colour(int x, int y) const { return {red_(x, y), green_(x, y), blue_(x, y)}; }
 
-  /// A float holds it exactly, and a patch's sum too.
-  [[nodiscard]] float distance(int x, int y, int dx, int dy) const {
-    const Vec3f difference = colour(x, y) - colour(x + dx, y + dy);
+  [[nodiscard]] Exact distance(int x, int y, int dx, int dy) const {
+    Vec3f apart = colour(x, y) - colour(x + dx, y + dy);
+    if constexpr (kIsGeneral) apart = apart * (alpha_(x, y) * alpha_(x + dx, y + dy) > 0 ? 1.0F : 0.0F);
+    const Vec3<Exact> difference = apart.as<Exact>();
     return dot(difference, difference);
   }
 
-  void add(int x, int y, Vec3f neighbour, float weight, bool is_similar) {
+  void add(int x, int y, int dx, int dy, float weight, bool is_similar) {
+    const Vec3f neighbour = colour(x + dx, y + dy);
+    if constexpr (kIsGeneral) weight *= alpha_(x + dx, y + dy);
     red_sum_(x, y) += weight * neighbour.x;
     green_sum_(x, y) += weight * neighbour.y;
     blue_sum_(x, y) += weight * neighbour.z;
@@ -74,11 +85,11 @@ class Block {
   template <typename DistanceAt>
   void add_weighted(int dx, int dy, DistanceAt distance_at) {
     const float nearness = weighting_.nearness[tap_at(dx, dy)];
-    const auto cutoff = static_cast<float>(weighting_.cutoffs[tap_at(dx, dy)]);
+    const auto cutoff = static_cast<Exact>(weighting_.cutoffs[tap_at(dx, dy)]);
     for (int y = 0; y < rows_; ++y) {
       for (int x = 0; x < kColumns; ++x) {
-        const float found = distance_at(x, y);
-        add(x, y, colour(x + dx, y + dy), vector_power_of_two((found * weighting_.per_distance) + nearness),
+        const Exact found = distance_at(x, y);
+        add(x, y, dx, dy, vector_power_of_two((static_cast<float>(found) * weighting_.per_distance) + nearness),
             found < cutoff);
       }
     }
@@ -92,13 +103,13 @@ class Block {
     }
     for (int y = 0; y < rows_; ++y) {
       for (int x = -kReach; x < kEnd; ++x) {
-        float sum = differences_(x, y - kReach);
+        Exact sum = differences_(x, y - kReach);
         for (int j = 1 - kReach; j <= kReach; ++j) sum += differences_(x, y + j);
         columns_(x, y) = sum;
       }
     }
     add_weighted(dx, dy, [&](int x, int y) {
-      float sum = columns_(x - kReach, y);
+      Exact sum = columns_(x - kReach, y);
       for (int i = 1 - kReach; i <= kReach; ++i) sum += columns_(x + i, y);
       return sum;
     });
@@ -108,40 +119,41 @@ class Block {
     const int tap = tap_at(dx, dy);
     for (int top = 0; top < rows_; top += kTileSide) {
       for (int left = 0; left < std::min(kColumns, job_.in.width - corner_.x); left += kTileSide) {
-        const int found = patch_distance(tile_leader(corner_.x + left, job_.in.width) - corner_.x,
+        const Distance found = patch_distance(tile_leader(corner_.x + left, job_.in.width) - corner_.x,
                                          tile_leader(corner_.y + top, job_.in.height) - corner_.y, dx, dy);
         const float weight = vector_power_of_two(weighting_.exponent(tap, found));
         const bool is_similar = found < weighting_.cutoffs[tap];
         for (int y = top; y < top + kTileSide; ++y) {
 #pragma omp simd
-          for (int x = left; x < left + kTileSide; ++x) add(x, y, colour(x + dx, y + dy), weight, is_similar);
+          for (int x = left; x < left + kTileSide; ++x) add(x, y, dx, dy, weight, is_similar);
         }
       }
     }
   }
 
-  [[nodiscard]] int patch_distance(int x, int y, int dx, int dy) const {
-    std::array<float, kWindowSide + 1> columns{};  // the spare one fills a vector
+  [[nodiscard]] Distance patch_distance(int x, int y, int dx, int dy) const {
+    std::array<Exact, kWindowSide + 1> columns{};  // the spare one fills a vector
     for (int j = -kReach; j <= kReach; ++j) {
 #pragma omp simd
       for (int i = 0; i <= kWindowSide; ++i) columns[i] += distance(x + i - kReach, y + j, dx, dy);
     }
-    float sum = 0;
+    Exact sum = 0;
     for (int i = 0; i < kWindowSide; ++i) sum += columns[i];
-    return static_cast<int>(sum);
+    return static_cast<Distance>(sum);
   }
 
-  FilterJob<Rgba8> job_;
-  Weighting weighting_;
+  FilterJob<Pixel> job_;
+  WeightingOf<Pixel> weighting_;
   Position corner_;
   int rows_;
-  Plane<float, kMargin> red_, green_, blue_;
-  Plane<float, kReach> differences_, columns_;
+  Plane<float, kMargin> red_, green_, blue_, alpha_;
+  Plane<Exact, kReach> differences_, columns_;
   Plane<float> red_sum_, green_sum_, blue_sum_, total_;
   Plane<int> similar_taps_;
 };
 
-KS_WIDE_SIMD void denoise_block(const FilterJob<Rgba8>& job, const Weighting& weighting, Position corner) {
+template <typename Pixel>
+KS_WIDE_SIMD void denoise_block(const FilterJob<Pixel>& job, const WeightingOf<Pixel>& weighting, Position corner) {
   Block block(job, weighting, corner);
   for (int dy = -kReach; dy <= kReach; ++dy) {
     for (int dx = -kReach; dx <= kReach; ++dx) block.add_tap(dx, dy);
@@ -151,11 +163,15 @@ KS_WIDE_SIMD void denoise_block(const FilterJob<Rgba8>& job, const Weighting& we
 
 }  // namespace
 
-void denoise_on_cpu(const FilterJob<Rgba8>& job, const Weighting& weighting) {
+template <typename Pixel>
+void denoise_on_cpu(const FilterJob<Pixel>& job, const WeightingOf<Pixel>& weighting) {
 #pragma omp parallel for collapse(2) schedule(dynamic)
   for (int y = job.first_row; y < job.end_row; y += kRows) {
     for (int x = 0; x < job.in.width; x += kColumns) denoise_block(job, weighting, {x, y});
   }
 }
+
+template void denoise_on_cpu(const FilterJob<Rgba8>&, const WeightingOf<Rgba8>&);
+template void denoise_on_cpu(const FilterJob<Rgba16>&, const WeightingOf<Rgba16>&);
 
 }  // namespace kernelscope

@@ -1,4 +1,4 @@
-// The arithmetic that the denoising kernels share. A distance is D in squared 8-bit levels, so it is an integer.
+// The arithmetic that the denoising kernels share. A distance is D in squared levels, so it is an integer.
 #pragma once
 
 #include <algorithm>
@@ -22,11 +22,14 @@ KS_HOST_DEVICE constexpr int tile_leader(int place, int count) {
 }
 
 /// The settings, worked out for each tap of the window.
-struct Weighting {
-  explicit Weighting(const Denoising& denoising);
+template <typename Pixel>
+struct WeightingOf {
+  using Distance = decltype(distance_between(Pixel(), Pixel()));
+
+  WeightingOf(const Denoising& denoising, int white);
 
   /// A weight is 2 to this power.
-  [[nodiscard]] KS_HOST_DEVICE float exponent(int tap, int distance) const {
+  [[nodiscard]] KS_HOST_DEVICE float exponent(int tap, Distance distance) const {
     return (static_cast<float>(distance) * per_distance) + nearness[tap];
   }
 
@@ -35,7 +38,8 @@ struct Weighting {
     return similar_taps >= smooth_taps ? blend : 1 - blend;
   }
 
-  [[nodiscard]] KS_HOST_DEVICE Rgba8 result(Rgba8 pixel, Vec3f mean, int similar_taps) const {
+  [[nodiscard]] KS_HOST_DEVICE Pixel result(Pixel pixel, Vec3f mean, int similar_taps) const {
+    if (weight_of(pixel) == 0) return pixel;
     return pixel_of(mix(mean, colour_of(pixel), share_kept(similar_taps)), pixel.a);
   }
 
@@ -43,12 +47,15 @@ struct Weighting {
   int patch_reach;
   float per_distance;
   std::array<float, kTaps> nearness{};
-  std::array<int, kTaps> cutoffs{};  // a tap is similar below this distance; in integers, so that devices agree
+  std::array<Distance, kTaps> cutoffs{};  // a tap is similar below this distance; in integers, so that devices agree
   int smooth_taps;                   // so many similar taps make an area smooth
   float blend;
 };
 
-void denoise_on_cpu(const FilterJob<Rgba8>& job, const Weighting& weighting);
+using Weighting = WeightingOf<Rgba8>;
+
+template <typename Pixel>
+void denoise_on_cpu(const FilterJob<Pixel>& job, const WeightingOf<Pixel>& weighting);
 /// For kKnn and kNlm.
 void denoise_tuned(const FilterJob<Rgba8>& job, const Weighting& weighting);
 void nlm_fast_tuned(const FilterJob<Rgba8>& job, const Weighting& weighting);

@@ -1,4 +1,4 @@
-// Pixels as the weighted means see them: red, green and blue in levels, with alpha left aside.
+// Pixels as the weighted means see them: red, green and blue in levels, and a weight that comes from alpha.
 #pragma once
 
 #include "kernels/runtime/image.h"
@@ -6,7 +6,14 @@
 
 namespace kernelscope {
 
-KS_HOST_DEVICE inline Vec3f colour_of(Rgba8 pixel) { return Vec3<std::uint8_t>{pixel.r, pixel.g, pixel.b}.as<float>(); }
+template <typename Pixel>
+KS_HOST_DEVICE Vec3f colour_of(Pixel pixel) {
+  return Vec3<decltype(pixel.r)>{pixel.r, pixel.g, pixel.b}.template as<float>();
+}
+
+// The fast filters count every pixel in full. The general ones weight it by its alpha.
+KS_HOST_DEVICE constexpr float weight_of(Rgba8 /*pixel*/) { return 1; }
+KS_HOST_DEVICE constexpr float weight_of(Rgba16 pixel) { return pixel.a; }
 
 /// Rounds to nearest.
 KS_HOST_DEVICE inline Rgba8 pixel_of(Vec3f colour, std::uint8_t alpha) {
@@ -14,10 +21,22 @@ KS_HOST_DEVICE inline Rgba8 pixel_of(Vec3f colour, std::uint8_t alpha) {
   return {levels.x, levels.y, levels.z, alpha};
 }
 
+/// At 16 bits a float's error can carry white past the last level, so this one also clamps.
+KS_HOST_DEVICE inline Rgba16 pixel_of(Vec3f colour, std::uint16_t alpha) {
+  const auto level = [](float value) { return static_cast<std::uint16_t>(std::min(value + 0.5F, 65535.0F)); };
+  return {level(colour.x), level(colour.y), level(colour.z), alpha};
+}
+
 /// Squared.
 KS_HOST_DEVICE inline int distance_between(Rgba8 a, Rgba8 b) {
   const Vec3<int> difference{a.r - b.r, a.g - b.g, a.b - b.b};
   return dot(difference, difference);
+}
+
+/// A fully transparent pixel has no colour to differ by.
+KS_HOST_DEVICE inline std::int64_t distance_between(Rgba16 a, Rgba16 b) {
+  const Vec3<std::int64_t> difference{a.r - b.r, a.g - b.g, a.b - b.b};
+  return a.a == 0 || b.a == 0 ? 0 : dot(difference, difference);
 }
 
 }  // namespace kernelscope

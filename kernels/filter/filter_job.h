@@ -1,4 +1,8 @@
 // What every image filter is given. Beyond an edge the border pixel repeats, and results round to nearest.
+//
+// Each filter has two forms. The one for Rgba8 or Grey8 is the fast one, and takes no notice of transparency. The
+// general one, for Rgba16, takes levels of 8 or 16 bits, and never lets the colour of a fully transparent pixel affect
+// a visible one. A filter's parameters mean the same at both depths.
 #pragma once
 
 #include <cstddef>
@@ -21,6 +25,7 @@ struct FilterJob {
   ImageView<Pixel> out;
   int first_row = 0;
   int end_row = in.height;
+  int white = sizeof(Pixel) == sizeof(Rgba16) ? kWhite16 : kWhite8;  // the level of white, and of opaque
 
   [[nodiscard]] KS_HOST_DEVICE int rows() const { return end_row - first_row; }
   [[nodiscard]] std::size_t pixel_count() const { return Size{in.width, rows()}.area(); }
@@ -29,6 +34,11 @@ struct FilterJob {
     const Position in_band = position_of(index, in.width);
     return {in_band.x, first_row + in_band.y};
   }
+};
+
+/// What the references read: an image on the host, whose levels run from 0 to `white`.
+struct ReferenceImage : ImageView<const Rgba16> {
+  int white = kWhite8;
 };
 
 }  // namespace kernelscope

@@ -77,10 +77,10 @@ std::optional<ReferenceVoxel> ReferenceMap::after(Vec3i voxel, const DepthView& 
   if (depth < doubt || 0.5 - off_centre < 4 * doubt * std::max(sensor.fx, sensor.fy) / depth) return std::nullopt;
   if (x < -0.5 || y < -0.5 || x > sensor.size.width - 0.5 || y > sensor.size.height - 0.5) return before;
 
-  const int millimetres = frame.millimetres[(std::lround(y) * sensor.size.width) + std::lround(x)];
-  if (millimetres == 0 || millimetres == 65535) return before;
+  const int measured = frame.depths[(std::lround(y) * sensor.size.width) + std::lround(x)];
+  if (measured == 0 || measured == 65535) return before;
   const double truncation = double{kTruncation} * copy_.voxel_size;
-  const double ahead = (millimetres / 1000.0) - depth;
+  const double ahead = (measured * static_cast<double>(frame.metres_per_unit)) - depth;
   if (std::abs(ahead + truncation) < 4 * doubt) return std::nullopt;
   if (ahead < -truncation) return before;
   return ReferenceVoxel{((before.distance * before.weight) + std::min(ahead / truncation, 1.0)) / (before.weight + 1),

@@ -14,7 +14,7 @@ struct MeasurePixel {
   Pinhole camera;
   float noise;
   std::uint64_t seed;
-  std::uint16_t* millimetres;
+  std::uint16_t* depths;
   Rgba8* colours;
 
   /// Infinite for a miss.
@@ -52,7 +52,7 @@ struct MeasurePixel {
     const auto sum =
         static_cast<float>((bits & 255U) + ((bits >> 8U) & 255U) + ((bits >> 16U) & 255U) + ((bits >> 24U) & 255U));
     const float measured = depth + (noise * depth * depth * (sum - kMeanOfSum) / kSpreadOfSum);
-    millimetres[index] = static_cast<std::uint16_t>(std::isfinite(depth) ? std::rint(1000 * measured) : 0.0F);
+    depths[index] = static_cast<std::uint16_t>(std::isfinite(depth) ? std::rint(1000 * measured) : 0.0F);
   }
 };
 
@@ -78,11 +78,11 @@ Pinhole camera_of(const Sensor& sensor, int shot) {
 void take_shot(Device device, const Sensor& sensor, int shot, DepthFrame& frame) {
   frame.sensor = camera_of(sensor, shot);
   const std::size_t pixels = frame.sensor.size.area();
-  frame.millimetres.grow_to(device, pixels);
+  frame.depths.grow_to(device, pixels);
   frame.colours.grow_to(device, pixels);
   for_each(device, "sensor", pixels,
            MeasurePixel{kStillLife, frame.sensor, sensor.noise, Random(sensor.seed, shot).bits(),
-                        frame.millimetres.data(), frame.colours.data()});
+                        frame.depths.data(), frame.colours.data()});
 }
 
 }  // namespace kernelscope::fusion

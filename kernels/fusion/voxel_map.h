@@ -33,21 +33,23 @@ struct alignas(8) Voxel {
 /// One depth picture, in a device's memory.
 struct DepthView {
   Pinhole sensor;
-  const std::uint16_t* millimetres = nullptr;  // 0 and 65535 mean none
+  const std::uint16_t* depths = nullptr;  // 0 and 65535 mean none
   const Rgba8* colours = nullptr;              // as many, or null
+  float metres_per_unit = 0.001F;
 
   /// 0 where there is none.
   [[nodiscard]] KS_HOST_DEVICE float metres(std::size_t index) const {
-    return millimetres[index] == UINT16_MAX ? 0 : static_cast<float>(millimetres[index]) * 0.001F;
+    return depths[index] == UINT16_MAX ? 0 : static_cast<float>(depths[index]) * metres_per_unit;
   }
 };
 
 struct DepthFrame {
   Pinhole sensor;
-  Buffer<std::uint16_t> millimetres;
+  Buffer<std::uint16_t> depths;
   Buffer<Rgba8> colours;
+  float metres_per_unit = 0.001F;
 
-  [[nodiscard]] DepthView view() const { return {sensor, millimetres.data(), colours.data()}; }
+  [[nodiscard]] DepthView view() const { return {sensor, depths.data(), colours.data(), metres_per_unit}; }
 };
 
 /// Open addressing with linear probing. A key of 0 marks a free slot.

@@ -7,6 +7,7 @@
 
 #include "kernels/filter/filter_job.h"
 #include "kernels/runtime/buffer.h"
+#include "kernels/runtime/vector.h"
 
 namespace kernelscope {
 
@@ -21,20 +22,23 @@ struct Gaussian {
 /// The job must be the whole image, since every row depends on all the others. `scratch` is enlarged as needed.
 void gaussian_blur(const FilterJob<Rgba8>& job, const Gaussian& gaussian, Buffer<float>& scratch);
 
-/// Direct convolution of an image on the host; not rounded. It is quickest for pixels of one row after another.
+/// Blurs alpha, and weights each colour by its alpha; a derivative is that of the colour so blurred. Where alpha becomes
+/// 0, the colour is black. `stays_opaque` is not needed.
+void gaussian_blur(const FilterJob<Rgba16>& job, const Gaussian& gaussian, Buffer<Vec4f>& scratch);
+
+/// Direct convolution; not rounded. It is quickest for pixels of one row after another.
 class ReferenceGaussian {
  public:
-  ReferenceGaussian(ImageView<const Rgba8> image, const Gaussian& gaussian);
+  ReferenceGaussian(ReferenceImage image, const Gaussian& gaussian);
 
   std::array<double, 4> operator()(Position at);
 
  private:
   const std::array<double, 4>& blurred_down(int x);
 
-  ImageView<const Rgba8> image_;
-  Gaussian gaussian_;
-  std::vector<double> down_;
-  std::vector<double> across_;
+  ReferenceImage image_;
+  int order_;
+  std::array<std::vector<double>, 3> taps_;  // of each order
   int row_ = -1;
   std::vector<double> row_weights_;                           // of the image's rows, for `row_`
   std::vector<std::optional<std::array<double, 4>>> column_;  // each blurred down, at `row_`

@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr double kReachInSigmas = 5.5;  // what lies beyond adds under a thousandth of a level
+constexpr double kReachInSigmas = 5.5;  // what lies beyond adds under a tenth of a 16-bit level
 
 /// From the farthest pixel behind to the farthest ahead.
 std::vector<double> taps_of(double sigma, int order) {
@@ -28,42 +28,50 @@ std::vector<double> taps_of(double sigma, int order) {
 
 }  // namespace
 
-ReferenceGaussian::ReferenceGaussian(ImageView<const Rgba8> image, const Gaussian& gaussian)
+ReferenceGaussian::ReferenceGaussian(ReferenceImage image, const Gaussian& gaussian)
     : image_(image),
-      gaussian_(gaussian),
-      down_(taps_of(gaussian.sigma, 0)),
-      across_(taps_of(gaussian.sigma, gaussian.order)) {}
+      order_(gaussian.order),
+      taps_{taps_of(gaussian.sigma, 0), taps_of(gaussian.sigma, 1), taps_of(gaussian.sigma, 2)} {}
 
 const std::array<double, 4>& ReferenceGaussian::blurred_down(int x) {
   auto& known = column_[x];
   if (known) return *known;
-  const int reach = static_cast<int>(down_.size() / 2);
+  const int reach = static_cast<int>(taps_[0].size() / 2);
   std::array<double, 4> sum{};
   for (int y = std::max(row_ - reach, 0); y <= std::min(row_ + reach, image_.height - 1); ++y) {
-    const Rgba8 pixel = image_.at(x, y);
-    const double weight = row_weights_[y];
+    const Rgba16 pixel = image_.at(x, y);
+    const double weight = row_weights_[y] * pixel.a;
     sum = {sum[0] + (weight * pixel.r), sum[1] + (weight * pixel.g), sum[2] + (weight * pixel.b),
-           sum[3] + (weight * pixel.a)};
+           sum[3] + weight};
   }
   return known.emplace(sum);
 }
 
 std::array<double, 4> ReferenceGaussian::operator()(Position at) {
-  const int reach = static_cast<int>(down_.size() / 2);
+  const int reach = static_cast<int>(taps_[0].size() / 2);
   if (at.y != row_) {
     row_ = at.y;
     column_.assign(image_.width, std::nullopt);
     row_weights_.assign(image_.height, 0);
     for (int dy = -reach; dy <= reach; ++dy)
-      row_weights_[std::clamp(row_ + dy, 0, image_.height - 1)] += down_[reach + dy];
+      row_weights_[std::clamp(row_ + dy, 0, image_.height - 1)] += taps_[0][reach + dy];
   }
-  std::array<double, 4> levels{};
+  std::array<std::array<double, 4>, 3> sums{};  // of each order
   for (int dx = -reach; dx <= reach; ++dx) {
     const std::array<double, 4>& column = blurred_down(std::clamp(at.x + dx, 0, image_.width - 1));
-    for (int channel = 0; channel < 4; ++channel) levels[channel] += across_[reach + dx] * column[channel];
+    for (int order = 0; order <= order_; ++order) {
+      for (int channel = 0; channel < 4; ++channel) sums[order][channel] += taps_[order][reach + dx] * column[channel];
+    }
   }
-  for (double& level : levels) level = std::clamp(level + (gaussian_.order > 0 ? 128 : 0), 0.0, 255.0);
-  if (gaussian_.stays_opaque) levels[3] = 255;
+  const double alpha = sums[0][3];
+  std::array<double, 4> levels{0, 0, 0, alpha};
+  for (int channel = 0; channel < 3 && alpha > 0; ++channel) {
+    const double blurred = sums[0][channel] / alpha;
+    const double slope = (sums[1][channel] - (blurred * sums[1][3])) / alpha;
+    const double bend = (sums[2][channel] - (2 * slope * sums[1][3]) - (blurred * sums[2][3])) / alpha;
+    const double grey = 128.0 * image_.white / 255;
+    levels[channel] = std::clamp(std::array{blurred, grey + slope, grey + bend}.at(order_), 0.0, 1.0 * image_.white);
+  }
   return levels;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "kernels/filter/filter_job.h"
 #include "kernels/runtime/buffer.h"
@@ -38,19 +39,24 @@ void count_bytes(Device device, Kernel kernel, const ByteRows& bytes, ByteCounts
 /// one bin is kept, and so is alpha. `scratch` is enlarged as needed.
 void equalise(const FilterJob<Rgba8>& job, const ByteCounts* counts, int bins, Buffer<std::uint8_t>& scratch);
 
+/// Both steps, for a whole image. `counts` gets those of all pixels, by a 16-bit level's high byte. The curves go by the
+/// pixels that are not fully transparent, and with 256 `bins` every level has a bin of its own, at either depth.
+void count_and_equalise(const FilterJob<Rgba16>& job, ByteCounts* counts, int bins, Buffer<unsigned>& scratch);
+
+ByteCounts reference_counts(ReferenceImage image);
 /// Of bytes on the host.
 ByteCounts reference_counts(const ByteRows& bytes);
 
-/// Of an image on the host; not rounded.
+/// Not rounded.
 class ReferenceEqualiser {
  public:
-  ReferenceEqualiser(ImageView<const Rgba8> image, int bins);
+  ReferenceEqualiser(ReferenceImage image, int bins);
 
   std::array<double, 4> operator()(Position at) const;
 
  private:
-  ImageView<const Rgba8> image_;
-  std::array<std::array<double, kLevels>, 3> curves_{};
+  ReferenceImage image_;
+  std::array<std::vector<double>, 3> curves_;
 };
 
 }  // namespace kernelscope

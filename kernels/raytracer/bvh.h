@@ -94,6 +94,11 @@ using Fetched = const Record;
 using Fetched = const Record&;
 #endif
 
+/// For a traversal in which every shape stops the rays that meet it; AlphaTest is the other kind.
+struct AllOpaque {
+  KS_HOST_DEVICE bool operator()(const Shape& /*shape*/, const Sight& /*sight*/) const { return true; }
+};
+
 /// A hierarchy in a device's memory.
 struct BvhView {
   const BvhNode* nodes = nullptr;
@@ -103,9 +108,9 @@ struct BvhView {
 
   /// Stops at the first hit within `reach` if `any_will_do`. Boxes and shapes have a loop each, so that the lanes of a
   /// warp test their shapes together.
-  template <typename Counter = NoCount>
+  template <typename Counter = NoCount, typename Stops = AllOpaque>
   [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach, bool any_will_do,
-                                            Counter&& counter = {}) const {
+                                            Counter&& counter = {}, Stops stops = {}) const {
     const Vec3f inverse = reciprocal(ray.direction);
     const Sight sight(ray);
     Hit hit{reach, kNoShape};
@@ -117,7 +122,7 @@ struct BvhView {
       for (int index = leaf_first(link); index < end; ++index) {
         Fetched<Shape> shape = shapes[index];
         counter.count_shape();
-        if (const float distance = distance_to(shape, sight); distance < hit.distance) hit = {distance, index};
+        if (const float distance = distance_to(shape, sight); distance < hit.distance && stops(shape, sight)) hit = {distance, index};
       }
       if (any_will_do && hit.shape != kNoShape) break;
     }

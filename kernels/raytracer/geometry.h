@@ -59,10 +59,11 @@ struct alignas(16) Shape {
   Vec3f a;
   ShapeKind kind = ShapeKind::kSphere;
   bool is_one_sided = false;  // a triangle that rays pass from behind
+  bool has_alpha = false;     // a triangle that rays pass where its material is clear
   Vec3f b;
   int material = 0;
   Vec3f c;
-  int first_normal = kFlatShaded;  // of a smooth or textured triangle's three, and of their places in a texture
+  int first_normal = kFlatShaded;  // of a smooth or textured triangle's three, and of their other attributes
 
   [[nodiscard]] KS_HOST_DEVICE float radius() const { return b.x; }
   [[nodiscard]] KS_HOST_DEVICE Vec3f into_box(Vec3f v) const {

@@ -24,9 +24,10 @@ struct Sky {
   }
 };
 
-/// In proportion to how often paths aim at a shape. Glowing boxes and textures are found by chance alone.
+/// In proportion to how often paths aim at a shape. Glowing boxes, textures and shapes with alpha are found by
+/// chance alone.
 KS_HOST_DEVICE inline float light_power(const Shape& shape, const Material& material) {
-  if (shape.kind == ShapeKind::kBox || material.glow_texture != kNoTexture) return 0;
+  if (shape.kind == ShapeKind::kBox || shape.has_alpha || material.glow_texture != kNoTexture) return 0;
   const Vec3f emission = material.emission;
   const float area =
       shape.kind == ShapeKind::kSphere ? 4 * kPi * square(shape.radius()) : length(shape.area_normal()) / 2;

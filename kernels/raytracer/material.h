@@ -18,21 +18,31 @@ enum class Finish : std::uint8_t {
 };
 
 inline constexpr float kGlassIndex = 1.5F;
+/// The alpha cutoff of a surface that stops each ray with the chance that its alpha gives.
+inline constexpr float kBlended = -1;
 
 struct alignas(16) Material {
   Vec3f color;
   Finish finish = Finish::kDiffuse;
   bool glows_behind = false;
+  bool is_unlit = false;  // it shows its colour as it is, whatever the light
+  /// Its finish texture scales the coat by red, green and blue, and the gloss by alpha.
+  bool has_gloss_map = false;
   Vec3f emission;       // radiance, from the outside or front
   float roughness = 0;  // GGX's alpha; a metal with none is a mirror
   Vec3f tile_color;
   float tile_size = 0;  // of a chequerboard of the two colours in x and z; 0 for none
   float metalness = 0;
-  float coat = 0.04F;  // its reflectance, head on
+  Vec3f coat{0.04F, 0.04F, 0.04F};  // its reflectance, head on
   float index = kGlassIndex;
   int color_texture = kNoTexture;
   int glow_texture = kNoTexture;
   int finish_texture = kNoTexture;  // as in glTF: green scales the root of the roughness, and blue the metalness
+  int normal_texture = kNoTexture;
+  float normal_scale = 1;
+  int alpha_texture = kNoTexture;
+  float alpha = 1;
+  float alpha_cutoff = 0;  // a shape that has alpha is clear where that is below this, unless this is kBlended
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f color_at(Vec3f point) const {
     if (tile_size == 0) return color;
@@ -110,10 +120,13 @@ class Bsdf {
   KS_HOST_DEVICE static float grazing(float cosine) { return square(square(1 - cosine)) * (1 - cosine); }
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f fresnel(float cosine) const {
-    return mix(mix(Vec3f{coat_, coat_, coat_}, color_, metalness_), {1, 1, 1}, grazing(cosine));
+    return mix(mix(coat_, color_, metalness_), {1, 1, 1}, grazing(cosine));
   }
 
-  [[nodiscard]] KS_HOST_DEVICE float coat_reflectance() const { return coat_ + ((1 - coat_) * grazing(viewer_.z)); }
+  [[nodiscard]] KS_HOST_DEVICE float coat_reflectance() const {
+    const float head_on = largest(coat_);
+    return head_on + ((1 - head_on) * grazing(viewer_.z));
+  }
 
   [[nodiscard]] KS_HOST_DEVICE float reflection_chance() const {
     if (finish_ == Finish::kDiffuse) return 0;
@@ -153,7 +166,7 @@ class Bsdf {
   Vec3f viewer_;
   float alpha_;
   float metalness_;
-  float coat_;
+  Vec3f coat_;
   float ratio_;  // of the index on this side to that on the other
   Finish finish_;
   bool is_sharp_;

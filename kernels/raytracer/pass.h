@@ -61,13 +61,14 @@ struct Pass {
   KS_HOST_DEVICE void trace_pixel(const View& bvh, unsigned job) const {
     const Pixel pixel = pixel_of(job);
     if (!contains(pixel)) return;
+    const AlphaTest stops{&scene};
     Vec3f sum;
     for (int sample = 0; sample < samples; ++sample) {
       Path path = start_path(pixel, sample);
       for (bool goes_on = true; goes_on;) {
         Shadow shadow;
-        goes_on = path.bounce(scene, rules, bvh.traverse(path.ray(), kFar, false), shadow);
-        if (shadow.matters() && bvh.traverse(shadow.ray, shadow.reach, true).shape == kNoShape)
+        goes_on = path.bounce<true>(scene, rules, bvh.traverse(path.ray(), kFar, false, NoCount(), stops), shadow);
+        if (shadow.matters() && bvh.traverse(shadow.ray, shadow.reach, true, NoCount(), stops).shape == kNoShape)
           path.add_light(shadow.light);
       }
       sum += path.radiance();

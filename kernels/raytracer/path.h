@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "kernels/raytracer/surface.h"
+#include "kernels/raytracer/texturing.h"
 
 namespace kernelscope::raytracer {
 
@@ -38,17 +38,24 @@ class Path {
       : ray_(ray), sampler_(sampler), firefly_limit_(firefly_limit) {}
 
   /// Takes in the closest hit of ray(), and picks the next ray and perhaps a `shadow` ray. Returns false if there is no
-  /// next.
+  /// next. `is_textured` may be false only if the scene is not.
+  template <bool is_textured>
   KS_HOST_DEVICE bool bounce(const SceneView& scene, const PathRules& rules, Hit hit, Shadow& shadow) {
     if (hit.shape == kNoShape) {
       gather_sky(scene, rules);
       return false;
     }
     const Shape shape = scene.bvh.shapes[hit.shape];
-    const Surface surface = surface_at(scene, shape, ray_, hit.distance);
-    const Material material = material_at(scene, shape, surface);
+    Surface surface = surface_at(scene, shape, ray_, hit.distance);
+    Material material = scene.materials[shape.material];
+    material.color = material.color_at(surface.point);
+    if (is_textured && scene.is_textured) {
+      const Attributes attributes(scene, shape, surface.weights);
+      apply_textures(attributes, material);
+      apply_normal_map(attributes, material, ray_, surface);
+    }
     if ((surface.is_outside || material.glows_behind) && largest(material.emission) > 0) {
-      const float aimed = (1 - chance_of_panorama(scene)) * scene.lights.density(shape, material, ray_, hit.distance);
+      const float aimed = (1 - chance_of_panorama(scene)) * scene.lights.density(shape, scene.materials[shape.material], ray_, hit.distance);
       radiance_ += counted(material.emission * rules.by_chance(density_, aimed), firefly_limit_);
     }
     if (bounces_ == rules.bounces || (largest(material.color) == 0 && material.finish == Finish::kDiffuse))

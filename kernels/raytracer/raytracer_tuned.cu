@@ -31,12 +31,13 @@ __device__ unsigned claim_job(unsigned asking, unsigned* next_job) {
 }
 
 /// What one lane is doing. The whole warp calls each method.
+template <bool is_textured>
 class Lane {
  public:
   /// Unless it is still tracing: shades its hit, and sets out on its next ray, path or pixel.
   __device__ void attend(const Pass& pass, unsigned* next_job) {
     Shadow shadow;
-    if (!is_tracing_ && goes_on_) goes_on_ = path_.bounce(pass.scene, pass.rules, traversal_.hit(), shadow);
+    if (!is_tracing_ && goes_on_) goes_on_ = path_.bounce<is_textured>(pass.scene, pass.rules, traversal_.hit(), shadow);
     const bool has_ended = !is_tracing_ && !goes_on_ && !shadow.matters();
     if (has_ended && has_pixel_) {
       sum_ += path_.radiance();
@@ -56,8 +57,9 @@ class Lane {
   }
 
   /// One node further. A shadow ray that ends hands straight over to the path's next ray.
-  __device__ void trace(const WideBvhView& bvh, WideTraversal::Stack& stack) {
-    if (is_tracing_) is_tracing_ = traversal_.step(bvh.nodes, bvh.shapes, stack, NoCount());
+  __device__ void trace(const SceneView& scene, WideTraversal::Stack& stack) {
+    const auto stops = [&](const Shape& shape, const Sight& sight) { return !is_textured || AlphaTest{&scene}(shape, sight); };
+    if (is_tracing_) is_tracing_ = traversal_.step(scene.wide_bvh.nodes, scene.wide_bvh.shapes, stack, NoCount(), stops);
     if (is_tracing_ || !traversal_.any_will_do()) return;
     if (traversal_.hit().shape == kNoShape) path_.add_light(unless_blocked_);
     traversal_ = WideTraversal(path_.ray(), kFar, false);
@@ -93,14 +95,15 @@ class Lane {
   bool is_retired_ = false;
 };
 
+template <bool is_textured>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kernel(Pass pass, unsigned* next_job) {
-  Lane lane;
+  Lane<is_textured> lane;
   WideTraversal::Stack stack;
   // Retired lanes stay in the loop, so that the votes are the whole warp's and bring it together.
   while (lanes_where(lane.is_retired()) != kAllLanes) {
     lane.attend(pass, next_job);
     do {
-      lane.trace(pass.scene.wide_bvh, stack);
+      lane.trace(pass.scene, stack);
     } while (__popc(lanes_where(lane.is_tracing())) > kFewTracing);
   }
 }
@@ -109,10 +112,11 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kern
 
 void trace_tuned(Device device, const Pass& pass, unsigned* next_job) {
   const TraceRange range("trace_tuned");
-  const auto resident = static_cast<unsigned>(resident_blocks(device, trace_kernel, kThreads));
+  const auto kernel = pass.scene.is_textured ? trace_kernel<true> : trace_kernel<false>;
+  const auto resident = static_cast<unsigned>(resident_blocks(device, kernel, kThreads));
   const unsigned blocks = std::min(resident, divide_up<unsigned>(pass.jobs(), kThreads));
   fill_bytes(device, next_job, 0, sizeof(*next_job));
-  trace_kernel<<<blocks, kThreads>>>(pass, next_job);
+  kernel<<<blocks, kThreads>>>(pass, next_job);
   check_launch("trace_tuned");
 }
 

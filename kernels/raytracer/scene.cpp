@@ -1,5 +1,6 @@
 #include "kernels/raytracer/scene.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 
@@ -47,6 +48,8 @@ DeviceScene::DeviceScene(Device device, const BuiltScene& built)
       wide_nodes_(device, built.wide_nodes),
       normals_(device, built.scene.normals),
       uvs_(device, built.scene.uvs),
+      colors_(device, built.scene.colors),
+      tangents_(device, built.scene.tangents),
       materials_(device, built.scene.materials),
       textures_(device, built.scene.textures),
       texels_(device, built.scene.texels) {
@@ -65,11 +68,14 @@ DeviceScene::DeviceScene(Device device, const BuiltScene& built)
            .lights = {lights_.data(), static_cast<int>(lights.size()), static_cast<float>(total_power)},
            .normals = normals_.data(),
            .uvs = uvs_.data(),
+           .colors = colors_.data(),
+           .tangents = tangents_.data(),
            .materials = materials_.data(),
            .textures = textures_.data(),
            .texels = texels_.data(),
            .sky = scene.sky,
-           .firefly_limit = scene.firefly_limit};
+           .firefly_limit = scene.firefly_limit,
+           .is_textured = !scene.uvs.empty() || !scene.colors.empty() || std::ranges::any_of(scene.shapes, &Shape::has_alpha) || std::ranges::any_of(scene.materials, &Material::is_unlit)};
 }
 
 }  // namespace kernelscope::raytracer

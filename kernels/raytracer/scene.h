@@ -14,7 +14,10 @@ namespace kernelscope::raytracer {
 struct Scene {
   std::vector<Shape> shapes;
   std::vector<Vec3f> normals;
-  std::vector<Uv> uvs;  // one for each normal, or none
+  // Each of these has an entry for each normal, or is empty.
+  std::vector<UvSets> uvs;
+  std::vector<Vec4f> colors;    // linear, with alpha
+  std::vector<Vec4f> tangents;  // the way that a normal map's red points; w is -1 where the map is mirrored
   std::vector<Material> materials;
   std::vector<Texture> textures;
   std::vector<Rgba8> texels;
@@ -39,6 +42,8 @@ struct Scene {
 struct BuiltScene {
   explicit BuiltScene(Scene described);
 
+  [[nodiscard]] BvhView bvh_view() const { return {bvh.nodes.data(), scene.shapes.data(), bvh.root, bvh.bounds.reach()}; }
+
   Scene scene;
   Bvh bvh;
   std::vector<WideNode> wide_nodes;
@@ -49,13 +54,18 @@ struct SceneView {
   WideBvhView wide_bvh;
   LightsView lights;
   const Vec3f* normals = nullptr;
-  const Uv* uvs = nullptr;
+  const UvSets* uvs = nullptr;
+  const Vec4f* colors = nullptr;
+  const Vec4f* tangents = nullptr;
   const Material* materials = nullptr;
   const Texture* textures = nullptr;
   const Rgba8* texels = nullptr;
   Sky sky;
   PanoramaView panorama;  // takes the sky's place
   float firefly_limit = kFar;
+  /// Whether it has textures, vertex colours, alpha or unlit materials. The tuned kernel is compiled twice, so that
+  /// other scenes do not pay for those in registers.
+  bool is_textured = false;
 };
 
 /// A scene with its hierarchies and its list of lights, in a device's memory.
@@ -82,7 +92,9 @@ class DeviceScene {
   Buffer<WideNode> wide_nodes_;
   Buffer<Light> lights_;
   Buffer<Vec3f> normals_;
-  Buffer<Uv> uvs_;
+  Buffer<UvSets> uvs_;
+  Buffer<Vec4f> colors_;
+  Buffer<Vec4f> tangents_;
   Buffer<Material> materials_;
   Buffer<Texture> textures_;
   Buffer<Rgba8> texels_;

@@ -11,7 +11,7 @@ struct Surface {
   Vec3f normal;
   Vec3f shading_normal;
   float clearance;  // more than the rounding error of `point`, and of a test of the shape from there
-  Uv uv;
+  Vec3f weights;    // of a triangle's corners
   bool is_outside;
 
   /// Starts just off the surface, so that it does not meet it again at once.
@@ -40,35 +40,14 @@ KS_HOST_DEVICE inline Surface surface_at(const SceneView& scene, const Shape& sh
   const Vec3f outward = outward_normal(shape, point);
   const bool is_outside = dot(outward, ray.direction) < 0;
   const Vec3f normal = is_outside ? outward : -outward;
-  Surface surface{point, normal, normal, clearance, {}, is_outside};
+  Surface surface{point, normal, normal, clearance, weights, is_outside};
   if (shape.first_normal == kFlatShaded) return surface;
 
   const Vec3f* normals = scene.normals + shape.first_normal;
   const Vec3f blend = normalize((normals[0] * weights.x) + (normals[1] * weights.y) + (normals[2] * weights.z));
   const Vec3f smooth = dot(blend, normal) < 0 ? -blend : blend;
   if (dot(smooth, ray.direction) < 0) surface.shading_normal = smooth;  // near an outline it can face away
-  if (scene.uvs != nullptr) {
-    const Uv* uvs = scene.uvs + shape.first_normal;
-    surface.uv = {dot(weights, Vec3f{uvs[0].u, uvs[1].u, uvs[2].u}), dot(weights, Vec3f{uvs[0].v, uvs[1].v, uvs[2].v})};
-  }
   return surface;
-}
-
-/// With its textures and tiles read at that point.
-KS_HOST_DEVICE inline Material material_at(const SceneView& scene, const Shape& shape, const Surface& surface) {
-  Material material = scene.materials[shape.material];
-  material.color = material.color_at(surface.point);
-  if (scene.uvs == nullptr) return material;
-  const auto read = [&](int texture) { return scene.textures[texture].at(scene.texels, surface.uv); };
-  if (material.color_texture != kNoTexture) material.color = material.color * from_srgb(read(material.color_texture));
-  if (material.glow_texture != kNoTexture)
-    material.emission = material.emission * from_srgb(read(material.glow_texture));
-  if (material.finish_texture != kNoTexture) {
-    const Vec3f finish = read(material.finish_texture);
-    material.roughness *= square(finish.y);
-    material.metalness *= finish.z;
-  }
-  return material;
 }
 
 }  // namespace kernelscope::raytracer

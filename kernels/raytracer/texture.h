@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "kernels/raytracer/geometry.h"
 #include "kernels/runtime/image.h"
@@ -26,7 +27,7 @@ KS_HOST_DEVICE inline int wrapped(int texel, int size, Wrap wrap) {
 
 /// Blends the four texels round a point; `fetch` takes a texel's index.
 template <typename Fetch>
-KS_HOST_DEVICE Vec3f bilinear(Uv at, Size size, Wrap across, Wrap down, const Fetch& fetch) {
+KS_HOST_DEVICE auto bilinear(Uv at, Size size, Wrap across, Wrap down, const Fetch& fetch) {
   constexpr float kFurthest = 1e9F;
   const auto texels = [](float share, int side) {
     return lesser(greater((share * static_cast<float>(side)) - 0.5F, -kFurthest), kFurthest);
@@ -43,18 +44,45 @@ KS_HOST_DEVICE Vec3f bilinear(Uv at, Size size, Wrap across, Wrap down, const Fe
   return mix(row(0), row(1), y - std::floor(y));
 }
 
-/// A picture among a scene's texels.
+/// Takes a corner's Uv to a place in one texture.
+struct UvTransform {
+  Uv along_u{1, 0};
+  Uv along_v{0, 1};
+  Uv offset;
+
+  [[nodiscard]] KS_HOST_DEVICE Uv operator()(Uv uv) const {
+    return {(uv.u * along_u.u) + (uv.v * along_v.u) + offset.u, (uv.u * along_u.v) + (uv.v * along_v.v) + offset.v};
+  }
+};
+
+/// A triangle's corners have up to this many sets of Uv.
+inline constexpr int kUvSets = 2;
+using UvSets = std::array<Uv, kUvSets>;
+
+/// A picture among a scene's texels, and how it lies on a surface.
 struct Texture {
   std::size_t first = 0;
   Size size;
   Wrap across = Wrap::kRepeat;
   Wrap down = Wrap::kRepeat;
+  bool is_nearest = false;  // shows its texels as squares, rather than blend them
+  bool uses_second_uv = false;
+  UvTransform transform;
 
-  /// As stored, from 0 to 1.
-  [[nodiscard]] KS_HOST_DEVICE Vec3f at(const Rgba8* texels, Uv uv) const {
+  [[nodiscard]] KS_HOST_DEVICE Uv place_of(const UvSets& uvs) const {
+    return transform(uses_second_uv ? uvs[1] : uvs[0]);
+  }
+
+  /// Red, green, blue and alpha as stored, from 0 to 1.
+  [[nodiscard]] KS_HOST_DEVICE Vec4f at(const Rgba8* texels, const UvSets& uvs) const {
+    const auto middle_of_texel = [](float share, int side) {
+      return (std::floor(share * static_cast<float>(side)) + 0.5F) / static_cast<float>(side);
+    };
+    Uv uv = place_of(uvs);
+    if (is_nearest) uv = {middle_of_texel(uv.u, size.width), middle_of_texel(uv.v, size.height)};
     return bilinear(uv, size, across, down, [&](std::size_t index) {
       const Rgba8 texel = texels[first + index];
-      return Vec3<int>{texel.r, texel.g, texel.b}.as<float>() / 255.0F;
+      return with_w(Vec3<int>{texel.r, texel.g, texel.b}.as<float>(), static_cast<float>(texel.a)) * (1 / 255.0F);
     });
   }
 };

@@ -137,8 +137,8 @@ class WideTraversal {
       : sight_(ray), inverse_(reciprocal(ray.direction)), hit_{reach, kNoShape}, any_will_do_(any_will_do) {}
 
   /// Tests the next node, and the shapes of the leaves that it meets there. Returns false when it has ended.
-  template <typename Counter>
-  KS_HOST_DEVICE bool step(const WideNode* nodes, const Shape* shapes, Stack& stack, Counter&& counter) {
+  template <typename Counter, typename Stops>
+  KS_HOST_DEVICE bool step(const WideNode* nodes, const Shape* shapes, Stack& stack, Counter&& counter, Stops stops) {
     counter.count_node();
     Fetched<WideNode> node = nodes[next_];
     const std::uint32_t met = slots_met_in(node);
@@ -146,7 +146,7 @@ class WideTraversal {
       counter.count_shape();
       const int index = node.first_shape + count_bits(node.contents & kShapeBits & ~left & (left - 1));
       Fetched<Shape> shape = shapes[index];
-      if (const float distance = distance_to(shape, sight_); distance < hit_.distance) hit_ = {distance, index};
+      if (const float distance = distance_to(shape, sight_); distance < hit_.distance && stops(shape, sight_)) hit_ = {distance, index};
     }
     if ((any_will_do_ && hit_.shape != kNoShape) || ((met & kNodeBits) == 0 && height_ == 0)) return false;
     choose_next(node, met, stack);
@@ -201,12 +201,12 @@ struct WideBvhView {
   const WideNode* nodes = nullptr;
   const Shape* shapes = nullptr;
 
-  template <typename Counter = NoCount>
+  template <typename Counter = NoCount, typename Stops = AllOpaque>
   [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach, bool any_will_do,
-                                            Counter&& counter = {}) const {
+                                            Counter&& counter = {}, Stops stops = {}) const {
     WideTraversal traversal(ray, reach, any_will_do);
     WideTraversal::Stack stack;
-    while (traversal.step(nodes, shapes, stack, counter)) {
+    while (traversal.step(nodes, shapes, stack, counter, stops)) {
     }
     return traversal.hit();
   }

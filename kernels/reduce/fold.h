@@ -11,7 +11,7 @@ namespace kernelscope::reduce {
 template <typename T, Op op>
 struct Fold {
   using Value = T;
-  using Total = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
+  using Total = std::conditional_t<std::is_floating_point_v<T>, double, std::common_type_t<T, std::int64_t>>;
   /// A maximum or minimum needs no widening until the end.
   using Running = std::conditional_t<op == Op::kSum, Total, T>;
 
@@ -46,7 +46,7 @@ struct Pass {
   Op op;
   Values values;
   std::size_t group;
-  Slot* totals;
+  std::byte* totals;
 
   /// Calls `use` with this pass as a Fold.
   template <typename Use>
@@ -54,6 +54,7 @@ struct Pass {
     switch (values.type) {
       case Type::kInt32: return with<std::int32_t>(use);
       case Type::kInt64: return with<std::int64_t>(use);
+      case Type::kInt128: return with<Int128>(use);
       case Type::kFloat32: return with<float>(use);
       case Type::kFloat64: return with<double>(use);
     }

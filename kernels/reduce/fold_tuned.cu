@@ -13,10 +13,21 @@ constexpr int kTunedThreads = 512;
 constexpr int kReadsUnderWay = 4;
 constexpr std::size_t kWideBytes = 16;
 
+/// The value of the lane whose number differs from this one's by the bits of `distance`.
+template <typename T>
+__device__ T exchange(T own, int distance) {
+  if constexpr (std::is_same_v<T, Int128>) {  // a shuffle moves at most 64 bits
+    const Int128 high = exchange(static_cast<long long>(own >> 64), distance);
+    return (high << 64) | exchange(static_cast<unsigned long long>(own), distance);
+  } else {
+    return __shfl_xor_sync(kAllLanes, own, distance);
+  }
+}
+
 template <typename Fold>
 __device__ Fold::Running fold_warp(typename Fold::Running own) {
   for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
-    own = Fold::combine(own, __shfl_xor_sync(kAllLanes, own, distance));
+    own = Fold::combine(own, exchange(own, distance));
   return own;
 }
 

@@ -1,7 +1,6 @@
 #include "kernels/reduce/reduce.h"
 
 #include <array>
-#include <bit>
 
 #include "kernels/reduce/fold.h"
 #include "kernels/runtime/for_each.h"
@@ -45,8 +44,9 @@ void run_pass(Device device, Variant variant, const Pass& pass) {
 
 }  // namespace
 
-Number number_in(Slot slot, Type type) {
-  return is_whole(type) ? Number(std::bit_cast<std::int64_t>(slot)) : Number(std::bit_cast<double>(slot));
+Number number_at(Values totals, std::size_t index) {
+  if (totals.type == Type::kFloat64) return totals.as<double>()[index];
+  return totals.type == Type::kInt128 ? totals.as<Int128>()[index] : totals.as<std::int64_t>()[index];
 }
 
 std::span<const Variant> variants_on(Device device) {
@@ -63,17 +63,18 @@ std::string_view name_of(Variant variant, Device device) {
   return kNames.at(static_cast<std::size_t>(variant));
 }
 
-void reduce(Device device, Variant variant, Op op, Values values, Slot* result, Buffer<Slot>& scratch) {
+void reduce(Device device, Variant variant, Op op, Values values, std::byte* result, Buffer<std::byte>& scratch) {
   // The passes write the two parts of the scratch space in turn, and each writes at most half what the last did.
   const std::size_t first_part = divide_up(values.count, group_for(variant, values.count));
-  scratch.grow_to(device, first_part + divide_up<std::size_t>(first_part, 2));
+  const std::size_t width = bytes_of(total_of(values.type));
+  scratch.grow_to(device, width * (first_part + divide_up<std::size_t>(first_part, 2)));
   for (std::size_t turn = 0;; ++turn) {
     const std::size_t group = group_for(variant, values.count);
     const bool is_last = values.count <= group;
-    Slot* totals = is_last ? result : scratch.data() + (turn % 2 * first_part);
+    std::byte* totals = is_last ? result : scratch.data() + (turn % 2 * first_part * width);
     run_pass(device, variant, {op, values, group, totals});
     if (is_last) return;
-    values = {total_of(values.type), reinterpret_cast<const std::byte*>(totals), divide_up(values.count, group)};
+    values = {total_of(values.type), totals, divide_up(values.count, group)};
   }
 }
 

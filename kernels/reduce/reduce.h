@@ -1,4 +1,5 @@
-// The maximum, minimum or sum of an array. Integers are combined in 64 bits, and floats as doubles.
+// The maximum, minimum or sum of an array. Integers are combined in 64 bits, unless they have 128, and floats as
+// doubles.
 // Any NaN makes the result NaN. An empty array gives the operation's identity.
 #pragma once
 
@@ -14,12 +15,20 @@
 namespace kernelscope::reduce {
 
 enum class Op : std::uint8_t { kMax, kMin, kSum };
-enum class Type : std::uint8_t { kInt32, kInt64, kFloat32, kFloat64 };
+enum class Type : std::uint8_t { kInt32, kInt64, kFloat32, kFloat64, kInt128 };
 
-KS_HOST_DEVICE constexpr bool is_whole(Type type) { return type == Type::kInt32 || type == Type::kInt64; }
-constexpr std::size_t bytes_of(Type type) { return type == Type::kInt32 || type == Type::kFloat32 ? 4 : 8; }
+__extension__ using Int128 = __int128;
+
+KS_HOST_DEVICE constexpr bool is_whole(Type type) { return type != Type::kFloat32 && type != Type::kFloat64; }
+constexpr std::size_t bytes_of(Type type) {
+  if (type == Type::kInt128) return sizeof(Int128);
+  return type == Type::kInt32 || type == Type::kFloat32 ? 4 : 8;
+}
 /// Of results.
-constexpr Type total_of(Type type) { return is_whole(type) ? Type::kInt64 : Type::kFloat64; }
+constexpr Type total_of(Type type) {
+  if (type == Type::kInt128) return type;
+  return is_whole(type) ? Type::kInt64 : Type::kFloat64;
+}
 
 /// Does not own its numbers.
 struct Values {
@@ -35,16 +44,16 @@ struct Values {
     return reinterpret_cast<const T*>(bytes);
   }
   [[nodiscard]] KS_HOST_DEVICE double rounded(std::size_t index) const {
+    if (type == Type::kInt128) return static_cast<double>(as<Int128>()[index]);
     if (is_whole(type))
       return type == Type::kInt32 ? as<std::int32_t>()[index] : static_cast<double>(as<std::int64_t>()[index]);
     return type == Type::kFloat32 ? as<float>()[index] : as<double>()[index];
   }
 };
 
-/// Room for a result: the bits of an int64_t or a double.
-using Slot = std::uint64_t;
-using Number = std::variant<std::int64_t, double>;
-Number number_in(Slot slot, Type type);
+using Number = std::variant<Int128, double>;
+/// Of results on the host.
+Number number_at(Values totals, std::size_t index);
 
 /// The classic kernels, in the order in which one would write them.
 enum class Variant : std::uint8_t {
@@ -63,8 +72,8 @@ constexpr Variant variant_of(Kernel kernel) { return kernel == Kernel::kTuned ? 
 std::span<const Variant> variants_on(Device device);
 std::string_view name_of(Variant variant, Device device);
 
-/// `values` and `result` are on the device. `scratch` is enlarged as needed.
-void reduce(Device device, Variant variant, Op op, Values values, Slot* result, Buffer<Slot>& scratch);
+/// `values` and `result`, which has the type total_of() theirs, are on the device. `scratch` is enlarged as needed.
+void reduce(Device device, Variant variant, Op op, Values values, std::byte* result, Buffer<std::byte>& scratch);
 
 /// CUB's maximum, for the benchmark; only a CUDA build has it.
 void max_with_cub(Device device, std::span<const std::int32_t> values, Buffer<std::int32_t>& scratch);

@@ -104,6 +104,8 @@ void Device::wait() const {
 
 int cpu_threads() { return omp_get_max_threads(); }
 
+void set_cpu_threads(int count) { omp_set_num_threads(count); }
+
 void set_debug_mode(bool on) { debug_flag() = on; }
 bool debug_mode() { return debug_flag(); }
 

@@ -58,6 +58,8 @@ class Device {
 };
 
 int cpu_threads();
+/// For the loops that the calling thread starts from now on.
+void set_cpu_threads(int count);
 
 /// In debug mode every launch is waited for.
 void set_debug_mode(bool on);

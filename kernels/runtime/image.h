@@ -20,6 +20,25 @@ struct alignas(4) Rgba8 {
   bool operator==(const Rgba8&) const = default;
 };
 
+struct alignas(8) Rgba16 {
+  std::uint16_t r, g, b, a;
+
+  bool operator==(const Rgba16&) const = default;
+};
+
+inline constexpr int kWhite8 = 255;
+inline constexpr int kWhite16 = 65535;
+
+/// The nearest 8-bit pixel to one whose levels run from 0 to `white`.
+KS_HOST_DEVICE constexpr Rgba8 rounded_to_8_bits(Rgba16 pixel, int white = kWhite16) {
+  const auto level = [white](int from) { return static_cast<std::uint8_t>(((from * kWhite8) + (white / 2)) / white); };
+  return {level(pixel.r), level(pixel.g), level(pixel.b), level(pixel.a)};
+}
+
+KS_HOST_DEVICE constexpr std::uint16_t grey_of(Rgba16 pixel) {
+  return static_cast<std::uint16_t>(((299 * pixel.r) + (587 * pixel.g) + (114 * pixel.b) + 500) / 1000);
+}
+
 KS_HOST_DEVICE constexpr Grey8 grey_of(Rgba8 pixel) {
   return static_cast<Grey8>(((299 * pixel.r) + (587 * pixel.g) + (114 * pixel.b) + 500) / 1000);
 }
@@ -101,12 +120,8 @@ class Image {
   }
   /// `pixels` are on the host, without padding.
   Image(Device device, Size size, std::span<const Pixel> pixels) : Image(device, size) {
-    std::vector<Pixel> padded(buffer_.size());
-    const ImageView<Pixel> staged{padded.data(), size.width, size.height};
-    for (int y = 0; y < size.height; ++y) {
-      std::copy_n(pixels.data() + Size{size.width, y}.area(), size.width, staged.row(y));
-    }
-    copy_bytes(device, buffer_.data(), padded.data(), padded.size() * sizeof(Pixel));
+    copy_rows(device, buffer_.data(), row_stride<Pixel>(size.width) * sizeof(Pixel), pixels.data(),
+              size.width * sizeof(Pixel), size.height);
   }
 
   [[nodiscard]] Size size() const { return size_; }

@@ -42,6 +42,7 @@ struct alignas(16) Vec4 {
   KS_HOST_DEVICE friend constexpr Vec4 operator-(Vec4 a, Vec4 b) {
     return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
   }
+  KS_HOST_DEVICE friend constexpr Vec4 operator*(Vec4 a, T s) { return {a.x * s, a.y * s, a.z * s, a.w * s}; }
   KS_HOST_DEVICE constexpr Vec4& operator+=(Vec4 other) { return *this = *this + other; }
 };
 
@@ -76,6 +77,11 @@ KS_HOST_DEVICE Vec3<T> normalize(Vec3<T> v) {
 
 template <typename T>
 KS_HOST_DEVICE constexpr Vec3<T> mix(Vec3<T> from, Vec3<T> to, T share) {
+  return from + ((to - from) * share);
+}
+
+template <typename T>
+KS_HOST_DEVICE constexpr Vec4<T> mix(Vec4<T> from, Vec4<T> to, T share) {
   return from + ((to - from) * share);
 }
 

@@ -1,6 +1,8 @@
 // Sobel's edge detector: min(255, scale (|Gx| + |Gy|)), with results below the cutoff made 0.
 #pragma once
 
+#include <array>
+
 #include "kernels/filter/filter_job.h"
 
 namespace kernelscope {
@@ -11,8 +13,9 @@ struct Sobel {
 };
 
 void detect_edges(const FilterJob<Grey8>& job, const Sobel& sobel);
+/// Makes the image grey itself, and keeps alpha. A fully transparent neighbour counts as equal to the pixel.
+void detect_edges(const FilterJob<Rgba16>& job, const Sobel& sobel);
 
-/// Of a colour image on the host, which it makes grey itself.
-double reference_edge(ImageView<const Rgba8> image, const Sobel& sobel, Position at);
+std::array<double, 4> reference_edge(ReferenceImage image, const Sobel& sobel, Position at);
 
 }  // namespace kernelscope

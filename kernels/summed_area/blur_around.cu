@@ -24,9 +24,7 @@ struct BlurPixel {
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const Position at = position_of(index, table.width);
-    const float dx = static_cast<float>(at.x) + 0.5F - focus.x;
-    const float dy = static_cast<float>(at.y) + 0.5F - focus.y;
-    const float radius = focus.radius * std::min(sqrtf((dx * dx) + (dy * dy)) / focus.reach, 1.0F);
+    const auto radius = focus.radius_at<float>(at);
     const int inner = static_cast<int>(radius);
     const float mean = mean_of_square(at, inner);
     float raised = mean + 0.5F;  // so that the cast rounds

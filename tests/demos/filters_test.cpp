@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "app/demos/filters/sums.h"
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
 

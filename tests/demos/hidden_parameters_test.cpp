@@ -1,5 +1,5 @@
 // The window hides the parameters that a file leaves without effect.
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "app/io/npy.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"

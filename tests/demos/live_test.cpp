@@ -1,7 +1,7 @@
 // The live demo, headless.
 #include "app/demos/live/compiler.h"
 #include "app/io/data_file.h"
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/program.h"
 

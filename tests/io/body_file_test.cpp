@@ -1,12 +1,12 @@
-#include "app/io/body_file.h"
+#include "app/io/table/body_file.h"
 
 #include <fmt/core.h>
 
 #include <bit>
 
-#include "app/io/body_table.h"
-#include "app/io/file.h"
-#include "app/io/tipsy.h"
+#include "app/io/table/body_table.h"
+#include "app/os/file.h"
+#include "app/io/table/tipsy.h"
 #include "kernels/nbody/simulation.h"
 #include "tests/support/files.h"
 

@@ -1,4 +1,4 @@
-#include "app/io/csv.h"
+#include "app/io/table/csv.h"
 
 #include <bit>
 #include <cmath>

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "app/io/difference.h"
-#include "app/io/file.h"
-#include "app/io/hdr.h"
+#include "app/os/file.h"
+#include "app/io/image/hdr.h"
 #include "tests/support/files.h"
 
 namespace kernelscope {

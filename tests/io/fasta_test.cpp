@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "tests/support/files.h"
 
 namespace kernelscope {

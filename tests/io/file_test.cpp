@@ -1,4 +1,4 @@
-#include "app/io/file.h"
+#include "app/os/file.h"
 
 #include <sys/resource.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 
 #include <map>
 
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "tests/support/files.h"
 
 namespace kernelscope {

@@ -6,8 +6,8 @@
 
 #include "app/io/data_file.h"
 #include "app/io/difference.h"
-#include "app/io/file.h"
-#include "app/io/picture_file.h"
+#include "app/os/file.h"
+#include "app/io/image/picture_file.h"
 #include "tests/support/files.h"
 
 namespace kernelscope {

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "app/demos/nbody/checks.h"
-#include "app/io/body_file.h"
+#include "app/io/table/body_file.h"
 #include "kernels/nbody/models.h"
 #include "kernels/nbody/reference.h"
 #include "tests/support/devices.h"

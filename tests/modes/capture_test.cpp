@@ -3,7 +3,7 @@
 
 #include "app/io/data_file.h"
 #include "app/io/difference.h"
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/program.h"
 

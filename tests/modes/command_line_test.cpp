@@ -1,6 +1,6 @@
 // Names, JSON keys and exit statuses that scripts rely on.
 #include "app/core/option_table.h"
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/program.h"
 

@@ -1,6 +1,6 @@
 // The compute demos from the command line.
 
-#include "app/io/csv.h"
+#include "app/io/table/csv.h"
 #include "app/io/data_file.h"
 #include "app/io/npy.h"
 #include "tests/support/program.h"

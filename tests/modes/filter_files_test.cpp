@@ -1,6 +1,6 @@
 // The filters from the command line: their data files, and batches.
 #include "app/io/data_file.h"
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 #include "tests/support/program.h"
 
 namespace kernelscope {

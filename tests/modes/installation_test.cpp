@@ -1,5 +1,5 @@
 // The installed program and package, and what other projects build against them.
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 #include "tests/support/program.h"
 
 namespace kernelscope {

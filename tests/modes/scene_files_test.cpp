@@ -6,10 +6,10 @@
 #include <regex>
 
 #include "app/io/data_file.h"
-#include "app/io/mesh_file.h"
-#include "app/io/picture_file.h"
-#include "app/io/scene_file.h"
-#include "app/io/text.h"
+#include "app/io/mesh/mesh_file.h"
+#include "app/io/image/picture_file.h"
+#include "app/io/mesh/scene_file.h"
+#include "app/os/text.h"
 #include "tests/support/parsers.h"
 #include "tests/support/program.h"
 

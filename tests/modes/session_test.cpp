@@ -8,8 +8,8 @@
 
 #include "app/gl/headless_context.h"
 #include "app/gl/viewer.h"
-#include "app/io/file.h"
-#include "app/io/scratch.h"
+#include "app/os/file.h"
+#include "app/os/scratch.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
 #if KERNELSCOPE_CUDA

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "app/io/data_file.h"
-#include "app/io/matrix.h"
-#include "app/io/mesh_file.h"
-#include "app/io/png.h"
+#include "app/io/table/matrix.h"
+#include "app/io/mesh/mesh_file.h"
+#include "app/io/image/png.h"
 #include "app/io/volume_file.h"
 #include "tests/support/program.h"
 

@@ -1,6 +1,6 @@
 // The real window, driven by keys and the mouse.
 #include "app/io/difference.h"
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 #include "tests/support/desktop.h"
 
 namespace kernelscope {

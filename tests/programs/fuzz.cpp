@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "tests/support/parsers.h"
 
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/support/desktop.h"
 
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
 
 namespace kernelscope {
 namespace {

@@ -12,7 +12,7 @@
 #include <string>
 
 #include "app/io/data.h"
-#include "app/io/scratch.h"
+#include "app/os/scratch.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {

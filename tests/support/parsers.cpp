@@ -10,18 +10,18 @@
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
 #include "app/demos/live/knobs.h"
-#include "app/io/bmp.h"
-#include "app/io/body_file.h"
-#include "app/io/csv.h"
+#include "app/io/image/bmp.h"
+#include "app/io/table/body_file.h"
+#include "app/io/table/csv.h"
 #include "app/io/depth_folder.h"
 #include "app/io/fasta.h"
-#include "app/io/hdr.h"
-#include "app/io/netpbm.h"
+#include "app/io/image/hdr.h"
+#include "app/io/image/netpbm.h"
 #include "app/io/npy.h"
 #include "app/io/ply.h"
-#include "app/io/scratch.h"
-#include "app/io/source_watch.h"
-#include "app/io/tipsy.h"
+#include "app/os/scratch.h"
+#include "app/os/source_watch.h"
+#include "app/io/table/tipsy.h"
 #include "app/io/wavefront.h"
 #include "app/modes/earlier_times.h"
 
@@ -86,7 +86,7 @@ std::string depth_folder(std::string_view bytes, const char* name) {
 }
 
 std::string preset(std::string_view bytes) {
-  Setup setup = load_preset(as_file(bytes));
+  Setup setup = load_preset(as_file(bytes), all_demos());
   setup.files.clear();  // a made-up path is not to be opened
   setup.kernel.input.clear();
   return command_line_of(

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "app/io/subprocess.h"
+#include "app/os/subprocess.h"
 
 namespace kernelscope {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "app/core/json.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
 

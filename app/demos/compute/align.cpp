@@ -4,10 +4,11 @@
 #include "app/core/units.h"
 #include "app/demos/compute/align_checks.h"
 #include "app/demos/compute/align_inputs.h"
+#include "app/demos/compute/align_search.h"
 #include "app/demos/compute/align_workload.h"
 #include "app/demos/compute/compute.h"
 #include "app/demos/compute/job_demo.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "app/io/paf.h"
 #include "kernels/align/picture.h"
 
@@ -15,7 +16,6 @@ namespace kernelscope {
 namespace align {
 namespace {
 
-constexpr int kMapSide = 1024;
 constexpr double kShareForSweep = 0.75;  // the rest is the traceback's
 
 struct Settings {
@@ -26,23 +26,31 @@ struct Settings {
 };
 
 struct Pair {
-  std::shared_ptr<const Sequence> a;
-  std::shared_ptr<const Sequence> b;
-
-  [[nodiscard]] Size cells() const { return {static_cast<int>(b->bases.size()), static_cast<int>(a->bases.size())}; }
+  Search::Records a;
+  Search::Records b;
 };
+
+Size cells_of(const Candidate& pair) { return {static_cast<int>(pair.b->bases.size()), static_cast<int>(pair.strand.size())}; }
+
+const Sequence& longest_of(const std::vector<Sequence>& records) {
+  return *std::ranges::max_element(records, {}, [](const Sequence& record) { return record.bases.size(); });
+}
 
 class Align final : public JobDemo {
  public:
   void load(const std::filesystem::path& file) override {
-    const auto sequence = std::make_shared<const Sequence>(read_fasta(file));
-    for (const std::string& remark : sequence->remarks) say(about_file(file, remark));
-    files_ = {files_.b ? files_.b : sequence, sequence};
+    SequenceFile read = read_fasta(file);
+    for (const std::string& remark : read.remarks) say(about_file(file, remark));
+    const auto records = std::make_shared<const std::vector<Sequence>>(std::move(read.records));
+    files_ = {files_.b ? files_.b : records, records};
+    file_cells_ = 2 * Search::cells_of(*files_.a, *files_.b);
+    longest_bases_ = static_cast<double>(longest_of(*files_.a).bases.size() + longest_of(*files_.b).bases.size());
     restart();
   }
 
   void autotest(Trials& trials) override {
     check_random_pairs(trials.frame(), trials.checks());
+    check_random_searches(trials.frame(), trials.checks());
     run_whole(trials, "one base", {{"length", "1"}});
     run_whole(trials, "cheap gaps", {{"length", "1057"}, {"match", "2"}, {"gap-open", "1"}, {"gap-extend", "1"}});
     // Long enough for large tiles with a map.
@@ -51,12 +59,12 @@ class Align final : public JobDemo {
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
     const Pair pair = pair_for(frame);
-    return make_workload(frame.device, pair.a->bases, pair.b->bases, settings_.scoring);
+    return make_workload(frame.device, longest_of(*pair.a).bases, longest_of(*pair.b).bases, settings_.scoring);
   }
 
   [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
     constexpr double kBytesForBase = 64;  // mostly the edges that the traceback starts from
-    const double bases = files_.a ? files_.cells().width + files_.cells().height : 2.0 * settings_.length;
+    const double bases = files_.a ? 2 * longest_bases_ : 2.0 * settings_.length;  // the best so far, and the next
     return {kBytesForBase * bases, bases};
   }
 
@@ -71,8 +79,7 @@ class Align final : public JobDemo {
 
  protected:
   [[nodiscard]] Work size() const override {
-    const Size cells = files_.a ? files_.cells() : Size{settings_.length, settings_.length};
-    return {static_cast<double>(cells.area()) / kShareForSweep, "cells", 0.5};
+    return {(files_.a ? file_cells_ : 1.0 * settings_.length * settings_.length) / kShareForSweep, "cells", 0.5};
   }
 
   void declare_job(Parameters& parameters) override {
@@ -90,10 +97,10 @@ class Align final : public JobDemo {
   }
 
   void start(const Frame& frame) override {
-    aligner_.reset();
-    pair_ = pair_for(frame);
-    aligner_ = std::make_unique<Aligner>(frame.device, frame.kernel, pair_.a->bases, pair_.b->bases, settings_.scoring,
-                                         kMapSide);
+    search_.reset();
+    const Pair pair = pair_for(frame);
+    // The built-in relative is made from one strand.
+    search_ = std::make_unique<Search>(frame.device, frame.kernel, pair.a, pair.b, files_.a ? Search::Strands::kBoth : Search::Strands::kForward, settings_.scoring);
     started_ = settings_;
     kernel_ = frame.kernel;
     alignment_.reset();
@@ -101,68 +108,79 @@ class Align final : public JobDemo {
 
   [[nodiscard]] double share_done() const override {
     constexpr double kNearlyAll = 1 - 1e-9;
-    if (aligner_->is_done()) return 1;
-    return (kShareForSweep * aligner_->share_swept()) +
-           ((1 - kShareForSweep) * std::min(aligner_->share_traced(), kNearlyAll));
+    if (search_->is_done()) return 1;
+    return (kShareForSweep * search_->share_swept()) + ((1 - kShareForSweep) * std::min(search_->share_traced(), kNearlyAll));
   }
 
   double advance(const Frame& /*frame*/, double amount) override {
     alignment_.reset();
-    return aligner_->advance(amount);
+    return search_->advance(amount);
   }
 
   void draw(const Frame& frame, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) override {
     const chart::Rect plot = overlay.inset(page, 88, 40, 32, 56);
-    const Size cells = pair_.cells();
-    paint(frame.device, aligner_->sweep(), cells, alignment().end.score, plot, image);
+    const Candidate& shown = search_->shown();
+    const Size cells = cells_of(shown);
+    const bool is_best = &shown == &search_->best();
+    paint(frame.device, shown.aligner.sweep(), cells, is_best ? alignment().end.score : shown.aligner.alignment().end.score, plot, image);
     overlay.ticks_below(plot, 0, cells.width, 1);
     overlay.ticks_beside(plot, 0, cells.height, 1);
-    overlay.text(fmt::format("A, down: {}", pair_.a->name), overlay.beside(plot.at(0, 0), 0, -16));
-    overlay.text(fmt::format("B, across: {}", pair_.b->name), overlay.beside(plot.at(1, 1), 0, 38),
+    overlay.text(fmt::format("A, down: {}{}", shown.a->name, shown.is_reverse ? ", reverse complement" : ""), overlay.beside(plot.at(0, 0), 0, -16));
+    overlay.text(fmt::format("B, across: {}", shown.b->name), overlay.beside(plot.at(1, 1), 0, 38),
                  Overlay::Anchor::kRight);
-    if (alignment().end.score > 0) draw_path(plot, overlay);
+    if (is_best && alignment().end.score > 0) draw_path(plot, overlay);
   }
 
   Readouts readouts(double rate) override {
+    const Candidate& best = search_->best();
     const Alignment& found = alignment();
+    const auto [before_a, end_a] = found.span_in_a(best.strand.size(), best.is_reverse);
     Readouts readouts{{"cells_per_second", "Cells a second", rate},
                       {"score", "Score", std::int64_t{found.end.score}},
-                      {"end_a", "End in A", std::int64_t{found.end.a}},
+                      {"end_a", "End in A", std::int64_t{end_a}},
                       {"end_b", "End in B", std::int64_t{found.end.b}}};
-    if (!aligner_->is_done() || found.runs.empty()) return readouts;
+    if (files_.a) {
+      readouts.insert(readouts.end(), {{"strand", "Strand", best.is_reverse ? "-" : "+"}, {"name_a", "Record of A", best.a->name}, {"name_b", "Record of B", best.b->name}});
+    }
+    if (!search_->is_done() || found.runs.empty()) return readouts;
     if (!identity_) {
       double columns = 0;
       for (const Run& run : found.runs) columns += run.length;
-      identity_ = 100.0 * count_matches(*pair_.a, *pair_.b, found) / columns;
+      identity_ = 100.0 * count_matches(best.strand, best.b->bases, found) / columns;
     }
-    readouts.insert(readouts.end(), {{"start_a", "Start in A", std::int64_t{found.before_a + 1}},
+    readouts.insert(readouts.end(), {{"start_a", "Start in A", std::int64_t{before_a + 1}},
                                      {"start_b", "Start in B", std::int64_t{found.before_b + 1}},
                                      {"percent_identity", "Identity", *identity_, "%"}});
     return readouts;
   }
 
   Data outcome() override {
-    if (!aligner_->is_done()) throw InputError("an alignment that is not finished has no PAF line; leave out --frames");
-    return Encoded{encode_paf(*pair_.a, *pair_.b, alignment())};
+    if (!search_->is_done()) throw InputError("an alignment that is not finished has no PAF line; leave out --frames");
+    const Candidate& best = search_->best();
+    return Encoded{encode_paf(*best.a, *best.b, best.is_reverse, alignment())};
   }
 
-  void check(Checks& checks) override { check_alignment(*aligner_, pair_.a->bases, pair_.b->bases, checks); }
+  void check(Checks& checks) override {
+    const Candidate& best = search_->best();
+    check_alignment(best.aligner, best.strand, best.b->bases, checks);
+  }
 
  private:
   [[nodiscard]] Pair pair_for(const Frame& frame) const {
     if (files_.a) return files_;
-    const auto a = std::make_shared<const Sequence>(Sequence{"random", random_bases(settings_.length, frame.seed)});
-    return {a, std::make_shared<const Sequence>(Sequence{"relative", relative_of(a->bases, frame.seed)})};
+    const auto record = [](Sequence sequence) { return std::make_shared<const std::vector<Sequence>>(1, std::move(sequence)); };
+    const auto a = record({"random", random_bases(settings_.length, frame.seed)});
+    return {a, record({"relative", relative_of(a->front().bases, frame.seed)})};
   }
 
   const Alignment& alignment() {
     if (alignment_) return *alignment_;
     identity_.reset();
-    return alignment_.emplace(aligner_->alignment());
+    return alignment_.emplace(search_->best().aligner.alignment());
   }
 
   void draw_path(chart::Rect plot, Overlay& overlay) {
-    const Size cells = pair_.cells();
+    const Size cells = cells_of(search_->best());
     int row = alignment().before_a;
     int column = alignment().before_b;
     const auto here = [&] {
@@ -181,11 +199,12 @@ class Align final : public JobDemo {
 
   Settings settings_;
   Pair files_;
+  double file_cells_ = 0;  // on both strands
+  double longest_bases_ = 0;
 
   Settings started_;
   Kernel kernel_ = Kernel::kTuned;
-  Pair pair_;
-  std::unique_ptr<Aligner> aligner_;
+  std::unique_ptr<Search> search_;
   std::optional<Alignment> alignment_;
   std::optional<double> identity_;
 };

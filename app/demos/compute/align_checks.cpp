@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/demos/compute/align_inputs.h"
+#include "app/demos/compute/align_search.h"
 #include "kernels/align/reference.h"
 #include "kernels/runtime/random.h"
 
@@ -76,6 +77,40 @@ void check_random_pairs(const Frame& frame, Checks& checks) {
   }
   checks.compare("random pairs' scores and ends", std::move(ends), 0);
   checks.expect_within("random pairs' CIGARs scored again", wrong_cigars, 0);
+}
+
+void check_random_searches(const Frame& frame, Checks& checks) {
+  constexpr int kSearches = 12;
+  Random random(frame.seed, 1);
+  const auto records = [&](std::size_t longest) {
+    auto all = std::make_shared<std::vector<Sequence>>(1 + random.below(4));
+    for (Sequence& record : *all) record.bases = random_bases(1 + random.below(longest), random.bits());
+    return all;
+  };
+  Comparison winners;
+  for (int i = 0; i < kSearches; ++i) {
+    const std::size_t longest = i == 0 ? 2500 : 4 * i * i;  // short ones often tie
+    const auto a = records(longest);
+    const auto b = records(longest);
+    std::array<double, 4> expected{-1};  // the score, the strand and the two records
+    for (std::size_t index = 0; index < 2 * a->size() * b->size(); ++index) {
+      const std::size_t strand = index / b->size() / a->size();
+      const std::size_t in_a = index / b->size() % a->size();
+      const std::size_t in_b = index % b->size();
+      std::vector<Base> query = (*a)[in_a].bases;
+      if (strand == 1) std::ranges::transform((*a)[in_a].bases, query.rbegin(), [](Base base) { return "\3\2\1\0"[base]; });
+      const double score = reference_end(query, (*b)[in_b].bases, {}).score;
+      if (score > expected[0]) expected = {score, static_cast<double>(strand), static_cast<double>(in_a), static_cast<double>(in_b)};
+    }
+    Search search(frame.device, frame.kernel, a, b, Search::Strands::kBoth, {});
+    while (!search.is_done()) search.advance(kCellsInLaunch);
+    const Candidate& best = search.best();
+    winners.add(best.aligner.alignment().end.score, expected[0]);
+    winners.add(best.is_reverse, expected[1]);
+    winners.add(static_cast<double>(best.a - a->data()), expected[2]);
+    winners.add(static_cast<double>(best.b - b->data()), expected[3]);
+  }
+  checks.compare("the best of random records", std::move(winners), 0);
 }
 
 }  // namespace kernelscope::align

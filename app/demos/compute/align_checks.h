@@ -15,5 +15,7 @@ Comparison compared(End actual, End expected);
 void check_alignment(const Aligner& aligner, Bases a, Bases b, Checks& checks);
 /// Seeded pairs from length 1 up, with random scoring.
 void check_random_pairs(const Frame& frame, Checks& checks);
+/// Seeded sets of records, against the best of the reference over every pair and strand.
+void check_random_searches(const Frame& frame, Checks& checks);
 
 }  // namespace kernelscope::align

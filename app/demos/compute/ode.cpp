@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "app/core/console.h"
 #include "app/demos/compute/compute.h"
 #include "app/demos/compute/job_demo.h"
 #include "app/demos/compute/ode_checks.h"
@@ -168,11 +167,12 @@ class Ode final : public JobDemo {
 
   Data outcome() override {
     const Problem& solved = ensemble_->problem();
-    if (const Census failed = census(); failed.diverged + failed.stalled > 0)
-      say(fmt::format("of {} models, {} diverged and {} stalled; their state is nan", solved.count, failed.diverged,
-                      failed.stalled));
     const Description description = describe(solved.model);
     Table table{.columns = description.components};
+    if (const Census failed = census(); failed.diverged + failed.stalled > 0) {
+      table.failure = fmt::format("of {} models, {} diverged and {} stalled; their state is nan", solved.count,
+                                  failed.diverged, failed.stalled);
+    }
     table.columns.insert(table.columns.begin(), description.swept);
     table.cells.reserve(table.columns.size() * solved.count);
     constexpr int kRowsAtOnce = 1 << 16;

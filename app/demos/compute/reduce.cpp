@@ -9,8 +9,7 @@
 #include "app/demos/compute/reduce_input.h"
 #include "app/demos/compute/reduce_workload.h"
 #include "app/io/data_file.h"
-#include "app/io/file.h"
-#include "app/io/text.h"
+#include "app/os/text.h"
 #include "kernels/reduce/picture.h"
 
 namespace kernelscope {
@@ -29,10 +28,14 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-/// JSON has no NaN or infinity, so those are words.
+/// JSON has no NaN or infinity, so those are words. An integer past 64 bits is a string of digits.
 Readout readout_of(Number number) {
   const auto* real = std::get_if<double>(&number);
-  if (real == nullptr) return {"result", "Result", std::get<std::int64_t>(number)};
+  if (real == nullptr) {
+    const Int128 whole = std::get<Int128>(number);
+    if (whole != static_cast<std::int64_t>(whole)) return {"result", "Result", fmt::format("{}", whole)};
+    return {"result", "Result", static_cast<std::int64_t>(whole)};
+  }
   if (std::isfinite(*real)) return {"result", "Result", *real};
   return {"result", "Result", std::isnan(*real) ? "nan" : fmt::format("{}", *real)};
 }
@@ -41,7 +44,7 @@ class Reduce final : public JobDemo {
  public:
   void load(const std::filesystem::path& file) override {
     const TypedArray array = read_typed_array(file, kMostValues);
-    file_input_ = std::make_shared<const Input>(naming_file(file, [&] { return input_of(array); }));
+    file_input_ = std::make_shared<const Input>(input_of(array));
     restart();
   }
 
@@ -54,6 +57,9 @@ class Reduce final : public JobDemo {
       run_whole(trials, fmt::format("{} of {} {}", op, count, type), {{"op", op}, {"type", type}, {"count", count}});
       trials.name_checks(fmt::format("{} of {}", op, type));
       check_variants(trials.frame(), settings_.type, settings_.op, trials.checks());
+      if (settings_.type != Type::kInt64) continue;
+      trials.name_checks(fmt::format("{} in 128 bits", op));
+      check_variants(trials.frame(), Type::kInt128, settings_.op, trials.checks());
     }
   }
 
@@ -64,7 +70,7 @@ class Reduce final : public JobDemo {
   [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
     const double bytes =
         size().amount * static_cast<double>(bytes_of(file_input_ ? file_input_->type : settings_.type));
-    const double simple_passes = 0.75 * size().amount * sizeof(Slot);
+    const double simple_passes = 0.75 * size().amount * sizeof(double);
     return {bytes + simple_passes, file_input_ ? 0 : bytes};
   }
 
@@ -87,7 +93,7 @@ class Reduce final : public JobDemo {
     parameters.add("count", settings_.count, {0, kMostValues}, "How many values, unless a file gives them")
         .logarithmic()
         .on_cpu(1 << 22);
-    parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()}, "Of those; sums have 64 bits");
+    parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()}, "Of those; a sum of integers is exact");
     parameters.hide_while([this] { return file_input_ != nullptr; }, {"count", "type"});
   }
 
@@ -100,7 +106,7 @@ class Reduce final : public JobDemo {
     input_ = input_for(frame);
     copy_ = Buffer<std::byte>(frame.device, input_->bytes);
     leaves_ = std::bit_floor(std::clamp<std::size_t>(values().count, 1, kMostLeaves));
-    nodes_ = Buffer<Slot>(frame.device, 2 * leaves_);
+    nodes_ = Buffer<std::byte>(frame.device, 2 * leaves_ * node_bytes());
     nodes_.fill_with_byte(0xA5);
     is_done_.assign(2 * leaves_, false);
     leaves_done_ = 0;
@@ -119,7 +125,7 @@ class Reduce final : public JobDemo {
     const Values leaf = leaf_of(values(), leaves_done_);
     std::size_t node = leaves_ + leaves_done_++;
     for (Values from = leaf;; from = totals(nodes_.data()).part(node - 1, 2), node /= 2) {
-      reduce(frame.device, variant_of(kernel_), started_.op, from, nodes_.data() + node, scratch_);
+      reduce(frame.device, variant_of(kernel_), started_.op, from, nodes_.data() + (node * node_bytes()), scratch_);
       is_done_[node] = true;
       if (node == 1 || node % 2 == 0) break;
     }
@@ -131,7 +137,7 @@ class Reduce final : public JobDemo {
     const std::size_t done = values().count * leaves_done_ / leaves_;
     paint(frame.device, values(), done, extent_.min, extent_.max, plot,
           chart::darkness(frame.device, image.size(), light_), image);
-    const std::vector<Slot> nodes = nodes_.download();
+    const std::vector<std::byte> nodes = nodes_.download();
     draw_tree(started_.op, totals(nodes.data()), is_done_, overlay.inset(page.part({0, 0}, {1, 0.46F}), 24, 30, 24, 10),
               overlay);
     race_.draw(overlay.inset(page.part({0, 0.69F}, {1, 1}), 24, 10, 24, 12), overlay);
@@ -147,11 +153,11 @@ class Reduce final : public JobDemo {
 
   Readouts readouts(double /*rate*/) override {
     Readouts readouts{{"count", "Values", static_cast<std::int64_t>(values().count)},
-                      {"type", "Type", kTypeNames.at(static_cast<std::size_t>(input_->type))}};
+                      {"type", "Type", type_name()}};
     if (is_done_[1] && values().count == 0 && started_.op != Op::kSum) {
       readouts.push_back({"result", "Result", "none"});
     } else if (is_done_[1]) {
-      readouts.push_back(readout_of(number_in(nodes_.download()[1], input_->type)));
+      readouts.push_back(readout_of(number_at(totals(nodes_.download().data()), 1)));
     }
     for (const auto& [name, milliseconds] : race_.laps()) {
       std::string key = lower_case(name) + "_ms";
@@ -167,13 +173,16 @@ class Reduce final : public JobDemo {
     const std::size_t leaves = std::bit_floor(leaves_done_);
     const Values covered = input_->on_host().part(0, values().count * leaves / leaves_);
     check_result(is_done_[1] ? "the result" : "the result so far", started_.op, covered,
-                 nodes_.download()[leaves_ / leaves], checks);
+                 number_at(totals(nodes_.download().data()), leaves_ / leaves), checks);
   }
 
  private:
   [[nodiscard]] Values values() const { return input_->on(copy_); }
-  [[nodiscard]] Values totals(const Slot* nodes) const {
-    return {total_of(input_->type), reinterpret_cast<const std::byte*>(nodes), nodes_.size()};
+  [[nodiscard]] Values totals(const std::byte* nodes) const { return {total_of(input_->type), nodes, 2 * leaves_}; }
+  [[nodiscard]] std::size_t node_bytes() const { return bytes_of(total_of(input_->type)); }
+  /// 128 bits are only how 64-bit integers are held when their sum needs it.
+  [[nodiscard]] const char* type_name() const {
+    return kTypeNames.at(static_cast<std::size_t>(input_->type == Type::kInt128 ? Type::kInt64 : input_->type));
   }
   [[nodiscard]] Values leaf_of(Values all, std::size_t leaf) const {
     const std::size_t first = all.count * leaf / leaves_;
@@ -205,9 +214,9 @@ class Reduce final : public JobDemo {
   Range extent_;
   std::size_t leaves_ = 1;
   std::size_t leaves_done_ = 0;
-  Buffer<Slot> nodes_;  // a binary heap from index 1
+  Buffer<std::byte> nodes_;  // a binary heap from index 1
   std::vector<bool> is_done_;
-  Buffer<Slot> scratch_;
+  Buffer<std::byte> scratch_;
   Race race_;
   Buffer<unsigned long long> light_;
 };

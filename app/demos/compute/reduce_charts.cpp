@@ -63,7 +63,7 @@ Race::Race(Device device, Op op, Values values)
     : op_(op),
       values_(values.part(0, std::min<std::size_t>(values.count, device.is_gpu() ? 1 << 26 : 1 << 21))),
       variants_(variants_on(device)),
-      result_(device, 1) {}
+      result_(device, sizeof(Int128)) {}
 
 void Race::run_next() {
   constexpr int kRuns = 5;

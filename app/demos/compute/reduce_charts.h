@@ -31,8 +31,8 @@ class Race {
   Values values_;
   std::span<const Variant> variants_;
   std::vector<Lap> laps_;
-  Buffer<Slot> result_;
-  Buffer<Slot> scratch_;
+  Buffer<std::byte> result_;
+  Buffer<std::byte> scratch_;
 };
 
 }  // namespace kernelscope::reduce

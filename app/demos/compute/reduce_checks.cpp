@@ -5,9 +5,8 @@
 
 namespace kernelscope::reduce {
 
-void check_result(const std::string& name, Op op, Values values, Slot result, Checks& checks) {
+void check_result(const std::string& name, Op op, Values values, Number actual, Checks& checks) {
   const auto [expected, magnitude] = reference(op, values);
-  const Number actual = number_in(result, values.type);
   if (is_whole(values.type)) {
     checks.expect_within(name, actual != expected, 0);
     return;
@@ -21,12 +20,16 @@ void check_result(const std::string& name, Op op, Values values, Slot result, Ch
                        tolerance);
 }
 
+Number download_result(const Buffer<std::byte>& result, Type type) {
+  return number_at({total_of(type), result.download().data(), 1}, 0);
+}
+
 void check_variants(const Frame& frame, Type type, Op op, Checks& checks) {
   constexpr std::size_t kCount = 20'002;
-  const double extreme = op == Op::kMin ? -2.1e9 : 2.1e9;
+  const double extreme = (op == Op::kMin ? -1.05 : 1.05) * scale_of(type);
   const Input usual = random_input(type, kCount + 1, frame.seed);
-  Buffer<Slot> result(frame.device, 1);
-  Buffer<Slot> scratch;
+  Buffer<std::byte> result(frame.device, sizeof(Int128));
+  Buffer<std::byte> scratch;
   for (const Variant variant : variants_on(frame.device)) {
     if ((variant == Variant::kSimple) != (frame.kernel == Kernel::kSimple)) continue;
     Checks each(Checks::Coverage::kEveryElement);
@@ -36,7 +39,7 @@ void check_variants(const Frame& frame, Type type, Op op, Checks& checks) {
       const Buffer<std::byte> copy(frame.device, input.bytes);
       result.fill_with_byte(0xA5);
       reduce(frame.device, variant, op, input.on(copy).part(1, kCount), result.data(), scratch);
-      check_result("", op, input.on_host().part(1, kCount), result.download().front(), each);
+      check_result("", op, input.on_host().part(1, kCount), download_result(result, type), each);
     }
     checks.expect_within(std::string(name_of(variant, frame.device)), !each.all_passed(), 0);
   }

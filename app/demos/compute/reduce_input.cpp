@@ -1,12 +1,9 @@
 #include "app/demos/compute/reduce_input.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <cstring>
 
 #include "app/io/npy.h"
-#include "kernels/runtime/errors.h"
 #include "kernels/runtime/random.h"
 
 namespace kernelscope::reduce {
@@ -28,6 +25,7 @@ Input made(Type type, std::size_t count, const Make& make) {
   switch (type) {
     case Type::kInt32: fill<std::int32_t>(input, count, make); break;
     case Type::kInt64: fill<std::int64_t>(input, count, make); break;
+    case Type::kInt128: fill<Int128>(input, count, make); break;
     case Type::kFloat32: fill<float>(input, count, make); break;
     case Type::kFloat64: fill<double>(input, count, make); break;
   }
@@ -36,13 +34,17 @@ Input made(Type type, std::size_t count, const Make& make) {
 
 }  // namespace
 
+double scale_of(Type type) {
+  if (type == Type::kInt128) return 1e19;
+  return is_whole(type) ? 2e9 : 1;
+}
+
 Input random_input(Type type, int count, std::uint64_t seed) {
   constexpr int kKnots = 14;
-  constexpr double kLargestWhole = 2e9;
   Random random(seed);
   std::array<double, kKnots + 1> levels{};
   for (double& level : levels) level = random.uniform(-0.65, 0.65);
-  const double scale = is_whole(type) ? kLargestWhole : 1;
+  const double scale = scale_of(type);
   const double knots_in_index = kKnots / std::max<double>(count, 1);
   return made(type, count, [&](std::size_t index) {
     const double place = static_cast<double>(index) * knots_in_index;
@@ -67,10 +69,7 @@ Input input_of(const TypedArray& array) {
   if (array.width < 4 || (array.width == 4 && array.kind == 'i')) return made(Type::kInt32, array.count(), value);
   long double magnitude = 0;
   for (std::size_t i = 0; i < array.count(); ++i) magnitude += std::abs(value(i));
-  if (magnitude >= 0x1p63L)
-    throw InputError(
-        fmt::format("these {} values are too large to be summed in 64 bits; save them as float64", type_name(array)));
-  return made(Type::kInt64, array.count(), value);
+  return made(magnitude < 0x1p63L ? Type::kInt64 : Type::kInt128, array.count(), value);
 }
 
 }  // namespace kernelscope::reduce

@@ -16,10 +16,12 @@ struct Input {
   [[nodiscard]] Values on(const Buffer<std::byte>& copy) const { return {type, copy.data(), on_host().count}; }
 };
 
+/// The size that random_input()'s values stay within.
+double scale_of(Type type);
 /// Noise around a wandering level, of either sign. The same on every machine.
 Input random_input(Type type, int count, std::uint64_t seed);
 Input with_value(const Input& input, std::size_t index, double value);
-/// Widens the types that the kernels do not take. Throws InputError for integers whose sum could overflow.
+/// Widens the types that the kernels do not take, and integers whose sum could overflow.
 Input input_of(const TypedArray& array);
 
 }  // namespace kernelscope::reduce

@@ -10,7 +10,7 @@ namespace {
 class WholeReduction final : public Workload {
  public:
   WholeReduction(Device device, Op op, std::shared_ptr<const Input> input)
-      : device_(device), op_(op), input_(std::move(input)), copies_(device, input_->bytes.size()), result_(device, 1) {
+      : device_(device), op_(op), input_(std::move(input)), copies_(device, input_->bytes.size()), result_(device, sizeof(Int128)) {
     copies_.fill(input_->bytes);
   }
 
@@ -19,7 +19,7 @@ class WholeReduction final : public Workload {
   void verify(Kernel kernel, Checks& checks) override {
     result_.fill_with_byte(0xA5);
     run(kernel);
-    check_result("the result", op_, input_->on_host(), result_.download().front(), checks);
+    check_result("the result", op_, input_->on_host(), download_result(result_, input_->type), checks);
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(input_->bytes.size()), "bytes"}; }
@@ -43,8 +43,8 @@ class WholeReduction final : public Workload {
   Op op_;
   std::shared_ptr<const Input> input_;
   Rotation<std::byte> copies_;
-  Buffer<Slot> result_;
-  Buffer<Slot> scratch_;
+  Buffer<std::byte> result_;
+  Buffer<std::byte> scratch_;
   Buffer<std::int32_t> cub_scratch_;
 };
 

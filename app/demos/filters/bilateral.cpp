@@ -19,7 +19,10 @@ Recipe<Rgba8> recipe_for(Bilateral bilateral, int passes) {
           .tuned_cost = taps,
           .simple_cost = taps,
           .npp = npp_bilateral(bilateral),
-          .instructions = 8 * taps};
+          .instructions = 8 * taps,
+          .apply_general = [bilateral](const FilterJob<Rgba16>& job) { bilateral_filter(job, bilateral); },
+          // A weight is within 1e-5, and a sum of floats loses about a rounding for the root of its length.
+          .general_error = kWhite16 * (1e-5 + (0x1p-23 * std::sqrt(taps)))};
 }
 
 class BilateralDemo final : public FilterDemo<Rgba8> {
@@ -49,6 +52,7 @@ class BilateralDemo final : public FilterDemo<Rgba8> {
 
  private:
   Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(bilateral_, passes_); }
+  [[nodiscard]] double nanoseconds_a_pixel() const override { return 0.6 * std::pow((2 * bilateral_.radius) + 1, 2) * passes_; }
 
   Bilateral bilateral_;
   int passes_ = 1;

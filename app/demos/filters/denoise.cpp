@@ -24,7 +24,9 @@ Recipe<Rgba8> recipe_for(Denoising denoising) {
           .pixels_read = 2 * comparisons,
           .tuned_cost = denoising.method == Method::kNlm ? 2.0 : 1.0,
           .simple_cost = comparisons,
-          .instructions = 49 * kInstructionsInTap.at(static_cast<std::size_t>(denoising.method))};
+          .instructions = 49 * kInstructionsInTap.at(static_cast<std::size_t>(denoising.method)),
+          .apply_general = [denoising](const FilterJob<Rgba16>& job) { denoise(job, denoising); },
+          .general_error = 1};  // a weight is within 1e-5, and the sums are floats
 }
 
 class DenoiseDemo final : public FilterDemo<Rgba8> {
@@ -59,6 +61,7 @@ class DenoiseDemo final : public FilterDemo<Rgba8> {
 
  private:
   Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(denoising_); }
+  [[nodiscard]] double nanoseconds_a_pixel() const override { return denoising_.method == Method::kNlm ? 70 : 35; }
 
   Denoising denoising_;
 };

@@ -5,9 +5,10 @@
 #include <cmath>
 #include <utility>
 
-#include "app/demos/filters/checks.h"
+#include "app/core/console.h"
 #include "app/demos/filters/workload.h"
-#include "app/io/picture_file.h"
+#include "app/io/image/picture_file.h"
+#include "app/os/file.h"
 #include "kernels/picture/landscape.h"
 #include "kernels/runtime/random.h"
 #include "kernels/runtime/vector.h"
@@ -15,20 +16,30 @@
 namespace kernelscope {
 namespace {
 
-/// Over red, green and blue.
-double psnr_of(const std::vector<Rgba8>& pixels, const std::vector<Rgba8>& clean) {
+/// Over the red, green and blue of the pixels that can be seen. `pixel_at` gives one, from its index.
+double psnr_of(const std::vector<Rgba8>& clean, const auto& pixel_at) {
   std::int64_t squares = 0;
+  double count = 0;
   for (std::size_t i = 0; i < clean.size(); ++i) {
-    const Vec3<int> error{pixels[i].r - clean[i].r, pixels[i].g - clean[i].g, pixels[i].b - clean[i].b};
+    if (clean[i].a == 0) continue;
+    const Rgba8 pixel = pixel_at(i);
+    const Vec3<int> error{pixel.r - clean[i].r, pixel.g - clean[i].g, pixel.b - clean[i].b};
     squares += dot(error, error);
+    ++count;
   }
-  return 10 * std::log10(255.0 * 255.0 * 3 * static_cast<double>(clean.size()) / static_cast<double>(squares));
+  return 10 * std::log10(255.0 * 255.0 * 3 * count / static_cast<double>(squares));
 }
 
-/// Random alpha, and diagonal stripes of: the built-in picture, that with noise, and black or white at random.
-Picture test_picture(Size size) {
+enum class TestKind : std::uint8_t { kOpaque, kTransparent, kDeep };
+
+/// Diagonal stripes of: the built-in picture, that with noise, and black or white at random. Unless it is opaque, other
+/// stripes cross those: opaque, clear, and of random alpha.
+Picture test_picture(Size size, TestKind kind) {
   constexpr int kStripeWidth = 13;
+  constexpr int kAlphaStripeWidth = 9;
   Picture picture = built_in_picture(size);
+  picture.has_alpha = kind != TestKind::kOpaque;
+  picture.is_deep = kind == TestKind::kDeep;
   Random random(size.area());
   for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
     const auto [x, y] = position_of(i, size.width);
@@ -39,13 +50,34 @@ Picture test_picture(Size size) {
       const int noise = stripe == 0 ? static_cast<int>(random.below(81)) - 40 : 0;
       *level = static_cast<std::uint8_t>(stripe == 2 ? extreme : std::clamp(*level + noise, 0, 255));
     }
-    pixel.a = static_cast<std::uint8_t>(random.bits());
+    const std::array<std::uint8_t, 3> alphas{static_cast<std::uint8_t>(random.below(255)), 0, kOpaque};
+    if (picture.has_alpha) pixel.a = alphas.at((y + (x / 3)) / kAlphaStripeWidth % 3);
+    const auto deepened = [&](int level) {
+      return static_cast<std::uint16_t>((257 * level) + (level % 255 == 0 ? 0 : random.below(257)));
+    };
+    if (picture.is_deep) picture.deep_pixels.push_back({deepened(pixel.r), deepened(pixel.g), deepened(pixel.b), deepened(pixel.a)});
   }
-  picture.has_alpha = true;
+  round_deep_pixels(picture);
   return picture;
 }
 
 }  // namespace
+
+DemoInfo filter_info(const char* name, const char* summary, const char* about, std::unique_ptr<Demo> (*make)()) {
+  DemoInfo info{.name = name,
+                .summary = summary,
+                .about = about,
+                .gestures = "Drag the divider to compare. Zoom in to read the pixels.",
+                .opens = "an image",
+                .formats = picture_extensions(),
+                .best_frames = 60,  // for the plot of frame times
+                .best_frames_on_cpu = 1,
+                .takes_batches = true,
+                .make = make,
+                .extensions = picture_extensions()};
+  info.extensions.insert(info.extensions.end(), {".gif", ".tga"});
+  return info;
+}
 
 template <typename Pixel>
 void FilterDemo<Pixel>::declare_noise(Parameters& parameters, double for_built_in_picture) {
@@ -56,13 +88,25 @@ void FilterDemo<Pixel>::declare_noise(Parameters& parameters, double for_built_i
 template <typename Pixel>
 void FilterDemo<Pixel>::load(const std::filesystem::path& file) {
   show(read_picture(file));
+  if (picture_->has_more_frames) say_once(about_file(file, "has several frames or pages; only the first is used"));
+}
+
+template <typename Pixel>
+FileCost FilterDemo<Pixel>::cost_of(const std::filesystem::path& file) const {
+  constexpr double kCopySecondsAPixel = 1e-9;
+  const Picture header = read_picture(file, Extent::kHeader);
+  const bool may_be_general = header.is_deep || header.has_alpha;
+  const auto pixels = static_cast<double>(header.size.area());
+  return {.cpu_seconds = 1e-9 * pixels * (may_be_general ? 40 + (2 * nanoseconds_a_pixel()) : nanoseconds_a_pixel()),
+          .gpu_seconds = pixels * kCopySecondsAPixel * (may_be_general ? 3 : 1),
+          .bytes = header.size.area() * (may_be_general ? 80 : 32)};
 }
 
 template <typename Pixel>
 void FilterDemo<Pixel>::show(Picture picture) {
   picture_ = std::move(picture);
   is_from_file_ = true;
-  input_.reset();
+  filtering_.reset();
 }
 
 template <typename Pixel>
@@ -73,18 +117,11 @@ const Picture& FilterDemo<Pixel>::picture() {
 
 template <typename Pixel>
 void FilterDemo<Pixel>::prepare(const Frame& frame) {
-  if (!input_ || input_->noise() != noise_) {
-    if (!input_) input_ = std::make_unique<FilterInput<Pixel>>(frame.device, picture());
-    input_->set_noise(noise_, frame.seed);
-    is_input_new_ = true;
-  }
+  if (!filtering_) filtering_ = FilteringOf<Pixel>::make(frame.device, picture());
   Recipe<Pixel> wanted = recipe(frame);
-  if (is_input_new_ || wanted.settings != recipe_.settings || frame.kernel != kernel_) {
-    kernel_ = frame.kernel;
-    recipe_ = std::move(wanted);
-    sweep_.restart();
-    is_quality_stale_ = true;
-  }
+  needs_whole_image_ = wanted.needs_whole_image;
+  work_ = {0, "pixels", frame.kernel == Kernel::kTuned ? wanted.tuned_cost : wanted.simple_cost};
+  if (filtering_->configure(std::move(wanted), frame.kernel, noise_, frame.seed)) is_quality_stale_ = true;
 }
 
 /// A finished image is filtered again and again, so that there is a kernel to watch and time; but seldom, if that
@@ -95,84 +132,76 @@ bool FilterDemo<Pixel>::rests(const Frame& frame) {
   constexpr int kLongestRest = 120;
   const double effort = static_cast<double>(picture().size.area()) * work_.cost;
   const bool would_lag =
-      recipe_.needs_whole_image && frame.allowance > 0 && effort > kBearableOverrun * frame.allowance;
+      needs_whole_image_ && frame.allowance > 0 && effort > kBearableOverrun * frame.allowance;
   return frame.paused || (would_lag && ++frames_at_rest_ < kLongestRest);
 }
 
 template <typename Pixel>
 void FilterDemo<Pixel>::step(const Frame& frame, Canvas& canvas) {
-  const ImageView<const Pixel> in = input_->pixels();
-  canvas.original(input_->colour().read_only(), std::exchange(is_input_new_, false));
-  const ImageView<Pixel> out = canvas.image<Pixel>(in.size());
-  if (canvas.is_new(LayerKind::kImage)) sweep_.restart();
-  work_ = {0, "pixels", frame.kernel == Kernel::kTuned ? recipe_.tuned_cost : recipe_.simple_cost};
-  if (sweep_.finished_rows() == in.height && rests(frame)) return;
+  filtering_->show(canvas);
+  if (filtering_->finished_rows() == picture().size.height && rests(frame)) return;
   frames_at_rest_ = 0;
-  work_.amount = sweep_.advance(recipe_, {frame.device, frame.kernel, in, out}, frame.allowance / work_.cost);
+  work_.amount = filtering_->advance(frame.allowance / work_.cost);
 }
 
 template <typename Pixel>
 Readouts FilterDemo<Pixel>::report(const Frame& /*frame*/, const Canvas& canvas, double /*rate*/) {
   const Size size = picture().size;
   if (noise_ == 0) quality_.clear();
-  if constexpr (std::is_same_v<Pixel, Rgba8>) {
-    if (noise_ > 0 && sweep_.finished_rows() == size.height && std::exchange(is_quality_stale_, false)) {
-      quality_ = {{"psnr_noisy_db", "PSNR before", psnr_of(input_->colour().download(), picture().pixels), "dB"},
-                  {"psnr_db", "PSNR after", psnr_of(canvas.read<Rgba8>(LayerKind::kImage), picture().pixels), "dB"}};
-    }
+  if (noise_ > 0 && filtering_ && filtering_->finished_rows() == size.height && std::exchange(is_quality_stale_, false)) {
+    const HostCopy noisy = filtering_->input_on_host();
+    const auto before = [image = noisy.view()](std::size_t i) {
+      const auto [x, y] = position_of(i, image.width);
+      return rounded_to_8_bits(image.at(x, y), image.white);
+    };
+    const auto after = [pixels = canvas.read<Rgba8>(LayerKind::kImage)](std::size_t i) { return pixels[i]; };
+    quality_ = {{"psnr_noisy_db", "PSNR before", psnr_of(picture().pixels, before), "dB"},
+                {"psnr_db", "PSNR after", psnr_of(picture().pixels, after), "dB"}};
   }
   Readouts readouts{{"width", "Width", static_cast<double>(size.width)},
-                    {"height", "Height", static_cast<double>(size.height)}};
+                    {"height", "Height", static_cast<double>(size.height)},
+                    {"bit_depth", picture().is_deep ? "Bits a channel" : "", std::int64_t{picture().is_deep ? 16 : 8}}};
   readouts.insert(readouts.end(), quality_.begin(), quality_.end());
   return readouts;
 }
 
 template <typename Pixel>
 Data FilterDemo<Pixel>::results(const Canvas& canvas, std::string_view /*extension*/) {
-  Picture result = picture();
-  const std::vector<Pixel> pixels = canvas.read<Pixel>(LayerKind::kImage);
-  if constexpr (std::is_same_v<Pixel, Grey8>) {
-    for (std::size_t i = 0; i < pixels.size(); ++i)
-      result.pixels[i] = {pixels[i], pixels[i], pixels[i], result.pixels[i].a};
-    result.is_grey = true;
-  } else {
-    result.pixels = pixels;
-  }
+  const Picture& input = picture();
+  if (input.has_metadata)
+    say_once("EXIF and XMP metadata are not copied, since they can hold a location; the colour profile is");
+  Picture result{.size = input.size, .is_grey = input.is_grey, .has_alpha = input.has_alpha, .is_deep = input.is_deep, .profile = input.profile};
+  filtering_->read(canvas, result);
   return result;
 }
 
 template <typename Pixel>
 void FilterDemo<Pixel>::verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) {
-  if (!input_ || sweep_.finished_rows() == 0) return;
-  const std::vector<Pixel> shown = canvas.read<Pixel>(LayerKind::kImage);
-  const Size finished{picture().size.width, sweep_.finished_rows()};
-  check_filter<Pixel>(recipe_, kernel_, *input_, std::span(shown).first(finished.area()), checks);
+  if (filtering_ && filtering_->finished_rows() > 0) filtering_->check(canvas, checks);
 }
 
 template <typename Pixel>
 std::unique_ptr<Workload> FilterDemo<Pixel>::workload(const Frame& frame) {
-  return filter_workload(frame, recipe(frame), picture(), noise_);
+  if (!needs_general_filter(picture())) return filter_workload(frame, recipe(frame), picture(), noise_);
+  return filter_workload(frame, recipe(frame).general(picture().is_deep ? kWhite16 : kWhite8), picture(), noise_);
 }
 
 template <typename Pixel>
 void FilterDemo<Pixel>::try_sizes(Trials& trials, const std::vector<Setting>& settings,
                                   const std::vector<Size>& sizes) {
-  std::string name;
-  for (const auto& [parameter, value] : settings) name += fmt::format("{} {}, ", parameter, value);
-  for (const Size size : sizes) {
-    show(test_picture(size));
-    trials.run(fmt::format("{}{}x{}", name, size.width, size.height), settings);
-  }
-
-  if (recipe_.needs_whole_image) return;
-  const Frame& frame = trials.frame();
-  Image<Pixel> out(frame.device, sizes.back());
-  out.buffer().fill_with_byte(kPixelPoison);
-  for (Sweep<Pixel> bands; bands.finished_rows() < sizes.back().height;) {
-    bands.advance(recipe_, {frame.device, frame.kernel, input_->pixels(), out.view()}, 0);
-  }
-  trials.name_checks(name + "in bands");
-  check_filter<Pixel>(recipe_, kernel_, *input_, out.download(), trials.checks());
+  std::string described;
+  for (const auto& [parameter, value] : settings) described += fmt::format("{} {}, ", parameter, value);
+  const auto run = [&](Size size, TestKind kind, const char* suffix) {
+    const std::string name = fmt::format("{}{}x{}{}", described, size.width, size.height, suffix);
+    show(test_picture(size, kind));
+    trials.run(name, settings);
+    if (needs_whole_image_ || size != sizes.back()) return;
+    trials.name_checks(name + " in bands");
+    filtering_->check_in_bands(trials.checks());
+  };
+  for (const Size size : sizes) run(size, TestKind::kOpaque, "");
+  run(sizes.back(), TestKind::kTransparent, " with alpha");
+  run(sizes.back(), TestKind::kDeep, " of 16 bits");
 }
 
 template class FilterDemo<Grey8>;

@@ -2,17 +2,19 @@
 #pragma once
 
 #include "app/core/demo.h"
-#include "app/demos/filters/input.h"
-#include "app/demos/filters/sweep.h"
+#include "app/core/file_filter.h"
+#include "app/demos/filters/filtering.h"
 
 namespace kernelscope {
 
-/// `Pixel` is what the filter reads and writes: Rgba8, or Grey8.
+/// `Pixel` is what the filter's fast form reads and writes: Rgba8, or Grey8.
 template <typename Pixel>
-class FilterDemo : public Demo {
+class FilterDemo : public Demo, public FileFilter {
  public:
   void load(const std::filesystem::path& file) override;
-  void restart() override { sweep_.restart(); }
+  void restart() override {
+    if (filtering_) filtering_->restart();
+  }
   void prepare(const Frame& frame) override;
   void step(const Frame& frame, Canvas& canvas) override;
 
@@ -21,20 +23,25 @@ class FilterDemo : public Demo {
   Data results(const Canvas& canvas, std::string_view extension) override;
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override;
   std::unique_ptr<Workload> workload(const Frame& frame) override;
+  [[nodiscard]] FileCost cost_of(const std::filesystem::path& file) const override;
 
  protected:
   /// For the present parameters.
   virtual Recipe<Pixel> recipe(const Frame& frame) = 0;
+  /// Roughly what a pixel takes the fast form on one core of a CPU.
+  [[nodiscard]] virtual double nanoseconds_a_pixel() const = 0;
 
   /// Adds --add-noise, whose default for a file is 0.
   void declare_noise(Parameters& parameters, double for_built_in_picture);
-  /// For autotest(): runs `settings` on test pictures of each size, and on the last also band by band.
+  /// For autotest(): runs `settings` on opaque test pictures of each size. At the last size it also goes band by band,
+  /// and then tries transparency at 8 and at 16 bits.
   void try_sizes(Trials& trials, const std::vector<Setting>& settings, const std::vector<Size>& sizes);
 
+  [[nodiscard]] double noise() const { return noise_; }
   const Picture& picture();
   void show(Picture picture);
   /// After prepare().
-  [[nodiscard]] const FilterInput<Pixel>& input() const { return *input_; }
+  [[nodiscard]] const Filtering& filtering() const { return *filtering_; }
 
  private:
   bool rests(const Frame& frame);
@@ -43,30 +50,19 @@ class FilterDemo : public Demo {
   bool is_from_file_ = false;
   double noise_ = 0;
 
-  std::unique_ptr<FilterInput<Pixel>> input_;
-  bool is_input_new_ = true;
-  Recipe<Pixel> recipe_;
-  Kernel kernel_ = Kernel::kTuned;  // of the sweep; the two may round differently
-  Sweep<Pixel> sweep_;
+  std::unique_ptr<FilteringOf<Pixel>> filtering_;
+  bool needs_whole_image_ = false;
   Work work_;
   int frames_at_rest_ = 0;
   Readouts quality_;  // of the last finished sweep
   bool is_quality_stale_ = true;
 };
 
+DemoInfo filter_info(const char* name, const char* summary, const char* about, std::unique_ptr<Demo> (*make)());
+
 template <typename Filter>
 DemoInfo filter_info(const char* name, const char* summary, const char* about) {
-  return {.name = name,
-          .summary = summary,
-          .about = about,
-          .gestures = "Drag the divider to compare. Zoom in to read the pixels.",
-          .opens = "an image",
-          .formats = {".png", ".jpg", ".bmp", ".ppm", ".pgm"},
-          .best_frames = 60,  // for the plot of frame times
-          .best_frames_on_cpu = 1,
-          .takes_batches = true,
-          .make = make_demo<Filter>,
-          .extensions = {".png", ".jpg", ".bmp", ".ppm", ".pgm"}};
+  return filter_info(name, summary, about, make_demo<Filter>);
 }
 
 }  // namespace kernelscope

@@ -13,14 +13,19 @@ namespace {
 Recipe<Rgba8> recipe_for(Gaussian gaussian) {
   const double taps = 11 * gaussian.sigma;
   const auto scratch = std::make_shared<Buffer<float>>();
+  const auto wide_scratch = std::make_shared<Buffer<Vec4f>>();
   return {.settings = {gaussian.sigma, static_cast<double>(gaussian.order)},
           .apply = [gaussian, scratch](const FilterJob<Rgba8>& job) { gaussian_blur(job, gaussian, *scratch); },
-          .reference = [gaussian](ImageView<const Rgba8> image) { return ReferenceGaussian(image, gaussian); },
+          .reference = [gaussian](ReferenceImage image) { return ReferenceGaussian(image, gaussian); },
           .tolerance = gaussian.order == 2 ? 2 : 1.25,  // a level of it is rounding, once for each axis
           .pixels_read = taps * taps,
           .needs_whole_image = true,
           .npp = gaussian.order == 0 ? npp_gaussian(gaussian.sigma) : nullptr,
-          .instructions = 46 * 4 * 2};  // for each channel and axis
+          .instructions = 46 * 4 * 2,  // for each channel and axis
+          .apply_general = [gaussian, wide_scratch](const FilterJob<Rgba16>& job) { gaussian_blur(job, gaussian, *wide_scratch); },
+          // The fit's errors, which the quotient rule multiplies by up to 5 for each order where alpha falls steeply.
+          .general_error = std::array{0.3, 1.5, 8.0}.at(gaussian.order),
+          .blurs_alpha = true};
 }
 
 class GaussianDemo final : public FilterDemo<Rgba8> {
@@ -48,12 +53,10 @@ class GaussianDemo final : public FilterDemo<Rgba8> {
   }
 
  private:
-  Recipe<Rgba8> recipe(const Frame& /*frame*/) override {
-    gaussian_.stays_opaque = !picture().has_alpha;
-    return recipe_for(gaussian_);
-  }
+  Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(gaussian_); }
+  [[nodiscard]] double nanoseconds_a_pixel() const override { return 10; }
 
-  Gaussian gaussian_;
+  Gaussian gaussian_{.stays_opaque = true};  // the fast form gets only opaque pictures
 };
 
 }  // namespace

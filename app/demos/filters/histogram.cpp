@@ -5,7 +5,7 @@
 #include "app/demos/filters/counts.h"
 #include "app/demos/filters/filter_demo.h"
 #include "app/demos/filters/filters.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 
 namespace kernelscope {
 namespace {
@@ -67,15 +67,18 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
     return readouts;
   }
 
+  [[nodiscard]] FileCost cost_of(const std::filesystem::path& file) const override {
+    if (!wants_bytes_) return FilterDemo::cost_of(file);
+    return {.bytes = 2 * std::filesystem::file_size(file)};  // a core counts bytes about as fast as they reach a GPU
+  }
+
   Data results(const Canvas& canvas, std::string_view extension) override {
     return extension == ".csv" ? table() : FilterDemo::results(canvas, extension);
   }
 
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
     FilterDemo::verify(frame, canvas, checks);
-    const std::vector<Rgba8> pixels = bytes_.empty() ? input().colour().buffer().download() : std::vector<Rgba8>();
-    const ImageView<const Rgba8> image{pixels.data(), picture().size.width, picture().size.height};
-    check_counts(counts(), reference_counts(bytes_.empty() ? ByteRows(image) : ByteRows(bytes_on_host())), checks);
+    check_counts(counts(), bytes_.empty() ? reference_counts(filtering().input_on_host().view()) : reference_counts(ByteRows(bytes_on_host())), checks);
   }
 
   void autotest(Trials& trials) override {
@@ -91,7 +94,11 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
     prepare(frame);
-    return bytes_.empty() ? counting_workload(frame.device, input().colour()) : counting_workload(frame.device, bytes_);
+    if (!bytes_.empty()) return counting_workload(frame.device, bytes_);
+    if (needs_general_filter(picture())) return FilterDemo::workload(frame);
+    FilterInput<Rgba8> input(frame.device, picture());
+    input.set_noise(noise(), frame.seed);
+    return counting_workload(frame.device, input.colour());
   }
 
   std::vector<Case> cases(const Frame& frame) override {
@@ -107,17 +114,27 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
   enum class Bins : std::uint8_t { k64, k256 };
 
   Recipe<Rgba8> recipe(const Frame& /*frame*/) override {
-    const auto apply = [this](const FilterJob<Rgba8>& job) {
+    const auto count_file = [this](const auto& job) {
+      if (!bytes_.empty()) count_bytes(job.device, job.kernel, ByteRows(bytes_on_device_.span()), counts_.data() + 1);
+    };
+    const auto apply_general = [this, count_file](const FilterJob<Rgba16>& job) {
+      count_and_equalise(job, counts_.data(), bins(), tables_);
+      count_file(job);
+    };
+    const auto apply = [this, count_file](const FilterJob<Rgba8>& job) {
       count_bytes(job.device, job.kernel, ByteRows(job.in), counts_.data());
       equalise(job, counts_.data(), bins(), curves_);
-      if (!bytes_.empty()) count_bytes(job.device, job.kernel, ByteRows(bytes_on_device_.span()), counts_.data() + 1);
+      count_file(job);
     };
     return {.settings = {1.0 * bins(), static_cast<double>(bytes_.size())},
             .apply = apply,
-            .reference = [bins = bins()](ImageView<const Rgba8> image) { return ReferenceEqualiser(image, bins); },
+            .reference = [bins = bins()](ReferenceImage image) { return ReferenceEqualiser(image, bins); },
             .tolerance = 0.5 + 1e-9,
-            .needs_whole_image = true};
+            .needs_whole_image = true,
+            .apply_general = apply_general};
   }
+
+  [[nodiscard]] double nanoseconds_a_pixel() const override { return 4; }
 
   void take_bytes(std::string bytes) {
     bytes_ = std::move(bytes);
@@ -140,6 +157,7 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
   Buffer<std::uint8_t> bytes_on_device_;
   Buffer<ByteCounts> counts_;  // of the picture, then of the bytes
   Buffer<std::uint8_t> curves_;
+  Buffer<unsigned> tables_;  // of the general form
 };
 
 }  // namespace

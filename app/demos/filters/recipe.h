@@ -12,15 +12,14 @@ namespace kernelscope {
 template <typename Pixel>
 using Pass = std::function<void(const FilterJob<Pixel>&)>;
 
-/// The levels that one pass should give, unrounded; a grey filter gives only the first.
+/// The levels that one pass should give, unrounded.
 using ExpectedPixels = std::function<std::array<double, 4>(Position)>;
-/// From an image on the host.
-using Reference = std::function<ExpectedPixels(ImageView<const Rgba8>)>;
+using Reference = std::function<ExpectedPixels(ReferenceImage)>;
 
 /// For a reference that prepares nothing: `pixel(image, settings, position)`.
 Reference pixel_by_pixel(auto pixel, auto settings) {
-  return [=](ImageView<const Rgba8> image) {
-    return [=](Position at) { return std::array<double, 4>{pixel(image, settings, at)}; };
+  return [=](ReferenceImage image) {
+    return [=](Position at) { return pixel(image, settings, at); };
   };
 }
 
@@ -37,6 +36,23 @@ struct Recipe {
   bool needs_whole_image = false;  // and cannot go band by band
   Pass<Pixel> npp{};               // may be empty
   double instructions = 0;         // for a pixel in the tuned GPU kernel, where they bound it
+
+  Pass<Rgba16> apply_general{};  // for 16 bits and transparency
+  double general_error = 0;    // the most that that may be off before it rounds, in 16-bit levels
+  bool blurs_alpha = false;
+
+  /// The same filter in its general form, for levels from 0 to `white`.
+  [[nodiscard]] Recipe<Rgba16> general(int white) const {
+    constexpr double kRounding = 0.5 + 1e-6;
+    return {.settings = settings,
+            .passes = passes,
+            .apply = apply_general,
+            .reference = reference,
+            .tolerance = kRounding + (general_error * white / kWhite16),
+            .pixels_read = pixels_read,
+            .needs_whole_image = needs_whole_image,
+            .blurs_alpha = blurs_alpha};
+  }
 };
 
 }  // namespace kernelscope

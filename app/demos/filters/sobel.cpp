@@ -12,7 +12,8 @@ Recipe<Grey8> recipe_for(Sobel sobel) {
   return {.settings = {sobel.scale, static_cast<double>(sobel.cutoff)},
           .apply = [sobel](const FilterJob<Grey8>& job) { detect_edges(job, sobel); },
           .reference = pixel_by_pixel(reference_edge, sobel),
-          .npp = npp_sobel()};
+          .npp = npp_sobel(),
+          .apply_general = [sobel](const FilterJob<Rgba16>& job) { detect_edges(job, sobel); }};
 }
 
 class SobelDemo final : public FilterDemo<Grey8> {
@@ -35,6 +36,7 @@ class SobelDemo final : public FilterDemo<Grey8> {
 
  private:
   Recipe<Grey8> recipe(const Frame& /*frame*/) override { return recipe_for(sobel_); }
+  [[nodiscard]] double nanoseconds_a_pixel() const override { return 2; }
 
   Sobel sobel_;
 };

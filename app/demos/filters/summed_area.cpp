@@ -17,8 +17,8 @@ class SummedAreaDemo final : public FilterDemo<Grey8> {
   }
 
   void prepare(const Frame& frame) override {
-    table_.reserve(frame.device, picture().size, is_wide());
     FilterDemo::prepare(frame);
+    table_.reserve(frame.device, picture().size, is_wide() || filtering().is_general());
   }
 
   Readouts report(const Frame& frame, const Canvas& canvas, double rate) override {
@@ -29,12 +29,12 @@ class SummedAreaDemo final : public FilterDemo<Grey8> {
   }
 
   Data results(const Canvas& canvas, std::string_view extension) override {
-    return extension == ".npy" ? table_.download() : FilterDemo::results(canvas, extension);
+    return extension == ".npy" ? table_.download(is_wide()) : FilterDemo::results(canvas, extension);
   }
 
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
     FilterDemo::verify(frame, canvas, checks);
-    table_.check(input().colour(), checks);
+    table_.check(filtering().input_on_host().view(), checks);
   }
 
   void autotest(Trials& trials) override {
@@ -44,6 +44,8 @@ class SummedAreaDemo final : public FilterDemo<Grey8> {
   }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
+    prepare(frame);
+    if (filtering().is_general()) return FilterDemo::workload(frame);
     return summing_workload(frame, picture(), 0, is_wide());
   }
 
@@ -67,10 +69,13 @@ class SummedAreaDemo final : public FilterDemo<Grey8> {
             .reference = pixel_by_pixel(reference_blur_around, focus),
             .tolerance = 0.51,
             .pixels_read = 4 * std::pow((2 * radius_) + 3, 2),
-            .needs_whole_image = true};
+            .needs_whole_image = true,
+            .apply_general = [this, focus](const FilterJob<Rgba16>& job) { table_.sum_and_blur(job, focus); }};
   }
 
-  bool is_wide() { return is_always_wide_ || needs_wide_sums(picture().size); }
+  [[nodiscard]] double nanoseconds_a_pixel() const override { return 15; }
+
+  bool is_wide() { return is_always_wide_ || needs_wide_sums(picture().size, picture().is_deep ? kWhite16 : kWhite8); }
 
   float radius_ = 24;
   float reach_ = 0.6F;

@@ -10,14 +10,13 @@ namespace {
 
 /// A row at a time, since a large table takes gigabytes.
 template <typename Sum>
-void check_table(Device device, ImageView<const Sum> table, const Image<Rgba8>& image, Checks& checks) {
-  const std::vector<Rgba8> pixels = image.buffer().download();
+void check_table(Device device, ImageView<const Sum> table, ReferenceImage image, Checks& checks) {
   std::vector<Sum> actual(table.width);
   std::vector<std::uint64_t> expected;
   std::uint64_t error = 0;
   for (int y = 0; y < table.height; ++y) {
     copy_bytes(device, actual.data(), table.row(y), actual.size() * sizeof(Sum));
-    reference_next_sums({pixels.data(), table.width, table.height}, y, expected);
+    reference_next_sums(image, y, expected);
     for (int x = 0; x < table.width; ++x)
       error = std::max(error, actual[x] > expected[x] ? actual[x] - expected[x] : expected[x] - actual[x]);
   }
@@ -43,7 +42,7 @@ class Summing final : public Workload {
     const ImageView<Sum> table = next_table();
     fill_bytes(device_, table.pixels, kPixelPoison, padded_area<Sum>(size_) * sizeof(Sum));
     sum_areas(device_, kernel, next_image(), table, scratch_);
-    check_table(device_, table.read_only(), input_.colour(), checks);
+    check_table(device_, table.read_only(), input_.on_host().view(), checks);
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()), "pixels"}; }
@@ -94,6 +93,10 @@ void SumTable::blur(const Focus& focus, ImageView<Grey8> out) const {
   std::visit([&](const auto& table) { blur_around(device_, table.read_only(), focus, out); }, table_);
 }
 
+void SumTable::sum_and_blur(const FilterJob<Rgba16>& job, const Focus& focus) {
+  kernelscope::sum_and_blur(job, focus, std::get<Image<std::uint64_t>>(table_).view(), general_scratch_);
+}
+
 std::uint64_t SumTable::total() const {
   const auto last_entry = [this]<typename Sum>(const Image<Sum>& table) -> std::uint64_t {
     Sum last = 0;
@@ -103,16 +106,21 @@ std::uint64_t SumTable::total() const {
   return std::visit(last_entry, table_);
 }
 
-WholeArray SumTable::download() const {
-  const auto as_array = []<typename Sum>(const Image<Sum>& table) {
+WholeArray SumTable::download(bool is_wide) const {
+  const auto as_array = [is_wide]<typename Sum>(const Image<Sum>& table) {
     WholeArray array{{static_cast<std::size_t>(table.size().height), static_cast<std::size_t>(table.size().width)}};
-    array.values = table.download();
+    std::vector<Sum> sums = table.download();
+    if (is_wide || sizeof(Sum) == sizeof(std::uint32_t)) {
+      array.values = std::move(sums);
+    } else {
+      array.values = std::vector<std::uint32_t>(sums.begin(), sums.end());
+    }
     return array;
   };
   return std::visit(as_array, table_);
 }
 
-void SumTable::check(const Image<Rgba8>& image, Checks& checks) const {
+void SumTable::check(ReferenceImage image, Checks& checks) const {
   std::visit([&](const auto& table) { check_table(device_, table.read_only(), image, checks); }, table_);
 }
 

@@ -17,15 +17,20 @@ class SumTable {
   void sum(Kernel kernel, ImageView<const Grey8> image);
   void blur(const Focus& focus, ImageView<Grey8> out) const;
 
+  /// The general form of both. The table must be wide.
+  void sum_and_blur(const FilterJob<Rgba16>& job, const Focus& focus);
+
   [[nodiscard]] std::uint64_t total() const;
-  [[nodiscard]] WholeArray download() const;
+  /// In 32 bits unless `is_wide`.
+  [[nodiscard]] WholeArray download(bool is_wide) const;
   /// Every entry, against the sums of the grey of `image`.
-  void check(const Image<Rgba8>& image, Checks& checks) const;
+  void check(ReferenceImage image, Checks& checks) const;
 
  private:
   Device device_ = Device::cpu();
   std::variant<Image<std::uint32_t>, Image<std::uint64_t>> table_;
   Buffer<unsigned> scratch_;
+  Buffer<std::uint64_t> general_scratch_;
 };
 
 std::unique_ptr<Workload> summing_workload(const Frame& frame, const Picture& picture, double noise, bool is_wide);

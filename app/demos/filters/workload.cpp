@@ -53,8 +53,9 @@ class FilterWorkload final : public Workload {
 
   FilterJob<Pixel> next_job(Kernel kernel) {
     Pixel* in = images_.next();
-    return {
-        device_, kernel, {in, size_.width, size_.height}, {in + padded_area<Pixel>(size_), size_.width, size_.height}};
+    FilterJob<Pixel> job = input_.job(kernel, {in + padded_area<Pixel>(size_), size_.width, size_.height});
+    job.in.pixels = in;
+    return job;
   }
 
   Device device_;
@@ -86,6 +87,7 @@ Case scaled_case(const std::string& name, const Frame& frame, const Recipe<Rgba8
 
 template std::unique_ptr<Workload> filter_workload(const Frame&, const Recipe<Grey8>&, const Picture&, double);
 template std::unique_ptr<Workload> filter_workload(const Frame&, const Recipe<Rgba8>&, const Picture&, double);
+template std::unique_ptr<Workload> filter_workload(const Frame&, const Recipe<Rgba16>&, const Picture&, double);
 template Case filter_case(std::string, const Frame&, const Recipe<Grey8>&, int);
 template Case filter_case(std::string, const Frame&, const Recipe<Rgba8>&, int);
 

@@ -5,7 +5,7 @@
 
 #include "app/core/editable.h"
 #include "app/demos/live/program.h"
-#include "app/io/source_watch.h"
+#include "app/os/source_watch.h"
 
 namespace kernelscope::live {
 

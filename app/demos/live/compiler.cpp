@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "app/io/text.h"
+#include "app/os/text.h"
 
 namespace kernelscope::live {
 namespace {

@@ -6,9 +6,9 @@
 #include <csignal>
 
 #include "app/demos/live/module.h"
-#include "app/io/file.h"
-#include "app/io/scratch.h"
-#include "app/io/shared_library.h"
+#include "app/os/file.h"
+#include "app/os/scratch.h"
+#include "app/os/shared_library.h"
 #include "kernels/runtime/portable.h"
 
 namespace kernelscope::live {

@@ -9,7 +9,7 @@
 #include <map>
 #include <utility>
 
-#include "app/io/shared_library.h"
+#include "app/os/shared_library.h"
 #include "kernels/runtime/cuda_check.h"
 #include "kernels/runtime/portable.h"
 

@@ -5,9 +5,9 @@
 #include <fstream>
 
 #include "app/demos/live/compiler.h"
-#include "app/io/file.h"
-#include "app/io/subprocess.h"
-#include "app/io/text.h"
+#include "app/os/file.h"
+#include "app/os/subprocess.h"
+#include "app/os/text.h"
 
 namespace kernelscope::live {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "app/core/built_in_picture.h"
 #include "app/io/data_file.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "kernels/picture/landscape.h"
 
 namespace kernelscope::live {

@@ -10,9 +10,9 @@
 #include <cstdlib>
 #include <memory>
 
-#include "app/io/shared_library.h"
-#include "app/io/subprocess.h"
-#include "app/io/text.h"
+#include "app/os/shared_library.h"
+#include "app/os/subprocess.h"
+#include "app/os/text.h"
 
 #define KS_NVRTC(function) nvrtc().find<decltype(function)>(#function)
 

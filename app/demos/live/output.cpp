@@ -1,6 +1,6 @@
 #include "app/demos/live/output.h"
 
-#include "app/io/samples.h"
+#include "app/io/image/samples.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope::live {

@@ -8,7 +8,7 @@
 #include <iostream>
 
 #include "app/core/console.h"
-#include "app/io/text.h"
+#include "app/os/text.h"
 
 namespace kernelscope::live {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "app/io/scratch.h"
+#include "app/os/scratch.h"
 
 namespace kernelscope::live {
 

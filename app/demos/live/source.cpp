@@ -6,9 +6,9 @@
 #include <fstream>
 
 #include "app/core/embedded.h"
-#include "app/io/file.h"
-#include "app/io/source_watch.h"
-#include "app/io/text.h"
+#include "app/os/file.h"
+#include "app/os/source_watch.h"
+#include "app/os/text.h"
 
 namespace kernelscope::live {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/demos/live/output.h"
-#include "app/io/text.h"
+#include "app/os/text.h"
 #include "kernels/runtime/trace.h"
 
 namespace kernelscope::live {

@@ -2,13 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "app/core/console.h"
 #include "app/demos/nbody/energy_history.h"
 #include "app/demos/nbody/force_error.h"
 #include "app/demos/nbody/staging.h"
 #include "app/demos/nbody/twin.h"
 #include "app/demos/nbody/workload.h"
-#include "app/io/body_file.h"
-#include "app/io/tipsy.h"
+#include "app/io/table/body_file.h"
+#include "app/io/table/tipsy.h"
+#include "app/os/file.h"
 #include "kernels/nbody/models.h"
 #include "kernels/runtime/errors.h"
 
@@ -76,7 +78,8 @@ class NBody final : public Demo {
     });
     parameters.add("softening", physics_.softening, kAnyUnits, "Below this distance the pull stops growing")
         .logarithmic()
-        .slider_from([=, this] { return up_to(10, extent_.radius); });
+        .slider_from([=, this] { return up_to(10, extent_.radius); })
+        .default_from([this] { return (is_file() ? file_.softening : std::nullopt).value_or(Physics().softening); });
     parameters.add("damping", physics_.damping, {0, 1}, "Multiplies the velocities after each step; 1 loses nothing");
     parameters.add("color", coloring_, {"speed", "origin"}, "By how fast a body moves, or by where it began")
         .default_from([this] {
@@ -97,6 +100,7 @@ class NBody final : public Demo {
 
   void load(const std::filesystem::path& path) override {
     file_ = read_bodies(path);
+    for (const std::string& remark : file_.remarks) say(about_file(path, remark));
     extent_ = extent_of(file_.bodies);
     restart();
   }
@@ -176,6 +180,7 @@ class NBody final : public Demo {
   }
 
   Data results(const Canvas& /*canvas*/, std::string_view extension) override {
+    if (extension == ".npy") return array_of(simulation_->bodies());
     if (extension != ".tipsy") return table_of(simulation_->bodies());
     return Encoded{
         encode_tipsy(simulation_->bodies(), time_, physics_.softening, is_file() ? file_.tipsy : std::string_view())};
@@ -308,11 +313,11 @@ DemoInfo nbody_demo() {
           .about =
               "The direct sum takes every pair; its tuned kernel works each out once for both. The tree takes a far "
               "cell as one, and a warp walks it for 64 stars together. Arithmetic bounds both.",
-          .opens = "a tipsy file or a table of bodies",
-          .formats = {".csv", ".tipsy"},
+          .opens = "a tipsy file, a table or a NumPy array of bodies",
+          .formats = {".csv", ".tipsy", ".npy"},
           .best_frames = 400,
           .make = make_demo<nbody::NBody>,
-          .extensions = {".tipsy", ".csv", ".tsv", ".txt", ".dat"}};
+          .extensions = {".tipsy", ".csv", ".tsv", ".txt", ".dat", ".npy"}};
 }
 
 }  // namespace kernelscope

@@ -2,14 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "app/io/file.h"
-#include "app/io/hdr.h"
-#include "app/io/text.h"
+#include "app/os/file.h"
+#include "app/io/image/hdr.h"
+#include "app/os/inputs.h"
+#include "app/os/text.h"
 
 namespace kernelscope::raytracer {
 
 void require_environment(std::string_view text) {
   constexpr double kBrightest = 1e12;
+  if (extension_of(text) == ".hdr") note_input(text);  // it is read only when the work starts
   const std::optional<double> level = signed_number_from(text);
   if (level ? *level >= 0 && *level <= kBrightest : lower_case(text) == kOwnSky || extension_of(text) == ".hdr") return;
   throw InputError(

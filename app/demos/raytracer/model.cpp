@@ -4,43 +4,19 @@
 
 #include "app/core/camera.h"
 #include "app/core/console.h"
-#include "app/io/file.h"
-#include "app/io/scene_file.h"
+#include "app/demos/raytracer/lighting.h"
+#include "app/os/file.h"
+#include "app/io/mesh/scene_file.h"
 
 namespace kernelscope::raytracer {
 namespace {
 
 constexpr float kFov = 32;
-/// Overcast, with a broad lamp over the viewer's left shoulder.
-constexpr Sky kStudioSky{.zenith = {0.30F, 0.34F, 0.42F},
-                         .horizon = {0.16F, 0.18F, 0.23F},
-                         .nadir = {0.06F, 0.06F, 0.07F},
-                         .glow = {1.9F, 1.7F, 1.45F},
-                         .glow_direction = {-0.48F, 0.8F, 0.36F}};
-
-BvhView view_of(const BuiltScene& built) {
-  return {built.bvh.nodes.data(), built.scene.shapes.data(), built.bvh.root, built.bvh.bounds.reach()};
-}
-
-/// Files do not say which side of a lamp shines. Both do, unless all of it has its back close to something, as a
-/// ceiling's lamp has: the gap would only add a halo and noise.
-void darken_covered_backs(BuiltScene& built) {
-  constexpr float kClose = 0.03F;  // of the scene
-  const float reach = kClose * largest(built.bvh.bounds.sides());
-  for (Material& material : built.scene.materials) material.glows_behind = false;
-  for (const Shape& shape : built.scene.shapes) {
-    Material& material = built.scene.materials[shape.material];
-    if (material.glows_behind || largest(material.emission) == 0) continue;
-    const Vec3f behind = -normalize(shape.area_normal());
-    const Ray ray{((shape.a + shape.b + shape.c) / 3.0F) + (behind * (reach / 1000)), behind};
-    material.glows_behind = view_of(built).traverse(ray, reach, true).shape == kNoShape;
-  }
-}
 
 /// Of the rays along z that meet something, the share that meet a back: a wall, if this is a room.
 double share_of_backs(const BuiltScene& built, float side) {
   constexpr int kGrid = 16;
-  const BvhView bvh = view_of(built);
+  const BvhView bvh = built.bvh_view();
   const Vec3f sides = built.bvh.bounds.sides();
   double hits = 0;
   double backs = 0;
@@ -81,12 +57,10 @@ Staging framed(const BuiltScene& built) {
 std::shared_ptr<const Model> read_model(const std::filesystem::path& path) {
   SceneFile file = read_scene(path);
   for (const std::string& warning : file.warnings) say(about_file(path, warning));
-  const auto glows = [&](const Shape& shape) { return largest(file.scene.materials[shape.material].emission) > 0; };
-  if (std::ranges::none_of(file.scene.shapes, glows)) file.scene.sky = kStudioSky;
   BuiltScene built(std::move(file.scene));
-  darken_covered_backs(built);
+  const bool has_sky = light_model(built);
   const Staging staging = framed(built);
-  return std::make_shared<const Model>(Model{std::move(built), staging, file.degenerate_triangles});
+  return std::make_shared<const Model>(Model{std::move(built), staging, file.origin, has_sky, file.degenerate_triangles});
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace kernelscope::raytracer {
 struct Model {
   BuiltScene built;
   Staging staging;
+  Vec3d origin;  // of the scene, in the file's coordinates
+  bool has_default_sky = false;
   std::size_t degenerate_triangles = 0;
 };
 

@@ -9,7 +9,8 @@
 #include "app/demos/raytracer/gestures.h"
 #include "app/demos/raytracer/settings.h"
 #include "app/demos/raytracer/workload.h"
-#include "app/io/scene_file.h"
+#include "app/io/mesh/scene_file.h"
+#include "app/os/text.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -57,7 +58,11 @@ class RayTracer final : public Demo {
     parameters.hide_while([this] { return is_file(); }, {"light", "light-color"});
   }
 
-  [[nodiscard]] std::optional<Camera> home_camera() const override { return camera_of(staging()); }
+  [[nodiscard]] std::optional<Camera> home_camera() const override {
+    Camera camera = camera_of(staging());
+    if (is_file() && model_) camera.origin = model_->origin;
+    return camera;
+  }
 
   void restart() override {
     if (film_) film_->restart();
@@ -124,9 +129,12 @@ class RayTracer final : public Demo {
                       {"primitives", "Primitives", static_cast<double>(built_->scene.shapes.size())},
                       {"bvh_nodes", "BVH nodes", static_cast<double>(scene_->node_count(kernel_))},
                       {"lights", "Lights", static_cast<double>(scene_->view().lights.count)}};
-    if (is_file())
+    if (is_file()) {
+      const char* own = model_->has_default_sky ? "default" : "off";
+      readouts.push_back({"sky", "Sky", lower_case(settings_.environment) == kOwnSky ? own : "environment"});
       readouts.push_back(
           {"degenerate_triangles", "Degenerate, skipped", static_cast<std::int64_t>(model_->degenerate_triangles)});
+    }
     if (view_ == View::kSteps) readouts.push_back({"", "Steps for white", kStepsForWhite});
     return readouts;
   }

@@ -6,17 +6,17 @@
 #include <cmath>
 
 #include "app/core/console.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 
 namespace kernelscope::fusion {
 namespace {
 
-float median_metres(std::vector<std::uint16_t> millimetres) {
-  std::erase_if(millimetres, [](std::uint16_t depth) { return depth == 0 || depth == UINT16_MAX; });
-  if (millimetres.empty()) return 1;
-  const auto middle = millimetres.begin() + (std::ssize(millimetres) / 2);
-  std::ranges::nth_element(millimetres, middle);
-  return static_cast<float>(*middle) / 1000;
+float median_metres(std::vector<std::uint16_t> depths, float metres_per_unit) {
+  std::erase_if(depths, [](std::uint16_t depth) { return depth == 0 || depth == UINT16_MAX; });
+  if (depths.empty()) return 1;
+  const auto middle = depths.begin() + (std::ssize(depths) / 2);
+  std::ranges::nth_element(depths, middle);
+  return static_cast<float>(*middle) * metres_per_unit;
 }
 
 /// Recordings disagree on which axis is up, but a sensor is held more or less upright.
@@ -45,19 +45,22 @@ bool is_plausible(const Pinhole& camera) {
 void Footage::open(const std::filesystem::path& path) {
   DepthFolder folder = read_depth_folder(path, kFarthestPose);
   const Pose first = folder.frames.front().pose;
-  const DeepPicture depths = read_pictures(folder.frames.front()).depth;
-  folder.lens.size = depths.size;
+  const RecordedPictures first_pictures = read_pictures(folder.frames.front());
+  folder.lens.size = first_pictures.size;
   if (!is_plausible(folder.lens)) {
     throw InputError(about_file(
         folder.frames.front().depth,
-        fmt::format("is {}x{}, which does not suit camera-intrinsics.txt", depths.size.width, depths.size.height)));
+        fmt::format("is {}x{}, which does not suit camera-intrinsics.txt", first_pictures.size.width, first_pictures.size.height)));
   }
-  typical_depth_ = median_metres(depths.samples);
+  typical_depth_ = median_metres(first_pictures.depths, folder.metres_per_unit);
   upright_ = upright_for(first);
   // A step back, up and aside, to show that it is a model.
   home_ = {upright_.turn_back(first.to_world(Vec3f{0.2F, -0.14F, -0.3F} * typical_depth_)),
            upright_.turn_back(first.to_world({0, 0, typical_depth_})), 52};
-  for (const std::string& warning : folder.skipped) say(warning);
+  if (!folder.remark.empty()) say(folder.remark);
+  constexpr std::size_t kMaxWarnings = 20;
+  for (std::size_t i = 0; i < std::min(folder.skipped.size(), kMaxWarnings); ++i) say(folder.skipped[i]);
+  if (folder.skipped.size() > kMaxWarnings) say(fmt::format("{} more frames are skipped", folder.skipped.size() - kMaxWarnings));
   folder_ = std::move(folder);
 }
 
@@ -70,11 +73,11 @@ void Footage::take(Device device, int index, DepthFrame& frame) const {
   const RecordedPictures pictures = read_pictures(recorded);
   Pinhole camera = folder_->lens;
   camera.pose = recorded.pose;
-  if (pictures.depth.size != camera.size) {
+  if (pictures.size != camera.size) {
     throw InputError(about_file(
         recorded.depth, fmt::format("is not {}x{}, as the first frame is", camera.size.width, camera.size.height)));
   }
-  frame = {camera, {device, pictures.depth.samples}, {device, pictures.colours}};
+  frame = {camera, {device, pictures.depths}, {device, pictures.colours}, folder_->metres_per_unit};
 }
 
 }  // namespace kernelscope::fusion

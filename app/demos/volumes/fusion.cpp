@@ -7,7 +7,7 @@
 #include "app/demos/volumes/fusion_checks.h"
 #include "app/demos/volumes/fusion_workload.h"
 #include "app/demos/volumes/volumes.h"
-#include "app/io/file.h"
+#include "app/os/file.h"
 #include "kernels/fusion/map_mesh.h"
 #include "kernels/fusion/pictures.h"
 

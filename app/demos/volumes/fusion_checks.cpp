@@ -24,9 +24,9 @@ double median(std::vector<double> values) {
 /// A frame on the host.
 struct HostFrame {
   explicit HostFrame(const DepthFrame& frame)
-      : millimetres(frame.millimetres.download()), view{frame.sensor, millimetres.data()} {}
+      : depths(frame.depths.download()), view{frame.sensor, depths.data(), nullptr, frame.metres_per_unit} {}
 
-  std::vector<std::uint16_t> millimetres;
+  std::vector<std::uint16_t> depths;
   DepthView view;
 };
 

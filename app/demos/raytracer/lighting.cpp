@@ -1,0 +1,102 @@
+#include "app/demos/raytracer/lighting.h"
+
+#include <algorithm>
+
+#include "kernels/raytracer/texturing.h"
+
+namespace kernelscope::raytracer {
+namespace {
+
+constexpr int kRays = 1 << 14;
+/// Overcast, with a broad lamp over the viewer's left shoulder.
+constexpr Sky kStudioSky{.zenith = {0.30F, 0.34F, 0.42F},
+                         .horizon = {0.16F, 0.18F, 0.23F},
+                         .nadir = {0.06F, 0.06F, 0.07F},
+                         .glow = {1.9F, 1.7F, 1.45F},
+                         .glow_direction = {-0.48F, 0.8F, 0.36F}};
+
+/// Files do not say which side of a lamp shines. Both do, unless all of it has its back close to something, as a
+/// ceiling's lamp has: the gap would only add a halo and noise.
+void darken_covered_backs(BuiltScene& built) {
+  constexpr float kClose = 0.03F;  // of the scene
+  const float reach = kClose * largest(built.bvh.bounds.sides());
+  for (Material& material : built.scene.materials) material.glows_behind = material.is_unlit;
+  for (const Shape& shape : built.scene.shapes) {
+    Material& material = built.scene.materials[shape.material];
+    if (material.glows_behind || largest(material.emission) == 0) continue;
+    const Vec3f behind = -normalize(shape.area_normal());
+    const Ray ray{((shape.a + shape.b + shape.c) / 3.0F) + (behind * (reach / 1000)), behind};
+    material.glows_behind = built.bvh_view().traverse(ray, reach, true).shape == kNoShape;
+  }
+}
+
+double sum_of(Vec3f light) { return light.x + light.y + light.z; }
+
+/// The power that the sky puts on the model, over π. It is measured by rays that cross the model's bounding sphere from
+/// all sides.
+double power_of_sky(const BuiltScene& built) {
+  const float radius = length(built.bvh.bounds.sides()) / 2;
+  double radiance = 0;
+  for (int i = 0; i < kRays; ++i) {
+    Sampler sampler(0, 0, i);
+    const Vec3f outwards = on_cap(2, sampler.draw());
+    const Draw draw = sampler.draw();
+    const Vec3f start = Basis(outwards).to_world(on_circle(std::sqrt(draw.u), draw.v, 1.1F) * radius);
+    if (built.bvh_view().traverse({built.bvh.bounds.centre() + start, -outwards}, kFar, true).shape != kNoShape)
+      radiance += sum_of(kStudioSky.radiance(outwards));
+  }
+  return 4 * kPi * square(radius) * radiance / kRays;
+}
+
+struct Power {
+  double emitted = 0;
+  double landed = 0;  // on the model itself
+};
+
+/// Of the emitters, over π.
+Power power_of_emitters(const BuiltScene& built) {
+  const Scene& scene = built.scene;
+  const SceneView view{.uvs = scene.uvs.empty() ? nullptr : scene.uvs.data(), .textures = scene.textures.data(), .texels = scene.texels.data()};
+  std::vector<const Shape*> emitters;
+  std::vector<double> sums;  // of their powers so far, textures aside
+  for (const Shape& shape : scene.shapes) {
+    const Material& material = scene.materials[shape.material];
+    const double power = sum_of(material.emission) * length(shape.area_normal()) * (material.glows_behind ? 1 : 0.5);
+    if (power == 0) continue;
+    emitters.push_back(&shape);
+    sums.push_back(power + (sums.empty() ? 0 : sums.back()));
+  }
+  Power power;
+  for (int i = 0; i < kRays && !sums.empty(); ++i) {
+    const Shape& shape = *emitters[std::ranges::lower_bound(sums, sums.back() * (i + 0.5) / kRays) - sums.begin()];
+    const Material& material = scene.materials[shape.material];
+    Sampler sampler(0, 0, i);
+    const Draw place = sampler.draw();
+    const Draw way = sampler.draw();
+    const Vec3f weights = mix(Vec3f{1, 0, 0}, Vec3f{0, 1 - place.v, place.v}, std::sqrt(place.u));
+    const Vec3f texel = from_srgb(Attributes(view, shape, weights).texel(material.glow_texture).xyz());
+    const double share = sums.back() / kRays * sum_of(material.emission * texel) / sum_of(material.emission);
+    const Vec3f normal = normalize(shape.area_normal()) * (material.glows_behind && way.choice < 0.5F ? -1.0F : 1.0F);
+    const Vec3f point = (shape.a * weights.x) + (shape.b * weights.y) + (shape.c * weights.z);
+    const Ray ray{point + (normal * (1e-4F * largest(built.bvh.bounds.sides()))),
+                  Basis(normal).to_world(on_circle(std::sqrt(way.u), way.v, std::sqrt(1 - way.u)))};
+    power.emitted += share;
+    if (built.bvh_view().traverse(ray, kFar, true).shape != kNoShape) power.landed += share;
+  }
+  return power;
+}
+
+}  // namespace
+
+bool light_model(BuiltScene& built) {
+  constexpr double kEnoughOfSky = 0.05;  // about four stops darker
+  darken_covered_backs(built);
+  const Power own = power_of_emitters(built);
+  const double sky = own.emitted > 0 ? power_of_sky(built) : 1;
+  // A glowing screen sends its light away from the model, so it counts only if it outshines the whole sky.
+  const bool needs_sky = own.landed < kEnoughOfSky * sky && own.emitted < sky;
+  if (needs_sky) built.scene.sky = kStudioSky;
+  return needs_sky;
+}
+
+}  // namespace kernelscope::raytracer
