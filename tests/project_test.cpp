@@ -29,15 +29,16 @@ std::vector<std::pair<fs::path, std::string>> mentions_in(const fs::path& folder
 /// Such as "kernels", "app/io" or "app/demos/nbody".
 std::string part_of(const std::string& path) {
   if (path.starts_with("kernels/")) return "kernels";
+  if (path.starts_with("app/io/")) return "app/io";
   const std::string folder = fs::path(path).parent_path();
   return folder.ends_with("/prelude") ? fs::path(folder).parent_path().string() : folder;
 }
 
 TEST(Includes, PointOneWay) {
   // A part may include itself and whatever ranks lower. The demos do not know each other, nor GL.
-  const std::map<std::string, int> ranks{{"kernels", 0},     {"app/io", 1},    {"app/core", 2},
-                                         {"kernelscope", 3}, {"app/gl", 4},    {"app/ui", 5},
-                                         {"app/demos", 4},   {"app/modes", 6}, {"app", 7}};
+  const std::map<std::string, int> ranks{{"kernels", -1},    {"app/os", 0}, {"app/io", 1}, {"app/core", 2},
+                                         {"kernelscope", 3}, {"app/gl", 4}, {"app/ui", 5}, {"app/demos", 4},
+                                         {"app/modes", 6},   {"app", 7}};
   const auto rank_of = [&](const std::string& part) { return part.starts_with("app/demos/") ? 3 : ranks.at(part); };
   int checked = 0;
   for (const char* folder : {"app", "kernels"}) {
@@ -54,9 +55,16 @@ TEST(Includes, PointOneWay) {
 }
 
 TEST(Includes, ALibraryStaysInItsPart) {
-  const std::map<std::string, Words> allowed{
-      {"imgui", {"app/ui"}},       {"GL", {"app/gl", "app/ui"}}, {"EGL", {"app/gl"}},      {"CLI/", {"app/modes"}},
-      {"nlohmann/", {"app/core"}}, {"assimp/", {"app/io"}},      {"stb_image", {"app/io"}}};
+  const std::map<std::string, Words> allowed{{"imgui", {"app/ui"}},
+                                             {"GL", {"app/gl", "app/ui"}},
+                                             {"EGL", {"app/gl"}},
+                                             {"CLI/", {"app/modes"}},
+                                             {"nlohmann/", {"app/core", "app/io"}},
+                                             {"jpeglib", {"app/io"}},
+                                             {"spng", {"app/io"}},
+                                             {"tiffio", {"app/io"}},
+                                             {"webp/", {"app/io"}},
+                                             {"stb_image", {"app/io"}}};
   for (const char* folder : {"app", "kernels"}) {
     for (const auto& [file, header] : mentions_in(source_path(folder), ".h .cpp .cu .cuh ", "\n#include <", '>')) {
       const std::string part = part_of(file.lexically_relative(source_path("")));

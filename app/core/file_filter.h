@@ -12,8 +12,8 @@ struct FileCost {
   std::size_t bytes = 0;   // held at once, from reading the file to writing the result
 };
 
-/// For a demo that turns a file into another in one step. The host then runs it on folders, several files at a time, and
-/// starts a GPU only if that will save time.
+/// For a demo that turns a file into another in one step. The host then runs it on folders, several files at a time,
+/// and starts a GPU only if that will save time.
 class FileFilter {
  public:
   FileFilter() = default;

@@ -21,8 +21,8 @@ struct Picture {
   /// Whether it has 16 bits a channel. Those are then in `deep_pixels`, and `pixels` has them rounded.
   bool is_deep = false;
   std::vector<Rgba16> deep_pixels{};
-  std::string profile{};      // an ICC profile for RGB or for grey; empty means sRGB
-  bool has_metadata = false;  // its file had EXIF or XMP, which is not kept
+  std::string profile{};         // an ICC profile for RGB or for grey; empty means sRGB
+  bool has_metadata = false;     // its file had EXIF or XMP, which is not kept
   bool has_more_frames = false;  // its file was an animation, or had several pages
 };
 

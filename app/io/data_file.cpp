@@ -1,14 +1,14 @@
 #include "app/io/data_file.h"
 
-#include "app/io/table/body_file.h"
-#include "app/io/table/csv.h"
-#include "app/os/file.h"
 #include "app/io/image/hdr.h"
+#include "app/io/image/picture_file.h"
 #include "app/io/mesh/mesh_file.h"
 #include "app/io/npy.h"
-#include "app/io/image/picture_file.h"
 #include "app/io/raw.h"
+#include "app/io/table/body_file.h"
+#include "app/io/table/csv.h"
 #include "app/io/table/tipsy.h"
+#include "app/os/file.h"
 
 namespace kernelscope {
 namespace {

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <map>
 
-#include "app/os/file.h"
-#include "app/io/table/matrix.h"
 #include "app/io/image/picture_file.h"
+#include "app/io/table/matrix.h"
 #include "app/io/tum_folder.h"
+#include "app/os/file.h"
 #include "app/os/inputs.h"
 #include "app/os/text.h"
 
@@ -97,11 +97,13 @@ DepthFolder read_depth_folder(const fs::path& path, double farthest_pose) {
   const fs::path folder = fs::is_regular_file(path, ignored) ? fs::absolute(path).parent_path() : path;
   const Listing listing = list(folder);
   if (listing.frames.empty() && is_tum_folder(folder)) {
-    return read_tum_folder(folder, listing.intrinsics.empty() ? std::nullopt : std::optional(read_matrix(listing.intrinsics, lens_of)), farthest_pose);
+    return read_tum_folder(
+        folder, listing.intrinsics.empty() ? std::nullopt : std::optional(read_matrix(listing.intrinsics, lens_of)),
+        farthest_pose);
   }
   if (listing.frames.empty())
-    throw InputError(
-        about_file(path, folder == path ? "holds no frame-N.depth.png or depth.txt" : "has no frame-N.depth.png or depth.txt beside it"));
+    throw InputError(about_file(path, folder == path ? "holds no frame-N.depth.png or depth.txt"
+                                                     : "has no frame-N.depth.png or depth.txt beside it"));
   // The data sets keep one camera for several recordings.
   const fs::path above = folder / ".." / kIntrinsics;
   if (listing.intrinsics.empty() && !fs::exists(above, ignored))

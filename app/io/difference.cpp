@@ -88,8 +88,8 @@ std::optional<Difference> compare(const Picture& actual, const Picture& expected
       if (actual.has_alpha || expected.has_alpha) tally.add(ours[i].a / level, theirs[i].a / level);
     }
   };
-  actual.is_deep && expected.is_deep ? add_all(actual.deep_pixels, expected.deep_pixels, kWhite16 / kPeakLevel)
-                                     : add_all(actual.pixels, expected.pixels, 1);
+  actual.is_deep&& expected.is_deep ? add_all(actual.deep_pixels, expected.deep_pixels, kWhite16 / kPeakLevel)
+                                    : add_all(actual.pixels, expected.pixels, 1);
   Difference difference = tally.result();
   difference.psnr = tally.psnr();
   return difference;

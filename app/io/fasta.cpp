@@ -57,7 +57,8 @@ class Records {
     if (length_ == 0) throw InputError(has_header_ ? "has no bases" : "is empty");
     end_record();
     if (has_gaps_) file_.remarks.emplace_back("its gap marks are skipped");
-    if (headers_ > file_.records.size()) file_.remarks.push_back(fmt::format("records with no bases skipped: {}", headers_ - file_.records.size()));
+    if (headers_ > file_.records.size())
+      file_.remarks.push_back(fmt::format("records with no bases skipped: {}", headers_ - file_.records.size()));
     return std::move(file_);
   }
 

@@ -20,8 +20,8 @@ struct SequenceFile {
   std::vector<std::string> remarks{};
 };
 
-/// U is read as T. With no header, the file's name is the record's. Throws InputError, which names the line, for protein,
-/// FASTQ or anything else.
+/// U is read as T. With no header, the file's name is the record's. Throws InputError, which names the line, for
+/// protein, FASTQ or anything else.
 SequenceFile read_fasta(const std::filesystem::path& path);
 
 }  // namespace kernelscope

@@ -29,9 +29,9 @@ std::string encode_paf(const Sequence& a, const Sequence& b, bool is_reverse, co
   int columns = 0;
   for (const align::Run& run : alignment.runs) columns += run.length;
   return fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\tNM:i:{}\tAS:i:{}\tcg:Z:{}\n", a.name,
-                     a.bases.size(), before_a, end_a, is_reverse ? '-' : '+', b.name, b.bases.size(), alignment.before_b,
-                     alignment.end.b, matches, columns, kNoQuality, columns - matches, alignment.end.score,
-                     cigar_of(alignment));
+                     a.bases.size(), before_a, end_a, is_reverse ? '-' : '+', b.name, b.bases.size(),
+                     alignment.before_b, alignment.end.b, matches, columns, kNoQuality, columns - matches,
+                     alignment.end.score, cigar_of(alignment));
 }
 
 }  // namespace kernelscope

@@ -78,8 +78,9 @@ class Video final : public Recorder {
     const int status = ffmpeg_.wait();
     const std::string log = ffmpeg_.err();
     std::string_view rest = log;
-    throw std::runtime_error(about_file(path_.empty() ? stem_ : path_, fmt::format("not written: ffmpeg ended early, with status {}{}{}",
-                                                           status, log.empty() ? "" : ": ", take_until(rest, "\n"))));
+    throw std::runtime_error(about_file(path_.empty() ? stem_ : path_,
+                                        fmt::format("not written: ffmpeg ended early, with status {}{}{}", status,
+                                                    log.empty() ? "" : ": ", take_until(rest, "\n"))));
   }
 
   fs::path path_;

@@ -35,7 +35,8 @@ std::map<double, fs::path> read_pictures_list(const fs::path& list) {
     std::map<double, fs::path> files;
     for (text = without_byte_order_mark(text); !text.empty();) {
       std::string_view line = trimmed(take_text_line(text));
-      const bool has_blank = line.find_first_of(" \t;") != std::string_view::npos && line.find(", ") == std::string_view::npos;
+      const bool has_blank =
+          line.find_first_of(" \t;") != std::string_view::npos && line.find(", ") == std::string_view::npos;
       const std::optional<double> time = value_of(std::string(take_until(line, has_blank ? " \t;" : ",")));
       if (!time || !std::isfinite(*time)) continue;
       files[*time] = find_beside(list, std::string(trimmed(line)));
@@ -50,12 +51,14 @@ std::map<double, TimedPose> read_trajectory(const fs::path& file, double farthes
   return decode_file(file, kLargestList, [&](std::string_view text) {
     constexpr std::size_t kColumns = 8;
     const std::vector<double> numbers = decode_matrix(text);
-    if (numbers.size() % kColumns != 0) throw InputError("is cut short, or its rows are not: time tx ty tz qx qy qz qw");
+    if (numbers.size() % kColumns != 0)
+      throw InputError("is cut short, or its rows are not: time tx ty tz qx qy qz qw");
     std::map<double, TimedPose> poses;
     for (std::span row = numbers; !row.empty(); row = row.subspan(kColumns)) {
       const TimedPose pose{{row[1], row[2], row[3]}, glm::dquat(row[7], row[4], row[5], row[6])};
       // A tracker that has lost the camera writes zeros or NaN.
-      if (std::isfinite(row[0]) && std::abs(glm::length(pose.turn) - 1) < 0.02 && glm::length(pose.position) <= farthest)
+      if (std::isfinite(row[0]) && std::abs(glm::length(pose.turn) - 1) < 0.02 &&
+          glm::length(pose.position) <= farthest)
         poses[row[0]] = {pose.position, glm::normalize(pose.turn)};
     }
     return poses;
@@ -67,7 +70,8 @@ template <typename T>
 const T* nearest(const std::map<double, T>& timed, double time) {
   const T* found = nullptr;
   double distance = kNearEnough;
-  for (auto entry = timed.lower_bound(time - kNearEnough); entry != timed.end() && entry->first <= time + kNearEnough; ++entry) {
+  for (auto entry = timed.lower_bound(time - kNearEnough); entry != timed.end() && entry->first <= time + kNearEnough;
+       ++entry) {
     if (std::abs(entry->first - time) > distance) continue;
     distance = std::abs(entry->first - time);
     found = &entry->second;
@@ -81,7 +85,8 @@ std::optional<Pose> pose_at(const std::map<double, TimedPose>& poses, double tim
   if (after != poses.begin() && after != poses.end() && after->first - std::prev(after)->first <= kLongestGap) {
     const auto& [start, before] = *std::prev(after);
     const double share = (time - start) / (after->first - start);
-    found = {glm::mix(before.position, after->second.position, share), glm::slerp(before.turn, after->second.turn, share)};
+    found = {glm::mix(before.position, after->second.position, share),
+             glm::slerp(before.turn, after->second.turn, share)};
   } else if (const TimedPose* near = nearest(poses, time)) {
     found = *near;
   } else {
@@ -95,19 +100,25 @@ std::optional<Pose> pose_at(const std::map<double, TimedPose>& poses, double tim
 /// The benchmark's calibrations of its three cameras at 640 × 480, or else the usual figures for a Kinect.
 void assume_lens(const fs::path& list, DepthFolder& found) {
   constexpr std::size_t kHeaderBytes = 256;  // whose comments name the recording
-  const std::string names = lower_case(resolved(list).parent_path().filename().string()) + read_file(list, kLargestList).substr(0, kHeaderBytes);
+  const std::string names = lower_case(resolved(list).parent_path().filename().string()) +
+                            read_file(list, kLargestList).substr(0, kHeaderBytes);
   Pinhole lens{.fx = 525, .fy = 525, .cx = 319.5F, .cy = 239.5F};
   std::string camera = "a Kinect";
-  for (const auto& [name, own] : {std::pair("freiburg1", Pinhole{.fx = 517.3F, .fy = 516.5F, .cx = 318.6F, .cy = 255.3F}),
-                                 {"freiburg2", {.fx = 520.9F, .fy = 521.0F, .cx = 325.1F, .cy = 249.7F}},
-                                 {"freiburg3", {.fx = 535.4F, .fy = 539.2F, .cx = 320.1F, .cy = 247.6F}}}) {
+  for (const auto& [name, own] :
+       {std::pair("freiburg1", Pinhole{.fx = 517.3F, .fy = 516.5F, .cx = 318.6F, .cy = 255.3F}),
+        {"freiburg2", {.fx = 520.9F, .fy = 521.0F, .cx = 325.1F, .cy = 249.7F}},
+        {"freiburg3", {.fx = 535.4F, .fy = 539.2F, .cx = 320.1F, .cy = 247.6F}}}) {
     if (names.find(name) != std::string::npos) std::tie(camera, lens) = std::tuple(name, own);
   }
   const Size size = read_picture(found.frames.front().depth, Extent::kHeader).size;
   const float across = static_cast<float>(size.width) / 640;
   const float down = static_cast<float>(size.height) / 480;
-  found.lens = {.fx = lens.fx * across, .fy = lens.fy * down, .cx = ((lens.cx + 0.5F) * across) - 0.5F, .cy = ((lens.cy + 0.5F) * down) - 0.5F};
-  found.remark = about_file(list.parent_path(), fmt::format("has no camera-intrinsics.txt, so it uses those of {}", camera));
+  found.lens = {.fx = lens.fx * across,
+                .fy = lens.fy * down,
+                .cx = ((lens.cx + 0.5F) * across) - 0.5F,
+                .cy = ((lens.cy + 0.5F) * down) - 0.5F};
+  found.remark =
+      about_file(list.parent_path(), fmt::format("has no camera-intrinsics.txt, so it uses those of {}", camera));
 }
 
 }  // namespace
@@ -121,7 +132,8 @@ DepthFolder read_tum_folder(const fs::path& folder, const std::optional<Pinhole>
   const auto file = [&](const char* name) { return find_beside(folder / "", name); };
   const std::map<double, TimedPose> poses = read_trajectory(file("groundtruth.txt"), farthest_pose);
   std::error_code ignored;
-  const auto colours = fs::exists(file("rgb.txt"), ignored) ? read_pictures_list(file("rgb.txt")) : std::map<double, fs::path>();
+  const auto colours =
+      fs::exists(file("rgb.txt"), ignored) ? read_pictures_list(file("rgb.txt")) : std::map<double, fs::path>();
   DepthFolder found{.metres_per_unit = 1 / kUnitsInMetre};
   for (const auto& [time, depth] : read_pictures_list(file("depth.txt"))) {
     const fs::path* colour = nearest(colours, time);
@@ -131,7 +143,8 @@ DepthFolder read_tum_folder(const fs::path& folder, const std::optional<Pinhole>
       found.skipped.push_back(about_file(depth, "is skipped: groundtruth.txt has no pose at its time"));
     }
   }
-  if (found.frames.empty()) throw InputError(about_file(file("depth.txt"), "lists no picture that has a pose in groundtruth.txt"));
+  if (found.frames.empty())
+    throw InputError(about_file(file("depth.txt"), "lists no picture that has a pose in groundtruth.txt"));
   if (lens) {
     found.lens = *lens;
   } else {

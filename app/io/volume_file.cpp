@@ -7,9 +7,9 @@
 #include <array>
 #include <cmath>
 
-#include "app/os/file.h"
 #include "app/io/npy.h"
 #include "app/io/raw.h"
+#include "app/os/file.h"
 #include "app/os/text.h"
 
 namespace kernelscope {

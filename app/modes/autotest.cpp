@@ -4,11 +4,11 @@
 #include <limits>
 
 #include "app/core/console.h"
-#include "app/os/file.h"
 #include "app/modes/artifacts.h"
 #include "app/modes/drawing_check.h"
 #include "app/modes/film.h"
 #include "app/modes/modes.h"
+#include "app/os/file.h"
 
 namespace kernelscope {
 namespace {

@@ -5,12 +5,12 @@
 
 #include "app/core/console.h"
 #include "app/demos/demo_table.h"
-#include "app/os/file.h"
-#include "app/os/inputs.h"
 #include "app/modes/batch_workers.h"
 #include "app/modes/file_costs.h"
 #include "app/modes/headless.h"
 #include "app/modes/modes.h"
+#include "app/os/file.h"
+#include "app/os/inputs.h"
 
 namespace kernelscope {
 namespace {

@@ -6,12 +6,12 @@
 
 #include "app/core/console.h"
 #include "app/core/names.h"
-#include "app/os/file.h"
 #include "app/modes/benchmark_report.h"
 #include "app/modes/earlier_times.h"
 #include "app/modes/frame_case.h"
 #include "app/modes/headless.h"
 #include "app/modes/modes.h"
+#include "app/os/file.h"
 
 namespace kernelscope {
 namespace {

@@ -10,12 +10,12 @@
 #include "app/demos/demo_table.h"
 #include "app/io/data_file.h"
 #include "app/io/difference.h"
-#include "app/os/file.h"
-#include "app/os/inputs.h"
 #include "app/io/image/picture_file.h"
 #include "app/modes/file_costs.h"
 #include "app/modes/film.h"
 #include "app/modes/modes.h"
+#include "app/os/file.h"
+#include "app/os/inputs.h"
 
 namespace kernelscope {
 namespace {
@@ -83,7 +83,8 @@ bool store(const std::filesystem::path& path, const Data& data) {
 
 GlNeed gl_need(const Options& options) {
   if (!options.screenshot.empty() || !options.record.empty()) return GlNeed::kRequired;
-  return options.json && options.machine.processor != MachineRequest::Processor::kCpuIsQuicker ? GlNeed::kIfThereIsOne : GlNeed::kNone;
+  return options.json && options.machine.processor != MachineRequest::Processor::kCpuIsQuicker ? GlNeed::kIfThereIsOne
+                                                                                               : GlNeed::kNone;
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "app/core/console.h"
-#include "app/os/file.h"
 #include "app/io/image/picture_file.h"
 #include "app/modes/film.h"
 #include "app/modes/modes.h"
+#include "app/os/file.h"
 
 namespace kernelscope {
 

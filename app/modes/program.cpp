@@ -6,9 +6,9 @@
 #include "app/core/console.h"
 #include "app/core/runner.h"
 #include "app/demos/demo_table.h"
+#include "app/modes/modes.h"
 #include "app/os/inputs.h"
 #include "app/os/signals.h"
-#include "app/modes/modes.h"
 
 namespace kernelscope {
 namespace {
@@ -21,7 +21,8 @@ void check_parameters(const Options& options) {
         .kernel = {.defines = options.setup.kernel.defines, .fast_math = options.setup.kernel.fast_math}};
     // Far from 0, the eye and the target are told apart only relative to the file's origin.
     if (!options.setup.files.empty())
-      std::erase_if(without_files.settings, [](const Setting& setting) { return setting.first == "eye" || setting.first == "target"; });
+      std::erase_if(without_files.settings,
+                    [](const Setting& setting) { return setting.first == "eye" || setting.first == "target"; });
     static_cast<void>(Runner(find_demo(options.setup.demo), std::make_unique<DeviceStorage>(Device::cpu()),
                              without_files, Sizes::kSameEverywhere));
     return;

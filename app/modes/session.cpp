@@ -7,9 +7,9 @@
 #include "app/core/console.h"
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
-#include "app/os/file.h"
 #include "app/modes/headless.h"
 #include "app/modes/opening.h"
+#include "app/os/file.h"
 
 namespace kernelscope {
 namespace {
@@ -184,7 +184,9 @@ std::optional<Notice> Session::execute(const Command& command) {
     case kToggleDevice: toggle_device(); break;
     case kVerify: owes_verify_ = true; break;
     case kOpen: return open(command.text);
-    case kSavePreset: save_preset(command.text, *runner_, Consent::kGiven); return Notice{.text = "Saved " + command.text};
+    case kSavePreset:
+      save_preset(command.text, *runner_, Consent::kGiven);
+      return Notice{.text = "Saved " + command.text};
     case kSaveSource: return save_source(command.text);
     default: break;
   }

@@ -10,7 +10,8 @@ namespace kernelscope {
 
 class ViewRecording {
  public:
-  ViewRecording(const std::filesystem::path& stem, Size view) : view_(view), recorder_(start_numbered_video(stem, video_size())) {}
+  ViewRecording(const std::filesystem::path& stem, Size view)
+      : view_(view), recorder_(start_numbered_video(stem, video_size())) {}
 
   /// A view of any other size cannot be added.
   [[nodiscard]] Size view() const { return view_; }
@@ -21,9 +22,7 @@ class ViewRecording {
   }
 
   /// Returns the file.
-  std::filesystem::path finish() {
-    return recorder_->finish();
-  }
+  std::filesystem::path finish() { return recorder_->finish(); }
 
  private:
   /// Even sides play everywhere.

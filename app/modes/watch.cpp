@@ -3,9 +3,9 @@
 #include "app/core/console.h"
 #include "app/core/runner.h"
 #include "app/demos/demo_table.h"
+#include "app/modes/modes.h"
 #include "app/os/source_watch.h"
 #include "app/os/subprocess.h"
-#include "app/modes/modes.h"
 
 namespace kernelscope {
 

@@ -8,11 +8,11 @@
 #include "app/core/console.h"
 #include "app/demos/demo_table.h"
 #include "app/io/image/picture_file.h"
-#include "app/os/file.h"
-#include "app/os/subprocess.h"
 #include "app/modes/headless.h"
 #include "app/modes/modes.h"
 #include "app/modes/restart.h"
+#include "app/os/file.h"
+#include "app/os/subprocess.h"
 
 namespace kernelscope {
 namespace {
@@ -118,7 +118,8 @@ void WindowLoop::draw_frame(double seconds) {
 }
 
 void WindowLoop::save_screenshot(const Viewport& whole) {
-  const std::filesystem::path path = create_numbered_file(stem_for(session_.runner()), ".png", encode_picture(whole.read(), ".png"));
+  const std::filesystem::path path =
+      create_numbered_file(stem_for(session_.runner()), ".png", encode_picture(whole.read(), ".png"));
   tell(Notice{.text = "Saved " + path.string()});
 }
 

@@ -55,8 +55,8 @@ void require_writable(const std::filesystem::path& path);
 /// Makes the folder if need be. Throws InputError unless files can be written in it.
 void require_folder(const std::filesystem::path& folder);
 
-/// The file that another file refers to as `name`. Files from Windows have backslashes, another letter case, or a folder
-/// of their author's machine, so those are tried too. If there is no such file, the path is as it was typed.
+/// The file that another file refers to as `name`. Files from Windows have backslashes, another letter case, or a
+/// folder of their author's machine, so those are tried too. If there is no such file, the path is as it was typed.
 std::filesystem::path find_beside(const std::filesystem::path& file, std::string name);
 
 /// Lower case, with the dot; ".jpeg" gives ".jpg", and ".tiff" ".tif".

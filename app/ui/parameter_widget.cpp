@@ -69,7 +69,8 @@ std::optional<Value> vector_widget(const Parameter& parameter) {
   const auto held = [&](double part) { return std::clamp(part, parameter.range.min, parameter.range.max); };
   if (parameter.type == Parameter::Type::kColor) {
     Vec3f color = value.as<float>();
-    if (!ImGui::ColorEdit3("##", &color.x, ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_NoInputs))
+    if (!ImGui::ColorEdit3("##", &color.x,
+                           ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_NoInputs))
       return std::nullopt;
     return Vec3d{held(widen(color.x)), held(widen(color.y)), held(widen(color.z))};
   }

@@ -13,9 +13,10 @@ std::array<double, 4> reference_bilateral(ReferenceImage image, const Bilateral&
   for (int dy = -bilateral.radius; dy <= bilateral.radius; ++dy) {
     for (int dx = -bilateral.radius; dx <= bilateral.radius; ++dx) {
       const Rgba16 other = image.clamped(at.x + dx, at.y + dy);
-      const double unlike = (square(other.r - own.r) + square(other.g - own.g) + square(other.b - own.b)) / square(image.white);
+      const double unlike =
+          (square(other.r - own.r) + square(other.g - own.g) + square(other.b - own.b)) / square(image.white);
       const double weight = other.a * std::exp(-((square(dx) + square(dy)) / (2 * square(bilateral.sigma_space))) -
-                                     (unlike / (2 * square(bilateral.sigma_color))));
+                                               (unlike / (2 * square(bilateral.sigma_color))));
       sum = {sum[0] + (weight * other.r), sum[1] + (weight * other.g), sum[2] + (weight * other.b)};
       total += weight;
     }

@@ -120,7 +120,7 @@ class Block {
     for (int top = 0; top < rows_; top += kTileSide) {
       for (int left = 0; left < std::min(kColumns, job_.in.width - corner_.x); left += kTileSide) {
         const Distance found = patch_distance(tile_leader(corner_.x + left, job_.in.width) - corner_.x,
-                                         tile_leader(corner_.y + top, job_.in.height) - corner_.y, dx, dy);
+                                              tile_leader(corner_.y + top, job_.in.height) - corner_.y, dx, dy);
         const float weight = vector_power_of_two(weighting_.exponent(tap, found));
         const bool is_similar = found < weighting_.cutoffs[tap];
         for (int y = top; y < top + kTileSide; ++y) {

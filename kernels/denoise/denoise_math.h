@@ -48,7 +48,7 @@ struct WeightingOf {
   float per_distance;
   std::array<float, kTaps> nearness{};
   std::array<Distance, kTaps> cutoffs{};  // a tap is similar below this distance; in integers, so that devices agree
-  int smooth_taps;                   // so many similar taps make an area smooth
+  int smooth_taps;                        // so many similar taps make an area smooth
   float blend;
 };
 

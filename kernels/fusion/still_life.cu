@@ -81,8 +81,8 @@ void take_shot(Device device, const Sensor& sensor, int shot, DepthFrame& frame)
   frame.depths.grow_to(device, pixels);
   frame.colours.grow_to(device, pixels);
   for_each(device, "sensor", pixels,
-           MeasurePixel{kStillLife, frame.sensor, sensor.noise, Random(sensor.seed, shot).bits(),
-                        frame.depths.data(), frame.colours.data()});
+           MeasurePixel{kStillLife, frame.sensor, sensor.noise, Random(sensor.seed, shot).bits(), frame.depths.data(),
+                        frame.colours.data()});
 }
 
 }  // namespace kernelscope::fusion

@@ -34,7 +34,7 @@ struct alignas(8) Voxel {
 struct DepthView {
   Pinhole sensor;
   const std::uint16_t* depths = nullptr;  // 0 and 65535 mean none
-  const Rgba8* colours = nullptr;              // as many, or null
+  const Rgba8* colours = nullptr;         // as many, or null
   float metres_per_unit = 0.001F;
 
   /// 0 where there is none.

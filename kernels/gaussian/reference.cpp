@@ -41,8 +41,7 @@ const std::array<double, 4>& ReferenceGaussian::blurred_down(int x) {
   for (int y = std::max(row_ - reach, 0); y <= std::min(row_ + reach, image_.height - 1); ++y) {
     const Rgba16 pixel = image_.at(x, y);
     const double weight = row_weights_[y] * pixel.a;
-    sum = {sum[0] + (weight * pixel.r), sum[1] + (weight * pixel.g), sum[2] + (weight * pixel.b),
-           sum[3] + weight};
+    sum = {sum[0] + (weight * pixel.r), sum[1] + (weight * pixel.g), sum[2] + (weight * pixel.b), sum[3] + weight};
   }
   return known.emplace(sum);
 }

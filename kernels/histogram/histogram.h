@@ -39,8 +39,8 @@ void count_bytes(Device device, Kernel kernel, const ByteRows& bytes, ByteCounts
 /// one bin is kept, and so is alpha. `scratch` is enlarged as needed.
 void equalise(const FilterJob<Rgba8>& job, const ByteCounts* counts, int bins, Buffer<std::uint8_t>& scratch);
 
-/// Both steps, for a whole image. `counts` gets those of all pixels, by a 16-bit level's high byte. The curves go by the
-/// pixels that are not fully transparent, and with 256 `bins` every level has a bin of its own, at either depth.
+/// Both steps, for a whole image. `counts` gets those of all pixels, by a 16-bit level's high byte. The curves go by
+/// the pixels that are not fully transparent, and with 256 `bins` every level has a bin of its own, at either depth.
 void count_and_equalise(const FilterJob<Rgba16>& job, ByteCounts* counts, int bins, Buffer<unsigned>& scratch);
 
 ByteCounts reference_counts(ReferenceImage image);

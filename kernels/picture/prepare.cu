@@ -29,7 +29,9 @@ struct NoisyPixel {
     Random random(noise.seed, index);
     const int first = offset_from(random.bits());
     const auto next = [&] { return noise.is_grey ? first : offset_from(random.bits()); };
-    const auto level = [&](int value) { return static_cast<decltype(Pixel::r)>(std::min(std::max(value, 0), noise.white)); };
+    const auto level = [&](int value) {
+      return static_cast<decltype(Pixel::r)>(std::min(std::max(value, 0), noise.white));
+    };
     const Pixel pixel = in.at(x, y);
     out.at(x, y) = {level(pixel.r + first), level(pixel.g + next()), level(pixel.b + next()), pixel.a};
   }

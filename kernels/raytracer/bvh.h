@@ -109,8 +109,8 @@ struct BvhView {
   /// Stops at the first hit within `reach` if `any_will_do`. Boxes and shapes have a loop each, so that the lanes of a
   /// warp test their shapes together.
   template <typename Counter = NoCount, typename Stops = AllOpaque>
-  [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach, bool any_will_do,
-                                            Counter&& counter = {}, Stops stops = {}) const {
+  [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach, bool any_will_do, Counter&& counter = {},
+                                            Stops stops = {}) const {
     const Vec3f inverse = reciprocal(ray.direction);
     const Sight sight(ray);
     Hit hit{reach, kNoShape};
@@ -122,7 +122,8 @@ struct BvhView {
       for (int index = leaf_first(link); index < end; ++index) {
         Fetched<Shape> shape = shapes[index];
         counter.count_shape();
-        if (const float distance = distance_to(shape, sight); distance < hit.distance && stops(shape, sight)) hit = {distance, index};
+        if (const float distance = distance_to(shape, sight); distance < hit.distance && stops(shape, sight))
+          hit = {distance, index};
       }
       if (any_will_do && hit.shape != kNoShape) break;
     }

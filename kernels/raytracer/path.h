@@ -55,7 +55,8 @@ class Path {
       apply_normal_map(attributes, material, ray_, surface);
     }
     if ((surface.is_outside || material.glows_behind) && largest(material.emission) > 0) {
-      const float aimed = (1 - chance_of_panorama(scene)) * scene.lights.density(shape, scene.materials[shape.material], ray_, hit.distance);
+      const float aimed = (1 - chance_of_panorama(scene)) *
+                          scene.lights.density(shape, scene.materials[shape.material], ray_, hit.distance);
       radiance_ += counted(material.emission * rules.by_chance(density_, aimed), firefly_limit_);
     }
     if (bounces_ == rules.bounces || (largest(material.color) == 0 && material.finish == Finish::kDiffuse))

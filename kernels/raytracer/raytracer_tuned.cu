@@ -37,7 +37,8 @@ class Lane {
   /// Unless it is still tracing: shades its hit, and sets out on its next ray, path or pixel.
   __device__ void attend(const Pass& pass, unsigned* next_job) {
     Shadow shadow;
-    if (!is_tracing_ && goes_on_) goes_on_ = path_.bounce<is_textured>(pass.scene, pass.rules, traversal_.hit(), shadow);
+    if (!is_tracing_ && goes_on_)
+      goes_on_ = path_.bounce<is_textured>(pass.scene, pass.rules, traversal_.hit(), shadow);
     const bool has_ended = !is_tracing_ && !goes_on_ && !shadow.matters();
     if (has_ended && has_pixel_) {
       sum_ += path_.radiance();
@@ -58,8 +59,11 @@ class Lane {
 
   /// One node further. A shadow ray that ends hands straight over to the path's next ray.
   __device__ void trace(const SceneView& scene, WideTraversal::Stack& stack) {
-    const auto stops = [&](const Shape& shape, const Sight& sight) { return !is_textured || AlphaTest{&scene}(shape, sight); };
-    if (is_tracing_) is_tracing_ = traversal_.step(scene.wide_bvh.nodes, scene.wide_bvh.shapes, stack, NoCount(), stops);
+    const auto stops = [&](const Shape& shape, const Sight& sight) {
+      return !is_textured || AlphaTest{&scene}(shape, sight);
+    };
+    if (is_tracing_)
+      is_tracing_ = traversal_.step(scene.wide_bvh.nodes, scene.wide_bvh.shapes, stack, NoCount(), stops);
     if (is_tracing_ || !traversal_.any_will_do()) return;
     if (traversal_.hit().shape == kNoShape) path_.add_light(unless_blocked_);
     traversal_ = WideTraversal(path_.ray(), kFar, false);

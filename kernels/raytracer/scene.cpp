@@ -75,7 +75,9 @@ DeviceScene::DeviceScene(Device device, const BuiltScene& built)
            .texels = texels_.data(),
            .sky = scene.sky,
            .firefly_limit = scene.firefly_limit,
-           .is_textured = !scene.uvs.empty() || !scene.colors.empty() || std::ranges::any_of(scene.shapes, &Shape::has_alpha) || std::ranges::any_of(scene.materials, &Material::is_unlit)};
+           .is_textured = !scene.uvs.empty() || !scene.colors.empty() ||
+                          std::ranges::any_of(scene.shapes, &Shape::has_alpha) ||
+                          std::ranges::any_of(scene.materials, &Material::is_unlit)};
 }
 
 }  // namespace kernelscope::raytracer

@@ -42,7 +42,9 @@ struct Scene {
 struct BuiltScene {
   explicit BuiltScene(Scene described);
 
-  [[nodiscard]] BvhView bvh_view() const { return {bvh.nodes.data(), scene.shapes.data(), bvh.root, bvh.bounds.reach()}; }
+  [[nodiscard]] BvhView bvh_view() const {
+    return {bvh.nodes.data(), scene.shapes.data(), bvh.root, bvh.bounds.reach()};
+  }
 
   Scene scene;
   Bvh bvh;

@@ -146,7 +146,8 @@ class WideTraversal {
       counter.count_shape();
       const int index = node.first_shape + count_bits(node.contents & kShapeBits & ~left & (left - 1));
       Fetched<Shape> shape = shapes[index];
-      if (const float distance = distance_to(shape, sight_); distance < hit_.distance && stops(shape, sight_)) hit_ = {distance, index};
+      if (const float distance = distance_to(shape, sight_); distance < hit_.distance && stops(shape, sight_))
+        hit_ = {distance, index};
     }
     if ((any_will_do_ && hit_.shape != kNoShape) || ((met & kNodeBits) == 0 && height_ == 0)) return false;
     choose_next(node, met, stack);
@@ -202,8 +203,8 @@ struct WideBvhView {
   const Shape* shapes = nullptr;
 
   template <typename Counter = NoCount, typename Stops = AllOpaque>
-  [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach, bool any_will_do,
-                                            Counter&& counter = {}, Stops stops = {}) const {
+  [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach, bool any_will_do, Counter&& counter = {},
+                                            Stops stops = {}) const {
     WideTraversal traversal(ray, reach, any_will_do);
     WideTraversal::Stack stack;
     while (traversal.step(nodes, shapes, stack, counter, stops)) {

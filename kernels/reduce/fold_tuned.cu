@@ -26,8 +26,7 @@ __device__ T exchange(T own, int distance) {
 
 template <typename Fold>
 __device__ Fold::Running fold_warp(typename Fold::Running own) {
-  for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
-    own = Fold::combine(own, exchange(own, distance));
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) own = Fold::combine(own, exchange(own, distance));
   return own;
 }
 

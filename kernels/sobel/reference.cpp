@@ -20,7 +20,8 @@ std::array<double, 4> reference_edge(ReferenceImage image, const Sobel& sobel, P
       gy += kMask.at(column).at(row) * grey;
     }
   }
-  const double level = std::min(1.0 * image.white, std::round((sobel.scale * (std::abs(gx) + std::abs(gy))) + kTieBreak));
+  const double level =
+      std::min(1.0 * image.white, std::round((sobel.scale * (std::abs(gx) + std::abs(gy))) + kTieBreak));
   const double kept = level * 255 < 1.0 * sobel.cutoff * image.white ? 0 : level;
   return {kept, kept, kept, 1.0 * image.at(at.x, at.y).a};
 }

@@ -39,7 +39,9 @@ std::array<double, 4> reference_blur_around(ReferenceImage image, const Focus& f
   const double distance = std::hypot(at.x + 0.5 - focus.x, at.y + 0.5 - focus.y);
   const double radius = focus.radius * std::min(distance / focus.reach, 1.0);
   const int inner = static_cast<int>(radius);
-  const double level = own.a == 0 ? grey_level(own) : std::lerp(mean_of_square(image, at, inner), mean_of_square(image, at, inner + 1), radius - inner);
+  const double level =
+      own.a == 0 ? grey_level(own)
+                 : std::lerp(mean_of_square(image, at, inner), mean_of_square(image, at, inner + 1), radius - inner);
   return {level, level, level, 1.0 * own.a};
 }
 

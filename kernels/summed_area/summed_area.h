@@ -13,7 +13,9 @@
 namespace kernelscope {
 
 /// Whether a white image of that size would overflow 32 bits.
-constexpr bool needs_wide_sums(Size size, int white = kWhite8) { return white * size.area() > std::numeric_limits<std::uint32_t>::max(); }
+constexpr bool needs_wide_sums(Size size, int white = kWhite8) {
+  return white * size.area() > std::numeric_limits<std::uint32_t>::max();
+}
 
 /// `Sum` is std::uint32_t or std::uint64_t. The images are on `device`. `scratch` is enlarged as needed.
 template <typename Sum>
@@ -41,8 +43,8 @@ struct Focus {
 template <typename Sum>
 void blur_around(Device device, ImageView<const Sum> table, const Focus& focus, ImageView<Grey8> out);
 
-/// Makes the image grey itself, and writes its table and then the blurred picture. The blur leaves out fully transparent
-/// pixels, and keeps alpha. The job must be the whole image.
+/// Makes the image grey itself, and writes its table and then the blurred picture. The blur leaves out fully
+/// transparent pixels, and keeps alpha. The job must be the whole image.
 void sum_and_blur(const FilterJob<Rgba16>& job, const Focus& focus, ImageView<std::uint64_t> table,
                   Buffer<std::uint64_t>& scratch);
 

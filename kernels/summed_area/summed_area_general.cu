@@ -1,5 +1,5 @@
-// The summed-area table and its blur, for 16 bits and transparency. Two more tables, of the visible pixels' levels and of
-// their number, give the mean of the visible part of any square.
+// The summed-area table and its blur, for 16 bits and transparency. Two more tables, of the visible pixels' levels and
+// of their number, give the mean of the visible part of any square.
 #include "kernels/runtime/for_each.h"
 #include "kernels/summed_area/summed_area.h"
 
@@ -59,7 +59,9 @@ struct BlurPixel {
     const Rgba16 own = job.in.at(at.x, at.y);
     std::uint16_t level = grey_of(own);
     if (own.a > 0) {
-      const auto mean = [&](int r) { return sum_of_square(tables.visible, at, r) / sum_of_square(tables.count, at, r); };
+      const auto mean = [&](int r) {
+        return sum_of_square(tables.visible, at, r) / sum_of_square(tables.count, at, r);
+      };
       const auto radius = focus.radius_at<double>(at);
       const int inner = static_cast<int>(radius);
       const double raised = mean(inner) + 0.5 + ((radius - inner) * (mean(inner + 1) - mean(inner)));

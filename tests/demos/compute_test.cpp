@@ -8,8 +8,8 @@
 #include "app/demos/compute/reduce_checks.h"
 #include "app/demos/compute/reduce_input.h"
 #include "app/demos/compute/sort_keys.h"
-#include "app/io/table/csv.h"
 #include "app/io/npy.h"
+#include "app/io/table/csv.h"
 #include "kernels/align/reference.h"
 #include "tests/support/devices.h"
 

@@ -1,6 +1,6 @@
 // The window hides the parameters that a file leaves without effect.
-#include "app/os/file.h"
 #include "app/io/npy.h"
+#include "app/os/file.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
 

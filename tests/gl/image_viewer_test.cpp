@@ -16,7 +16,8 @@ TEST(ImageViewer, AnImagePastTheLimitOfTexelsLooksAsOneWithinIt) {
   canvas.original(image.read_only(), true);
   const ImageView<Grey8> grey = canvas.image<Grey8>(picture.size);
   for (int y = 0; y < grey.height; ++y)
-    std::transform(image.read_only().row(y), image.read_only().row(y) + grey.width, grey.row(y), grey_of);
+    std::transform(image.read_only().row(y), image.read_only().row(y) + grey.width, grey.row(y),
+                   [](Rgba8 pixel) { return grey_of(pixel); });
   access.publish();
 
   RenderTarget target({});

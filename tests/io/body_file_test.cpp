@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "app/io/table/body_table.h"
-#include "app/os/file.h"
 #include "app/io/table/tipsy.h"
+#include "app/os/file.h"
 #include "kernels/nbody/simulation.h"
 #include "tests/support/files.h"
 
@@ -15,6 +15,24 @@ namespace {
 
 using testing::ElementsAre;
 using testing::ElementsAreArray;
+
+std::vector<nbody::Body> decode_body_table(std::string_view text) {
+  std::vector<std::string> remarks;
+  return kernelscope::decode_body_table(text, remarks);
+}
+
+TEST(BodyTable, ARowOfTotalsIsNoBody) {
+  const std::string rows = "name,mass,x,y,z,vx,vy,vz\nSummer,1,1,2,3,4,5,6\nB,2,0.333,0,0,0,0,-1\n";
+  for (const char* last :
+       {"Total,3,1.333,2,3,4,5,5\n", "GRAND TOTAL:,3\n", "\"Summe\",3,,,,,,\n", "Mean,1.5,1,1,1,1,1,1\n"}) {
+    std::vector<std::string> remarks;
+    EXPECT_EQ(kernelscope::decode_body_table(rows + last, remarks).size(), 2) << last;
+    EXPECT_THAT(remarks, ElementsAre(testing::HasSubstr("line 4")));
+  }
+  for (const char* last : {",3,1.333,2,3,4,5,5\n", "Yhteensä,3,1.33,2,3,4,5,5\n"})
+    EXPECT_THAT([&] { decode_body_table(rows + last); }, refuses_with("line 4 is the sum"));
+  EXPECT_EQ(decode_body_table(rows + "C,3,1.333,2,3,4,5,6\n").size(), 3);
+}
 
 TEST(BodyTable, ReadsTheSameHoweverItWasSaved) {
   const std::vector<double> expected{1.5, 1, 2, 3, 4, 5, 6, 0, -0.25, 0, 0, 0, 0, 2e-3};
@@ -95,9 +113,42 @@ TEST(Tipsy, ReadsEveryKindInEitherOrderAndWritesItBackTheSame) {
   }
 }
 
+TEST(Tipsy, DoublesKeepEveryDigit) {
+  // Which fields are doubles: the position, the velocity too, or all.
+  for (const auto& [first, end] : {std::pair(1, 4), {1, 7}, {0, 9}}) {
+    const std::array<std::uint32_t, 8> header{0, 0, 1, 3, 0, 1, 0, 0};
+    std::string bytes(reinterpret_cast<const char*>(header.data()), sizeof header);
+    std::vector<double> fields;
+    for (int field = 0; field < 9; ++field) {
+      const auto append = [&](auto value) {
+        bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+        fields.push_back(value);
+      };
+      field >= first&& field < end ? append(field + 0.1) : append(static_cast<float>(field + 0.1));
+    }
+    EXPECT_THAT(table_of(decode_tipsy(bytes)).cells, ElementsAreArray(fields.data(), 7));
+    EXPECT_THAT(softenings_in_tipsy(bytes), ElementsAre(fields[7]));
+    EXPECT_EQ(encode_tipsy(decode_tipsy(bytes), 0, 0, bytes), bytes);
+  }
+}
+
+TEST(Tipsy, FourBytesShortIsToldFromNoPadding) {
+  std::mt19937 random(3);
+  std::uniform_real_distribution<double> any(-1, 1);
+  for (const double shift : {0.0, 5.0}) {  // with the shift, every number could be a mass
+    std::vector<nbody::Body> bodies(20);
+    for (nbody::Body& body : bodies)
+      body = {1, {shift + any(random), any(random), any(random)}, {0, 0, shift + any(random)}};
+    const std::string whole = encode_tipsy(bodies, 0, 0.1, "");
+    EXPECT_THAT([&] { decode_tipsy(whole.substr(0, whole.size() - 4)); }, refuses_with("cut short"));
+    EXPECT_EQ(table_of(decode_tipsy(std::string(whole).erase(28, 4))).cells, table_of(decode_tipsy(whole)).cells);
+  }
+}
+
 TEST(Tipsy, RefusesCountsThatDisagree) {
   std::string bytes = tipsy(true, true);
-  EXPECT_THAT([&] { decode_tipsy(bytes.substr(0, bytes.size() - 8)); }, refuses_with("take 160 bytes, but it has 152"));
+  EXPECT_THAT([&] { decode_tipsy(bytes.substr(0, bytes.size() - 8)); },
+              refuses_with("take 160 bytes as floats, but it has 152"));
   EXPECT_THAT([&] { decode_tipsy(bytes + "more"); }, refuses_with("but it has 164"));
   bytes.replace(36, 2, "\x7F\xC0");
   EXPECT_THAT([&] { decode_tipsy(bytes); }, refuses_with("the x of body 1 is nan"));

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "app/io/difference.h"
-#include "app/os/file.h"
 #include "app/io/image/hdr.h"
+#include "app/os/file.h"
 #include "tests/support/files.h"
 
 namespace kernelscope {

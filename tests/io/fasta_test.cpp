@@ -13,7 +13,7 @@ using testing::HasSubstr;
 
 class Fasta : public InEmptyFolder {
  protected:
-  Sequence read(const std::string& text) {
+  SequenceFile read(const std::string& text) {
     write_file(at("my file.fa"), text);
     return read_fasta(at("my file.fa"));
   }
@@ -33,26 +33,20 @@ TEST_F(Fasta, ReadsTheSameHoweverItWasSaved) {
                                 "\n\n> chr1\tx\nacgtnrac \n\n", "\xEF\xBB\xBF>chr1\nACGTNRAC",
                                 "; old style\n>chr1\n 1 acgt\n 5 nr ac\n", "My DNA, 2024\n>chr1\nACGTNRAC",
                                 "DNA\n>chr1\nAC--GTNRAC", zipped(clean), zipped(">chr1\nACGT") + zipped("NRAC\n")}) {
-    const Sequence sequence = read(text);
+    const Sequence sequence = read(text).records.at(0);
     EXPECT_EQ(sequence.name, "chr1") << text;
     EXPECT_THAT(sequence.bases, ElementsAre(0, 1, 2, 3, 4, 4, 0, 1)) << text;
   }
   EXPECT_THAT(read(clean).remarks, testing::IsEmpty());
-  EXPECT_EQ(read("ACGT\n").name, "my_file");
+  EXPECT_EQ(read("ACGT\n").records.at(0).name, "my_file");
 }
 
-TEST_F(Fasta, SaysWhatItPassesOver) {
-  const Sequence first = read(">one\nAC\n>two\nMKLV\n");
-  EXPECT_THAT(first.bases, ElementsAre(0, 1));
-  EXPECT_THAT(first.remarks, ElementsAre(HasSubstr("using the first, \"one\"")));
-  EXPECT_THAT(read(">r\nACGUUGCA\n").remarks, ElementsAre(HasSubstr("RNA")));
-  EXPECT_THAT(read(">Mus musculus\nACGGCA\n").remarks, testing::IsEmpty());
-}
-
-TEST_F(Fasta, OnlyTheFirstRecordCountsTowardsTheLimit) {
-  write_file(at("genome.fa"), ">one\nAC\n>two\n");
-  std::filesystem::resize_file(at("genome.fa"), 3 * kGibibyte);
-  EXPECT_THAT(read_fasta(at("genome.fa")).bases, ElementsAre(0, 1));
+TEST_F(Fasta, ReadsEveryRecordAndUAsT) {
+  const SequenceFile file = read(">one\nAC\n>empty\n>two\nUuT\n");
+  EXPECT_THAT(file.records, ElementsAre(testing::FieldsAre("one", ElementsAre(0, 1)),
+                                        testing::FieldsAre("two", ElementsAre(3, 3, 3))));
+  EXPECT_THAT(file.remarks, ElementsAre(HasSubstr("no bases skipped: 1")));
+  EXPECT_THAT([&] { read(">one\nAC\n>two\nMKLV\n"); }, refuses_with("protein"));
 }
 
 TEST_F(Fasta, RefusesByName) {
@@ -64,7 +58,7 @@ TEST_F(Fasta, RefusesByName) {
                                                         {"Hello, world\n", "is not DNA in FASTA: line 1"},
                                                         {"@read\nACGT\n+\n>>>>\n", "FASTQ"},
                                                         {std::string("\xFF\xFE>\0a\0", 6), "not plain text"},
-                                                        {">a\n\n>b\nACGT\n", "no bases"},
+                                                        {">a\n\n>b\n", "no bases"},
                                                         {"\n", "empty"},
                                                         {whole.substr(0, whole.size() - 9), "cut short"}}) {
     EXPECT_THAT([&] { read(text); }, refuses_with(cause));

@@ -75,6 +75,36 @@ TEST_F(File, KeepsPermissionsAndSymlinks) {
   EXPECT_EQ(fs::status(at("target")).permissions(), kUnusual);
 }
 
+TEST_F(File, KeepsItsOwnerWhoeverReplacesIt) {
+  if (geteuid() != 0) GTEST_SKIP() << "needs root, to make files of other users";
+  const auto owner = [&] {
+    struct stat status{};
+    stat(at("a").c_str(), &status);
+    return std::pair<int, int>(status.st_uid, status.st_gid);
+  };
+  write_file(at("a"), "first");
+  ASSERT_EQ(chown(at("a").c_str(), 1234, 5678), 0);
+  write_file(at("a"), "by root");
+  EXPECT_EQ(owner(), std::pair(1234, 5678));
+  for (const fs::path& path : {folder(), at("a")}) fs::permissions(path, fs::perms::all);
+  ASSERT_EQ(seteuid(4321), 0);
+  EXPECT_NO_THROW(write_file(at("a"), "other"));
+  ASSERT_EQ(seteuid(0), 0);
+  EXPECT_EQ(owner(), std::pair(1234, 5678));
+  EXPECT_EQ(read_file(at("a"), 9), "other");
+  EXPECT_EQ(entry_count(), 1);
+}
+
+TEST_F(File, RivalsForANumberedNameEachGetTheirOwn) {
+  std::vector<std::future<fs::path>> rivals;
+  rivals.reserve(8);
+  for (int i = 0; i < 8; ++i)
+    rivals.push_back(
+        std::async(std::launch::async, [&, i] { return create_numbered_file(at("take"), ".mp4", std::to_string(i)); }));
+  for (int i = 0; i < 8; ++i) EXPECT_EQ(read_file(rivals[i].get(), 9), std::to_string(i));
+  EXPECT_EQ(entry_count(), 8);
+}
+
 TEST_F(File, AFailedWriteLeavesTheEarlierFileAndNothingElse) {
   write_file(at("a"), "earlier");
   const auto write_too_much = [&] {

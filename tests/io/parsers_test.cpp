@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include "app/io/image/picture_file.h"
 #include "app/io/npy.h"
 #include "kernels/runtime/timer.h"
 #include "tests/support/program.h"
@@ -61,6 +62,8 @@ TEST(Parsers, LineEndsBlankRowsCaseAndSeparatorsChangeNothing) {
                                                                    {"bodies", ' ', any},
                                                                    {"csv", ',', {"\t", ", ", ";"}},
                                                                    {"fasta", 'g', {"g "}},
+                                                                   {"stl", ' ', {"\t", "  "}},
+                                                                   {"ply", ' ', {"\t", "  "}},
                                                                    {"pose", ' ', any},
                                                                    {"intrinsics", ' ', any},
                                                                    {"preset", ' ', {"\t", ""}}}) {
@@ -87,14 +90,14 @@ class Limits : public WithProgram {
   }
 
   /// It may have a gigabyte, and a second of the processor's time.
-  void expect_quick_refusal(const Words& arguments) const {
+  void expect_quick_refusal(const Words& arguments, const char* cause = "limit of") const {
     SCOPED_TRACE(testing::PrintToString(arguments));
     const Ended ended = run_to_end(Words{"prlimit", "--data=1000000000", "--cpu=1", KERNELSCOPE_PROGRAM, "--device=cpu",
                                          "--save-preset=out.json"} +
                                        arguments,
                                    folder());
     EXPECT_EQ(ended.status, 2);
-    EXPECT_THAT(ended.err, testing::HasSubstr("limit of"));
+    EXPECT_THAT(ended.err, testing::HasSubstr(cause));
   }
 };
 
@@ -117,6 +120,14 @@ TEST_F(Limits, AFileThatIsTooLongIsRefusedUnread) {
 }
 
 TEST_F(Limits, AHeaderThatAsksTooMuchIsRefusedBeforeItsData) {
+  write_file(at("a.ply"),
+             "ply\nformat binary_little_endian 1.0\nelement vertex 400000000\nproperty float x\nend_header\n");
+  expect_quick_refusal({"raytracer", "--file=a.ply"}, "cut short");
+  write_sparse("a.png", encode_picture(random_picture({9, 9}, false, false), ".png").substr(0, 33), 3 * kGibibyte);
+  expect_quick_refusal({"box", "--file=a.png"}, "damaged");
+  write_file(at("a.gltf"), R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "accessors": [{"count": 3e9}],
+                               "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]})");
+  expect_quick_refusal({"raytracer", "--file=a.gltf"});
   write_sparse("a.ppm", "P6 30000 30000 255\n", 2'700'000'019);
   expect_quick_refusal({"box", "--file=a.ppm"});
   const std::string header = encode_npy(TypedArray{{1100, 1100, 1100}, 'u', 1});

@@ -1,6 +1,6 @@
 #include "app/io/image/picture_file.h"
 
-#include <map>
+#include <zlib.h>
 
 #include "app/os/file.h"
 #include "tests/support/files.h"
@@ -19,6 +19,18 @@ Levels reds_of(const Picture& picture) {
   return reds;
 }
 
+/// With too few pixels.
+std::string png_of_size(std::uint32_t width, std::uint32_t height) {
+  std::string file = encode_picture(random_picture({2, 2}, false, false), ".png");
+  const auto put = [&](std::size_t at, std::uint64_t word) {
+    for (std::size_t i = 0; i < 4; ++i) file[at + i] = static_cast<char>(word >> (24 - (8 * i)));
+  };
+  put(16, width);
+  put(20, height);
+  put(29, crc32(0, reinterpret_cast<const Bytef*>(&file[12]), 17));
+  return file;
+}
+
 auto decoding(const std::string& bytes) {
   return [bytes] { decode_picture(bytes); };
 }
@@ -28,6 +40,7 @@ void expect_round_trip(const Picture& picture, const std::string& extension) {
   const Picture read = decode_picture(encode_picture(picture, extension));
   EXPECT_EQ(read.size, picture.size);
   EXPECT_EQ(read.pixels, picture.pixels);
+  EXPECT_EQ(read.deep_pixels, picture.deep_pixels);
   EXPECT_EQ(read.is_grey, picture.is_grey);
   EXPECT_EQ(read.has_alpha, picture.has_alpha);
 }
@@ -36,9 +49,14 @@ TEST_F(PictureFile, LosslessFormatsKeepEveryPixelAtAwkwardSizes) {
   for (const Size size : {Size{1, 1}, Size{1, 7}, Size{6, 1}, Size{31, 17}, Size{64, 3}}) {
     for (const bool is_grey : {false, true}) {
       expect_round_trip(random_picture(size, is_grey, false), is_grey ? ".pgm" : ".ppm");
-      for (const char* const extension : {".png", ".bmp"}) {
+      for (const char* const extension : {".png", ".bmp", ".tif", ".webp"}) {
         expect_round_trip(random_picture(size, is_grey, false), extension);
         expect_round_trip(random_picture(size, is_grey, true), extension);
+      }
+      expect_round_trip(random_deep_picture(size, is_grey, false), is_grey ? ".pgm" : ".ppm");
+      for (const char* const extension : {".png", ".tif"}) {
+        expect_round_trip(random_deep_picture(size, is_grey, false), extension);
+        expect_round_trip(random_deep_picture(size, is_grey, true), extension);
       }
     }
   }
@@ -65,7 +83,7 @@ TEST_F(PictureFile, ContentDecidesTheFormat) {
 TEST_F(PictureFile, EveryTruncationIsAnError) {
   std::vector<std::string> files{"P2 2 1 255 100 200", "P2 2 1 255 100 20\n", "P3 1 1 999 100 200 300",
                                  "P5 2 1 999 \1\2\1\2"};
-  for (const char* const extension : {".png", ".jpg", ".bmp", ".ppm", ".pgm"}) {
+  for (const char* const extension : {".png", ".jpg", ".bmp", ".ppm", ".pgm", ".webp"}) {
     files.push_back(encode_picture(random_picture({9, 5}, false, false), extension));
   }
   for (const std::string& file : files) {
@@ -86,25 +104,30 @@ TEST_F(PictureFile, NoChangedByteOfAPngGivesOtherPixels) {
   }
 }
 
-TEST_F(PictureFile, RefusesOtherFormatsByName) {
-  const std::map<std::string, std::string> starts{{"GIF", "GIF89a"},
-                                                  {"TIFF", "II*\0\x08"s},
-                                                  {"WebP", "RIFF1234WEBPVP8 "},
-                                                  {"HEIC", "\0\0\0\30ftypheic"s},
-                                                  {"AVIF", "\0\0\0\30ftypavif"s},
-                                                  {"PBM", "P1 1 1 0\n"}};
-  for (const auto& [name, start] : starts) EXPECT_THAT(decoding(start), refuses_with(name + " is not supported"));
+TEST_F(PictureFile, AFormatWithLessLaysAlphaOverWhiteAndRoundsToNearest) {
+  Picture deep{.size = {3, 1},
+               .has_alpha = true,
+               .is_deep = true,
+               .deep_pixels = {{0, 0, 0, 0}, {0, 0, 0, 16384}, {128, 129, 65407, 65535}}};
+  round_deep_pixels(deep);
+  EXPECT_THAT(decode_picture(encode_picture(deep, ".ppm")).deep_pixels,
+              testing::ElementsAre(Rgba16{65535, 65535, 65535, 65535}, Rgba16{49151, 49151, 49151, 65535},
+                                   deep.deep_pixels[2]));
+  EXPECT_EQ(decode_picture(encode_picture(deep, ".webp")).pixels[2], (Rgba8{0, 1, 255, 255}));
+  const Picture clear{{8, 8}, std::vector(64, Rgba8{0, 0, 0, 55}), true, true};
+  EXPECT_THAT(reds_of(decode_picture(encode_picture(clear, ".jpg"))), testing::Each(200));
 }
 
 TEST_F(PictureFile, RefusesAHugePictureFromItsHeader) {
   const Picture small = random_picture({2, 2}, false, false);
   std::string jpeg = encode_picture(small, ".jpg");
   for (const std::string& file :
-       {"P5 32769 1 255 "s, "P6 20001 20000 255 "s, encode_picture(small, ".png").replace(17, 1, "\1"),
+       {"P5 32769 1 255 "s, "P6 20001 20000 255 "s, png_of_size(32769, 1),
         encode_picture(small, ".bmp").replace(20, 1, "\1"), jpeg.replace(jpeg.find("\xFF\xC0") + 5, 1, "\xFF")}) {
     EXPECT_THAT(decoding(file), refuses_with("past the limit of 32768 pixels a side and 400 megapixels"));
   }
   EXPECT_THAT(decoding("P6 20000 20000 255 "), refuses_with("truncated"));
+  EXPECT_THAT(decoding(png_of_size(20000, 20000)), refuses_with("truncated"));
   EXPECT_THAT(decoding("P5 0 1 255 "), refuses_with("no pixels"));
 }
 

@@ -6,8 +6,8 @@
 
 #include "app/io/data_file.h"
 #include "app/io/difference.h"
-#include "app/os/file.h"
 #include "app/io/image/picture_file.h"
+#include "app/os/file.h"
 #include "tests/support/files.h"
 
 namespace kernelscope {
@@ -35,10 +35,6 @@ TEST_F(PublicFiles, EveryPictureLoadsWholeAndIsRefusedWhenCut) {
     if (fs::is_directory(path) || path.extension() == ".txt") continue;
     SCOPED_TRACE(path);
     ++count;
-    if (path.stem().string().ends_with("rle")) {
-      EXPECT_THAT([&] { read_picture(path); }, refuses_with("RLE BMP"));
-      continue;
-    }
     const Picture picture = read_picture(path);
     EXPECT_EQ(picture.pixels.size(), picture.size.area());
     const std::string bytes = read_file(path, kGibibyte);
@@ -48,7 +44,7 @@ TEST_F(PublicFiles, EveryPictureLoadsWholeAndIsRefusedWhenCut) {
 }
 
 TEST_F(PublicFiles, BmpLayoutsAgree) {
-  for (const std::string name : {"pal8-0", "pal8os2", "pal8topdown", "pal8v4", "pal8v5"}) {
+  for (const std::string name : {"pal8-0", "pal8rle", "pal8os2", "pal8topdown", "pal8v4", "pal8v5"}) {
     EXPECT_EQ(between("bmpsuite/" + name + ".bmp", "bmpsuite/pal8.bmp").largest, 0) << name;
   }
   for (const std::string name : {"rgb24pal", "rgb32", "rgb32bf"}) {
@@ -57,6 +53,7 @@ TEST_F(PublicFiles, BmpLayoutsAgree) {
   for (const std::string name : {"rgb16", "rgb16-565", "rgb16-565pal"}) {
     EXPECT_LE(between("bmpsuite/" + name + ".bmp", "bmpsuite/rgb24.bmp").largest, 5) << name;
   }
+  EXPECT_EQ(between("bmpsuite/pal4rle.bmp", "bmpsuite/pal4.bmp").largest, 0);
   EXPECT_EQ(between("bmpsuite/pal1.bmp", "bmpsuite/pal1wb.bmp").largest, 0);
 }
 
@@ -75,6 +72,21 @@ TEST_F(PublicFiles, PngKindsSetGreyAndAlpha) {
     EXPECT_EQ(between("pngsuite/basn" + kind + ".png", "pngsuite/basi" + kind + ".png").largest, 0) << kind;
   }
   EXPECT_EQ(read_picture(images() / "pngsuite/tbrn2c08.png").pixels.front().a, 0);
+}
+
+TEST_F(PublicFiles, EveryPngAgreesWithStb) {
+  for (const fs::path& path : fs::directory_iterator(images() / "pngsuite")) {
+    if (path.extension() != ".png" || path.stem().string().starts_with("exif")) continue;
+    Size size;
+    const std::unique_ptr<stbi_us, decltype(&stbi_image_free)> samples(
+        stbi_load_16(path.c_str(), &size.width, &size.height, nullptr, 4), &stbi_image_free);
+    const std::span wanted(reinterpret_cast<const Rgba16*>(samples.get()), size.area());
+    const Picture picture = read_picture(path);
+    EXPECT_TRUE(picture.is_deep ? std::ranges::equal(picture.deep_pixels, wanted)
+                                : std::ranges::equal(picture.pixels, wanted, {}, {},
+                                                     [](Rgba16 pixel) { return rounded_to_8_bits(pixel); }))
+        << path;
+  }
 }
 
 TEST_F(PublicFiles, JpegsComeOutUprightAndInRgb) {

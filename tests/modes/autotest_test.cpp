@@ -64,6 +64,7 @@ class FaultyFilter final : public FilterDemo<Rgba8> {
     }
   }
 
+  [[nodiscard]] double nanoseconds_a_pixel() const override { return 1; }
   Recipe<Rgba8> recipe(const Frame& /*frame*/) override {
     return {.apply = apply, .reference = pixel_by_pixel(reference_box_mean, 1), .tolerance = 0.5};
   }

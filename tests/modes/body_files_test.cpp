@@ -1,4 +1,5 @@
 // The n-body on users' files.
+#include "app/io/data_file.h"
 #include "tests/support/program.h"
 
 namespace kernelscope {
@@ -34,6 +35,23 @@ TEST_F(BodyFiles, APublicTipsyFileComesBackAsItWas) {
   succeed(run + Words{"--dt=0", "--expect=out.tipsy"});
   EXPECT_EQ(this->run(run + Words{"--expect=out.tipsy"}).status, 1);
   succeed(run + Words{"--autotest"});
+}
+
+TEST_F(BodyFiles, AnArrayGivesWhatATableDoes) {
+  succeed({"nbody", "--bodies=9", "--precision=fp64", "--output=start.npy"});
+  succeed({"nbody", "--bodies=9", "--precision=fp64", "--output=start.csv"});
+  EXPECT_THAT(contents("start.npy"), testing::HasSubstr("'<f8', 'fortran_order': False, 'shape': (9, 7)"));
+  succeed({"nbody", "--file=start.csv", "--precision=fp64", "--output=end.csv"});
+  succeed({"nbody", "--file=start.npy", "--precision=fp64", "--expect=end.csv"});
+  write_data(at("bad.npy"), Array{{2, 3}, std::vector<float>(6)});
+  expect_refusal({"nbody", "--file=bad.npy", "--json"}, 2, "shaped [2, 3]");
+}
+
+TEST_F(BodyFiles, ATipsyFilesSofteningIsTheDefault) {
+  succeed({"nbody", "--bodies=9", "--softening=0.375", "--output=start.tipsy"});
+  succeed({"nbody", "--file=start.tipsy", "--softening=0.375", "--output=end.csv"});
+  succeed({"nbody", "--file=start.tipsy", "--expect=end.csv"});
+  EXPECT_EQ(run({"nbody", "--file=start.tipsy", "--softening=0.01", "--expect=end.csv"}).status, 1);
 }
 
 }  // namespace

@@ -98,6 +98,7 @@ TEST_F(Capture, AVideoHasItsSizeItsFramesAndItsColours) {
   if (!has_ffmpeg()) GTEST_SKIP() << "needs ffmpeg";
   const std::string name = "-y pipe:1 %d.MP4";
   for (const auto& [size, probed] : {std::pair{"161x91", "161,91,60/1,7"}, std::pair{"160x90", "160,90,60/1,7"}}) {
+    std::filesystem::remove(at(name));
     succeed({"box", std::string("--size=") + size, "--frames=7", "--record=" + name, "--screenshot=last.png"});
     EXPECT_THAT(probe_video(at(name)), testing::StartsWith(probed));
     run_to_end({"ffmpeg", "-y", "-i", "file:" + at(name).string(), "-frames:v", "1", at("played.png").string()});
@@ -106,7 +107,6 @@ TEST_F(Capture, AVideoHasItsSizeItsFramesAndItsColours) {
 }
 
 TEST_F(Capture, AMissingOrDyingFfmpegLeavesNoBrokenFile) {
-  write_file(at("clip.mp4"), "earlier");
   const auto record = [&] {
     return run_to_end({"PATH=" + folder().string(), KERNELSCOPE_PROGRAM, "sine", "--frames=3", "--record=clip.mp4"},
                       folder());
@@ -118,15 +118,14 @@ TEST_F(Capture, AMissingOrDyingFfmpegLeavesNoBrokenFile) {
     std::filesystem::permissions(at("ffmpeg"), std::filesystem::perms::owner_all);
     EXPECT_THAT(record(), testing::FieldsAre(1, "", HasSubstr("ffmpeg ended early")));
   }
-  EXPECT_EQ(contents("clip.mp4"), "earlier");
-  EXPECT_EQ(entry_count(), 2);
+  EXPECT_EQ(entry_count(), 1);
 }
 
 TEST_F(Capture, DefaultsThenThePresetThenFlags) {
   succeed({"sine", "--grid=9", "--frequency=1.1", "--eye=1,2,3", "--seed=7", "--save-preset=first.json"});
   succeed({"--preset=first.json", "--grid=11", "--save-preset=second.json"});
   const Json preset = Json::parse(contents("second.json"));
-  EXPECT_EQ(preset.at("version"), 1);
+  EXPECT_EQ(preset.at("version"), 2);
   EXPECT_EQ(preset.at("demo"), "sine");
   EXPECT_EQ(preset.at("seed"), 7);
   EXPECT_EQ(preset.at("parameters"), Json::parse(R"({"grid": 11, "frequency": 1.1, "style": "surface"})"));

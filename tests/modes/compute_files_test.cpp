@@ -1,8 +1,8 @@
 // The compute demos from the command line.
 
-#include "app/io/table/csv.h"
 #include "app/io/data_file.h"
 #include "app/io/npy.h"
+#include "app/io/table/csv.h"
 #include "tests/support/program.h"
 
 namespace kernelscope {
@@ -72,7 +72,13 @@ TEST_F(ComputeFiles, ReduceHasAResultForEveryArray) {
   EXPECT_EQ(reduced("max"), "none");
   EXPECT_EQ(reduced("sum"), 0);
   save<std::uint64_t>('u', {~std::uint64_t{0}});
-  expect_refusal({"reduce", "--file=in.npy", "--json"}, 2, "uint64");
+  EXPECT_EQ(reduced("max"), "18446744073709551615");
+  save<std::int64_t>('i', {INT64_MAX, INT64_MIN, INT64_MAX - 1, INT64_MAX});
+  EXPECT_EQ(reduced("max").get<std::int64_t>(), INT64_MAX);
+  EXPECT_EQ(reduced("min").get<std::int64_t>(), INT64_MIN);
+  EXPECT_EQ(reduced("sum"), "18446744073709551612");
+  save<std::int64_t>('i', {INT64_MIN, INT64_MIN, INT64_MAX, INT64_MAX, 9});
+  EXPECT_EQ(reduced("sum"), 7);
   write_data(at("in.npy"), TypedArray{{1}, 'c', 8, std::string(8, 0)});
   expect_refusal({"sort", "--file=in.npy", "--json"}, 2, "complex64");
 }
@@ -94,6 +100,7 @@ TEST_F(ComputeFiles, OdeWritesARowAModelAndMarksThoseThatDiverge) {
   const Ended ended =
       run({"ode", "--model=cable", "--solver=euler", "--count=3", "--sweep=1,2001", "--output=out.csv"});
   EXPECT_THAT(ended.err, HasSubstr("of 3 models, 2 diverged"));
+  EXPECT_EQ(ended.status, 1);
   const Table table = decode_csv(contents("out.csv"));
   ASSERT_EQ(table.cells.size(), 3 * 17U);
   EXPECT_EQ(table.columns.front(), "coupling");
@@ -107,13 +114,30 @@ TEST_F(ComputeFiles, AlignWritesPaf) {
   write_file(at("a.fa"), ">a\nTTACGTACGTAGCTAGGATCCATGCAGTCAGTTT\n");
   write_file(at("b.fa"), ">b\nGGGacgtacgtagctagCCgatccatgcagtcagAA\n>c\nA\n");
   const Words pair{"align", "--file=a.fa", "--file=b.fa"};
-  EXPECT_THAT(run(pair + Words{"--output=out.paf"}).err, HasSubstr("using the first"));
+  succeed(pair + Words{"--output=out.paf"});
   EXPECT_EQ(contents("out.paf"), "a\t34\t2\t31\t+\tb\t36\t3\t34\t29\t31\t255\tNM:i:2\tAS:i:22\tcg:Z:14M2D15M\n");
   succeed(pair + Words{"--expect=out.paf", "--kernel=simple"});
   EXPECT_EQ(run(pair + Words{"--expect=out.paf", "--match=2"}).status, 1);
   expect_refusal({"align", "--file=a.fa", "--json"}, 2, "twice");
   write_file(at("b.fa"), ">b\nNNNN\n");
   EXPECT_EQ(readouts(pair).at("score"), 0);
+}
+
+TEST_F(ComputeFiles, AlignSearchesBothStrandsOfEveryRecord) {
+  // The second read is RNA. Past its first two letters it is the reverse complement of the second gene, less a CC.
+  write_file(at("a.fa"), ">first\nACGT\n>read\nAACUGACUGCAUGGAUCCUAGCUACGUACGU\n");
+  write_file(at("b.fa"),
+             ">short\nTTTT\n>gene\nGGGacgtacgtagctagCCgatccatgcagtcagAA\n>copy\nacgtacgtagctagCCgatccatgcagtcag\n");
+  const Json found = readouts({"align", "--file=a.fa", "--file=b.fa", "--output=out.paf"});
+  EXPECT_EQ(contents("out.paf"), "read\t31\t2\t31\t-\tgene\t36\t3\t34\t29\t31\t255\tNM:i:2\tAS:i:22\tcg:Z:14M2D15M\n");
+  for (const auto& [key, value] : {std::pair<const char*, Json>("strand", "-"),
+                                   {"name_a", "read"},
+                                   {"name_b", "gene"},
+                                   {"start_a", 3},
+                                   {"end_a", 31}})
+    EXPECT_EQ(found.at(key), value);
+  write_file(at("a.fa"), ">palindrome\nGGATCC\n");
+  EXPECT_EQ(readouts({"align", "--file=a.fa", "--file=a.fa"}).at("strand"), "+");
 }
 
 TEST_F(ComputeFiles, MitochondriaScoreAsPublished) {

@@ -7,6 +7,7 @@ namespace kernelscope {
 namespace {
 
 namespace fs = std::filesystem;
+using std::string_literals::operator""s;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -75,6 +76,58 @@ TEST_F(FilterFiles, ABatchGoesOnPastABadFileAndMatchesSingleRuns) {
   }
   EXPECT_TRUE(read_picture(at("out/a.png")).is_grey);
   EXPECT_TRUE(read_picture(at("out/a.png")).has_alpha);
+}
+
+TEST_F(FilterFiles, ABatchGivesTheSameOnAnyNumberOfThreadsAndInLittleMemory) {
+  for (int i = 0; i < 12; ++i)
+    write_picture(at("in/" + std::to_string(i) + (i % 2 == 0 ? ".tiff" : ".webp")),
+                  random_deep_picture({40 + i, 31}, false, i % 3 == 0));
+  for (const auto& [setting, output] :
+       {std::pair("OMP_NUM_THREADS=1", "one"), {"OMP_NUM_THREADS=7", "many"}, {"KERNELSCOPE_MEMORY_MIB=1", "tight"}})
+    EXPECT_EQ(
+        run_to_end({setting, KERNELSCOPE_PROGRAM, "bilateral", "--file=in", "--output="s + output}, folder()).status,
+        0);
+  ASSERT_EQ(names_in("one"), names_in("in"));
+  for (const std::string& name : names_in("in")) {
+    EXPECT_EQ(contents("many/" + name), contents("one/" + name));
+    EXPECT_EQ(contents("tight/" + name), contents("one/" + name));
+  }
+  EXPECT_TRUE(read_picture(at("one/0.tiff")).is_deep);
+}
+
+TEST_F(FilterFiles, SixteenBitsAreCountedSummedAndComparedAsSuch) {
+  write_file(at("deep.pgm"), "P2 3 1 65535 255 256 65535\n");
+  succeed({"histogram", "--file=deep.pgm", "--output=counts.csv"});
+  EXPECT_THAT(contents("counts.csv"), StartsWith("bin,count\n0,1\n1,1\n2,0\n"));
+  EXPECT_EQ(json({"summed-area", "--file=deep.pgm"}).at("readouts").at("total"), 66046);
+  write_file(at("near.pgm"), "P2 3 1 65535 255 257 65535\n");
+  succeed({"box", "--radius=0", "--file=deep.pgm", "--output=same.pgm", "--expect=deep.pgm"});
+  EXPECT_EQ(run({"box", "--radius=0", "--file=same.pgm", "--expect=near.pgm"}).status, 1);
+}
+
+TEST_F(FilterFiles, MetadataIsDroppedAndThatIsSaidOnce) {
+  const std::string photo = encode_picture(random_picture({9, 5}, false, false), ".jpg")
+                                .insert(2,
+                                        "\xFF\xE1\0\x0c"
+                                        "my address"s);
+  for (const char* name : {"in/a.jpg", "in/b.jpg"}) write_file(at(name), photo);
+  const Ended ended = run({"box", "--file=in", "--output=out"});
+  EXPECT_THAT(ended.err, HasSubstr("can hold a location"));
+  EXPECT_EQ(std::ranges::count(ended.err, '\n'), 1);
+  EXPECT_THAT(contents("out/a.jpg"), testing::Not(HasSubstr("my address")));
+}
+
+TEST_F(FilterFiles, AutoStartsAGpuOnlyForWorkThatRepaysIt) {
+  if (!kBuiltWithCuda) GTEST_SKIP() << "needs a build with nvcc";
+  write_picture(at("in/a.png"), random_picture({400, 300}, false, false));
+  const auto device_for = [&](const Words& flags) {
+    const Words command{"OMP_NUM_THREADS=2", KERNELSCOPE_WITH_FAULTS, "bilateral",
+                        "--file=in",         "--output=out",          "--json"};
+    return Json::parse(run_to_end(command + flags, folder()).out).at("device");
+  };
+  EXPECT_EQ(device_for({}), "CPU (2 threads)");
+  EXPECT_EQ(device_for({"--device=cuda"}), "Pretended GPU");
+  EXPECT_EQ(device_for({"--radius=32", "--passes=16"}), "Pretended GPU");
 }
 
 TEST_F(FilterFiles, ABatchKeepsNamesApart) {

@@ -6,8 +6,8 @@
 #include <regex>
 
 #include "app/io/data_file.h"
-#include "app/io/mesh/mesh_file.h"
 #include "app/io/image/picture_file.h"
+#include "app/io/mesh/mesh_file.h"
 #include "app/io/mesh/scene_file.h"
 #include "app/os/text.h"
 #include "tests/support/parsers.h"
@@ -120,15 +120,14 @@ TEST_F(SceneFiles, AnMtlReadsTheSameHoweverItIsTyped) {
   const std::string clean =
       "newmtl 1\nKd 0.5 0.5 0.5\nKs 0.5 0.25 0.5\nNs 6\nKe 1.5 2 3\nnewmtl 2\nillum 7\nNi 1.25\nTf 1 0.75 0.5\n"
       "newmtl 3\nTr 0.75\nnewmtl 4\nd 0.25\n";
-  write_file(at("m.obj"), "mtllib m.mtl\nusemtl 1\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  write_file(at("m.obj"), "mtllib m.mtl\nusemtl 1\nusemtl 2\nusemtl 3\nusemtl 4\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   for (const std::string& text :
        spellings_of(clean) + Words{edited(clean, "Kd .*", "Kd 0.5"), "map_Kd a.png\nTf 1 1 1\nNs 1\n" + clean}) {
     SCOPED_TRACE(testing::PrintToString(text));
     write_file(at("m.mtl"), text);
     const SceneFile file = read_scene(at("m.obj"));
     EXPECT_THAT(file.warnings, testing::IsEmpty());
-    ASSERT_EQ(file.scene.materials.size(), 5U);  // Assimp's default comes first
-    const auto materials = std::span(file.scene.materials).subspan(1);
+    const auto materials = std::span(file.scene.materials).first(4);
     EXPECT_EQ(materials[0].color, (Vec3f{0.5F, 0.5F, 0.5F}));
     EXPECT_EQ(materials[0].emission, (Vec3f{1.5F, 2, 3}));
     EXPECT_EQ(materials[0].finish, raytracer::Finish::kGlossy);
@@ -179,7 +178,10 @@ TEST_F(SceneFiles, ABrokenModelIsRefused) {
            {"m.ply", ply + "7\n", "out of range"},
            {"m.ply", kPlyVertices, "promises 4 rows, and it has 3"},
            {"m.ply", std::string(kPlyVertices) + "0\n", "no corners"},
-           {"m.ply", "ply\nformat ascii 1.0\nelement tristrips 1\nend_header\n", "strips"},
+           {"m.ply", ply, "too few numbers"},
+           {"m.stl", "solid\nfacet\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n",
+            "endsolid"},
+           {"m.stl", std::string(80, ' ') + std::string("\2\0\0\0", 4) + std::string(50, 0), "promises 2 triangles"},
            {"m.glb", "glTF, but not really", "cannot be read"},
            {"m.fbx", "anything", "is not a model"}}) {
     write_file(at(name), text);

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "app/io/data_file.h"
-#include "app/io/table/matrix.h"
+#include "app/io/image/picture_file.h"
 #include "app/io/mesh/mesh_file.h"
-#include "app/io/image/png.h"
+#include "app/io/table/matrix.h"
 #include "app/io/volume_file.h"
 #include "tests/support/program.h"
 
@@ -27,21 +27,13 @@ std::string npy(const std::string& type, bool is_fortran, const std::string& sha
   return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header + values;
 }
 
-/// Grey and alpha of 8 bits lie as grey of 16 does, so only the header need change.
-std::string depth_png(Size size, std::uint16_t millimetres) {
-  constexpr std::size_t kHeaderChunk = 12;
-  constexpr std::size_t kChecksum = 29;
-  const auto high = static_cast<std::uint8_t>(millimetres >> 8U);
-  std::string bytes = encode_png(
-      {size, std::vector(size.area(), Rgba8{high, high, high, static_cast<std::uint8_t>(millimetres)}), true, true});
-  bytes.replace(kChecksum - 5, 2, std::string{16, 0});
-  std::uint32_t crc = ~0U;
-  for (const char byte : bytes.substr(kHeaderChunk, kChecksum - kHeaderChunk)) {
-    crc ^= static_cast<std::uint8_t>(byte);
-    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1U) ^ ((crc & 1U) * 0xEDB88320U);
-  }
-  for (unsigned place = 0; place < 4; ++place) bytes[kChecksum + place] = static_cast<char>(~crc >> (24 - (8 * place)));
-  return bytes;
+std::string depth_png(Size size, std::uint16_t depth) {
+  Picture picture{.size = size,
+                  .is_grey = true,
+                  .is_deep = true,
+                  .deep_pixels = std::vector(size.area(), Rgba16{depth, depth, depth, 65535})};
+  round_deep_pixels(picture);
+  return encode_picture(picture, ".png");
 }
 
 TEST_F(VolumeFiles, LyapunovRunsToItsEndAndRawIsTheArrayWithNoHeader) {
@@ -223,6 +215,31 @@ TEST_F(Recordings, ColourOfAnotherSizeReachesTheMesh) {
   EXPECT_GT(std::get<Mesh>(read_data(at("wall.ply"))).triangles.size(), 200);
 }
 
+TEST_F(Recordings, ATumFolderHasItsOwnScaleAndTimes) {
+  // The camera looks along x, at a wall at x = 2. At the second picture it is halfway from x = 0 to 1.
+  fs::create_directory(at("in/depth"));
+  for (const auto& [name, units] : {std::pair("a", 10000), {"b", 7500}, {"late", 1}})
+    write_file(at(fmt::format("in/depth/{}.png", name)), depth_png({32, 24}, static_cast<std::uint16_t>(units)));
+  write_data(at("in/rgb.png"), Picture{{32, 24}, std::vector(768, Rgba8{11, 122, 233, 255})});
+  write_file(at("in/depth.txt"),
+             "# depth maps\r\n1305031102.00 depth/a.png\r\n1305031102.05 depth/b.png\r\n1305031109 depth/late.png\r\n");
+  write_file(at("in/rgb.txt"), "1305031102.01 rgb.png\n1305031102.04 rgb.png\n");
+  write_file(
+      at("in/groundtruth.txt"),
+      "# time tx ty tz qx qy qz qw\n1305031102.0 0 0 0 0 0.7071 0 0.7071\n1305031102.1 1 0 0 0 0.7071 0 0.7071\n");
+  for (const bool has_intrinsics : {true, false}) {
+    if (!has_intrinsics) fs::remove(at("in/camera-intrinsics.txt"));
+    const Ended ended = run({"fusion", "--file=in", "--voxel=0.05", "--output=wall.ply"});
+    EXPECT_THAT(ended.err, HasSubstr("late.png\": is skipped"));
+    EXPECT_EQ(ended.err.find("those of a Kinect") == std::string::npos, has_intrinsics);
+    const Mesh wall = std::get<Mesh>(read_data(at("wall.ply")));
+    ASSERT_GT(wall.triangles.size(), 200);
+    for (const MeshVertex& vertex : wall.vertices) ASSERT_NEAR(vertex.position.x, 2, 1e-3);
+    EXPECT_THAT(contents("wall.ply"), HasSubstr("\x0b\x7a\xe9"));
+  }
+  expect_refusal({"fusion", "--file=in", "--frames=1", "--screenshot=in/depth/b.png"}, 2, "would be overwritten");
+}
+
 TEST_F(Recordings, ABadFolderNamesItsFault) {
   const auto refused = [&](const std::string& text) {
     expect_refusal({"fusion", "--file=in", "--output=out.ply"}, 2, text);
@@ -231,10 +248,10 @@ TEST_F(Recordings, ABadFolderNamesItsFault) {
   add_frame("0", 0);
   add_frame("1", 0);
   write_file(at("in/frame-1.depth.png"), depth_png({32, 24}, 9).substr(0, 50));
-  refused("frame-1.depth.png\": the file is truncated");
+  refused("frame-1.depth.png\": the PNG is truncated");
   write_data(at("in/frame-1.depth.png"), random_picture({32, 24}, true, false));
-  refused("not a 16-bit grey PNG");
-  expect_refusal({"fusion", "--file=in", "--autotest"}, 2, "not a 16-bit grey PNG");
+  refused("not a 16-bit grey picture");
+  expect_refusal({"fusion", "--file=in", "--autotest"}, 2, "not a 16-bit grey picture");
   write_file(at("in/frame-1.depth.png"), depth_png({30, 24}, 9));
   refused("is not 32x24");
   write_file(at("in/camera-intrinsics.txt"), "525 0 319.5 0 525 239.5 0 0 1");
@@ -249,13 +266,13 @@ TEST_F(Recordings, TheLivingRoomCastsBackToWithinACentimetre) {
   if (!fs::exists(room)) GTEST_SKIP() << "the public test files are not in " << room;
   succeed({"fusion", "--file=" + room.string(), "--output=depth.npy"});
   const std::vector<float> cast = std::get<Array>(read_data(at("depth.npy"))).values;
-  const DeepPicture input = decode_deep_png(read_file(room / "frame-000004.depth.png", kMebibyte));
-  ASSERT_EQ(cast.size(), input.samples.size());
+  const std::vector<Rgba16> input = read_picture(room / "frame-000004.depth.png").deep_pixels;
+  ASSERT_EQ(cast.size(), input.size());
   double measured = 0;
   double near = 0;
   for (std::size_t pixel = 0; pixel < cast.size(); ++pixel) {
-    measured += input.samples[pixel] != 0 ? 1 : 0;
-    near += input.samples[pixel] != 0 && std::abs(cast[pixel] - (input.samples[pixel] / 1000.0)) < 0.01 ? 1 : 0;
+    measured += input[pixel].r != 0 ? 1 : 0;
+    near += input[pixel].r != 0 && std::abs(cast[pixel] - (input[pixel].r / 1000.0)) < 0.01 ? 1 : 0;
   }
   EXPECT_GT(near, measured / 2);
   succeed({"fusion", "--file=" + room.string(), "--output=room.ply"});

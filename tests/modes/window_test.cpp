@@ -232,5 +232,15 @@ TEST_F(Window, RecordsAVideoOfTheView) {
   EXPECT_THAT(probe_video(at("kernelscope-sine-1.mp4")), testing::StartsWith("320,240,"));
 }
 
+TEST_F(Window, ARecordingWhoseNameIsTakenMeanwhileGetsTheNext) {
+  if (!has_ffmpeg()) GTEST_SKIP() << "needs ffmpeg";
+  open({"sine", "--size=320x240"});
+  drive({"key", "m", "sleep", "1"});
+  write_file(at("kernelscope-sine-1.mp4"), "another window's");
+  press("m");
+  EXPECT_TRUE(says("kernelscope-sine-2.mp4"));
+  EXPECT_EQ(contents("kernelscope-sine-1.mp4"), "another window's");
+}
+
 }  // namespace
 }  // namespace kernelscope

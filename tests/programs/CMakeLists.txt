@@ -5,8 +5,8 @@ add_executable(kernelscope_with_faults faults.cpp "${PROJECT_SOURCE_DIR}/app/mai
 target_link_libraries(kernelscope_with_faults PRIVATE kernelscope_app)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS faults.cpp)
 file(READ faults.cpp text)
-string(REGEX MATCHALL "STAND_IN\\([A-Za-z]+\\)\\(" functions "${text}")
-string(REGEX REPLACE "STAND_IN\\(([A-Za-z]+)\\)\\(" "LINKER:--wrap=\\1,--wrap=\\1_v2" wraps "${functions}")
+string(REGEX MATCHALL "STAND_IN\\([A-Za-z0-9]+\\)\\(" functions "${text}")
+string(REGEX REPLACE "STAND_IN\\(([A-Za-z0-9]+)\\)\\(" "LINKER:--wrap=\\1,--wrap=\\1_v2" wraps "${functions}")
 target_link_options(kernelscope_with_faults PRIVATE ${wraps})
 
 find_package(X11 REQUIRED)

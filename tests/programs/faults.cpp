@@ -112,6 +112,14 @@ cudaError_t STAND_IN(cudaMemcpy)(void* to, const void* from, std::size_t bytes, 
   return outcome();
 }
 
+cudaError_t STAND_IN(cudaMemcpy2D)(void* to, std::size_t to_stride, const void* from, std::size_t from_stride,
+                                   std::size_t row_bytes, std::size_t rows, cudaMemcpyKind /*kind*/) {
+  for (std::size_t row = 0; row < rows; ++row)
+    std::memcpy(static_cast<char*>(to) + (row * to_stride), static_cast<const char*>(from) + (row * from_stride),
+                row_bytes);
+  return outcome();
+}
+
 cudaError_t STAND_IN(cudaMemsetAsync)(void* to, int value, std::size_t bytes, cudaStream_t /*stream*/) {
   std::memset(to, value, bytes);
   return outcome();

@@ -11,9 +11,9 @@
 #include "app/core/command_line.h"
 #include "app/demos/demo_table.h"
 #include "app/io/data_file.h"
+#include "app/modes/window_loop.h"
 #include "app/os/file.h"
 #include "app/os/scratch.h"
-#include "app/modes/window_loop.h"
 #include "kernels/runtime/random.h"
 #include "tests/programs/x_user.h"
 

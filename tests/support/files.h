@@ -48,4 +48,18 @@ inline Picture random_picture(Size size, bool is_grey, bool has_alpha) {
   return picture;
 }
 
+/// Of 16 bits.
+inline Picture random_deep_picture(Size size, bool is_grey, bool has_alpha) {
+  Picture picture = random_picture(size, is_grey, has_alpha);
+  picture.is_deep = true;
+  for (const Rgba8 pixel : picture.pixels) {
+    // Within half an 8-bit level, so that `pixels` are these rounded.
+    const auto deep = [](int level) {
+      return static_cast<std::uint16_t>((257 * level) + (level < 255 ? level % 127 : 0));
+    };
+    picture.deep_pixels.push_back({deep(pixel.r), deep(pixel.g), deep(pixel.b), deep(pixel.a)});
+  }
+  return picture;
+}
+
 }  // namespace kernelscope

@@ -10,23 +10,23 @@
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
 #include "app/demos/live/knobs.h"
-#include "app/io/image/bmp.h"
-#include "app/io/table/body_file.h"
-#include "app/io/table/csv.h"
 #include "app/io/depth_folder.h"
 #include "app/io/fasta.h"
 #include "app/io/image/hdr.h"
-#include "app/io/image/netpbm.h"
+#include "app/io/image/picture_file.h"
+#include "app/io/mesh/scene_file.h"
 #include "app/io/npy.h"
-#include "app/io/ply.h"
+#include "app/io/table/body_file.h"
+#include "app/io/table/csv.h"
+#include "app/io/table/tipsy.h"
+#include "app/modes/earlier_times.h"
 #include "app/os/scratch.h"
 #include "app/os/source_watch.h"
-#include "app/io/table/tipsy.h"
-#include "app/io/wavefront.h"
-#include "app/modes/earlier_times.h"
 
 namespace kernelscope {
 namespace {
+
+using std::string_literals::operator""s;
 
 std::filesystem::path as_file(std::string_view bytes, const char* name = "input") {
   static const ScratchFolder folder;
@@ -39,11 +39,27 @@ void require(bool holds, const char* otherwise) {
   if (!holds) throw std::logic_error(otherwise);
 }
 
-std::string netpbm(std::string_view bytes) {
-  if (bytes.size() < 2) return "";
-  const std::string written = encode_ppm(decode_netpbm(bytes));
-  require(encode_ppm(decode_netpbm(written)) == written, "a picture does not come back");
+std::string picture(std::string_view bytes) {
+  // A damaged header may ask for a picture that is allowed, but slow.
+  if (decode_picture(bytes, Extent::kHeader).size.area() > 100'000) return "large";
+  const std::string written = encode_picture(decode_picture(bytes), ".png");
+  require(encode_picture(decode_picture(written), ".png") == written, "a picture does not come back");
   return written;
+}
+
+std::string model(std::string_view bytes, const char* name) {
+  const raytracer::Scene scene = read_scene(as_file(bytes, name)).scene;
+  std::string text;
+  for (const raytracer::Shape& shape : scene.shapes) {
+    require(shape.first_normal + 3 <= std::ssize(scene.normals) || shape.first_normal < 0, "a normal is missing");
+    text += fmt::format("{} {} {} {}\n", shape.a.x, shape.b.y, shape.c.z, scene.materials.at(shape.material).color.x);
+  }
+  return text;
+}
+
+std::string mtl(std::string_view bytes) {
+  as_file(bytes, "a.mtl");
+  return model("mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "a.obj");
 }
 
 std::string npy(std::string_view bytes) {
@@ -69,7 +85,7 @@ std::string csv(std::string_view bytes) {
 }
 
 std::string fasta(std::string_view bytes) {
-  const Sequence sequence = read_fasta(as_file(bytes));
+  const Sequence sequence = read_fasta(as_file(bytes)).records.back();
   require(!sequence.bases.empty() && std::ranges::max(sequence.bases) <= align::kUnknown, "a base is out of range");
   return fmt::format("{}", sequence.bases);
 }
@@ -137,11 +153,14 @@ std::string upper_case(std::string text) {
 std::span<const Parser> all_parsers() {
   const Array array{{2, 8, 3}, std::vector<float>(48, 1.5F)};
   const std::vector<nbody::Body> pair{{1, {1, 2, 3}, {4, 5, 6}}, {2, {-1, 0, 0}, {0, 0, 1}}};
+  const auto encoded = [](const char* extension) { return encode_picture(built_in_picture({3, 2}), extension); };
   static const std::vector<Parser> parsers{
-      {"netpbm", {"P2\n# a note\n2 2\n255\n0 70\n140 255\n", "P6 1 1 65535 abcdef"}, netpbm},
-      {"bmp",
-       {encode_bmp(built_in_picture({3, 2}))},
-       [](std::string_view bytes) { return encode_bmp(decode_bmp(bytes)); }},
+      {"netpbm", {"P2\n# a note\n2 2\n255\n0 70\n140 255\n", "P6 1 1 65535 abcdef"}, picture},
+      {"picture",
+       {encoded(".png"), encoded(".jpg"), encoded(".webp"), encoded(".tif"), encoded(".bmp"),
+        "GIF89a\1\0\1\0\x80\0\0\1\2\3\4\5\6,\0\0\0\0\1\0\1\0\0\2\2\x44\1\0;"s,
+        "\0\0\x0a\0\0\0\0\0\0\0\0\0\2\0\1\0\x18\0\x81xyz"s},
+       picture},
       {"hdr", {encode_hdr(array)}, [](std::string_view bytes) { return encode_npy(decode_hdr(bytes)); }},
       {"npy", {encode_npy(array), encode_npy(TypedArray{{2}, 'i', 8, "abcdefghijklmnop"})}, npy},
       {"tipsy", {encode_tipsy(pair, 0, 0, "")}, bodies},
@@ -150,9 +169,25 @@ std::span<const Parser> all_parsers() {
        bodies},
       {"csv", {"bin,count\n0,1.5\n1,2e3\n"}, csv},
       {"fasta", {">one\nacgtn\nggca\n>two\nac\n"}, fasta},
-      {"obj", {"mtllib a b.mtl\nv 0 0.5 0 # a note\nV 1 0 0 1 1 1\nusemtl a #1\nf 1 2 \\\n-1\n"}, tidy_obj},
-      {"mtl", {"A title\nnewmtl a\n  kd 0,5\r\nNs 1e2\nmap_Kd a b.png\n"}, tidy_mtl},
-      {"ply", {"ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nend_header\n0.5\n1\n"}, tidy_ply},
+      {"obj",
+       {"v 0 0.5 0 # a note\nV 1 0 0 1 1 1\nv 2 2 0\nv 1 0.5 0\nvt 0 1\nusemtl a #1\nf 1/1 2/1 3/1 \\\n-1/1\n"},
+       [](std::string_view bytes) { return model(bytes, "b.obj"); }},
+      {"mtl", {"A title\nnewmtl a\n  kd 0,5\r\nNs 1e2\nmap_Kd -s 1 2 -clamp on a b.png\n"}, mtl},
+      {"ply",
+       {"ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty uchar red\nelement face "
+        "1\n"
+        "property list uchar int vertex_indices\nend_header\n0.5 0 9\n1 1 9\n0 2 9\n3 0 1 2\n"},
+       [](std::string_view bytes) { return model(bytes, "a.ply"); }},
+      {"stl",
+       {"solid\nfacet\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"},
+       [](std::string_view bytes) { return model(bytes, "a.stl"); }},
+      {"gltf",
+       {R"({"asset":{"version":"2.0"},"nodes":[{"children":[1],"scale":[1,2,3]},{"mesh":0,"skin":0}],"skins":[{"joints":[0]}],)"
+        R"("meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":0},"mode":5,"material":0}]}],)"
+        R"("materials":[{"alphaMode":"MASK","emissiveFactor":[1,1,1]}],)"
+        R"("accessors":[{"bufferView":0,"byteOffset":0,"componentType":5121,"count":3,"type":"VEC3"}],)"
+        R"("bufferViews":[{"buffer":0,"byteLength":9,"byteStride":3}],"buffers":[{"uri":"data:;base64,AAAAAQAAAAEA"}]})"},
+       [](std::string_view bytes) { return model(bytes, "a.gltf"); }},
       {"pose",
        {"0 -1 0 1.5\n1 0 0 2e-1\n0 0 1 3\n0 0 0 1\n"},
        [](std::string_view bytes) { return depth_folder(bytes, "frame-0.pose.txt"); }},

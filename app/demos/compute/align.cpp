@@ -8,8 +8,8 @@
 #include "app/demos/compute/align_workload.h"
 #include "app/demos/compute/compute.h"
 #include "app/demos/compute/job_demo.h"
-#include "app/os/file.h"
 #include "app/io/paf.h"
+#include "app/os/file.h"
 #include "kernels/align/picture.h"
 
 namespace kernelscope {
@@ -30,7 +30,9 @@ struct Pair {
   Search::Records b;
 };
 
-Size cells_of(const Candidate& pair) { return {static_cast<int>(pair.b->bases.size()), static_cast<int>(pair.strand.size())}; }
+Size cells_of(const Candidate& pair) {
+  return {static_cast<int>(pair.b->bases.size()), static_cast<int>(pair.strand.size())};
+}
 
 const Sequence& longest_of(const std::vector<Sequence>& records) {
   return *std::ranges::max_element(records, {}, [](const Sequence& record) { return record.bases.size(); });
@@ -100,7 +102,9 @@ class Align final : public JobDemo {
     search_.reset();
     const Pair pair = pair_for(frame);
     // The built-in relative is made from one strand.
-    search_ = std::make_unique<Search>(frame.device, frame.kernel, pair.a, pair.b, files_.a ? Search::Strands::kBoth : Search::Strands::kForward, settings_.scoring);
+    search_ =
+        std::make_unique<Search>(frame.device, frame.kernel, pair.a, pair.b,
+                                 files_.a ? Search::Strands::kBoth : Search::Strands::kForward, settings_.scoring);
     started_ = settings_;
     kernel_ = frame.kernel;
     alignment_.reset();
@@ -109,7 +113,8 @@ class Align final : public JobDemo {
   [[nodiscard]] double share_done() const override {
     constexpr double kNearlyAll = 1 - 1e-9;
     if (search_->is_done()) return 1;
-    return (kShareForSweep * search_->share_swept()) + ((1 - kShareForSweep) * std::min(search_->share_traced(), kNearlyAll));
+    return (kShareForSweep * search_->share_swept()) +
+           ((1 - kShareForSweep) * std::min(search_->share_traced(), kNearlyAll));
   }
 
   double advance(const Frame& /*frame*/, double amount) override {
@@ -122,10 +127,12 @@ class Align final : public JobDemo {
     const Candidate& shown = search_->shown();
     const Size cells = cells_of(shown);
     const bool is_best = &shown == &search_->best();
-    paint(frame.device, shown.aligner.sweep(), cells, is_best ? alignment().end.score : shown.aligner.alignment().end.score, plot, image);
+    paint(frame.device, shown.aligner.sweep(), cells,
+          is_best ? alignment().end.score : shown.aligner.alignment().end.score, plot, image);
     overlay.ticks_below(plot, 0, cells.width, 1);
     overlay.ticks_beside(plot, 0, cells.height, 1);
-    overlay.text(fmt::format("A, down: {}{}", shown.a->name, shown.is_reverse ? ", reverse complement" : ""), overlay.beside(plot.at(0, 0), 0, -16));
+    overlay.text(fmt::format("A, down: {}{}", shown.a->name, shown.is_reverse ? ", reverse complement" : ""),
+                 overlay.beside(plot.at(0, 0), 0, -16));
     overlay.text(fmt::format("B, across: {}", shown.b->name), overlay.beside(plot.at(1, 1), 0, 38),
                  Overlay::Anchor::kRight);
     if (is_best && alignment().end.score > 0) draw_path(plot, overlay);
@@ -140,7 +147,9 @@ class Align final : public JobDemo {
                       {"end_a", "End in A", std::int64_t{end_a}},
                       {"end_b", "End in B", std::int64_t{found.end.b}}};
     if (files_.a) {
-      readouts.insert(readouts.end(), {{"strand", "Strand", best.is_reverse ? "-" : "+"}, {"name_a", "Record of A", best.a->name}, {"name_b", "Record of B", best.b->name}});
+      readouts.insert(readouts.end(), {{"strand", "Strand", best.is_reverse ? "-" : "+"},
+                                       {"name_a", "Record of A", best.a->name},
+                                       {"name_b", "Record of B", best.b->name}});
     }
     if (!search_->is_done() || found.runs.empty()) return readouts;
     if (!identity_) {
@@ -168,7 +177,9 @@ class Align final : public JobDemo {
  private:
   [[nodiscard]] Pair pair_for(const Frame& frame) const {
     if (files_.a) return files_;
-    const auto record = [](Sequence sequence) { return std::make_shared<const std::vector<Sequence>>(1, std::move(sequence)); };
+    const auto record = [](Sequence sequence) {
+      return std::make_shared<const std::vector<Sequence>>(1, std::move(sequence));
+    };
     const auto a = record({"random", random_bases(settings_.length, frame.seed)});
     return {a, record({"relative", relative_of(a->front().bases, frame.seed)})};
   }

@@ -98,9 +98,11 @@ void check_random_searches(const Frame& frame, Checks& checks) {
       const std::size_t in_a = index / b->size() % a->size();
       const std::size_t in_b = index % b->size();
       std::vector<Base> query = (*a)[in_a].bases;
-      if (strand == 1) std::ranges::transform((*a)[in_a].bases, query.rbegin(), [](Base base) { return "\3\2\1\0"[base]; });
+      if (strand == 1)
+        std::ranges::transform((*a)[in_a].bases, query.rbegin(), [](Base base) { return "\3\2\1\0"[base]; });
       const double score = reference_end(query, (*b)[in_b].bases, {}).score;
-      if (score > expected[0]) expected = {score, static_cast<double>(strand), static_cast<double>(in_a), static_cast<double>(in_b)};
+      if (score > expected[0])
+        expected = {score, static_cast<double>(strand), static_cast<double>(in_a), static_cast<double>(in_b)};
     }
     Search search(frame.device, frame.kernel, a, b, Search::Strands::kBoth, {});
     while (!search.is_done()) search.advance(kCellsInLaunch);

@@ -49,7 +49,8 @@ double Search::cells_of(const std::vector<Sequence>& a, const std::vector<Sequen
 }
 
 void Search::sweep(const Sequence& a, const Sequence& b, bool is_reverse, bool has_map) {
-  sweeping_ = std::make_shared<Candidate>(has_map ? device_ : Device::cpu(), kernel_, a, b, is_reverse, scoring_, has_map ? kMapSide : 0);
+  sweeping_ = std::make_shared<Candidate>(has_map ? device_ : Device::cpu(), kernel_, a, b, is_reverse, scoring_,
+                                          has_map ? kMapSide : 0);
   if (has_map) shown_ = sweeping_;
 }
 

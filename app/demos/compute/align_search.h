@@ -11,8 +11,8 @@ namespace kernelscope::align {
 /// One record of A, on one strand, against one record of B.
 struct Candidate {
   /// The records must outlive it. It has a map of scores, for a picture, unless `map_side` is 0.
-  Candidate(Device device, Kernel kernel, const Sequence& record_a, const Sequence& record_b, bool reverse, const Scoring& scoring,
-            int map_side);
+  Candidate(Device device, Kernel kernel, const Sequence& record_a, const Sequence& record_b, bool reverse,
+            const Scoring& scoring, int map_side);
 
   const Sequence* a;
   const Sequence* b;
@@ -32,7 +32,8 @@ class Search {
   /// Of all the pairs, on one strand.
   static double cells_of(const std::vector<Sequence>& a, const std::vector<Sequence>& b);
 
-  /// Fills about `cells` more of the next pair's matrix or, after the last, traces the best path back. Returns how many.
+  /// Fills about `cells` more of the next pair's matrix or, after the last, traces the best path back. Returns how
+  /// many.
   double advance(double cells);
 
   [[nodiscard]] bool is_done() const { return !sweeping_ && best_->aligner.is_done(); }

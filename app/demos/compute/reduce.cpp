@@ -93,7 +93,8 @@ class Reduce final : public JobDemo {
     parameters.add("count", settings_.count, {0, kMostValues}, "How many values, unless a file gives them")
         .logarithmic()
         .on_cpu(1 << 22);
-    parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()}, "Of those; a sum of integers is exact");
+    parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()},
+                   "Of those; a sum of integers is exact");
     parameters.hide_while([this] { return file_input_ != nullptr; }, {"count", "type"});
   }
 
@@ -152,8 +153,7 @@ class Reduce final : public JobDemo {
   }
 
   Readouts readouts(double /*rate*/) override {
-    Readouts readouts{{"count", "Values", static_cast<std::int64_t>(values().count)},
-                      {"type", "Type", type_name()}};
+    Readouts readouts{{"count", "Values", static_cast<std::int64_t>(values().count)}, {"type", "Type", type_name()}};
     if (is_done_[1] && values().count == 0 && started_.op != Op::kSum) {
       readouts.push_back({"result", "Result", "none"});
     } else if (is_done_[1]) {

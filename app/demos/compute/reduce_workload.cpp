@@ -10,7 +10,11 @@ namespace {
 class WholeReduction final : public Workload {
  public:
   WholeReduction(Device device, Op op, std::shared_ptr<const Input> input)
-      : device_(device), op_(op), input_(std::move(input)), copies_(device, input_->bytes.size()), result_(device, sizeof(Int128)) {
+      : device_(device),
+        op_(op),
+        input_(std::move(input)),
+        copies_(device, input_->bytes.size()),
+        result_(device, sizeof(Int128)) {
     copies_.fill(input_->bytes);
   }
 

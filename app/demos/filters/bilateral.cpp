@@ -52,7 +52,9 @@ class BilateralDemo final : public FilterDemo<Rgba8> {
 
  private:
   Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(bilateral_, passes_); }
-  [[nodiscard]] double nanoseconds_a_pixel() const override { return 0.6 * std::pow((2 * bilateral_.radius) + 1, 2) * passes_; }
+  [[nodiscard]] double nanoseconds_a_pixel() const override {
+    return 0.8 * std::pow((2 * bilateral_.radius) + 1, 2) * passes_;
+  }
 
   Bilateral bilateral_;
   int passes_ = 1;

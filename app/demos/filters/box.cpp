@@ -14,15 +14,16 @@ Recipe<Rgba8> recipe_for(int radius, int passes) {
   const double side = (2.0 * radius) + 1;
   const auto scratch = std::make_shared<Buffer<ChannelSums>>();
   const auto wide_scratch = std::make_shared<Buffer<WeightedSums>>();
-  return {.settings = {static_cast<double>(radius), static_cast<double>(passes)},
-          .passes = passes,
-          .apply = [radius, scratch](const FilterJob<Rgba8>& job) { box_blur(job, radius, *scratch); },
-          .reference = pixel_by_pixel(reference_box_mean, radius),
-          .tolerance = 0.5,  // the area is odd, so no mean ends in exactly a half
-          .pixels_read = side * side,
-          .simple_cost = side,
-          .npp = npp_box(radius),
-          .apply_general = [radius, wide_scratch](const FilterJob<Rgba16>& job) { box_blur(job, radius, *wide_scratch); }};
+  return {
+      .settings = {static_cast<double>(radius), static_cast<double>(passes)},
+      .passes = passes,
+      .apply = [radius, scratch](const FilterJob<Rgba8>& job) { box_blur(job, radius, *scratch); },
+      .reference = pixel_by_pixel(reference_box_mean, radius),
+      .tolerance = 0.5,  // the area is odd, so no mean ends in exactly a half
+      .pixels_read = side * side,
+      .simple_cost = side,
+      .npp = npp_box(radius),
+      .apply_general = [radius, wide_scratch](const FilterJob<Rgba16>& job) { box_blur(job, radius, *wide_scratch); }};
 }
 
 class BoxDemo final : public FilterDemo<Rgba8> {
@@ -54,7 +55,7 @@ class BoxDemo final : public FilterDemo<Rgba8> {
 
  private:
   Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(radius_, passes_); }
-  [[nodiscard]] double nanoseconds_a_pixel() const override { return 7.0 * passes_; }
+  [[nodiscard]] double nanoseconds_a_pixel() const override { return 6.0 * passes_; }
 
   int radius_ = 14;
   int passes_ = 1;

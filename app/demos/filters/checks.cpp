@@ -11,7 +11,9 @@ constexpr double kAffordableReads = 6e7;
 constexpr double kMostSamples = 100'000;
 
 std::array<double, 1> levels_of(Grey8 pixel) { return {static_cast<double>(pixel)}; }
-std::array<double, 4> levels_of(const auto& pixel) { return {1.0 * pixel.r, 1.0 * pixel.g, 1.0 * pixel.b, 1.0 * pixel.a}; }
+std::array<double, 4> levels_of(const auto& pixel) {
+  return {1.0 * pixel.r, 1.0 * pixel.g, 1.0 * pixel.b, 1.0 * pixel.a};
+}
 
 template <typename Pixel>
 void check_pass(const std::string& name, const Recipe<Pixel>& recipe, const HostCopy& input,
@@ -20,7 +22,8 @@ void check_pass(const std::string& name, const Recipe<Pixel>& recipe, const Host
   const auto width = static_cast<std::size_t>(image.width);
   const double affordable = std::min(kAffordableReads / recipe.pixels_read / recipe.passes, kMostSamples);
   const ExpectedPixels expected_at = recipe.reference(image);
-  Comparison comparison{.shape = {result.size() / width, width, levels_of(Pixel()).size()}, .is_picture = image.white == kWhite8};
+  Comparison comparison{.shape = {result.size() / width, width, levels_of(Pixel()).size()},
+                        .is_picture = image.white == kWhite8};
   for (const std::size_t i : checks.pick(result.size(), static_cast<std::size_t>(affordable))) {
     const auto actual = levels_of(result[i]);
     const std::array<double, 4> expected = expected_at(position_of(i, image.width));

@@ -61,7 +61,7 @@ class DenoiseDemo final : public FilterDemo<Rgba8> {
 
  private:
   Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(denoising_); }
-  [[nodiscard]] double nanoseconds_a_pixel() const override { return denoising_.method == Method::kNlm ? 70 : 35; }
+  [[nodiscard]] double nanoseconds_a_pixel() const override { return denoising_.method == Method::kNlm ? 90 : 60; }
 
   Denoising denoising_;
 };

@@ -55,7 +55,8 @@ Picture test_picture(Size size, TestKind kind) {
     const auto deepened = [&](int level) {
       return static_cast<std::uint16_t>((257 * level) + (level % 255 == 0 ? 0 : random.below(257)));
     };
-    if (picture.is_deep) picture.deep_pixels.push_back({deepened(pixel.r), deepened(pixel.g), deepened(pixel.b), deepened(pixel.a)});
+    if (picture.is_deep)
+      picture.deep_pixels.push_back({deepened(pixel.r), deepened(pixel.g), deepened(pixel.b), deepened(pixel.a)});
   }
   round_deep_pixels(picture);
   return picture;
@@ -131,8 +132,7 @@ bool FilterDemo<Pixel>::rests(const Frame& frame) {
   constexpr double kBearableOverrun = 1.5;
   constexpr int kLongestRest = 120;
   const double effort = static_cast<double>(picture().size.area()) * work_.cost;
-  const bool would_lag =
-      needs_whole_image_ && frame.allowance > 0 && effort > kBearableOverrun * frame.allowance;
+  const bool would_lag = needs_whole_image_ && frame.allowance > 0 && effort > kBearableOverrun * frame.allowance;
   return frame.paused || (would_lag && ++frames_at_rest_ < kLongestRest);
 }
 
@@ -148,7 +148,8 @@ template <typename Pixel>
 Readouts FilterDemo<Pixel>::report(const Frame& /*frame*/, const Canvas& canvas, double /*rate*/) {
   const Size size = picture().size;
   if (noise_ == 0) quality_.clear();
-  if (noise_ > 0 && filtering_ && filtering_->finished_rows() == size.height && std::exchange(is_quality_stale_, false)) {
+  if (noise_ > 0 && filtering_ && filtering_->finished_rows() == size.height &&
+      std::exchange(is_quality_stale_, false)) {
     const HostCopy noisy = filtering_->input_on_host();
     const auto before = [image = noisy.view()](std::size_t i) {
       const auto [x, y] = position_of(i, image.width);
@@ -170,7 +171,11 @@ Data FilterDemo<Pixel>::results(const Canvas& canvas, std::string_view /*extensi
   const Picture& input = picture();
   if (input.has_metadata)
     say_once("EXIF and XMP metadata are not copied, since they can hold a location; the colour profile is");
-  Picture result{.size = input.size, .is_grey = input.is_grey, .has_alpha = input.has_alpha, .is_deep = input.is_deep, .profile = input.profile};
+  Picture result{.size = input.size,
+                 .is_grey = input.is_grey,
+                 .has_alpha = input.has_alpha,
+                 .is_deep = input.is_deep,
+                 .profile = input.profile};
   filtering_->read(canvas, result);
   return result;
 }

@@ -77,7 +77,8 @@ class FilteringAs final : public FilteringOf<Fast> {
     result.is_grey = result.is_grey || std::is_same_v<Fast, Grey8>;
     if constexpr (FilterInput<Pixel>::kIsGrey) {
       reserve_pixels(result);
-      for (const Grey8 grey : canvas.read<Grey8>(LayerKind::kImage)) result.pixels.push_back({grey, grey, grey, kOpaque});
+      for (const Grey8 grey : canvas.read<Grey8>(LayerKind::kImage))
+        result.pixels.push_back({grey, grey, grey, kOpaque});
     } else {
       result.pixels = canvas.read<Rgba8>(LayerKind::kImage);
       if (result.is_deep) result.deep_pixels = result_.download();
@@ -95,8 +96,10 @@ class FilteringAs final : public FilteringOf<Fast> {
       const double scale = 255.0 / input_.white();
       Comparison rounding;
       for (const std::size_t i : checks.pick(finished, 100'000)) {
-        for (const auto& [got, wanted] : {std::pair(shown[i].r, result[i].r), {shown[i].g, result[i].g},
-                                         {shown[i].b, result[i].b}, {shown[i].a, result[i].a}})
+        for (const auto& [got, wanted] : {std::pair(shown[i].r, result[i].r),
+                                          {shown[i].g, result[i].g},
+                                          {shown[i].b, result[i].b},
+                                          {shown[i].a, result[i].a}})
           rounding.add(got, scale * wanted);
       }
       checks.compare("rounded for the screen", std::move(rounding), 0.5);

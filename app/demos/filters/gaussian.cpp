@@ -22,7 +22,8 @@ Recipe<Rgba8> recipe_for(Gaussian gaussian) {
           .needs_whole_image = true,
           .npp = gaussian.order == 0 ? npp_gaussian(gaussian.sigma) : nullptr,
           .instructions = 46 * 4 * 2,  // for each channel and axis
-          .apply_general = [gaussian, wide_scratch](const FilterJob<Rgba16>& job) { gaussian_blur(job, gaussian, *wide_scratch); },
+          .apply_general =
+              [gaussian, wide_scratch](const FilterJob<Rgba16>& job) { gaussian_blur(job, gaussian, *wide_scratch); },
           // The fit's errors, which the quotient rule multiplies by up to 5 for each order where alpha falls steeply.
           .general_error = std::array{0.3, 1.5, 8.0}.at(gaussian.order),
           .blurs_alpha = true};

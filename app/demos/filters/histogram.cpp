@@ -78,7 +78,10 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
 
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
     FilterDemo::verify(frame, canvas, checks);
-    check_counts(counts(), bytes_.empty() ? reference_counts(filtering().input_on_host().view()) : reference_counts(ByteRows(bytes_on_host())), checks);
+    check_counts(counts(),
+                 bytes_.empty() ? reference_counts(filtering().input_on_host().view())
+                                : reference_counts(ByteRows(bytes_on_host())),
+                 checks);
   }
 
   void autotest(Trials& trials) override {

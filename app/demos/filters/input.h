@@ -23,7 +23,8 @@ class HostCopy {
  public:
   HostCopy(const Image<Rgba8>& image, int white)
       : image_(Device::cpu(), image.size(), widened(image.download())), white_(white) {}
-  HostCopy(const Image<Rgba16>& image, int white) : image_(Device::cpu(), image.size(), image.download()), white_(white) {}
+  HostCopy(const Image<Rgba16>& image, int white)
+      : image_(Device::cpu(), image.size(), image.download()), white_(white) {}
 
   [[nodiscard]] ReferenceImage view() const { return {image_.read_only(), white_}; }
 

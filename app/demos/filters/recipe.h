@@ -18,9 +18,7 @@ using Reference = std::function<ExpectedPixels(ReferenceImage)>;
 
 /// For a reference that prepares nothing: `pixel(image, settings, position)`.
 Reference pixel_by_pixel(auto pixel, auto settings) {
-  return [=](ReferenceImage image) {
-    return [=](Position at) { return pixel(image, settings, at); };
-  };
+  return [=](ReferenceImage image) { return [=](Position at) { return pixel(image, settings, at); }; };
 }
 
 template <typename Pixel>
@@ -38,7 +36,7 @@ struct Recipe {
   double instructions = 0;         // for a pixel in the tuned GPU kernel, where they bound it
 
   Pass<Rgba16> apply_general{};  // for 16 bits and transparency
-  double general_error = 0;    // the most that that may be off before it rounds, in 16-bit levels
+  double general_error = 0;      // the most that that may be off before it rounds, in 16-bit levels
   bool blurs_alpha = false;
 
   /// The same filter in its general form, for levels from 0 to `white`.

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/os/file.h"
 #include "app/io/image/hdr.h"
+#include "app/os/file.h"
 #include "app/os/inputs.h"
 #include "app/os/text.h"
 

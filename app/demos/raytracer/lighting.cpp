@@ -56,7 +56,9 @@ struct Power {
 /// Of the emitters, over π.
 Power power_of_emitters(const BuiltScene& built) {
   const Scene& scene = built.scene;
-  const SceneView view{.uvs = scene.uvs.empty() ? nullptr : scene.uvs.data(), .textures = scene.textures.data(), .texels = scene.texels.data()};
+  const SceneView view{.uvs = scene.uvs.empty() ? nullptr : scene.uvs.data(),
+                       .textures = scene.textures.data(),
+                       .texels = scene.texels.data()};
   std::vector<const Shape*> emitters;
   std::vector<double> sums;  // of their powers so far, textures aside
   for (const Shape& shape : scene.shapes) {

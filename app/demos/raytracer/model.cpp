@@ -5,8 +5,8 @@
 #include "app/core/camera.h"
 #include "app/core/console.h"
 #include "app/demos/raytracer/lighting.h"
-#include "app/os/file.h"
 #include "app/io/mesh/scene_file.h"
+#include "app/os/file.h"
 
 namespace kernelscope::raytracer {
 namespace {
@@ -60,7 +60,8 @@ std::shared_ptr<const Model> read_model(const std::filesystem::path& path) {
   BuiltScene built(std::move(file.scene));
   const bool has_sky = light_model(built);
   const Staging staging = framed(built);
-  return std::make_shared<const Model>(Model{std::move(built), staging, file.origin, has_sky, file.degenerate_triangles});
+  return std::make_shared<const Model>(
+      Model{std::move(built), staging, file.origin, has_sky, file.degenerate_triangles});
 }
 
 }  // namespace

@@ -48,9 +48,9 @@ void Footage::open(const std::filesystem::path& path) {
   const RecordedPictures first_pictures = read_pictures(folder.frames.front());
   folder.lens.size = first_pictures.size;
   if (!is_plausible(folder.lens)) {
-    throw InputError(about_file(
-        folder.frames.front().depth,
-        fmt::format("is {}x{}, which does not suit camera-intrinsics.txt", first_pictures.size.width, first_pictures.size.height)));
+    throw InputError(
+        about_file(folder.frames.front().depth, fmt::format("is {}x{}, which does not suit camera-intrinsics.txt",
+                                                            first_pictures.size.width, first_pictures.size.height)));
   }
   typical_depth_ = median_metres(first_pictures.depths, folder.metres_per_unit);
   upright_ = upright_for(first);
@@ -60,7 +60,8 @@ void Footage::open(const std::filesystem::path& path) {
   if (!folder.remark.empty()) say(folder.remark);
   constexpr std::size_t kMaxWarnings = 20;
   for (std::size_t i = 0; i < std::min(folder.skipped.size(), kMaxWarnings); ++i) say(folder.skipped[i]);
-  if (folder.skipped.size() > kMaxWarnings) say(fmt::format("{} more frames are skipped", folder.skipped.size() - kMaxWarnings));
+  if (folder.skipped.size() > kMaxWarnings)
+    say(fmt::format("{} more frames are skipped", folder.skipped.size() - kMaxWarnings));
   folder_ = std::move(folder);
 }
 

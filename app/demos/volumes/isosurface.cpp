@@ -9,8 +9,8 @@
 #include "app/demos/volumes/surface_checks.h"
 #include "app/demos/volumes/surface_workload.h"
 #include "app/demos/volumes/volumes.h"
-#include "app/os/file.h"
 #include "app/io/volume_file.h"
+#include "app/os/file.h"
 #include "kernels/volume/ray_steps.h"
 
 namespace kernelscope {

@@ -92,7 +92,8 @@ Header read_header(std::string_view bytes) {
   const std::uint32_t compression = os2 ? kUncompressed : reader.little(4);
   const bool has_masks = compression == kBitFields && (header.bits == 16 || header.bits == 32);
   header.has_runs = (compression == kRle8 && header.bits == 8) || (compression == kRle4 && header.bits == 4);
-  if ((compression != kUncompressed && !has_masks && !header.has_runs) || std::ranges::count(kDepths, header.bits) == 0) {
+  if ((compression != kUncompressed && !has_masks && !header.has_runs) ||
+      std::ranges::count(kDepths, header.bits) == 0) {
     throw InputError(fmt::format("BMP of {} bits with compression {} is not supported", header.bits, compression));
   }
   header.masks = header.bits == 16 ? kMasks555 : kMasks888;

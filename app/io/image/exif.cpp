@@ -53,7 +53,8 @@ std::vector<Pixel> turned(const std::vector<Pixel>& stored, Size size, Turn turn
 int orientation_in(std::string_view exif) {
   const std::string block = std::string(exif.starts_with("Exif") ? "" : std::string_view("Exif\0\0", 6)).append(exif);
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
-      exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()), static_cast<unsigned>(block.size())),
+      exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()),
+                              static_cast<unsigned>(block.size())),
       &exif_data_unref);
   if (!data) return kAlreadyUpright;
   // The other directories may hold the orientation of a thumbnail.

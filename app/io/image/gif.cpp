@@ -39,7 +39,8 @@ class GifReader {
   /// The frame may reach past the screen that the header states.
   [[nodiscard]] Size size() const {
     const GifImageDesc& frame = gif_->Image;
-    return checked_size(std::max(gif_->SWidth, frame.Left + frame.Width), std::max(gif_->SHeight, frame.Top + frame.Height));
+    return checked_size(std::max(gif_->SWidth, frame.Left + frame.Width),
+                        std::max(gif_->SHeight, frame.Top + frame.Height));
   }
 
   void paint_frame(Picture& picture) {
@@ -53,7 +54,8 @@ class GifReader {
     if (control_.TransparentColor != NO_TRANSPARENT_COLOR) colors.at(control_.TransparentColor).a = 0;
 
     using Pass = std::pair<int, int>;  // the first row, and the step to the next
-    const std::vector<Pass> passes = frame.Interlace ? std::vector<Pass>{{0, 8}, {4, 8}, {2, 4}, {1, 2}} : std::vector<Pass>{{0, 1}};
+    const std::vector<Pass> passes =
+        frame.Interlace ? std::vector<Pass>{{0, 8}, {4, 8}, {2, 4}, {1, 2}} : std::vector<Pass>{{0, 1}};
     std::vector<GifPixelType> row(frame.Width);
     for (const auto& [first, step] : passes) {
       for (int y = first; y < frame.Height; y += step) {
@@ -79,7 +81,8 @@ class GifReader {
   }
   [[noreturn]] static void fail(int error) {
     const char* reason = GifErrorString(error);
-    throw InputError(fmt::format("the GIF is truncated or damaged ({})", reason != nullptr ? reason : "no reason given"));
+    throw InputError(
+        fmt::format("the GIF is truncated or damaged ({})", reason != nullptr ? reason : "no reason given"));
   }
   void check(int status) const {
     if (status != GIF_OK) fail(gif_->Error);

@@ -33,7 +33,8 @@ constexpr unsigned kLongestMarker = 0xFFFF;
 /// The library only warns when data is missing, and fills the rest of the picture with grey.
 void fail_if_pixels_are_lost(j_common_ptr jpeg, int level) {
   const int code = jpeg->err->msg_code;
-  if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+  if (level < 0 &&
+      (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
     fail(jpeg);
 }
 
@@ -68,7 +69,9 @@ struct Destination : jpeg_destination_mgr {
       of(jpeg).grow();
       return TRUE;
     };
-    term_destination = [](j_compress_ptr jpeg) { of(jpeg).bytes.resize(of(jpeg).bytes.size() - jpeg->dest->free_in_buffer); };
+    term_destination = [](j_compress_ptr jpeg) {
+      of(jpeg).bytes.resize(of(jpeg).bytes.size() - jpeg->dest->free_in_buffer);
+    };
   }
 
   static Destination& of(j_compress_ptr jpeg) { return *static_cast<Destination*>(jpeg->dest); }

@@ -58,8 +58,7 @@ std::string encode(const Picture& picture, std::string_view signature, int chann
                                   picture.is_deep ? kLargestMaximum : kLargestByte);
   std::vector<std::uint8_t> row;
   for (int y = 0; y < picture.size.height; ++y) {
-    pack_row(picture, y, channels, true, row);
-    for (std::size_t i = 0; picture.is_deep && i < row.size(); i += 2) std::swap(row[i], row[i + 1]);  // to big-endian
+    pack_row(picture, y, channels, std::endian::big, row);
     bytes.append(reinterpret_cast<const char*>(row.data()), row.size());
   }
   return bytes;

@@ -70,8 +70,9 @@ std::string encode_picture(const Picture& picture, std::string_view extension) {
   if (encoder == kEncoders.end())
     throw InputError("a picture is written as .png, .jpg, .webp, .tif, .bmp, .ppm or .pgm");
   const ProfileKind kind = kind_of_profile(picture.profile);
-  const bool loses_profile = kind != ProfileKind::kNone && (encoder->profiles == Profiles::kNone ||
-                                                            (encoder->profiles == Profiles::kRgb && kind == ProfileKind::kGrey));
+  const bool loses_profile =
+      kind != ProfileKind::kNone &&
+      (encoder->profiles == Profiles::kNone || (encoder->profiles == Profiles::kRgb && kind == ProfileKind::kGrey));
   const bool loses_alpha = picture.has_alpha && !encoder->holds_alpha;
   // An RGB profile needs three channels, even if they are equal.
   const bool needs_color = picture.is_grey && kind == ProfileKind::kRgb && !loses_profile;

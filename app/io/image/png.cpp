@@ -1,8 +1,9 @@
-// PNG, through libspng.
+// PNG. libspng reads it. Writing goes through libdeflate, since libspng packs with zlib, which takes twice as long.
 #include <fmt/format.h>
+#include <libdeflate.h>
 #include <spng.h>
-#include <zlib.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "app/io/image/codecs.h"
@@ -12,21 +13,47 @@
 namespace kernelscope {
 namespace {
 
-using Context = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
-
 void check_read(int status) {
   if (status == SPNG_IO_EOF) throw InputError("the PNG is truncated");
   if (status != 0) throw InputError(fmt::format("the PNG is damaged: {}", spng_strerror(status)));
 }
 
-void check_written(int status) {
-  if (status != 0 && status != SPNG_EOI)
-    throw std::runtime_error(fmt::format("cannot encode the PNG: {}", spng_strerror(status)));
+std::string big_endian_word(std::size_t word) {
+  return {static_cast<char>(word >> 24U), static_cast<char>(word >> 16U), static_cast<char>(word >> 8U),
+          static_cast<char>(word)};
 }
 
-int append_to_string(spng_ctx* /*context*/, void* text, void* bytes, std::size_t count) {
-  static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
-  return 0;
+void append_chunk(std::string& file, std::string_view type, std::string_view data) {
+  const std::uint32_t checksum =
+      libdeflate_crc32(libdeflate_crc32(0, type.data(), type.size()), data.data(), data.size());
+  file.append(big_endian_word(data.size())).append(type).append(data).append(big_endian_word(checksum));
+}
+
+std::string compressed(std::string_view bytes) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> quickest(
+      libdeflate_alloc_compressor(1), &libdeflate_free_compressor);
+  if (!quickest) throw std::bad_alloc();
+  Buffer<char> packed(Device::cpu(), libdeflate_zlib_compress_bound(quickest.get(), bytes.size()));
+  return {packed.data(),
+          libdeflate_zlib_compress(quickest.get(), bytes.data(), bytes.size(), packed.data(), packed.size())};
+}
+
+/// Each row is stored as its difference from the row above, which is the quickest of PNG's filters and packs a photo
+/// well.
+std::string compressed_rows(const Picture& picture) {
+  constexpr char kUpFilter = 2;
+  const int channels = channel_count(picture.is_grey, picture.has_alpha);
+  const std::size_t row_bytes = Size{picture.size.width, channels * (picture.is_deep ? 2 : 1)}.area();
+  Buffer<char> rows(Device::cpu(), (1 + row_bytes) * picture.size.height);
+  std::vector<std::uint8_t> above(row_bytes);
+  std::vector<std::uint8_t> row;
+  for (int y = 0; y < picture.size.height; ++y, std::swap(above, row)) {
+    pack_row(picture, y, channels, std::endian::big, row);
+    char* stored = rows.data() + ((1 + row_bytes) * y);
+    *stored = kUpFilter;
+    std::ranges::transform(row, above, stored + 1, [](int own, int upper) { return static_cast<char>(own - upper); });
+  }
+  return compressed({rows.data(), rows.size()});
 }
 
 }  // namespace
@@ -34,7 +61,7 @@ int append_to_string(spng_ctx* /*context*/, void* text, void* bytes, std::size_t
 Picture decode_png(std::string_view bytes, Extent extent) {
   constexpr std::size_t kLargestChunk = std::size_t{64} << 20U;  // of a profile or a text, once it is unpacked
   constexpr std::size_t kBestCompression = 1032;                 // that deflate can reach
-  const Context context(spng_ctx_new(0), &spng_ctx_free);
+  const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context(spng_ctx_new(0), &spng_ctx_free);
   spng_ctx* png = context.get();
   check_read(spng_set_png_buffer(png, bytes.data(), bytes.size()));
   check_read(spng_set_chunk_limits(png, kLargestChunk, 4 * kLargestChunk));
@@ -44,7 +71,8 @@ Picture decode_png(std::string_view bytes, Extent extent) {
                   .is_grey = (header.color_type & SPNG_COLOR_TYPE_TRUECOLOR) == 0,
                   .is_deep = header.bit_depth == 16};
   spng_trns transparent{};
-  picture.has_alpha = (header.color_type & SPNG_COLOR_TYPE_GRAYSCALE_ALPHA) != 0 || spng_get_trns(png, &transparent) == 0;
+  picture.has_alpha =
+      (header.color_type & SPNG_COLOR_TYPE_GRAYSCALE_ALPHA) != 0 || spng_get_trns(png, &transparent) == 0;
   if (extent == Extent::kHeader) return picture;
 
   if (picture.size.area() * header.bit_depth / 8 > kBestCompression * bytes.size()) check_read(SPNG_IO_EOF);
@@ -63,7 +91,8 @@ Picture decode_png(std::string_view bytes, Extent extent) {
   });
   check_read(spng_decode_chunks(png));
 
-  if (spng_iccp profile{}; spng_get_iccp(png, &profile) == 0) picture.profile.assign(profile.profile, profile.profile_len);
+  if (spng_iccp profile{}; spng_get_iccp(png, &profile) == 0)
+    picture.profile.assign(profile.profile, profile.profile_len);
   if (spng_exif exif{}; spng_get_exif(png, &exif) == 0) {
     picture.has_metadata = true;
     turn_upright(picture, orientation_in({exif.data, exif.length}));
@@ -72,32 +101,20 @@ Picture decode_png(std::string_view bytes, Extent extent) {
 }
 
 std::string encode_png(const Picture& picture) {
-  const Context context(spng_ctx_new(SPNG_CTX_ENCODER), &spng_ctx_free);
-  spng_ctx* png = context.get();
-  std::string bytes;
-  check_written(spng_set_png_stream(png, append_to_string, &bytes));
-  // A photo has few repeats for deflate to find. Differences from the row above, coded as runs, pack it about as well in
-  // a tenth of the time.
-  check_written(spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP));
-  check_written(spng_set_option(png, SPNG_IMG_COMPRESSION_STRATEGY, Z_RLE));
-  spng_ihdr header{.width = static_cast<std::uint32_t>(picture.size.width),
-                   .height = static_cast<std::uint32_t>(picture.size.height),
-                   .bit_depth = static_cast<std::uint8_t>(picture.is_deep ? 16 : 8),
-                   .color_type = static_cast<std::uint8_t>((picture.is_grey ? 0 : SPNG_COLOR_TYPE_TRUECOLOR) |
-                                                           (picture.has_alpha ? SPNG_COLOR_TYPE_GRAYSCALE_ALPHA : 0))};
-  check_written(spng_set_ihdr(png, &header));
-  std::string profile = picture.profile;
-  if (!profile.empty()) {
-    spng_iccp chunk{"ICC profile", profile.size(), profile.data()};
-    check_written(spng_set_iccp(png, &chunk));
-  }
-  check_written(spng_encode_image(png, nullptr, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
-  std::vector<std::uint8_t> row;
-  for (int y = 0; y < picture.size.height; ++y) {
-    pack_row(picture, y, channel_count(picture.is_grey, picture.has_alpha), true, row);
-    check_written(spng_encode_row(png, row.data(), row.size()));
-  }
-  return bytes;
+  using std::string_literals::operator""s;
+  constexpr std::size_t kChunkBytes = std::size_t{1} << 20U;
+  const int kind =
+      (picture.is_grey ? 0 : SPNG_COLOR_TYPE_TRUECOLOR) | (picture.has_alpha ? SPNG_COLOR_TYPE_GRAYSCALE_ALPHA : 0);
+  std::string file = "\x89PNG\r\n\x1a\n";
+  append_chunk(file, "IHDR",
+               big_endian_word(picture.size.width) + big_endian_word(picture.size.height) +
+                   std::string{picture.is_deep ? '\20' : '\10', static_cast<char>(kind), 0, 0, 0});
+  if (!picture.profile.empty()) append_chunk(file, "iCCP", "ICC profile\0\0"s + compressed(picture.profile));
+  const std::string rows = compressed_rows(picture);
+  for (std::size_t first = 0; first < rows.size(); first += kChunkBytes)
+    append_chunk(file, "IDAT", std::string_view(rows).substr(first, kChunkBytes));
+  append_chunk(file, "IEND", "");
+  return file;
 }
 
 }  // namespace kernelscope

@@ -34,8 +34,8 @@ void append_samples(Picture& picture, int channels, std::span<const std::uint16_
     using Level = decltype(Pixel::r);
     for (std::size_t first = 0; first < samples.size(); first += channels) {
       const auto level = [&](int channel) { return static_cast<Level>(samples[first + channel]); };
-      pixels.push_back(
-          {level(0), level(step), level(2 * step), channels % 2 == 0 ? level(channels - 1) : static_cast<Level>(white)});
+      pixels.push_back({level(0), level(step), level(2 * step),
+                        channels % 2 == 0 ? level(channels - 1) : static_cast<Level>(white)});
     }
   });
 }
@@ -43,10 +43,11 @@ void append_samples(Picture& picture, int channels, std::span<const std::uint16_
 void round_deep_pixels(Picture& picture) {
   if (!picture.is_deep) return;
   picture.pixels.resize(picture.deep_pixels.size());
-  std::ranges::transform(picture.deep_pixels, picture.pixels.begin(), [](Rgba16 deep) { return rounded_to_8_bits(deep); });
+  std::ranges::transform(picture.deep_pixels, picture.pixels.begin(),
+                         [](Rgba16 deep) { return rounded_to_8_bits(deep); });
 }
 
-void pack_row(const Picture& picture, int y, int channels, bool keeps_depth, std::vector<std::uint8_t>& bytes) {
+void pack_row(const Picture& picture, int y, int channels, std::endian order, std::vector<std::uint8_t>& bytes) {
   const auto pack = [&]<typename Pixel>(const std::vector<Pixel>& pixels) {
     constexpr std::size_t kBytes = sizeof(Pixel::r);
     const std::span row = std::span(pixels).subspan(Size{picture.size.width, y}.area(), picture.size.width);
@@ -59,7 +60,9 @@ void pack_row(const Picture& picture, int y, int channels, bool keeps_depth, std
     }
     bytes.resize(bytes.size() - sizeof(Pixel));
   };
-  keeps_depth && picture.is_deep ? pack(picture.deep_pixels) : pack(picture.pixels);
+  picture.is_deep ? pack(picture.deep_pixels) : pack(picture.pixels);
+  if (!picture.is_deep || order == std::endian::native) return;
+  for (std::size_t i = 0; i < bytes.size(); i += 2) std::swap(bytes[i], bytes[i + 1]);
 }
 
 bool looks_grey(const Picture& picture) {

@@ -1,6 +1,7 @@
 // Between a Picture and the interleaved samples that files hold: grey, grey and alpha, RGB or RGBA.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -26,8 +27,8 @@ constexpr std::uint16_t level_of(std::uint64_t sample, std::uint64_t maximum, st
 
 constexpr int channel_count(bool is_grey, bool has_alpha) { return (is_grey ? 1 : 3) + (has_alpha ? 1 : 0); }
 
-/// Reserves the pixels, or throws Unavailable. Memory is used only as they are added, so a decoder that adds them row by
-/// row finds a file short before its header has cost anything.
+/// Reserves the pixels, or throws Unavailable. Memory is used only as they are added, so a decoder that adds them row
+/// by row finds a file short before its header has cost anything.
 void reserve_pixels(Picture& picture);
 
 /// Adds pixels of that many channels, whose samples have the picture's depth.
@@ -35,8 +36,8 @@ void append_samples(Picture& picture, int channels, std::span<const std::uint16_
 /// Brings `pixels` up to date with `deep_pixels`, if the picture is deep.
 void round_deep_pixels(Picture& picture);
 
-/// Makes `bytes` the samples of row `y`, at the picture's depth if `keeps_depth`. They are in this machine's byte order.
-void pack_row(const Picture& picture, int y, int channels, bool keeps_depth, std::vector<std::uint8_t>& bytes);
+/// Makes `bytes` the samples of row `y`, at the picture's depth.
+void pack_row(const Picture& picture, int y, int channels, std::endian order, std::vector<std::uint8_t>& bytes);
 
 /// Calls `use(pixels, white)` with the pixels at the picture's own depth.
 template <typename AnyPicture, typename Use>

@@ -22,8 +22,10 @@ struct Layout {
         meaning(file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB)),
         has_planes(file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE),
         is_tiled(TIFFIsTiled(file.get()) != 0),
-        block(is_tiled ? checked_size(file.field<std::uint32_t>(TIFFTAG_TILEWIDTH), file.field<std::uint32_t>(TIFFTAG_TILELENGTH))
-                       : checked_size(size.width, std::min<std::int64_t>(file.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), size.height))) {
+        block(is_tiled ? checked_size(file.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
+                                      file.field<std::uint32_t>(TIFFTAG_TILELENGTH))
+                       : checked_size(size.width, std::min<std::int64_t>(
+                                                      file.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), size.height))) {
     if (file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_UINT || bits > 16)
       throw InputError("a TIFF of signed, 32-bit or floating-point samples is not supported; convert it to 16 bits");
     if (!is_grey()) colors = meaning == PHOTOMETRIC_SEPARATED ? 4 : 3;
@@ -32,14 +34,18 @@ struct Layout {
     const std::uint16_t* extras = nullptr;
     TIFFGetFieldDefaulted(file.get(), TIFFTAG_EXTRASAMPLES, &count, &extras);
     // Writers often leave the one extra sample of RGBA unspecified.
-    has_alpha = samples > colors && ((count > 0 && extras[0] != EXTRASAMPLE_UNSPECIFIED) || (colors == 3 && samples == 4));
+    has_alpha =
+        samples > colors && ((count > 0 && extras[0] != EXTRASAMPLE_UNSPECIFIED) || (colors == 3 && samples == 4));
     is_premultiplied = has_alpha && count > 0 && extras[0] == EXTRASAMPLE_ASSOCALPHA;
-    if (has_alpha && colors == 4) throw InputError("a TIFF of CMYK with transparency is not supported; convert it to RGB");
+    if (has_alpha && colors == 4)
+      throw InputError("a TIFF of CMYK with transparency is not supported; convert it to RGB");
   }
 
   [[nodiscard]] bool is_grey() const { return meaning == PHOTOMETRIC_MINISBLACK || meaning == PHOTOMETRIC_MINISWHITE; }
   /// Whether the samples are the pixels' own levels, rather than indices or YCbCr.
-  [[nodiscard]] bool is_plain() const { return is_grey() || meaning == PHOTOMETRIC_RGB || meaning == PHOTOMETRIC_SEPARATED; }
+  [[nodiscard]] bool is_plain() const {
+    return is_grey() || meaning == PHOTOMETRIC_RGB || meaning == PHOTOMETRIC_SEPARATED;
+  }
   [[nodiscard]] int channels() const { return colors + (has_alpha ? 1 : 0); }
 
   int bits, samples, meaning;
@@ -72,8 +78,9 @@ std::vector<std::uint16_t> read_band(const TiffFile& file, const Layout& layout,
   for (int left = 0; left < size.width; left += layout.block.width) {
     for (std::size_t channel = 0; channel < channels; ++channel) {
       if (const auto plane = static_cast<std::uint16_t>(channel); layout.has_planes || plane == 0) {
-        const tmsize_t count = layout.is_tiled ? TIFFReadTile(tiff, block.data(), left, top, 0, plane)
-                                               : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), block.data(), -1);
+        const tmsize_t count = layout.is_tiled
+                                   ? TIFFReadTile(tiff, block.data(), left, top, 0, plane)
+                                   : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), block.data(), -1);
         file.require(std::cmp_greater_equal(count, rows * row_bytes));
       }
       band.resize(Size{size.width, rows}.area() * channels);
@@ -95,7 +102,8 @@ void scale_to_levels(std::span<std::uint16_t> band, const Layout& layout, unsign
   if (maximum == white && !layout.is_premultiplied && layout.meaning != PHOTOMETRIC_MINISWHITE) return;
   for (; !band.empty(); band = band.subspan(layout.channels())) {
     const unsigned full = layout.is_premultiplied ? std::max<unsigned>(band[layout.colors], 1) : maximum;
-    for (std::uint16_t& sample : band.first(layout.colors)) sample = level_of(std::min<unsigned>(sample, full), full, white);
+    for (std::uint16_t& sample : band.first(layout.colors))
+      sample = level_of(std::min<unsigned>(sample, full), full, white);
     if (layout.has_alpha) band[layout.colors] = level_of(band[layout.colors], maximum, white);
     if (layout.meaning == PHOTOMETRIC_MINISWHITE) band[0] = static_cast<std::uint16_t>(white - band[0]);
   }
@@ -128,7 +136,8 @@ void read_converted(const TiffFile& file, Picture& picture) {
 
 Picture decode_tiff(std::string_view bytes, Extent extent) {
   const TiffFile file(bytes);
-  Picture picture{.size = checked_size(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH))};
+  Picture picture{.size = checked_size(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                                       file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH))};
   const Layout layout(file, picture.size);
   picture.is_grey = layout.is_grey();
   picture.has_alpha = layout.is_plain() && layout.has_alpha;
@@ -138,7 +147,8 @@ Picture decode_tiff(std::string_view bytes, Extent extent) {
   std::uint32_t length = 0;
   const char* block = nullptr;
   if (TIFFGetField(file.get(), TIFFTAG_ICCPROFILE, &length, &block) != 0) picture.profile.assign(block, length);
-  picture.has_metadata = file.field<std::uint64_t>(TIFFTAG_EXIFIFD) != 0 || file.field<std::uint64_t>(TIFFTAG_GPSIFD) != 0 ||
+  picture.has_metadata = file.field<std::uint64_t>(TIFFTAG_EXIFIFD) != 0 ||
+                         file.field<std::uint64_t>(TIFFTAG_GPSIFD) != 0 ||
                          TIFFGetField(file.get(), TIFFTAG_XMLPACKET, &length, &block) != 0;
   picture.has_more_frames = TIFFLastDirectory(file.get()) == 0;
   const int orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION);
@@ -150,7 +160,9 @@ Picture decode_tiff(std::string_view bytes, Extent extent) {
 std::string encode_tiff(const Picture& picture) {
   constexpr int kRowsInStrip = 64;
   TiffFile file;
-  const auto set = [&](std::uint32_t tag, auto... values) { file.require(TIFFSetField(file.get(), tag, values...) != 0); };
+  const auto set = [&](std::uint32_t tag, auto... values) {
+    file.require(TIFFSetField(file.get(), tag, values...) != 0);
+  };
   const int channels = channel_count(picture.is_grey, picture.has_alpha);
   set(TIFFTAG_IMAGEWIDTH, picture.size.width);
   set(TIFFTAG_IMAGELENGTH, picture.size.height);
@@ -170,7 +182,7 @@ std::string encode_tiff(const Picture& picture) {
   for (int top = 0; top < picture.size.height; top += kRowsInStrip) {
     std::vector<std::uint8_t> strip;
     for (int y = top; y < std::min(top + kRowsInStrip, picture.size.height); ++y) {
-      pack_row(picture, y, channels, true, row);
+      pack_row(picture, y, channels, std::endian::native, row);
       strip.insert(strip.end(), row.begin(), row.end());
     }
     file.require(TIFFWriteEncodedStrip(file.get(), top / kRowsInStrip, strip.data(), std::ssize(strip)) >= 0);

@@ -21,7 +21,8 @@ TiffFile::TiffFile() { open("w"); }
 void TiffFile::open(const char* mode) {
   const auto read = [](thandle_t handle, void* to, tmsize_t count) -> tmsize_t {
     TiffFile& file = file_of(handle);
-    const std::size_t copied = file.bytes_.copy(static_cast<char*>(to), count, std::min(file.position_, file.bytes_.size()));
+    const std::size_t copied =
+        file.bytes_.copy(static_cast<char*>(to), count, std::min(file.position_, file.bytes_.size()));
     file.position_ += copied;
     return static_cast<tmsize_t>(copied);
   };
@@ -44,19 +45,21 @@ void TiffFile::open(const char* mode) {
     if (file_of(handle).error_.empty()) file_of(handle).error_ = text.data();
     return 1;
   };
-  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(), &TIFFOpenOptionsFree);
+  const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
+                                                                                 &TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, this);
   // Its warnings are about tags that it does not know.
-  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
-  tiff_.reset(TIFFClientOpenExt("the file", mode, this, read, write, seek, [](thandle_t) { return 0; }, size, nullptr,
-                                nullptr, options.get()));
+  TIFFOpenOptionsSetWarningHandlerExtR(
+      options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+  tiff_.reset(TIFFClientOpenExt(
+      "the file", mode, this, read, write, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr, options.get()));
   require(tiff_ != nullptr);
 }
 
 void TiffFile::require(bool has_worked) const {
   if (has_worked) return;
-  throw InputError(fmt::format("the TIFF is truncated, damaged or of an unsupported kind{}{}", error_.empty() ? "" : ": ",
-                               error_.substr(0, error_.find('\n'))));
+  throw InputError(fmt::format("the TIFF is truncated, damaged or of an unsupported kind{}{}",
+                               error_.empty() ? "" : ": ", error_.substr(0, error_.find('\n'))));
 }
 
 std::string TiffFile::take_bytes() {

@@ -28,7 +28,8 @@ std::string with_profile(const WebPData& image, std::string_view profile) {
   const WebPData chunk = data_of(profile);
   WebPData whole{};
   const std::unique_ptr<WebPData, decltype(&WebPDataClear)> owner(&whole, &WebPDataClear);
-  if (WebPMuxSetChunk(file.get(), "ICCP", &chunk, 0) != WEBP_MUX_OK || WebPMuxAssemble(file.get(), &whole) != WEBP_MUX_OK)
+  if (WebPMuxSetChunk(file.get(), "ICCP", &chunk, 0) != WEBP_MUX_OK ||
+      WebPMuxAssemble(file.get(), &whole) != WEBP_MUX_OK)
     throw std::runtime_error("cannot add the colour profile to the WebP");
   return string_of(whole);
 }
@@ -75,7 +76,8 @@ std::string encode_webp(const Picture& picture) {
   if (WebPConfigInit(&config) == 0 || WebPConfigLosslessPreset(&config, 0) == 0 || WebPPictureInit(&source) == 0)
     throw std::runtime_error("libwebp is not the version that kernelscope was built with");
   const std::unique_ptr<WebPPicture, decltype(&WebPPictureFree)> source_owner(&source, &WebPPictureFree);
-  const std::unique_ptr<WebPMemoryWriter, decltype(&WebPMemoryWriterClear)> writer_owner(&writer, &WebPMemoryWriterClear);
+  const std::unique_ptr<WebPMemoryWriter, decltype(&WebPMemoryWriterClear)> writer_owner(&writer,
+                                                                                         &WebPMemoryWriterClear);
   config.exact = 1;  // or it would change the colour of transparent pixels
   source.use_argb = 1;
   source.width = width;

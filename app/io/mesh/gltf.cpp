@@ -17,10 +17,17 @@ namespace {
 
 using Matrix = glm::dmat4;
 
-constexpr std::array kSupportedExtensions{
-    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
-    "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_transmission", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"};
+constexpr std::array kSupportedExtensions{"EXT_mesh_gpu_instancing",
+                                          "EXT_meshopt_compression",
+                                          "EXT_texture_webp",
+                                          "KHR_draco_mesh_compression",
+                                          "KHR_materials_emissive_strength",
+                                          "KHR_materials_ior",
+                                          "KHR_materials_pbrSpecularGlossiness",
+                                          "KHR_materials_transmission",
+                                          "KHR_materials_unlit",
+                                          "KHR_mesh_quantization",
+                                          "KHR_texture_transform"};
 
 enum Mode : std::uint8_t { kTriangles = 4, kStrip = 5, kFan = 6 };
 
@@ -65,7 +72,9 @@ std::size_t triangles_among(std::size_t corners, std::size_t mode) {
   return (mode == kStrip || mode == kFan) && corners > 2 ? corners - 2 : 0;
 }
 
-std::size_t mode_of(const Json& primitive) { return primitive.contains("mode") ? whole(primitive["mode"]) : std::size_t{kTriangles}; }
+std::size_t mode_of(const Json& primitive) {
+  return primitive.contains("mode") ? whole(primitive["mode"]) : std::size_t{kTriangles};
+}
 
 /// A primitive's vertices, as one node shows them.
 class PosedPrimitive {
@@ -73,15 +82,23 @@ class PosedPrimitive {
   /// `joints` are empty unless it is skinned.
   PosedPrimitive(Document& document, const Json& primitive, const Json& weights, const AddedMaterial& material,
                  const std::vector<Matrix>& joints)
-      : data_(document, primitive), mode_(mode_of(primitive)), material_(material.index), joints_(&joints),
-        positions_(data_.attribute("POSITION")), normals_(data_.attribute("NORMAL")), tangents_(data_.attribute("TANGENT")),
+      : data_(document, primitive),
+        mode_(mode_of(primitive)),
+        material_(material.index),
+        joints_(&joints),
+        positions_(data_.attribute("POSITION")),
+        normals_(data_.attribute("NORMAL")),
+        tangents_(data_.attribute("TANGENT")),
         colors_(data_.attribute("COLOR_0")) {
     for (const std::size_t set : material.uv_sets) uvs_.push_back(data_.attribute(fmt::format("TEXCOORD_{}", set)));
     for (int set = 0; !joints.empty() && data_.attribute(fmt::format("JOINTS_{}", set)).count() > 0; ++set)
-      influences_.push_back({data_.attribute(fmt::format("JOINTS_{}", set)), data_.attribute(fmt::format("WEIGHTS_{}", set))});
+      influences_.push_back(
+          {data_.attribute(fmt::format("JOINTS_{}", set)), data_.attribute(fmt::format("WEIGHTS_{}", set))});
     const Json& targets = member(primitive, "targets");
     for (std::size_t i = 0; i < std::min(targets.size(), weights.size()); ++i) {
-      const auto shifts = [&](const char* name) { return targets[i].contains(name) ? Accessor(document, targets[i][name]) : Accessor(); };
+      const auto shifts = [&](const char* name) {
+        return targets[i].contains(name) ? Accessor(document, targets[i][name]) : Accessor();
+      };
       if (weights[i] != 0) morphs_.push_back({weights[i].get<double>(), shifts("POSITION"), shifts("NORMAL")});
     }
   }
@@ -126,7 +143,8 @@ class PosedPrimitive {
       for (std::size_t i = 0; i < 4; ++i) {
         const double weight = weights.at(vertex, i);
         if (weight == 0) continue;
-        if (index_in(joints, vertex, i) >= joints_->size()) throw InputError("a vertex names a joint that its skin lacks");
+        if (index_in(joints, vertex, i) >= joints_->size())
+          throw InputError("a vertex names a joint that its skin lacks");
         blend += weight * (*joints_)[index_in(joints, vertex, i)];
       }
     }
@@ -212,7 +230,9 @@ class SceneReader {
     }
   }
 
-  static const Json& instancing_of(const Json& node) { return member(extension(node, "EXT_mesh_gpu_instancing"), "attributes"); }
+  static const Json& instancing_of(const Json& node) {
+    return member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+  }
 
   [[nodiscard]] std::size_t count_of(const Json& accessor) const {
     return accessor.is_null() ? 0 : whole(document_->item("accessors", accessor), "count");
@@ -221,7 +241,8 @@ class SceneReader {
     return instancing_of(node).empty() ? 1 : count_of(instancing_of(node).front());
   }
   [[nodiscard]] std::size_t triangles_in(const Json& primitive) const {
-    const Json& corners = primitive.contains("indices") ? primitive["indices"] : member(member(primitive, "attributes"), "POSITION");
+    const Json& corners =
+        primitive.contains("indices") ? primitive["indices"] : member(member(primitive, "attributes"), "POSITION");
     return triangles_among(count_of(corners), mode_of(primitive));
   }
   [[nodiscard]] double triangles_of(const Json& node) const {
@@ -234,7 +255,8 @@ class SceneReader {
   std::vector<Matrix> joints_of(const Json& node) {
     if (!node.contains("skin")) return {};
     const Json& skin = document_->item("skins", node["skin"]);
-    const Accessor inverses = skin.contains("inverseBindMatrices") ? Accessor(*document_, skin["inverseBindMatrices"]) : Accessor();
+    const Accessor inverses =
+        skin.contains("inverseBindMatrices") ? Accessor(*document_, skin["inverseBindMatrices"]) : Accessor();
     std::vector<Matrix> joints;
     for (const Json& index : member(skin, "joints")) {
       const auto placed = matrices_.find(&document_->item("nodes", index));
@@ -265,10 +287,12 @@ class SceneReader {
     for (const Json& primitive : member(mesh, "primitives")) {
       if (mode_of(primitive) < kTriangles) builder_->ignore("points and lines");
       if (triangles_in(primitive) == 0) continue;
-      const PosedPrimitive posed(*document_, primitive, member(node.contains("weights") ? node : mesh, "weights"), material_of(primitive), joints);
+      const PosedPrimitive posed(*document_, primitive, member(node.contains("weights") ? node : mesh, "weights"),
+                                 material_of(primitive), joints);
       for (std::size_t copy = 0; copy < copies_of(node); ++copy) {
-        posed.add_to(*builder_, matrices_.at(&node) * matrix_of(vector_at(translations, copy), vector_at(rotations, copy, {0, 0, 0, 1}),
-                                                               vector_at(scales, copy, glm::dvec4(1))));
+        posed.add_to(*builder_, matrices_.at(&node) * matrix_of(vector_at(translations, copy),
+                                                                vector_at(rotations, copy, {0, 0, 0, 1}),
+                                                                vector_at(scales, copy, glm::dvec4(1))));
       }
     }
   }

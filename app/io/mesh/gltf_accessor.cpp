@@ -11,8 +11,10 @@ Accessor attribute_of(const draco::Mesh& mesh, const Json& id, const Json& descr
   const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(static_cast<std::uint32_t>(whole(id)));
   if (attribute == nullptr) throw InputError("its Draco data lacks an attribute");
   const Element stored = Accessor::type_of(description);
-  const bool needs_scaling = description.value("normalized", false) && !attribute->normalized() && attribute->data_type() != draco::DT_FLOAT32;
-  const float scale = needs_scaling ? 1 / (std::ldexp(1.0F, static_cast<int>(8 * stored.bytes) - (stored.kind == 'i' ? 1 : 0)) - 1) : 1;
+  const bool needs_scaling =
+      description.value("normalized", false) && !attribute->normalized() && attribute->data_type() != draco::DT_FLOAT32;
+  const float scale =
+      needs_scaling ? 1 / (std::ldexp(1.0F, static_cast<int>(8 * stored.bytes) - (stored.kind == 'i' ? 1 : 0)) - 1) : 1;
   const int width = std::min<int>(attribute->num_components(), 4);
   std::string bytes;
   for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
@@ -21,7 +23,9 @@ Accessor attribute_of(const draco::Mesh& mesh, const Json& id, const Json& descr
     for (float& value : values) value *= scale;
     bytes.append(reinterpret_cast<const char*>(values.data()), width * sizeof(float));
   }
-  return {{{"componentType", 5126}, {"type", width == 1 ? "SCALAR" : fmt::format("VEC{}", width)}}, bytes, mesh.num_points()};
+  return {{{"componentType", 5126}, {"type", width == 1 ? "SCALAR" : fmt::format("VEC{}", width)}},
+          bytes,
+          mesh.num_points()};
 }
 
 void decode_draco(Document& document, const Json& primitive, const Json& compressed, Primitive& into) {
@@ -52,7 +56,8 @@ Element Accessor::type_of(const Json& description) {
 }
 
 void Accessor::describe(const Json& description) {
-  static const std::map<std::string, std::size_t> widths{{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
+  static const std::map<std::string, std::size_t> widths{
+      {"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
   const auto width = widths.find(text(description, "type"));
   if (width == widths.end()) throw InputError("an accessor has a type that does not suit its use");
   type_ = type_of(description);
@@ -66,7 +71,8 @@ void Accessor::attach(Document& document, const Json& place, std::size_t count) 
   const std::size_t offset = whole(place, "byteOffset");
   const std::size_t element_bytes = width_ * type_.bytes;
   stride_ = std::max(whole(document.item("bufferViews", place.at("bufferView")), "byteStride"), element_bytes);
-  if (offset > view.size() || (count > 0 && (stride_ > UINT16_MAX || offset + ((count - 1) * stride_) + element_bytes > view.size())))
+  if (offset > view.size() ||
+      (count > 0 && (stride_ > UINT16_MAX || offset + ((count - 1) * stride_) + element_bytes > view.size())))
     throw InputError(fmt::format("an accessor of {} elements reaches past the end of its buffer view", count));
   bytes_ = view.substr(offset);
   count_ = count;
@@ -85,7 +91,8 @@ Accessor::Accessor(Document& document, const Json& index) {
   Accessor values = *this;
   values.attach(document, sparse.at("values"), places.count());
   auto replaced = std::make_shared<std::map<std::size_t, std::string_view>>();
-  for (std::size_t i = 0; i < places.count(); ++i) (*replaced)[whole(places.at(i))] = values.bytes_.substr(i * values.stride_);
+  for (std::size_t i = 0; i < places.count(); ++i)
+    (*replaced)[whole(places.at(i))] = values.bytes_.substr(i * values.stride_);
   sparse_ = std::move(replaced);
 }
 
@@ -110,7 +117,8 @@ double Accessor::at(std::size_t element, std::size_t component, double usual) co
 
 Primitive::Primitive(Document& document, const Json& primitive) {
   for (const auto& entry : member(primitive, "attributes").items()) {
-    if (!entry.key().starts_with('_')) attributes[entry.key()] = {document, entry.value()};  // those are an application's own
+    if (!entry.key().starts_with('_'))
+      attributes[entry.key()] = {document, entry.value()};  // those are an application's own
   }
   if (primitive.contains("indices")) indices = {document, primitive["indices"]};
   if (const Json& compressed = extension(primitive, "KHR_draco_mesh_compression"); !compressed.is_null())

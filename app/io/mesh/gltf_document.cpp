@@ -17,7 +17,8 @@ std::string percent_decoded(std::string_view uri) {
   std::string name;
   for (; !uri.empty(); uri.remove_prefix(1)) {
     unsigned char code = 0;
-    const bool is_escape = uri.size() > 2 && uri[0] == '%' && std::from_chars(&uri[1], &uri[2] + 1, code, 16).ptr == &uri[2] + 1;
+    const bool is_escape =
+        uri.size() > 2 && uri[0] == '%' && std::from_chars(&uri[1], &uri[2] + 1, code, 16).ptr == &uri[2] + 1;
     name += is_escape ? static_cast<char>(code) : uri[0];
     if (is_escape) uri.remove_prefix(2);
   }
@@ -47,15 +48,20 @@ const Json& member(const Json& object, const char* key) {
   return found != object.end() ? *found : none;
 }
 
-double number(const Json& object, const char* key, double usual) { return object.contains(key) ? object[key].get<double>() : usual; }
+double number(const Json& object, const char* key, double usual) {
+  return object.contains(key) ? object[key].get<double>() : usual;
+}
 
 std::size_t whole(const Json& value) {
   const auto count = value.get<double>();
-  if (count < 0 || count > 0x1p32 || count != std::floor(count)) throw InputError(fmt::format("{} is no index or size", count));
+  if (count < 0 || count > 0x1p32 || count != std::floor(count))
+    throw InputError(fmt::format("{} is no index or size", count));
   return static_cast<std::size_t>(count);
 }
 
-std::string text(const Json& object, const char* key) { return object.contains(key) ? object[key].get<std::string>() : ""; }
+std::string text(const Json& object, const char* key) {
+  return object.contains(key) ? object[key].get<std::string>() : "";
+}
 
 Document::Document(std::string_view bytes, std::filesystem::path path) : path_(std::move(path)) {
   if (bytes.starts_with("glTF")) {
@@ -72,15 +78,18 @@ Document::Document(std::string_view bytes, std::filesystem::path path) : path_(s
 
 const Json& Document::item(const char* list, const Json& index) const {
   const Json& items = member(root_, list);
-  if (whole(index) >= items.size()) throw InputError(fmt::format("the index {} into its {} is out of range", whole(index), list));
+  if (whole(index) >= items.size())
+    throw InputError(fmt::format("the index {} into its {} is out of range", whole(index), list));
   return items[whole(index)];
 }
 
 std::string_view Document::bytes_at(const std::string& uri) {
-  if (uri.starts_with("data:")) return embedded_.emplace_back(base64_decoded(std::string_view(uri).substr(uri.find(',') + 1)));
+  if (uri.starts_with("data:"))
+    return embedded_.emplace_back(base64_decoded(std::string_view(uri).substr(uri.find(',') + 1)));
   std::filesystem::path file = find_beside(path_, percent_decoded(uri));
   // Some programs leave a % in a name as it is.
-  if (std::error_code ignored; !exists(file, ignored) && exists(path_.parent_path() / uri, ignored)) file = path_.parent_path() / uri;
+  if (std::error_code ignored; !exists(file, ignored) && exists(path_.parent_path() / uri, ignored))
+    file = path_.parent_path() / uri;
   return files_.try_emplace(uri, file, kLargestBuffer).first->second.view();
 }
 
@@ -118,7 +127,8 @@ std::string Document::decompress(const Json& meshopt) {
     if (!holds) throw InputError("its meshopt data is damaged");
   };
   // The library asserts all this.
-  require(mode == "ATTRIBUTES" ? stride % 4 == 0 && stride > 0 && stride <= kLongestStride : stride == 2 || stride == 4);
+  require(mode == "ATTRIBUTES" ? stride % 4 == 0 && stride > 0 && stride <= kLongestStride
+                               : stride == 2 || stride == 4);
   require((mode != "TRIANGLES" || count % 3 == 0) && count * stride <= kBestCompression * packed.size());
   require((filter != "OCTAHEDRAL" || stride == 4 || stride == 8) && (filter != "QUATERNION" || stride == 8) &&
           (filter != "EXPONENTIAL" || stride % 4 == 0));
@@ -128,7 +138,8 @@ std::string Document::decompress(const Json& meshopt) {
   int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) = meshopt_decodeIndexSequence;
   if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
   if (mode == "ATTRIBUTES") decode = meshopt_decodeVertexBuffer;
-  require(decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) == 0);
+  require(decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) ==
+          0);
   if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
   if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
   if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);

@@ -18,7 +18,9 @@ using Json = nlohmann::json;
 
 /// Null if there is none.
 const Json& member(const Json& object, const char* key);
-inline const Json& extension(const Json& object, const char* name) { return member(member(object, "extensions"), name); }
+inline const Json& extension(const Json& object, const char* name) {
+  return member(member(object, "extensions"), name);
+}
 double number(const Json& object, const char* key, double usual);
 /// An index, a count or a size. Throws InputError unless it is from 0 to 2³².
 std::size_t whole(const Json& value);

@@ -25,8 +25,8 @@ raytracer::UvTransform transform_of(const Json& transform) {
   const auto [offset_u, offset_v] = numbers<2>(transform, "offset", {0, 0});
   const double angle = number(transform, "rotation", 0);
   const auto uv = [](double u, double v) { return raytracer::Uv{static_cast<float>(u), static_cast<float>(v)}; };
-  return {uv(scale_u * std::cos(angle), -scale_u * std::sin(angle)), uv(scale_v * std::sin(angle), scale_v * std::cos(angle)),
-          uv(offset_u, offset_v)};
+  return {uv(scale_u * std::cos(angle), -scale_u * std::sin(angle)),
+          uv(scale_v * std::sin(angle), scale_v * std::cos(angle)), uv(offset_u, offset_v)};
 }
 
 Vec3f color_of(const Json& object, const char* key, double usual, float maximum = 1) {
@@ -40,21 +40,24 @@ class MaterialReader {
 
   AddedMaterial add(const Json& from) {
     Material material = surface_of(from);
-    const float strength = clamped(number(extension(from, "KHR_materials_emissive_strength"), "emissiveStrength", 1), kBrightest);
+    const float strength =
+        clamped(number(extension(from, "KHR_materials_emissive_strength"), "emissiveStrength", 1), kBrightest);
     material.emission = color_of(from, "emissiveFactor", 0, kBrightest) * strength;
     material.glow_texture = texture(member(from, "emissiveTexture"));
     material.normal_texture = texture(member(from, "normalTexture"));
     material.normal_scale = static_cast<float>(number(member(from, "normalTexture"), "scale", 1));
     if (from.contains("occlusionTexture")) builder_->ignore("occlusion maps (the paths find that shade themselves)");
     if (!extension(from, "KHR_materials_unlit").is_null()) {
-      material = {.color = material.color, .is_unlit = true, .color_texture = material.color_texture, .alpha = material.alpha};
+      material = {
+          .color = material.color, .is_unlit = true, .color_texture = material.color_texture, .alpha = material.alpha};
     }
     const std::string mode = text(from, "alphaMode");
     if (mode == "MASK") material.alpha_cutoff = clamped(number(from, "alphaCutoff", 0.5), 2);
     if (mode == "BLEND") material.alpha_cutoff = raytracer::kBlended;
     if (material.alpha_cutoff != 0) material.alpha_texture = material.color_texture;
     const bool has_back = (from.is_object() && from.value("doubleSided", false)) || material.finish == Finish::kGlass;
-    return {builder_->add_material(material, has_back ? SceneBuilder::Sides::kBoth : SceneBuilder::Sides::kFront), uv_sets_};
+    return {builder_->add_material(material, has_back ? SceneBuilder::Sides::kBoth : SceneBuilder::Sides::kFront),
+            uv_sets_};
   }
 
  private:
@@ -95,7 +98,8 @@ class MaterialReader {
     const Json& image = document_->item("images", index);
     const bool is_file = image.contains("uri") && !image["uri"].get_ref<const std::string&>().starts_with("data:");
     return builder_->texture_of(is_file ? text(image, "uri") : fmt::format("image {}", whole(index)), [&] {
-      return decode_picture(image.contains("uri") ? document_->bytes_at(text(image, "uri")) : document_->view(image.at("bufferView")));
+      return decode_picture(image.contains("uri") ? document_->bytes_at(text(image, "uri"))
+                                                  : document_->view(image.at("bufferView")));
     });
   }
 

@@ -91,10 +91,11 @@ Vec3f read_color(Statements& line, float maximum = 1) {
 }
 
 void read_statement(Statements& line, Described& material, SceneBuilder& builder) {
-  static const std::map<std::string, std::string> maps{{"map_kd", "color"}, {"map_ke", "glow"}, {"map_emissive", "glow"},
-      {"map_d", "alpha"}, {"norm", "normal"}, {"map_kn", "normal"}, {"map_bump", "normal"}, {"bump", "normal"}};
-  static const std::set<std::string> unused{"map_ks", "map_ns", "map_pr", "map_pm", "map_ps", "map_refl", "refl", "disp",
-                                            "decal", "pr", "pm", "ps", "pc"};
+  static const std::map<std::string, std::string> maps{
+      {"map_kd", "color"}, {"map_ke", "glow"},   {"map_emissive", "glow"}, {"map_d", "alpha"},
+      {"norm", "normal"},  {"map_kn", "normal"}, {"map_bump", "normal"},   {"bump", "normal"}};
+  static const std::set<std::string> unused{"map_ks", "map_ns", "map_pr", "map_pm", "map_ps", "map_refl", "refl",
+                                            "disp",   "decal",  "pr",     "pm",     "ps",     "pc"};
   const std::string& keyword = line.keyword();
   if (line.rest().empty()) return;
   if (keyword == "kd") material.diffuse = read_color(line);
@@ -117,7 +118,8 @@ bool read_library(const fs::path& file, Library& library, SceneBuilder& builder)
       Library found;
       Described* material = nullptr;
       for (Statements line(text); line.next();) {
-        if (line.keyword() == "newmtl") material = &found.try_emplace(std::string(line.rest()), Described{file}).first->second;
+        if (line.keyword() == "newmtl")
+          material = &found.try_emplace(std::string(line.rest()), Described{file}).first->second;
         if (material != nullptr) read_statement(line, *material, builder);
       }
       return found;
@@ -129,16 +131,18 @@ bool read_library(const fs::path& file, Library& library, SceneBuilder& builder)
   }
 }
 
-/// An mtllib statement names one file, which may have spaces in its name, or several. Failing that, the MTL may have been
-/// renamed together with its OBJ.
+/// An mtllib statement names one file, which may have spaces in its name, or several. Failing that, the MTL may have
+/// been renamed together with its OBJ.
 std::vector<fs::path> files_named(const std::string& names, const fs::path& obj) {
   std::error_code ignored;
   if (const fs::path whole = find_beside(obj, names); fs::exists(whole, ignored)) return {whole};
   std::vector<fs::path> files;
   for (std::string_view rest = names; !rest.empty();) {
-    if (const fs::path file = find_beside(obj, std::string(take_word(rest))); fs::exists(file, ignored)) files.push_back(file);
+    if (const fs::path file = find_beside(obj, std::string(take_word(rest))); fs::exists(file, ignored))
+      files.push_back(file);
   }
-  if (const fs::path own = fs::path(obj).replace_extension(".mtl"); files.empty() && fs::exists(own, ignored)) return {own};
+  if (const fs::path own = fs::path(obj).replace_extension(".mtl"); files.empty() && fs::exists(own, ignored))
+    return {own};
   return files;
 }
 
@@ -170,10 +174,14 @@ Picture load_map(const Map& map, const std::string& role, const fs::path& path) 
   if (role == "normal" && looks_grey(picture)) throw InputError("it is a height map, and only normal maps are used");
   const char usual = has_transparency(picture) ? 'm' : 'l';  // the matte, or else the luminance
   const std::size_t channel = std::string_view("rgbm").find(map.channel != 0 ? map.channel : usual);
-  const auto adjusted = [&](double level) { return static_cast<std::uint8_t>(std::lround(clamped((255 * map.base) + (map.gain * level), 255))); };
+  const auto adjusted = [&](double level) {
+    return static_cast<std::uint8_t>(std::lround(clamped((255 * map.base) + (map.gain * level), 255)));
+  };
   for (Rgba8& pixel : picture.pixels) {
-    if (role == "alpha") pixel.a = std::array{pixel.r, pixel.g, pixel.b, pixel.a, grey_of(pixel)}.at(std::min<std::size_t>(channel, 4));
-    if (map.base != 0 || map.gain != 1) pixel = {adjusted(pixel.r), adjusted(pixel.g), adjusted(pixel.b), adjusted(pixel.a)};
+    if (role == "alpha")
+      pixel.a = std::array{pixel.r, pixel.g, pixel.b, pixel.a, grey_of(pixel)}.at(std::min<std::size_t>(channel, 4));
+    if (map.base != 0 || map.gain != 1)
+      pixel = {adjusted(pixel.r), adjusted(pixel.g), adjusted(pixel.b), adjusted(pixel.a)};
   }
   return picture;
 }
@@ -185,9 +193,9 @@ int add_map(const Described& from, const std::string& role, const fs::path& obj,
   fs::path path = find_beside(from.file, map.name);
   if (std::error_code ignored; !fs::exists(path, ignored)) path = find_beside(obj, map.name);
   const bool is_color = role == "color" || role == "glow";
-  std::optional<raytracer::Texture> texture =
-      builder.texture_of(map.name, [&] { return load_map(map, role, path); },
-                         fmt::format("{} {} {} {} {}", is_color ? "" : role, map.base, map.gain, +map.channel, path.string()));
+  std::optional<raytracer::Texture> texture = builder.texture_of(
+      map.name, [&] { return load_map(map, role, path); },
+      fmt::format("{} {} {} {} {}", is_color ? "" : role, map.base, map.gain, +map.channel, path.string()));
   if (!texture) return kNoTexture;
   if (map.is_clamped) texture->across = texture->down = raytracer::Wrap::kClamp;
   // The options work on OBJ's v, which runs upwards, and the scene's runs down.
@@ -205,7 +213,8 @@ Material material_of(const Described& from, const fs::path& obj, SceneBuilder& b
   material.glow_texture = add_map(from, "glow", obj, builder);
   material.emission = from.emission.value_or(material.glow_texture == kNoTexture ? Vec3f() : kWhite);
   material.normal_texture = add_map(from, "normal", obj, builder);
-  if (material.normal_texture != kNoTexture) material.normal_scale = static_cast<float>(from.maps.at("normal").bump_scale);
+  if (material.normal_texture != kNoTexture)
+    material.normal_scale = static_cast<float>(from.maps.at("normal").bump_scale);
   material.alpha_texture = add_map(from, "alpha", obj, builder);
   if (material.alpha_texture != kNoTexture) material.alpha_cutoff = raytracer::kBlended;
   return material;
@@ -227,7 +236,8 @@ std::vector<int> add_mtl_materials(const PolygonMesh& mesh, const fs::path& path
   for (const std::string& name : mesh.material_names) {
     const auto found = library.find(name);
     if (found == library.end()) undefined.push_back(name);
-    materials.push_back(found == library.end() ? kNoMaterial : builder.add_material(material_of(found->second, path, builder)));
+    materials.push_back(found == library.end() ? kNoMaterial
+                                               : builder.add_material(material_of(found->second, path, builder)));
   }
   if (has_all_files && !undefined.empty()) {
     builder.warn(fmt::format("no MTL file defines its material {:?}{}", undefined.front(),

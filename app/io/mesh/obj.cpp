@@ -37,7 +37,8 @@ void read_vertex(Statements& line, PolygonMesh& mesh) {
   const std::array more{line.number(), line.number(), line.number()};
   if (!more[2]) return;
   mesh.colors.resize(mesh.positions.size() - 1, {1, 1, 1});
-  mesh.colors.push_back({clamped(more[0].value_or(0), 255), clamped(more[1].value_or(0), 255), clamped(more[2].value_or(0), 255)});
+  mesh.colors.push_back(
+      {clamped(more[0].value_or(0), 255), clamped(more[1].value_or(0), 255), clamped(more[2].value_or(0), 255)});
 }
 
 void drop_indices_into_nothing(PolygonMesh& mesh) {

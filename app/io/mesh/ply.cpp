@@ -38,20 +38,40 @@ struct Header {
 };
 
 Role role_of(const std::string& name) {
-  static const std::map<std::string, Role> roles{
-      {"x", kX}, {"y", kY}, {"z", kZ}, {"nx", kNx}, {"ny", kNy}, {"nz", kNz}, {"red", kRed}, {"green", kGreen}, {"blue", kBlue},
-      {"r", kRed}, {"g", kGreen}, {"b", kBlue}, {"diffuse_red", kRed}, {"diffuse_green", kGreen}, {"diffuse_blue", kBlue},
-      {"u", kU}, {"v", kV}, {"s", kU}, {"t", kV}, {"texture_u", kU}, {"texture_v", kV}, {"texnumber", kTexture},
-      {"vertex_indices", kIndices}, {"vertex_index", kIndices}, {"texcoord", kUvs}};
+  static const std::map<std::string, Role> roles{{"x", kX},
+                                                 {"y", kY},
+                                                 {"z", kZ},
+                                                 {"nx", kNx},
+                                                 {"ny", kNy},
+                                                 {"nz", kNz},
+                                                 {"red", kRed},
+                                                 {"green", kGreen},
+                                                 {"blue", kBlue},
+                                                 {"r", kRed},
+                                                 {"g", kGreen},
+                                                 {"b", kBlue},
+                                                 {"diffuse_red", kRed},
+                                                 {"diffuse_green", kGreen},
+                                                 {"diffuse_blue", kBlue},
+                                                 {"u", kU},
+                                                 {"v", kV},
+                                                 {"s", kU},
+                                                 {"t", kV},
+                                                 {"texture_u", kU},
+                                                 {"texture_v", kV},
+                                                 {"texnumber", kTexture},
+                                                 {"vertex_indices", kIndices},
+                                                 {"vertex_index", kIndices},
+                                                 {"texcoord", kUvs}};
   return roles.contains(name) ? roles.at(name) : kUnused;
 }
 
 Element type_of(const std::string& name, bool is_big_endian) {
   static const std::map<std::string, Element> types{
-      {"char", {'i', 1}}, {"uchar", {'u', 1}}, {"short", {'i', 2}}, {"ushort", {'u', 2}}, {"int", {'i', 4}}, {"uint", {'u', 4}},
-      {"float", {'f', 4}}, {"double", {'f', 8}}, {"int8", {'i', 1}}, {"uint8", {'u', 1}}, {"int16", {'i', 2}},
-      {"uint16", {'u', 2}}, {"int32", {'i', 4}}, {"uint32", {'u', 4}}, {"int64", {'i', 8}}, {"uint64", {'u', 8}},
-      {"float32", {'f', 4}}, {"float64", {'f', 8}}};
+      {"char", {'i', 1}},   {"uchar", {'u', 1}},   {"short", {'i', 2}},  {"ushort", {'u', 2}}, {"int", {'i', 4}},
+      {"uint", {'u', 4}},   {"float", {'f', 4}},   {"double", {'f', 8}}, {"int8", {'i', 1}},   {"uint8", {'u', 1}},
+      {"int16", {'i', 2}},  {"uint16", {'u', 2}},  {"int32", {'i', 4}},  {"uint32", {'u', 4}}, {"int64", {'i', 8}},
+      {"uint64", {'u', 8}}, {"float32", {'f', 4}}, {"float64", {'f', 8}}};
   if (!types.contains(name))
     throw InputError(fmt::format("the PLY's header has the unknown type {:?}", name.substr(0, kLongestQuotation)));
   return {types.at(name).kind, types.at(name).bytes, is_big_endian};
@@ -75,7 +95,9 @@ Header take_header(std::string_view& bytes) {
     } else if (keyword == "element") {
       const std::string name = word();
       const std::optional<std::uint32_t> count = number_from<std::uint32_t>(word());
-      if (!count) throw InputError(fmt::format("the PLY's header has no count below 2^32 for {:?}", name.substr(0, kLongestQuotation)));
+      if (!count)
+        throw InputError(
+            fmt::format("the PLY's header has no count below 2^32 for {:?}", name.substr(0, kLongestQuotation)));
       header.groups.push_back({name, *count});
     } else if (keyword == "property" && !header.groups.empty()) {
       const std::string first = word();
@@ -97,7 +119,8 @@ void require_all_rows(const Header& header, std::string_view body) {
     promised += group.count * (header.is_text ? std::min<std::size_t>(row, 1) : row);
   }
   std::size_t present = header.is_text ? 0 : body.size();
-  while (header.is_text && !body.empty() && present < promised) present += trimmed(take_text_line(body)).empty() ? 0 : 1;
+  while (header.is_text && !body.empty() && present < promised)
+    present += trimmed(take_text_line(body)).empty() ? 0 : 1;
   if (present < promised) {
     throw InputError(fmt::format("is cut short: its header promises {} {}, and it has {}", promised,
                                  header.is_text ? "rows" : "bytes or more", present));
@@ -139,7 +162,8 @@ class RowReader {
     }
     const std::string_view word = take_word(line_);
     const std::optional<double> value = decimal_from(word);
-    if (!value) throw InputError(fmt::format("{:?} in a {:?} is not a number", word.substr(0, kLongestQuotation), group.name));
+    if (!value)
+      throw InputError(fmt::format("{:?} in a {:?} is not a number", word.substr(0, kLongestQuotation), group.name));
     return *value;
   }
 
@@ -149,7 +173,9 @@ class RowReader {
   Row row_;
 };
 
-Vec3d three_from(const Row& row, Role first) { return {row.numbers.at(first), row.numbers.at(first + 1), row.numbers.at(first + 2)}; }
+Vec3d three_from(const Row& row, Role first) {
+  return {row.numbers.at(first), row.numbers.at(first + 1), row.numbers.at(first + 2)};
+}
 
 class MeshReader {
  public:
@@ -216,7 +242,8 @@ class MeshReader {
       mesh.uvs.push_back({static_cast<float>(row.uvs[2 * i]), static_cast<float>(row.uvs[(2 * i) + 1])});
     }
     const double texture = row.numbers[kTexture];
-    const bool is_textured = (has_uvs || has_.uvs) && texture >= 0 && texture < static_cast<double>(mesh.material_names.size());
+    const bool is_textured =
+        (has_uvs || has_.uvs) && texture >= 0 && texture < static_cast<double>(mesh.material_names.size());
     mesh.end_face(is_textured ? static_cast<int>(texture) : kNoMaterial);
   }
 
@@ -225,7 +252,8 @@ class MeshReader {
     for (std::size_t i = 0, length = 0; i < row.indices.size(); ++i) {
       length = row.indices[i] < 0 ? 0 : length + 1;
       if (length < 3) continue;
-      for (const std::size_t back : {length % 2 + 1, 2 - (length % 2), std::size_t{0}}) add_corner(row.indices[i - back]);
+      for (const std::size_t back : {length % 2 + 1, 2 - (length % 2), std::size_t{0}})
+        add_corner(row.indices[i - back]);
       mesh.end_face();
     }
   }
@@ -249,7 +277,8 @@ PolygonMesh decode_ply(std::string_view bytes) {
   const PolygonMesh& mesh = reader.mesh;
   const bool ends_in_index = header.is_text && !mesh.corners.empty() && header.groups.back().has(kIndices) &&
                              header.groups.back().properties.back().role == kIndices && bytes.back() > ' ';
-  if (ends_in_index && mesh.corners.back().position > 0 && std::size_t{10} * mesh.corners.back().position < mesh.positions.size())
+  if (ends_in_index && mesh.corners.back().position > 0 &&
+      std::size_t{10} * mesh.corners.back().position < mesh.positions.size())
     throw InputError("is cut short, or lacks its final newline");
   return std::move(reader.mesh);
 }

@@ -16,7 +16,8 @@ using Triangle = std::array<Index, 3>;
 
 class Polygon {
  public:
-  Polygon(const PolygonMesh& mesh, std::span<const Index> corners) : mesh_(&mesh), corners_(corners.begin(), corners.end()) {
+  Polygon(const PolygonMesh& mesh, std::span<const Index> corners)
+      : mesh_(&mesh), corners_(corners.begin(), corners.end()) {
     for (std::size_t i = 2; i < corners.size(); ++i)
       normal_ += cross(at(corners[i - 1]) - at(corners[0]), at(corners[i]) - at(corners[0]));
   }
@@ -29,7 +30,8 @@ class Polygon {
     if (!is_convex && corners_.size() > kMaxConcaveCorners)
       throw PastLimit(fmt::format("a concave face has more than the limit of {} corners", kMaxConcaveCorners));
     // A polygon that crosses itself may have no ear, and ends as a fan too.
-    for (std::size_t i = 0, misses = 0; !is_convex && corners_.size() > 3 && misses < corners_.size(); i %= corners_.size()) {
+    for (std::size_t i = 0, misses = 0; !is_convex && corners_.size() > 3 && misses < corners_.size();
+         i %= corners_.size()) {
       const Triangle ear = triangle_at(i);
       if (!is_ear(ear)) {
         ++i;
@@ -78,9 +80,12 @@ void PolygonMesh::end_face(int material) {
 }
 
 void for_each_triangle(const PolygonMesh& mesh, const std::function<void(const Triangle&, int)>& use) {
-  const auto is_past = [](std::uint32_t index, std::size_t count) { return index != PolygonMesh::kNone && index >= count; };
+  const auto is_past = [](std::uint32_t index, std::size_t count) {
+    return index != PolygonMesh::kNone && index >= count;
+  };
   for (const Index& corner : mesh.corners) {
-    if (corner.position >= mesh.positions.size() || is_past(corner.uv, mesh.uvs.size()) || is_past(corner.normal, mesh.normals.size()))
+    if (corner.position >= mesh.positions.size() || is_past(corner.uv, mesh.uvs.size()) ||
+        is_past(corner.normal, mesh.normals.size()))
       throw InputError("a face has an index out of range");
   }
   for (std::size_t first = 0; const PolygonMesh::Face& face : mesh.faces) {

@@ -34,8 +34,10 @@ Vec4f tangent_of(const std::array<Corner, 3>& corners, const raytracer::Texture&
   const Vec3d first_edge = corners[1].position - corners[0].position;
   const Vec3d second_edge = corners[2].position - corners[0].position;
   const double area = ((second.u - start.u) * (third.v - start.v)) - ((third.u - start.u) * (second.v - start.v));
-  const Vec3f along_u = direction_of(((first_edge * (third.v - start.v)) - (second_edge * (second.v - start.v))) / area);
-  const Vec3f along_v = direction_of(((second_edge * (second.u - start.u)) - (first_edge * (third.u - start.u))) / area);
+  const Vec3f along_u =
+      direction_of(((first_edge * (third.v - start.v)) - (second_edge * (second.v - start.v))) / area);
+  const Vec3f along_v =
+      direction_of(((second_edge * (second.u - start.u)) - (first_edge * (third.u - start.u))) / area);
   return with_w(along_u, dot(cross(normal, along_u), along_v) < 0 ? 1.0F : -1.0F);
 }
 
@@ -56,7 +58,9 @@ Vec3d origin_of(const std::vector<std::array<Vec3d, 3>>& triangles) {
 
 }  // namespace
 
-float clamped(double value, float maximum) { return value > 0 ? static_cast<float>(std::min<double>(value, maximum)) : 0; }
+float clamped(double value, float maximum) {
+  return value > 0 ? static_cast<float>(std::min<double>(value, maximum)) : 0;
+}
 
 void require_few_triangles(double count) {
   if (count > raytracer::kMostShapes)
@@ -73,7 +77,8 @@ int SceneBuilder::add_texture(const raytracer::Texture& texture) {
   return static_cast<int>(file_.scene.textures.size()) - 1;
 }
 
-std::optional<raytracer::Texture> SceneBuilder::texture_of(const std::string& name, const std::function<Picture()>& load,
+std::optional<raytracer::Texture> SceneBuilder::texture_of(const std::string& name,
+                                                           const std::function<Picture()>& load,
                                                            const std::string& variant) {
   const auto [known, is_new] = pictures_.try_emplace({name, variant});
   if (!is_new) return known->second;
@@ -110,7 +115,8 @@ void SceneBuilder::add_attributes(const std::array<Corner, 3>& corners, const ra
       corners, [](const Corner& corner) { return corner.color.xyz() != Vec3f{1, 1, 1} || corner.color.w != 1; });
   const bool has_normal = std::ranges::any_of(corners, [](const Corner& corner) { return corner.normal != Vec3f(); });
   if (!has_texture && !has_color && !has_normal) return;
-  const Vec3f flat = direction_of(cross(corners[1].position - corners[0].position, corners[2].position - corners[0].position));
+  const Vec3f flat =
+      direction_of(cross(corners[1].position - corners[0].position, corners[2].position - corners[0].position));
   scene.shapes.back().first_normal = static_cast<int>(scene.normals.size());
   for (const Corner& corner : corners) {
     // An array that was not needed so far is filled up first.
@@ -122,8 +128,9 @@ void SceneBuilder::add_attributes(const std::array<Corner, 3>& corners, const ra
     if (has_texture) append(scene.uvs, corner.uvs);
     if (has_color) append(scene.colors, corner.color, Corner().color);
     if (material.normal_texture != kNoTexture) {
-      append(scene.tangents, corner.tangent.w != 0 ? corner.tangent
-                                                   : tangent_of(corners, scene.textures[material.normal_texture], normal));
+      append(scene.tangents, corner.tangent.w != 0
+                                 ? corner.tangent
+                                 : tangent_of(corners, scene.textures[material.normal_texture], normal));
     }
     scene.normals.push_back(normal);
   }
@@ -140,8 +147,9 @@ SceneFile SceneBuilder::finish() {
     const auto corner = [&](int which) { return (positions_[i].at(which) - file_.origin).as<float>(); };
     std::tie(scene.shapes[i].a, scene.shapes[i].b, scene.shapes[i].c) = std::tuple(corner(0), corner(1), corner(2));
   }
-  file_.degenerate_triangles = std::erase_if(
-      scene.shapes, [](const raytracer::Shape& shape) { return !std::isnormal(dot(shape.area_normal(), shape.area_normal())); });
+  file_.degenerate_triangles = std::erase_if(scene.shapes, [](const raytracer::Shape& shape) {
+    return !std::isnormal(dot(shape.area_normal(), shape.area_normal()));
+  });
   if (scene.shapes.empty()) throw InputError("has no triangles but degenerate ones");
   if (file_.degenerate_triangles > 0) warn(fmt::format("degenerate triangles skipped: {}", file_.degenerate_triangles));
   if (!ignored_.empty()) warn(fmt::format("not used: {}", fmt::join(ignored_, ", ")));

@@ -43,8 +43,9 @@ void add_ply(std::string_view bytes, const std::filesystem::path& path, SceneBui
   std::vector<int> materials;
   for (const std::string& name : mesh.material_names) {
     const auto texture = builder.texture_of(name, [&] { return read_picture(find_beside(path, name)); });
-    materials.push_back(texture ? builder.add_material({.color = {1, 1, 1}, .color_texture = builder.add_texture(*texture)})
-                                : kNoMaterial);
+    materials.push_back(texture
+                            ? builder.add_material({.color = {1, 1, 1}, .color_texture = builder.add_texture(*texture)})
+                            : kNoMaterial);
   }
   add_polygons(mesh, materials, builder);
 }

@@ -7,9 +7,9 @@
 #include "app/io/npy.h"
 #include "app/io/table/body_fields.h"
 #include "app/io/table/body_table.h"
-#include "app/os/file.h"
 #include "app/io/table/line_count.h"
 #include "app/io/table/tipsy.h"
+#include "app/os/file.h"
 #include "kernels/nbody/simulation.h"
 
 namespace kernelscope {
@@ -45,7 +45,8 @@ std::vector<nbody::Body> decode_body_array(std::string_view bytes) {
   std::vector<std::size_t> shape = array.shape;
   if (shape.size() == 1) shape.insert(shape.begin(), 1);
   if (shape.size() != 2 || (!holds_body(shape[0]) && !holds_body(shape[1]))) {
-    throw InputError(fmt::format("is shaped [{}], and bodies need [N, 7]: mass, x, y, z, vx, vy, vz", fmt::join(array.shape, ", ")));
+    throw InputError(
+        fmt::format("is shaped [{}], and bodies need [N, 7]: mass, x, y, z, vx, vy, vz", fmt::join(array.shape, ", ")));
   }
   const bool is_transposed = !holds_body(shape[1]);
   const std::size_t count = shape[is_transposed ? 1 : 0];
@@ -69,8 +70,9 @@ BodyFile decode_tipsy_file(std::string_view bytes) {
   if (softenings.empty()) return file;
   file.softening = softenings[(softenings.size() - 1) / 2];
   if (softenings.front() != softenings.back()) {
-    file.remarks.push_back(fmt::format("its softenings run from {:g} to {:g}; all bodies share one, by default their median, {:g}",
-                                       softenings.front(), softenings.back(), *file.softening));
+    file.remarks.push_back(
+        fmt::format("its softenings run from {:g} to {:g}; all bodies share one, by default their median, {:g}",
+                    softenings.front(), softenings.back(), *file.softening));
   }
   return file;
 }
@@ -78,11 +80,12 @@ BodyFile decode_tipsy_file(std::string_view bytes) {
 BodyFile decode_bodies(std::string_view bytes) {
   const bool is_array = bytes.starts_with(kNpySignature);
   // A tipsy header always has three zero bytes in a row, and no kind of text does.
-  if (!is_array && bytes.substr(0, 32).find(std::string(3, 0)) != std::string_view::npos) return decode_tipsy_file(bytes);
+  if (!is_array && bytes.substr(0, 32).find(std::string(3, 0)) != std::string_view::npos)
+    return decode_tipsy_file(bytes);
   if (!is_array) require_few_rows(bytes);
   BodyFile file;
   file.bodies = is_array ? decode_body_array(bytes) : decode_body_table(bytes, file.remarks);
-  for (double index = 0; nbody::Body& body : file.bodies)
+  for (double index = 0; nbody::Body & body : file.bodies)
     body.origin = index++ / std::max(static_cast<double>(file.bodies.size()) - 1, 1.0);
   return file;
 }
@@ -107,7 +110,10 @@ Table table_of(std::span<const nbody::Body> bodies) {
 
 TypedArray array_of(std::span<const nbody::Body> bodies) {
   const std::vector<double> cells = table_of(bodies).cells;
-  return {{bodies.size(), kBodyFieldNames.size()}, 'f', sizeof(double), {reinterpret_cast<const char*>(cells.data()), std::span(cells).size_bytes()}};
+  return {{bodies.size(), kBodyFieldNames.size()},
+          'f',
+          sizeof(double),
+          {reinterpret_cast<const char*>(cells.data()), std::span(cells).size_bytes()}};
 }
 
 }  // namespace kernelscope

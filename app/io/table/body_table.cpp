@@ -131,7 +131,9 @@ nbody::Body body_in(Line row, Cells cells, const Columns& columns, DecimalMarks&
 
 /// Whether a cell is a spreadsheet's label for a row of sums or means, such as "Total", "Grand total:" or "Summe".
 bool names_totals(const std::string& cell) {
-  static const std::set<std::string, std::less<>> words{"total", "totals", "subtotal", "sum", "sums", "mean", "average", "avg", "summe", "gesamt", "totale", "totaal", "somme", "suma", "Σ"};
+  static const std::set<std::string, std::less<>> words{"total",  "totals",  "subtotal", "sum",   "sums",
+                                                        "mean",   "average", "avg",      "summe", "gesamt",
+                                                        "totale", "totaal",  "somme",    "suma",  "Σ"};
   if (cell.empty() || (cell.front() >= '+' && cell.front() <= '9')) return false;
   const std::string label = lower_case(cell);
   for (std::string_view rest = label; !rest.empty();) {
@@ -205,7 +207,8 @@ std::vector<nbody::Body> decode_body_table(std::string_view text, std::vector<st
     if (separator == '\t' && cells.size() != columns.width && !first_cells.front().empty())
       cells = split(content_of(*row), ' ');
     if (const auto label = std::ranges::find_if(cells, names_totals); label != cells.end()) {
-      if (remarks.size() < kMaxRemarks) remarks.push_back(fmt::format("line {}, {:?}, is not a body and is skipped", row->number, *label));
+      if (remarks.size() < kMaxRemarks)
+        remarks.push_back(fmt::format("line {}, {:?}, is not a body and is skipped", row->number, *label));
       continue;
     }
     last = *row;
@@ -213,7 +216,8 @@ std::vector<nbody::Body> decode_body_table(std::string_view text, std::vector<st
   }
   marks.require_certain();
   if (ends_with_sums(bodies)) {
-    throw InputError(fmt::format("line {} is the sum of the rows above it; delete it or, if it is a body, move it up", last.number));
+    throw InputError(
+        fmt::format("line {} is the sum of the rows above it; delete it or, if it is a body, move it up", last.number));
   }
   return bodies;
 }

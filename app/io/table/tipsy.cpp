@@ -40,7 +40,8 @@ constexpr std::size_t kDark = 1;
 struct Doubles {
   std::size_t first, end;
 };
-constexpr std::array kPrecisions{Doubles{0, 0}, Doubles{kPositionAt, kVelocityAt}, Doubles{kPositionAt, kBodyFields}, Doubles{0, 12}};
+constexpr std::array kPrecisions{Doubles{0, 0}, Doubles{kPositionAt, kVelocityAt}, Doubles{kPositionAt, kBodyFields},
+                                 Doubles{0, 12}};
 
 struct Layout {
   Element word{'f', 4, true};
@@ -52,13 +53,16 @@ struct Layout {
   [[nodiscard]] std::size_t offset_of(std::size_t field) const {
     return 4 * (field + std::clamp(field, doubles.first, doubles.end) - doubles.first);
   }
-  [[nodiscard]] Element type_of(std::size_t field) const { return {'f', offset_of(field + 1) - offset_of(field), word.is_big_endian}; }
+  [[nodiscard]] Element type_of(std::size_t field) const {
+    return {'f', offset_of(field + 1) - offset_of(field), word.is_big_endian};
+  }
   [[nodiscard]] double field_of(std::string_view particle, std::size_t field) const {
     return static_cast<double>(type_of(field).exactly(type_of(field).bits_at(particle.substr(offset_of(field)), 0)));
   }
   [[nodiscard]] std::size_t file_bytes() const {
     std::size_t bytes = header;
-    for (std::size_t kind = 0; kind < kKinds.size(); ++kind) bytes += counts.at(kind) * offset_of(kKinds.at(kind).fields);
+    for (std::size_t kind = 0; kind < kKinds.size(); ++kind)
+      bytes += counts.at(kind) * offset_of(kKinds.at(kind).fields);
     return bytes;
   }
 
@@ -67,7 +71,8 @@ struct Layout {
   void for_each_particle(const Visit& visit) const {
     std::size_t first = header;
     for (std::size_t kind = 0; kind < kKinds.size(); ++kind) {
-      for (std::size_t i = 0; i < counts.at(kind); ++i, first += offset_of(kKinds.at(kind).fields)) visit(first, kKinds.at(kind));
+      for (std::size_t i = 0; i < counts.at(kind); ++i, first += offset_of(kKinds.at(kind).fields))
+        visit(first, kKinds.at(kind));
     }
   }
 };
@@ -78,7 +83,9 @@ std::ptrdiff_t plausibility(const Layout& layout, std::string_view bytes) {
   layout.for_each_particle([&](std::size_t first, const Kind& kind) {
     for (const std::size_t field : {std::size_t{0}, kind.softening_at}) {
       const double value = layout.field_of(bytes.substr(first), field);
-      count = count >= 0 && value >= 0 && std::isfinite(value) ? count + (std::isnormal(static_cast<float>(value)) ? 1 : 0) : -1;
+      count = count >= 0 && value >= 0 && std::isfinite(value)
+                  ? count + (std::isnormal(static_cast<float>(value)) ? 1 : 0)
+                  : -1;
     }
   });
   return count;
@@ -109,9 +116,11 @@ Layout layout_of(std::string_view bytes) {
     bare.header = kBareHeader;
     if (bytes.size() != bare.file_bytes()) continue;
     if (plausibility(bare, bytes) > plausibility(layout, bytes)) return bare;
-    throw InputError(fmt::format("is cut short: its tipsy header counts {}, which take 4 bytes more than it has", counts));
+    throw InputError(
+        fmt::format("is cut short: its tipsy header counts {}, which take 4 bytes more than it has", counts));
   }
-  throw InputError(fmt::format("its tipsy header counts {}, which take {} bytes as floats, but it has {}", counts, usual_bytes, bytes.size()));
+  throw InputError(fmt::format("its tipsy header counts {}, which take {} bytes as floats, but it has {}", counts,
+                               usual_bytes, bytes.size()));
 }
 
 void put(std::string& bytes, Element element, std::size_t offset, std::uint64_t bits) {
@@ -123,7 +132,8 @@ void put_number(std::string& bytes, Element element, std::size_t offset, double 
   const bool is_double = element.bytes == sizeof(double);
   if (!is_double && std::isinf(static_cast<float>(value)))
     throw InputError(fmt::format("tipsy's floats cannot hold {}; write .csv", value));
-  put(bytes, element, offset, is_double ? std::bit_cast<std::uint64_t>(value) : std::bit_cast<std::uint32_t>(static_cast<float>(value)));
+  put(bytes, element, offset,
+      is_double ? std::bit_cast<std::uint64_t>(value) : std::bit_cast<std::uint32_t>(static_cast<float>(value)));
 }
 
 }  // namespace
