@@ -170,7 +170,8 @@ TEST_P(Filters, DenoisingRaisesThePsnr) {
     const auto runner = start({.demo = "denoise", .settings = {{"method", method}}});
     runner->step(kView, 0);
     std::map<std::string, double> figures;
-    for (const Readout& readout : runner->report(0)) figures[readout.key] = std::get<double>(readout.value);
+    for (const Readout& readout : runner->report(0))
+      if (const double* number = std::get_if<double>(&readout.value)) figures[readout.key] = *number;
     EXPECT_NEAR(figures["psnr_noisy_db"], -20 * std::log10(0.08), 0.5);  // clipping takes a little of the noise
     EXPECT_GT(figures["psnr_db"], figures["psnr_noisy_db"] + 4) << method;
   }

@@ -54,9 +54,10 @@ class FaultyFilter final : public FilterDemo<Rgba8> {
   void autotest(Trials& trials) override { try_sizes(trials, {}, {{37, 8}}); }
 
  private:
-  static void apply(const FilterJob<Rgba8>& job) {
+  template <typename Pixel, typename Sums>
+  static void apply(const FilterJob<Pixel>& job) {
     if (Kind == Fault::kWritesNothing) return;
-    Buffer<ChannelSums> scratch;
+    Buffer<Sums> scratch;
     box_blur(job, 1, scratch);
     if (Kind == Fault::kOneWrong) job.out.at(job.out.width - 1, job.out.height - 1).b ^= 2U;
     for (int y = 0; Kind == Fault::kFlipped && y < job.out.height / 2; ++y) {
@@ -66,7 +67,10 @@ class FaultyFilter final : public FilterDemo<Rgba8> {
 
   [[nodiscard]] double nanoseconds_a_pixel() const override { return 1; }
   Recipe<Rgba8> recipe(const Frame& /*frame*/) override {
-    return {.apply = apply, .reference = pixel_by_pixel(reference_box_mean, 1), .tolerance = 0.5};
+    return {.apply = apply<Rgba8, ChannelSums>,
+            .reference = pixel_by_pixel(reference_box_mean, 1),
+            .tolerance = 0.5,
+            .apply_general = apply<Rgba16, WeightedSums>};
   }
 };
 

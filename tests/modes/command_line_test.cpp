@@ -96,8 +96,11 @@ TEST_F(CommandLine, BadFilesDamageNoEarlierOutput) {
     expect_refusal({"sobel", "--file=" + name, "--output=earlier.png"}, 2, name + "\": ");
     expect_refusal({"sobel", "--file=" + name}, 2, name + "\": ");
   }
-  expect_refusal({"sobel", "--file=earlier.png", "--output=./earlier.png"}, 2, "overwritten");
   EXPECT_EQ(contents("earlier.png"), "earlier");
+  const std::string whole = encode_picture(random_picture({50, 50}, false, false), ".png");
+  write_file(at("whole.png"), whole);
+  expect_refusal({"sobel", "--file=whole.png", "--output=./whole.png"}, 2, "overwritten");
+  EXPECT_EQ(contents("whole.png"), whole);
 }
 
 TEST_F(CommandLine, AnUnwritableOutputIsReportedBeforeTheWork) {

@@ -237,7 +237,9 @@ TEST_F(Recordings, ATumFolderHasItsOwnScaleAndTimes) {
     for (const MeshVertex& vertex : wall.vertices) ASSERT_NEAR(vertex.position.x, 2, 1e-3);
     EXPECT_THAT(contents("wall.ply"), HasSubstr("\x0b\x7a\xe9"));
   }
-  expect_refusal({"fusion", "--file=in", "--frames=1", "--screenshot=in/depth/b.png"}, 2, "would be overwritten");
+  const Ended refused = run({"fusion", "--file=in", "--frames=1", "--screenshot=in/depth/b.png"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("would be overwritten"));
 }
 
 TEST_F(Recordings, ABadFolderNamesItsFault) {

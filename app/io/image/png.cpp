@@ -71,10 +71,13 @@ Picture decode_png(std::string_view bytes, Extent extent) {
                   .is_grey = (header.color_type & SPNG_COLOR_TYPE_TRUECOLOR) == 0,
                   .is_deep = header.bit_depth == 16};
   spng_trns transparent{};
-  picture.has_alpha =
-      (header.color_type & SPNG_COLOR_TYPE_GRAYSCALE_ALPHA) != 0 || spng_get_trns(png, &transparent) == 0;
+  const int transparency = spng_get_trns(png, &transparent);
+  picture.has_alpha = (header.color_type & SPNG_COLOR_TYPE_GRAYSCALE_ALPHA) != 0 || transparency == 0;
   if (extent == Extent::kHeader) return picture;
 
+  if (transparency != SPNG_ECHUNKAVAIL) check_read(transparency);
+  // libspng stops before the last chunk's checksum, which is the same in every PNG.
+  if (bytes.rfind("IEND\xAE\x42\x60\x82") == std::string_view::npos) check_read(SPNG_IO_EOF);
   if (picture.size.area() * header.bit_depth / 8 > kBestCompression * bytes.size()) check_read(SPNG_IO_EOF);
   reserve_pixels(picture);
   const int format = picture.is_deep ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8;

@@ -115,7 +115,10 @@ Layout layout_of(std::string_view bytes) {
     Layout bare = layout;
     bare.header = kBareHeader;
     if (bytes.size() != bare.file_bytes()) continue;
-    if (plausibility(bare, bytes) > plausibility(layout, bytes)) return bare;
+    if (total == 0) return bare;
+    const std::ptrdiff_t lead = plausibility(bare, bytes) - plausibility(layout, bytes);
+    const bool starts_with_mass = std::isnormal(static_cast<float>(bare.field_of(bytes.substr(kBareHeader), 0)));
+    if (lead > 0 || (lead == 0 && starts_with_mass && plausibility(bare, bytes) > 0)) return bare;
     throw InputError(
         fmt::format("is cut short: its tipsy header counts {}, which take 4 bytes more than it has", counts));
   }
