@@ -75,7 +75,7 @@ Setup setup_of(const Json& preset, const fs::path& folder, std::span<const DemoI
   if (!preset.at("demo").is_string() || preset.at("demo").get<std::string>().empty())
     throw InputError("its 'demo' must be a demo's name");
   const double number = number_from<double>(setting_text(preset.at("version"))).value_or(0);
-  if (!(number >= 1 && number <= kFormatVersion) || number != std::floor(number)) {
+  if (number < 1 || number > kFormatVersion || number != std::floor(number)) {
     throw InputError(fmt::format("its format version is {}, and this kernelscope reads versions 1 to {}",
                                  preset.at("version").dump(), kFormatVersion));
   }

@@ -87,6 +87,21 @@ GlNeed gl_need(const Options& options) {
                                                                                                : GlNeed::kNone;
 }
 
+void run_and_draw(Runner& runner, const Machine& machine, const Options& options, bool wants_data) {
+  const int frames = options.frames.value_or(
+      !wants_data && !options.screenshot.empty() ? best_frames(runner, options.panels) : runner.length().value_or(1));
+  if (!options.record.empty()) {
+    if (frames == 1 && !options.frames) say("recording one frame; --frames=300 would make five seconds");
+    const Picture last = record(runner, options, frames);
+    if (!options.screenshot.empty()) write_picture(options.screenshot, last);
+  } else if (!options.screenshot.empty()) {
+    write_picture(options.screenshot, options.panels ? photograph_with_panels(runner, machine, options, frames)
+                                                     : photograph(runner, options, frames));
+  } else if (wants_data || options.json) {
+    run_frames(runner, options, frames);
+  }
+}
+
 }  // namespace
 
 ExitStatus run_capture(Options options) {
@@ -106,19 +121,7 @@ ExitStatus run_capture(Options options) {
   const Headless headless(options, gl_need(options));
   const auto runner = headless.make_runner(demo, only_draws ? Sizes::kToSuitDevice : Sizes::kSameEverywhere);
   check_paths(options, demo);  // again, now that the inputs are known
-  const int frames = options.frames.value_or(
-      only_draws && !options.screenshot.empty() ? best_frames(*runner, options.panels) : runner->length().value_or(1));
-  if (!options.record.empty()) {
-    if (frames == 1 && !options.frames) say("recording one frame; --frames=300 would make five seconds");
-    const Picture last = record(*runner, options, frames);
-    if (!options.screenshot.empty()) write_picture(options.screenshot, last);
-  } else if (!options.screenshot.empty()) {
-    write_picture(options.screenshot, options.panels
-                                          ? photograph_with_panels(*runner, headless.machine(), options, frames)
-                                          : photograph(*runner, options, frames));
-  } else if (wants_data || options.json) {
-    run_frames(*runner, options, frames);
-  }
+  run_and_draw(*runner, headless.machine(), options, wants_data);
 
   const auto results_for = [&](const std::filesystem::path& path) {
     return runner->demo().results(runner->canvas(), extension_of(path));

@@ -112,7 +112,7 @@ using PolygonFiles = InEmptyFolder;
 
 TEST_F(PolygonFiles, AMeshComesBackExactlyWhateverItsFirstByte) {
   for (std::uint32_t byte = 0; byte < 256; ++byte) {
-    const float first = std::bit_cast<float>(0x3F800000U + byte);
+    const auto first = std::bit_cast<float>(0x3F800000U + byte);
     const Mesh mesh{{{{first, 0, 0}, {}}, {{0, 1, 0}, {}}, {{0, 0, 1e-30F}, {}}}, {{0, 1, 2}}};
     for (const char* extension : {".ply", ".obj"}) {
       const Mesh read = decode_mesh(encode_mesh(mesh, extension), extension);
@@ -130,6 +130,11 @@ TEST_F(PolygonFiles, BigEndianStripsAreAllWoundOneWay) {
   const std::vector<raytracer::Shape> shapes = read_scene(at("m.ply")).scene.shapes;
   ASSERT_EQ(shapes.size(), 2);
   for (const raytracer::Shape& shape : shapes) EXPECT_EQ(shape.area_normal(), (Vec3f{0, 0, 256}));
+}
+
+TEST_F(PolygonFiles, ANoBreakSpaceInAPlyHeaderIsNamed) {
+  write_file(at("m.ply"), "ply\nformat ascii 1.0\ncomment café\nelement\u00A0vertex 0\nend_header\n");
+  EXPECT_THAT([&] { read_scene(at("m.ply")); }, refuses_with("not plain ASCII in \"element"));
 }
 
 TEST_F(PolygonFiles, ATextPlyThatMayHaveLostADigitIsRefused) {

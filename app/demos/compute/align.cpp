@@ -177,8 +177,8 @@ class Align final : public JobDemo {
  private:
   [[nodiscard]] Pair pair_for(const Frame& frame) const {
     if (files_.a) return files_;
-    const auto record = [](Sequence sequence) {
-      return std::make_shared<const std::vector<Sequence>>(1, std::move(sequence));
+    const auto record = [](const Sequence& sequence) {
+      return std::make_shared<const std::vector<Sequence>>(1, sequence);
     };
     const auto a = record({"random", random_bases(settings_.length, frame.seed)});
     return {a, record({"relative", relative_of(a->front().bases, frame.seed)})};

@@ -53,7 +53,7 @@ Picture test_picture(Size size, TestKind kind) {
     const std::array<std::uint8_t, 3> alphas{static_cast<std::uint8_t>(random.below(255)), 0, kOpaque};
     if (picture.has_alpha) pixel.a = alphas.at((y + (x / 3)) / kAlphaStripeWidth % 3);
     const auto deepened = [&](int level) {
-      return static_cast<std::uint16_t>((257 * level) + (level % 255 == 0 ? 0 : random.below(257)));
+      return static_cast<std::uint16_t>((std::uint64_t{257} * level) + (level % 255 == 0 ? 0 : random.below(257)));
     };
     if (picture.is_deep)
       picture.deep_pixels.push_back({deepened(pixel.r), deepened(pixel.g), deepened(pixel.b), deepened(pixel.a)});
@@ -89,7 +89,7 @@ void FilterDemo<Pixel>::declare_noise(Parameters& parameters, double for_built_i
 template <typename Pixel>
 void FilterDemo<Pixel>::load(const std::filesystem::path& file) {
   show(read_picture(file));
-  if (picture_->has_more_frames) say_once(about_file(file, "has several frames or pages; only the first is used"));
+  if (picture().has_more_frames) say_once(about_file(file, "has several frames or pages; only the first is used"));
 }
 
 template <typename Pixel>

@@ -26,6 +26,11 @@ constexpr std::array<Turn, 7> kTurns{{{false, true, false},
                                       {true, true, true},
                                       {true, true, false}}};
 
+Position stored_position(Position upright, Size stored, Turn turn) {
+  const auto [x, y] = turn.swap ? Position{upright.y, upright.x} : upright;
+  return {turn.from_right ? stored.width - 1 - x : x, turn.from_bottom ? stored.height - 1 - y : y};
+}
+
 template <typename Pixel>
 std::vector<Pixel> turned(const std::vector<Pixel>& stored, Size size, Turn turn) {
   constexpr int kTile = 64;  // a column of so many pixels stays in the cache until its neighbours have been read
@@ -37,9 +42,7 @@ std::vector<Pixel> turned(const std::vector<Pixel>& stored, Size size, Turn turn
     for (int left = 0; left < upright.width; left += kTile) {
       for (int y = top; y < std::min(top + kTile, upright.height); ++y) {
         for (int x = left; x < std::min(left + kTile, upright.width); ++x) {
-          Position from = turn.swap ? Position{y, x} : Position{x, y};
-          if (turn.from_right) from.x = size.width - 1 - from.x;
-          if (turn.from_bottom) from.y = size.height - 1 - from.y;
+          const Position from = stored_position({x, y}, size, turn);
           pixels[Size{upright.width, y}.area() + x] = stored[Size{size.width, from.y}.area() + from.x];
         }
       }

@@ -38,7 +38,7 @@ struct Header {
 void require_all_pixels(std::string_view bytes, const Header& header, std::size_t pixels) {
   constexpr unsigned kRunLengthCoded = 8;
   constexpr unsigned kRepeats = 128;
-  const std::size_t pixel_bytes = divide_up<std::size_t>(header.bits, 8);
+  const auto pixel_bytes = divide_up<std::size_t>(header.bits, 8);
   ByteReader reader(bytes);
   reader.take(header.pixels_at);
   if (header.type < kRunLengthCoded) reader.require(pixels * pixel_bytes);
@@ -56,7 +56,7 @@ bool looks_like_tga(std::string_view bytes) {
   if (bytes.size() < kHeaderBytes) return false;
   const Header header{ByteReader(bytes)};
   return std::ranges::count(std::array{1U, 2U, 3U, 9U, 10U, 11U}, header.type) != 0 &&
-         header.has_palette == (header.type % 8 == 1 ? 1 : 0) &&
+         header.has_palette == (header.type % 8 == 1 ? 1U : 0U) &&
          std::ranges::count(std::array{8U, 15U, 16U, 24U, 32U}, header.bits) != 0;
 }
 

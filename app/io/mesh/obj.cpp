@@ -1,6 +1,7 @@
 // Wavefront OBJ.
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "app/io/mesh/polygon_mesh.h"
 #include "app/io/mesh/scene_builder.h"
@@ -16,7 +17,7 @@ std::uint32_t index_from(std::string_view word, std::size_t count, const Stateme
   const std::optional<std::int64_t> typed = number_from<std::int64_t>(word.substr(word.starts_with('+') ? 1 : 0));
   if (!typed) line.refuse("needs whole numbers, as in 1 2 3 or 1/1/1 2/2/2 3/3/3");
   const std::int64_t index = *typed < 0 ? *typed + static_cast<std::int64_t>(count) : *typed - 1;
-  if (index < 0 || index >= PolygonMesh::kNone) line.refuse("has an index out of range");
+  if (index < 0 || std::cmp_greater_equal(index, PolygonMesh::kNone)) line.refuse("has an index out of range");
   return static_cast<std::uint32_t>(index);
 }
 

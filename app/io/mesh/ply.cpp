@@ -83,8 +83,15 @@ Header take_header(std::string_view& bytes) {
   bool is_big_endian = false;
   for (const std::size_t size = bytes.size(); !bytes.empty() && size - bytes.size() < kLongestHeader;) {
     std::string_view line = trimmed(take_text_line(bytes, kLongestHeader));
+    const std::string_view whole_line = line;
     const auto word = [&] { return lower_case(take_word(line)); };
     const std::string keyword = word();
+    // Other lines are passed over, but one that was meant to declare something would shift every row after it.
+    const bool declares = keyword.find("element") != std::string::npos || keyword.find("property") != std::string::npos;
+    const auto is_plain = [](char letter) { return letter == '\t' || (letter >= ' ' && letter <= '~'); };
+    if (declares && !std::ranges::all_of(whole_line, is_plain))
+      throw InputError(fmt::format("the PLY's header has a character that is not plain ASCII in {:?}",
+                                   whole_line.substr(0, kLongestQuotation)));
     if (keyword == "end_header") return header;
     if (keyword == "format") {
       const std::string format = word();
@@ -221,7 +228,7 @@ class MeshReader {
   }
 
   void add_corner(double typed) {
-    if (!(typed >= 0 && typed < PolygonMesh::kNone) || typed != std::floor(typed))
+    if (typed < 0 || typed >= PolygonMesh::kNone || typed != std::floor(typed))
       throw InputError("a face has an index out of range");
     const auto index = static_cast<std::uint32_t>(typed);
     const auto if_present = [index](bool is_present) { return is_present ? index : PolygonMesh::kNone; };
