@@ -3,6 +3,7 @@ project(kernelscope VERSION 0.1.0 DESCRIPTION "Watch, check and time CUDA kernel
 
 option(KERNELSCOPE_CUDA "Use nvcc where there is one" ON)
 option(KERNELSCOPE_APP "Build the program, not only the kernel library" ON)
+option(KERNELSCOPE_CUB "Compile CUB's algorithms, for the benchmark to time beside ours" OFF)
 option(KERNELSCOPE_NPP "Link NPP, for the benchmark to time beside the filters" OFF)
 option(KERNELSCOPE_TESTS "Build the tests" OFF)
 
@@ -15,6 +16,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/cuda.cmake)
+include(cmake/kernel_sources.cmake)
 include(cmake/warnings.cmake)
 add_subdirectory(kernels)
 

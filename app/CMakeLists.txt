@@ -1,14 +1,19 @@
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
 file(GLOB texts CONFIGURE_DEPENDS
-  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/live/*.cu" demos/live/prelude/*.h)
+  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/live/*.cu" live/prelude/*.h)
 embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}")
 
 # All but main(), so that the tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
-add_library(kernelscope_app STATIC ${sources} "${embedded_source}")
+file(GLOB paint_files CONFIGURE_DEPENDS paint/*.cu)
+kernel_sources(paint_sources ${paint_files})
+add_library(kernelscope_paint OBJECT ${paint_sources})
+target_link_libraries(kernelscope_paint PRIVATE kernelscope_kernels)
+target_compile_options(kernelscope_paint PRIVATE "${KERNELSCOPE_KERNEL_OPTIONS}")
+add_library(kernelscope_app STATIC ${sources} "${embedded_source}" $<TARGET_OBJECTS:kernelscope_paint>)
 # None of this is hot, and full optimisation would double its time to compile.
-file(GLOB cold_sources core/*.cpp gl/*.cpp modes/*.cpp ui/*.cpp demos/live/*.cpp demos/compute/*.cpp demos/raytracer/*.cpp)
-list(FILTER cold_sources EXCLUDE REGEX "/(sheet|sort_keys|reduce_input)\\.cpp$")
+file(GLOB cold_sources core/*.cpp cli/*.cpp gl/*.cpp modes/*.cpp window/*.cpp ui/*.cpp live/*.cpp demos/compute/*.cpp demos/raytracer/*.cpp)
+list(FILTER cold_sources EXCLUDE REGEX "/(sort_keys|reduce_input)\\.cpp$")
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_compile_options(kernelscope_app PRIVATE -O0)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # clang needs one level for a file and its precompiled header
@@ -21,9 +26,9 @@ target_precompile_headers(kernelscope_app PRIVATE
 target_compile_definitions(kernelscope_app PRIVATE KERNELSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kernelscope_app PUBLIC kernelscope_kernels kernelscope_dependencies)
 target_include_directories(kernelscope_app PUBLIC "${PROJECT_SOURCE_DIR}/include")
-set_property(SOURCE demos/live/nvrtc_compiler.cpp demos/filters/npp.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+set_property(SOURCE live/nvrtc_compiler.cpp demos/filters/npp.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 if(KERNELSCOPE_HAS_CUDA)
-  set_property(SOURCE demos/live/nvrtc_compiler.cpp PROPERTY
+  set_property(SOURCE live/nvrtc_compiler.cpp PROPERTY
     COMPILE_DEFINITIONS KERNELSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
 endif()
 if(KERNELSCOPE_NPP)

@@ -16,8 +16,8 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
                   OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
   if(failed OR NOT architectures)
-    # The driver compiles the PTX of 75 for any GPU from Turing on.
-    set(architectures 75-virtual 90)
+    # No GPU here will run it, and each further architecture adds to the build's time.
+    set(architectures 90)
   endif()
   string(REPLACE "." "" architectures "${architectures}")
   list(REMOVE_DUPLICATES architectures)

@@ -1,14 +1,16 @@
-# Needs only a compiler. A .cu file is compiled by nvcc or, without one, as C++; *_tuned.cu files need nvcc.
+# Needs only a compiler.
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS *.cu)
-if(NOT KERNELSCOPE_HAS_CUDA)
-  list(FILTER kernel_sources EXCLUDE REGEX "_tuned\\.cu$")
-  set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.cu)
+if(KERNELSCOPE_HAS_CUDA)
+  # It must not share the inexact arithmetic of the rest of its folder.
+  set(compiled_alone "${CMAKE_CURRENT_SOURCE_DIR}/raytracer/develop.cu")
+  list(REMOVE_ITEM kernel_files ${compiled_alone})
 endif()
+kernel_sources(kernel_sources ${kernel_files})
 
-add_library(kernelscope_kernels STATIC ${host_sources} ${kernel_sources})
+add_library(kernelscope_kernels STATIC ${host_sources} ${kernel_sources} ${compiled_alone})
 set_target_properties(kernelscope_kernels PROPERTIES EXPORT_NAME kernels POSITION_INDEPENDENT_CODE ON)
 target_include_directories(kernelscope_kernels PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_compile_features(kernelscope_kernels INTERFACE $<INSTALL_INTERFACE:cxx_std_20>)
@@ -16,9 +18,11 @@ target_compile_definitions(kernelscope_kernels PUBLIC KERNELSCOPE_CUDA=$<BOOL:${
 target_link_libraries(kernelscope_kernels PUBLIC OpenMP::OpenMP_CXX)
 # Without errno and traps, loops with sqrt or a comparison vectorise. No result changes.
 # The triangle test is watertight only if no products are fused.
-target_compile_options(kernelscope_kernels PRIVATE
+set(kernel_options
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-fno-semantic-interposition;-ffp-contract=off>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno,-fno-trapping-math,-fno-semantic-interposition,-ffp-contract=off,${OpenMP_CXX_FLAGS}>")
+target_compile_options(kernelscope_kernels PRIVATE "${kernel_options}")
+set(KERNELSCOPE_KERNEL_OPTIONS "${kernel_options}" PARENT_SCOPE)
 
 # Parsing these anew for each file would take a third of the build.
 foreach(header algorithm array atomic cmath memory span stdexcept string vector)
@@ -30,10 +34,13 @@ set_property(SOURCE lyapunov/lyapunov_cpu.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_C
 
 if(KERNELSCOPE_HAS_CUDA)
   # Quotients and roots within two roundings take a third off a path's time. Watertightness needs neither.
-  set_property(SOURCE raytracer/raytracer.cu raytracer/raytracer_tuned.cu raytracer/probe.cu PROPERTY
+  set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/raytracer.cu" PROPERTY
     COMPILE_OPTIONS -prec-div=false -prec-sqrt=false -ftz=true)
   # Line information lets ncu and compute-sanitizer name source lines.
   target_compile_options(kernelscope_kernels PUBLIC
     "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo>")
+  if(KERNELSCOPE_CUB)
+    target_compile_definitions(kernelscope_kernels PUBLIC $<BUILD_INTERFACE:KERNELSCOPE_CUB=1>)
+  endif()
   target_link_libraries(kernelscope_kernels PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()

@@ -22,9 +22,9 @@ vec4 fetch(vec2 texel) {
 #endif
 }
 
-vec4 mean_of_area(vec2 centre) {
-  vec2 from = clamp(centre - 0.5 * footprint, vec2(0.0), size - 0.01);
-  vec2 to = clamp(centre + 0.5 * footprint, from + 0.001, size);
+vec4 mean_of_area(vec2 center) {
+  vec2 from = clamp(center - 0.5 * footprint, vec2(0.0), size - 0.01);
+  vec2 to = clamp(center + 0.5 * footprint, from + 0.001, size);
   float hop = ceil(footprint / kMostTaps);
   vec4 sum = vec4(0.0);
   float total = 0.0;
@@ -39,11 +39,11 @@ vec4 mean_of_area(vec2 centre) {
 }
 
 void main() {
-  vec2 centre = vec2(gl_FragCoord.x - corner.x, corner.y - gl_FragCoord.y) * footprint;
+  vec2 center = vec2(gl_FragCoord.x - corner.x, corner.y - gl_FragCoord.y) * footprint;
 #ifdef ONE_TO_ONE
-  vec4 value = fetch(min(centre, size - 0.5));
+  vec4 value = fetch(min(center, size - 0.5));
 #else
-  vec4 value = mean_of_area(centre);
+  vec4 value = mean_of_area(center);
 #endif
   vec2 square = floor(gl_FragCoord.xy / kCheckerSide);
   float checker = 0.25 + 0.1 * mod(square.x + square.y, 2.0);

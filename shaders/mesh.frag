@@ -1,4 +1,4 @@
-// Colour by height; a surface also gets a key light, a highlight, a rim and contour lines.
+// Color by height; a surface also gets a key light, a highlight, a rim and contour lines.
 in vec3 position;
 in vec3 normal;
 

@@ -1,4 +1,4 @@
-// A point's w picks its colour. Nearer points are brighter, and each has its own magnitude, as stars do.
+// A point's w picks its color. Nearer points are brighter, and each has its own magnitude, as stars do.
 layout(location = 0) in vec4 point;
 
 uniform mat4 projection;

@@ -1,4 +1,4 @@
-// A MODEL under studio lights, or TERRAIN or CAVES, coloured by height and slope and fading into the sky.
+// A MODEL under studio lights, or TERRAIN or CAVES, colored by height and slope and fading into the sky.
 // With SKY it draws only that sky, over the whole view.
 uniform vec3 eye;
 uniform vec3 right;

@@ -35,11 +35,11 @@ std::span<LineSegment> Canvas::lines(int count) {
   return request<LineSegment>(LayerKind::kLines, {count, 1}, static_cast<std::size_t>(count));
 }
 
-MeshView Canvas::mesh(MeshSize room) {
+MeshView Canvas::mesh(MeshSize capacity) {
   // GL cannot share an empty buffer.
   const auto at_least_one = [](std::size_t count) { return std::max<std::size_t>(count, 1); };
-  return {request<MeshVertex>(LayerKind::kVertices, {}, at_least_one(room.vertices)),
-          request<MeshTriangle>(LayerKind::kTriangles, {}, at_least_one(room.triangles))};
+  return {request<MeshVertex>(LayerKind::kVertices, {}, at_least_one(capacity.vertices)),
+          request<MeshTriangle>(LayerKind::kTriangles, {}, at_least_one(capacity.triangles))};
 }
 
 void Canvas::show(Scenery scenery) {

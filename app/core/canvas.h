@@ -19,7 +19,7 @@ namespace kernelscope {
 
 enum class MeshStyle : std::uint8_t { kPoints, kWires, kSurface };
 
-/// How points look. A point's w, from 0 to 1, picks its colour from the palette.
+/// How points look. A point's w, from 0 to 1, picks its color from the palette.
 struct Glow {
   enum class Palette : std::uint8_t { kHeat, kTwoTone };
 
@@ -77,7 +77,7 @@ class Canvas {
   /// Drawn with the points, and glowing as they do.
   std::span<LineSegment> lines(int count);
   /// Room for an indexed mesh. Ask once for each size in a step.
-  MeshView mesh(MeshSize room);
+  MeshView mesh(MeshSize capacity);
   /// Comes last. It keeps the mesh of earlier steps if this one asked for none, which saves an upload.
   void show(Scenery scenery);
 
@@ -115,7 +115,7 @@ class Canvas {
     Canvas* canvas_;
   };
 
-  /// From now on a new layer starts as NaN, or a telltale colour, so that a kernel cannot pass by writing nothing.
+  /// From now on a new layer starts as NaN, or a telltale color, so that a kernel cannot pass by writing nothing.
   void poison_new_layers() { poisons_ = true; }
   /// Makes every layer of the next step new.
   void forget_layers() { layers_ = {}; }

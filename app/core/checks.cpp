@@ -24,9 +24,9 @@ double largest_difference(const Comparison& comparison) {
 
 }  // namespace
 
-std::vector<std::size_t> Checks::pick(std::size_t count, std::size_t affordable) const {
-  const bool takes_all = coverage_ == Coverage::kEveryElement || count <= affordable;
-  std::vector<std::size_t> indices(takes_all ? count : affordable);
+std::vector<std::size_t> Checks::pick(std::size_t count, std::size_t budget) const {
+  const bool takes_all = coverage_ == Coverage::kEveryElement || count <= budget;
+  std::vector<std::size_t> indices(takes_all ? count : budget);
   if (takes_all) {
     std::iota(indices.begin(), indices.end(), 0);
     return indices;

@@ -38,9 +38,9 @@ class Checks {
 
   explicit Checks(Coverage coverage, std::uint64_t seed = 1) : coverage_(coverage), seed_(seed) {}
 
-  /// Which of `count` elements to compare, in order: all of them, or a seeded sample of about `affordable`
-  /// that includes the first and the last. Choose `affordable` so that the reference takes under half a second.
-  [[nodiscard]] std::vector<std::size_t> pick(std::size_t count, std::size_t affordable) const;
+  /// Which of `count` elements to compare, in order: all of them, or a seeded sample of about `budget`
+  /// that includes the first and the last. Choose `budget` so that the reference takes under half a second.
+  [[nodiscard]] std::vector<std::size_t> pick(std::size_t count, std::size_t budget) const;
 
   /// The error is the largest absolute difference. NaN, unequal lengths, or nothing to compare all fail.
   void compare(const std::string& name, Comparison comparison, double tolerance);

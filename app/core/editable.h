@@ -14,7 +14,7 @@ namespace kernelscope {
 
 class Editable {
  public:
-  enum class Patience : std::uint8_t {
+  enum class CompileMode : std::uint8_t {
     kHeadless,    // waits for the compiler, and throws its errors
     kOpening,     // waits; an error in the source becomes the problem()
     kBackground,  // never waits; any error becomes the problem()
@@ -29,7 +29,7 @@ class Editable {
   /// Called once, first.
   virtual void configure(Device device, const KernelOptions& options) = 0;
   /// Compiles the source if it has changed. After a change, the parameters are the old ones until declare_own().
-  virtual Change refresh(Patience patience) = 0;
+  virtual Change refresh(CompileMode mode) = 0;
   /// Adds the source's own parameters. Those that it added before must have been removed.
   virtual void declare_own(Parameters& parameters) = 0;
   /// Runs the host's whole step and waits for it, collecting what the kernels print. A fault is a DeviceLost.

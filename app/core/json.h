@@ -9,7 +9,7 @@ namespace kernelscope {
 
 using Json = nlohmann::ordered_json;
 
-/// A whole number for an integer parameter; an array for a vector or colour.
+/// A whole number for an integer parameter; an array for a vector or color.
 Json json_of(const Parameter& parameter, const Value& value);
 
 /// It may hold comments. Throws Json::exception or, if it is nested too deeply, InputError.

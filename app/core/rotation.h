@@ -24,10 +24,10 @@ class Rotation {
  private:
   static std::size_t count_for(Device device, std::size_t size) {
     constexpr std::size_t kCachesFilled = 5;
-    constexpr std::size_t kMostArrays = 1024;  // smaller work than this is bound by the launch
+    constexpr std::size_t kMaxArrays = 1024;  // smaller work than this is bound by the launch
     if (!device.is_gpu()) return 1;
     return std::clamp<std::size_t>(divide_up(kCachesFilled * device.info().cache_bytes, size * sizeof(T)), 1,
-                                   kMostArrays);
+                                   kMaxArrays);
   }
 
   std::size_t size_;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "kernels/runtime/errors.h"
-#include "kernels/runtime/room.h"
+#include "kernels/runtime/free_memory.h"
 #include "kernels/runtime/trace.h"
 
 namespace kernelscope {
@@ -113,10 +113,12 @@ void Runner::restore(const std::vector<Setting>& settings) {
   }
 }
 
-void Runner::compile() { refresh(frame_.is_paced() ? Editable::Patience::kOpening : Editable::Patience::kHeadless); }
+void Runner::compile() {
+  refresh(frame_.is_paced() ? Editable::CompileMode::kOpening : Editable::CompileMode::kHeadless);
+}
 
-void Runner::refresh(Editable::Patience patience) {
-  const Editable::Change change = editable_ != nullptr ? editable_->refresh(patience) : Editable::Change::kNone;
+void Runner::refresh(Editable::CompileMode mode) {
+  const Editable::Change change = editable_ != nullptr ? editable_->refresh(mode) : Editable::Change::kNone;
   if (change == Editable::Change::kNone) return;
   std::vector<Setting> settings = change == Editable::Change::kEdited ? setup().settings : awaiting_source_;
   awaiting_source_.clear();
@@ -127,7 +129,7 @@ void Runner::refresh(Editable::Patience patience) {
       parameters_.set(setting);
     } catch (const InputError&) {
       // An edit may take a parameter away, or narrow its range.
-      if (patience != Editable::Patience::kBackground) throw;
+      if (mode != Editable::CompileMode::kBackground) throw;
     }
   }
   if (frame_.is_paced()) pace();  // the new kernels may be far slower
@@ -150,7 +152,7 @@ void Runner::reset_view() {
 }
 
 void Runner::step(Size size, double time, bool paused) {
-  refresh(frame_.is_paced() ? Editable::Patience::kBackground : Editable::Patience::kHeadless);
+  refresh(frame_.is_paced() ? Editable::CompileMode::kBackground : Editable::CompileMode::kHeadless);
   if (frame_.is_paced() && has_fresh_times_ && work().effort() > 0) {
     frame_.allowance = work().effort() * kPacedStepMs / std::max(kernel_timer_.milliseconds(), kShortestStepMs);
   }
@@ -167,7 +169,7 @@ void Runner::admit() {
   Footprint wanted = demo_->footprint(frame_);
   if (!frame_.device.is_gpu()) wanted = {.on_host = wanted.on_device + wanted.on_host};
   const auto require = [&](Device device, double more) {
-    if (more > 0) require_room(device, static_cast<std::size_t>(more), info_->name + " with these settings");
+    if (more > 0) require_free_memory(device, static_cast<std::size_t>(more), info_->name + " with these settings");
   };
   require(frame_.device, wanted.on_device - admitted_.on_device);
   require(Device::cpu(), wanted.on_host - admitted_.on_host);

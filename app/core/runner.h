@@ -79,7 +79,7 @@ class Runner {
   void declare_framing();
   void declare_camera();
   void place_camera();
-  void refresh(Editable::Patience patience);
+  void refresh(Editable::CompileMode mode);
   void run_step();
 
   const DemoInfo* info_;

@@ -29,17 +29,17 @@ Pinhole pinhole_of(const Frame& frame) {
           {axes.right, -axes.up, axes.forward, frame.camera.eye}};
 }
 
-double Sketcher::affordable_pixels(const Frame& frame) {
+double Sketcher::pixel_budget(const Frame& frame) {
   if (!timer_) {
     timer_ = std::make_unique<Timer>(frame.device);
-    affordable_ = frame.device.is_gpu() ? kFirstPixelsOnGpu : kFirstPixelsOnCpu;
+    pixel_budget_ = frame.device.is_gpu() ? kFirstPixelsOnGpu : kFirstPixelsOnCpu;
   }
   if (!frame.is_paced()) return INFINITY;
   if (const double pixels = std::exchange(timed_pixels_, 0); pixels > 0) {
-    affordable_ =
-        std::min(pixels * kPaintingMs / timer_->milliseconds(), std::max(affordable_, kFastestGrowth * pixels));
+    pixel_budget_ =
+        std::min(pixels * kPaintingMs / timer_->milliseconds(), std::max(pixel_budget_, kFastestGrowth * pixels));
   }
-  return affordable_;
+  return pixel_budget_;
 }
 
 void Sketcher::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> image, const Pinhole& view,
@@ -48,7 +48,7 @@ void Sketcher::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> i
   if (starts_anew) sharp_rows_ = 0;
   if (sharp_rows_ == image.height) return;
   view_ = view;
-  const double affordable = affordable_pixels(frame);
+  const double budget = pixel_budget(frame);
   const auto timed_paint = [&](const Pinhole& part, ImageView<Rgba8> into) {
     timer_->start();
     paint(part, into);
@@ -57,7 +57,7 @@ void Sketcher::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> i
   };
 
   // In halves, so that the size does not flicker with the timing.
-  const double reduction = std::ceil(2 * std::sqrt(static_cast<double>(view.size.area()) / affordable)) / 2;
+  const double reduction = std::ceil(2 * std::sqrt(static_cast<double>(view.size.area()) / budget)) / 2;
   if (starts_anew && reduction > 1) {
     const auto reduced = [&](int side) { return static_cast<int>(std::ceil(side / reduction)); };
     const Size size{reduced(image.width), reduced(image.height)};
@@ -68,7 +68,7 @@ void Sketcher::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> i
     return;
   }
   const auto rows =
-      static_cast<int>(std::clamp<double>(std::ceil(affordable / image.width), 1, image.height - sharp_rows_));
+      static_cast<int>(std::clamp<double>(std::ceil(budget / image.width), 1, image.height - sharp_rows_));
   timed_paint(view.rows(sharp_rows_, rows), {image.row(sharp_rows_), image.width, rows});
   sharp_rows_ += rows;
 }

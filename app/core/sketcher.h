@@ -30,7 +30,7 @@ class Sketcher {
   [[nodiscard]] int sharp_rows() const { return sharp_rows_; }
 
  private:
-  double affordable_pixels(const Frame& frame);
+  double pixel_budget(const Frame& frame);
 
   Pinhole view_;
   bool is_spoilt_ = true;
@@ -39,7 +39,7 @@ class Sketcher {
   Buffer<Rgba8> widened_;
   std::unique_ptr<Timer> timer_;
   double timed_pixels_ = 0;
-  double affordable_ = 0;
+  double pixel_budget_ = 0;
 };
 
 /// A poisoned pixel is not opaque.

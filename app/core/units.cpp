@@ -10,9 +10,9 @@ namespace kernelscope {
 namespace {
 
 std::string three_digits(double number) {
-  constexpr int kMostDecimals = 4;
+  constexpr int kMaxDecimals = 4;
   const int decimals = number > 0 && std::isfinite(number) ? 2 - static_cast<int>(std::floor(std::log10(number))) : 0;
-  return fmt::format("{:.{}f}", number, std::clamp(decimals, 0, kMostDecimals));
+  return fmt::format("{:.{}f}", number, std::clamp(decimals, 0, kMaxDecimals));
 }
 
 std::string with_prefix(double number) {

@@ -18,7 +18,7 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-/// A number, a choice's name or a text, a vector or colour, or an interval.
+/// A number, a choice's name or a text, a vector or color, or an interval.
 using Value = std::variant<double, std::string, Vec3d, Range>;
 
 /// As it would be typed in a flag; it reads back exactly.

@@ -7,11 +7,11 @@
 #include "app/core/names.h"
 #include "app/demos/compute/compute.h"
 #include "app/demos/filters/filters.h"
-#include "app/demos/live/live.h"
 #include "app/demos/nbody/nbody.h"
 #include "app/demos/raytracer/raytracer.h"
-#include "app/demos/sine.h"
+#include "app/demos/sine/sine.h"
 #include "app/demos/volumes/volumes.h"
+#include "app/live/live.h"
 #include "app/os/text.h"
 #include "kernels/runtime/errors.h"
 

@@ -29,10 +29,10 @@ Function extension_function(const char* name) {
 std::vector<Candidate> list_candidates() {
   const auto query_devices = extension_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
   const auto query_attribute = extension_function<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT");
-  constexpr int kMostDevices = 64;
-  std::array<EGLDeviceEXT, kMostDevices> devices{};
+  constexpr int kMaxDevices = 64;
+  std::array<EGLDeviceEXT, kMaxDevices> devices{};
   EGLint count = 0;
-  if (query_devices != nullptr) query_devices(kMostDevices, devices.data(), &count);
+  if (query_devices != nullptr) query_devices(kMaxDevices, devices.data(), &count);
 
   std::vector<Candidate> candidates;
   for (int i = 0; i < count; ++i) {

@@ -26,8 +26,8 @@ class Scissor {
 
 }  // namespace
 
-ImageViewer::ImageViewer(std::optional<int> most_texels) : most_texels_(most_texels.value_or(0)) {
-  if (!most_texels) glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most_texels_);
+ImageViewer::ImageViewer(std::optional<int> max_texels) : max_texels_(max_texels.value_or(0)) {
+  if (!max_texels) glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &max_texels_);
 }
 
 void ImageViewer::draw(const Canvas& canvas, const Framing& framing, const Viewport& viewport) const {
@@ -71,8 +71,8 @@ void ImageViewer::draw_layer(const Canvas& canvas, LayerKind kind, Placement pla
     pass.set("last_row", first + count - 1);
     pass.draw();
   };
-  const int most_rows = most_texels_ / stride;
-  if (layer.size.height <= most_rows) {
+  const int max_rows = max_texels_ / stride;
+  if (layer.size.height <= max_rows) {
     const BufferTexture pixels(0, buffer, format);
     draw_rows(0, layer.size.height, from.y, to.y);
     return;
@@ -80,10 +80,10 @@ void ImageViewer::draw_layer(const Canvas& canvas, LayerKind kind, Placement pla
 
   // Bands overlap by half, so that a screen pixel at the seam still finds the rows that it covers.
   constexpr int kAlignedRows = 8;  // make a multiple of 256 bytes, the most that GL may ask of an offset
-  const int quarter = most_rows / 4 / kAlignedRows * kAlignedRows;
+  const int quarter = max_rows / 4 / kAlignedRows * kAlignedRows;
   if (quarter == 0 || GLEW_ARB_texture_buffer_range == GL_FALSE) {
     throw Unavailable(fmt::format("this OpenGL shows at most {} pixels, and the image is {}x{}; --output still works",
-                                  most_texels_, layer.size.width, layer.size.height));
+                                  max_texels_, layer.size.width, layer.size.height));
   }
   const std::size_t row_bytes = layer.element_bytes * stride;
   const auto on_screen = [&](int row) {

@@ -12,8 +12,8 @@ namespace kernelscope {
 /// Draws the image layer straight from its buffer, with the original to the left of the split.
 class ImageViewer {
  public:
-  /// An image of more than `most_texels` is drawn a band of rows at a time. By default that is GL's limit.
-  explicit ImageViewer(std::optional<int> most_texels = std::nullopt);
+  /// An image of more than `max_texels` is drawn a band of rows at a time. By default that is GL's limit.
+  explicit ImageViewer(std::optional<int> max_texels = std::nullopt);
 
   void draw(const Canvas& canvas, const Framing& framing, const Viewport& viewport) const;
   /// Over the whole viewport.
@@ -24,7 +24,7 @@ class ImageViewer {
   void draw_layer(const Canvas& canvas, LayerKind kind, Placement placement, const Viewport& viewport, glm::vec2 from,
                   glm::vec2 to) const;
 
-  int most_texels_ = 0;
+  int max_texels_ = 0;
   ScreenPass exact_{"image.frag", "#define ONE_TO_ONE"};
   ScreenPass color_{"image.frag"};
   ScreenPass grey_{"image.frag", "#define GREY"};

@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// Draws the grid mesh as points, wires or a lit surface, coloured by height.
+/// Draws the grid mesh as points, wires or a lit surface, colored by height.
 class MeshViewer {
  public:
   void draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport);

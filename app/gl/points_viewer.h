@@ -9,7 +9,7 @@
 
 namespace kernelscope {
 
-/// Adds up small points of light, and takes their glow from a bloom pass, since data-centre GPUs fill
+/// Adds up small points of light, and takes their glow from a bloom pass, since data-center GPUs fill
 /// large sprites slowly.
 class PointsViewer {
  public:

@@ -36,7 +36,7 @@ class Viewer {
   double draw_ms_ = 0;
 };
 
-/// Fills the whole framebuffer with the colour behind every view.
+/// Fills the whole framebuffer with the color behind every view.
 void clear_framebuffer(const Viewport& viewport);
 
 }  // namespace kernelscope

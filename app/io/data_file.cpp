@@ -56,9 +56,8 @@ Data read_data(const std::filesystem::path& path) {
   });
 }
 
-TypedArray read_typed_array(const std::filesystem::path& path, std::size_t most_values) {
-  return decode_file(path, kLargestBinary,
-                     [&](std::string_view bytes) { return decode_typed_npy(bytes, most_values); });
+TypedArray read_typed_array(const std::filesystem::path& path, std::size_t max_values) {
+  return decode_file(path, kLargestBinary, [&](std::string_view bytes) { return decode_typed_npy(bytes, max_values); });
 }
 
 Data read_expected(const std::filesystem::path& path) {

@@ -16,7 +16,7 @@ void write_data(const std::filesystem::path& path, const Data& data);
 /// .obj, and otherwise, by its content, an array or a picture.
 Data read_data(const std::filesystem::path& path);
 /// A NumPy array, in its own type.
-TypedArray read_typed_array(const std::filesystem::path& path, std::size_t most_values = SIZE_MAX);
+TypedArray read_typed_array(const std::filesystem::path& path, std::size_t max_values = SIZE_MAX);
 /// As read_data(), for a comparison: nothing is rounded.
 Data read_expected(const std::filesystem::path& path);
 

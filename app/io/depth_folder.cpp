@@ -22,7 +22,7 @@ constexpr std::size_t kLargestText = 64 * std::size_t{1024};
 constexpr std::string_view kIntrinsics = "camera-intrinsics.txt";
 
 struct FrameFiles {
-  fs::path depth, colour, pose;
+  fs::path depth, color, pose;
 };
 
 struct Listing {
@@ -44,7 +44,7 @@ Listing list(const fs::path& folder) {
     if (kind == "depth.png") listing.frames[*number].depth = entry->path();
     if (kind == "pose.txt") listing.frames[*number].pose = entry->path();
     if (kind == "color.jpg" || kind == "color.jpeg" || kind == "color.png")
-      listing.frames[*number].colour = entry->path();
+      listing.frames[*number].color = entry->path();
   }
   if (error) throw InputError(about_file(folder, error.message()));
   return listing;
@@ -113,9 +113,9 @@ DepthFolder read_depth_folder(const fs::path& path, double farthest_pose) {
   for (const auto& [number, files] : listing.frames) {
     try {
       if (files.depth.empty())
-        throw InputError(about_file(files.pose.empty() ? files.colour : files.pose, "has no depth picture"));
+        throw InputError(about_file(files.pose.empty() ? files.color : files.pose, "has no depth picture"));
       if (files.pose.empty()) throw InputError(about_file(files.depth, "has no pose"));
-      found.frames.push_back({files.depth, files.colour, read_matrix(files.pose, [&](const auto& numbers) {
+      found.frames.push_back({files.depth, files.color, read_matrix(files.pose, [&](const auto& numbers) {
                                 return pose_of(numbers, farthest_pose);
                               })});
     } catch (const InputError& error) {
@@ -131,16 +131,15 @@ RecordedPictures read_pictures(const RecordedFrame& frame) {
   if (!depth.is_deep || !depth.is_grey) throw InputError(about_file(frame.depth, "is not a 16-bit grey picture"));
   RecordedPictures pictures{.size = depth.size};
   std::ranges::transform(depth.deep_pixels, std::back_inserter(pictures.depths), &Rgba16::r);
-  if (frame.colour.empty()) return pictures;
-  // A colour camera often has more pixels over the same view.
-  const Picture colour = read_picture(frame.colour);
+  if (frame.color.empty()) return pictures;
+  // A color camera often has more pixels over the same view.
+  const Picture color = read_picture(frame.color);
   const Size size = pictures.size;
   for (std::size_t index = 0; index < size.area(); ++index) {
     const auto [x, y] = position_of(index, size.width);
     const auto nearest = [](int own, int count, int others) { return static_cast<int>((own + 0.5) * others / count); };
-    pictures.colours.push_back(
-        colour.pixels[Size{colour.size.width, nearest(y, size.height, colour.size.height)}.area() +
-                      nearest(x, size.width, colour.size.width)]);
+    pictures.colors.push_back(color.pixels[Size{color.size.width, nearest(y, size.height, color.size.height)}.area() +
+                                           nearest(x, size.width, color.size.width)]);
   }
   return pictures;
 }

@@ -13,7 +13,7 @@ namespace kernelscope {
 
 struct RecordedFrame {
   std::filesystem::path depth;
-  std::filesystem::path colour;  // empty if there is none
+  std::filesystem::path color;  // empty if there is none
   Pose pose;
 };
 
@@ -31,7 +31,7 @@ DepthFolder read_depth_folder(const std::filesystem::path& path, double farthest
 struct RecordedPictures {
   Size size;
   std::vector<std::uint16_t> depths;
-  std::vector<Rgba8> colours;  // one for each depth, or none
+  std::vector<Rgba8> colors;  // one for each depth, or none
 };
 
 RecordedPictures read_pictures(const RecordedFrame& frame);

@@ -9,13 +9,13 @@
 #include "app/io/byte_reader.h"
 #include "app/io/element.h"
 #include "app/os/text.h"
-#include "kernels/runtime/room.h"
+#include "kernels/runtime/free_memory.h"
 
 namespace kernelscope {
 namespace {
 
 constexpr std::size_t kHeaderAlignment = 64;
-constexpr std::size_t kMostAxes = 64;  // as in NumPy
+constexpr std::size_t kMaxAxes = 64;  // as in NumPy
 constexpr const char* kDamagedHeader = "the header of the NumPy array is damaged";
 
 /// What follows a key's colon in the header, which is a Python dictionary.
@@ -58,7 +58,7 @@ std::vector<std::size_t> shape_in(std::string_view header) {
   while (!text.empty()) {
     const auto extent = number_from<std::size_t>(trimmed(take_until(text, ",")));
     if (!extent) throw InputError(kDamagedHeader);
-    if (shape.size() == kMostAxes) throw PastLimit(fmt::format("has more than the limit of {} axes", kMostAxes));
+    if (shape.size() == kMaxAxes) throw PastLimit(fmt::format("has more than the limit of {} axes", kMaxAxes));
     shape.push_back(*extent);
   }
   return shape;
@@ -94,7 +94,7 @@ struct Stored {
   }
 };
 
-Stored stored_in(std::string_view bytes, std::size_t most_values = SIZE_MAX) {
+Stored stored_in(std::string_view bytes, std::size_t max_values = SIZE_MAX) {
   ByteReader reader(bytes);
   if (reader.take(kNpySignature.size()) != kNpySignature) throw InputError("is not a NumPy array");
   const int version = reader.byte();
@@ -106,11 +106,11 @@ Stored stored_in(std::string_view bytes, std::size_t most_values = SIZE_MAX) {
   for (const std::size_t extent : stored.shape) {
     if (__builtin_mul_overflow(length, extent, &length)) throw InputError(kDamagedHeader);
   }
-  if (length / stored.element.bytes > most_values)
-    throw PastLimit(fmt::format("has more than the limit of {} values", most_values));
+  if (length / stored.element.bytes > max_values)
+    throw PastLimit(fmt::format("has more than the limit of {} values", max_values));
   stored.bytes = reader.take(length);
   if (!reader.rest().empty()) throw InputError("holds more bytes than the shape of its array needs");
-  require_room(Device::cpu(), stored.count() * std::max(stored.element.bytes, sizeof(float)), "an array");
+  require_free_memory(Device::cpu(), stored.count() * std::max(stored.element.bytes, sizeof(float)), "an array");
   return stored;
 }
 
@@ -148,8 +148,8 @@ std::string encode(const std::vector<std::size_t>& shape, const std::vector<T>& 
 
 }  // namespace
 
-Array decode_npy(std::string_view bytes, LargeIntegers large, std::size_t most_values) {
-  const Stored stored = stored_in(bytes, most_values);
+Array decode_npy(std::string_view bytes, LargeIntegers large, std::size_t max_values) {
+  const Stored stored = stored_in(bytes, max_values);
   Array array{stored.shape, std::vector<float>(stored.count())};
   for (std::size_t i = 0; i < stored.count(); ++i) {
     const std::uint64_t bits = stored.bits_at(i);
@@ -167,8 +167,8 @@ Data decode_npy_exactly(std::string_view bytes) {
   return WholeArray{stored.shape, std::move(values)};
 }
 
-TypedArray decode_typed_npy(std::string_view bytes, std::size_t most_values) {
-  const Stored stored = stored_in(bytes, most_values);
+TypedArray decode_typed_npy(std::string_view bytes, std::size_t max_values) {
+  const Stored stored = stored_in(bytes, max_values);
   const std::size_t width = stored.element.bytes;
   TypedArray array{stored.shape, stored.element.kind, width, std::string(stored.bytes)};
   if (!stored.is_fortran && !stored.element.is_big_endian) return array;

@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "kernels/runtime/room.h"
+#include "kernels/runtime/free_memory.h"
 
 namespace kernelscope {
 
 static_assert(std::endian::native == std::endian::little, "raw files and PLY are written as they lie in memory");
 
 std::vector<float> decode_raw(std::string_view bytes, Element element) {
-  require_room(Device::cpu(), bytes.size() / element.bytes * sizeof(float), "an array");
+  require_free_memory(Device::cpu(), bytes.size() / element.bytes * sizeof(float), "an array");
   std::vector<float> values(bytes.size() / element.bytes);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = element.float_of(element.bits_at(bytes, i));
   return values;

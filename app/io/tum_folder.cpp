@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestList = 256 * kMebibyte;
 constexpr float kUnitsInMetre = 5000;
-/// In seconds: how far a colour picture or a single pose may be from a depth picture, and two poses from each other.
+/// In seconds: how far a color picture or a single pose may be from a depth picture, and two poses from each other.
 constexpr double kNearEnough = 0.02;
 constexpr double kLongestGap = 0.15;
 
@@ -132,13 +132,13 @@ DepthFolder read_tum_folder(const fs::path& folder, const std::optional<Pinhole>
   const auto file = [&](const char* name) { return find_beside(folder / "", name); };
   const std::map<double, TimedPose> poses = read_trajectory(file("groundtruth.txt"), farthest_pose);
   std::error_code ignored;
-  const auto colours =
+  const auto colors =
       fs::exists(file("rgb.txt"), ignored) ? read_pictures_list(file("rgb.txt")) : std::map<double, fs::path>();
   DepthFolder found{.metres_per_unit = 1 / kUnitsInMetre};
   for (const auto& [time, depth] : read_pictures_list(file("depth.txt"))) {
-    const fs::path* colour = nearest(colours, time);
+    const fs::path* color = nearest(colors, time);
     if (const std::optional<Pose> pose = pose_at(poses, time)) {
-      found.frames.push_back({depth, colour != nullptr ? *colour : "", *pose});
+      found.frames.push_back({depth, color != nullptr ? *color : "", *pose});
     } else {
       found.skipped.push_back(about_file(depth, "is skipped: groundtruth.txt has no pose at its time"));
     }

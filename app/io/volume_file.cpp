@@ -15,7 +15,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t kLargestFile = (kMostSamples * sizeof(double)) + kMebibyte;
+constexpr std::size_t kLargestFile = (kMaxSamples * sizeof(double)) + kMebibyte;
 
 using Sides = std::array<std::size_t, 3>;
 
@@ -32,8 +32,8 @@ Vec3i checked_extent(Sides sides) {
   const std::string text = fmt::format("{}", fmt::join(sides, "x"));
   if (std::ranges::min(sides) < 2)
     throw InputError(fmt::format("{} has no cells; each axis needs two samples or more", text));
-  if (sides[0] > kMostSamples / sides[1] / sides[2]) {
-    throw PastLimit(fmt::format("{} is past the limit of {} samples", text, kMostSamples));
+  if (sides[0] > kMaxSamples / sides[1] / sides[2]) {
+    throw PastLimit(fmt::format("{} is past the limit of {} samples", text, kMaxSamples));
   }
   return Vec3<std::size_t>{sides[0], sides[1], sides[2]}.as<int>();
 }
@@ -73,7 +73,7 @@ Volume decode_raw_volume(std::string_view bytes, const RawLayout& layout) {
 }
 
 Volume decode_npy_volume(std::string_view bytes) {
-  Array array = decode_npy(bytes, LargeIntegers::kRounded, kMostSamples);
+  Array array = decode_npy(bytes, LargeIntegers::kRounded, kMaxSamples);
   std::vector<std::size_t> shape = array.shape;
   if (shape.size() > 3) std::erase(shape, 1);  // such as an axis for the one channel
   if (shape.size() != 3)

@@ -31,7 +31,7 @@ const std::vector<std::string>& raw_types();
 /// Such as "48x62x42". Throws InputError.
 Vec3i parse_dims(std::string_view text);
 
-/// Throws InputError, also for more than kMostSamples or fewer than two along an axis.
+/// Throws InputError, also for more than kMaxSamples or fewer than two along an axis.
 Volume read_volume(const std::filesystem::path& path, const RawLayout& layout);
 
 }  // namespace kernelscope

@@ -6,7 +6,7 @@
 #include "app/io/data_file.h"
 #include "app/modes/headless.h"
 #include "app/os/file.h"
-#include "kernels/runtime/room.h"
+#include "kernels/runtime/free_memory.h"
 
 namespace kernelscope {
 

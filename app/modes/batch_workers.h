@@ -6,8 +6,8 @@
 #include <semaphore>
 #include <thread>
 
+#include "app/cli/options.h"
 #include "app/core/console.h"
-#include "app/modes/options.h"
 
 namespace kernelscope {
 

@@ -107,15 +107,15 @@ void compare(Result& result, const EarlierTimes& earlier, double allowed) {
 }
 
 /// The cases, and the demos that they refer to.
-struct Programme {
+struct CaseList {
   std::vector<std::unique_ptr<Runner>> runners;
   std::vector<Case> cases;
   std::set<std::string> on_cpu;  // CUDA's events would not time these
 };
 
-Programme programme_for(const Options& options, std::span<const DemoInfo> demos, const Headless& headless) {
+CaseList cases_for(const Options& options, std::span<const DemoInfo> demos, const Headless& headless) {
   const bool is_for_all = options.setup.demo.empty();
-  Programme all;
+  CaseList all;
   if (is_for_all && headless.machine().has_gl) all.cases.push_back(frame_case(headless.machine()));
   if (is_for_all && !headless.machine().has_gl) say("frame/1080p is skipped: " + headless.why_no_gl());
   for (const DemoInfo& info : demos) {
@@ -139,8 +139,8 @@ Programme programme_for(const Options& options, std::span<const DemoInfo> demos,
 ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos) {
   const Headless headless(options, GlNeed::kIfThereIsOne);
   const Device device = headless.machine().device;
-  const Programme programme = programme_for(options, demos, headless);
-  const std::optional<EarlierTimes> earlier = earlier_times_for(programme.cases, options, device);
+  const CaseList list = cases_for(options, demos, headless);
+  const std::optional<EarlierTimes> earlier = earlier_times_for(list.cases, options, device);
   const Ceilings ceilings = measure_ceilings(device);
   if (!options.json) {
     fmt::print("{}\n", headless.heading());
@@ -148,13 +148,13 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   }
 
   std::vector<Result> results;
-  for (const Case& each : programme.cases) {
+  for (const Case& each : list.cases) {
     flush_output();  // a log shows how far a slow run has come
     try {
-      results.push_back(programme.on_cpu.contains(each.name) ? measure(each, Device::cpu(), {}, options)
-                                                             : measure(each, device, ceilings, options));
+      results.push_back(list.on_cpu.contains(each.name) ? measure(each, Device::cpu(), {}, options)
+                                                        : measure(each, device, ceilings, options));
     } catch (const Unavailable& error) {
-      if (programme.cases.size() == 1) throw;
+      if (list.cases.size() == 1) throw;
       say(fmt::format("{} is skipped: {}", each.name, error.what()));  // a small card can still run the others
       continue;
     }
@@ -169,7 +169,7 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   if (std::ranges::any_of(results,
                           [](const Result& result) { return result.verdict == Verdict::kWrong || result.is_slower; }))
     return kFailed;
-  return results.size() < programme.cases.size() ? kUnavailable : kFine;
+  return results.size() < list.cases.size() ? kUnavailable : kFine;
 }
 
 }  // namespace kernelscope

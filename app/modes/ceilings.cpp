@@ -7,7 +7,7 @@
 #include "app/modes/timing.h"
 #include "kernels/peak/peak.h"
 #include "kernels/runtime/errors.h"
-#include "kernels/runtime/room.h"
+#include "kernels/runtime/free_memory.h"
 
 namespace kernelscope {
 namespace {

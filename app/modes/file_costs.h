@@ -1,8 +1,8 @@
 // Decides from the files' headers where to filter them, and how many at once.
 #pragma once
 
+#include "app/cli/options.h"
 #include "app/core/file_filter.h"
-#include "app/modes/options.h"
 
 namespace kernelscope {
 

@@ -64,7 +64,7 @@ Picture record(Runner& runner, const Options& options, int frames) {
   if (const std::filesystem::path path = recorder->finish(); path != options.record)
     say(about_file(path, "holds the recording, since another program took its name meanwhile"));
   if (extension_of(options.record) == ".mp4" && (whole.size.width % 2 != 0 || whole.size.height % 2 != 0))
-    say("a video with an odd side needs 4:4:4 colour, which some players lack; even sides play everywhere");
+    say("a video with an odd side needs 4:4:4 color, which some players lack; even sides play everywhere");
   return picture;
 }
 
@@ -115,9 +115,9 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
 }
 
 int best_frames(const Runner& runner, bool with_panels) {
-  constexpr int kFewestForPlot = 6;
+  constexpr int kMinForPlot = 6;
   const int best = runner.frame().device.is_gpu() ? runner.info().best_frames : runner.info().best_frames_on_cpu;
-  return runner.length().value_or(with_panels ? std::max(best, kFewestForPlot) : best);
+  return runner.length().value_or(with_panels ? std::max(best, kMinForPlot) : best);
 }
 
 }  // namespace kernelscope

@@ -5,9 +5,9 @@
 #include <memory>
 #include <string>
 
+#include "app/cli/options.h"
 #include "app/core/json.h"
 #include "app/core/runner.h"
-#include "app/modes/options.h"
 
 namespace kernelscope {
 

@@ -1,11 +1,11 @@
 // --list and --help.
 #include <fmt/core.h>
 
+#include "app/cli/flags.h"
 #include "app/core/json.h"
 #include "app/core/names.h"
 #include "app/core/runner.h"
 #include "app/demos/demo_table.h"
-#include "app/modes/flags.h"
 #include "app/modes/headless.h"
 #include "app/modes/modes.h"
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "app/cli/options.h"
 #include "app/core/demo.h"
-#include "app/modes/options.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {

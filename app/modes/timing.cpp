@@ -10,8 +10,8 @@ namespace {
 
 constexpr double kWarmUpMs = 60;  // a GPU needs about this long to raise its clock
 constexpr double kMeasuringMs = 250;
-constexpr int kFewestRuns = 7;
-constexpr int kMostRuns = 201;
+constexpr int kMinRuns = 7;
+constexpr int kMaxRuns = 201;
 
 }  // namespace
 
@@ -25,8 +25,7 @@ Timing time_runs(Device clock, const std::function<void()>& run) {
     wall.stop();
     ++warm_runs;
   } while (wall.milliseconds() < kWarmUpMs);
-  const int runs =
-      std::clamp(static_cast<int>(kMeasuringMs * warm_runs / wall.milliseconds()), kFewestRuns, kMostRuns) | 1;
+  const int runs = std::clamp(static_cast<int>(kMeasuringMs * warm_runs / wall.milliseconds()), kMinRuns, kMaxRuns) | 1;
 
   std::vector<Timer> timers;
   timers.reserve(runs);

@@ -14,7 +14,7 @@
 #include "app/os/inputs.h"
 #include "app/os/scratch.h"
 #include "app/os/text.h"
-#include "kernels/runtime/room.h"
+#include "kernels/runtime/free_memory.h"
 
 namespace kernelscope {
 namespace {
@@ -39,7 +39,7 @@ class OpenFile {
   }
 
   [[nodiscard]] std::string read_all() const {
-    if (size_ > FileBytes::kLargeBytes) require_room(Device::cpu(), size_, about_file(path_, "reading it"));
+    if (size_ > FileBytes::kLargeBytes) require_free_memory(Device::cpu(), size_, about_file(path_, "reading it"));
     std::string bytes;
     bytes.reserve(size_);
     std::array<char, kChunkBytes> chunk{};

@@ -10,7 +10,7 @@ namespace kernelscope {
 namespace {
 
 constexpr auto kStillFor = std::chrono::milliseconds(25);
-constexpr std::size_t kMostFiles = 512;
+constexpr std::size_t kMaxFiles = 512;
 
 /// The compiler will say what is wrong with a file that cannot be read.
 std::string text_or_nothing(const std::filesystem::path& file) {
@@ -49,7 +49,7 @@ std::vector<Inclusion> inclusions_of(const std::filesystem::path& source) {
         for (const std::string& name : included_names(text_or_nothing(file))) {
           for (const std::filesystem::path& folder : {file.parent_path(), source.parent_path()}) {
             const std::filesystem::path header = (folder / name).lexically_normal();
-            if (found.size() == kMostFiles || std::ranges::count(found, header, &Inclusion::file) != 0) continue;
+            if (found.size() == kMaxFiles || std::ranges::count(found, header, &Inclusion::file) != 0) continue;
             found.push_back({name, header});
           }
         }

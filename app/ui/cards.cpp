@@ -73,11 +73,11 @@ void draw_readouts(const Readouts& readouts, Area spare, Area view) {
 }
 
 void draw_problem(const std::string& problem, Area view) {
-  constexpr std::size_t kMostLines = 14;
+  constexpr std::size_t kMaxLines = 14;
   if (problem.empty()) return;
   const Pane card("problem", {view.corner.x + scaled(kMargin), view.corner.y + scaled(kMargin)}, {0, 0}, kPanelColor);
   const float width = std::clamp(view.size.x - scaled(kReadoutWidth + (9 * kMargin)), view.size.x / 2, view.size.x);
-  const std::string shown = first_lines(problem, kMostLines);
+  const std::string shown = first_lines(problem, kMaxLines);
   for (bool is_first = true; const std::string_view line : split_lines(shown)) {
     // Without a font of fixed width, a line that only points at a column would mislead.
     if (line.find_first_not_of(" |^~") == std::string_view::npos) continue;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/core/command.h"
+#include "app/ui/command.h"
 
 namespace kernelscope {
 

@@ -89,9 +89,9 @@ void steer_framing(const Runner& runner, const Mouse& mouse, Area view, Commands
   const float scale = framing.place(subject, runner.frame().size).scale / ImGui::GetIO().DisplayFramebufferScale.x;
   const auto zoom = static_cast<float>(std::clamp<double>(framing.zoom * mouse.zoom, kZoomRange.min, kZoomRange.max));
   // The point under the mouse stays under it.
-  const float pull = 1 - (framing.zoom / zoom);
-  const ImVec2 shift(((mouse.position.x - (view.size.x / 2)) * pull) - mouse.moved.x,
-                     ((mouse.position.y - (view.size.y / 2)) * pull) - mouse.moved.y);
+  const float growth = 1 - (framing.zoom / zoom);
+  const ImVec2 shift(((mouse.position.x - (view.size.x / 2)) * growth) - mouse.moved.x,
+                     ((mouse.position.y - (view.size.y / 2)) * growth) - mouse.moved.y);
   edit("zoom", zoom, kZoomRange, commands);
   edit("center-x", framing.center_x + (shift.x / (scale * static_cast<float>(subject.width))), {0, 1}, commands);
   edit("center-y", framing.center_y + (shift.y / (scale * static_cast<float>(subject.height))), {0, 1}, commands);

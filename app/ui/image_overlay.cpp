@@ -74,13 +74,13 @@ class ShownImage {
     const float top = std::max(view_.corner.y, corner_.y);
     const float bottom =
         std::min(view_.corner.y + view_.size.y, corner_.y + (side_ * static_cast<float>(size_.height)));
-    const ImVec2 centre(split_, (top + bottom) / 2);
+    const ImVec2 center(split_, (top + bottom) / 2);
     list->AddRectFilled({split_ - scaled(1), top}, {split_ + scaled(1), bottom}, kTextColor);
-    list->AddCircleFilled(centre, scaled(kHandleRadius), kTextColor);
+    list->AddCircleFilled(center, scaled(kHandleRadius), kTextColor);
     for (const float side : {-1.0F, 1.0F}) {
-      const float base = centre.x + (side * scaled(2));
-      list->AddTriangleFilled({base, centre.y - scaled(4)}, {base + (side * scaled(6)), centre.y},
-                              {base, centre.y + scaled(4)}, kPanelColor);
+      const float base = center.x + (side * scaled(2));
+      list->AddTriangleFilled({base, center.y - scaled(4)}, {base + (side * scaled(6)), center.y},
+                              {base, center.y + scaled(4)}, kPanelColor);
     }
     tag("before", {split_ - scaled(8), top + scaled(kMargin)}, {1, 0});
     tag("after", {split_ + scaled(8), top + scaled(kMargin)}, {0, 0});

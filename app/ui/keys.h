@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
-#include "app/core/command.h"
 #include "app/core/demo.h"
 #include "app/gl/window.h"
+#include "app/ui/command.h"
 
 namespace kernelscope {
 

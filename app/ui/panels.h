@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "app/core/command.h"
 #include "app/gl/render_target.h"
 #include "app/gl/window.h"
+#include "app/ui/command.h"
 #include "app/ui/file_dialog.h"
 #include "app/ui/status.h"
 

@@ -11,7 +11,7 @@ namespace kernelscope {
 namespace {
 
 constexpr float kLabelWidth = 88;
-constexpr std::size_t kMostChips = 3;
+constexpr std::size_t kMaxChips = 3;
 constexpr std::size_t kLongestChip = 8;
 
 ImGuiSliderFlags slider_flags(const Parameter& parameter) {
@@ -44,7 +44,7 @@ std::optional<Value> choice_widget(const Parameter& parameter, float width) {
   const auto current = std::get<std::string>(parameter.value());
   const std::vector<std::string>& choices = parameter.choices;
   std::optional<Value> picked;
-  if (choices.size() <= kMostChips && std::ranges::max(choices, {}, &std::string::size).size() <= kLongestChip) {
+  if (choices.size() <= kMaxChips && std::ranges::max(choices, {}, &std::string::size).size() <= kLongestChip) {
     const UseFont use(Font::kSmall);
     const float gap = scaled(2);
     const float each = ((width + gap) / static_cast<float>(choices.size())) - gap;

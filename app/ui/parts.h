@@ -1,7 +1,7 @@
 // The parts that Panels lays out, a file each.
 #pragma once
 
-#include "app/core/command.h"
+#include "app/ui/command.h"
 #include "app/ui/status.h"
 #include "app/ui/widgets.h"
 

@@ -55,11 +55,11 @@ void draw_rate(const Status& status) {
 void draw_performance(const Status& status, Area area) {
   const Pane pane("performance", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(6), scaled(3)});
-  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const ImVec2 available = ImGui::GetContentRegionAvail();
   draw_frame_rate(status.performance->means());
   ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + scaled(kFpsWidth + (kGap / 2)));
-  const float plot_width = room.x - scaled(kFpsWidth + kTimesWidth + kRateWidth + (2.5F * kGap));
-  plot(status.performance->history(), {std::max(plot_width, scaled(kGap)), room.y}, kBlueColor);
+  const float plot_width = available.x - scaled(kFpsWidth + kTimesWidth + kRateWidth + (2.5F * kGap));
+  plot(status.performance->history(), {std::max(plot_width, scaled(kGap)), available.y}, kBlueColor);
   tooltip("The time of each recent frame");
   ImGui::SameLine(0, scaled(kGap));
   draw_times(status);

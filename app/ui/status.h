@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "app/core/performance.h"
 #include "app/core/runner.h"
+#include "app/ui/performance.h"
 
 namespace kernelscope {
 

@@ -1,4 +1,4 @@
-// Colours, fonts and sizes.
+// Colors, fonts and sizes.
 #pragma once
 
 #include <imgui.h>

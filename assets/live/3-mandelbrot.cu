@@ -7,7 +7,7 @@ using Real = float;
 
 KS_PARAMETER(int, iterations, 200, 1, 10000, "A point that has not escaped by then counts as inside");
 KS_PARAMETER(float, depth, 9, 0, 30, "The zoom turns back at e to this power");
-KS_PARAMETER(float, hue, 0.55, 0, 1, "Shifts the colours");
+KS_PARAMETER(float, hue, 0.55, 0, 1, "Shifts the colors");
 
 __device__ float3 shade(float2 at, Frame frame) {
   const Real span = 3 * expf(-depth * (0.5F - (0.5F * cosf((0.15F * frame.time) + 1))));

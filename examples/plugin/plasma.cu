@@ -63,7 +63,7 @@ class Plasma final : public Demo {
 }  // namespace
 
 KERNELSCOPE_PLUGIN({.name = "plasma",
-                    .summary = "Waves of colour, from a plugin",
+                    .summary = "Waves of color, from a plugin",
                     .about = "A thread for each pixel works out five sines, so arithmetic bounds it.",
                     .formats = {".png"},
                     .has_two_kernels = false,

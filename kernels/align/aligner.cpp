@@ -8,7 +8,7 @@
 namespace kernelscope::align {
 namespace {
 
-constexpr double kMostCellsOnHost = kLargeTile * kLargeTile;
+constexpr double kMaxCellsOnHost = kLargeTile * kLargeTile;
 
 int shift_for(std::size_t length, int map_side) {
   return static_cast<int>(std::bit_width(map_side == 0 ? kLargeTile : (length - 1) / map_side));
@@ -85,7 +85,7 @@ double Aligner::trace(double cells) {
     Grid block = whole_;
     block.region = sweep.block_up_to(walker.row(), walker.column());
     block.map = {.column_shift = shift_for(0, 0)};
-    if (area_of(block.region) <= kMostCellsOnHost) {
+    if (area_of(block.region) <= kMaxCellsOnHost) {
       walker.cross(zeros_.device(), block.region);
       return area_of(block.region);
     }

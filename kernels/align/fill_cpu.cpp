@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/align/grid.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope::align {
 namespace {
@@ -74,6 +75,7 @@ KS_WIDE_SIMD void fill_tile(const Grid& grid, int strip, int place) {
 }  // namespace
 
 void fill_on_cpu(const Wave& wave) {
+  const NamedLaunch named("align");
 #pragma omp parallel for if (wave.strips > 1)
   for (int strip = wave.first_strip; strip < wave.first_strip + wave.strips; ++strip)
     fill_tile(wave.grid, strip, wave.diagonal - strip);

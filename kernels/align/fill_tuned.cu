@@ -136,9 +136,10 @@ void fill_tuned(const Wave& wave) {
   const Terms terms{-grid.scoring.gap_extend, -grid.scoring.first_gap(),
                     grid.scoring.first_gap() + grid.scoring.mismatch};
   const auto kernel = grid.side == kLargeTile ? fill_kernel<kLargeTile> : fill_kernel<kSmallTile>;
-  kernel<<<divide_up(wave.strips, kWarps), kWarps * kWarpSize>>>(wave, terms,
-                                                                 std::min(1 << grid.map.column_shift, grid.side));
-  check_launch("align");
+  launch("align", [&] {
+    kernel<<<divide_up(wave.strips, kWarps), kWarps * kWarpSize>>>(wave, terms,
+                                                                   std::min(1 << grid.map.column_shift, grid.side));
+  });
 }
 
 }  // namespace kernelscope::align

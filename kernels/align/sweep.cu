@@ -69,9 +69,8 @@ double Sweep::advance(double cells) {
   while (!is_done() && (done == 0 || done < cells)) {
     // Part of a diagonal takes a GPU as long as all of it.
     const int end = std::min(diagonal_ + 1, strips());
-    const double affordable =
-        device.is_gpu() ? end : std::max<double>(std::ceil((cells - done) / in_tile), cpu_threads());
-    const Wave wave{grid_, diagonal_, strip_, static_cast<int>(std::min<double>(affordable, end - strip_))};
+    const double budget = device.is_gpu() ? end : std::max<double>(std::ceil((cells - done) / in_tile), cpu_threads());
+    const Wave wave{grid_, diagonal_, strip_, static_cast<int>(std::min<double>(budget, end - strip_))};
     if (kernel_ == Kernel::kSimple) {
       for_each(device, "align", wave.strips, FillTile{wave});
     } else if (!device.is_gpu()) {

@@ -20,7 +20,7 @@ struct MeanAtPixel {
         const Pixel other = job.in.clamped(x + dx, y + dy);
         const auto distance = static_cast<float>(distance_between(own, other));
         const float weight = weight_of(other) * exp2f(falloff.nearness(dx, dy) + (distance * falloff.per_distance));
-        sum += weight * colour_of(other);
+        sum += weight * color_of(other);
         total += weight;
       }
     }

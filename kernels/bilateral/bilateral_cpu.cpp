@@ -2,6 +2,7 @@
 // to a whole row of it in a loop that vectorises.
 #include "kernels/bilateral/bilateral_math.h"
 #include "kernels/filter/cpu_power.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope {
 namespace {
@@ -10,14 +11,14 @@ constexpr int kColumns = 64;
 constexpr int kRows = kBandRows;
 
 template <int Count>
-struct Colours {
+struct Colors {
   std::array<float, Count> red{}, green{}, blue{}, alpha{};
 
   [[nodiscard]] Vec3f at(int x) const { return {red[x], green[x], blue[x]}; }
-  void put(int x, Vec3f colour) {
-    red[x] = colour.x;
-    green[x] = colour.y;
-    blue[x] = colour.z;
+  void put(int x, Vec3f color) {
+    red[x] = color.x;
+    green[x] = color.y;
+    blue[x] = color.z;
   }
 };
 
@@ -25,17 +26,17 @@ template <typename Pixel>
 KS_WIDE_SIMD void filter_block(const FilterJob<Pixel>& job, Falloff falloff, Position corner) {
   const int radius = falloff.radius;
   const int rows = std::min(kRows, job.end_row - corner.y);
-  std::vector<Colours<kColumns + (2 * kLargestBilateralRadius)>> block(rows + (2 * radius));
+  std::vector<Colors<kColumns + (2 * kLargestBilateralRadius)>> block(rows + (2 * radius));
   for (int y = 0; y < std::ssize(block); ++y) {
     for (int x = 0; x < kColumns + (2 * radius); ++x) {
       const Pixel pixel = job.in.clamped(corner.x + x - radius, corner.y + y - radius);
-      block[y].put(x, colour_of(pixel));
+      block[y].put(x, color_of(pixel));
       block[y].alpha[x] = weight_of(pixel);
     }
   }
   for (int y = 0; y < rows; ++y) {
     const auto& own = block[y + radius];
-    Colours<kColumns> sums;
+    Colors<kColumns> sums;
     std::array<float, kColumns> totals{};
     for (int dy = -radius; dy <= radius; ++dy) {
       const auto& others = block[y + radius + dy];
@@ -63,6 +64,7 @@ KS_WIDE_SIMD void filter_block(const FilterJob<Pixel>& job, Falloff falloff, Pos
 
 template <typename Pixel>
 void bilateral_on_cpu(const FilterJob<Pixel>& job, const Falloff& falloff) {
+  const NamedLaunch named("bilateral");
 #pragma omp parallel for collapse(2) schedule(dynamic)
   for (int top = job.first_row; top < job.end_row; top += kRows) {
     for (int left = 0; left < job.in.width; left += kColumns) filter_block(job, falloff, {left, top});

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "kernels/bilateral/bilateral.h"
-#include "kernels/filter/colour.h"
+#include "kernels/filter/color.h"
 
 namespace kernelscope {
 

@@ -3,7 +3,6 @@
 // four for the sums. Instruction issue bounds it.
 #include "kernels/bilateral/bilateral_math.h"
 #include "kernels/filter/gpu_taps.cuh"
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/warp.cuh"
 
 namespace kernelscope {
@@ -39,7 +38,7 @@ struct Column {
         for (int i = 0; i < kRows; ++i) {
           const float carried = __int_as_float(add_distance(__float_as_int(kCarrier), own[i], others[tap + i]));
           const float weight = power_of_two((carried * falloff.per_distance) + base);
-          sums[i] += weight * tiny_colour_of(others[tap + i]);
+          sums[i] += weight * tiny_color_of(others[tap + i]);
           totals[i] += weight;
         }
       }
@@ -59,7 +58,7 @@ __global__ void __launch_bounds__(kThreads, 4) bilateral_kernel(FilterJob<Rgba8>
   for (int x = lane; x < width; x += kWarpSize) {
 #pragma unroll 8
     for (int y = warp; y < height; y += kWarps)
-      tile[(y * width) + x] = load(left - radius + x, top - radius + y) & kColourBits;
+      tile[(y * width) + x] = load(left - radius + x, top - radius + y) & kColorBits;
   }
   __syncthreads();
 
@@ -91,10 +90,10 @@ __global__ void __launch_bounds__(kThreads, 4) bilateral_kernel(FilterJob<Rgba8>
 }  // namespace
 
 void bilateral_tuned(const FilterJob<Rgba8>& job, const Falloff& falloff) {
-  const TraceRange range("bilateral_kernel");
   const dim3 blocks(divide_up(job.in.width, kWarpSize), divide_up(job.rows(), kWarps * kRows));
-  bilateral_kernel<<<blocks, kThreads, tile_size(falloff.radius).area() * sizeof(unsigned)>>>(job, falloff);
-  check_launch("bilateral_kernel");
+  launch("bilateral", [&] {
+    bilateral_kernel<<<blocks, kThreads, tile_size(falloff.radius).area() * sizeof(unsigned)>>>(job, falloff);
+  });
 }
 
 }  // namespace kernelscope

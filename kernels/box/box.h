@@ -20,7 +20,7 @@ void box_blur(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scra
 /// Red, green and blue, each times alpha; and alpha.
 using WeightedSums = Vec4<std::uint64_t>;
 
-/// Weights each colour by its alpha. Where the whole square is transparent, the colour is black.
+/// Weights each color by its alpha. Where the whole square is transparent, the color is black.
 void box_blur(const FilterJob<Rgba16>& job, int radius, Buffer<WeightedSums>& scratch);
 
 /// Not rounded.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/box/box_math.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope {
 namespace {
@@ -44,6 +45,7 @@ KS_WIDE_SIMD void blur_strip(const FilterJob<Rgba8>& job, int radius, int top, i
 }  // namespace
 
 void box_blur_on_cpu(const FilterJob<Rgba8>& job, int radius) {
+  const NamedLaunch named("box");
   const int strip_rows = divide_up(job.rows(), cpu_threads());
 #pragma omp parallel for
   for (int top = job.first_row; top < job.end_row; top += strip_rows) {

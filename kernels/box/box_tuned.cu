@@ -8,15 +8,14 @@
 
 #include "kernels/box/box_math.h"
 #include "kernels/box/row_sums.cuh"
-#include "kernels/runtime/trace.h"
 
 namespace kernelscope {
 namespace {
 
 constexpr int kSectorPixels = 8;
 /// A row's change, at most 255 (2r + 1) either way, then fits 16 bits.
-constexpr int kMostPackedRadius = 63;
-constexpr int kLeastWideRadius = 24;
+constexpr int kMaxPackedRadius = 63;
+constexpr int kMinWideRadius = 24;
 constexpr int kGroupRows = 16;
 constexpr int kGroupThreads = 64;
 
@@ -142,7 +141,7 @@ __device__ void add_first_groups(Wide (&squares)[kColumns], const Columns& colum
 }
 
 template <typename Change, typename Mean>
-__global__ void __launch_bounds__(kMostThreads, 2) box_kernel(FilterJob<Rgba8> job, Tiling tiling, Mean mean) {
+__global__ void __launch_bounds__(kMaxThreads, 2) box_kernel(FilterJob<Rgba8> job, Tiling tiling, Mean mean) {
   const int radius = tiling.radius;
   const int column = static_cast<int>(threadIdx.x) * kColumns;
   const int x = (static_cast<int>(blockIdx.x) * tiling.columns) - tiling.margin + column;
@@ -184,9 +183,9 @@ __global__ void __launch_bounds__(kMostThreads, 2) box_kernel(FilterJob<Rgba8> j
 }
 
 template <typename Change, typename Mean>
-void launch(const FilterJob<Rgba8>& job, int radius, int most_threads, Mean mean, Groups groups = {}) {
+void launch_box(const FilterJob<Rgba8>& job, int radius, int max_threads, Mean mean, Groups groups = {}) {
   Tiling tiling{.radius = radius, .margin = round_up(radius + 1, kSectorPixels), .groups = groups};
-  const int across = divide_up(job.in.width, (kColumns * most_threads) - (2 * tiling.margin));
+  const int across = divide_up(job.in.width, (kColumns * max_threads) - (2 * tiling.margin));
   tiling.columns = round_up(divide_up(job.in.width, across), kSectorPixels);
   const int threads = round_up((tiling.columns + (2 * tiling.margin)) / kColumns, kWarpSize);
   const std::size_t shared_bytes = sizeof(Wide) * kColumns * threads;
@@ -195,8 +194,9 @@ void launch(const FilterJob<Rgba8>& job, int radius, int most_threads, Mean mean
   const auto kernel = box_kernel<Change, Mean>;
   const int strips = std::max(resident_blocks(job.device, kernel, threads, shared_bytes) / across, 1);
   tiling.rows = divide_up(job.rows(), strips);
-  kernel<<<dim3(across, divide_up(job.rows(), tiling.rows)), threads, shared_bytes>>>(job, tiling, mean);
-  check_launch("box_kernel");
+  launch("box", [&] {
+    kernel<<<dim3(across, divide_up(job.rows(), tiling.rows)), threads, shared_bytes>>>(job, tiling, mean);
+  });
 }
 
 Groups sum_groups(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch) {
@@ -204,22 +204,21 @@ Groups sum_groups(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& 
   const int count = (job.rows() + (2 * radius)) / kGroupRows;
   scratch.grow_to(job.device, Size{across, count}.area() * sizeof(Groups::Sums) / sizeof(ChannelSums));
   const Groups groups{reinterpret_cast<Groups::Sums*>(scratch.data()), across, job.first_row - radius};
-  sum_groups_kernel<<<dim3(divide_up(across, kGroupThreads), count), kGroupThreads>>>(job.in, groups);
-  check_launch("box sum_groups_kernel");
+  launch("box row groups",
+         [&] { sum_groups_kernel<<<dim3(divide_up(across, kGroupThreads), count), kGroupThreads>>>(job.in, groups); });
   return groups;
 }
 
 }  // namespace
 
 void box_blur_tuned(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch) {
-  const TraceRange range("box_kernel");
   const int side = (2 * radius) + 1;
   // Narrow blocks wait less at their barriers; wide ones spend less on their margins.
-  if (radius <= kMostPackedRadius) {
-    launch<Packed>(job, radius, kMostThreads / (radius < kLeastWideRadius ? 4 : 2),
-                   SmallMean{1 / static_cast<float>(side * side)});
+  if (radius <= kMaxPackedRadius) {
+    launch_box<Packed>(job, radius, kMaxThreads / (radius < kMinWideRadius ? 4 : 2),
+                       SmallMean{1 / static_cast<float>(side * side)});
   } else {
-    launch<Wide>(job, radius, kMostThreads, AnyMean{BoxMean(radius)}, sum_groups(job, radius, scratch));
+    launch_box<Wide>(job, radius, kMaxThreads, AnyMean{BoxMean(radius)}, sum_groups(job, radius, scratch));
   }
 }
 

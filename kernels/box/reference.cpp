@@ -5,10 +5,10 @@
 namespace kernelscope {
 namespace {
 
-/// How many of the positions from centre - radius to centre + radius land on `index`, once clamped to `count`.
-double repeats(int index, int centre, int radius, int count) {
-  const int before = index == 0 ? std::max(radius - centre, 0) : 0;
-  const int after = index == count - 1 ? std::max(centre + radius - index, 0) : 0;
+/// How many of the positions from center - radius to center + radius land on `index`, once clamped to `count`.
+double repeats(int index, int center, int radius, int count) {
+  const int before = index == 0 ? std::max(radius - center, 0) : 0;
+  const int after = index == count - 1 ? std::max(center + radius - index, 0) : 0;
   return 1 + before + after;
 }
 

@@ -6,12 +6,12 @@
 
 namespace kernelscope {
 
-inline constexpr int kMostThreads = 512;
+inline constexpr int kMaxThreads = 512;
 
 /// The sum of `own` over the block's earlier threads.
 template <typename Sums>
 __device__ Sums sum_of_earlier_threads(Sums own) {
-  __shared__ Sums warp_totals[kMostThreads / kWarpSize];
+  __shared__ Sums warp_totals[kMaxThreads / kWarpSize];
   const unsigned warp = threadIdx.x / kWarpSize;
   const unsigned lane = threadIdx.x % kWarpSize;
   const Sums within = own.map([](unsigned word) { return scan_warp(word); });

@@ -29,7 +29,7 @@ struct DenoisePixel {
         const Pixel neighbour = job.in.clamped(at.x + dx, at.y + dy);
         const Distance distance = patch_distance(leader, dx, dy);
         const float weight = weight_of(neighbour) * std::exp2(weighting.exponent(tap_at(dx, dy), distance));
-        sum += weight * colour_of(neighbour);
+        sum += weight * color_of(neighbour);
         total += weight;
         similar_taps += distance < weighting.cutoffs[tap_at(dx, dy)];
       }
@@ -37,11 +37,11 @@ struct DenoisePixel {
     job.out.at(at.x, at.y) = weighting.result(job.in.at(at.x, at.y), sum / total, similar_taps);
   }
 
-  [[nodiscard]] KS_HOST_DEVICE Distance patch_distance(Position centre, int dx, int dy) const {
+  [[nodiscard]] KS_HOST_DEVICE Distance patch_distance(Position center, int dx, int dy) const {
     const int reach = weighting.patch_reach;
     Distance distance = 0;
-    for (int y = centre.y - reach; y <= centre.y + reach; ++y) {
-      for (int x = centre.x - reach; x <= centre.x + reach; ++x) {
+    for (int y = center.y - reach; y <= center.y + reach; ++y) {
+      for (int x = center.x - reach; x <= center.x + reach; ++x) {
         distance += distance_between(job.in.clamped(x, y), job.in.clamped(x + dx, y + dy));
       }
     }

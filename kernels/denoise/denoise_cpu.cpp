@@ -2,6 +2,7 @@
 // blue that stay in its cache, and applies one tap at a time to the whole block in loops that vectorise.
 #include "kernels/denoise/denoise_math.h"
 #include "kernels/filter/cpu_power.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope {
 namespace {
@@ -29,11 +30,11 @@ class Block {
     for (int y = -kMargin; y < rows_ + kMargin; ++y) {
       for (int x = -kMargin; x < kColumns + kMargin; ++x) {
         const Pixel pixel = job.in.clamped(corner.x + x, corner.y + y);
-        const Vec3f colour = colour_of(pixel);
+        const Vec3f color = color_of(pixel);
         if constexpr (kIsGeneral) alpha_(x, y) = weight_of(pixel);
-        red_(x, y) = colour.x;
-        green_(x, y) = colour.y;
-        blue_(x, y) = colour.z;
+        red_(x, y) = color.x;
+        green_(x, y) = color.y;
+        blue_(x, y) = color.z;
       }
     }
   }
@@ -63,17 +64,17 @@ class Block {
   using Exact = std::conditional_t<kIsGeneral, double, float>;
   using Distance = WeightingOf<Pixel>::Distance;
 
-  [[nodiscard]] Vec3f colour(int x, int y) const { return {red_(x, y), green_(x, y), blue_(x, y)}; }
+  [[nodiscard]] Vec3f color(int x, int y) const { return {red_(x, y), green_(x, y), blue_(x, y)}; }
 
   [[nodiscard]] Exact distance(int x, int y, int dx, int dy) const {
-    Vec3f apart = colour(x, y) - colour(x + dx, y + dy);
+    Vec3f apart = color(x, y) - color(x + dx, y + dy);
     if constexpr (kIsGeneral) apart = apart * (alpha_(x, y) * alpha_(x + dx, y + dy) > 0 ? 1.0F : 0.0F);
     const Vec3<Exact> difference = apart.as<Exact>();
     return dot(difference, difference);
   }
 
   void add(int x, int y, int dx, int dy, float weight, bool is_similar) {
-    const Vec3f neighbour = colour(x + dx, y + dy);
+    const Vec3f neighbour = color(x + dx, y + dy);
     if constexpr (kIsGeneral) weight *= alpha_(x + dx, y + dy);
     red_sum_(x, y) += weight * neighbour.x;
     green_sum_(x, y) += weight * neighbour.y;
@@ -165,6 +166,7 @@ KS_WIDE_SIMD void denoise_block(const FilterJob<Pixel>& job, const WeightingOf<P
 
 template <typename Pixel>
 void denoise_on_cpu(const FilterJob<Pixel>& job, const WeightingOf<Pixel>& weighting) {
+  const NamedLaunch named("denoise");
 #pragma omp parallel for collapse(2) schedule(dynamic)
   for (int y = job.first_row; y < job.end_row; y += kRows) {
     for (int x = 0; x < job.in.width; x += kColumns) denoise_block(job, weighting, {x, y});

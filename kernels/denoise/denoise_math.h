@@ -5,7 +5,7 @@
 #include <array>
 
 #include "kernels/denoise/denoise.h"
-#include "kernels/filter/colour.h"
+#include "kernels/filter/color.h"
 
 namespace kernelscope {
 
@@ -40,7 +40,7 @@ struct WeightingOf {
 
   [[nodiscard]] KS_HOST_DEVICE Pixel result(Pixel pixel, Vec3f mean, int similar_taps) const {
     if (weight_of(pixel) == 0) return pixel;
-    return pixel_of(mix(mean, colour_of(pixel), share_kept(similar_taps)), pixel.a);
+    return pixel_of(mix(mean, color_of(pixel), share_kept(similar_taps)), pixel.a);
   }
 
   Denoising::Method method;

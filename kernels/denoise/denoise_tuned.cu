@@ -3,7 +3,6 @@
 // differences, taken down the column as a running sum and across the warp by three shuffles. That is about 20
 // instructions a tap instead of 49 comparisons; knn needs 10. Instruction issue bounds both.
 #include "kernels/denoise/gpu_taps.cuh"
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/warp.cuh"
 
 namespace kernelscope {
@@ -72,7 +71,7 @@ struct Column {
         excess = __int_as_float(running[i + 1]);
       }
       const float weight = power_of_two((excess * per_distance) + exponent_at_zero);
-      sums[i] += weight * tiny_colour_of(others[i + PatchReach]);
+      sums[i] += weight * tiny_color_of(others[i + PatchReach]);
       totals[i] += weight;
     }
   }
@@ -125,17 +124,15 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 template <int PatchReach>
-void launch(const FilterJob<Rgba8>& job, const Weighting& weighting) {
+void launch_denoise(const FilterJob<Rgba8>& job, const Weighting& weighting) {
   const dim3 blocks(divide_up(job.in.width, kWarpSize - (2 * PatchReach)), divide_up(job.rows(), kWarps * kRows));
-  denoise_kernel<PatchReach><<<blocks, kThreads>>>(job, weighting, taps_of(weighting));
-  check_launch("denoise_kernel");
+  launch("denoise", [&] { denoise_kernel<PatchReach><<<blocks, kThreads>>>(job, weighting, taps_of(weighting)); });
 }
 
 }  // namespace
 
 void denoise_tuned(const FilterJob<Rgba8>& job, const Weighting& weighting) {
-  const TraceRange range("denoise_kernel");
-  (weighting.patch_reach == 0 ? launch<0> : launch<kReach>)(job, weighting);
+  (weighting.patch_reach == 0 ? launch_denoise<0> : launch_denoise<kReach>)(job, weighting);
 }
 
 }  // namespace kernelscope

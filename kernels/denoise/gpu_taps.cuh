@@ -26,18 +26,18 @@ struct SharedTile {
 #pragma unroll
     for (int i = 0; i < kRounds; ++i) {
       const int y = first + (i * kRowsAtOnce);
-      if (first < kRowsAtOnce && y < Height) pixels[y][x] = loaded[i] & kColourBits;
+      if (first < kRowsAtOnce && y < Height) pixels[y][x] = loaded[i] & kColorBits;
     }
     __syncthreads();
   }
 };
 
 /// As Weighting::result(), which converts between bytes and floats at an eighth of the speed of arithmetic.
-/// `sum` is of tiny colours times enlarged weights, and `total` of those weights.
+/// `sum` is of tiny colors times enlarged weights, and `total` of those weights.
 __device__ inline unsigned result_of(const Weighting& weighting, unsigned pixel, Vec3f sum, float total,
                                      int similar_taps) {
   const float kept = weighting.share_kept(similar_taps);
-  const Vec3f own = tiny_colour_of(pixel) * kWeightScale;
+  const Vec3f own = tiny_color_of(pixel) * kWeightScale;
   return packed_pixel((own * kept) + (sum * __fdividef((1 - kept) * kWeightScale, total)), pixel);
 }
 

@@ -2,7 +2,6 @@
 // of its pixels, fetching the weights by shuffle. Sliding along a row lets one load serve seven taps, which leaves
 // mostly the three multiply-adds of each tap. Instruction issue bounds it.
 #include "kernels/denoise/gpu_taps.cuh"
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/warp.cuh"
 
 namespace kernelscope {
@@ -10,7 +9,7 @@ namespace {
 
 constexpr int kTilesAcross = 8;
 constexpr int kTilesDown = 4;
-constexpr int kThreads = kTilesAcross * kTilesDown * kTileSide;
+constexpr int kBlockThreads = kTilesAcross * kTilesDown * kTileSide;
 constexpr int kQuadPixels = 4;
 
 // At the image's right or bottom edge, a tile's leader can be its first pixel.
@@ -58,13 +57,13 @@ __device__ TileWeights weigh(const Pixels& shared, Position leader, int member, 
   return weights;
 }
 
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kBlockThreads)
     nlm_fast_kernel(FilterJob<Rgba8> job, const __grid_constant__ Weighting weighting) {
   __shared__ Pixels shared;
   const Position block{static_cast<int>(blockIdx.x) * kTilesAcross * kTileSide,
                        job.first_row + (static_cast<int>(blockIdx.y) * kTilesDown * kTileSide)};
   const Position corner{block.x - kMarginBefore, block.y - kMarginBefore};
-  shared.load<kThreads>(job.in, corner);
+  shared.load<kBlockThreads>(job.in, corner);
 
   const int member = static_cast<int>(threadIdx.x % kTileSide);
   const Position tile = position_of(threadIdx.x / kTileSide, kTilesAcross);
@@ -81,7 +80,7 @@ __global__ void __launch_bounds__(kThreads)
     for (int dx = -kReach; dx <= kReach; ++dx) {
       const float weight = __shfl_sync(kAllLanes, weights.own_row[kReach + dx], kReach + dy, kTileSide);
 #pragma unroll
-      for (int i = 0; i < kTileSide; ++i) sums[i] += weight * tiny_colour_of(row[i + dx]);
+      for (int i = 0; i < kTileSide; ++i) sums[i] += weight * tiny_color_of(row[i + dx]);
     }
   }
 
@@ -100,10 +99,8 @@ __global__ void __launch_bounds__(kThreads)
 }  // namespace
 
 void nlm_fast_tuned(const FilterJob<Rgba8>& job, const Weighting& weighting) {
-  const TraceRange range("nlm_fast_kernel");
   const dim3 blocks(divide_up(job.in.width, kTilesAcross * kTileSide), divide_up(job.rows(), kTilesDown * kTileSide));
-  nlm_fast_kernel<<<blocks, kThreads>>>(job, weighting);
-  check_launch("nlm_fast_kernel");
+  launch("denoise", [&] { nlm_fast_kernel<<<blocks, kBlockThreads>>>(job, weighting); });
 }
 
 }  // namespace kernelscope

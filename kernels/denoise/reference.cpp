@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-Vec3d colour_at(ReferenceImage image, int x, int y) {
+Vec3d color_at(ReferenceImage image, int x, int y) {
   const Rgba16 pixel = image.clamped(x, y);
   return Vec3<int>{pixel.r, pixel.g, pixel.b}.as<double>() / (1.0 * image.white);
 }
@@ -17,8 +17,7 @@ double unlikeness(ReferenceImage image, Position first, Position second, int rea
   for (int j = -reach; j <= reach; ++j) {
     for (int i = -reach; i <= reach; ++i) {
       if (image.clamped(first.x + i, first.y + j).a == 0 || image.clamped(second.x + i, second.y + j).a == 0) continue;
-      const Vec3d difference =
-          colour_at(image, first.x + i, first.y + j) - colour_at(image, second.x + i, second.y + j);
+      const Vec3d difference = color_at(image, first.x + i, first.y + j) - color_at(image, second.x + i, second.y + j);
       sum += dot(difference, difference);
     }
   }
@@ -42,14 +41,14 @@ std::array<double, 4> reference_denoised(ReferenceImage image, const Denoising& 
       const double unlike = unlikeness(image, judged, {judged.x + dx, judged.y + dy}, is_knn ? 0 : 3);
       const double weight = std::exp((-unlike / std::pow(denoising.strength, 2)) - (((dx * dx) + (dy * dy)) / 49.0));
       const double alpha = image.clamped(at.x + dx, at.y + dy).a;
-      sum += weight * alpha * colour_at(image, at.x + dx, at.y + dy);
+      sum += weight * alpha * color_at(image, at.x + dx, at.y + dy);
       total += weight * alpha;
       if (weight > (is_knn ? 0.02 : 0.1)) heavy_share += 1 / 49.0;
     }
   }
   const Vec3d mean = sum / total;
   const double kept = heavy_share > (is_knn ? 0.79 : 0.1) ? denoising.blend : 1 - denoising.blend;
-  const Vec3d levels = (mean + (kept * (colour_at(image, at.x, at.y) - mean))) * (1.0 * image.white);
+  const Vec3d levels = (mean + (kept * (color_at(image, at.x, at.y) - mean))) * (1.0 * image.white);
   return {levels.x, levels.y, levels.z, static_cast<double>(image.at(at.x, at.y).a)};
 }
 

@@ -1,7 +1,7 @@
 // What every image filter is given. Beyond an edge the border pixel repeats, and results round to nearest.
 //
 // Each filter has two forms. The one for Rgba8 or Grey8 is the fast one, and takes no notice of transparency. The
-// general one, for Rgba16, takes levels of 8 or 16 bits, and never lets the colour of a fully transparent pixel affect
+// general one, for Rgba16, takes levels of 8 or 16 bits, and never lets the color of a fully transparent pixel affect
 // a visible one. A filter's parameters mean the same at both depths.
 #pragma once
 

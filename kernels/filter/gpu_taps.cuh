@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-inline constexpr unsigned kColourBits = 0x00FFFFFF;
+inline constexpr unsigned kColorBits = 0x00FFFFFF;
 
 /// `sum` plus the distance between two pixels, in two instructions.
 __device__ inline int add_distance(int sum, unsigned a, unsigned b) {
@@ -14,11 +14,11 @@ __device__ inline int add_distance(int sum, unsigned a, unsigned b) {
 }
 
 // A byte, taken as the bits of a float, is that many times 2⁻¹⁴⁹, and a GPU multiplies such numbers at full speed.
-// So colours need no conversion. Weights are made larger by this power of two, to keep the products precise.
+// So colors need no conversion. Weights are made larger by this power of two, to keep the products precise.
 inline constexpr float kWeightExponent = 64;
 inline constexpr float kWeightScale = 0x1p64F;
 
-__device__ inline Vec3f tiny_colour_of(unsigned pixel) {
+__device__ inline Vec3f tiny_color_of(unsigned pixel) {
   return {__uint_as_float(pixel & 0xFFU), __uint_as_float(__byte_perm(pixel, 0, 0x4441)),
           __uint_as_float(__byte_perm(pixel, 0, 0x4442))};
 }
@@ -30,9 +30,9 @@ __device__ inline float power_of_two(float exponent) {
   return power;
 }
 
-/// From a tiny colour times kWeightScale, with the alpha of `pixel`.
+/// From a tiny color times kWeightScale, with the alpha of `pixel`.
 __device__ inline unsigned packed_pixel(Vec3f enlarged, unsigned pixel) {
-  // Scaling back down rounds to a tiny colour, whose bits are the bytes wanted.
+  // Scaling back down rounds to a tiny color, whose bits are the bytes wanted.
   const Vec3f levels = enlarged * (1 / kWeightScale);
   const unsigned red_green = __byte_perm(__float_as_uint(levels.x), __float_as_uint(levels.y), 0x0040);
   const unsigned blue_alpha = __byte_perm(__float_as_uint(levels.z), pixel, 0x0070);

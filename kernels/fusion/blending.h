@@ -48,16 +48,16 @@ struct Blending {
     Voxel voxel = stored;
     const float share = 1 / static_cast<float>(voxel.weight + 1);
     voxel.distance += (std::min(distance, 1.0F) - voxel.distance) * share;
-    // Past the truncation the pixel shows something else. A voxel's first colour is taken whole.
-    if (frame.colours != nullptr && distance < 1) {
-      constexpr float kLeastShare = 0.125F;  // less would be lost in 8 bits
-      const Rgba8 colour = frame.colours[sighting.pixel];
-      const float part = voxel.r + voxel.g + voxel.b == 0 ? 1 : std::max(share, float{kLeastShare});
+    // Past the truncation the pixel shows something else. A voxel's first color is taken whole.
+    if (frame.colors != nullptr && distance < 1) {
+      constexpr float kMinShare = 0.125F;  // less would be lost in 8 bits
+      const Rgba8 color = frame.colors[sighting.pixel];
+      const float part = voxel.r + voxel.g + voxel.b == 0 ? 1 : std::max(share, float{kMinShare});
       const auto blended = [&](int from, int to) {
         return static_cast<std::uint8_t>(
             std::max(static_cast<float>(from) + (static_cast<float>(to - from) * part) + 0.5F, 1.0F));
       };
-      voxel = {voxel.distance, blended(voxel.r, colour.r), blended(voxel.g, colour.g), blended(voxel.b, colour.b),
+      voxel = {voxel.distance, blended(voxel.r, color.r), blended(voxel.g, color.g), blended(voxel.b, color.b),
                voxel.weight};
     }
     if (voxel.weight < kHeaviest) ++voxel.weight;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/fusion/blending.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope::fusion {
 namespace {
@@ -23,6 +24,7 @@ KS_WIDE_SIMD void blend_block(Blending blending, int block) {
 }  // namespace
 
 void blend_on_cpu(const Blending& blending, int blocks) {
+  const NamedLaunch named("blend");
 #pragma omp parallel for schedule(dynamic, 32)
   for (int block = 0; block < blocks; ++block) {
     if (blending.may_reach(block)) blend_block(blending, block);

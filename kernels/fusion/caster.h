@@ -14,7 +14,7 @@ inline constexpr int kTileSide = 8;
 struct Hit {
   float depth;   // in metres; 0 for a miss
   Vec3f normal;  // from the field's gradient, in the camera's axes
-  Rgba8 colour;  // black if no frame had any
+  Rgba8 color;   // black if no frame had any
 };
 
 /// The result of a cast, in the device's memory.

@@ -48,17 +48,17 @@ class VoxelReader {
 
   /// NaN unless the voxels that were seen hold a good part of the weight.
   KS_HOST_DEVICE float distance_at(Vec3f place) {
-    constexpr float kLeastSeen = 0.3F;
+    constexpr float kMinSeen = 0.3F;
     float sum = 0;
     float seen = 0;
     around(place, [&](Voxel voxel, float weight) {
       sum += voxel.distance * weight;
       seen += weight;
     });
-    return seen > kLeastSeen ? sum / seen : NAN;
+    return seen > kMinSeen ? sum / seen : NAN;
   }
 
-  KS_HOST_DEVICE Rgba8 colour_at(Vec3f place) {
+  KS_HOST_DEVICE Rgba8 color_at(Vec3f place) {
     Vec3f sum;
     float seen = 0;
     around(place, [&](Voxel voxel, float weight) {
@@ -111,7 +111,7 @@ KS_HOST_DEVICE Hit cast_ray(const MapView& map, const CastView& view, int x, int
   const Vec3f place = ray.at(distance);
   const Vec3f gradient = gradient_at(place, 0.7F, 0, [&](Vec3f near) { return reader.distance_at(near); });
   return {distance / voxels_per_depth, view.camera.pose.turn_back(unit_or(gradient, -ray.direction)),
-          reader.colour_at(place)};
+          reader.color_at(place)};
 }
 
 void cast_tuned(const MapView& map, const CastView& view);

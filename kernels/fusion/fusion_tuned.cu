@@ -5,7 +5,6 @@
 #include "kernels/fusion/blending.h"
 #include "kernels/fusion/casting.h"
 #include "kernels/runtime/cuda_check.h"
-#include "kernels/runtime/trace.h"
 
 namespace kernelscope::fusion {
 namespace {
@@ -34,15 +33,13 @@ __global__ void __launch_bounds__(kTileThreads) cast_kernel(MapView map, CastVie
 
 void blend_tuned(const Blending& blending, int blocks) {
   if (blocks == 0) return;
-  const TraceRange range("blend_kernel");
-  blend_kernel<<<blocks, kBlendThreads>>>(blending);
-  check_launch("blend_kernel");
+  launch("blend", [&] { blend_kernel<<<blocks, kBlendThreads>>>(blending); });
 }
 
 void cast_tuned(const MapView& map, const CastView& view) {
-  const TraceRange range("cast_kernel");
-  cast_kernel<<<dim3(view.tiles().width, view.tiles().height), dim3(kTileSide, kTileSide)>>>(map, view);
-  check_launch("cast_kernel");
+  launch("cast", [&] {
+    cast_kernel<<<dim3(view.tiles().width, view.tiles().height), dim3(kTileSide, kTileSide)>>>(map, view);
+  });
 }
 
 }  // namespace kernelscope::fusion

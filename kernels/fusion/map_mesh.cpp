@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kChunkShift = 1;  // in blocks
 constexpr int kChunkSide = kBlockSide << kChunkShift;
-constexpr Rgba8 kUncoloured{200, 200, 200, 255};
+constexpr Rgba8 kUncolored{200, 200, 200, 255};
 
 using Key = std::array<int, 3>;
 
@@ -33,7 +33,7 @@ class Mesher {
       chunks.insert({place.x >> kChunkShift, place.y >> kChunkShift, place.z >> kChunkShift});
     }
     for (const Key& chunk : chunks) add_chunk(Vec3i{chunk[0], chunk[1], chunk[2]} * kChunkSide);
-    if (std::ranges::none_of(map_->voxels, &Voxel::r)) mesh_.colours.clear();
+    if (std::ranges::none_of(map_->voxels, &Voxel::r)) mesh_.colors.clear();
     return std::move(mesh_);
   }
 
@@ -54,7 +54,7 @@ class Mesher {
     if (!is_new) return entry->second;
     mesh_.vertices.push_back({(place * double{map_->voxel_size}).as<float>(), vertex.normal});
     const Voxel nearest = voxel_at(first + floor_of(vertex.position + all_axes(0.5F)));
-    mesh_.colours.push_back(nearest.r == 0 ? kUncoloured : Rgba8{nearest.r, nearest.g, nearest.b, 255});
+    mesh_.colors.push_back(nearest.r == 0 ? kUncolored : Rgba8{nearest.r, nearest.g, nearest.b, 255});
     return entry->second;
   }
 

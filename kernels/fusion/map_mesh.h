@@ -5,7 +5,7 @@
 
 namespace kernelscope::fusion {
 
-/// The map's surface in metres, with colours if it has any. It does not depend on the order of the blocks.
+/// The map's surface in metres, with colors if it has any. It does not depend on the order of the blocks.
 Mesh mesh_of(const MapCopy& map);
 
 }  // namespace kernelscope::fusion

@@ -12,11 +12,11 @@ KS_HOST_DEVICE Vec3f heat(float share) {
               {0.004F, 0.03F, 0.07F});
 }
 
-KS_HOST_DEVICE Vec3f depth_colour(float depth, float typical) {
+KS_HOST_DEVICE Vec3f depth_color(float depth, float typical) {
   return heat(0.45F + (0.6F * std::log2(depth / typical)));
 }
 
-struct CastPixel {
+struct ShadeCastPixel {
   CastView cast;
   Style style;
   ImageView<Rgba8> image;
@@ -46,13 +46,13 @@ struct CastPixel {
     }
     const Hit hit = cast.hit(x, y);
     if (hit.depth == 0) return backdrop(ahead);
-    if (style.look == Look::kDepth) return depth_colour(hit.depth, style.typical_depth);
+    if (style.look == Look::kDepth) return depth_color(hit.depth, style.typical_depth);
     const Vec3f to_eye = -normalize(ahead);
     const Vec3f normal = style.normals == Normals::kGradient
                              ? hit.normal
                              : unit_or(cross(tangent(x, y, {0, 1}), tangent(x, y, {1, 0})), to_eye);
     if (style.look == Look::kShaded)
-      return lit(hit.colour.r == 0 ? kPlaster : light_of(hit.colour) * 1.2F, normal, to_eye);
+      return lit(hit.color.r == 0 ? kPlaster : light_of(hit.color) * 1.2F, normal, to_eye);
     const Vec3f tone = (Vec3f{normal.x, -normal.y, -normal.z} + all_axes(1.0F)) / 2.0F;
     return tone * tone;
   }
@@ -65,7 +65,7 @@ struct CastPixel {
 
 struct InputPixel {
   DepthView frame;
-  bool shows_colours;
+  bool shows_colors;
   float typical_depth;
   Position corner;
   Size size;
@@ -79,10 +79,10 @@ struct InputPixel {
     Rgba8& pixel = image.at(corner.x + x, corner.y + y);
     if (x == 0 || y == 0 || x == size.width - 1 || y == size.height - 1) {
       pixel = {70, 78, 98, 255};
-    } else if (shows_colours) {
-      pixel = {frame.colours[source].r, frame.colours[source].g, frame.colours[source].b, 255};
+    } else if (shows_colors) {
+      pixel = {frame.colors[source].r, frame.colors[source].g, frame.colors[source].b, 255};
     } else {
-      pixel = pixel_of(frame.metres(source) > 0 ? depth_colour(frame.metres(source), typical_depth) : Vec3f());
+      pixel = pixel_of(frame.metres(source) > 0 ? depth_color(frame.metres(source), typical_depth) : Vec3f());
     }
   }
 };
@@ -90,12 +90,12 @@ struct InputPixel {
 }  // namespace
 
 void paint_cast(Device device, const CastView& cast, const Style& style, ImageView<Rgba8> image) {
-  for_each(device, "paint cast", image.size().area(), CastPixel{cast, style, image});
+  for_each(device, "paint cast", image.size().area(), ShadeCastPixel{cast, style, image});
 }
 
-void paint_input(Device device, const DepthView& frame, bool shows_colours, float typical_depth, Position corner,
+void paint_input(Device device, const DepthView& frame, bool shows_colors, float typical_depth, Position corner,
                  Size size, ImageView<Rgba8> image) {
-  for_each(device, "paint input", size.area(), InputPixel{frame, shows_colours, typical_depth, corner, size, image});
+  for_each(device, "paint input", size.area(), InputPixel{frame, shows_colors, typical_depth, corner, size, image});
 }
 
 }  // namespace kernelscope::fusion

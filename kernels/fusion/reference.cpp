@@ -24,7 +24,7 @@ Vec3d reference_point(const Pinhole& camera, Position pixel, double depth) {
 double distance_to_still_life(Vec3d point) {
   double nearest = INFINITY;
   for (const Solid& solid : kStillLife) {
-    const Vec3d own = point - solid.centre.as<double>();
+    const Vec3d own = point - solid.center.as<double>();
     const Vec3d beyond = Vec3d{std::abs(own.x), std::abs(own.y), std::abs(own.z)} - solid.half.as<double>();
     const double to_box = length(Vec3d{std::max(beyond.x, 0.0), std::max(beyond.y, 0.0), std::max(beyond.z, 0.0)}) +
                           std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
@@ -73,8 +73,8 @@ std::optional<ReferenceVoxel> ReferenceMap::after(Vec3i voxel, const DepthView& 
   if (depth < -doubt) return before;
   const double x = (sensor.fx * dot(offset, sensor.pose.right.as<double>()) / depth) + sensor.cx;
   const double y = (sensor.fy * dot(offset, sensor.pose.down.as<double>()) / depth) + sensor.cy;
-  const double off_centre = std::max(std::abs(x - std::round(x)), std::abs(y - std::round(y)));
-  if (depth < doubt || 0.5 - off_centre < 4 * doubt * std::max(sensor.fx, sensor.fy) / depth) return std::nullopt;
+  const double off_center = std::max(std::abs(x - std::round(x)), std::abs(y - std::round(y)));
+  if (depth < doubt || 0.5 - off_center < 4 * doubt * std::max(sensor.fx, sensor.fy) / depth) return std::nullopt;
   if (x < -0.5 || y < -0.5 || x > sensor.size.width - 0.5 || y > sensor.size.height - 0.5) return before;
 
   const int measured = frame.depths[(std::lround(y) * sensor.size.width) + std::lround(x)];

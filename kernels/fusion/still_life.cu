@@ -15,17 +15,17 @@ struct MeasurePixel {
   float noise;
   std::uint64_t seed;
   std::uint16_t* depths;
-  Rgba8* colours;
+  Rgba8* colors;
 
   /// Infinite for a miss.
   KS_HOST_DEVICE static float distance_to(const Solid& solid, const GridRay& ray) {
-    const Vec3f to_centre = solid.centre - ray.origin;
-    const float along = dot(to_centre, ray.direction);
+    const Vec3f to_center = solid.center - ray.origin;
+    const float along = dot(to_center, ray.direction);
     const float radius_squared = solid.is_ball ? solid.half.x * solid.half.x : dot(solid.half, solid.half);
-    const float half_chord_squared = radius_squared - dot(to_centre, to_centre) + (along * along);
+    const float half_chord_squared = radius_squared - dot(to_center, to_center) + (along * along);
     if (half_chord_squared < 0) return INFINITY;
     if (solid.is_ball) return along - std::sqrt(half_chord_squared);
-    const Stretch inside = ray.within(solid.centre - solid.half, solid.centre + solid.half);
+    const Stretch inside = ray.within(solid.center - solid.half, solid.center + solid.half);
     return inside.is_empty() ? INFINITY : inside.from;
   }
 
@@ -35,15 +35,15 @@ struct MeasurePixel {
     const Vec3f ahead = camera.pose.turn(camera.through(x, y));
     const GridRay ray{camera.pose.position, normalize(ahead)};
     float nearest = INFINITY;
-    Rgba8 colour{12, 14, 22, 255};
+    Rgba8 color{12, 14, 22, 255};
     for (std::size_t solid = 0; solid < solids.size(); ++solid) {
       const float distance = distance_to(solids[solid], ray);
       if (distance >= nearest) continue;
       nearest = distance;
       const Vec3i square = floor_of(ray.at(distance) * (0.999F * kSquaresPerMetre));
-      colour = solid == 0 && ((square.x + square.z) & 1) != 0 ? Rgba8{105, 112, 130, 255} : solids[solid].colour;
+      color = solid == 0 && ((square.x + square.z) & 1) != 0 ? Rgba8{105, 112, 130, 255} : solids[solid].color;
     }
-    colours[index] = colour;
+    colors[index] = color;
     const float depth = nearest / length(ahead);
     // The sum of four bytes is nearly normal, and far cheaper.
     constexpr float kMeanOfSum = 510;
@@ -79,10 +79,10 @@ void take_shot(Device device, const Sensor& sensor, int shot, DepthFrame& frame)
   frame.sensor = camera_of(sensor, shot);
   const std::size_t pixels = frame.sensor.size.area();
   frame.depths.grow_to(device, pixels);
-  frame.colours.grow_to(device, pixels);
+  frame.colors.grow_to(device, pixels);
   for_each(device, "sensor", pixels,
            MeasurePixel{kStillLife, frame.sensor, sensor.noise, Random(sensor.seed, shot).bits(), frame.depths.data(),
-                        frame.colours.data()});
+                        frame.colors.data()});
 }
 
 }  // namespace kernelscope::fusion

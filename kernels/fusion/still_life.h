@@ -10,9 +10,9 @@ namespace kernelscope::fusion {
 /// A box, or a ball whose radius is `half.x`.
 struct Solid {
   bool is_ball;
-  Vec3f centre;
+  Vec3f center;
   Vec3f half;
-  Rgba8 colour;
+  Rgba8 color;
 };
 
 inline constexpr Vec3f kStillLifeMiddle{0, 0.15F, 0};

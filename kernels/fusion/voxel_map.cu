@@ -10,15 +10,15 @@ namespace kernelscope::fusion {
 namespace {
 
 /// The slot that this call claimed for `place`; null if it had one already, or there is no room.
-template <typename HasRoom>
-KS_HOST_DEVICE Slot* claim(const MapView& map, Vec3i place, const HasRoom& has_room) {
+template <typename HasCapacity>
+KS_HOST_DEVICE Slot* claim(const MapView& map, Vec3i place, const HasCapacity& has_capacity) {
   const unsigned long long key = MapView::key_of(place);
   const unsigned home = map.home_of(key);
   for (unsigned probe = 0; probe <= map.slot_mask; ++probe) {
     Slot& slot = map.slots[(home + probe) & map.slot_mask];
     // Nearly every block is there already, and a read is far cheaper than an exchange.
     unsigned long long held = atomic_load(slot.key);
-    if (held != key && !has_room()) return nullptr;
+    if (held != key && !has_capacity()) return nullptr;
     if (held == 0) held = atomic_replace(slot.key, 0, key);
     if (held == 0) return &slot;
     if (held == key) return nullptr;
@@ -80,8 +80,8 @@ VoxelMap::VoxelMap(Device device, float voxel_size, int blocks) : device_(device
   rebuild_table(blocks);
 }
 
-void VoxelMap::rebuild_table(int room) {
-  const std::size_t slots = 2 * static_cast<std::size_t>(room);
+void VoxelMap::rebuild_table(int capacity) {
+  const std::size_t slots = 2 * static_cast<std::size_t>(capacity);
   if (slots != slots_.size()) {
     Buffer<Vec3i> places(device_, slots);  // racing threads may claim every slot
     slots_ = Buffer<Slot>(device_, slots);
@@ -97,7 +97,7 @@ void VoxelMap::rebuild_table(int room) {
 void VoxelMap::make_voxels(int blocks) {
   const auto voxels_in = [](int count) { return static_cast<std::size_t>(count) * kBlockVoxels; };
   if (voxels_in(blocks) > voxels_.size()) {
-    Buffer<Voxel> voxels(device_, voxels_in(std::min(blocks + (blocks / 2), kMostBlocks)));
+    Buffer<Voxel> voxels(device_, voxels_in(std::min(blocks + (blocks / 2), kMaxBlocks)));
     copy_bytes(device_, voxels.data(), voxels_.data(), voxels_in(blocks_) * sizeof(Voxel));
     voxels_ = std::move(voxels);
     view_.voxels = voxels_.data();
@@ -107,22 +107,22 @@ void VoxelMap::make_voxels(int blocks) {
 }
 
 void VoxelMap::allocate(const DepthView& frame) {
-  const auto room = [&] { return static_cast<int>(slots_.size() / 2); };
+  const auto capacity = [&] { return static_cast<int>(slots_.size() / 2); };
   try {
     for (;;) {
       for_each(device_, "allocate", frame.sensor.size.area(), AllocateAround{view_, frame, counter_.data()});
       const int wanted = counter_.download().front();
-      if (wanted <= room()) {
+      if (wanted <= capacity()) {
         make_voxels(wanted);
         return;
       }
-      if (room() >= kMostBlocks) {
-        throw Unavailable("the map is full at " + std::to_string(kMostBlocks) + " blocks; choose a larger --voxel");
+      if (capacity() >= kMaxBlocks) {
+        throw Unavailable("the map is full at " + std::to_string(kMaxBlocks) + " blocks; choose a larger --voxel");
       }
-      rebuild_table(2 * room());
+      rebuild_table(2 * capacity());
     }
   } catch (const Unavailable&) {
-    rebuild_table(room());  // no slot may name a block that has no voxels
+    rebuild_table(capacity());  // no slot may name a block that has no voxels
     throw;
   }
 }

@@ -15,7 +15,7 @@ inline constexpr int kBlockShift = 3;
 inline constexpr int kBlockSide = 1 << kBlockShift;
 inline constexpr int kBlockVoxels = kBlockSide * kBlockSide * kBlockSide;
 /// 8 GiB of voxels.
-inline constexpr int kMostBlocks = 1 << 21;
+inline constexpr int kMaxBlocks = 1 << 21;
 /// In voxels: how far from a measured surface the distance is kept.
 inline constexpr float kTruncation = 4;
 /// Past it, a new frame keeps its share of the mean.
@@ -34,7 +34,7 @@ struct alignas(8) Voxel {
 struct DepthView {
   Pinhole sensor;
   const std::uint16_t* depths = nullptr;  // 0 and 65535 mean none
-  const Rgba8* colours = nullptr;         // as many, or null
+  const Rgba8* colors = nullptr;          // as many, or null
   float metres_per_unit = 0.001F;
 
   /// 0 where there is none.
@@ -46,10 +46,10 @@ struct DepthView {
 struct DepthFrame {
   Pinhole sensor;
   Buffer<std::uint16_t> depths;
-  Buffer<Rgba8> colours;
+  Buffer<Rgba8> colors;
   float metres_per_unit = 0.001F;
 
-  [[nodiscard]] DepthView view() const { return {sensor, depths.data(), colours.data(), metres_per_unit}; }
+  [[nodiscard]] DepthView view() const { return {sensor, depths.data(), colors.data(), metres_per_unit}; }
 };
 
 /// Open addressing with linear probing. A key of 0 marks a free slot.
@@ -102,7 +102,7 @@ class VoxelMap {
   VoxelMap(Device device, float voxel_size, int blocks = 1024);
 
   /// Makes the blocks within a truncation of what the frame measured, then blends the frame into every voxel in
-  /// sight. Throws Unavailable, having changed no voxel, if that takes more than kMostBlocks or the memory.
+  /// sight. Throws Unavailable, having changed no voxel, if that takes more than kMaxBlocks or the memory.
   void fuse(Kernel kernel, const DepthView& frame);
 
   [[nodiscard]] Device device() const { return device_; }
@@ -114,7 +114,7 @@ class VoxelMap {
  private:
   void allocate(const DepthView& frame);
   /// Builds the table anew for the first blocks_, with room for `room`.
-  void rebuild_table(int room);
+  void rebuild_table(int capacity);
   void make_voxels(int blocks);
 
   Device device_;

@@ -22,8 +22,8 @@ struct Gaussian {
 /// The job must be the whole image, since every row depends on all the others. `scratch` is enlarged as needed.
 void gaussian_blur(const FilterJob<Rgba8>& job, const Gaussian& gaussian, Buffer<float>& scratch);
 
-/// Blurs alpha, and weights each colour by its alpha; a derivative is that of the colour so blurred. Where alpha
-/// becomes 0, the colour is black. `stays_opaque` is not needed.
+/// Blurs alpha, and weights each color by its alpha; a derivative is that of the color so blurred. Where alpha
+/// becomes 0, the color is black. `stays_opaque` is not needed.
 void gaussian_blur(const FilterJob<Rgba16>& job, const Gaussian& gaussian, Buffer<Vec4f>& scratch);
 
 /// Direct convolution; not rounded. It is quickest for pixels of one row after another.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/gaussian/recursion.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope {
 namespace {
@@ -92,6 +93,7 @@ void filter_lines(ImageView<const Rgba8> in, ImageView<Rgba8> out, const Recursi
 }  // namespace
 
 void gaussian_on_cpu(const FilterJob<Rgba8>& job, const Recursion& down, const Recursion& across) {
+  const NamedLaunch named("gaussian");
   const auto [width, height] = job.in.size();
   filter_lines(job.in, job.out, down, width, height, [](int line, int i) { return Position{line, i}; });
   filter_lines(job.out.read_only(), job.out, across, height, width, [](int line, int i) { return Position{i, line}; });

@@ -1,6 +1,6 @@
 // The Gaussian blur for 16 bits and transparency. Like the simple kernel, a thread runs a recursive filter forwards and
 // back along a whole line. Sixteen bits need a closer fit to the bell, so there are four damped waves in place of two,
-// in double precision. It filters colour times alpha, and divides by the filtered alpha at the end.
+// in double precision. It filters color times alpha, and divides by the filtered alpha at the end.
 #include <array>
 #include <complex>
 #include <stdexcept>
@@ -110,7 +110,7 @@ KS_HOST_DEVICE Channels as_doubles(Vec4f values) { return {values.x, values.y, v
 using Orders = std::array<Channels, kOrders>;
 
 /// The first pass: from the input, down each column, into an image of floats.
-struct Columns {
+struct WeightedColumns {
   ImageView<const Rgba16> in;
   ImageView<Vec4f> out;
 
@@ -137,7 +137,7 @@ struct Rows {
     };
     const std::uint16_t alpha = rounded(sums[0][3]);
     const double per_alpha = alpha > 0 ? 1 / sums[0][3] : 0;
-    // A colour is a quotient, so its derivatives follow the quotient rule.
+    // A color is a quotient, so its derivatives follow the quotient rule.
     const auto level = [&](int channel) {
       const double blurred = sums[0][channel] * per_alpha;
       if (order == 0 || alpha == 0) return rounded(blurred);
@@ -151,7 +151,7 @@ struct Rows {
 };
 
 template <typename Lines>
-struct FilterLine {
+struct FilterWeightedLine {
   Lines lines;
   Coefficients filter;
   int first_line;
@@ -200,10 +200,10 @@ void gaussian_blur(const FilterJob<Rgba16>& job, const Gaussian& gaussian, Buffe
   const auto run = [&]<typename Lines>(const char* name, const Lines& lines, int count, int length, int orders) {
     for (int first = 0; first < count; first += lines_at_once) {
       for_each(job.device, name, std::min(count - first, lines_at_once),
-               FilterLine<Lines>{lines, filter, first, length, orders, scratch.data()});
+               FilterWeightedLine<Lines>{lines, filter, first, length, orders, scratch.data()});
     }
   };
-  run("gaussian columns", Columns{job.in, between}, size.width, size.height, 1);
+  run("gaussian columns", WeightedColumns{job.in, between}, size.width, size.height, 1);
   run("gaussian rows", Rows{between.read_only(), job.out, gaussian.order, job.white}, size.height, size.width,
       gaussian.order + 1);
 }

@@ -4,7 +4,6 @@
 // its own segment from the true start. Instruction issue bounds it, at about 46 a sample and axis for any sigma.
 #include "kernels/filter/columns.cuh"
 #include "kernels/gaussian/recursion.h"
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/warp.cuh"
 
 namespace kernelscope {
@@ -254,17 +253,14 @@ void filter_axis(const FilterJob<Rgba8>& job, ImageView<const Rgba8> in, const R
   scratch.grow_to(job.device, Size{lanes, 2 * (segments + 1)}.area() * sizeof(Springs) / sizeof(float));
   const Summaries summaries{reinterpret_cast<Springs*>(scratch.data()), lanes, segments};
   const Tables tables(recursion);
-  summarise_kernel<Along><<<tiles, kThreads>>>(in, tables, summaries);
-  check_launch("gaussian summarise_kernel");
-  filter_kernel<Along><<<tiles, kThreads>>>(in, job.out, tables, summaries);
-  check_launch("gaussian filter_kernel");
+  launch("gaussian segment ends", [&] { summarise_kernel<Along><<<tiles, kThreads>>>(in, tables, summaries); });
+  launch("gaussian", [&] { filter_kernel<Along><<<tiles, kThreads>>>(in, job.out, tables, summaries); });
 }
 
 }  // namespace
 
 void gaussian_tuned(const FilterJob<Rgba8>& job, const Recursion& down, const Recursion& across,
                     Buffer<float>& scratch) {
-  const TraceRange range("gaussian");
   filter_axis<Axis::kDown>(job, job.in, down, scratch);
   filter_axis<Axis::kAcross>(job, job.out.read_only(), across, scratch);
 }

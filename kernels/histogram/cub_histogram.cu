@@ -1,6 +1,6 @@
 #include "kernels/histogram/cub_histogram.h"
 
-#if KERNELSCOPE_CUDA
+#ifdef KERNELSCOPE_CUB
 #include <cub/device/device_histogram.cuh>
 
 #include "kernels/histogram/histogram.h"

@@ -6,7 +6,7 @@ namespace {
 
 constexpr std::size_t kCurveLevels = std::size_t{3} * kLevels;
 
-/// A thread for each level of each colour.
+/// A thread for each level of each color.
 struct PlotCurve {
   const ByteCounts* counts;
   int levels_a_bin;

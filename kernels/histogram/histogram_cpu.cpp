@@ -1,9 +1,11 @@
 // Each thread counts alone, into eight tables in turn, so that a run of equal bytes does not wait on one counter.
 #include "kernels/histogram/counting.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope {
 
 void count_on_cpu(const ByteRows& bytes, ByteCounts& counts) {
+  const NamedLaunch named("count bytes");
   constexpr std::size_t kTables = 8;
   constexpr std::size_t kPiece = 1 << 16;
   constexpr int kStagger = 8;  // keeps the tables off each other's places in a page, which a CPU takes for one address

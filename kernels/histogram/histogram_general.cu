@@ -53,7 +53,7 @@ struct GatherCounts {
 };
 
 /// A thread for each of red, green and blue.
-struct PlotCurve {
+struct PlotCurve16 {
   LevelTable counts, curves;
   int bin_width;
 
@@ -75,7 +75,7 @@ struct PlotCurve {
   }
 };
 
-struct ApplyCurves {
+struct ApplyCurves16 {
   FilterJob<Rgba16> job;
   LevelTable curves;
 
@@ -107,8 +107,8 @@ void count_and_equalise(const FilterJob<Rgba16>& job, ByteCounts* counts, int bi
     for (std::size_t index = 0; index < job.pixel_count(); ++index) counter.count(index, [](unsigned& at) { ++at; });
   }
   for_each(job.device, "gather counts", Size{kLevels, 4}.area(), GatherCounts{visible, hidden, counts});
-  for_each(job.device, "plot curves", 3, PlotCurve{visible, curves, bins == kLevels ? 1 : levels / bins});
-  for_each(job.device, "apply curves", job.pixel_count(), ApplyCurves{job, curves});
+  for_each(job.device, "plot curves", 3, PlotCurve16{visible, curves, bins == kLevels ? 1 : levels / bins});
+  for_each(job.device, "apply curves", job.pixel_count(), ApplyCurves16{job, curves});
 }
 
 }  // namespace kernelscope

@@ -2,7 +2,6 @@
 // no two of its additions collide, whatever the bytes are. Neighbouring lanes go through a word's bytes in different
 // orders, which lets a bank hold just one of the four channels. A byte costs two instructions, and memory bounds it.
 #include "kernels/histogram/counting.h"
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/warp.cuh"
 
 namespace kernelscope {
@@ -93,12 +92,10 @@ __global__ void __launch_bounds__(kThreads, 3) count_kernel(ByteRows bytes, Byte
 }  // namespace
 
 void count_tuned(Device device, const ByteRows& bytes, ByteCounts* counts) {
-  const TraceRange range("count_kernel");
   const auto kernel = bytes.count == 1 ? count_kernel<true> : count_kernel<false>;
   const std::size_t rounds = bytes.length * bytes.count / (sizeof(uint4) * kThreads * kLoads);
   const auto blocks = std::clamp<std::size_t>(rounds, 1, resident_blocks(device, kernel, kThreads));
-  kernel<<<blocks, kThreads>>>(bytes, counts);
-  check_launch("count_kernel");
+  launch("count bytes", [&] { kernel<<<blocks, kThreads>>>(bytes, counts); });
 }
 
 }  // namespace kernelscope

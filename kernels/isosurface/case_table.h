@@ -8,7 +8,7 @@
 
 namespace kernelscope::isosurface {
 
-inline constexpr int kMostCellTriangles = 5;
+inline constexpr int kMaxCellTriangles = 5;
 
 /// One of a cell's twelve: it leaves a corner along an axis.
 struct CellEdge {
@@ -21,7 +21,7 @@ struct CellEdge {
 
 struct CellCase {
   std::uint8_t count;
-  std::array<std::array<CellEdge, 3>, kMostCellTriangles> triangles;
+  std::array<std::array<CellEdge, 3>, kMaxCellTriangles> triangles;
 };
 
 /// Indexed by a bit for each corner that is inside.

@@ -73,7 +73,7 @@ struct FillRun {
     const Vec3i own = point_in({extent.x, divide_up(extent.y, run), extent.z}, index);
     const auto side = static_cast<float>(land.resolution);
     const int period = kLandPeriod * land.resolution;
-    // Centred on the origin, where a flight starts and floats are finest.
+    // Centered on the origin, where a flight starts and floats are finest.
     const auto wrapped = [&](int sample) {
       const int near_origin = ((((sample + (period / 2)) % period) + period) % period) - (period / 2);
       return static_cast<float>(near_origin) / side;

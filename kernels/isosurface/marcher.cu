@@ -11,7 +11,7 @@
 namespace kernelscope::isosurface {
 namespace {
 
-constexpr std::uint32_t kMostTriangles = INT32_MAX / 3;
+constexpr std::uint32_t kMaxTriangles = INT32_MAX / 3;
 
 KS_HOST_DEVICE Tally tally_of(const CellCase* cases, unsigned axes, unsigned corners) {
   return {1, static_cast<std::uint32_t>(count_bits(axes)), cases[corners].count};
@@ -145,8 +145,8 @@ MeshSize Marcher::count(Kernel kernel, Field field, float iso) {
     scan(device_, tallies_.span().first(groups + 1), scan_scratch_);
     copy_bytes(device_, &total, tallies_.data() + groups, sizeof(Tally));
   });
-  if (total.triangles > kMostTriangles) {
-    throw Unavailable("the surface is past the limit of " + std::to_string(kMostTriangles) + " triangles");
+  if (total.triangles > kMaxTriangles) {
+    throw Unavailable("the surface is past the limit of " + std::to_string(kMaxTriangles) + " triangles");
   }
   total_ = total;
   return {total.vertices, total.triangles};

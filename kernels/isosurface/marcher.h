@@ -32,7 +32,7 @@ class Marcher {
   explicit Marcher(Device device);
 
   /// Classifies and scans, and waits for the totals. The field has at least two samples along each axis, and at most
-  /// kMostSamples. Throws Unavailable for a surface that no draw call could hold.
+  /// kMaxSamples. Throws Unavailable for a surface that no draw call could hold.
   MeshSize count(Kernel kernel, Field field, float iso);
   /// Compacts and emits the surface that was last counted, into the start of `mesh`.
   void emit(MeshView mesh);

@@ -1,7 +1,7 @@
-// In a file of its own, because CUB is slow to compile.
 #include <utility>
 
 #include "kernels/isosurface/tally.h"
+#include "kernels/runtime/trace.h"
 #ifdef __CUDACC__
 #include <cub/device/device_scan.cuh>
 #include <cuda/std/functional>
@@ -12,6 +12,7 @@
 namespace kernelscope::isosurface {
 
 void scan([[maybe_unused]] Device device, std::span<Tally> tallies, [[maybe_unused]] Buffer<std::byte>& scratch) {
+  const NamedLaunch named("scan");
 #ifdef __CUDACC__
   if (device.is_gpu()) {
     std::size_t bytes = 0;

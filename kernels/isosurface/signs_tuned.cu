@@ -2,7 +2,6 @@
 // those bits, a thirty-second of the memory, and go back to the values only where the surface is. A warp votes
 // on 32 samples to make a word, with the loads for eight words in flight. Memory bandwidth bounds it.
 #include "kernels/isosurface/classifiers.h"
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/warp.cuh"
 
 namespace kernelscope::isosurface {
@@ -38,10 +37,10 @@ __global__ void __launch_bounds__(kThreads) signs_kernel(Field field, float iso,
 }  // namespace
 
 void find_signs_tuned(Field field, float iso, std::uint32_t* signs) {
-  const TraceRange range("signs_kernel");
   const Vec3i parts{divide_up(word_extent(field.extent).x, kWarpWords), field.extent.y, field.extent.z};
-  signs_kernel<<<divide_up<std::size_t>(count_of(parts), kWarpsInBlock), kThreads>>>(field, iso, parts, signs);
-  check_launch("signs_kernel");
+  launch("signs", [&] {
+    signs_kernel<<<divide_up<std::size_t>(count_of(parts), kWarpsInBlock), kThreads>>>(field, iso, parts, signs);
+  });
 }
 
 }  // namespace kernelscope::isosurface

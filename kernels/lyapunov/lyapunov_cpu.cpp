@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernels/lyapunov/rows.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope::lyapunov {
 namespace {
@@ -58,6 +59,7 @@ KS_WIDE_SIMD void compute_run(const Rows& rows, int first_x, int row) {
 }  // namespace
 
 void compute_rows_on_cpu(const Rows& rows) {
+  const NamedLaunch named("lyapunov");
   const int row_runs = divide_up(rows.grid.extent.x, kLanes);
 #pragma omp parallel for schedule(dynamic, 16)
   for (int run = 0; run < rows.count * row_runs; ++run) compute_run(rows, (run % row_runs) * kLanes, run / row_runs);

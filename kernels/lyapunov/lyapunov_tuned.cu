@@ -4,7 +4,6 @@
 // up the letter. The rate at which the GPU issues arithmetic bounds it.
 #include "kernels/lyapunov/rows.h"
 #include "kernels/runtime/cuda_check.h"
-#include "kernels/runtime/trace.h"
 
 namespace kernelscope::lyapunov {
 namespace {
@@ -91,10 +90,9 @@ __global__ void __launch_bounds__(kThreads) lyapunov_kernel(const __grid_constan
 }  // namespace
 
 void compute_rows_tuned(const Rows& rows) {
-  const TraceRange range("lyapunov_kernel");
   const int row_threads = divide_up(rows.grid.extent.x, kVoxels);
-  lyapunov_kernel<<<divide_up(rows.count * row_threads, kThreads), kThreads>>>(rows, row_threads);
-  check_launch("lyapunov_kernel");
+  launch("lyapunov",
+         [&] { lyapunov_kernel<<<divide_up(rows.count * row_threads, kThreads), kThreads>>>(rows, row_threads); });
 }
 
 }  // namespace kernelscope::lyapunov

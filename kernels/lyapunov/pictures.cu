@@ -9,7 +9,7 @@ namespace {
 
 constexpr float kLowestShown = -4;  // minus infinity cannot be interpolated
 
-KS_HOST_DEVICE Vec3f colour_of(float exponent) {
+KS_HOST_DEVICE Vec3f color_of(float exponent) {
   if (exponent > 0)
     return mix(Vec3f{0.002F, 0.004F, 0.02F}, Vec3f{0.01F, 0.16F, 0.55F}, saturate_share(exponent / 0.7F));
   return ramp(1 - std::exp(1.1F * exponent), {1.0F, 0.86F, 0.5F}, {0.95F, 0.48F, 0.05F}, {0.62F, 0.13F, 0.02F},
@@ -25,7 +25,7 @@ struct SlicePixel {
     const auto [x, y] = position_of(index, image.width);
     const Vec3f place = view.through(x, y);
     const bool is_inside = std::abs(place.x) <= 0.5F && std::abs(place.y) <= 0.5F;
-    image.at(x, y) = is_inside ? pixel_of(colour_of(exponents[index])) : Rgba8{9, 11, 16, 255};
+    image.at(x, y) = is_inside ? pixel_of(color_of(exponents[index])) : Rgba8{9, 11, 16, 255};
   }
 };
 
@@ -78,14 +78,14 @@ struct VolumePixel {
   [[nodiscard]] KS_HOST_DEVICE Vec3f shade(const GridRay& ray, Vec3f place, Vec3f normal, float exponent) const {
     const auto own = [&](Vec3f grid) { return view.pose.turn_back(world_axes(grid)); };
     constexpr float kBounced = 0.3F;  // keeps the hollows from going black
-    const Vec3f colour = colour_of(exponent - (surface / 2));
+    const Vec3f color = color_of(exponent - (surface / 2));
     const float facing = std::abs(dot(normal, ray.direction));
-    return lit(colour, own(normal), own(-ray.direction), light_at(place + normal)) +
-           (colour * colour * (kBounced * facing));
+    return lit(color, own(normal), own(-ray.direction), light_at(place + normal)) +
+           (color * color * (kBounced * facing));
   }
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f trace(Vec3f ahead) const {
-    constexpr float kSkinDepth = 1.5F;  // the surface itself has one value, so its colour is taken from below
+    constexpr float kSkinDepth = 1.5F;  // the surface itself has one value, so its color is taken from below
     constexpr Vec3f kGlow{0.01F, 0.2F, 0.75F};
     const auto side = static_cast<float>(layers.extent.x);
     const GridRay ray{((grid_axes(view.pose.position) + all_axes(1.0F)) * (side / 2)) - all_axes(0.5F),
@@ -129,6 +129,6 @@ void paint_slice(Device device, const float* exponents, const Pinhole& view, Ima
   for_each(device, "lyapunov slice", image.size().area(), SlicePixel{exponents, view, image});
 }
 
-Rgba8 slice_colour(float exponent) { return pixel_of(colour_of(exponent)); }
+Rgba8 slice_color(float exponent) { return pixel_of(color_of(exponent)); }
 
 }  // namespace kernelscope::lyapunov

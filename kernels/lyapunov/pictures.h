@@ -14,6 +14,6 @@ void paint_volume(Device device, Field layers, float surface, const Pinhole& vie
 void paint_slice(Device device, const float* exponents, const Pinhole& view, ImageView<Rgba8> image);
 
 /// As paint_slice() shows it.
-Rgba8 slice_colour(float exponent);
+Rgba8 slice_color(float exponent);
 
 }  // namespace kernelscope::lyapunov

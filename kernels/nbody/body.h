@@ -11,7 +11,7 @@ struct Body {
   double mass = 0;
   Vec3d position;
   Vec3d velocity;
-  double origin = 0;  // 0 to 1: where it came from, for its colour
+  double origin = 0;  // 0 to 1: where it came from, for its color
 };
 
 enum class Solver : std::uint8_t { kDirect, kTree };

@@ -9,7 +9,7 @@ namespace kernelscope::nbody {
 
 /// From a sample, and not swayed by outliers. No size is 0.
 struct Extent {
-  Vec3d centre;
+  Vec3d center;
   double radius = 1;  // holds most of the bodies, or all of a few
   double speed = 1;   // the median
   double mass = 1;    // in all

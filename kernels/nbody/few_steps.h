@@ -1,8 +1,8 @@
 // Many steps of a few bodies in one launch, where a launch for each would take far longer than its arithmetic.
 #pragma once
 
+#include "kernels/nbody/direct_sum.h"
 #include "kernels/nbody/leapfrog.h"
-#include "kernels/nbody/pulls.h"
 #include "kernels/nbody/trail.h"
 
 namespace kernelscope::nbody {
@@ -27,11 +27,11 @@ struct FewSteps {
     const Vec3<Real> position = moment.bodies[body].xyz();
     Vec4<Real> sum{};
     for (int other = 0; other < count; ++other) {
-      const Vec4<Real> pull = pull_of(moment.bodies[other], position, softening_squared);
-      if (other != body) sum += pull;
+      const Vec4<Real> acceleration = acceleration_from(moment.bodies[other], position, softening_squared);
+      if (other != body) sum += acceleration;
       if (forbids_contact && other < body) stride.alarm->require_apart(moment.bodies, body, other);
     }
-    moment.pulls[body] = sum;
+    moment.accelerations[body] = sum;
     KickAndDamp<Real>{moment, stride.after(step)}(body);
     trail.record(stride.step + step + 1, body, position.template as<float>());
   }

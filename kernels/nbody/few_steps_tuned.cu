@@ -7,11 +7,11 @@ namespace kernelscope::nbody {
 namespace {
 
 template <typename Real>
-__global__ void __launch_bounds__(kMostInSmallSystem) steps_kernel(FewSteps<Real> job) {
-  __shared__ Vec4<Real> bodies[kMostInSmallSystem];
-  __shared__ Vec4<Real> velocities[kMostInSmallSystem];
-  __shared__ Vec4<Real> pulls[kMostInSmallSystem];
-  const Moment<Real> moment{bodies, velocities, pulls};
+__global__ void __launch_bounds__(kMaxInSmallSystem) steps_kernel(FewSteps<Real> job) {
+  __shared__ Vec4<Real> bodies[kMaxInSmallSystem];
+  __shared__ Vec4<Real> velocities[kMaxInSmallSystem];
+  __shared__ Vec4<Real> accelerations[kMaxInSmallSystem];
+  const Moment<Real> moment{bodies, velocities, accelerations};
   const int body = threadIdx.x;
   moment.copy(job.now, body);
   for (int step = 0; step < job.steps; ++step) {
@@ -27,8 +27,7 @@ __global__ void __launch_bounds__(kMostInSmallSystem) steps_kernel(FewSteps<Real
 
 template <typename Real>
 void take_steps_tuned(const FewSteps<Real>& job) {
-  steps_kernel<<<1, job.count>>>(job);
-  check_launch("nbody steps");
+  launch("nbody steps", [&] { steps_kernel<<<1, job.count>>>(job); });
 }
 
 template void take_steps_tuned(const FewSteps<float>&);

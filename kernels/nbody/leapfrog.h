@@ -12,12 +12,12 @@ template <typename Real>
 struct Moment {
   Vec4<Real>* bodies;      // position and mass
   Vec4<Real>* velocities;  // and Body::origin
-  Vec4<Real>* pulls;
+  Vec4<Real>* accelerations;
 
   KS_HOST_DEVICE void copy(const Moment& from, std::size_t i) const {
     bodies[i] = from.bodies[i];
     velocities[i] = from.velocities[i];
-    pulls[i] = from.pulls[i];
+    accelerations[i] = from.accelerations[i];
   }
 };
 
@@ -40,11 +40,11 @@ struct KickAndDrift {
   Stride<Real> stride;
 
   KS_HOST_DEVICE void operator()(std::size_t i) const {
-    const Vec3<Real> velocity = now.velocities[i].xyz() + (now.pulls[i].xyz() * stride.kick);
+    const Vec3<Real> velocity = now.velocities[i].xyz() + (now.accelerations[i].xyz() * stride.kick);
     const Vec3<Real> position = now.bodies[i].xyz() + (velocity * stride.dt);
     next.velocities[i] = with_w(velocity, now.velocities[i].w);
     next.bodies[i] = with_w(position, now.bodies[i].w);
-    next.pulls[i] = {};
+    next.accelerations[i] = {};
     stride.alarm->require_finite(position, stride.step, false, i);
   }
 };
@@ -55,7 +55,8 @@ struct KickAndDamp {
   Stride<Real> stride;
 
   KS_HOST_DEVICE void operator()(std::size_t i) const {
-    const Vec3<Real> velocity = (next.velocities[i].xyz() + (next.pulls[i].xyz() * stride.kick)) * stride.damping;
+    const Vec3<Real> velocity =
+        (next.velocities[i].xyz() + (next.accelerations[i].xyz() * stride.kick)) * stride.damping;
     next.velocities[i] = with_w(velocity, next.velocities[i].w);
     stride.alarm->require_finite(velocity, stride.step, true, i);
   }

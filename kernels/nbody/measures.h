@@ -1,8 +1,8 @@
 // The kernels that measure a state. Each thread sums a part, and the host adds the parts.
 #pragma once
 
+#include "kernels/nbody/direct_sum.h"
 #include "kernels/nbody/leapfrog.h"
-#include "kernels/nbody/pulls.h"
 
 namespace kernelscope::nbody {
 
@@ -19,7 +19,7 @@ struct SumEnergy {
     double sum = 0;
     for (std::size_t i = part; i < count; i += kSumParts) {
       const Vec3d velocity = moment.velocities[i].xyz().template as<double>();
-      sum += moment.bodies[i].w * (dot(velocity, velocity) - (gravity * moment.pulls[i].w)) / 2;
+      sum += moment.bodies[i].w * (dot(velocity, velocity) - (gravity * moment.accelerations[i].w)) / 2;
     }
     parts[part] = sum;
   }
@@ -38,10 +38,10 @@ struct SampleForces {
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const std::size_t body = Random(seed, index / (parts + 1)).below(count);
     const std::size_t part = index % (parts + 1);
-    Vec3<Real> sum = part == parts ? moment.pulls[body].xyz() : Vec3<Real>{};
+    Vec3<Real> sum = part == parts ? moment.accelerations[body].xyz() : Vec3<Real>{};
     const Vec3<Real> position = moment.bodies[body].xyz();
     for (std::size_t other = part; part < parts && other < count; other += parts)
-      sum += pull_of(moment.bodies[other], position, softening_squared).xyz();
+      sum += acceleration_from(moment.bodies[other], position, softening_squared).xyz();
     sums[index] = sum.template as<double>();
   }
 };

@@ -42,7 +42,7 @@ Body galaxy_body(Random& random, bool is_in_bulge) {
     body.origin = 0;
     return body;
   }
-  // Two exponential variables add up to the radius of an exponential disc; the ranges trim its centre and rim.
+  // Two exponential variables add up to the radius of an exponential disc; the ranges trim its center and rim.
   const double scaled = -std::log(random.uniform(0.06, 0.8) * random.uniform(0.06, 0.8));
   const double radius = kDiscScale * scaled;
   const double from_arm = random.uniform(0, 2 * kPi);

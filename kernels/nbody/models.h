@@ -10,7 +10,7 @@ namespace kernelscope::nbody {
 
 enum class Model : std::uint8_t { kCollision, kDisc, kPlummer, kShell, kRandom };
 
-/// The masses are unequal. The centre of mass is at rest at the origin.
+/// The masses are unequal. The center of mass is at rest at the origin.
 std::vector<Body> make_bodies(Model model, int count, std::uint64_t seed);
 
 }  // namespace kernelscope::nbody

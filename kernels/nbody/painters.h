@@ -44,7 +44,7 @@ struct PaintTrail {
       lines[index] = {};
       return;
     }
-    // Near the colours of the points.
+    // Near the colors of the points.
     const Vec3f tint = ramp(shade_of(look, now.velocities[body]), {1, 0.4F, 0.15F}, {1, 0.55F, 0.25F},
                             {0.8F, 0.6F, 0.55F}, {0.5F, 0.55F, 0.8F}, {0.22F, 0.48F, 1});
     Rgba8 light = pixel_of(tint * tint);

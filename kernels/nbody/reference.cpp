@@ -4,7 +4,7 @@
 
 namespace kernelscope::nbody {
 
-ReferencePull reference_pull(std::span<const Body> bodies, double softening, std::size_t index) {
+ReferenceAcceleration reference_acceleration(std::span<const Body> bodies, double softening, std::size_t index) {
   Vec3<long double> sum;  // wider than the fp64 kernels that it judges
   double gross = 0;
   for (const Body& other : bodies) {
@@ -34,7 +34,7 @@ std::vector<Body> reference_step(std::vector<Body> bodies, const Physics& physic
   const auto kick = [&] {
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       bodies[i].velocity +=
-          reference_pull(bodies, physics.softening, i).acceleration * (physics.gravity * physics.dt / 2);
+          reference_acceleration(bodies, physics.softening, i).acceleration * (physics.gravity * physics.dt / 2);
     }
   };
   kick();

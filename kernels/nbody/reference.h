@@ -9,12 +9,12 @@
 
 namespace kernelscope::nbody {
 
-struct ReferencePull {
+struct ReferenceAcceleration {
   Vec3d acceleration;  // for G = 1
   double gross = 0;    // the sum of its terms' sizes, which rounding errors grow with
 };
 
-ReferencePull reference_pull(std::span<const Body> bodies, double softening, std::size_t index);
+ReferenceAcceleration reference_acceleration(std::span<const Body> bodies, double softening, std::size_t index);
 double reference_energy(std::span<const Body> bodies, const Physics& physics);
 std::vector<Body> reference_step(std::vector<Body> bodies, const Physics& physics);
 

@@ -35,7 +35,7 @@ class SimulationIn final : public Simulation {
     const Physics physics = units_.inner(outer);
     if (kernel == kernel_ && physics == physics_) return;
     const auto forces = [](const Physics& of) { return std::tuple(of.gravity, of.softening, of.solver, of.theta); };
-    if (kernel != kernel_ || forces(physics) != forces(physics_)) has_pulls_ = false;
+    if (kernel != kernel_ || forces(physics) != forces(physics_)) has_accelerations_ = false;
     if (physics.softening > 0) fill_bytes(device_, &alarm_.data()->contact, 0xFF, sizeof(Alarm::contact));
     if (physics.solver != Solver::kTree) tree_.reset();
     kernel_ = kernel;
@@ -45,10 +45,10 @@ class SimulationIn final : public Simulation {
 
   Progress advance(int steps, double interactions) override {
     const bool is_small =
-        count_ <= kMostInSmallSystem && kernel_ == Kernel::kTuned && physics_.solver == Solver::kDirect;
+        count_ <= kMaxInSmallSystem && kernel_ == Kernel::kTuned && physics_.solver == Solver::kDirect;
     Progress progress;
-    while (!has_pulls_ || progress.steps < steps) {
-      const bool is_step = has_pulls_;
+    while (!has_accelerations_ || progress.steps < steps) {
+      const bool is_step = has_accelerations_;
       if (progress.interactions > 0 && progress.interactions >= interactions) break;
       if (is_step && is_small) {
         const int taken = take_few_steps(steps - progress.steps, interactions - progress.interactions);
@@ -58,7 +58,7 @@ class SimulationIn final : public Simulation {
       progress.interactions += sum(interactions - progress.interactions, is_step);
       if (summed_ > 0) continue;
       std::swap(now_, next_);
-      has_pulls_ = true;
+      has_accelerations_ = true;
       steps_ += is_step;
       progress.steps += is_step;
       record_trail();
@@ -71,7 +71,7 @@ class SimulationIn final : public Simulation {
   }
 
   void trail_every(int steps) override {
-    if (steps == trail_.steps_apart || count_ > kMostInSmallSystem) return;
+    if (steps == trail_.steps_apart || count_ > kMaxInSmallSystem) return;
     trail_places_.grow_to(device_, std::size_t{kTrailLength} * count_);
     trail_ = {trail_places_.data(), steps_, steps};
     record_trail();
@@ -94,10 +94,10 @@ class SimulationIn final : public Simulation {
   [[nodiscard]] std::vector<Body> bodies() const override { return storage_.bodies_at(now_); }
 
   [[nodiscard]] std::vector<Vec3d> accelerations() const override {
-    return has_pulls_ ? storage_.accelerations_at(now_) : std::vector<Vec3d>();
+    return has_accelerations_ ? storage_.accelerations_at(now_) : std::vector<Vec3d>();
   }
 
-  [[nodiscard]] double faintest_pull() const override {
+  [[nodiscard]] double smallest_acceleration() const override {
     return units_.acceleration() * std::pow(std::numeric_limits<Real>::min(), 2.0 / 3);  // where 1 / r³ does
   }
 
@@ -105,7 +105,7 @@ class SimulationIn final : public Simulation {
 
   void measure_energy_now() override {
     if (summed_ > 0) return;
-    while (!knows_present_energy_) sum(kMostPerLaunch, false);
+    while (!knows_present_energy_) sum(kMaxPerLaunch, false);
   }
 
   std::vector<double> take_energies() override {
@@ -119,7 +119,7 @@ class SimulationIn final : public Simulation {
   }
 
   std::vector<double> force_errors(int samples, std::uint64_t seed) override {
-    if (!has_pulls_) return {};
+    if (!has_accelerations_) return {};
     const std::size_t parts = device_.is_gpu() ? 1023 : 1;
     force_samples_.grow_to(device_, samples * (parts + 1));
     for_each(device_, "nbody force sample", samples * (parts + 1),
@@ -146,8 +146,8 @@ class SimulationIn final : public Simulation {
 
  private:
   // In interactions. A desktop's GPU kills a launch of a few seconds, and may be 64 times slower in fp64.
-  static constexpr double kMostPerLaunch = std::is_same_v<Real, float> ? 0x1p36 : 0x1p34;
-  static constexpr double kFewestPerLaunch = 0x1p20;
+  static constexpr double kMaxPerLaunch = std::is_same_v<Real, float> ? 0x1p36 : 0x1p34;
+  static constexpr double kMinPerLaunch = 0x1p20;
 
   [[nodiscard]] std::size_t sum_parts() const { return std::min<std::size_t>(count_, kSumParts); }
 
@@ -175,11 +175,11 @@ class SimulationIn final : public Simulation {
   }
 
   int take_few_steps(int steps, double interactions) {
-    constexpr double kMostSumsInThread = 1 << 18;  // of one pair
-    const double affordable = std::min(interactions / cost_of_sum(count_, physics_), kMostSumsInThread / count_);
+    constexpr double kMaxSumsInThread = 1 << 18;  // of one pair
+    const double budget = std::min(interactions / cost_of_sum(count_, physics_), kMaxSumsInThread / count_);
     const FewSteps<Real> job{now_,
                              count_,
-                             static_cast<int>(std::clamp<double>(affordable, 1, steps)),
+                             static_cast<int>(std::clamp<double>(budget, 1, steps)),
                              stride_of(physics_.dt),
                              squared_softening<Real>(physics_.softening),
                              physics_.softening == 0,
@@ -213,15 +213,15 @@ class SimulationIn final : public Simulation {
   /// Works on next_: the state a step on or, unless `is_step`, the present one again. Returns the interactions done.
   double sum(double wanted, bool is_step) {
     const double per_part = cost_of_sum(count_, physics_) / Share::kWhole;
-    const double affordable = std::ceil(std::clamp(wanted, kFewestPerLaunch, kMostPerLaunch) / per_part);
-    const std::int64_t parts = std::min(static_cast<std::int64_t>(affordable), Share::kWhole - summed_);
+    const double budget = std::ceil(std::clamp(wanted, kMinPerLaunch, kMaxPerLaunch) / per_part);
+    const std::int64_t parts = std::min(static_cast<std::int64_t>(budget), Share::kWhole - summed_);
     const Stride<Real> stride = stride_of(is_step ? physics_.dt : 0);
     const bool wants_energy = !is_step || (steps_per_energy_ > 0 && (steps_ + 1) % steps_per_energy_ == 0);
     if (summed_ == 0) begin_sum(stride);
-    const PullJob<Real> job{next_.bodies, next_.pulls, count_, squared_softening<Real>(physics_.softening),
-                            wants_energy};
+    const ForceJob<Real> job{next_.bodies, next_.accelerations, count_, squared_softening<Real>(physics_.softening),
+                             wants_energy};
     const Share share{summed_, summed_ + parts};
-    tree_ ? tree_->add_pulls(kernel_, job, share) : add_pulls(device_, kernel_, job, share);
+    tree_ ? tree_->add_accelerations(kernel_, job, share) : add_accelerations(device_, kernel_, job, share);
     summed_ = (summed_ + parts) % Share::kWhole;
     if (summed_ == 0) {
       if (is_step) for_each(device_, "nbody kick", count_, KickAndDamp<Real>{next_, stride});
@@ -248,7 +248,7 @@ class SimulationIn final : public Simulation {
   std::unique_ptr<Tree<Real>> tree_;
   std::int64_t summed_ = 0;  // parts of next_'s pulls
   std::int64_t steps_ = 0;
-  bool has_pulls_ = false;
+  bool has_accelerations_ = false;
 
   Buffer<Alarm> alarm_;
   Buffer<unsigned long long> contacts_;

@@ -17,9 +17,9 @@ namespace kernelscope::nbody {
 enum class Precision : std::uint8_t { kFp32, kFp64 };
 enum class Coloring : std::uint8_t { kSpeed, kOrigin };
 
-inline constexpr int kMostBodies = 1 << 25;
+inline constexpr int kMaxBodies = 1 << 25;
 /// Such a system can have trails, and its tuned direct sum takes many steps in a launch.
-inline constexpr int kMostInSmallSystem = 128;
+inline constexpr int kMaxInSmallSystem = 128;
 inline constexpr int kTrailLength = 512;
 
 /// How a state is drawn.
@@ -52,7 +52,7 @@ class Simulation {
   /// Takes up to `steps` steps, stopping part of the way if `interactions` run out. The first call, and the first
   /// after a change of gravity, softening, solver or kernel, begins by summing the present pulls, even for 0 steps.
   virtual Progress advance(int steps, double interactions = std::numeric_limits<double>::infinity()) = 0;
-  /// Positions, with w from 0 to 1 for the colour. `points` are on the device.
+  /// Positions, with w from 0 to 1 for the color. `points` are on the device.
   virtual void paint(const Look& look, std::span<Vec4f> points) const = 0;
   void paint(Coloring coloring, std::span<Vec4f> points) const { paint(Look{coloring}, points); }
   /// A small system's trails get a point every so many steps from now on; 0 means none.
@@ -70,7 +70,7 @@ class Simulation {
   [[nodiscard]] virtual std::vector<Vec3d> accelerations() const = 0;
 
   /// A pull fainter than this, from very far away, underflows to nothing.
-  [[nodiscard]] virtual double faintest_pull() const = 0;
+  [[nodiscard]] virtual double smallest_acceleration() const = 0;
 
   /// The total energy comes with the first sum and, at a small cost, with every `steps`-th step; 0 means no step.
   virtual void measure_energy_every(int steps) = 0;

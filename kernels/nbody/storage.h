@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "kernels/nbody/direct_sum.h"
 #include "kernels/nbody/leapfrog.h"
-#include "kernels/nbody/pulls.h"
 #include "kernels/nbody/units.h"
 #include "kernels/runtime/buffer.h"
 
@@ -41,7 +41,8 @@ class Storage {
 
   [[nodiscard]] std::vector<Vec3d> accelerations_at(const Moment<Real>& moment) const {
     std::vector<Vec3d> accelerations;
-    for (const Vec4<Real> pull : download(moment.pulls)) accelerations.push_back(widened(pull) * units_.acceleration());
+    for (const Vec4<Real> acceleration : download(moment.accelerations))
+      accelerations.push_back(widened(acceleration) * units_.acceleration());
     return accelerations;
   }
 

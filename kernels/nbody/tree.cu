@@ -59,9 +59,9 @@ struct Climb {
     const Cell<Real> right = cell_of(halves.right);
     const Real mass = left.squares.w + right.squares.w;
     const Real share = mass > 0 ? right.squares.w / mass : 0;
-    const Vec3<Real> apart = right.centre.xyz() - left.centre.xyz();
+    const Vec3<Real> apart = right.center.xyz() - left.center.xyz();
     const Vec3<Real> weighed = apart * (share * (1 - share));
-    const Vec3<Real> centre = left.centre.xyz() + (apart * share);
+    const Vec3<Real> center = left.center.xyz() + (apart * share);
     const Vec3<Real> squares = mix(left.squares.xyz(), right.squares.xyz(), share) + (weighed * apart);
     const Vec3<Real> products = mix(left.products.xyz(), right.products.xyz(), share) +
                                 Vec3<Real>{weighed.y * apart.z, weighed.z * apart.x, weighed.x * apart.y};
@@ -70,14 +70,14 @@ struct Climb {
     const Vec3<Real> sides = box.high.xyz() - box.low.xyz();
     const Real longest = std::fmax(std::fmax(sides.x, sides.y), sides.z);
     const Real reach =
-        mass > 0 && longest > 0 ? (longest / theta) + length(box.low.xyz() + (sides / Real{2}) - centre) : 0;
-    cells[index] = {with_w(centre, reach * reach), with_w(squares, mass),
+        mass > 0 && longest > 0 ? (longest / theta) + length(box.low.xyz() + (sides / Real{2}) - center) : 0;
+    cells[index] = {with_w(center, reach * reach), with_w(squares, mass),
                     with_w(products, Real(1.5) * (squares.x + squares.y + squares.z))};
     boxes[index] = box;
   }
 
   KS_HOST_DEVICE void mark_group(int first, int last) const {
-    if (last - first < kMostInGroup) group_sizes[first] = static_cast<std::uint8_t>(last - first + 1);
+    if (last - first < kMaxInGroup) group_sizes[first] = static_cast<std::uint8_t>(last - first + 1);
   }
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
@@ -97,7 +97,7 @@ struct Climb {
       branch = parent;
       first = halves.first;
       last = halves.last;
-      if (last - first < kMostInGroup) continue;
+      if (last - first < kMaxInGroup) continue;
       mark_group(first, parent);
       mark_group(parent + 1, last);
     }
@@ -112,7 +112,7 @@ struct OutlineCell {
 
   const Links* links;
   const Box<Real>* boxes;
-  int most_bodies;
+  int max_bodies;
   float scale;
   Vec3f shift;
   int* outlined;
@@ -138,9 +138,9 @@ struct OutlineCell {
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const Links halves = links[index];
     const int split = static_cast<int>(index);
-    if (halves.last - halves.first < most_bodies) return;
-    if (halves.left >= 0 && split - halves.first < most_bodies) draw(halves.left);
-    if (halves.right >= 0 && halves.last - split <= most_bodies) draw(halves.right);
+    if (halves.last - halves.first < max_bodies) return;
+    if (halves.left >= 0 && split - halves.first < max_bodies) draw(halves.left);
+    if (halves.right >= 0 && halves.last - split <= max_bodies) draw(halves.right);
   }
 };
 
@@ -184,7 +184,7 @@ void Tree<Real>::build(const Vec4<Real>* bodies, Real theta) {
 }
 
 template <typename Real>
-void Tree<Real>::add_pulls(Kernel kernel, const PullJob<Real>& job, Share share) {
+void Tree<Real>::add_accelerations(Kernel kernel, const ForceJob<Real>& job, Share share) {
   const Walk<Real> walk{sorted_.data(),
                         order_.data(),
                         cells_.data(),
@@ -192,7 +192,7 @@ void Tree<Real>::add_pulls(Kernel kernel, const PullJob<Real>& job, Share share)
                         links_.data(),
                         root_.data(),
                         group_sizes_.data(),
-                        job.pulls,
+                        job.accelerations,
                         interactions_.data(),
                         job.softening_squared,
                         static_cast<int>(share.first_of(count_)),
@@ -210,10 +210,10 @@ void Tree<Real>::add_pulls(Kernel kernel, const PullJob<Real>& job, Share share)
 template <typename Real>
 void Tree<Real>::outline(float scale, Vec3f shift, std::span<LineSegment> lines) {
   constexpr int kSpare = 3;  // cells are seldom full
-  const int most_bodies = std::max(kSpare * OutlineCell<Real>::kEdges * count_ / static_cast<int>(lines.size()), 2);
+  const int max_bodies = std::max(kSpare * OutlineCell<Real>::kEdges * count_ / static_cast<int>(lines.size()), 2);
   outlined_.fill_with_byte(0);
   for_each(device_, "tree outline", count_ - 1,
-           OutlineCell<Real>{links_.data(), boxes_.data(), most_bodies, scale, shift, outlined_.data(), lines});
+           OutlineCell<Real>{links_.data(), boxes_.data(), max_bodies, scale, shift, outlined_.data(), lines});
 }
 
 template class Tree<float>;

@@ -13,10 +13,10 @@ class Tree {
  public:
   Tree(Device device, int count);
 
-  /// A cell is opened within its longest side over `theta`, plus the offset of its centre of mass.
+  /// A cell is opened within its longest side over `theta`, plus the offset of its center of mass.
   void build(const Vec4<Real>* bodies, Real theta);
-  /// As add_pulls(), for the bodies that it was built from.
-  void add_pulls(Kernel kernel, const PullJob<Real>& job, Share share);
+  /// As add_accelerations(), for the bodies that it was built from.
+  void add_accelerations(Kernel kernel, const ForceJob<Real>& job, Share share);
 
   /// With a body or a cell, since it was built; waits for the device.
   [[nodiscard]] double interactions() const { return static_cast<double>(interactions_.download().front()); }

@@ -1,14 +1,14 @@
 // What a Barnes-Hut tree is made of, and the arithmetic that all its walks share.
 #pragma once
 
-#include "kernels/nbody/pulls.h"
+#include "kernels/nbody/direct_sum.h"
 
 namespace kernelscope::nbody {
 
 /// The bodies of a group open the same cells. It is a cell of at most this many bodies, whose parent has more.
-inline constexpr int kMostInGroup = 64;
+inline constexpr int kMaxInGroup = 64;
 /// A cell this small that is too near is summed body by body, rather than opened.
-inline constexpr int kMostInLeaf = 8;
+inline constexpr int kMaxInLeaf = 8;
 /// A level for each bit of a key, and of an index where keys are equal.
 inline constexpr int kDeepest = 96;
 
@@ -23,10 +23,10 @@ struct alignas(16) Links {
   int last;
 };
 
-/// A cell as it looks from afar. Its second moments are about its centre of mass, and divided by its mass.
+/// A cell as it looks from afar. Its second moments are about its center of mass, and divided by its mass.
 template <typename Real>
 struct Cell {
-  Vec4<Real> centre;    // w: within this distance, squared, it must be opened
+  Vec4<Real> center;    // w: within this distance, squared, it must be opened
   Vec4<Real> squares;   // xx, yy, zz, and the mass
   Vec4<Real> products;  // yz, zx, xy, and 1.5 times the sum of the squares
 };
@@ -44,10 +44,10 @@ struct Box {
   }
 
   /// False for NaN, so that a broken state does not open every cell.
-  [[nodiscard]] KS_HOST_DEVICE bool is_too_near(Vec4<Real> centre) const {
+  [[nodiscard]] KS_HOST_DEVICE bool is_too_near(Vec4<Real> center) const {
     const auto gap = [](Real from, Real to, Real at) { return at - std::min(std::max(at, from), to); };
-    const Vec3<Real> apart{gap(low.x, high.x, centre.x), gap(low.y, high.y, centre.y), gap(low.z, high.z, centre.z)};
-    return dot(apart, apart) < centre.w;
+    const Vec3<Real> apart{gap(low.x, high.x, center.x), gap(low.y, high.y, center.y), gap(low.z, high.z, center.z)};
+    return dot(apart, apart) < center.w;
   }
 };
 
@@ -61,7 +61,7 @@ struct Walk {
   const Links* links;
   const Branch* root;
   const std::uint8_t* group_sizes;  // at each group's first body; 0 elsewhere
-  Vec4<Real>* pulls;                // in the input's order, as PullJob::pulls
+  Vec4<Real>* accelerations;        // in the input's order, as ForceJob::accelerations
   unsigned long long* interactions;
   Real softening_squared;
   int first;
@@ -91,11 +91,11 @@ KS_HOST_DEVICE void add_multipole(Vec4<Real>& sum, const Cell<Real>& cell, Vec3<
 }
 
 template <typename Real>
-KS_HOST_DEVICE Vec4<Real> pull_of(const Cell<Real>& cell, Vec3<Real> position, Real softening_squared) {
-  const Vec3<Real> towards = cell.centre.xyz() - position;
-  Vec4<Real> pull{};
-  add_multipole(pull, cell, towards, 1 / std::sqrt(dot(towards, towards) + softening_squared), true);
-  return pull;
+KS_HOST_DEVICE Vec4<Real> acceleration_from(const Cell<Real>& cell, Vec3<Real> position, Real softening_squared) {
+  const Vec3<Real> towards = cell.center.xyz() - position;
+  Vec4<Real> acceleration{};
+  add_multipole(acceleration, cell, towards, 1 / std::sqrt(dot(towards, towards) + softening_squared), true);
+  return acceleration;
 }
 
 template <typename Real>

@@ -14,7 +14,7 @@ struct WalkAlone {
 
   [[nodiscard]] KS_HOST_DEVICE Box<Real> box_of_group(int own) const {
     Branch branch = *walk.root;
-    for (Links links = walk.links_of(branch); links.last - links.first >= kMostInGroup; links = walk.links_of(branch))
+    for (Links links = walk.links_of(branch); links.last - links.first >= kMaxInGroup; links = walk.links_of(branch))
       branch = own <= branch ? links.left : links.right;
     return branch < 0 ? Box<Real>::around(walk.bodies[own]) : walk.boxes[branch];
   }
@@ -31,19 +31,19 @@ struct WalkAlone {
       const Branch branch = stack[--depth];
       const Links links = walk.links_of(branch);
       const bool holds_own = links.first <= own && own <= links.last;
-      if (branch >= 0 && !holds_own && !box.is_too_near(walk.cells[branch].centre)) {
-        sum += pull_of(walk.cells[branch], position, walk.softening_squared);
+      if (branch >= 0 && !holds_own && !box.is_too_near(walk.cells[branch].center)) {
+        sum += acceleration_from(walk.cells[branch], position, walk.softening_squared);
         ++interactions;
-      } else if (links.last - links.first < kMostInLeaf) {
+      } else if (links.last - links.first < kMaxInLeaf) {
         for (int other = links.first; other <= links.last; ++other, ++interactions) {
-          if (other != own) sum += pull_of(walk.bodies[other], position, walk.softening_squared);
+          if (other != own) sum += acceleration_from(walk.bodies[other], position, walk.softening_squared);
         }
       } else {
         stack[depth++] = links.right;
         stack[depth++] = links.left;
       }
     }
-    walk.pulls[walk.order[own]] = sum;
+    walk.accelerations[walk.order[own]] = sum;
     atomic_add(*walk.interactions, interactions);
   }
 };

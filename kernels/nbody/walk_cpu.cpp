@@ -3,6 +3,7 @@
 
 #include "kernels/nbody/tree_nodes.h"
 #include "kernels/runtime/atomic.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope::nbody {
 namespace {
@@ -13,7 +14,7 @@ template <typename Real>
 class Group {
  public:
   Group(const Walk<Real>& walk, int first, int size) : walk_(walk), first_(first), size_(size) {
-    for (int i = 0; i < kMostInGroup; ++i) {
+    for (int i = 0; i < kMaxInGroup; ++i) {
       const Vec4<Real> body = walk.bodies[first + std::min(i, size - 1)];
       x_[i] = body.x;
       y_[i] = body.y;
@@ -30,16 +31,17 @@ class Group {
       const Links links = walk_.links_of(branch);
       const int size = links.last - links.first + 1;
       const bool holds_group = links.first <= first_ && first_ <= links.last;
-      if (branch >= 0 && !holds_group && !box_.is_too_near(walk_.cells[branch].centre)) {
+      if (branch >= 0 && !holds_group && !box_.is_too_near(walk_.cells[branch].center)) {
         meet(walk_.cells[branch]);
-      } else if (holds_group ? size == size_ : size <= kMostInLeaf) {
+      } else if (holds_group ? size == size_ : size <= kMaxInLeaf) {
         for (int other = links.first; other <= links.last; ++other) meet_body(other);
       } else {
         stack[depth++] = links.right;
         stack[depth++] = links.left;
       }
     }
-    for (int i = 0; i < size_; ++i) walk_.pulls[walk_.order[first_ + i]] = {sum_x_[i], sum_y_[i], sum_z_[i], sum_w_[i]};
+    for (int i = 0; i < size_; ++i)
+      walk_.accelerations[walk_.order[first_ + i]] = {sum_x_[i], sum_y_[i], sum_z_[i], sum_w_[i]};
     atomic_add(*walk_.interactions, met_ * size_);
   }
 
@@ -49,11 +51,11 @@ class Group {
     const Real softening_squared = walk_.softening_squared;
     const int lanes = round_up(size_, kLanes);
     for (int i = 0; i < lanes; ++i) {
-      const Vec4<Real> pull = pull_of(source, {x_[i], y_[i], z_[i]}, softening_squared);
-      sum_x_[i] += pull.x;
-      sum_y_[i] += pull.y;
-      sum_z_[i] += pull.z;
-      sum_w_[i] += pull.w;
+      const Vec4<Real> acceleration = acceleration_from(source, {x_[i], y_[i], z_[i]}, softening_squared);
+      sum_x_[i] += acceleration.x;
+      sum_y_[i] += acceleration.y;
+      sum_z_[i] += acceleration.z;
+      sum_w_[i] += acceleration.w;
     }
     ++met_;
   }
@@ -66,7 +68,7 @@ class Group {
     if (is_own) sum_w_[other - first_] = depth;
   }
 
-  using Lanes = std::array<Real, kMostInGroup>;
+  using Lanes = std::array<Real, kMaxInGroup>;
 
   Walk<Real> walk_;
   int first_;
@@ -86,7 +88,8 @@ KS_WIDE_SIMD void walk_for_group(const Walk<Real>& walk, int first) {
 
 template <typename Real>
 void walk_on_cpu(const Walk<Real>& walk) {
-#pragma omp parallel for schedule(dynamic, 2 * kMostInGroup)
+  const NamedLaunch named("tree walk");
+#pragma omp parallel for schedule(dynamic, 2 * kMaxInGroup)
   for (int first = walk.first; first < walk.end; ++first) {
     if (walk.group_sizes[first] > 0) walk_for_group(walk, first);
   }

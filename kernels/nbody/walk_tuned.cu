@@ -1,8 +1,8 @@
 // A warp walks the tree once for a group of up to 64 near bodies, which its lanes hold in registers. Each lane takes a
 // different cell off the warp's stack and tests it against the group's box. Cells that are far enough, and the bodies
 // of small cells that are not, queue up; 32 at a time they go into shared memory, and every lane meets all of them, as
-// in a direct sum. So the walk is a small part of the work. Arithmetic bounds it, and the lanes that small groups leave
-// empty.
+// in a direct sum. So the walk is a small part of the work. WalkArithmetic bounds it, and the lanes that small groups
+// leave empty.
 #include "kernels/nbody/tree_nodes.h"
 #include "kernels/runtime/warp.cuh"
 
@@ -11,8 +11,8 @@ namespace {
 
 constexpr int kWarpsPerMultiprocessor = 16;
 /// Above this height the warp takes one cell at a time, which can add only the tree's depth.
-constexpr int kRoomyStack = 384;
-constexpr int kStack = kRoomyStack + kWarpSize + kDeepest;
+constexpr int kMaxStackForFullWarp = 384;
+constexpr int kStack = kMaxStackForFullWarp + kWarpSize + kDeepest;
 
 __device__ float inverse_root(float square) {
   float inverse = 0;
@@ -34,7 +34,7 @@ struct Shared {
   Vec4<Real> bodies[kWarpSize];
   Branch stack[kStack];
   int cell_queue[2 * kWarpSize];
-  int body_queue[(kMostInLeaf + 1) * kWarpSize];
+  int body_queue[(kMaxInLeaf + 1) * kWarpSize];
 };
 
 template <typename Real, bool WantsEnergy, int held>
@@ -72,7 +72,7 @@ class Group {
 #pragma unroll
     for (int i = 0; i < held; ++i) {
       if (const int place = lane() + (i * kWarpSize); place < size_)
-        walk_.pulls[walk_.order[first_ + place]] = sums_[i];
+        walk_.accelerations[walk_.order[first_ + place]] = sums_[i];
     }
     if (lane() == 0) atomicAdd(walk_.interactions, static_cast<unsigned long long>(met_ + size_) * size_);
   }
@@ -89,15 +89,15 @@ class Group {
   }
 
   __device__ void test_cells() {
-    const int taken = height_ > kRoomyStack ? 1 : min(height_, kWarpSize);
+    const int taken = height_ > kMaxStackForFullWarp ? 1 : min(height_, kWarpSize);
     height_ -= taken;
     const bool has_branch = lane() < taken;
     const Branch branch = has_branch ? shared_.stack[height_ + lane()] : -1;
     const Links links = walk_.links_of(branch);
     const int size = links.last - links.first + 1;
     const bool holds_group = links.first <= first_ && first_ <= links.last;
-    const bool is_far = branch >= 0 && !box_.is_too_near(walk_.cells[branch].centre) && !holds_group;
-    const bool opens = has_branch && !is_far && size > (holds_group ? size_ : kMostInLeaf);
+    const bool is_far = branch >= 0 && !box_.is_too_near(walk_.cells[branch].center) && !holds_group;
+    const bool opens = has_branch && !is_far && size > (holds_group ? size_ : kMaxInLeaf);
     const int bodies = has_branch && !is_far && !opens && !holds_group ? size : 0;
     __syncwarp();
 
@@ -110,7 +110,7 @@ class Group {
     if (is_far) shared_.cell_queue[in_queue] = branch;
     const auto up_to_here = static_cast<int>(scan_warp(bodies));
 #pragma unroll
-    for (int i = 0; i < kMostInLeaf; ++i) {
+    for (int i = 0; i < kMaxInLeaf; ++i) {
       if (i < bodies) shared_.body_queue[queued_bodies_ + up_to_here - bodies + i] = links.first + i;
     }
     queued_bodies_ += __shfl_sync(kAllLanes, up_to_here, kWarpSize - 1);
@@ -140,7 +140,7 @@ class Group {
       const Cell<Real> cell = shared_.cells[turn];
 #pragma unroll
       for (int i = 0; i < held; ++i) {
-        const Vec3<Real> towards = cell.centre.xyz() - positions_[i];
+        const Vec3<Real> towards = cell.center.xyz() - positions_[i];
         add_multipole(sums_[i], cell, towards, inverse_of(towards), WantsEnergy);
       }
     }
@@ -214,8 +214,7 @@ __global__ void __launch_bounds__(kWarpSize, kWarpsPerMultiprocessor) walk_kerne
 template <typename Real>
 void walk_tuned(const Walk<Real>& walk, bool wants_energy) {
   const auto kernel = wants_energy ? walk_kernel<Real, true> : walk_kernel<Real, false>;
-  kernel<<<divide_up(walk.end - walk.first, kWarpSize), kWarpSize>>>(walk);
-  check_launch("tree walk");
+  launch("tree walk", [&] { kernel<<<divide_up(walk.end - walk.first, kWarpSize), kWarpSize>>>(walk); });
 }
 
 template void walk_tuned(const Walk<float>&, bool);

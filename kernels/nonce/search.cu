@@ -7,8 +7,8 @@
 namespace kernelscope::nonce {
 namespace {
 
-constexpr std::int64_t kFewestInLaunch = 1 << 10;
-constexpr std::int64_t kMostInLaunch = 1 << 26;
+constexpr std::int64_t kMinInLaunch = 1 << 10;
+constexpr std::int64_t kMaxInLaunch = 1 << 26;
 
 /// The simple kernel: a thread for each nonce.
 struct TryNonce {
@@ -62,7 +62,7 @@ Search::Search(Device device, const Header& header, std::int64_t start, std::int
       midstate_(midstate_of(header)),
       start_(start),
       count_(count),
-      cell_shift_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>((count - 1) / kMostCells)))),
+      cell_shift_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>((count - 1) / kMaxCells)))),
       cells_(device, divide_up(count, nonces_in_cell())),
       records_(device, 1) {
   if (start + count > kNonces) {
@@ -82,9 +82,9 @@ void Search::restart() {
 std::int64_t Search::advance(Kernel kernel, std::int64_t nonces) {
   const Device device = cells_.device();
   const std::int64_t before = done_;
-  const std::int64_t end = std::min(done_ + round_up(nonces, kFewestInLaunch), count_);
+  const std::int64_t end = std::min(done_ + round_up(nonces, kMinInLaunch), count_);
   while (done_ < end) {
-    const auto count = static_cast<Word>(std::min(end - done_, kMostInLaunch));
+    const auto count = static_cast<Word>(std::min(end - done_, kMaxInLaunch));
     const Slice slice{
         midstate_,      static_cast<Word>(start_), static_cast<Word>(done_), count, cell_shift_, cells_.data(),
         records_.data()};
@@ -102,7 +102,8 @@ std::int64_t Search::advance(Kernel kernel, std::int64_t nonces) {
 
 std::optional<Found> Search::lowest() const {
   const Records records = records_.download().front();
-  if (records.count > Records::kRoom) throw std::runtime_error("the search set more records than random hashes can");
+  if (records.count > Records::kCapacity)
+    throw std::runtime_error("the search set more records than random hashes can");
   std::optional<Found> lowest;
   for (const Word nonce : std::span(records.nonces).first(records.count)) {
     Hash hash = bytes_of(midstate_.hash(nonce));

@@ -18,7 +18,7 @@ struct Found {
 
 class Search {
  public:
-  static constexpr std::int64_t kMostCells = 1 << 15;
+  static constexpr std::int64_t kMaxCells = 1 << 15;
 
   /// Throws InputError if the range passes the last nonce.
   Search(Device device, const Header& header, std::int64_t start, std::int64_t count);

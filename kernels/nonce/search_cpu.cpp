@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "kernels/nonce/slice.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope::nonce {
 namespace {
@@ -20,6 +21,7 @@ KS_WIDE_SIMD void search_run(const Slice& slice, Word first) {
 }  // namespace
 
 void search_on_cpu(const Slice& slice) {
+  const NamedLaunch named("nonce");
 #pragma omp parallel for schedule(dynamic, 8)
   for (Word first = 0; first < slice.count; first += kRun) search_run(slice, first);
 }

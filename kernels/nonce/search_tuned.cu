@@ -11,8 +11,8 @@ namespace kernelscope::nonce {
 namespace {
 
 constexpr unsigned kThreads = 256;
-constexpr unsigned kMostInThread = 16;
-constexpr unsigned kFewestBlocks = 2048;
+constexpr unsigned kMaxInThread = 16;
+constexpr unsigned kMinBlocks = 2048;
 constexpr int kWarpShift = 5;
 
 struct AddByMultiplier {
@@ -36,9 +36,9 @@ __global__ void __launch_bounds__(kThreads) search_kernel(Slice slice, unsigned 
 }  // namespace
 
 void search_tuned(const Slice& slice) {
-  const unsigned per_thread = std::clamp(slice.count / (kFewestBlocks * kThreads), 1U, kMostInThread);
-  search_kernel<<<divide_up(slice.count, per_thread * kThreads), kThreads>>>(slice, per_thread, {1});
-  check_launch("nonce");
+  const unsigned per_thread = std::clamp(slice.count / (kMinBlocks * kThreads), 1U, kMaxInThread);
+  launch("nonce",
+         [&] { search_kernel<<<divide_up(slice.count, per_thread * kThreads), kThreads>>>(slice, per_thread, {1}); });
 }
 
 }  // namespace kernelscope::nonce

@@ -28,11 +28,11 @@ KS_HOST_DEVICE inline Word top_of(const State& hash) { return swap_bytes(hash[7]
 
 /// The nonces whose top word was the lowest yet, or as low. N random hashes set about ln N records.
 struct Records {
-  static constexpr unsigned kRoom = 254;
+  static constexpr unsigned kCapacity = 254;
 
   Word lowest_top = ~Word{0};
   unsigned count = 0;
-  std::array<Word, kRoom> nonces{};
+  std::array<Word, kCapacity> nonces{};
 };
 
 /// The nonces start + first to start + first + count - 1.
@@ -53,7 +53,7 @@ struct Slice {
     atomic_min(cell, top);
     if (top > atomic_load(records->lowest_top) || top > atomic_min(records->lowest_top, top)) return;
     const unsigned slot = atomic_add(records->count, 1U);
-    if (slot < Records::kRoom) records->nonces[slot] = nonce(index);
+    if (slot < Records::kCapacity) records->nonces[slot] = nonce(index);
   }
 };
 

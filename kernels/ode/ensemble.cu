@@ -1,21 +1,21 @@
 #include "kernels/ode/ensemble.h"
 
-#include "kernels/ode/leg.h"
+#include "kernels/ode/step_batch.h"
 #include "kernels/runtime/for_each.h"
 
 namespace kernelscope::ode {
 namespace {
 
-constexpr int kStepsInLeg = 1024;
-constexpr int kFewestInLaunch = 256;
+constexpr int kStepsInBatch = 1024;
+constexpr int kMinInLaunch = 256;
 /// Times the components squared, which is what a dense solver's step costs at least.
-constexpr int kMostInLaunch = 9 << 23;
+constexpr int kMaxInLaunch = 9 << 23;
 
 struct Start {
   Problem problem;
   States states;
   int* attempts;
-  std::array<double, kMostComponents> start;
+  std::array<double, kMaxComponents> start;
 
   KS_HOST_DEVICE void put(int row, std::size_t model, double value) const {
     const std::size_t index = (static_cast<std::size_t>(row) * states.count) + model;
@@ -104,22 +104,24 @@ void Ensemble::restart() {
   tick_ = 0;
 }
 
-std::int64_t Ensemble::leg_end() const { return std::min(tick_ + kStepsInLeg, ticks_ * (stops_done_ + 1) / stops_); }
+std::int64_t Ensemble::batch_end() const {
+  return std::min(tick_ + kStepsInBatch, ticks_ * (stops_done_ + 1) / stops_);
+}
 
 double Ensemble::share_done() const {
-  const double ahead = static_cast<double>(leg_end() - tick_) * models_ahead_ / problem_.count;
+  const double ahead = static_cast<double>(batch_end() - tick_) * models_ahead_ / problem_.count;
   return (static_cast<double>(tick_) + ahead) / static_cast<double>(ticks_);
 }
 
 double Ensemble::advance(Kernel kernel, double models) {
-  const std::int64_t end = leg_end();
+  const std::int64_t end = batch_end();
   const double tick = problem_.duration / static_cast<double>(ticks_);
   const double share = static_cast<double>(end - tick_) / static_cast<double>(ticks_);
-  const int steps = problem_.is_adaptive() ? kStepsInLeg : static_cast<int>(end - tick_);
-  const double most = 1.0 * kMostInLaunch / (states_.size * states_.size) * kStepsInLeg / steps;
-  const double wanted = std::clamp<double>(models / share, kFewestInLaunch, most);
+  const int steps = problem_.is_adaptive() ? kStepsInBatch : static_cast<int>(end - tick_);
+  const double most = 1.0 * kMaxInLaunch / (states_.size * states_.size) * kStepsInBatch / steps;
+  const double wanted = std::clamp<double>(models / share, kMinInLaunch, most);
   // Whole groups, so that the same models share a CPU's SIMD lanes however the work is cut.
-  const int count = std::min(round_up(static_cast<int>(std::min<double>(wanted, problem_.count)), kFewestInLaunch),
+  const int count = std::min(round_up(static_cast<int>(std::min<double>(wanted, problem_.count)), kMinInLaunch),
                              problem_.count - models_ahead_);
   const double until = end == ticks_ ? problem_.duration : tick * static_cast<double>(end);
   if (problem_.is_adaptive()) is_anyone_behind_.fill_with_byte(0);
@@ -155,7 +157,7 @@ std::vector<Outcome> Ensemble::outcomes(std::span<const int> models) const {
   std::vector<Outcome> outcomes(models.size());
   for (std::size_t i = 0; i < models.size(); ++i) {
     const double* row = &rows[i * width];
-    const auto tick = static_cast<double>(models[i] < models_ahead_ ? leg_end() : tick_);
+    const auto tick = static_cast<double>(models[i] < models_ahead_ ? batch_end() : tick_);
     outcomes[i] = {static_cast<Fate>(static_cast<int>(row[0])),
                    problem_.is_adaptive() ? row[1] : problem_.duration * (tick / static_cast<double>(ticks_))};
     std::copy_n(row + 2, states_.size, outcomes[i].state.begin());

@@ -14,7 +14,7 @@ struct States {
   std::byte* rows = nullptr;
   Precision precision = Precision::kFp32;
   int count = 0;
-  int size = 0;  // components; the rows of Leg::rows follow theirs
+  int size = 0;  // components; the rows of StepBatch::rows follow theirs
 
   [[nodiscard]] KS_HOST_DEVICE double at(int row, int model) const {
     const std::size_t index = (static_cast<std::size_t>(row) * count) + model;
@@ -29,7 +29,7 @@ enum class Fate : std::uint8_t { kSound, kDiverged, kStalled };
 struct Outcome {
   Fate fate = Fate::kSound;
   double time = 0;
-  std::array<double, kMostComponents> state{};
+  std::array<double, kMaxComponents> state{};
 };
 
 struct Census {
@@ -61,7 +61,7 @@ class Ensemble {
   [[nodiscard]] std::vector<Outcome> outcomes(std::span<const int> models) const;
 
  private:
-  [[nodiscard]] std::int64_t leg_end() const;
+  [[nodiscard]] std::int64_t batch_end() const;
 
   Problem problem_;
   std::vector<double> start_;
@@ -73,7 +73,7 @@ class Ensemble {
   States states_;
   int stops_done_ = 0;
   std::int64_t tick_ = 0;  // that all models have reached
-  int models_ahead_ = 0;   // at the leg's end already
+  int models_ahead_ = 0;   // at the batch's end already
 };
 
 }  // namespace kernelscope::ode

@@ -17,8 +17,8 @@ enum class Solver : std::uint8_t { kEuler, kRk4, kBs23, kBackwardEuler };
 enum class LinearSolver : std::uint8_t { kDense, kBanded };
 enum class Precision : std::uint8_t { kFp32, kFp64 };
 
-inline constexpr int kMostComponents = 16;
-inline constexpr double kMostFixedSteps = 1e9;
+inline constexpr int kMaxComponents = 16;
+inline constexpr double kMaxFixedSteps = 1e9;
 
 struct Sweep {
   double low = 0;

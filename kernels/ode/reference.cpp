@@ -11,7 +11,7 @@ namespace {
 constexpr int kCompartments = 16;
 
 template <typename T>
-using Vector = std::array<T, kMostComponents>;
+using Vector = std::array<T, kMaxComponents>;
 
 struct System {
   Model model;
@@ -51,7 +51,7 @@ struct System {
   /// The Jacobian comes from a tiny imaginary step, and Givens rotations solve the system.
   [[nodiscard]] Vector<double> backward_euler(const Vector<double>& y, double h) const {
     constexpr double kTiny = 1e-100;
-    std::array<std::array<double, kMostComponents + 1>, kMostComponents> rows;
+    std::array<std::array<double, kMaxComponents + 1>, kMaxComponents> rows;
     for (int j = 0; j < size; ++j) {
       Vector<std::complex<double>> nudged;
       std::ranges::copy(y, nudged.begin());

@@ -136,12 +136,12 @@ struct Bs23 {
     }
     clock.step = h * growth_for(error);
     const bool underflows =
-        clock.step <= (kFewestUlps * std::numeric_limits<Real>::epsilon() * clock.time) + Real(kShortestStep);
+        clock.step <= (kMinUlps * std::numeric_limits<Real>::epsilon() * clock.time) + Real(kShortestStep);
     if (underflows && clock.time < duration) clock.step = 0;
   }
 
  private:
-  static constexpr int kFewestUlps = 2;
+  static constexpr int kMinUlps = 2;
   static constexpr double kShortestStep = 1e-30;
 
   // A step's size need not be exact, so a GPU's quick approximations do.
@@ -156,14 +156,14 @@ struct Bs23 {
   /// The error goes as the step's cube. NaN shrinks the step.
   KS_HOST_DEVICE static float growth_for(float squared_error) {
     constexpr float kSafety = 0.9F;
-    constexpr float kLeast = 0.2F;
-    constexpr float kMost = 5;
+    constexpr float kMin = 0.2F;
+    constexpr float kMax = 5;
 #ifdef __CUDA_ARCH__
     const float ideal = __powf(squared_error, -1.0F / 6);
 #else
     const float ideal = std::pow(squared_error, -1.0F / 6);
 #endif
-    return std::fmin(std::fmax(kSafety * ideal, float{kLeast}), float{kMost});
+    return std::fmin(std::fmax(kSafety * ideal, float{kMin}), float{kMax});
   }
 };
 

@@ -1,4 +1,4 @@
-// Painted from back to front. Places are in pixels and colours run from 0 to 1; the figures were chosen by eye.
+// Painted from back to front. Places are in pixels and colors run from 0 to 1; the figures were chosen by eye.
 #include "kernels/picture/landscape.h"
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 namespace kernelscope {
 namespace {
 
-using Colour = Vec3f;
+using Color = Vec3f;
 
 constexpr int kShoreRow = 548;
 constexpr float kShore = kShoreRow;
@@ -27,25 +27,25 @@ float ramp(float value, float from, float to) {
 /// How much of a pixel a shape covers, from how far inside the shape it lies.
 float coverage(float depth) { return std::clamp(depth + 0.5F, 0.0F, 1.0F); }
 
-Colour sky(float x, float y) {
-  Colour colour = mix(Colour{0.07F, 0.14F, 0.38F}, Colour{0.50F, 0.36F, 0.62F}, ramp(y, -60, 240));
-  colour = mix(colour, Colour{1.00F, 0.56F, 0.42F}, ramp(y, 130, 360));
-  colour = mix(colour, Colour{1.00F, 0.80F, 0.46F}, ramp(y, 280, 450));
+Color sky(float x, float y) {
+  Color color = mix(Color{0.07F, 0.14F, 0.38F}, Color{0.50F, 0.36F, 0.62F}, ramp(y, -60, 240));
+  color = mix(color, Color{1.00F, 0.56F, 0.42F}, ramp(y, 130, 360));
+  color = mix(color, Color{1.00F, 0.80F, 0.46F}, ramp(y, 280, 450));
   const float from_sun = length(Vec3f{x - kSunX, y - kSunY, 0});
-  colour += Colour{0.50F, 0.38F, 0.16F} * std::exp(-from_sun / 140);
-  colour = mix(colour, Colour{1.00F, 0.98F, 0.86F}, coverage((40 - from_sun) / 2));
+  color += Color{0.50F, 0.38F, 0.16F} * std::exp(-from_sun / 140);
+  color = mix(color, Color{1.00F, 0.98F, 0.86F}, coverage((40 - from_sun) / 2));
 
   const float nearness = 420 / (kShore + 40 - y);  // clouds flatten towards the horizon
   const float density = fractal_noise((x - kSunX) * nearness / 260, nearness * 13, 6);
-  const Colour lit = mix(Colour{0.96F, 0.58F, 0.58F}, Colour{1.00F, 0.84F, 0.58F}, ramp(y, 40, 300));
-  const Colour cloud = mix(lit, Colour{0.40F, 0.28F, 0.50F}, ramp(density, 0.58F, 0.78F));
-  return mix(colour, cloud, 0.85F * ramp(density, 0.50F, 0.66F) * ramp(y, 370, 230));
+  const Color lit = mix(Color{0.96F, 0.58F, 0.58F}, Color{1.00F, 0.84F, 0.58F}, ramp(y, 40, 300));
+  const Color cloud = mix(lit, Color{0.40F, 0.28F, 0.50F}, ramp(density, 0.58F, 0.78F));
+  return mix(color, cloud, 0.85F * ramp(density, 0.50F, 0.66F) * ramp(y, 370, 230));
 }
 
 struct Ridge {
   float foot, height, span;
   float snow;  // how far down it reaches, as a share of the height
-  Colour rock, haze;
+  Color rock, haze;
 };
 
 constexpr std::array kRidges{
@@ -61,14 +61,14 @@ float crest_of(const Ridge& ridge, float x) {
          (ridge.height * valley * ((0.45F * peaks) + (0.62F * fractal_noise(x / ridge.span * 3, ridge.height, 6))));
 }
 
-Colour slope_of(const Ridge& ridge, float x, float y) {
+Color slope_of(const Ridge& ridge, float x, float y) {
   const auto relief = [&](float at) { return fractal_noise((at + (0.45F * y)) / 46, (y / 70) + ridge.span, 5); };
   const float height = relief(x);
   const float sunward = (relief(x + 1) - height) * 46 * std::clamp((x - kSunX) / 60, -1.0F, 1.0F);
   const float light = ramp(sunward, -0.2F, 0.7F);
   const float altitude = (ridge.foot - y) / ridge.height;
-  const Colour snow = mix(Colour{0.60F, 0.55F, 0.80F}, Colour{1.00F, 0.80F, 0.72F}, light);
-  const Colour ground =
+  const Color snow = mix(Color{0.60F, 0.55F, 0.80F}, Color{1.00F, 0.80F, 0.72F}, light);
+  const Color ground =
       mix(ridge.rock * (0.88F + (0.3F * light)), snow, ramp(altitude + ridge.snow + (0.6F * height), 1.36F, 1.41F));
   return mix(ground, ridge.haze, ramp(altitude, 0.55F, -0.1F));
 }
@@ -91,7 +91,7 @@ float depth_in_pines(float x, float y) {
 
 struct Balloon {
   float x, y, radius;
-  Colour first, second;
+  Color first, second;
 };
 
 constexpr std::array kBalloons{
@@ -101,67 +101,66 @@ constexpr std::array kBalloons{
     Balloon{850, 180, 104, {0.90F, 0.16F, 0.18F}, {1.00F, 0.78F, 0.20F}},
 };
 
-Colour with_balloon(Colour colour, const Balloon& balloon, float x, float y) {
-  // In radii from the centre of the envelope, which is a sphere that tapers to a mouth.
+Color with_balloon(Color color, const Balloon& balloon, float x, float y) {
+  // In radii from the center of the envelope, which is a sphere that tapers to a mouth.
   const float u = (x - balloon.x) / balloon.radius;
   const float v = (y - balloon.y) / balloon.radius;
   constexpr float kMouth = 1.36F;
   constexpr float kBasket = 1.58F;
-  if (std::abs(u) > 1.1F || v < -1 || v > 2) return colour;
-  const auto paint = [&](Colour with, float depth) { colour = mix(colour, with, coverage(depth * balloon.radius)); };
+  if (std::abs(u) > 1.1F || v < -1 || v > 2) return color;
+  const auto paint = [&](Color with, float depth) { color = mix(color, with, coverage(depth * balloon.radius)); };
 
   const float rope = 0.004F - std::abs(std::abs(u) - 0.17F + (0.36F * (v - kMouth)));
   paint({0.16F, 0.10F, 0.12F}, std::min({rope, v - kMouth, kBasket - v}));
   const float weave = 1 + (0.2F * std::sin(u * 130) * std::sin(v * 130));
-  paint(Colour{0.40F, 0.23F, 0.14F} * weave, std::min(0.11F - std::abs(u), 0.08F - std::abs(v - kBasket - 0.08F)));
+  paint(Color{0.40F, 0.23F, 0.14F} * weave, std::min(0.11F - std::abs(u), 0.08F - std::abs(v - kBasket - 0.08F)));
 
   const bool is_taper = v > 0.6F;
   const float half_width = is_taper ? 0.8F - (0.81F * (v - 0.6F)) : std::sqrt(1 - (v * v));
   const float across = std::clamp(u / std::max(half_width, 0.01F), -1.0F, 1.0F);
   const float gore = std::sin(7 * std::asin(across) + kPi / 2);
   const float chevron = std::abs(v - 0.18F - (0.07F * std::abs(gore)));
-  Colour cloth = mix(balloon.first, balloon.second, coverage(gore * balloon.radius * half_width / 8));
-  cloth = mix(cloth, Colour{0.10F, 0.16F, 0.44F}, coverage((0.11F - chevron) * balloon.radius));
+  Color cloth = mix(balloon.first, balloon.second, coverage(gore * balloon.radius * half_width / 8));
+  cloth = mix(cloth, Color{0.10F, 0.16F, 0.44F}, coverage((0.11F - chevron) * balloon.radius));
   const float sunward = across * (balloon.x < kSunX ? 1.0F : -1.0F);
   const float light = (0.52F + (0.3F * sunward) + (0.3F * std::sqrt(1 - (across * across)))) *
                       (0.84F + (0.2F * std::sqrt(std::abs(gore))));
-  const Colour burner = Colour{0.6F, 0.34F, 0.08F} * ramp(v, 0.7F, 1.5F);
+  const Color burner = Color{0.6F, 0.34F, 0.08F} * ramp(v, 0.7F, 1.5F);
   paint((cloth * light) + burner,
         is_taper ? std::min(0.78F * (half_width - std::abs(u)), kMouth - v) : 1 - std::sqrt((u * u) + (v * v)));
-  return colour;
+  return color;
 }
 
-void paint_column_above_shore(int column, std::vector<Colour>& colours) {
+void paint_column_above_shore(int column, std::vector<Color>& colors) {
   const auto x = static_cast<float>(column);
   std::array<float, kRidges.size()> crests{};
   std::ranges::transform(kRidges, crests.begin(), [x](const Ridge& ridge) { return crest_of(ridge, x); });
   for (int row = 0; row < kShoreRow; ++row) {
     const auto y = static_cast<float>(row);
-    Colour colour = sky(x, y);
+    Color color = sky(x, y);
     for (std::size_t i = 0; i < kRidges.size(); ++i) {
-      if (y > crests.at(i) - 1) colour = mix(colour, slope_of(kRidges.at(i), x, y), coverage(y - crests.at(i)));
+      if (y > crests.at(i) - 1) color = mix(color, slope_of(kRidges.at(i), x, y), coverage(y - crests.at(i)));
     }
-    if (y > kShore - 140) colour = mix(colour, Colour{0.03F, 0.07F, 0.12F}, coverage(depth_in_pines(x, y)));
-    for (const Balloon& balloon : kBalloons) colour = with_balloon(colour, balloon, x, y);
-    colours[(row * kLandscapeSize.width) + column] = colour;
+    if (y > kShore - 140) color = mix(color, Color{0.03F, 0.07F, 0.12F}, coverage(depth_in_pines(x, y)));
+    for (const Balloon& balloon : kBalloons) color = with_balloon(color, balloon, x, y);
+    colors[(row * kLandscapeSize.width) + column] = color;
   }
 }
 
-Colour lake(float x, float y, const std::vector<Colour>& above) {
+Color lake(float x, float y, const std::vector<Color>& above) {
   const float out = y - kShore;
   const float distance = 2600 / (out + 26);
   const float ripple = fractal_noise((x - kSunX) * distance / 900, distance * 3.2F, 3) - 0.5F;
   const int column = std::clamp(static_cast<int>(x + (ripple * (3 + (0.1F * out)))), 0, kLandscapeSize.width - 1);
   const int row = std::clamp(static_cast<int>(kShore - (1.12F * out) + (ripple * 0.34F * out)), 0, kShoreRow - 1);
-  const Colour water =
-      mix(above[(row * kLandscapeSize.width) + column], Colour{0.04F, 0.15F, 0.30F}, 0.2F + (out / 700));
+  const Color water = mix(above[(row * kLandscapeSize.width) + column], Color{0.04F, 0.15F, 0.30F}, 0.2F + (out / 700));
   const float glitter =
       ramp(ripple, 0.02F, 0.2F) * ramp(std::abs(x - kSunX), 30 + (0.4F * out), 0) * ramp(out, 10, 120);
-  return water + (Colour{0.6F, 0.46F, 0.22F} * glitter);
+  return water + (Color{0.6F, 0.46F, 0.22F} * glitter);
 }
 
 std::vector<Rgba8> paint() {
-  std::vector<Colour> above(Size{kLandscapeSize.width, kShoreRow}.area());
+  std::vector<Color> above(Size{kLandscapeSize.width, kShoreRow}.area());
 #pragma omp parallel for
   for (int column = 0; column < kLandscapeSize.width; ++column) paint_column_above_shore(column, above);
 
@@ -169,11 +168,11 @@ std::vector<Rgba8> paint() {
 #pragma omp parallel for schedule(dynamic, kLandscapeSize.width)
   for (std::size_t i = 0; i < pixels.size(); ++i) {
     const auto [x, y] = position_of(i, kLandscapeSize.width);
-    const Colour colour = y < kShoreRow ? above[i] : lake(static_cast<float>(x), static_cast<float>(y), above);
+    const Color color = y < kShoreRow ? above[i] : lake(static_cast<float>(x), static_cast<float>(y), above);
     const auto level = [](float value) {
       return static_cast<std::uint8_t>(std::clamp((value * 255) + 0.5F, 0.0F, 255.0F));
     };
-    pixels[i] = {level(colour.x), level(colour.y), level(colour.z), 255};
+    pixels[i] = {level(color.x), level(color.y), level(color.z), 255};
   }
   return pixels;
 }

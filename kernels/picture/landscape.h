@@ -1,5 +1,5 @@
 // The built-in picture: balloons over a mountain lake at sunset. It has what filters are judged on, namely smooth
-// gradients, sharp edges, fine texture and strong colours.
+// gradients, sharp edges, fine texture and strong colors.
 #pragma once
 
 #include <vector>

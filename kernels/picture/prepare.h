@@ -8,7 +8,7 @@
 namespace kernelscope {
 
 struct Noise {
-  double deviation = 0;  // with colours from 0 to 1
+  double deviation = 0;  // with colors from 0 to 1
   std::uint64_t seed = 1;
   bool is_grey = false;  // the same in red, green and blue
   int white = kWhite8;

@@ -19,7 +19,7 @@ struct Bounds {
               greater(high.w, other.high.w)}};
   }
   [[nodiscard]] Vec3f sides() const { return high.xyz() - low.xyz(); }
-  [[nodiscard]] Vec3f centre() const { return (low.xyz() + high.xyz()) * 0.5F; }
+  [[nodiscard]] Vec3f center() const { return (low.xyz() + high.xyz()) * 0.5F; }
   /// The largest size of any coordinate in it.
   [[nodiscard]] float reach() const { return greater(largest(high.xyz()), -smallest(low.xyz())); }
   /// A ray meets a box in proportion to this.

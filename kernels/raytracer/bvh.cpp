@@ -10,14 +10,14 @@
 namespace kernelscope::raytracer {
 namespace {
 
-constexpr int kMostBins = 16;
+constexpr int kMaxBins = 16;
 /// Of visiting a node, where testing a shape costs 1.
 constexpr float kNodeCost = 0.7F;
 /// From here on nodes are halved, which fits any scene into the depth that is left.
-constexpr int kMaxHeuristicDepth = kMaxBvhDepth - std::countr_zero(unsigned{kMostShapes});
+constexpr int kMaxHeuristicDepth = kMaxBvhDepth - std::countr_zero(unsigned{kMaxShapes});
 /// Shapes are told apart by x, y, z and size. The last lets a floor leave the small things that stand on it.
 constexpr int kKeys = 4;
-constexpr std::size_t kFewestForTask = 4096;
+constexpr std::size_t kMinForTask = 4096;
 
 struct Item {
   Vec3f low;
@@ -35,12 +35,12 @@ struct Binning {
   std::array<float, kKeys> lowest{};
   std::array<float, kKeys> scale{};
 
-  Binning(std::size_t items, const Bounds& keys) : bins(static_cast<int>(std::min<std::size_t>(items + 1, kMostBins))) {
+  Binning(std::size_t items, const Bounds& keys) : bins(static_cast<int>(std::min<std::size_t>(items + 1, kMaxBins))) {
     constexpr float kJustUnder = 0.9999F;
-    constexpr float kLeastRange = 1e-30F;
+    constexpr float kMinRange = 1e-30F;
     lowest = std::bit_cast<std::array<float, kKeys>>(keys.low);
     scale = std::bit_cast<std::array<float, kKeys>>(keys.high - keys.low);
-    for (float& range : scale) range = range > kLeastRange ? kJustUnder * static_cast<float>(bins) / range : 0;
+    for (float& range : scale) range = range > kMinRange ? kJustUnder * static_cast<float>(bins) / range : 0;
   }
 
   [[nodiscard]] std::array<int, kKeys> bins_of(const Item& item) const {
@@ -69,7 +69,7 @@ struct Split {
 };
 
 Split best_split(std::span<const Item> items, const Binning& binning) {
-  std::array<std::array<Group, kKeys>, kMostBins> bins;
+  std::array<std::array<Group, kKeys>, kMaxBins> bins;
   for (const Item& item : items) {
     const Group one{item.bounds(), 1};
     const std::array<int, kKeys> found = binning.bins_of(item);
@@ -77,7 +77,7 @@ Split best_split(std::span<const Item> items, const Binning& binning) {
   }
   Split best;
   for (int key = 0; key < kKeys; ++key) {
-    std::array<float, kMostBins> cost_after{};
+    std::array<float, kMaxBins> cost_after{};
     Group right;
     for (int bin = binning.bins - 1; bin > 0; --bin) {
       right.include(bins[bin][key]);
@@ -131,7 +131,7 @@ class Builder {
     const int index = atomic_add(node_count_, 1);
     Subtree left;
     Subtree right;
-    if (count < kFewestForTask) {
+    if (count < kMinForTask) {
       left = grow(first, left_count, depth + 1);
       right = grow(first + left_count, count - left_count, depth + 1);
     } else {

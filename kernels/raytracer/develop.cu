@@ -26,7 +26,7 @@ struct DevelopPixel {
     constexpr std::uint8_t kOpaque = 255;
     const auto narrow = static_cast<unsigned>(index);  // for a cheaper division
     const Pixel pixel{static_cast<int>(narrow % image.width), static_cast<int>(narrow / image.width)};
-    const Pixel source = phases == kPhases ? pixel : stand_in_for(pixel, phases);
+    const Pixel source = phases == kPhases ? pixel : placeholder_for(pixel, phases);
     const Vec3f light = film[Size{image.width, source.y}.area() + source.x].xyz() * gain;
     image.at(pixel.x, pixel.y) = {tone_map(light.x), tone_map(light.y), tone_map(light.z), kOpaque};
   }

@@ -52,8 +52,8 @@ inline constexpr int kFlatShaded = -1;
 /// One size for every kind, so that a BVH leaf is a run of them and each is three 16-byte loads.
 ///
 ///             a        b            c
-///   sphere    centre   x: radius
-///   box       centre   half sides   its own x axis, which is level: boxes turn about y
+///   sphere    center   x: radius
+///   box       center   half sides   its own x axis, which is level: boxes turn about y
 ///   triangle  the corners, anticlockwise seen from the front
 struct alignas(16) Shape {
   Vec3f a;
@@ -83,9 +83,9 @@ KS_HOST_DEVICE inline float first_ahead(float entry, float exit) {
 
 KS_HOST_DEVICE inline float distance_to_sphere(const Shape& sphere, const Ray& ray) {
   // Measured from the closest approach, because the textbook discriminant cancels for a small, far sphere.
-  const Vec3f to_centre = sphere.a - ray.origin;
-  const float closest = dot(to_centre, ray.direction);
-  const Vec3f gap = to_centre - (ray.direction * closest);
+  const Vec3f to_center = sphere.a - ray.origin;
+  const float closest = dot(to_center, ray.direction);
+  const Vec3f gap = to_center - (ray.direction * closest);
   const float half_chord_squared = square(sphere.radius()) - dot(gap, gap);
   if (half_chord_squared < 0) return kFar;
   const float half_chord = std::sqrt(half_chord_squared);

@@ -8,7 +8,7 @@
 
 namespace kernelscope::raytracer {
 
-inline constexpr int kMostShapes = 1 << 26;
+inline constexpr int kMaxShapes = 1 << 26;
 
 struct Bvh {
   std::vector<BvhNode> nodes;  // each before its children

@@ -40,7 +40,7 @@ KS_HOST_DEVICE constexpr int phase_of(Pixel pixel) {
 }
 
 /// The pixel itself if its phase is among the first `phases`, else the corner of the smallest square round it that is.
-KS_HOST_DEVICE constexpr Pixel stand_in_for(Pixel pixel, int phases) {
+KS_HOST_DEVICE constexpr Pixel placeholder_for(Pixel pixel, int phases) {
   for (int side = 2; side <= kTileSide && phase_of(pixel) >= phases; side *= 2) {
     pixel = {pixel.x & -side, pixel.y & -side};
   }

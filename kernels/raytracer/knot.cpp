@@ -7,7 +7,7 @@
 namespace kernelscope::raytracer {
 namespace {
 
-// In the units of the curve below, which reaches 3 from its centre.
+// In the units of the curve below, which reaches 3 from its center.
 constexpr float kDepth = 1.25F;
 constexpr float kTubeRadius = 0.56F;
 
@@ -25,7 +25,7 @@ Vec3f trefoil(float t) {
 std::vector<Vertex> tube(int segments, int sides) {
   std::vector<Vertex> vertices;
   for (int segment = 0; segment < segments; ++segment) {
-    const Vec3f centre = trefoil(angle_of(segment, segments));
+    const Vec3f center = trefoil(angle_of(segment, segments));
     const Vec3f tangent =
         normalize(trefoil(angle_of(segment + 1, segments)) - trefoil(angle_of(segment - 1, segments)));
     // The curve never heads along z, so these axes turn smoothly and the tube closes with no twist.
@@ -34,7 +34,7 @@ std::vector<Vertex> tube(int segments, int sides) {
     for (int side = 0; side < sides; ++side) {
       const float angle = angle_of(side, sides);
       const Vec3f spoke = (across * std::cos(angle)) + (over * std::sin(angle));
-      vertices.push_back({centre + (spoke * kTubeRadius), spoke});
+      vertices.push_back({center + (spoke * kTubeRadius), spoke});
     }
   }
   return vertices;

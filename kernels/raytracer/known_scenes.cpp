@@ -100,7 +100,7 @@ KnownScene floor_under_ball() {
           shot_from(kViewAngle, kPinpoint), tinted(std::pow(kRadius / kLampHeight, 2))};
 }
 
-/// By the form factor of a square from a point below its centre. A hidden lamp makes the choice of light matter.
+/// By the form factor of a square from a point below its center. A hidden lamp makes the choice of light matter.
 KnownScene floor_under_panel() {
   constexpr float kHalfSide = 1;
   Scene scene = floor_of({.color = kAlbedo});

@@ -25,13 +25,13 @@ struct alignas(16) Material {
   Vec3f color;
   Finish finish = Finish::kDiffuse;
   bool glows_behind = false;
-  bool is_unlit = false;  // it shows its colour as it is, whatever the light
+  bool is_unlit = false;  // it shows its color as it is, whatever the light
   /// Its finish texture scales the coat by red, green and blue, and the gloss by alpha.
   bool has_gloss_map = false;
   Vec3f emission;       // radiance, from the outside or front
   float roughness = 0;  // GGX's alpha; a metal with none is a mirror
   Vec3f tile_color;
-  float tile_size = 0;  // of a chequerboard of the two colours in x and z; 0 for none
+  float tile_size = 0;  // of a chequerboard of the two colors in x and z; 0 for none
   float metalness = 0;
   Vec3f coat{0.04F, 0.04F, 0.04F};  // its reflectance, head on
   float index = kGlassIndex;

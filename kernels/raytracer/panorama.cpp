@@ -18,14 +18,14 @@ double accumulate_to_one(std::span<const double> weights, float* sums) {
 }  // namespace
 
 Panorama::Panorama(Device device, Size size, std::span<const Vec3f> pixels) : size_(size), pixels_(device, pixels) {
-  constexpr double kLeastWeight = 1e-30;
+  constexpr double kMinWeight = 1e-30;
   constexpr std::array kBlend{0.125, 0.75,
                               0.125};  // what bilinear reading spreads over a pixel, from it and those beside it
   std::vector<double> row_weights(size.height);
   std::vector<float> column_sums(Size{size.width + 1, size.height}.area());
 #pragma omp parallel for
   for (int y = 0; y < size.height; ++y) {
-    std::vector<double> weights(size.width, kLeastWeight);
+    std::vector<double> weights(size.width, kMinWeight);
     for (int tap = 0; tap < 9; ++tap) {
       const Vec3f* row = &pixels[Size{size.width, wrapped(y + (tap / 3) - 1, size.height, Wrap::kClamp)}.area()];
       for (int x = 0; x < size.width; ++x) {

@@ -87,7 +87,7 @@ class Path {
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f counted(Vec3f light, float limit) const {
     const Vec3f seen = throughput_ * light;
-    // Degenerate geometry, such as a lamp's centre on a surface, can give NaN, which would ruin its pixel for good.
+    // Degenerate geometry, such as a lamp's center on a surface, can give NaN, which would ruin its pixel for good.
     if (!std::isfinite(seen.x + seen.y + seen.z)) return {};
     const float peak = largest(seen);
     return bounces_ > 1 && peak > limit ? seen * (limit / peak) : seen;

@@ -1,6 +1,7 @@
 #include "kernels/raytracer/probe.h"
 
-#include "kernels/chart/paint.h"
+#include "kernels/runtime/for_each.h"
+#include "kernels/volume/shading.h"
 
 namespace kernelscope::raytracer {
 namespace {
@@ -38,14 +39,15 @@ template <typename View>
 struct StepColor {
   View bvh;
   Pinhole view;
-  float most_steps;
+  float max_steps;
+  ImageView<Rgba8> image;
 
-  KS_HOST_DEVICE Vec3f operator()(chart::Point pixel) const {
+  KS_HOST_DEVICE void operator()(std::size_t index) const {
+    const auto [x, y] = position_of(index, image.width);
     StepCount count;
-    static_cast<void>(bvh.traverse(Ray{view.pose.position, normalize(view.pose.turn(view.through(
-                                                               static_cast<int>(pixel.x), static_cast<int>(pixel.y))))},
-                                   kFar, false, count));
-    return chart::heat(static_cast<float>(count.steps) / most_steps);
+    const Ray ray{view.pose.position, normalize(view.pose.turn(view.through(x, y)))};
+    static_cast<void>(bvh.traverse(ray, kFar, false, count));
+    image.at(x, y) = opaque(heat(static_cast<float>(count.steps) / max_steps));
   }
 };
 
@@ -62,7 +64,7 @@ std::vector<Finding> cast_probes(const DeviceScene& scene, Kernel kernel, std::s
   Buffer<Finding> findings(scene.device(), probes.size());
   findings.fill_with_byte(kNanByte);
   with_bvh(scene, kernel, [&]<typename View>(const View& bvh) {
-    for_each(scene.device(), "cast_probes", probes.size(), CastProbe<View>{bvh, uploaded.data(), findings.data()});
+    for_each(scene.device(), "cast probes", probes.size(), CastProbe<View>{bvh, uploaded.data(), findings.data()});
   });
   return findings.download();
 }
@@ -73,14 +75,14 @@ void cast_rays(const DeviceScene& scene, Kernel kernel, std::span<const Ray> ray
     return;
   }
   with_bvh(scene, kernel, [&]<typename View>(const View& bvh) {
-    for_each(scene.device(), "cast_rays", rays.size(), CastRay<View>{bvh, rays.data(), hits});
+    for_each(scene.device(), "cast rays", rays.size(), CastRay<View>{bvh, rays.data(), hits});
   });
 }
 
-void paint_steps(const DeviceScene& scene, Kernel kernel, const Pinhole& view, float most_steps,
+void paint_steps(const DeviceScene& scene, Kernel kernel, const Pinhole& view, float max_steps,
                  ImageView<Rgba8> image) {
   with_bvh(scene, kernel, [&]<typename View>(const View& bvh) {
-    chart::paint(scene.device(), "paint_steps", image, StepColor<View>{bvh, view, most_steps});
+    for_each(scene.device(), "paint steps", image.size().area(), StepColor<View>{bvh, view, max_steps, image});
   });
 }
 

@@ -26,8 +26,7 @@ std::vector<Finding> cast_probes(const DeviceScene& scene, Kernel kernel, std::s
 void cast_rays(const DeviceScene& scene, Kernel kernel, std::span<const Ray> rays, Hit* hits);
 void cast_on_cpu(const WideBvhView& bvh, std::span<const Ray> rays, Hit* hits);
 
-/// Colours each pixel by the nodes and shapes that its camera ray tests, up to white at `most_steps`.
-void paint_steps(const DeviceScene& scene, Kernel kernel, const Pinhole& view, float most_steps,
-                 ImageView<Rgba8> image);
+/// Colors each pixel by the nodes and shapes that its camera ray tests, up to white at `max_steps`.
+void paint_steps(const DeviceScene& scene, Kernel kernel, const Pinhole& view, float max_steps, ImageView<Rgba8> image);
 
 }  // namespace kernelscope::raytracer

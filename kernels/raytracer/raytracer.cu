@@ -15,6 +15,6 @@ struct TracePixel {
 
 }  // namespace
 
-void trace_simple(Device device, const Pass& pass) { for_each(device, "trace_simple", pass.jobs(), TracePixel{pass}); }
+void trace_simple(Device device, const Pass& pass) { for_each(device, "trace", pass.jobs(), TracePixel{pass}); }
 
 }  // namespace kernelscope::raytracer

@@ -9,7 +9,6 @@
 
 #include "kernels/raytracer/pass.h"
 #include "kernels/runtime/memory.h"
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/warp.cuh"
 
 namespace kernelscope::raytracer {
@@ -115,13 +114,11 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kern
 }  // namespace
 
 void trace_tuned(Device device, const Pass& pass, unsigned* next_job) {
-  const TraceRange range("trace_tuned");
   const auto kernel = pass.scene.is_textured ? trace_kernel<true> : trace_kernel<false>;
   const auto resident = static_cast<unsigned>(resident_blocks(device, kernel, kThreads));
   const unsigned blocks = std::min(resident, divide_up<unsigned>(pass.jobs(), kThreads));
   fill_bytes(device, next_job, 0, sizeof(*next_job));
-  kernel<<<blocks, kThreads>>>(pass, next_job);
-  check_launch("trace_tuned");
+  launch("trace", [&] { kernel<<<blocks, kThreads>>>(pass, next_job); });
 }
 
 }  // namespace kernelscope::raytracer

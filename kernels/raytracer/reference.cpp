@@ -39,14 +39,14 @@ Chord through_sphere(const Line& line, double radius) {
 
 /// Cuts away what lies beyond the plane dot(normal, point) = offset.
 void clip(Chord& chord, const Line& line, Vec3d normal, double offset) {
-  const double room = offset - dot(normal, line.origin);
+  const double gap = offset - dot(normal, line.origin);
   const double speed = dot(normal, line.direction);
-  if (speed > 0) chord.out = std::min(chord.out, room / speed);
-  if (speed < 0) chord.in = std::max(chord.in, room / speed);
-  if (speed == 0 && room < 0) chord = kNoChord;
+  if (speed > 0) chord.out = std::min(chord.out, gap / speed);
+  if (speed < 0) chord.in = std::max(chord.in, gap / speed);
+  if (speed == 0 && gap < 0) chord = kNoChord;
 }
 
-/// `line` is relative to the solid's centre.
+/// `line` is relative to the solid's center.
 Chord through_solid(const Shape& solid, const Line& line, double growth) {
   if (solid.kind == ShapeKind::kSphere) return through_sphere(line, solid.b.x + growth);
   const Vec3d x_axis = solid.c.as<double>();

@@ -11,13 +11,13 @@ int Scene::add(const Material& material) {
   return static_cast<int>(materials.size()) - 1;
 }
 
-void Scene::add_sphere(Vec3f centre, float radius, int material) {
-  shapes.push_back({.a = centre, .kind = ShapeKind::kSphere, .b = {radius, 0, 0}, .material = material});
+void Scene::add_sphere(Vec3f center, float radius, int material) {
+  shapes.push_back({.a = center, .kind = ShapeKind::kSphere, .b = {radius, 0, 0}, .material = material});
 }
 
-void Scene::add_box(Vec3f centre, Vec3f half_sides, float turn, int material) {
+void Scene::add_box(Vec3f center, Vec3f half_sides, float turn, int material) {
   const Vec3f x_axis{std::cos(turn), 0, -std::sin(turn)};
-  shapes.push_back({.a = centre, .kind = ShapeKind::kBox, .b = half_sides, .material = material, .c = x_axis});
+  shapes.push_back({.a = center, .kind = ShapeKind::kBox, .b = half_sides, .material = material, .c = x_axis});
 }
 
 void Scene::add_triangle(const std::array<Vec3f, 3>& corners, int material) {
@@ -32,11 +32,11 @@ void Scene::add_smooth_triangle(const std::array<Vec3f, 3>& corners, const std::
   normals.insert(normals.end(), corner_normals.begin(), corner_normals.end());
 }
 
-void Scene::add_panel(Vec3f centre, Vec3f half_u, Vec3f half_v, int material) {
-  const Vec3f low = centre - half_u - half_v;
-  const Vec3f high = centre + half_u + half_v;
-  add_triangle({low, centre + half_u - half_v, high}, material);
-  add_triangle({high, centre - half_u + half_v, low}, material);
+void Scene::add_panel(Vec3f center, Vec3f half_u, Vec3f half_v, int material) {
+  const Vec3f low = center - half_u - half_v;
+  const Vec3f high = center + half_u + half_v;
+  add_triangle({low, center + half_u - half_v, high}, material);
+  add_triangle({high, center - half_u + half_v, low}, material);
 }
 
 BuiltScene::BuiltScene(Scene described)

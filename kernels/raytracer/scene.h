@@ -28,14 +28,14 @@ struct Scene {
 
   /// Returns the index that shapes name it by.
   int add(const Material& material);
-  void add_sphere(Vec3f centre, float radius, int material);
+  void add_sphere(Vec3f center, float radius, int material);
   /// `turn` is about y, in radians.
-  void add_box(Vec3f centre, Vec3f half_sides, float turn, int material);
+  void add_box(Vec3f center, Vec3f half_sides, float turn, int material);
   void add_triangle(const std::array<Vec3f, 3>& corners, int material);
   void add_smooth_triangle(const std::array<Vec3f, 3>& corners, const std::array<Vec3f, 3>& corner_normals,
                            int material);
   /// Two triangles, whose front is towards cross(half_u, half_v).
-  void add_panel(Vec3f centre, Vec3f half_u, Vec3f half_v, int material);
+  void add_panel(Vec3f center, Vec3f half_u, Vec3f half_v, int material);
 };
 
 /// A scene with its hierarchies, on the host.
@@ -65,7 +65,7 @@ struct SceneView {
   Sky sky;
   PanoramaView panorama;  // takes the sky's place
   float firefly_limit = kFar;
-  /// Whether it has textures, vertex colours, alpha or unlit materials. The tuned kernel is compiled twice, so that
+  /// Whether it has textures, vertex colors, alpha or unlit materials. The tuned kernel is compiled twice, so that
   /// other scenes do not pay for those in registers.
   bool is_textured = false;
 };

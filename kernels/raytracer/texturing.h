@@ -1,4 +1,4 @@
-// What a model's textures and vertex colours make of its material, its normal and its alpha at one point.
+// What a model's textures and vertex colors make of its material, its normal and its alpha at one point.
 #pragma once
 
 #include <cstring>

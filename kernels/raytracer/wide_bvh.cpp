@@ -89,7 +89,7 @@ Children in_slots(Children children, const Bounds& whole) {
   std::array<std::array<float, kSlots>, kSlots> leaning{};
   int count = 0;
   for (; count < kSlots && children[count].link != nullptr; ++count) {
-    const auto [x, y, z] = children[count].bounds.centre() - whole.centre();
+    const auto [x, y, z] = children[count].bounds.center() - whole.center();
     for (unsigned slot = 0; slot < kSlots; ++slot)
       leaning[count][slot] = ((slot & 1U) != 0 ? x : -x) + ((slot & 2U) != 0 ? y : -y) + ((slot & 4U) != 0 ? z : -z);
   }

@@ -1,6 +1,6 @@
 #include "kernels/reduce/reduce.h"
 
-#if KERNELSCOPE_CUDA
+#ifdef KERNELSCOPE_CUB
 #include <cub/device/device_reduce.cuh>
 
 #include "kernels/runtime/cuda_check.h"

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/reduce/fold.h"
+#include "kernels/runtime/trace.h"
 
 namespace kernelscope::reduce {
 namespace {
@@ -45,6 +46,7 @@ void fold_groups(Variant variant, const Fold& fold) {
 }  // namespace
 
 void fold_on_cpu(Variant variant, const Pass& pass) {
+  const NamedLaunch named("reduce");
   pass.typed([&](const auto& fold) { fold_groups(variant, fold); });
 }
 

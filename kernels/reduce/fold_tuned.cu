@@ -108,14 +108,15 @@ __global__ void __launch_bounds__(kTunedThreads) tuned_kernel(Fold fold) {
 }  // namespace
 
 void fold_on_gpu(Variant variant, const Pass& pass) {
-  pass.typed([&](const auto& fold) {
-    if (variant == Variant::kTuned) {
-      tuned_kernel<<<fold.groups(), kTunedThreads>>>(fold);
-    } else {
-      classic_kernel<<<fold.groups(), kClassicThreads>>>(variant, fold);
-    }
+  launch("reduce", [&] {
+    pass.typed([&](const auto& fold) {
+      if (variant == Variant::kTuned) {
+        tuned_kernel<<<fold.groups(), kTunedThreads>>>(fold);
+      } else {
+        classic_kernel<<<fold.groups(), kClassicThreads>>>(variant, fold);
+      }
+    });
   });
-  check_launch("reduce");
 }
 
 }  // namespace kernelscope::reduce

@@ -5,6 +5,7 @@
 
 #include "kernels/runtime/device.h"
 #include "kernels/runtime/errors.h"
+#include "kernels/runtime/trace.h"
 
 #define KS_CUDA(call) ::kernelscope::check_cuda((call), #call, {__FILE__, __LINE__})
 
@@ -18,6 +19,14 @@ void check_cuda(cudaError_t status, const char* call, CallSite site);
 __attribute__((visibility("hidden"))) inline void check_launch(const char* kernel, CallSite site = CallSite::here()) {
   check_cuda(cudaGetLastError(), kernel, site);
   if (debug_mode()) check_cuda(cudaDeviceSynchronize(), kernel, site);
+}
+
+/// Names, times and checks the launch that `start` makes: launch("add", [&] { add<<<blocks, threads>>>(a, b); });
+template <typename Start>
+void launch(const char* kernel, const Start& start, CallSite site = CallSite::here()) {
+  const NamedLaunch named(kernel);
+  start();
+  check_launch(kernel, site);
 }
 
 /// For destructors and probes, which cannot throw: keeps a failure from surfacing in a later, innocent call.

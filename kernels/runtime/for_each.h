@@ -25,12 +25,12 @@ __global__ void __launch_bounds__(kForEachThreads) for_each_kernel(std::size_t c
 }
 #endif
 
-/// `Functor` has a `KS_HOST_DEVICE void operator()(std::size_t) const`. `name` labels errors and profiles.
+/// `Functor` has a `KS_HOST_DEVICE void operator()(std::size_t) const`. `name` labels errors, profiles and times.
 template <typename Functor>
 void for_each([[maybe_unused]] Device device, const char* name, std::size_t count, const Functor& functor,
               [[maybe_unused]] CallSite site = CallSite::here()) {
   if (count == 0) return;
-  const TraceRange range(name);
+  const NamedLaunch named(name);
 #ifdef __CUDACC__
   if (device.is_gpu()) {
     const auto blocks = static_cast<unsigned>(divide_up<std::size_t>(count, kForEachThreads));

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "kernels/runtime/errors.h"
-#include "kernels/runtime/room.h"
+#include "kernels/runtime/free_memory.h"
 #if KERNELSCOPE_CUDA
 #include "kernels/runtime/cuda_check.h"
 #endif
@@ -37,7 +37,7 @@ void FreeMemory::operator()(std::byte* memory) const noexcept {
 
 Allocation allocate(MemoryKind kind, std::size_t bytes) {
   if (bytes == 0) return {};
-  if (kind != MemoryKind::kGpu && bytes >= kWorthAsking) require_room(Device::cpu(), bytes, "an array");
+  if (kind != MemoryKind::kGpu && bytes >= kWorthAsking) require_free_memory(Device::cpu(), bytes, "an array");
   void* memory = nullptr;
   if (kind == MemoryKind::kHost) memory = ::operator new(bytes, kCacheLine, std::nothrow);
 #if KERNELSCOPE_CUDA

@@ -11,4 +11,20 @@ class TraceRange {
   TraceRange& operator=(const TraceRange&) = delete;
 };
 
+class LaunchLog;
+
+/// Put one around a kernel's launch, or around the CPU loop that does its work. It gives the work a name in Nsight and
+/// in the window's list of kernel times.
+class NamedLaunch {
+ public:
+  explicit NamedLaunch(const char* name);
+  ~NamedLaunch();
+  NamedLaunch(const NamedLaunch&) = delete;
+  NamedLaunch& operator=(const NamedLaunch&) = delete;
+
+ private:
+  TraceRange range_;
+  LaunchLog* log_;
+};
+
 }  // namespace kernelscope

@@ -25,6 +25,7 @@ struct WaveVertex {
 
 /// The tuned kernel's idea on the CPU: one sine for each column and one cosine for each row.
 void sine_wave_on_cpu(const WaveAtTime& wave, Vec4f* vertices) {
+  const NamedLaunch named("sine");
   std::vector<Vec4f> columns(wave.grid);
   for (int x = 0; x < wave.grid; ++x) columns[x] = {wave.coordinate(x), wave.column_factor(wave.coordinate(x)), 0, 1};
 #pragma omp parallel for

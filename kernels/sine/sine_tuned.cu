@@ -1,7 +1,6 @@
 // The height is a sine of the column times a cosine of the row. A thread keeps its column's sine for a strip of
 // rows, and each lane of a warp works out one row's cosine for all the others. What is left is the 16-byte store
 // of each vertex, so memory bandwidth bounds it.
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/warp.cuh"
 #include "kernels/sine/sine_math.h"
 
@@ -29,10 +28,8 @@ __global__ void __launch_bounds__(kThreads) sine_kernel(WaveAtTime wave, Vec4f* 
 }  // namespace
 
 void sine_wave_tuned(const WaveAtTime& wave, Vec4f* vertices) {
-  const TraceRange range("sine_kernel");
   const dim3 blocks(divide_up(wave.grid, kThreads), divide_up(wave.grid, kStripRows));
-  sine_kernel<<<blocks, kThreads>>>(wave, vertices);
-  check_launch("sine_kernel");
+  launch("sine", [&] { sine_kernel<<<blocks, kThreads>>>(wave, vertices); });
 }
 
 }  // namespace kernelscope

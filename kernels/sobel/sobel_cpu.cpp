@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "kernels/runtime/trace.h"
 #include "kernels/sobel/sobel_math.h"
 
 namespace kernelscope {
@@ -36,6 +37,7 @@ KS_WIDE_SIMD void filter_row(const FilterJob<Grey8>& job, EdgeLevels levels, int
 }  // namespace
 
 void detect_edges_on_cpu(const FilterJob<Grey8>& job, const EdgeLevels& levels) {
+  const NamedLaunch named("sobel");
 #pragma omp parallel
   {
     std::vector<std::int16_t> sums(job.in.width + 2);

@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-struct EdgeAtPixel {
+struct VisibleEdgeAtPixel {
   FilterJob<Rgba16> job;
   Sobel sobel;
 
@@ -33,7 +33,7 @@ struct EdgeAtPixel {
 }  // namespace
 
 void detect_edges(const FilterJob<Rgba16>& job, const Sobel& sobel) {
-  for_each(job.device, "sobel", job.pixel_count(), EdgeAtPixel{job, sobel});
+  for_each(job.device, "sobel", job.pixel_count(), VisibleEdgeAtPixel{job, sobel});
 }
 
 }  // namespace kernelscope

@@ -4,7 +4,6 @@
 // conversion and every sum is exact. Memory bandwidth bounds it.
 #include <cuda_fp16.h>
 
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/warp.cuh"
 #include "kernels/sobel/sobel_math.h"
 
@@ -51,7 +50,7 @@ __device__ void repeat_border(Row& row, int pixels) {
 
 /// The filter's first half, along a row. Pairs 0 and 1 are the even and the odd pixels of word 0, and so on.
 struct AlongRow {
-  half2 sums[kPairs];    // left + 2 centre + right
+  half2 sums[kPairs];    // left + 2 center + right
   half2 slopes[kPairs];  // right - left
 };
 
@@ -123,11 +122,9 @@ __global__ void __launch_bounds__(kThreads) sobel_kernel(FilterJob<Grey8> job, E
 }  // namespace
 
 void detect_edges_tuned(const FilterJob<Grey8>& job, const EdgeLevels& levels) {
-  const TraceRange range("sobel_kernel");
   const dim3 blocks(divide_up(job.in.width, kThreads * kPixels), divide_up(job.rows(), kRows));
   const auto kernel = levels.is_unscaled() ? sobel_kernel<true> : sobel_kernel<false>;
-  kernel<<<blocks, kThreads>>>(job, levels);
-  check_launch("sobel_kernel");
+  launch("sobel", [&] { kernel<<<blocks, kThreads>>>(job, levels); });
 }
 
 }  // namespace kernelscope

@@ -1,6 +1,6 @@
 #include "kernels/sort/sorter.h"
 
-#if KERNELSCOPE_CUDA
+#ifdef KERNELSCOPE_CUB
 #include <cub/device/device_merge_sort.cuh>
 #include <cuda/std/functional>
 

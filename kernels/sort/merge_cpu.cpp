@@ -2,6 +2,7 @@
 // key.
 #include <array>
 
+#include "kernels/runtime/trace.h"
 #include "kernels/sort/pass.h"
 
 namespace kernelscope::sort {
@@ -41,6 +42,7 @@ void sort_tile(const Pair<Key>* input, Pair<Key>* output, int count) {
 
 template <typename Key>
 void merge_on_cpu(const Pass<Key>& pass) {
+  const NamedLaunch named("merge");
 #pragma omp parallel for schedule(dynamic)
   for (int first = pass.first; first < pass.end; first += kTile<Key>) {
     const int end = std::min(first + kTile<Key>, pass.end);

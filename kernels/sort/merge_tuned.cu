@@ -142,12 +142,13 @@ __global__ void __launch_bounds__(kMergeThreads, kResidentThreads / kMergeThread
 template <typename Key>
 void merge_tuned(const Pass<Key>& pass, bool is_backwards) {
   const int places = pass.end - pass.first;
-  if (pass.run == 1) {
-    sort_tiles_kernel<<<divide_up(places, kTile<Key>), kTileThreads>>>(pass);
-  } else {
-    merge_kernel<<<divide_up(places, kMergeThreads * kPairsInThread<Key>), kMergeThreads>>>(pass, is_backwards);
-  }
-  check_launch("sort");
+  launch(pass.run == 1 ? "sort tiles" : "merge", [&] {
+    if (pass.run == 1) {
+      sort_tiles_kernel<<<divide_up(places, kTile<Key>), kTileThreads>>>(pass);
+    } else {
+      merge_kernel<<<divide_up(places, kMergeThreads * kPairsInThread<Key>), kMergeThreads>>>(pass, is_backwards);
+    }
+  });
 }
 
 template void merge_tuned(const Pass<std::uint32_t>&, bool);

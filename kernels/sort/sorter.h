@@ -10,7 +10,7 @@
 
 namespace kernelscope::sort {
 
-inline constexpr int kMostPairs = 1 << 28;
+inline constexpr int kMaxPairs = 1 << 28;
 
 template <typename Key>
 class Sorter {

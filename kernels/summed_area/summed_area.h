@@ -48,7 +48,7 @@ void blur_around(Device device, ImageView<const Sum> table, const Focus& focus, 
 void sum_and_blur(const FilterJob<Rgba16>& job, const Focus& focus, ImageView<std::uint64_t> table,
                   Buffer<std::uint64_t>& scratch);
 
-// The references take a colour image, and make it grey themselves.
+// The references take a color image, and make it grey themselves.
 
 /// Turns `row` from the table's row y - 1 into its row y. It is empty for the first.
 void reference_next_sums(ReferenceImage image, int y, std::vector<std::uint64_t>& row);

@@ -10,7 +10,7 @@ struct Tables {
   ImageView<std::uint64_t> all, visible, count;
 };
 
-struct SumAlongRow {
+struct SumWeightedRow {
   ImageView<const Rgba16> in;
   Tables tables;
 
@@ -41,7 +41,7 @@ struct SumDownColumns {
   }
 };
 
-struct BlurPixel {
+struct BlurWeightedPixel {
   FilterJob<Rgba16> job;
   Tables tables;
   Focus focus;
@@ -80,10 +80,10 @@ void sum_and_blur(const FilterJob<Rgba16>& job, const Focus& focus, ImageView<st
   scratch.grow_to(job.device, 2 * entries);
   const Tables tables{
       table, {scratch.data(), size.width, size.height}, {scratch.data() + entries, size.width, size.height}};
-  for_each(job.device, "sum along rows", size.height, SumAlongRow{job.in, tables});
+  for_each(job.device, "sum along rows", size.height, SumWeightedRow{job.in, tables});
   for (const ImageView<std::uint64_t> each : {tables.all, tables.visible, tables.count})
     for_each(job.device, "sum down columns", divide_up(size.width, SumDownColumns::kColumns), SumDownColumns{each});
-  for_each(job.device, "blur around", size.area(), BlurPixel{job, tables, focus});
+  for_each(job.device, "blur around", size.area(), BlurWeightedPixel{job, tables, focus});
 }
 
 }  // namespace kernelscope

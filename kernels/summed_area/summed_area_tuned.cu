@@ -1,7 +1,6 @@
 // The image is cut into tiles of 128 × 128. The first kernel adds up each tile's columns, its rows and the whole of it.
 // In the second, a tile gathers those of the tiles above it and to its left, and then needs nothing from any other to
 // write its part of the table. The large table is so written once and never read; writing it bounds the time.
-#include "kernels/runtime/trace.h"
 #include "kernels/runtime/vector.h"
 #include "kernels/runtime/warp.cuh"
 #include "kernels/summed_area/summing.h"
@@ -136,16 +135,13 @@ __global__ void __launch_bounds__(kThreads, 4)
 
 template <typename Sum>
 void sum_areas_tuned(Device device, ImageView<const Grey8> in, ImageView<Sum> table, Buffer<unsigned>& scratch) {
-  const TraceRange range("summed area");
   const dim3 tiles(divide_up(in.width, kSide), divide_up(in.height, kSide));
   const std::size_t count = std::size_t{tiles.x} * tiles.y;
   scratch.grow_to(device, count * ((2 * kSide) + 1));
   auto* quads = reinterpret_cast<Quad*>(scratch.data());
   const Summaries summaries{quads, quads + (count * kWarpSize), scratch.data() + (count * 2 * kSide)};
-  summarise_kernel<<<tiles, kThreads>>>(in, summaries);
-  check_launch("summed area summarise_kernel");
-  table_kernel<<<tiles, kThreads>>>(in, summaries, table);
-  check_launch("summed area table_kernel");
+  launch("tile sums", [&] { summarise_kernel<<<tiles, kThreads>>>(in, summaries); });
+  launch("summed area", [&] { table_kernel<<<tiles, kThreads>>>(in, summaries, table); });
 }
 
 template void sum_areas_tuned(Device, ImageView<const Grey8>, ImageView<std::uint32_t>, Buffer<unsigned>&);

@@ -11,7 +11,7 @@ namespace kernelscope {
 using Vec3i = Vec3<int>;
 
 /// So that a sample's index, and that of any of its three edges, fits 32 bits.
-inline constexpr std::size_t kMostSamples = std::size_t{1} << 30U;
+inline constexpr std::size_t kMaxSamples = std::size_t{1} << 30U;
 
 KS_HOST_DEVICE constexpr std::size_t count_of(Vec3i extent) {
   return static_cast<std::size_t>(extent.x) * static_cast<std::size_t>(extent.y) * static_cast<std::size_t>(extent.z);

@@ -39,7 +39,7 @@ struct MeshView {
 struct Mesh {
   std::vector<MeshVertex> vertices;
   std::vector<MeshTriangle> triangles;
-  std::vector<Rgba8> colours{};  // one for each vertex, or none
+  std::vector<Rgba8> colors{};  // one for each vertex, or none
 
   bool operator==(const Mesh&) const = default;
 };

@@ -1,4 +1,4 @@
-// A camera as depth sensors describe theirs: x right, y down, z ahead, and pixel centres at whole numbers.
+// A camera as depth sensors describe theirs: x right, y down, z ahead, and pixel centers at whole numbers.
 #pragma once
 
 #include <cmath>
@@ -43,8 +43,8 @@ struct Pinhole {
     return {(fx * own.x * nearness) + cx, (fy * own.y * nearness) + cy, own.z};
   }
   /// False only if no part of a ball is in sight.
-  [[nodiscard]] KS_HOST_DEVICE bool may_see(Vec3f centre, float radius) const {
-    const Vec3f own = pose.to_camera(centre);
+  [[nodiscard]] KS_HOST_DEVICE bool may_see(Vec3f center, float radius) const {
+    const Vec3f own = pose.to_camera(center);
     const Vec3f low = through(-1, -1);
     const Vec3f high = through(size.width, size.height);
     const auto within = [&](float side, float slope) {

@@ -48,11 +48,11 @@ struct Sounding {
 /// Where `sound(distance)` first falls from positive to zero or less, or NaN.
 template <typename Sound>
 KS_HOST_DEVICE float first_crossing(Stretch stretch, const Sound& sound) {
-  constexpr int kMostStrides = 1 << 14;  // far from the origin a stride may be lost in rounding
+  constexpr int kMaxStrides = 1 << 14;  // far from the origin a stride may be lost in rounding
   float before = NAN;
   float behind = stretch.from;
   float ahead = stretch.from;
-  for (int stride = 0; stride < kMostStrides && behind < stretch.to; ++stride) {
+  for (int stride = 0; stride < kMaxStrides && behind < stretch.to; ++stride) {
     const Sounding here = sound(ahead);
     if (before > 0 && here.value <= 0) {
       // Two rounds of false position.

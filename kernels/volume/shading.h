@@ -1,4 +1,4 @@
-// How the ray-cast pictures look. Colours are linear until pixel_of().
+// How the ray-cast pictures look. Colors are linear until pixel_of().
 #pragma once
 
 #include <algorithm>
@@ -44,7 +44,7 @@ KS_HOST_DEVICE inline Vec3f lit(Vec3f albedo, Vec3f normal, Vec3f to_eye, float 
          (Vec3f{0.16F, 0.15F, 0.13F} * (reaching * highlight));
 }
 
-/// Through five colours, as `share` goes from 0 to 1.
+/// Through five colors, as `share` goes from 0 to 1.
 KS_HOST_DEVICE inline Vec3f ramp(float share, Vec3f first, Vec3f second, Vec3f third, Vec3f fourth, Vec3f fifth) {
   const float place = 4 * saturate_share(share);
   if (place < 2) return place < 1 ? mix(first, second, place) : mix(second, third, place - 1);
@@ -53,5 +53,17 @@ KS_HOST_DEVICE inline Vec3f ramp(float share, Vec3f first, Vec3f second, Vec3f t
 
 /// Bilinear, with the pictures' edges aligned.
 void enlarge(Device device, ImageView<const Rgba8> small, ImageView<Rgba8> large, Buffer<Rgba8>& scratch);
+
+/// From dark to white, for magnitudes.
+KS_HOST_DEVICE inline Vec3f heat(float share) {
+  return ramp(share, {0.06F, 0.09F, 0.2F}, {0.12F, 0.27F, 0.55F}, {0.13F, 0.68F, 0.62F}, {1.0F, 0.74F, 0.3F},
+              {1.0F, 0.97F, 0.9F});
+}
+
+KS_HOST_DEVICE inline Rgba8 opaque(Vec3f color) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative
+  const auto level = [](float part) { return static_cast<std::uint8_t>((255 * saturate_share(part)) + 0.5F); };
+  return {level(color.x), level(color.y), level(color.z), 255};
+}
 
 }  // namespace kernelscope

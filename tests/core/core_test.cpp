@@ -2,8 +2,8 @@
 #include <cmath>
 #include <fstream>
 
-#include "app/core/command_line.h"
 #include "app/core/units.h"
+#include "app/window/command_line.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"

@@ -80,7 +80,7 @@ TEST_P(Filters, AConstantImageStaysConstant) {
   }
 }
 
-TEST_P(Filters, HiddenColoursNeverReachWhatIsSeen) {
+TEST_P(Filters, HiddenColorsNeverReachWhatIsSeen) {
   std::mt19937 random(11);
   for (const kernelscope::Setup& setup : some_filters(random)) {
     std::array<std::vector<Rgba8>, 2> seen;
@@ -98,7 +98,7 @@ TEST_P(Filters, HiddenColoursNeverReachWhatIsSeen) {
   }
 }
 
-TEST_P(Filters, ABlurWeightsEachColourByItsAlpha) {
+TEST_P(Filters, ABlurWeightsEachColorByItsAlpha) {
   const auto runner =
       start_on({{3, 1}, {{200, 0, 0, 255}, {9, 9, 9, 0}, {0, 0, 100, 85}}, false, true}, {"box", {{"radius", "1"}}});
   runner->step(kView, 0);

@@ -98,11 +98,11 @@ TEST_P(Fusion, FramesAverageTheNoiseAwayAndTheMeshLiesOnTheScene) {
   const Mesh many = fused(30);
   EXPECT_LT(median_error(many), 0.002);
   EXPECT_LT(median_error(many), median_error(fused(1)) / 2);
-  EXPECT_EQ(many.colours.size(), many.vertices.size());
+  EXPECT_EQ(many.colors.size(), many.vertices.size());
   const auto top_of_ball = std::ranges::min_element(
       many.vertices, {}, [](const MeshVertex& vertex) { return length(vertex.position - Vec3f{-0.12F, 0.46F, 0.2F}); });
   EXPECT_GT(top_of_ball->normal.y, 0.9);
-  EXPECT_THAT(many.colours.at(top_of_ball - many.vertices.begin()),
+  EXPECT_THAT(many.colors.at(top_of_ball - many.vertices.begin()),
               testing::FieldsAre(testing::Gt(200), testing::Lt(100), testing::Lt(100), 255));
 }
 
@@ -113,21 +113,21 @@ TEST_P(Fusion, AWallsMeshHasNoSeams) {
   const isosurface::MeshMeasures found = isosurface::measure(mesh, {});
   EXPECT_EQ(found.euler_characteristic, 1);
   EXPECT_NEAR(found.area, 1.275 * 1.275 * 61 * 47 / 80 / 80, 0.03);
-  EXPECT_TRUE(mesh.colours.empty());
+  EXPECT_TRUE(mesh.colors.empty());
 }
 
 TEST_P(Fusion, TheCheckCatchesAMapOfSomethingElse) {
-  Footage footage;
-  footage.sensor = {.width = 96, .noise = 0};
+  DepthSequence sequence;
+  sequence.sensor = {.width = 96, .noise = 0};
   const auto passes = [&](Vec3f slip) {
     DepthFrame frame;
-    footage.take(device(), 0, frame);
+    sequence.take(device(), 0, frame);
     DepthView slipped = frame.view();
     slipped.sensor.pose.position += slip;
     VoxelMap map(device(), 0.02F);
     map.fuse(Kernel::kTuned, slipped);
     Checks checks(Checks::Coverage::kSample);
-    check_map(Kernel::kTuned, map, footage, frame, frame, checks);
+    check_map(Kernel::kTuned, map, sequence, frame, frame, checks);
     return checks.all_passed();
   };
   EXPECT_TRUE(passes({}));

@@ -117,7 +117,7 @@ TEST_P(Isosurface, TheTunedFieldIsTheCpusSimpleOne) {
   }
 }
 
-TEST_P(Isosurface, TheSphereIsCentredAndALargerSurfaceGrowsTheBuffer) {
+TEST_P(Isosurface, TheSphereIsCenteredAndALargerSurfaceGrowsTheBuffer) {
   const auto runner =
       start({.demo = "isosurface", .settings = {{"field", "sphere"}, {"resolution", "64"}, {"iso", "0.3"}}});
   runner->step(kView, 0);

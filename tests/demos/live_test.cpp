@@ -1,7 +1,7 @@
 // The live demo, headless.
-#include "app/demos/live/compiler.h"
 #include "app/io/data_file.h"
 #include "app/io/image/picture_file.h"
+#include "app/live/compiler.h"
 #include "tests/support/devices.h"
 #include "tests/support/program.h"
 
@@ -252,11 +252,11 @@ TEST_P(Live, WatchRunsAgainAtEachSaveAndOutlivesErrors) {
       Words{KERNELSCOPE_PROGRAM} + with(one_kernel("assert(VALUE != 2); out[i] = VALUE;", "#include \"value.h\""),
                                         {"--watch", "--output=out.npy"}),
       folder());
-  std::size_t heard = 0;
+  std::size_t captured = 0;
   const auto ends_with = [&](const std::string& status) {
-    EXPECT_TRUE(eventually([&] { return watching.err().find("; waiting", heard) != std::string::npos; }));
-    EXPECT_THAT(watching.err().substr(heard), HasSubstr("status " + status));
-    heard = watching.err().size();
+    EXPECT_TRUE(eventually([&] { return watching.err().find("; waiting", captured) != std::string::npos; }));
+    EXPECT_THAT(watching.err().substr(captured), HasSubstr("status " + status));
+    captured = watching.err().size();
   };
   ends_with("0");
   for (const auto& [value, status] : {std::pair{"oops", "2"}, std::pair{"2", "1"}, std::pair{"3", "0"}}) {

@@ -101,7 +101,7 @@ TEST_P(Lyapunov, AWindowsCoarsePictureSharpensToTheHeadlessOne) {
   EXPECT_TRUE(paced->canvas().read<Rgba8>(LayerKind::kImage) == whole->canvas().read<Rgba8>(LayerKind::kImage));
 }
 
-TEST_P(Lyapunov, EnlargingBlendsBetweenPixelCentres) {
+TEST_P(Lyapunov, EnlargingBlendsBetweenPixelCenters) {
   const std::vector<Rgba8> corners{{0, 0, 0, 255}, {200, 0, 0, 255}, {0, 100, 0, 255}, {200, 100, 0, 255}};
   const Image<Rgba8> small(device(), {2, 2}, corners);
   Image<Rgba8> large(device(), {4, 4});
@@ -120,7 +120,7 @@ TEST(LyapunovCheck, CatchesNanAShiftAndTheWrongSequence) {
     compute_rows(Device::cpu(), Kernel::kTuned, {parse_sequence(sequence), 18, 200, 2.1}, grid, 0, exponents.span());
     harm(exponents.span());
     Checks checks(Checks::Coverage::kEveryElement);
-    check_exponents(orbit, grid, Rigour::kSparingSensitive, exponents, grid.rows(), checks);
+    check_exponents(orbit, grid, Strictness::kSkipIllConditioned, exponents, grid.rows(), checks);
     return checks.all_passed();
   };
   EXPECT_TRUE(passes("BCABA", [](std::span<float> /*values*/) {}));

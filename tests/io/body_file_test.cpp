@@ -80,7 +80,7 @@ using LongBodyTable = InEmptyFolder;
 
 TEST_F(LongBodyTable, IsRefusedUnreadFromOneRowOverTheLimit) {
   // Reading stops at the first of these bad rows, so the message tells whether it began.
-  std::string rest(2 * (std::size_t{nbody::kMostBodies} - 1), '\n');
+  std::string rest(2 * (std::size_t{nbody::kMaxBodies} - 1), '\n');
   for (std::size_t i = 0; i < rest.size(); i += 2) rest[i] = 'x';
   for (const std::string above : {"", "\xEF\xBB\xBF", "\xEF\xBB\xBFStars\n\nm x y z vx vy vz\n"}) {
     const std::string full = fmt::format("{}1 0 0 0 0 0 0\n{}", above, rest);

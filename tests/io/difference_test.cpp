@@ -49,12 +49,12 @@ TEST(Difference, EqualInfinitiesMatchAndHideNothing) {
 
 TEST(Difference, CountsTheChannelsThatEitherPictureHas) {
   const Picture grey{{1, 1}, {{10, 10, 10, 255}}, true, false};
-  const Picture colour{{1, 1}, {{10, 10, 11, 255}}, false, false};
+  const Picture color{{1, 1}, {{10, 10, 11, 255}}, false, false};
   const Picture clear{{1, 1}, {{10, 10, 10, 0}}, true, true};
   EXPECT_EQ(measure_difference(grey, grey, 0).values, 1U);
-  EXPECT_EQ(measure_difference(grey, colour, 0).values, 3U);
+  EXPECT_EQ(measure_difference(grey, color, 0).values, 3U);
   EXPECT_EQ(measure_difference(grey, clear, 0).values, 2U);
-  EXPECT_EQ(measure_difference(clear, colour, 0).beyond_epsilon, 2U);
+  EXPECT_EQ(measure_difference(clear, color, 0).beyond_epsilon, 2U);
   EXPECT_EQ(measure_difference(grey, grey, 0).psnr, INFINITY);
   EXPECT_THAT(measure_difference(grey, clear, 0).psnr, testing::Optional(testing::DoubleNear(3.0103, 1e-4)));
 }

@@ -111,7 +111,7 @@ TEST_P(Gltf, AlphaMasksOrBlends) {
   expect_radiance(write(), "0.5", {sky, mix(sky, kGreen, 0.4F), mix(sky, kBlue, 0.6F), kWhite}, 0.035F);
 }
 
-TEST_P(Gltf, VertexColoursAreLinearAndMultiply) {
+TEST_P(Gltf, VertexColorsAreLinearAndMultiply) {
   make_unlit();
   primitive()["attributes"]["COLOR_0"] = add<std::uint16_t>("VEC4", std::vector<std::uint16_t>(16, 16384), true);
   expect_radiance(write(), "0", {kRed / 4, kGreen / 4, kBlue / 4, kWhite / 4});
@@ -135,7 +135,7 @@ TEST_P(Gltf, ANormalMapsGreenPointsUp) {
   expect_radiance(write(), "0", {kBlack, kWhite, kBlack, kWhite});
 }
 
-TEST_P(Gltf, SpecularGlossinessReflectsItsSpecularColour) {
+TEST_P(Gltf, SpecularGlossinessReflectsItsSpecularColor) {
   material() = Json::parse(R"({"extensions": {"KHR_materials_pbrSpecularGlossiness":
       {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [0.5, 0.5, 0.5], "specularGlossinessTexture": {"index": 0}}}})");
   expect_radiance(write(), "1", {kRed / 2, kGreen / 2, kBlue / 2, kWhite / 2}, 0.02F);

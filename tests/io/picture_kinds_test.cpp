@@ -143,7 +143,7 @@ TEST(Tiff, WhatItCannotHoldOrHasLostIsRefused) {
 }
 
 TEST(Gif, TheFirstFrameLiesOnAClearScreen) {
-  // A screen of 2×1, and at its right a frame of one pixel, of the palette's first colour.
+  // A screen of 2×1, and at its right a frame of one pixel, of the palette's first color.
   const std::string start = "GIF89a\2\0\1\0\x80\0\0\1\2\3\4\5\6"s;
   const std::string frame = ",\1\0\0\0\1\0\1\0\0\2\2\x44\1\0"s;
   const Picture still = decode_picture(start + frame + ";");

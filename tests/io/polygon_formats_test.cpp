@@ -57,7 +57,7 @@ TEST_P(Polygons, ATgaIsFoundHoweverWindowsNamedItAndMayCutOut) {
   expect_radiance(with_material("Kd 0\nmap_d -clamp on .\\leaf.tga", obj), "1", {kWhite, kWhite, kBlack, kBlack});
 }
 
-TEST_P(Polygons, PlyColoursAreSrgbOnVerticesOrFaces) {
+TEST_P(Polygons, PlyColorsAreSrgbOnVerticesOrFaces) {
   const std::string corners =
       "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n";
   const std::string faces = "element face 1\nproperty list uchar int vertex_indices\n";

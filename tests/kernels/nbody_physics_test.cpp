@@ -68,7 +68,7 @@ TEST_P(Gravity, TheForceErrorIsMeasuredAndFallsWithTheta) {
         simulate(bodies, {.softening = 0, .solver = Solver::kTree, .theta = theta}, Precision::kFp64);
     Checks checks(Checks::Coverage::kSample);
     check_forces(*simulation, Kernel::kTuned, Precision::kFp64, {.softening = 0, .solver = Solver::kTree}, checks, "",
-                 Rigour::kPlainRatio);
+                 Strictness::kPlainRatio);
     EXPECT_TRUE(checks.all_passed());
     const double median = quantile(simulation->force_errors(1000, 1), 0.5);
     EXPECT_NEAR(median / checks.results().front().error, 1, 0.15);

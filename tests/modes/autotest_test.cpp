@@ -66,7 +66,7 @@ class FaultyFilter final : public FilterDemo<Rgba8> {
   }
 
   [[nodiscard]] double nanoseconds_a_pixel() const override { return 1; }
-  Recipe<Rgba8> recipe(const Frame& /*frame*/) override {
+  FilterSpec<Rgba8> spec(const Frame& /*frame*/) override {
     return {.apply = apply<Rgba8, ChannelSums>,
             .reference = pixel_by_pixel(reference_box_mean, 1),
             .tolerance = 0.5,

@@ -94,7 +94,7 @@ TEST_F(Capture, RecordedFramesAreThoseOfTheFixedTimeStep) {
   expect_refusal({"sine", "--frames=2", "--record=no/clip.mp4"}, 2, "no/clip.mp4");
 }
 
-TEST_F(Capture, AVideoHasItsSizeItsFramesAndItsColours) {
+TEST_F(Capture, AVideoHasItsSizeItsFramesAndItsColors) {
   if (!has_ffmpeg()) GTEST_SKIP() << "needs ffmpeg";
   const std::string name = "-y pipe:1 %d.MP4";
   for (const auto& [size, probed] : {std::pair{"161x91", "161,91,60/1,7"}, std::pair{"160x90", "160,90,60/1,7"}}) {

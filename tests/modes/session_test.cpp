@@ -1,5 +1,5 @@
 // What the window does between frames, with a headless context in its place.
-#include "app/modes/session.h"
+#include "app/window/session.h"
 
 #include <malloc.h>
 

@@ -207,7 +207,7 @@ TEST_F(Recordings, FramesGoByNumberAndABadPoseIsSkippedByName) {
   EXPECT_NEAR(std::get<Array>(read_data(at("depth.npy"))).values[400], 2, 1e-4);
 }
 
-TEST_F(Recordings, ColourOfAnotherSizeReachesTheMesh) {
+TEST_F(Recordings, ColorOfAnotherSizeReachesTheMesh) {
   add_frame("0", 0);
   write_data(at("in/Frame-0.COLOR.png"), Picture{{50, 30}, std::vector(1500, Rgba8{11, 122, 233, 255})});
   succeed({"fusion", "--file=in", "--voxel=0.1", "--output=wall.ply"});

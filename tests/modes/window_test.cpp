@@ -158,7 +158,7 @@ TEST_F(Window, TabLeavesOnlyTheView) {
   EXPECT_GT(measure_difference(screenshot(), read_picture(at("headless.png")), 1).beyond_epsilon, 300'000);
 }
 
-/// Fills the view with one colour; `red` is an expression.
+/// Fills the view with one color; `red` is an expression.
 std::string plain_source(const std::string& red, const std::string& statement = "") {
   return "#include \"blue.h\"\nKS_PARAMETER(float, green, 0, 0, 1, \"\");\n__device__ float3 shade(float2 at, Frame "
          "frame) { " +

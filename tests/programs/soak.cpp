@@ -8,12 +8,12 @@
 #include <sstream>
 
 #include "app/core/built_in_picture.h"
-#include "app/core/command_line.h"
 #include "app/demos/demo_table.h"
 #include "app/io/data_file.h"
-#include "app/modes/window_loop.h"
 #include "app/os/file.h"
 #include "app/os/scratch.h"
+#include "app/window/command_line.h"
+#include "app/window/window_loop.h"
 #include "kernels/runtime/random.h"
 #include "tests/programs/x_user.h"
 

@@ -6,10 +6,8 @@
 #include <fstream>
 
 #include "app/core/built_in_picture.h"
-#include "app/core/command_line.h"
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
-#include "app/demos/live/knobs.h"
 #include "app/io/depth_folder.h"
 #include "app/io/fasta.h"
 #include "app/io/image/hdr.h"
@@ -19,9 +17,11 @@
 #include "app/io/table/body_file.h"
 #include "app/io/table/csv.h"
 #include "app/io/table/tipsy.h"
+#include "app/live/source_parameters.h"
 #include "app/modes/earlier_times.h"
 #include "app/os/scratch.h"
 #include "app/os/source_watch.h"
+#include "app/window/command_line.h"
 
 namespace kernelscope {
 namespace {
@@ -119,18 +119,18 @@ std::string declaration(std::string_view bytes) {
   const live::Declared declared{"knob", "", type, {numbers[0], numbers[1], numbers[2]}, numbers[3], numbers[4]};
   require_sound(declared);
   Parameters parameters;
-  live::Knobs knobs;
-  knobs.declare({&declared, 1}, parameters);
-  const Parameter& knob = parameters.all().front();
+  live::SourceParameters source_parameters;
+  source_parameters.declare({&declared, 1}, parameters);
+  const Parameter& entry = parameters.all().front();
   try {
-    parameters.set(knob.name, knob.default_value());
-    for (const double end : {knob.range.min, knob.range.max}) {
-      if (std::holds_alternative<double>(knob.value())) parameters.set(knob.name, end);
+    parameters.set(entry.name, entry.default_value());
+    for (const double end : {entry.range.min, entry.range.max}) {
+      if (std::holds_alternative<double>(entry.value())) parameters.set(entry.name, end);
     }
   } catch (const InputError&) {
     require(false, "an accepted default, or an end of the slider, cannot be set");
   }
-  return to_text(knob.value());
+  return to_text(entry.value());
 }
 
 std::string declaration_of(char type, std::array<double, 5> numbers) {

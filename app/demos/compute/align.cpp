@@ -10,7 +10,7 @@
 #include "app/demos/compute/job_demo.h"
 #include "app/io/paf.h"
 #include "app/os/file.h"
-#include "kernels/align/picture.h"
+#include "app/paint/align_picture.h"
 
 namespace kernelscope {
 namespace align {

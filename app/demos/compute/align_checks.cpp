@@ -47,7 +47,7 @@ Comparison compared(End actual, End expected) {
 void check_alignment(const Aligner& aligner, Bases a, Bases b, Checks& checks) {
   const Sweep& sweep = aligner.sweep();
   const Alignment alignment = aligner.alignment();
-  if (sweep.is_done() && cells_of(a, b) <= kAffordableCells) {
+  if (sweep.is_done() && cells_of(a, b) <= kMaxCheckedCells) {
     checks.compare("the score and end", compared(alignment.end, check_map(aligner, a, b, checks)), 0);
   } else if (const std::size_t side = std::min<std::size_t>(sweep.square_done(), kCornerSide); side > 0) {
     const End corner = check_map(aligner, a.first(std::min(side, a.size())), b.first(std::min(side, b.size())), checks);

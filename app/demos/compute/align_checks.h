@@ -5,7 +5,7 @@
 
 namespace kernelscope::align {
 
-inline constexpr double kAffordableCells = 3e8;  // for the reference
+inline constexpr double kMaxCheckedCells = 3e8;  // for the reference
 inline constexpr double kCellsInLaunch = 1e9;
 
 inline double cells_of(Bases a, Bases b) { return static_cast<double>(a.size()) * static_cast<double>(b.size()); }

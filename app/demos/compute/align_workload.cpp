@@ -22,7 +22,7 @@ class WholeSweep final : public Workload {
     Aligner& aligner = *aligners_.at(static_cast<std::size_t>(kernel));
     while (!aligner.is_done()) aligner.advance(kCellsInLaunch);
     check_alignment(aligner, a_, b_, checks);
-    if (cells_of(a_, b_) <= kAffordableCells || cells_of(a_, b_) > kAffordableOnce * speed()) return;
+    if (cells_of(a_, b_) <= kMaxCheckedCells || cells_of(a_, b_) > kMaxCellsCheckedOnce * speed()) return;
     const Kernel other = kernel == Kernel::kTuned ? Kernel::kSimple : Kernel::kTuned;
     run(other);
     checks.compare("the score and end of the other kernel",
@@ -35,10 +35,10 @@ class WholeSweep final : public Workload {
     constexpr double kInstructionsInCell = 7;
     return {static_cast<double>(a_.size() + b_.size()), work().amount * kInstructionsInCell};
   }
-  [[nodiscard]] bool has_simple_kernel() const override { return cells_of(a_, b_) <= kAffordableCells * speed(); }
+  [[nodiscard]] bool has_simple_kernel() const override { return cells_of(a_, b_) <= kMaxCheckedCells * speed(); }
 
  private:
-  static constexpr double kAffordableOnce = 4e9;
+  static constexpr double kMaxCellsCheckedOnce = 4e9;
 
   /// Of the simple kernel, beside a CPU's.
   [[nodiscard]] double speed() const { return device_.is_gpu() ? 300 : 1; }

@@ -12,9 +12,9 @@ namespace kernelscope {
 namespace {
 
 constexpr double kFramesInSecond = 60;
-constexpr double kMostEffortInFrame = 2e9;
+constexpr double kMaxEffortInFrame = 2e9;
 constexpr double kLongestWindowStepMs = 25;
-constexpr double kMostFrames = 1e6;
+constexpr double kMaxFrames = 1e6;
 
 }  // namespace
 
@@ -26,7 +26,7 @@ void JobDemo::declare(Parameters& parameters) {
 
 int JobDemo::frames() const {
   return static_cast<int>(
-      std::clamp(std::ceil(std::max(pace_ * kFramesInSecond, size().effort() / kMostEffortInFrame)), 1.0, kMostFrames));
+      std::clamp(std::ceil(std::max(pace_ * kFramesInSecond, size().effort() / kMaxEffortInFrame)), 1.0, kMaxFrames));
 }
 
 void JobDemo::prepare(const Frame& frame) {

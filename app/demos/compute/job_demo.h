@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/core/demo.h"
-#include "app/demos/compute/overlay.h"
+#include "app/paint/overlay.h"
 #include "kernels/runtime/timer.h"
 
 namespace kernelscope {

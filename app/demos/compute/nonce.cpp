@@ -6,14 +6,14 @@
 #include "app/demos/compute/compute.h"
 #include "app/demos/compute/job_demo.h"
 #include "app/demos/compute/nonce_checks.h"
-#include "kernels/nonce/picture.h"
+#include "app/paint/nonce_picture.h"
 
 namespace kernelscope {
 namespace nonce {
 namespace {
 
 constexpr std::int64_t kUsualCount = 1 << 24;
-constexpr double kFewestInFrame = 1 << 19;  // fewer would time a GPU's launch
+constexpr double kMinInFrame = 1 << 19;  // fewer would time a GPU's launch
 
 struct Settings {
   std::string header{kFirstBlock};
@@ -88,8 +88,8 @@ class Nonce final : public JobDemo {
         &parameters
              .add("start", settings_.start, {0, kNonces - 1}, "The first; by default the header's own is in the middle")
              .default_from([this] {
-               const std::int64_t centred = parse_header(settings_.header).nonce() - (settings_.count / 2);
-               return static_cast<double>(std::clamp<std::int64_t>(centred, 0, kNonces - settings_.count));
+               const std::int64_t centered = parse_header(settings_.header).nonce() - (settings_.count / 2);
+               return static_cast<double>(std::clamp<std::int64_t>(centered, 0, kNonces - settings_.count));
              });
   }
 
@@ -105,7 +105,7 @@ class Nonce final : public JobDemo {
   }
 
   double advance(const Frame& frame, double amount) override {
-    const double fewest = std::min({kFewestInFrame, static_cast<double>(search_->count()) / 16, frame.allowance});
+    const double fewest = std::min({kMinInFrame, static_cast<double>(search_->count()) / 16, frame.allowance});
     return static_cast<double>(
         search_->advance(frame.kernel, static_cast<std::int64_t>(std::max({amount, fewest, 1.0}))));
   }
@@ -147,8 +147,8 @@ class Nonce final : public JobDemo {
     for (int shade = 0; shade < Map::kShadesOfZeros; ++shade) {
       const chart::Point corner = overlay.beside(first, kSwatch * static_cast<float>(shade), 0);
       overlay.box({corner.x, corner.y, kSwatch * overlay.unit(), 12 * overlay.unit()},
-                  map.color_of(map.fewest_zeros + shade));
-      overlay.text(fmt::format("{}{}", map.fewest_zeros + shade, shade == Map::kShadesOfZeros - 1 ? "+" : ""),
+                  map.color_of(map.min_zeros + shade));
+      overlay.text(fmt::format("{}{}", map.min_zeros + shade, shade == Map::kShadesOfZeros - 1 ? "+" : ""),
                    overlay.beside(corner, kSwatch / 2, 25), Overlay::Anchor::kMiddle);
     }
   }

@@ -5,7 +5,7 @@
 namespace kernelscope::nonce {
 namespace {
 
-constexpr std::int64_t kAffordableHashes = 1 << 19;
+constexpr std::int64_t kMaxCheckedHashes = 1 << 19;
 
 Word top_word(const Hash& hash) {
   return (Word{hash[0]} << 24U) | (Word{hash[1]} << 16U) | (Word{hash[2]} << 8U) | hash[3];
@@ -27,7 +27,7 @@ void check_search(const Search& search, Checks& checks) {
   std::vector<Word> cells = search.cells().download();
   cells.resize(divide_up(search.done(), search.nonces_in_cell()));
   Comparison tops;
-  for (const std::size_t cell : checks.pick(cells.size(), kAffordableHashes / search.nonces_in_cell()))
+  for (const std::size_t cell : checks.pick(cells.size(), kMaxCheckedHashes / search.nonces_in_cell()))
     tops.add(cells[cell], top_word(lowest_in_cell(search, static_cast<std::int64_t>(cell))));
   checks.compare("each cell's lowest hash", std::move(tops), 0);
 

@@ -6,7 +6,7 @@
 #include "app/demos/compute/job_demo.h"
 #include "app/demos/compute/ode_checks.h"
 #include "app/demos/compute/ode_workload.h"
-#include "kernels/ode/picture.h"
+#include "app/paint/ode_picture.h"
 
 namespace kernelscope {
 namespace ode {
@@ -14,10 +14,10 @@ namespace {
 
 /// The moments at which trails are recorded. Each costs launches, and a brief adaptive solve has little to show.
 int stops_for(const Problem& problem) {
-  constexpr int kFewest = 64;
-  constexpr int kMost = 1024;
-  if (!problem.is_adaptive()) return kMost;
-  return static_cast<int>(std::clamp<double>(problem.duration / describe(problem.model).dt, kFewest, kMost));
+  constexpr int kMin = 64;
+  constexpr int kMax = 1024;
+  if (!problem.is_adaptive()) return kMax;
+  return static_cast<int>(std::clamp<double>(problem.duration / describe(problem.model).dt, kMin, kMax));
 }
 constexpr std::array kSolverNames{"euler", "rk4", "bs23", "backward-euler"};
 constexpr std::array kPrecisionNames{"fp32", "fp64"};
@@ -233,7 +233,7 @@ DemoInfo ode_demo() {
   return {.name = "ode",
           .summary = "Up to millions of differential equations",
           .about =
-              "A thread solves each model, and colour shows its place in the sweep. The simple kernel reads and "
+              "A thread solves each model, and color shows its place in the sweep. The simple kernel reads and "
               "writes the state at each step; the tuned one keeps it in registers. Arithmetic bounds it.",
           .formats = {".csv"},
           .has_flat_view = true,

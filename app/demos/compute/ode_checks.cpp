@@ -9,8 +9,8 @@
 namespace kernelscope::ode {
 namespace {
 
-constexpr double kAffordableSteps = 4e6;
-constexpr std::size_t kMostCompared = 200;
+constexpr double kMaxCheckedSteps = 4e6;
+constexpr std::size_t kMaxCompared = 200;
 /// A model that rounding, or the tolerance, could move by more than this share of its size is not compared.
 constexpr double kUnforeseeable = 0.05;
 
@@ -43,10 +43,10 @@ std::optional<double> scaled_error(const Problem& problem, double swept, const O
 
 void compare(const std::string& name, const Ensemble& ensemble, Checks& checks) {
   const Problem& problem = ensemble.problem();
-  const std::vector<std::size_t> picked = checks.pick(problem.count, kMostCompared);
+  const std::vector<std::size_t> picked = checks.pick(problem.count, kMaxCompared);
   const std::vector<int> models(picked.begin(), picked.end());
   const std::vector<Outcome> outcomes = ensemble.outcomes(models);
-  double budget = kAffordableSteps;
+  double budget = kMaxCheckedSteps;
   Comparison errors;
   // From both ends, in case the budget runs out.
   for (std::size_t turn = 0; turn < models.size() && budget > 0; ++turn) {
@@ -123,7 +123,7 @@ void check_ensemble(Device device, Kernel kernel, const Ensemble& ensemble, Chec
   constexpr int kFirstSteps = 24;
   compare("the state", ensemble, checks);
   Problem brief = ensemble.problem();
-  brief.count = std::min<int>(brief.count, kMostCompared);
+  brief.count = std::min<int>(brief.count, kMaxCompared);
   brief.tolerance = std::min(brief.tolerance, Problem().tolerance);
   brief.duration = std::min(brief.duration, kFirstSteps * brief.dt);
   Ensemble fresh(device, brief);

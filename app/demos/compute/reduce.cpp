@@ -10,13 +10,13 @@
 #include "app/demos/compute/reduce_workload.h"
 #include "app/io/data_file.h"
 #include "app/os/text.h"
-#include "kernels/reduce/picture.h"
+#include "app/paint/reduce_picture.h"
 
 namespace kernelscope {
 namespace reduce {
 namespace {
 
-constexpr std::size_t kMostLeaves = 64;
+constexpr std::size_t kMaxLeaves = 64;
 constexpr std::array kOpNames{"max", "min", "sum"};
 constexpr std::array kTypeNames{"int32", "int64", "float32", "float64"};
 
@@ -43,7 +43,7 @@ Readout readout_of(Number number) {
 class Reduce final : public JobDemo {
  public:
   void load(const std::filesystem::path& file) override {
-    const TypedArray array = read_typed_array(file, kMostValues);
+    const TypedArray array = read_typed_array(file, kMaxValues);
     file_input_ = std::make_shared<const Input>(input_of(array));
     restart();
   }
@@ -90,7 +90,7 @@ class Reduce final : public JobDemo {
 
   void declare_job(Parameters& parameters) override {
     parameters.add("op", settings_.op, {kOpNames.begin(), kOpNames.end()}, "Any NaN makes the result NaN");
-    parameters.add("count", settings_.count, {0, kMostValues}, "How many values, unless a file gives them")
+    parameters.add("count", settings_.count, {0, kMaxValues}, "How many values, unless a file gives them")
         .logarithmic()
         .on_cpu(1 << 22);
     parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()},
@@ -106,7 +106,7 @@ class Reduce final : public JobDemo {
     copy_ = {};
     input_ = input_for(frame);
     copy_ = Buffer<std::byte>(frame.device, input_->bytes);
-    leaves_ = std::bit_floor(std::clamp<std::size_t>(values().count, 1, kMostLeaves));
+    leaves_ = std::bit_floor(std::clamp<std::size_t>(values().count, 1, kMaxLeaves));
     nodes_ = Buffer<std::byte>(frame.device, 2 * leaves_ * node_bytes());
     nodes_.fill_with_byte(0xA5);
     is_done_.assign(2 * leaves_, false);
@@ -196,7 +196,7 @@ class Reduce final : public JobDemo {
   /// Of the values that are plotted.
   void find_extent() {
     const Values all = input_->on_host();
-    const std::size_t samples = std::min(all.count, kMostPlotted);
+    const std::size_t samples = std::min(all.count, kMaxPlotted);
     extent_ = {INFINITY, -INFINITY};
     for (std::size_t sample = 0; sample < samples; ++sample) {
       const double value = all.rounded(sample * all.count / samples);

@@ -1,7 +1,7 @@
 // The two charts of a reduction: its tree, and a race of the kernel variants.
 #pragma once
 
-#include "app/demos/compute/overlay.h"
+#include "app/paint/overlay.h"
 #include "kernels/reduce/reduce.h"
 
 namespace kernelscope::reduce {

@@ -6,7 +6,7 @@
 
 namespace kernelscope::reduce {
 
-inline constexpr int kMostValues = 1 << 30;
+inline constexpr int kMaxValues = 1 << 30;
 
 struct Input {
   Type type = Type::kInt32;

@@ -6,7 +6,7 @@
 #include "app/demos/compute/sort_workload.h"
 #include "app/io/data_file.h"
 #include "app/io/npy.h"
-#include "kernels/sort/picture.h"
+#include "app/paint/sort_picture.h"
 
 namespace kernelscope {
 namespace sort {
@@ -37,7 +37,7 @@ struct Job {
 class Sort final : public JobDemo {
  public:
   void load(const std::filesystem::path& file) override {
-    file_keys_ = std::make_shared<const TypedArray>(read_typed_array(file, kMostPairs));
+    file_keys_ = std::make_shared<const TypedArray>(read_typed_array(file, kMaxPairs));
     restart();
   }
 
@@ -73,7 +73,7 @@ class Sort final : public JobDemo {
   }
 
   void declare_job(Parameters& parameters) override {
-    parameters.add("count", settings_.count, {0, kMostPairs}, "How many pairs, unless a file gives the keys")
+    parameters.add("count", settings_.count, {0, kMaxPairs}, "How many pairs, unless a file gives the keys")
         .logarithmic();
     parameters.add("keys", settings_.keys, {"small", "int32", "float64"},
                    "Random ones: below 65,536, of any 32 bits, or doubles");
@@ -112,7 +112,7 @@ class Sort final : public JobDemo {
   double advance(const Frame& /*frame*/, double amount) override {
     const double before = moved_;
     with_sorter([&](auto& sorter) {
-      moved_ += sorter.advance(static_cast<int>(std::min<double>(amount * passes_, kMostPairs)));
+      moved_ += sorter.advance(static_cast<int>(std::min<double>(amount * passes_, kMaxPairs)));
       history_.record(sorter);
     });
     return (moved_ - before) / passes_;
@@ -160,7 +160,7 @@ class Sort final : public JobDemo {
 
   void check(Checks& checks) override {
     with_sorter([&]<typename Key>(const Sorter<Key>& sorter) {
-      const int run = share_done() == 1 ? kMostPairs : sorter.run_after(sorter.passes_done());
+      const int run = share_done() == 1 ? kMaxPairs : sorter.run_after(sorter.passes_done());
       check_runs<Key>(*keys_, started_.direction, sorter.download(), run, checks);
     });
   }

@@ -80,14 +80,14 @@ std::vector<float> shades_of(const TypedArray& keys) {
 template <typename Key>
 void check_runs(const TypedArray& keys, Direction direction, std::span<const Pair<Key>> pairs, int run,
                 Checks& checks) {
-  constexpr std::size_t kAffordable = 1 << 22;
+  constexpr std::size_t kMaxChecked = 1 << 22;
   std::size_t strays = pairs.size() != keys.count();
   std::size_t out_of_order = 0;
   const auto belongs = [&](std::size_t place) {
     const Key index = pairs[place].value;
     return index < keys.count() && index / run == place / run;
   };
-  for (const std::size_t place : checks.pick(pairs.size(), kAffordable)) {
+  for (const std::size_t place : checks.pick(pairs.size(), kMaxChecked)) {
     const auto [key, index] = pairs[place];
     strays += !belongs(place) || key != static_cast<Key>(ordered_bits(keys, index, direction));
     if (place % run == 0 || !belongs(place) || !belongs(place - 1)) continue;

@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-Recipe<Rgba8> recipe_for(Bilateral bilateral, int passes) {
+FilterSpec<Rgba8> spec_for(Bilateral bilateral, int passes) {
   const double taps = std::pow((2 * bilateral.radius) + 1, 2);
   return {.settings = {1.0 * bilateral.radius, bilateral.sigma_space, bilateral.sigma_color, 1.0 * passes},
           .passes = passes,
@@ -29,7 +29,7 @@ class BilateralDemo final : public FilterDemo<Rgba8> {
  public:
   void declare(Parameters& parameters) override {
     parameters.add("radius", bilateral_.radius, {0, kLargestBilateralRadius},
-                   "Pixels from the centre of the square to its side");
+                   "Pixels from the center of the square to its side");
     parameters.add("sigma-space", bilateral_.sigma_space, {0.1, 100}, "How far a neighbour may be and still count")
         .logarithmic();
     parameters.add("sigma-color", bilateral_.sigma_color, {0.005, 10}, "How unlike a neighbour may be and still count")
@@ -47,11 +47,11 @@ class BilateralDemo final : public FilterDemo<Rgba8> {
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    return {scaled_case("bilateral/r5", frame, recipe_for({}, 1), 512)};
+    return {scaled_case("bilateral/r5", frame, spec_for({}, 1), 512)};
   }
 
  private:
-  Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(bilateral_, passes_); }
+  FilterSpec<Rgba8> spec(const Frame& /*frame*/) override { return spec_for(bilateral_, passes_); }
   [[nodiscard]] double nanoseconds_a_pixel() const override {
     return 0.8 * std::pow((2 * bilateral_.radius) + 1, 2) * passes_;
   }

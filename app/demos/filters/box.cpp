@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-Recipe<Rgba8> recipe_for(int radius, int passes) {
+FilterSpec<Rgba8> spec_for(int radius, int passes) {
   const double side = (2.0 * radius) + 1;
   const auto scratch = std::make_shared<Buffer<ChannelSums>>();
   const auto wide_scratch = std::make_shared<Buffer<WeightedSums>>();
@@ -29,7 +29,7 @@ Recipe<Rgba8> recipe_for(int radius, int passes) {
 class BoxDemo final : public FilterDemo<Rgba8> {
  public:
   void declare(Parameters& parameters) override {
-    parameters.add("radius", radius_, {0, kLargestBoxRadius}, "Pixels from the centre of the square to its side")
+    parameters.add("radius", radius_, {0, kLargestBoxRadius}, "Pixels from the center of the square to its side")
         .logarithmic();
     parameters.add("passes", passes_, {1, 16}, "How often to blur; three passes are close to a Gaussian");
     declare_noise(parameters, 0);
@@ -48,13 +48,13 @@ class BoxDemo final : public FilterDemo<Rgba8> {
 
   std::vector<Case> cases(const Frame& frame) override {
     const auto with_radius = [&](int radius) {
-      return scaled_case(fmt::format("box/r{}", radius), frame, recipe_for(radius, 1));
+      return scaled_case(fmt::format("box/r{}", radius), frame, spec_for(radius, 1));
     };
     return {with_radius(14), with_radius(100)};
   }
 
  private:
-  Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(radius_, passes_); }
+  FilterSpec<Rgba8> spec(const Frame& /*frame*/) override { return spec_for(radius_, passes_); }
   [[nodiscard]] double nanoseconds_a_pixel() const override { return 6.0 * passes_; }
 
   int radius_ = 14;

@@ -7,8 +7,8 @@
 namespace kernelscope {
 namespace {
 
-constexpr double kAffordableReads = 6e7;
-constexpr double kMostSamples = 100'000;
+constexpr double kMaxCheckedReads = 6e7;
+constexpr double kMaxSamples = 100'000;
 
 std::array<double, 1> levels_of(Grey8 pixel) { return {static_cast<double>(pixel)}; }
 std::array<double, 4> levels_of(const auto& pixel) {
@@ -16,49 +16,52 @@ std::array<double, 4> levels_of(const auto& pixel) {
 }
 
 template <typename Pixel>
-void check_pass(const std::string& name, const Recipe<Pixel>& recipe, const HostCopy& input,
+void check_pass(const std::string& name, const FilterSpec<Pixel>& spec, const HostCopy& input,
                 std::span<const Pixel> result, Checks& checks) {
   const ReferenceImage image = input.view();
   const auto width = static_cast<std::size_t>(image.width);
-  const double affordable = std::min(kAffordableReads / recipe.pixels_read / recipe.passes, kMostSamples);
-  const ExpectedPixels expected_at = recipe.reference(image);
+  const double budget = std::min(kMaxCheckedReads / spec.pixels_read / spec.passes, kMaxSamples);
+  const ExpectedPixels expected_at = spec.reference(image);
   Comparison comparison{.shape = {result.size() / width, width, levels_of(Pixel()).size()},
                         .is_picture = image.white == kWhite8};
-  for (const std::size_t i : checks.pick(result.size(), static_cast<std::size_t>(affordable))) {
+  for (const std::size_t i : checks.pick(result.size(), static_cast<std::size_t>(budget))) {
     const auto actual = levels_of(result[i]);
     const std::array<double, 4> expected = expected_at(position_of(i, image.width));
     for (std::size_t channel = 0; channel < actual.size(); ++channel) {
-      // A blurred colour is a quotient by alpha, so its error grows just as it fades from sight.
-      const double visible = recipe.blurs_alpha && channel < 3 ? expected[3] / image.white : 1;
+      // A blurred color is a quotient by alpha, so its error grows just as it fades from sight.
+      const double visible = spec.blurs_alpha && channel < 3 ? expected[3] / image.white : 1;
       comparison.add(visible * actual[channel], visible * expected.at(channel));
     }
   }
-  checks.compare(name, std::move(comparison), recipe.tolerance);
+  checks.compare(name, std::move(comparison), spec.tolerance);
 }
 
 }  // namespace
 
 template <typename Pixel>
-void check_filter(const Recipe<Pixel>& recipe, Kernel kernel, const FilterInput<Pixel>& input,
+void check_filter(const FilterSpec<Pixel>& spec, Kernel kernel, const FilterInput<Pixel>& input,
                   std::span<const Pixel> result, Checks& checks) {
-  Image<typename FilterInput<Pixel>::Colour> latest;
-  const auto* before = &input.colour();
+  Image<typename FilterInput<Pixel>::Color> latest;
+  const auto* before = &input.color();
   if constexpr (!FilterInput<Pixel>::kIsGrey) {
-    for (int pass = 1; pass < recipe.passes; ++pass) {
+    for (int pass = 1; pass < spec.passes; ++pass) {
       Image<Pixel> after(input.device(), before->size());
       FilterJob<Pixel> job = input.job(kernel, after.view());
       job.in = before->read_only();
-      recipe.apply(job);
-      check_pass<Pixel>(fmt::format("pass {}", pass), recipe, {*before, input.white()}, after.download(), checks);
+      spec.apply(job);
+      check_pass<Pixel>(fmt::format("pass {}", pass), spec, {*before, input.white()}, after.download(), checks);
       latest = std::move(after);
       before = &latest;
     }
   }
-  check_pass("pixels", recipe, {*before, input.white()}, result, checks);
+  check_pass("pixels", spec, {*before, input.white()}, result, checks);
 }
 
-template void check_filter(const Recipe<Grey8>&, Kernel, const FilterInput<Grey8>&, std::span<const Grey8>, Checks&);
-template void check_filter(const Recipe<Rgba8>&, Kernel, const FilterInput<Rgba8>&, std::span<const Rgba8>, Checks&);
-template void check_filter(const Recipe<Rgba16>&, Kernel, const FilterInput<Rgba16>&, std::span<const Rgba16>, Checks&);
+template void check_filter(const FilterSpec<Grey8>&, Kernel, const FilterInput<Grey8>&, std::span<const Grey8>,
+                           Checks&);
+template void check_filter(const FilterSpec<Rgba8>&, Kernel, const FilterInput<Rgba8>&, std::span<const Rgba8>,
+                           Checks&);
+template void check_filter(const FilterSpec<Rgba16>&, Kernel, const FilterInput<Rgba16>&, std::span<const Rgba16>,
+                           Checks&);
 
 }  // namespace kernelscope

@@ -106,8 +106,8 @@ Readouts plots_of(const Table& table) {
       series.push_back(static_cast<float>(table.cells[i]));
     std::string label = table.columns[column];
     label[0] = static_cast<char>(std::toupper(label[0]));
-    const bool is_colour = table.columns[1] == "red" && column <= 3;
-    plots.push_back({"", label, series, "", is_colour ? static_cast<Readout::Tint>(column) : Readout::Tint::kUsual});
+    const bool is_color = table.columns[1] == "red" && column <= 3;
+    plots.push_back({"", label, series, "", is_color ? static_cast<Readout::Tint>(column) : Readout::Tint::kUsual});
   }
   return plots;
 }

@@ -15,7 +15,7 @@ constexpr std::array kInstructionsInTap{10.0, 20.0, 3.0};
 
 double usual_strength(Method method) { return method == Method::kKnn ? 0.32 : 1.45; }
 
-Recipe<Rgba8> recipe_for(Denoising denoising) {
+FilterSpec<Rgba8> spec_for(Denoising denoising) {
   const double comparisons = denoising.method == Method::kKnn ? 49 : 49 * 49;
   return {.settings = {static_cast<double>(denoising.method), denoising.strength, denoising.blend},
           .apply = [denoising](const FilterJob<Rgba8>& job) { denoise(job, denoising); },
@@ -54,13 +54,13 @@ class DenoiseDemo final : public FilterDemo<Rgba8> {
     std::vector<Case> all;
     for (const Method method : {Method::kKnn, Method::kNlm, Method::kNlmFast}) {
       const std::string name = std::string("denoise/") + kMethodNames.at(static_cast<int>(method));
-      all.push_back(scaled_case(name, frame, recipe_for({method, usual_strength(method)}), 256));
+      all.push_back(scaled_case(name, frame, spec_for({method, usual_strength(method)}), 256));
     }
     return all;
   }
 
  private:
-  Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(denoising_); }
+  FilterSpec<Rgba8> spec(const Frame& /*frame*/) override { return spec_for(denoising_); }
   [[nodiscard]] double nanoseconds_a_pixel() const override { return denoising_.method == Method::kNlm ? 90 : 60; }
 
   Denoising denoising_;

@@ -119,7 +119,7 @@ const Picture& FilterDemo<Pixel>::picture() {
 template <typename Pixel>
 void FilterDemo<Pixel>::prepare(const Frame& frame) {
   if (!filtering_) filtering_ = FilteringOf<Pixel>::make(frame.device, picture());
-  Recipe<Pixel> wanted = recipe(frame);
+  FilterSpec<Pixel> wanted = spec(frame);
   needs_whole_image_ = wanted.needs_whole_image;
   work_ = {0, "pixels", frame.kernel == Kernel::kTuned ? wanted.tuned_cost : wanted.simple_cost};
   if (filtering_->configure(std::move(wanted), frame.kernel, noise_, frame.seed)) is_quality_stale_ = true;
@@ -170,7 +170,7 @@ template <typename Pixel>
 Data FilterDemo<Pixel>::results(const Canvas& canvas, std::string_view /*extension*/) {
   const Picture& input = picture();
   if (input.has_metadata)
-    say_once("EXIF and XMP metadata are not copied, since they can hold a location; the colour profile is");
+    say_once("EXIF and XMP metadata are not copied, since they can hold a location; the color profile is");
   Picture result{.size = input.size,
                  .is_grey = input.is_grey,
                  .has_alpha = input.has_alpha,
@@ -187,8 +187,8 @@ void FilterDemo<Pixel>::verify(const Frame& /*frame*/, const Canvas& canvas, Che
 
 template <typename Pixel>
 std::unique_ptr<Workload> FilterDemo<Pixel>::workload(const Frame& frame) {
-  if (!needs_general_filter(picture())) return filter_workload(frame, recipe(frame), picture(), noise_);
-  return filter_workload(frame, recipe(frame).general(picture().is_deep ? kWhite16 : kWhite8), picture(), noise_);
+  if (!needs_general_filter(picture())) return filter_workload(frame, spec(frame), picture(), noise_);
+  return filter_workload(frame, spec(frame).general(picture().is_deep ? kWhite16 : kWhite8), picture(), noise_);
 }
 
 template <typename Pixel>

@@ -27,7 +27,7 @@ class FilterDemo : public Demo, public FileFilter {
 
  protected:
   /// For the present parameters.
-  virtual Recipe<Pixel> recipe(const Frame& frame) = 0;
+  virtual FilterSpec<Pixel> spec(const Frame& frame) = 0;
   /// Roughly what a pixel takes the fast form on one core of a CPU.
   [[nodiscard]] virtual double nanoseconds_a_pixel() const = 0;
 

@@ -22,17 +22,17 @@ class FilteringAs final : public FilteringOf<Fast> {
     }
   }
 
-  bool configure(Recipe<Fast> recipe, Kernel kernel, double noise, std::uint64_t seed) override {
+  bool configure(FilterSpec<Fast> spec, Kernel kernel, double noise, std::uint64_t seed) override {
     if (noise != input_.noise()) {
       input_.set_noise(noise, seed);
       is_input_new_ = true;
     }
-    if (!is_input_new_ && recipe.settings == recipe_.settings && kernel == kernel_) return false;
+    if (!is_input_new_ && spec.settings == spec_.settings && kernel == kernel_) return false;
     kernel_ = kernel;
     if constexpr (kIsGeneral) {
-      recipe_ = recipe.general(input_.white());
+      spec_ = spec.general(input_.white());
     } else {
-      recipe_ = std::move(recipe);
+      spec_ = std::move(spec);
     }
     restart();
     return true;
@@ -52,23 +52,23 @@ class FilteringAs final : public FilteringOf<Fast> {
       canvas.original(original_.read_only(), has_changed);
       shown_ = canvas.image(size);
     } else {
-      canvas.original(input_.colour().read_only(), has_changed);
+      canvas.original(input_.color().read_only(), has_changed);
       out_ = canvas.image<Pixel>(size);
     }
     if (canvas.is_new(LayerKind::kImage)) restart();
   }
 
   double advance(double pixels) override {
-    Recipe<Pixel> recipe = recipe_;
+    FilterSpec<Pixel> spec = spec_;
     if constexpr (kIsGeneral) {
-      recipe.apply = [this](const FilterJob<Rgba16>& job) {
-        recipe_.apply(job);
+      spec.apply = [this](const FilterJob<Rgba16>& job) {
+        spec_.apply(job);
         if (job.out.pixels != out_.pixels) return;  // not the last pass
         round_to_8_bits(job.device, {out_.row(job.first_row), out_.width, job.rows()}, job.white,
                         {shown_.row(job.first_row), out_.width, job.rows()});
       };
     }
-    return sweep_.advance(recipe, input_.job(kernel_, out_), pixels);
+    return sweep_.advance(spec, input_.job(kernel_, out_), pixels);
   }
 
   [[nodiscard]] int finished_rows() const override { return sweep_.finished_rows(); }
@@ -91,7 +91,7 @@ class FilteringAs final : public FilteringOf<Fast> {
     const std::size_t finished = Size{out_.width, finished_rows()}.area();
     if constexpr (kIsGeneral) {
       const std::vector<Rgba16> result = result_.download();
-      check_filter<Pixel>(recipe_, kernel_, input_, std::span(result).first(finished), checks);
+      check_filter<Pixel>(spec_, kernel_, input_, std::span(result).first(finished), checks);
       const std::vector<Rgba8> shown = canvas.read<Rgba8>(LayerKind::kImage);
       const double scale = 255.0 / input_.white();
       Comparison rounding;
@@ -105,7 +105,7 @@ class FilteringAs final : public FilteringOf<Fast> {
       checks.compare("rounded for the screen", std::move(rounding), 0.5);
     } else {
       const std::vector<Pixel> shown = canvas.read<Pixel>(LayerKind::kImage);
-      check_filter<Pixel>(recipe_, kernel_, input_, std::span(shown).first(finished), checks);
+      check_filter<Pixel>(spec_, kernel_, input_, std::span(shown).first(finished), checks);
     }
   }
 
@@ -113,8 +113,8 @@ class FilteringAs final : public FilteringOf<Fast> {
     Image<Pixel> out(input_.device(), input_.pixels().size());
     out.buffer().fill_with_byte(kPixelPoison);
     for (Sweep<Pixel> bands; bands.finished_rows() < out.size().height;)
-      bands.advance(recipe_, input_.job(kernel_, out.view()), 0);
-    check_filter<Pixel>(recipe_, kernel_, input_, out.download(), checks);
+      bands.advance(spec_, input_.job(kernel_, out.view()), 0);
+    check_filter<Pixel>(spec_, kernel_, input_, out.download(), checks);
   }
 
  private:
@@ -122,7 +122,7 @@ class FilteringAs final : public FilteringOf<Fast> {
 
   FilterInput<Pixel> input_;
   bool is_input_new_ = true;
-  Recipe<Pixel> recipe_;
+  FilterSpec<Pixel> spec_;
   Kernel kernel_ = Kernel::kTuned;  // of the sweep; the two may round differently
   Sweep<Pixel> sweep_;
   ImageView<Pixel> out_;

@@ -5,8 +5,8 @@
 
 #include "app/core/canvas.h"
 #include "app/core/checks.h"
+#include "app/demos/filters/filter_spec.h"
 #include "app/demos/filters/input.h"
-#include "app/demos/filters/recipe.h"
 
 namespace kernelscope {
 
@@ -45,7 +45,7 @@ class FilteringOf : public Filtering {
   static std::unique_ptr<FilteringOf> make(Device device, const Picture& picture);
 
   /// Starts again if any of these has changed, and returns whether it did.
-  virtual bool configure(Recipe<Pixel> recipe, Kernel kernel, double noise, std::uint64_t seed) = 0;
+  virtual bool configure(FilterSpec<Pixel> spec, Kernel kernel, double noise, std::uint64_t seed) = 0;
 };
 
 }  // namespace kernelscope

@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-Recipe<Rgba8> recipe_for(Gaussian gaussian) {
+FilterSpec<Rgba8> spec_for(Gaussian gaussian) {
   const double taps = 11 * gaussian.sigma;
   const auto scratch = std::make_shared<Buffer<float>>();
   const auto wide_scratch = std::make_shared<Buffer<Vec4f>>();
@@ -48,13 +48,13 @@ class GaussianDemo final : public FilterDemo<Rgba8> {
 
   std::vector<Case> cases(const Frame& frame) override {
     const auto with_sigma = [&](double sigma) {
-      return scaled_case(fmt::format("gaussian/s{}", sigma), frame, recipe_for({sigma}));
+      return scaled_case(fmt::format("gaussian/s{}", sigma), frame, spec_for({sigma}));
     };
     return {with_sigma(10), with_sigma(100)};
   }
 
  private:
-  Recipe<Rgba8> recipe(const Frame& /*frame*/) override { return recipe_for(gaussian_); }
+  FilterSpec<Rgba8> spec(const Frame& /*frame*/) override { return spec_for(gaussian_); }
   [[nodiscard]] double nanoseconds_a_pixel() const override { return 10; }
 
   Gaussian gaussian_{.stays_opaque = true};  // the fast form gets only opaque pictures

@@ -101,7 +101,7 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
     if (needs_general_filter(picture())) return FilterDemo::workload(frame);
     FilterInput<Rgba8> input(frame.device, picture());
     input.set_noise(noise(), frame.seed);
-    return counting_workload(frame.device, input.colour());
+    return counting_workload(frame.device, input.color());
   }
 
   std::vector<Case> cases(const Frame& frame) override {
@@ -116,7 +116,7 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
  private:
   enum class Bins : std::uint8_t { k64, k256 };
 
-  Recipe<Rgba8> recipe(const Frame& /*frame*/) override {
+  FilterSpec<Rgba8> spec(const Frame& /*frame*/) override {
     const auto count_file = [this](const auto& job) {
       if (!bytes_.empty()) count_bytes(job.device, job.kernel, ByteRows(bytes_on_device_.span()), counts_.data() + 1);
     };

@@ -39,7 +39,7 @@ class FilterInput {
  public:
   static constexpr bool kIsGrey = std::is_same_v<Pixel, Grey8>;
   static constexpr bool kIsGeneral = std::is_same_v<Pixel, Rgba16>;
-  using Colour = std::conditional_t<kIsGrey, Rgba8, Pixel>;
+  using Color = std::conditional_t<kIsGrey, Rgba8, Pixel>;
 
   FilterInput(Device device, const Picture& picture)
       : device_(device), is_grey_(picture.is_grey), white_(kIsGeneral && picture.is_deep ? kWhite16 : kWhite8) {
@@ -59,19 +59,19 @@ class FilterInput {
       if (noisy_.size() != clean_.size()) noisy_ = {device_, clean_.size()};
       add_noise(device_, clean_.read_only(), {deviation, seed, is_grey_, white_}, noisy_.view());
     }
-    if constexpr (kIsGrey) make_grey(device_, colour().read_only(), grey_.view());
+    if constexpr (kIsGrey) make_grey(device_, color().read_only(), grey_.view());
   }
 
   [[nodiscard]] Device device() const { return device_; }
   [[nodiscard]] double noise() const { return deviation_; }
   [[nodiscard]] int white() const { return white_; }
-  [[nodiscard]] const Image<Colour>& colour() const { return deviation_ > 0 ? noisy_ : clean_; }
-  [[nodiscard]] HostCopy on_host() const { return {colour(), white_}; }
+  [[nodiscard]] const Image<Color>& color() const { return deviation_ > 0 ? noisy_ : clean_; }
+  [[nodiscard]] HostCopy on_host() const { return {color(), white_}; }
   [[nodiscard]] ImageView<const Pixel> pixels() const {
     if constexpr (kIsGrey) {
       return grey_.read_only();
     } else {
-      return colour().read_only();
+      return color().read_only();
     }
   }
 
@@ -82,8 +82,8 @@ class FilterInput {
 
  private:
   Device device_;
-  Image<Colour> clean_;
-  Image<Colour> noisy_;
+  Image<Color> clean_;
+  Image<Color> noisy_;
   Image<Grey8> grey_;
   bool is_grey_;
   int white_;

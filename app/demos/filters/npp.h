@@ -1,7 +1,7 @@
 // NPP's filters, for the benchmark to time beside ours. Each is empty unless the build has KERNELSCOPE_NPP.
 #pragma once
 
-#include "app/demos/filters/recipe.h"
+#include "app/demos/filters/filter_spec.h"
 #include "kernels/bilateral/bilateral.h"
 
 namespace kernelscope {

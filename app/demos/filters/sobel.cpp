@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-Recipe<Grey8> recipe_for(Sobel sobel) {
+FilterSpec<Grey8> spec_for(Sobel sobel) {
   return {.settings = {sobel.scale, static_cast<double>(sobel.cutoff)},
           .apply = [sobel](const FilterJob<Grey8>& job) { detect_edges(job, sobel); },
           .reference = pixel_by_pixel(reference_edge, sobel),
@@ -31,11 +31,11 @@ class SobelDemo final : public FilterDemo<Grey8> {
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    return {filter_case("sobel/4k", frame, recipe_for({}), kBenchmarkSide)};
+    return {filter_case("sobel/4k", frame, spec_for({}), kBenchmarkSide)};
   }
 
  private:
-  Recipe<Grey8> recipe(const Frame& /*frame*/) override { return recipe_for(sobel_); }
+  FilterSpec<Grey8> spec(const Frame& /*frame*/) override { return spec_for(sobel_); }
   [[nodiscard]] double nanoseconds_a_pixel() const override { return 2; }
 
   Sobel sobel_;

@@ -56,7 +56,7 @@ class SummedAreaDemo final : public FilterDemo<Grey8> {
   }
 
  private:
-  Recipe<Grey8> recipe(const Frame& frame) override {
+  FilterSpec<Grey8> spec(const Frame& frame) override {
     const auto width = static_cast<float>(picture().size.width);
     const auto height = static_cast<float>(picture().size.height);
     const Focus focus{frame.cursor.x * width, frame.cursor.y * height, reach_ * std::hypot(width, height), radius_};

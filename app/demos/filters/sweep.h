@@ -4,39 +4,39 @@
 #include <array>
 #include <limits>
 
-#include "app/demos/filters/recipe.h"
+#include "app/demos/filters/filter_spec.h"
 
 namespace kernelscope {
 
-/// Takes a recipe down the image, pass after pass, and can stop after any band of rows and go on later.
+/// Takes a spec down the image, pass after pass, and can stop after any band of rows and go on later.
 template <typename Pixel>
 class Sweep {
  public:
   /// Filters about `pixels` more, and at least a band, but not past the end of the last pass; the call after that
   /// starts again. Returns the pixels filtered.
-  double advance(const Recipe<Pixel>& recipe, const FilterJob<Pixel>& whole,
+  double advance(const FilterSpec<Pixel>& spec, const FilterJob<Pixel>& whole,
                  double pixels = std::numeric_limits<double>::infinity()) {
     const Size size = whole.in.size();
     double done = 0;
     do {
-      const double least_rows = recipe.needs_whole_image ? size.height : 1;
-      const double rows = std::clamp<double>((pixels - done) / size.width, least_rows, size.height);
-      const bool is_last = pass_ + 1 == recipe.passes;
+      const double min_rows = spec.needs_whole_image ? size.height : 1;
+      const double rows = std::clamp<double>((pixels - done) / size.width, min_rows, size.height);
+      const bool is_last = pass_ + 1 == spec.passes;
       FilterJob<Pixel> job = whole;
       if (pass_ > 0) job.in = between(pass_ - 1, whole).read_only();
       if (!is_last) job.out = between(pass_, whole);
       job.first_row = row_;
       job.end_row = std::min(row_ + round_up(static_cast<int>(rows), kBandRows), size.height);
-      recipe.apply(job);
+      spec.apply(job);
       done += static_cast<double>(job.pixel_count());
       if (is_last) finished_rows_ = std::max(finished_rows_, job.end_row);
       row_ = job.end_row % size.height;
-      if (row_ == 0) pass_ = (pass_ + 1) % recipe.passes;
+      if (row_ == 0) pass_ = (pass_ + 1) % spec.passes;
     } while (done < pixels && (row_ > 0 || pass_ > 0));
     return done;
   }
 
-  /// Call it when the recipe or the images change.
+  /// Call it when the spec or the images change.
   void restart() { pass_ = row_ = finished_rows_ = 0; }
   /// From the top: those that hold the result of the last pass.
   [[nodiscard]] int finished_rows() const { return finished_rows_; }

@@ -11,9 +11,9 @@ namespace {
 template <typename Pixel>
 class FilterWorkload final : public Workload {
  public:
-  FilterWorkload(const Frame& frame, Recipe<Pixel> recipe, const Picture& picture, double noise)
+  FilterWorkload(const Frame& frame, FilterSpec<Pixel> spec, const Picture& picture, double noise)
       : device_(frame.device),
-        recipe_(std::move(recipe)),
+        spec_(std::move(spec)),
         size_(picture.size),
         input_(device_, picture),
         images_(device_, 2 * padded_area<Pixel>(size_)) {
@@ -21,20 +21,20 @@ class FilterWorkload final : public Workload {
     images_.fill({input_.pixels().pixels, padded_area<Pixel>(size_)});
   }
 
-  void run(Kernel kernel) override { sweep_.advance(recipe_, next_job(kernel)); }
+  void run(Kernel kernel) override { sweep_.advance(spec_, next_job(kernel)); }
 
   void verify(Kernel kernel, Checks& checks) override {
     const FilterJob<Pixel> job = next_job(kernel);
     fill_bytes(device_, job.out.pixels, kPixelPoison, bytes());
-    sweep_.advance(recipe_, job);
+    sweep_.advance(spec_, job);
     std::vector<Pixel> result(padded_area<Pixel>(size_));
     copy_bytes(device_, result.data(), job.out.pixels, bytes());
-    check_filter<Pixel>(recipe_, kernel, input_, without_padding(std::move(result), size_), checks);
+    check_filter<Pixel>(spec_, kernel, input_, without_padding(std::move(result), size_), checks);
   }
 
-  [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()) * recipe_.passes, "pixels"}; }
+  [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()) * spec_.passes, "pixels"}; }
   [[nodiscard]] Demand demand() const override {
-    return {2 * work().amount * sizeof(Pixel), work().amount * recipe_.instructions};
+    return {2 * work().amount * sizeof(Pixel), work().amount * spec_.instructions};
   }
 
   std::vector<Baseline> baselines() override {
@@ -43,8 +43,8 @@ class FilterWorkload final : public Workload {
       copy_bytes(device_, job.out.pixels, job.in.pixels, bytes());
     };
     std::vector<Baseline> all{{"copy", copy}};
-    if (recipe_.npp && recipe_.passes == 1 && device_.is_gpu())
-      all.push_back({"npp", [this] { recipe_.npp(next_job(Kernel::kTuned)); }});
+    if (spec_.npp && spec_.passes == 1 && device_.is_gpu())
+      all.push_back({"npp", [this] { spec_.npp(next_job(Kernel::kTuned)); }});
     return all;
   }
 
@@ -59,7 +59,7 @@ class FilterWorkload final : public Workload {
   }
 
   Device device_;
-  Recipe<Pixel> recipe_;
+  FilterSpec<Pixel> spec_;
   Size size_;
   FilterInput<Pixel> input_;
   Rotation<Pixel> images_;  // each an input and then an output
@@ -69,26 +69,26 @@ class FilterWorkload final : public Workload {
 }  // namespace
 
 template <typename Pixel>
-std::unique_ptr<Workload> filter_workload(const Frame& frame, const Recipe<Pixel>& recipe, const Picture& picture,
+std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<Pixel>& spec, const Picture& picture,
                                           double noise) {
-  return std::make_unique<FilterWorkload<Pixel>>(frame, recipe, picture, noise);
+  return std::make_unique<FilterWorkload<Pixel>>(frame, spec, picture, noise);
 }
 
 template <typename Pixel>
-Case filter_case(std::string name, const Frame& frame, const Recipe<Pixel>& recipe, int side) {
-  return {std::move(name), [=] { return filter_workload(frame, recipe, built_in_picture({side, side}), kUsualNoise); }};
+Case filter_case(std::string name, const Frame& frame, const FilterSpec<Pixel>& spec, int side) {
+  return {std::move(name), [=] { return filter_workload(frame, spec, built_in_picture({side, side}), kUsualNoise); }};
 }
 
-Case scaled_case(const std::string& name, const Frame& frame, const Recipe<Rgba8>& recipe, int side_on_cpu) {
-  if (frame.device.is_gpu()) return filter_case(name, frame, recipe, kBenchmarkSide);
+Case scaled_case(const std::string& name, const Frame& frame, const FilterSpec<Rgba8>& spec, int side_on_cpu) {
+  if (frame.device.is_gpu()) return filter_case(name, frame, spec, kBenchmarkSide);
   const std::string side = side_on_cpu == 1024 ? "1k" : std::to_string(side_on_cpu);
-  return filter_case(name + "-" + side, frame, recipe, side_on_cpu);
+  return filter_case(name + "-" + side, frame, spec, side_on_cpu);
 }
 
-template std::unique_ptr<Workload> filter_workload(const Frame&, const Recipe<Grey8>&, const Picture&, double);
-template std::unique_ptr<Workload> filter_workload(const Frame&, const Recipe<Rgba8>&, const Picture&, double);
-template std::unique_ptr<Workload> filter_workload(const Frame&, const Recipe<Rgba16>&, const Picture&, double);
-template Case filter_case(std::string, const Frame&, const Recipe<Grey8>&, int);
-template Case filter_case(std::string, const Frame&, const Recipe<Rgba8>&, int);
+template std::unique_ptr<Workload> filter_workload(const Frame&, const FilterSpec<Grey8>&, const Picture&, double);
+template std::unique_ptr<Workload> filter_workload(const Frame&, const FilterSpec<Rgba8>&, const Picture&, double);
+template std::unique_ptr<Workload> filter_workload(const Frame&, const FilterSpec<Rgba16>&, const Picture&, double);
+template Case filter_case(std::string, const Frame&, const FilterSpec<Grey8>&, int);
+template Case filter_case(std::string, const Frame&, const FilterSpec<Rgba8>&, int);
 
 }  // namespace kernelscope

@@ -11,9 +11,9 @@
 namespace kernelscope::nbody {
 namespace {
 
-constexpr std::size_t kAffordablePairs = 50'000'000;  // for each thread
-constexpr std::size_t kFewestForPercentile = 1000;
-constexpr double kLeastNetShare = 0.3;
+constexpr std::size_t kMaxCheckedPairs = 50'000'000;  // for each thread
+constexpr std::size_t kMinForPercentile = 1000;
+constexpr double kMinNetShare = 0.3;
 constexpr double kRoundingsInTerm = 16;
 
 double rounding_of(Precision precision) {
@@ -86,7 +86,7 @@ class Dynamics {
     while (simulation->advance(1, 0).steps == 0) {
     }
     check_forces(*simulation, frame_.kernel, precision_, physics, *checks_, "forces of a tree in parts",
-                 Rigour::kPlainRatio);
+                 Strictness::kPlainRatio);
     const double energy = simulation->take_energies().back();
     checks_->expect_within("energy from the tree",
                            std::abs((energy / reference_energy(simulation->bodies(), physics)) - 1), 2e-4);
@@ -160,24 +160,25 @@ class Dynamics {
 }  // namespace
 
 void check_forces(const Simulation& simulation, Kernel kernel, Precision precision, const Physics& physics,
-                  Checks& checks, const std::string& name, Rigour rigour) {
+                  Checks& checks, const std::string& name, Strictness strictness) {
   const std::vector<Vec3d> accelerations = simulation.accelerations();
   if (accelerations.empty()) return;
   const std::vector<Body> bodies = simulation.bodies();
-  const std::size_t fewest = rigour == Rigour::kPlainRatio ? kFewestForPercentile : 1;
+  const std::size_t fewest = strictness == Strictness::kPlainRatio ? kMinForPercentile : 1;
   const std::vector<std::size_t> picked =
-      checks.pick(bodies.size(), std::max(kAffordablePairs * cpu_threads() / bodies.size(), fewest));
-  std::vector<ReferencePull> expected(picked.size());
+      checks.pick(bodies.size(), std::max(kMaxCheckedPairs * cpu_threads() / bodies.size(), fewest));
+  std::vector<ReferenceAcceleration> expected(picked.size());
 #pragma omp parallel for
-  for (std::size_t i = 0; i < picked.size(); ++i) expected[i] = reference_pull(bodies, physics.softening, picked[i]);
+  for (std::size_t i = 0; i < picked.size(); ++i)
+    expected[i] = reference_acceleration(bodies, physics.softening, picked[i]);
   const auto terms = static_cast<double>(bodies.size());
   const double rounding = rounding_in_runs(terms, precision);
-  const double least_scale = simulation.faintest_pull() / rounding;
+  const double min_scale = simulation.smallest_acceleration() / rounding;
 
   if (physics.solver == Solver::kDirect) {
     Comparison comparison{.shape = {picked.size(), 3}};
     for (std::size_t i = 0; i < picked.size(); ++i) {
-      const double scale = std::max(expected[i].gross, least_scale);
+      const double scale = std::max(expected[i].gross, min_scale);
       add_vector(comparison, accelerations[picked[i]] / scale, expected[i].acceleration / scale);
     }
     checks.compare(name, std::move(comparison),
@@ -192,20 +193,20 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
     if (!places.insert({at.x, at.y, at.z}).second) continue;
     const auto [acceleration, gross] = expected[i];
     const double scale =
-        std::max({length(acceleration), rigour == Rigour::kPlainRatio ? 0 : kLeastNetShare * gross, least_scale});
+        std::max({length(acceleration), strictness == Strictness::kPlainRatio ? 0 : kMinNetShare * gross, min_scale});
     const double error = length(accelerations[picked[i]] - acceleration) / scale;
     errors.push_back(std::isnan(error) ? INFINITY : error);
   }
   // The bounds are those of the default theta on a Plummer sphere; a lumpy system, or a small one, is less even.
   const double ratio = physics.theta / Physics().theta;
-  const double looseness = (rigour == Rigour::kPlainRatio ? 1 : 3) * std::pow(ratio, ratio > 1 ? 5 : 2);
+  const double looseness = (strictness == Strictness::kPlainRatio ? 1 : 3) * std::pow(ratio, ratio > 1 ? 5 : 2);
   // A walk is one run too, and a long one as theta nears 0.
   const double worst_rounding =
       std::max(rounding, rounding_in_one_run(cost_of_sum(static_cast<int>(bodies.size()), physics) / terms, precision));
   for (const auto& [part, share, allowed, unavoidable] : {std::tuple{"median", 0.5, 1e-3, rounding},
                                                           {"99th percentile", 0.99, 1e-2, worst_rounding},
                                                           {"largest", 1.0, 0.1, worst_rounding}}) {
-    const double floor = rigour == Rigour::kPlainRatio ? 0 : unavoidable / kLeastNetShare;
+    const double floor = strictness == Strictness::kPlainRatio ? 0 : unavoidable / kMinNetShare;
     checks.expect_within(name + ", " + part + " error", quantile(errors, share), std::max(allowed * looseness, floor));
   }
 }
@@ -218,11 +219,11 @@ double quantile(std::vector<double> values, double share) {
 
 void check_points(const Simulation& simulation, const Look& look, const std::optional<HalfView>& half,
                   const std::vector<Vec4f>& points, Checks& checks) {
-  constexpr std::size_t kAffordablePoints = 100'000;
+  constexpr std::size_t kMaxCheckedPoints = 100'000;
   constexpr double kShearRounding = 1e-5;  // a GPU fuses its products and sums
   const std::vector<Body> bodies = simulation.bodies();
   Comparison comparison{.shape = {bodies.size(), 4}};
-  for (const std::size_t i : checks.pick(bodies.size(), kAffordablePoints)) {
+  for (const std::size_t i : checks.pick(bodies.size(), kMaxCheckedPoints)) {
     const Vec4f point = points.at(i);
     Vec3f expected = (bodies[i].position * look.scale).as<float>() + look.shift;
     double scale = 1;

@@ -11,11 +11,12 @@ inline constexpr std::array kPrecisionNames{"fp32", "fp64"};
 
 /// What a tree's force error is a share of. Where a body's pulls nearly cancel, as inside a shell, the plain ratio to
 /// their sum says little; the other takes at least a part of their sizes' sum.
-enum class Rigour : std::uint8_t { kPlainRatio, kSparingBalanced };
+enum class Strictness : std::uint8_t { kPlainRatio, kAllowForCancellation };
 
 /// A direct sum is held to rounding, and a tree to the error that its theta stands for.
 void check_forces(const Simulation& simulation, Kernel kernel, Precision precision, const Physics& physics,
-                  Checks& checks, const std::string& name = "forces", Rigour rigour = Rigour::kSparingBalanced);
+                  Checks& checks, const std::string& name = "forces",
+                  Strictness strictness = Strictness::kAllowForCancellation);
 void check_points(const Simulation& simulation, const Look& look, const std::optional<HalfView>& half,
                   const std::vector<Vec4f>& points, Checks& checks);
 /// Steps against the reference, awkward systems, a Kepler orbit, and the conservation of momentum and energy.

@@ -22,8 +22,8 @@ constexpr int kStepsPerEnergy = 8;
 constexpr int kTrailPointsInFrame = 4;
 constexpr int kCellLines = 12 * 1024;
 // Up to here, --solver=auto sums every pair. Stored results must not depend on the device, but a window may.
-constexpr int kMostForDirect = 65536;
-constexpr int kMostForDirectInCpuWindow = 8192;
+constexpr int kMaxForDirect = 65536;
+constexpr int kMaxForDirectInCpuWindow = 8192;
 
 /// The models, in their order, and then the file.
 enum class Source : std::uint8_t { kCollision, kDisc, kPlummer, kShell, kRandom, kFile };
@@ -40,7 +40,7 @@ struct Start {
 };
 
 /// Takes some from the panel, though not from the JSON, as a taller card would cover the twin on the right.
-void make_room_for_twin(Readouts& readouts, const Frame& frame) {
+void shorten_for_twin(Readouts& readouts, const Frame& frame) {
   for (Readout& readout : readouts) {
     for (const char* key : {"bodies", "interactions_per_second", "gflops", "energy"}) {
       if (readout.key == key) readout.label.clear();
@@ -56,7 +56,7 @@ class NBody final : public Demo {
     parameters.add("model", start_.source, {kSourceNames.begin(), kSourceNames.end()}, "How the bodies start")
         .reset_by_file()
         .default_from([this] { return file_.bodies.empty() ? "collision" : "file"; });
-    parameters.add("bodies", start_.bodies, {1, kMostBodies}, "How many, unless they are a file's")
+    parameters.add("bodies", start_.bodies, {1, kMaxBodies}, "How many, unless they are a file's")
         .logarithmic()
         .on_cpu(4096);
     parameters.add("precision", precision_, {kPrecisionNames.begin(), kPrecisionNames.end()},
@@ -174,7 +174,7 @@ class NBody final : public Demo {
     energy_.add_to(readouts);
     if (!twin_) return readouts;
     twin_->measure(*simulation_);
-    make_room_for_twin(readouts, frame);
+    shorten_for_twin(readouts, frame);
     twin_->add_to(readouts);
     return readouts;
   }
@@ -210,12 +210,12 @@ class NBody final : public Demo {
 
  private:
   [[nodiscard]] bool is_file() const { return start_.source == Source::kFile; }
-  [[nodiscard]] bool is_large_table() const { return file_.tipsy.empty() && count() > kMostInSmallSystem; }
+  [[nodiscard]] bool is_large_table() const { return file_.tipsy.empty() && count() > kMaxInSmallSystem; }
   [[nodiscard]] bool is_fp32() const { return precision_ == Precision::kFp32; }
   [[nodiscard]] int count() const {
     return is_file() ? std::max(static_cast<int>(file_.bodies.size()), 1) : start_.bodies;
   }
-  [[nodiscard]] bool has_trails() const { return shows_trails_ && count() <= kMostInSmallSystem; }
+  [[nodiscard]] bool has_trails() const { return shows_trails_ && count() <= kMaxInSmallSystem; }
 
   [[nodiscard]] std::vector<Body> first_bodies(const Frame& frame) const {
     if (is_file() && file_.bodies.empty()) throw InputError("--model=file needs a --file");
@@ -223,7 +223,7 @@ class NBody final : public Demo {
   }
 
   [[nodiscard]] Physics physics_for(const Frame& frame) const {
-    const int most = frame.is_paced() && !frame.device.is_gpu() ? kMostForDirectInCpuWindow : kMostForDirect;
+    const int most = frame.is_paced() && !frame.device.is_gpu() ? kMaxForDirectInCpuWindow : kMaxForDirect;
     Physics physics = physics_;
     const bool is_tree = solver_ == SolverChoice::kAuto ? count() > most : solver_ == SolverChoice::kTree;
     physics.solver = is_tree ? Solver::kTree : Solver::kDirect;

@@ -7,16 +7,16 @@ namespace kernelscope::nbody {
 namespace {
 
 double drawn_scale(const Extent& extent) {
-  const double reach = extent.radius + std::hypot(extent.centre.x, extent.centre.y, extent.centre.z);
+  const double reach = extent.radius + std::hypot(extent.center.x, extent.center.y, extent.center.z);
   return reach > 1e15 || reach < 1e-9 ? std::ldexp(1, -std::ilogb(reach)) : 1;
 }
 
 }  // namespace
 
 Camera camera_for(const Extent& extent) {
-  const Vec3f centre = (extent.centre * drawn_scale(extent)).as<float>();
-  const float radius = std::max(static_cast<float>(extent.radius * drawn_scale(extent)), 1e-4F * length(centre));
-  return {.eye = centre + (kUsualEye * (0.34F * radius)), .target = centre};
+  const Vec3f center = (extent.center * drawn_scale(extent)).as<float>();
+  const float radius = std::max(static_cast<float>(extent.radius * drawn_scale(extent)), 1e-4F * length(center));
+  return {.eye = center + (kUsualEye * (0.34F * radius)), .target = center};
 }
 
 Look look_for(const Extent& extent, Coloring coloring) { return {coloring, extent.speed, drawn_scale(extent)}; }

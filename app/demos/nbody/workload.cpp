@@ -7,11 +7,12 @@ namespace {
 
 class OneStep final : public Workload {
  public:
-  OneStep(Device device, std::span<const Body> bodies, Precision precision, const Physics& physics, Rigour rigour)
+  OneStep(Device device, std::span<const Body> bodies, Precision precision, const Physics& physics,
+          Strictness strictness)
       : simulation_(Simulation::make(device, precision, bodies)),
         precision_(precision),
         physics_(physics),
-        rigour_(rigour),
+        strictness_(strictness),
         bodies_(static_cast<int>(bodies.size())) {}
 
   void run(Kernel kernel) override {
@@ -22,7 +23,7 @@ class OneStep final : public Workload {
   void verify(Kernel kernel, Checks& checks) override {
     run(kernel);
     simulation_->require_sound();
-    check_forces(*simulation_, kernel, precision_, physics_, checks, "forces", rigour_);
+    check_forces(*simulation_, kernel, precision_, physics_, checks, "forces", strictness_);
   }
 
   [[nodiscard]] Work work() const override {
@@ -41,14 +42,14 @@ class OneStep final : public Workload {
   std::unique_ptr<Simulation> simulation_;
   Precision precision_;
   Physics physics_;
-  Rigour rigour_;
+  Strictness strictness_;
   int bodies_;
 };
 
 }  // namespace
 
 Work work_of(double interactions, int bodies, const Physics& physics, Precision precision) {
-  constexpr double kFp64Cost = 4;  // between a data-centre GPU's 2 and a desktop one's 64
+  constexpr double kFp64Cost = 4;  // between a data-center GPU's 2 and a desktop one's 64
   const double cost = precision == Precision::kFp64 ? kFp64Cost : 1;
   if (physics.solver == Solver::kDirect) return {interactions, "interactions", cost};
   const double each = cost_of_sum(bodies, physics) / bodies;
@@ -56,15 +57,15 @@ Work work_of(double interactions, int bodies, const Physics& physics, Precision 
 }
 
 std::unique_ptr<Workload> make_workload(Device device, std::span<const Body> bodies, Precision precision,
-                                        const Physics& physics, Rigour rigour) {
-  return std::make_unique<OneStep>(device, bodies, precision, physics, rigour);
+                                        const Physics& physics, Strictness strictness) {
+  return std::make_unique<OneStep>(device, bodies, precision, physics, strictness);
 }
 
 std::vector<Case> standard_cases(const Frame& frame) {
   const auto of = [&](const char* name, int kibibodies, Precision precision, Solver solver) -> Case {
     return {name, [=] {
               return make_workload(frame.device, make_bodies(Model::kPlummer, kibibodies * 1024, frame.seed), precision,
-                                   {.solver = solver}, Rigour::kPlainRatio);
+                                   {.solver = solver}, Strictness::kPlainRatio);
             }};
   };
   using enum Precision;

@@ -10,7 +10,8 @@ Work work_of(double interactions, int bodies, const Physics& physics, Precision 
 
 /// One step.
 std::unique_ptr<Workload> make_workload(Device device, std::span<const Body> bodies, Precision precision,
-                                        const Physics& physics, Rigour rigour = Rigour::kSparingBalanced);
+                                        const Physics& physics,
+                                        Strictness strictness = Strictness::kAllowForCancellation);
 std::vector<Case> standard_cases(const Frame& frame);
 
 }  // namespace kernelscope::nbody

@@ -110,12 +110,12 @@ void check_watertight(Device device, Kernel kernel, Checks& checks) {
   for (const float scale : {1e-3F, 1e4F}) {
     // A closed shell of bumps, which all of it sees from the inside.
     constexpr int kRings = 24;
-    const Vec3f centre = Vec3f{0.3F, -1.7F, 2.1F} * scale;
+    const Vec3f center = Vec3f{0.3F, -1.7F, 2.1F} * scale;
     const auto corner = [&](int ring, int turn) {
       turn = ring % kRings == 0 ? 0 : turn % kRings;
       const float polar = kPi * static_cast<float>(ring) / kRings;
       const auto radius = static_cast<float>(Random(ring, turn).uniform(1, 1.02));
-      return centre +
+      return center +
              (on_circle(std::sin(polar), static_cast<float>(turn) / kRings, std::cos(polar)) * (radius * scale));
     };
     Scene scene;
@@ -131,7 +131,7 @@ void check_watertight(Device device, Kernel kernel, Checks& checks) {
       for (const Vec3f aim :
            {shape.a, shape.b, mix(shape.a, shape.b, 0.5F), mix(shape.b, shape.c, 0.3F), mix(shape.c, shape.a, 0.9F)}) {
         const Vec3f origin =
-            centre + (Vec3d{random.uniform(), random.uniform(), random.uniform()}.as<float>() * (0.1F * scale));
+            center + (Vec3d{random.uniform(), random.uniform(), random.uniform()}.as<float>() * (0.1F * scale));
         probes.push_back({{origin, normalize(aim - origin)}});
       }
     }
@@ -170,12 +170,12 @@ void check_samplings(Device device, Kernel kernel, Checks& checks) {
 }
 
 void check_picture(const Film& film, float stops, std::span<const Rgba8> picture, Checks& checks) {
-  constexpr std::size_t kAffordablePixels = 200'000;
+  constexpr std::size_t kMaxCheckedPixels = 200'000;
   constexpr double kOpaque = 255;
   constexpr double kLevelTolerance = 0.51;  // rounding, and a little for single precision
   const Size size = film.size();
   const std::vector<Vec4f> radiance = film.download();
-  const std::vector<std::size_t> picked = checks.pick(std::min(picture.size(), size.area()), kAffordablePixels);
+  const std::vector<std::size_t> picked = checks.pick(std::min(picture.size(), size.area()), kMaxCheckedPixels);
 
   Comparison levels;
   Comparison samples;

@@ -21,8 +21,8 @@ inline double focus_under(const Pointer& pointer, const Lens& lens, Size size, c
 
 /// A lamp moves parallel to the view, and as fast as the pointer where it is in sight.
 inline Vec3d dragged(Vec3f lamp, const Pointer& pointer, const Lens& lens, Size size) {
-  constexpr float kLeastDepth = 1;  // so that a lamp beside or behind the eye still moves
-  const float view_height = 2 * lens.half_height * std::max(std::abs(dot(lamp - lens.eye, lens.forward)), kLeastDepth);
+  constexpr float kMinDepth = 1;  // so that a lamp beside or behind the eye still moves
+  const float view_height = 2 * lens.half_height * std::max(std::abs(dot(lamp - lens.eye, lens.forward)), kMinDepth);
   const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
   const Vec3f to = lamp + (((lens.right * (pointer.moved_x * aspect)) - (lens.up * pointer.moved_y)) * view_height);
   return {clamped(to.x, kLightRange), clamped(to.y, kLightRange), clamped(to.z, kLightRange)};

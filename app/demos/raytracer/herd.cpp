@@ -19,8 +19,8 @@ Scene herd_of(const Model* model) {
   Scene knot;
   if (model == nullptr) add_knot(knot, 1, 122, 24, 0);
   const std::vector<Shape>& mesh = model != nullptr ? model->built.scene.shapes : knot.shapes;
-  if (mesh.size() > kMostShapes / kCopies)
-    throw InputError(fmt::format("a herd needs a mesh of at most {} triangles", kMostShapes / kCopies));
+  if (mesh.size() > kMaxShapes / kCopies)
+    throw InputError(fmt::format("a herd needs a mesh of at most {} triangles", kMaxShapes / kCopies));
   Bounds bounds;
   for (const Shape& shape : mesh) bounds.include(bounds_of(shape));
   Scene herd;
@@ -30,7 +30,7 @@ Scene herd_of(const Model* model) {
     const Vec3<int> place{copy % kCopiesASide, copy / kCopiesASide % kCopiesASide,
                           copy / (kCopiesASide * kCopiesASide)};
     const auto moved = [&](Vec3f corner) {
-      return ((corner - bounds.centre()) / largest(bounds.sides())) + place.as<float>();
+      return ((corner - bounds.center()) / largest(bounds.sides())) + place.as<float>();
     };
     for (const Shape& shape : mesh) herd.add_triangle({moved(shape.a), moved(shape.b), moved(shape.c)}, material);
   }
@@ -68,7 +68,7 @@ class Herd final : public Workload {
   void run(Kernel kernel) override { cast_rays(scene_, kernel, stored_.span(), hits_.data()); }
 
   void verify(Kernel kernel, Checks& checks) override {
-    constexpr std::size_t kAffordableTests = 40'000'000;
+    constexpr std::size_t kMaxCheckedTests = 40'000'000;
     const std::vector<Hit> others = hits_of(kernel == Kernel::kTuned ? Kernel::kSimple : Kernel::kTuned);
     const std::vector<Hit> hits = hits_of(kernel);
     double unlike = 0;
@@ -82,7 +82,7 @@ class Herd final : public Workload {
     }
     checks.expect_within("rays on which the two traversals differ", unlike, 0);
     std::vector<Probe> probes;
-    for (const std::size_t i : checks.pick(rays_.size(), kAffordableTests / built_.scene.shapes.size()))
+    for (const std::size_t i : checks.pick(rays_.size(), kMaxCheckedTests / built_.scene.shapes.size()))
       probes.push_back({rays_[i], 1});
     check_hits(scene_, kernel, built_.scene.shapes, probes, checks);
   }

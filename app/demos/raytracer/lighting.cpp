@@ -42,7 +42,7 @@ double power_of_sky(const BuiltScene& built) {
     const Vec3f outwards = on_cap(2, sampler.draw());
     const Draw draw = sampler.draw();
     const Vec3f start = Basis(outwards).to_world(on_circle(std::sqrt(draw.u), draw.v, 1.1F) * radius);
-    if (built.bvh_view().traverse({built.bvh.bounds.centre() + start, -outwards}, kFar, true).shape != kNoShape)
+    if (built.bvh_view().traverse({built.bvh.bounds.center() + start, -outwards}, kFar, true).shape != kNoShape)
       radiance += sum_of(kStudioSky.radiance(outwards));
   }
   return 4 * kPi * square(radius) * radiance / kRays;

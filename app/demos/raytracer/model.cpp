@@ -23,7 +23,7 @@ double share_of_backs(const BuiltScene& built, float side) {
   for (int i = 0; i < kGrid * kGrid; ++i) {
     const auto [x, y] = position_of(i, kGrid);
     const Vec3f across = (Vec3<int>{x, y, 0}.as<float>() / (kGrid - 0.5F)) - Vec3f{0.48F, 0.48F, 0};
-    const Ray ray{built.bvh.bounds.centre() + (across * sides) + Vec3f{0, 0, side * largest(sides)}, {0, 0, -side}};
+    const Ray ray{built.bvh.bounds.center() + (across * sides) + Vec3f{0, 0, side * largest(sides)}, {0, 0, -side}};
     const Hit hit = bvh.traverse(ray, kFar, false);
     if (hit.shape == kNoShape) continue;
     ++hits;
@@ -46,12 +46,12 @@ Staging framed(const BuiltScene& built) {
   float distance = 0;
   for (const Shape& shape : built.scene.shapes) {
     for (const Vec3f corner : {shape.a, shape.b, shape.c}) {
-      const Vec3f offset = corner - bounds.centre();
+      const Vec3f offset = corner - bounds.center();
       const float aside = greater(std::abs(dot(offset, axes.up)), std::abs(dot(offset, axes.right)) / kNarrowestView);
       distance = greater(distance, dot(offset, outwards) + (kMargin * aside / probe.half_height()));
     }
   }
-  return {bounds.centre() + (outwards * distance), bounds.centre(), kFov, 0, distance, {{}, {1, 1, 1}}};
+  return {bounds.center() + (outwards * distance), bounds.center(), kFov, 0, distance, {{}, {1, 1, 1}}};
 }
 
 std::shared_ptr<const Model> read_model(const std::filesystem::path& path) {

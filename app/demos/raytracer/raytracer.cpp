@@ -46,7 +46,7 @@ class RayTracer final : public Demo {
         .logarithmic()
         .on_cpu(kDefaultSamplesOnCpu);
     parameters
-        .add("light", settings_.lamp.position, kLightRange, "Centre of a built-in scene's lamp; shift-drag moves it")
+        .add("light", settings_.lamp.position, kLightRange, "Center of a built-in scene's lamp; shift-drag moves it")
         .default_from([this] { return widen(staging().lamp.position); });
     parameters.add_color("light-color", settings_.lamp.color, {0, 100}, "Of the lamp; 1 is its usual brightness")
         .default_from([this] { return widen(staging().lamp.color); });
@@ -215,8 +215,8 @@ class RayTracer final : public Demo {
     // A pause lets the first sample finish, so that a change made during it does not leave a blocky picture.
     const std::int64_t wanted = frame.paused && done > 0 ? kPhases - done : std::int64_t{samples_} * kPhases;
     if (wanted <= 0) return 0;
-    const double affordable = std::round(frame.allowance * kPhases / static_cast<double>(frame.size.area()));
-    const auto slices = static_cast<std::int64_t>(std::clamp(affordable, 1.0, static_cast<double>(wanted)));
+    const double budget = std::round(frame.allowance * kPhases / static_cast<double>(frame.size.area()));
+    const auto slices = static_cast<std::int64_t>(std::clamp(budget, 1.0, static_cast<double>(wanted)));
     // Where there is time for a whole sample, ending on one saves the next step two small launches.
     return slices < kPhases ? slices : slices - ((done + slices) % kPhases);
   }

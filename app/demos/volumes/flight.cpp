@@ -14,16 +14,16 @@ constexpr int kBlocksToSide = 4;
 constexpr float kTerrainVisibility = 2;
 constexpr float kCaveVisibility = 0.9F;
 /// For each sample of a side squared. It holds the first view, and the mesh grows for more.
-constexpr std::size_t kFirstRoom = 12;
+constexpr std::size_t kInitialCapacity = 12;
 
 std::size_t units_of(MeshSize size) { return std::max(size.vertices, divide_up<std::size_t>(size.triangles, 2)); }
 MeshSize size_of(std::size_t units) { return {units, 2 * units}; }
 
 /// A larger mesh that starts as `mesh` does.
-MeshView enlarged(Device device, Canvas& canvas, MeshView mesh, MeshSize room) {
+MeshView enlarged(Device device, Canvas& canvas, MeshView mesh, MeshSize capacity) {
   const Buffer<MeshVertex> vertices(device, mesh.vertices);
   const Buffer<MeshTriangle> triangles(device, mesh.triangles);
-  mesh = canvas.mesh(room);
+  mesh = canvas.mesh(capacity);
   copy_bytes(device, mesh.vertices.data(), vertices.data(), vertices.span().size_bytes());
   copy_bytes(device, mesh.triangles.data(), triangles.data(), triangles.span().size_bytes());
   return mesh;
@@ -39,7 +39,7 @@ Flight::Flight(Device device, const Land& land, float iso)
       visibility_(land.shape == Shape::kCaves ? kCaveVisibility : kTerrainVisibility),
       marcher_(device),
       values_(device, count_of(Field{.extent = extent_, .apron = 1}.stored())),
-      room_(kFirstRoom * land.resolution * land.resolution) {}
+      capacity_(kInitialCapacity * land.resolution * land.resolution) {}
 
 Field Flight::field_of(Place place, Kernel kernel, Buffer<float>& values) const {
   const Field field{values.data(), extent_, 1};
@@ -97,10 +97,10 @@ std::size_t Flight::find_gap(std::size_t units) const {
 void Flight::make_block(Place place, Kernel kernel, Canvas& canvas, MeshView& mesh) {
   const MeshSize size = marcher_.count(kernel, field_of(place, kernel, values_), iso_);
   const MeshSize first = size_of(find_gap(units_of(size)));
-  if (mesh.vertices.empty()) mesh = canvas.mesh(size_of(room_));
-  if (const std::size_t end = first.vertices + units_of(size); end > room_) {
+  if (mesh.vertices.empty()) mesh = canvas.mesh(size_of(capacity_));
+  if (const std::size_t end = first.vertices + units_of(size); end > capacity_) {
     mesh = enlarged(values_.device(), canvas, mesh, size_of(end + (end / 2)));
-    room_ = mesh.vertices.size();
+    capacity_ = mesh.vertices.size();
   }
   marcher_.emit({mesh.vertices.subspan(first.vertices), mesh.triangles.subspan(first.triangles)});
   blocks_[place] = {first, size, {}};
@@ -170,12 +170,12 @@ double Flight::count_cracks(const Canvas& canvas, Place place) const {
 }
 
 void Flight::verify(const Frame& frame, const Canvas& canvas, Checks& checks) const {
-  constexpr std::size_t kAffordableVoxels = 4'000'000;
+  constexpr std::size_t kMaxCheckedVoxels = 4'000'000;
   if (blocks_.empty()) return;
   Buffer<float> values(frame.device, values_.size());
   SurfaceErrors errors;
   double cracks = 0;
-  for (const std::size_t index : checks.pick(blocks_.size(), kAffordableVoxels / values_.size())) {
+  for (const std::size_t index : checks.pick(blocks_.size(), kMaxCheckedVoxels / values_.size())) {
     const auto& [place, part] = *std::next(blocks_.begin(), static_cast<std::ptrdiff_t>(index));
     field_of(place, frame.kernel, values);
     errors.add({values.download().data(), extent_, 1}, iso_, canvas.read(part));

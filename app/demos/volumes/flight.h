@@ -48,7 +48,7 @@ class Flight {
   float visibility_;
   Marcher marcher_;
   Buffer<float> values_;
-  std::size_t room_;  // in units of a vertex and two triangles
+  std::size_t capacity_;  // in units of a vertex and two triangles
   std::map<Place, Scenery::Part> blocks_;
 };
 

@@ -30,39 +30,39 @@ class Fusion final : public Demo {
                    "From the field's gradient, or from the depth map");
     parameters.add("voxel", style_.voxel_size, {widen(kSmallestVoxel), 0.25}, "A voxel's side, in metres")
         .logarithmic();
-    parameters.add("noise", footage_.sensor.noise, {0, 0.01},
+    parameters.add("noise", sequence_.sensor.noise, {0, 0.01},
                    "Built-in sensor: metres at 1 m, growing with the depth's square");
-    parameters.add("pixels", footage_.sensor.width, {4, 2048}, "Built-in sensor: its width").logarithmic().on_cpu(256);
-    parameters.add("shots", footage_.sensor.shots, {1, 10'000}, "Built-in sensor: frames to its circle")
+    parameters.add("pixels", sequence_.sensor.width, {4, 2048}, "Built-in sensor: its width").logarithmic().on_cpu(256);
+    parameters.add("shots", sequence_.sensor.shots, {1, 10'000}, "Built-in sensor: frames to its circle")
         .logarithmic()
         .on_cpu(90);
-    parameters.hide_while([this] { return !footage_.is_built_in(); }, {"noise", "pixels", "shots"});
+    parameters.hide_while([this] { return !sequence_.is_built_in(); }, {"noise", "pixels", "shots"});
   }
 
-  [[nodiscard]] std::optional<Camera> home_camera() const override { return footage_.home(); }
-  [[nodiscard]] std::optional<int> length() const override { return footage_.count(); }
+  [[nodiscard]] std::optional<Camera> home_camera() const override { return sequence_.home(); }
+  [[nodiscard]] std::optional<int> length() const override { return sequence_.count(); }
 
   void load(const std::filesystem::path& file) override {
-    footage_.open(file);
+    sequence_.open(file);
     restart();
   }
 
   void restart() override { map_.reset(); }
 
   void prepare(const Frame& frame) override {
-    footage_.sensor.seed = frame.seed;
+    sequence_.sensor.seed = frame.seed;
     kernel_ = frame.kernel;
     if (!map_ || map_->view().voxel_size != style_.voxel_size ||
-        (footage_.is_built_in() && footage_.sensor != started_with_)) {
+        (sequence_.is_built_in() && sequence_.sensor != started_with_)) {
       map_.reset();
       map_ = std::make_unique<VoxelMap>(frame.device, style_.voxel_size);
-      started_with_ = footage_.sensor;
+      started_with_ = sequence_.sensor;
       taken_ = fused_ = 0;
       sketcher_.spoil();
     }
     has_new_frame_ = false;
-    if (frame.paused || taken_ == footage_.count()) return;
-    footage_.take(frame.device, taken_++, next_);  // counted first, so that a window gets past a bad picture
+    if (frame.paused || taken_ == sequence_.count()) return;
+    sequence_.take(frame.device, taken_++, next_);  // counted first, so that a window gets past a bad picture
     has_new_frame_ = true;
   }
 
@@ -81,19 +81,19 @@ class Fusion final : public Demo {
 
   Readouts report(const Frame& frame, const Canvas& /*canvas*/, double /*rate*/) override {
     if (!map_) return {};
-    Readouts readouts{
-        {"frames_fused", "", static_cast<double>(fused_)},
-        {"", "Frames", fmt::format("{} of {}", fused_, footage_.count())},
-        {"frames_skipped", footage_.skipped().empty() ? "" : "Skipped", static_cast<double>(footage_.skipped().size())},
-        {"blocks", "Blocks", static_cast<double>(map_->blocks())},
-        {"memory_mib", "Memory", static_cast<double>(map_->bytes()) / kMebibyte, "MiB"}};
-    if (!footage_.skipped().empty()) readouts.push_back({"", "", footage_.skipped().front()});
+    Readouts readouts{{"frames_fused", "", static_cast<double>(fused_)},
+                      {"", "Frames", fmt::format("{} of {}", fused_, sequence_.count())},
+                      {"frames_skipped", sequence_.skipped().empty() ? "" : "Skipped",
+                       static_cast<double>(sequence_.skipped().size())},
+                      {"blocks", "Blocks", static_cast<double>(map_->blocks())},
+                      {"memory_mib", "Memory", static_cast<double>(map_->bytes()) / kMebibyte, "MiB"}};
+    if (!sequence_.skipped().empty()) readouts.push_back({"", "", sequence_.skipped().front()});
     // It takes a cast of its own, which a window can afford only once the fusing has ended.
-    if (fused_ == 0 || (frame.is_paced() && taken_ < footage_.count())) return readouts;
+    if (fused_ == 0 || (frame.is_paced() && taken_ < sequence_.count())) return readouts;
     if (has_new_frame_ || errors_.empty()) {
       const std::vector<Hit> hits = cast_from_sensor();
       errors_ = {{"median_error_m", "From the input", cast_back(last_, hits).median_error, "m"}};
-      if (footage_.is_built_in())
+      if (sequence_.is_built_in())
         errors_.push_back({"scene_error_m", "From the scene", distance_to_scene(last_.sensor, hits), "m"});
     }
     readouts.insert(readouts.end(), errors_.begin(), errors_.end());
@@ -110,7 +110,7 @@ class Fusion final : public Demo {
 
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
     if (!map_ || fused_ == 0) return;
-    check_map(frame.kernel, *map_, footage_, fused_ > 1 ? before_ : last_, last_, checks);
+    check_map(frame.kernel, *map_, sequence_, fused_ > 1 ? before_ : last_, last_, checks);
     check_painted(canvas, checks);
   }
 
@@ -124,22 +124,22 @@ class Fusion final : public Demo {
   }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
-    footage_.sensor.seed = frame.seed;
-    return make_workload(frame.device, footage_, style_.voxel_size);
+    sequence_.sensor.seed = frame.seed;
+    return make_workload(frame.device, sequence_, style_.voxel_size);
   }
 
   /// How large a recording's map will grow cannot be known.
   [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
     constexpr double kBytesAtOneMetre = 1900;  // the map follows the surfaces, and is copied as it grows
-    return {footage_.is_built_in() ? kBytesAtOneMetre / (style_.voxel_size * style_.voxel_size) : 0};
+    return {sequence_.is_built_in() ? kBytesAtOneMetre / (style_.voxel_size * style_.voxel_size) : 0};
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    Footage footage = footage_;
-    footage.sensor = {.width = frame.device.is_gpu() ? 640 : 320};
-    const bool is_small = footage.is_built_in() && !frame.device.is_gpu();
-    return {
-        {is_small ? "fusion/qvga" : "fusion/vga", [=] { return make_workload(frame.device, footage, kDefaultVoxel); }}};
+    DepthSequence sequence = sequence_;
+    sequence.sensor = {.width = frame.device.is_gpu() ? 640 : 320};
+    const bool is_small = sequence.is_built_in() && !frame.device.is_gpu();
+    return {{is_small ? "fusion/qvga" : "fusion/vga",
+             [=] { return make_workload(frame.device, sequence, kDefaultVoxel); }}};
   }
 
  private:
@@ -148,12 +148,12 @@ class Fusion final : public Demo {
     return caster_.download();
   }
 
-  /// Centred in what the input's pictures leave of the view.
+  /// Centered in what the input's pictures leave of the view.
   [[nodiscard]] Pinhole view_for(const Frame& frame) const {
     Pinhole view = pinhole_of(frame);
     const auto width = static_cast<float>(frame.size.width);
     view.cx += width * kInputShare / 2;
-    const Pose& upright = footage_.upright();
+    const Pose& upright = sequence_.upright();
     view.pose = {upright.turn(view.pose.right), upright.turn(view.pose.down), upright.turn(view.pose.forward),
                  upright.turn(view.pose.position)};
     if (viewpoint_ == Viewpoint::kFree || fused_ == 0) return view;
@@ -164,7 +164,7 @@ class Fusion final : public Demo {
   }
 
   void draw(const Frame& frame, Canvas& canvas) {
-    style_.typical_depth = footage_.typical_depth();
+    style_.typical_depth = sequence_.typical_depth();
     if (std::exchange(drawn_style_, style_) != style_) sketcher_.spoil();
     const ImageView<Rgba8> whole = canvas.image(frame.size);
     sketcher_.draw(frame, canvas, whole, view_for(frame), [&](const Pinhole& view, ImageView<Rgba8> image) {
@@ -175,7 +175,7 @@ class Fusion final : public Demo {
 
   void draw_input(const Frame& frame, ImageView<Rgba8> image) const {
     const int margin = image.width / 80;
-    const int pictures = last_.colours.size() > 0 ? 2 : 1;
+    const int pictures = last_.colors.size() > 0 ? 2 : 1;
     const Size shot = last_.sensor.size;
     const double scale = std::min(((double{kInputShare} * image.width) - margin) / shot.width,
                                   (static_cast<double>(image.height) / pictures - (2 * margin)) / shot.height);
@@ -187,7 +187,7 @@ class Fusion final : public Demo {
     }
   }
 
-  Footage footage_;
+  DepthSequence sequence_;
   Style style_{.voxel_size = kDefaultVoxel};
   Viewpoint viewpoint_ = Viewpoint::kFree;
 

@@ -9,8 +9,8 @@
 namespace kernelscope::fusion {
 namespace {
 
-constexpr std::size_t kAffordableLookups = 100'000;
-constexpr double kAffordableRaySteps = 3e6;
+constexpr std::size_t kMaxCheckedLookups = 100'000;
+constexpr double kMaxCheckedRaySteps = 3e6;
 
 /// 0 for none; NaN if any is.
 double median(std::vector<double> values) {
@@ -41,7 +41,7 @@ void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& befor
   if (fused.voxels.empty()) return;
   const HostFrame frame(last);
   Comparison voxels;
-  for (const std::size_t index : checks.pick(fused.voxels.size(), kAffordableLookups)) {
+  for (const std::size_t index : checks.pick(fused.voxels.size(), kMaxCheckedLookups)) {
     const Vec3i point =
         (fused.places[index / kBlockVoxels] * kBlockSide) + point_in(all_axes(kBlockSide), index % kBlockVoxels);
     if (const std::optional<ReferenceVoxel> expected = reference.after(point, frame.view)) {
@@ -59,7 +59,7 @@ void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& befor
 
 void check_blocks(const ReferenceMap& reference, const DepthView& frame, Checks& checks) {
   double lacking = 0;
-  for (const std::size_t index : checks.pick(frame.sensor.size.area(), kAffordableLookups)) {
+  for (const std::size_t index : checks.pick(frame.sensor.size.area(), kMaxCheckedLookups)) {
     const Vec3d point = reference_point(frame.sensor, position_of(index, frame.sensor.size.width), frame.metres(index));
     if (frame.metres(index) > 0 && !reference.has_block_around(point)) ++lacking;
   }
@@ -73,7 +73,7 @@ void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<
                 double farthest, double noise, Checks& checks) {
   std::vector<double> errors;
   const std::vector<std::size_t> picked =
-      checks.pick(hits.size(), static_cast<std::size_t>(kAffordableRaySteps * voxel_size / (3 * farthest)));
+      checks.pick(hits.size(), static_cast<std::size_t>(kMaxCheckedRaySteps * voxel_size / (3 * farthest)));
   for (const std::size_t index : picked) {
     const double expected = reference.depth_seen(camera, position_of(index, camera.size.width), farthest);
     if (expected != 0 || hits[index].depth != 0) errors.push_back(std::abs(hits[index].depth - expected) / voxel_size);
@@ -114,7 +114,7 @@ double distance_to_scene(const Pinhole& camera, std::span<const Hit> hits) {
   return median(distances);
 }
 
-void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const DepthFrame& before,
+void check_map(Kernel kernel, const VoxelMap& map, const DepthSequence& sequence, const DepthFrame& before,
                const DepthFrame& last, Checks& checks) {
   const double voxel_size = map.view().voxel_size;
   Caster caster;
@@ -133,8 +133,8 @@ void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const
   const ReferenceMap reference(std::move(copy));
   check_blending(kernel, map, before, last, farthest, checks);
   check_blocks(reference, frame.view, checks);
-  const double depth = footage.typical_depth();
-  const double noise = footage.is_built_in() ? footage.sensor.noise * depth * depth : 0;
+  const double depth = sequence.typical_depth();
+  const double noise = sequence.is_built_in() ? sequence.sensor.noise * depth * depth : 0;
   const double noise_left = noise / voxel_size / std::sqrt(frames);
   check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size), noise_left, checks);
 
@@ -142,7 +142,7 @@ void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const
   const CastBack back = cast_back(last, hits);
   checks.expect_within("share of measured pixels that a cast misses", back.share_missed,
                        0.1 + (0.01 * noise_left) + (3 * (voxel_size + footprint) / depth));
-  if (footage.is_built_in()) {
+  if (sequence.is_built_in()) {
     const double rounded_corners = 3 * voxel_size * voxel_size;  // of solids a third of a metre across
     checks.expect_within("median distance to the scene, in metres", distance_to_scene(last.sensor, hits),
                          (0.1 * voxel_size) + rounded_corners + (0.2 * footprint) + (0.4 * noise));

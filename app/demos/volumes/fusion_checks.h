@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/core/checks.h"
-#include "app/demos/volumes/footage.h"
+#include "app/demos/volumes/depth_sequence.h"
 #include "kernels/fusion/caster.h"
 
 namespace kernelscope::fusion {
@@ -18,7 +18,7 @@ CastBack cast_back(const DepthFrame& frame, std::span<const Hit> hits);
 double distance_to_scene(const Pinhole& camera, std::span<const Hit> hits);
 
 /// `last` was fused into `map` after `before`, which may be the same frame.
-void check_map(Kernel kernel, const VoxelMap& map, const Footage& footage, const DepthFrame& before,
+void check_map(Kernel kernel, const VoxelMap& map, const DepthSequence& sequence, const DepthFrame& before,
                const DepthFrame& last, Checks& checks);
 
 }  // namespace kernelscope::fusion

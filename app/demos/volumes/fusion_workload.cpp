@@ -7,10 +7,10 @@ namespace {
 
 class Fusing final : public Workload {
  public:
-  Fusing(Device device, const Footage& footage, float voxel_size)
-      : footage_(footage), map_(device, voxel_size), frames_(std::min(footage.count(), kFrames)) {
+  Fusing(Device device, const DepthSequence& sequence, float voxel_size)
+      : sequence_(sequence), map_(device, voxel_size), frames_(std::min(sequence.count(), kFrames)) {
     for (int index = 0; index < std::ssize(frames_); ++index) {
-      footage.take(device, index * (footage.count() / static_cast<int>(frames_.size())), frames_[index]);
+      sequence.take(device, index * (sequence.count() / static_cast<int>(frames_.size())), frames_[index]);
     }
   }
 
@@ -22,7 +22,7 @@ class Fusing final : public Workload {
 
   void verify(Kernel kernel, Checks& checks) override {
     for (std::size_t frame = 0; frame < frames_.size(); ++frame) run(kernel);
-    check_map(kernel, map_, footage_, frames_.front(), frames_.back(), checks);
+    check_map(kernel, map_, sequence_, frames_.front(), frames_.back(), checks);
   }
 
   [[nodiscard]] Work work() const override { return {1, "frames"}; }
@@ -33,7 +33,7 @@ class Fusing final : public Workload {
  private:
   static constexpr int kFrames = 24;
 
-  Footage footage_;
+  DepthSequence sequence_;
   VoxelMap map_;
   Caster caster_;
   std::vector<DepthFrame> frames_;
@@ -42,8 +42,8 @@ class Fusing final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_workload(Device device, const Footage& footage, float voxel_size) {
-  return std::make_unique<Fusing>(device, footage, voxel_size);
+std::unique_ptr<Workload> make_workload(Device device, const DepthSequence& sequence, float voxel_size) {
+  return std::make_unique<Fusing>(device, sequence, voxel_size);
 }
 
 }  // namespace kernelscope::fusion

@@ -31,8 +31,8 @@ enum class RawType : std::uint8_t { kFromName };
 /// Midway between the means of the values below and above it, which parts a scan's subject from its surroundings.
 float parting_value(const Volume& volume) {
   constexpr int kRounds = 12;
-  constexpr std::size_t kMostLookedAt = 1'000'003;
-  const std::size_t hop = (volume.values.size() / kMostLookedAt) | 1U;
+  constexpr std::size_t kMaxLookedAt = 1'000'003;
+  const std::size_t hop = (volume.values.size() / kMaxLookedAt) | 1U;
   double parting = std::midpoint<double>(volume.lowest, volume.highest);
   for (int round = 0; round < kRounds; ++round) {
     std::array<double, 2> sums{volume.lowest, volume.highest};
@@ -197,7 +197,7 @@ class Isosurface final : public Demo {
     Marcher marcher;
     std::optional<std::pair<float, Kernel>> meshed_with;
     MeshSize size;
-    MeshSize room;
+    MeshSize capacity;
   };
 
   [[nodiscard]] bool is_land() const { return source_ == Source::kTerrain || source_ == Source::kCaves; }
@@ -226,12 +226,12 @@ class Isosurface final : public Demo {
       model.meshed_with.reset();
       model.size = model.marcher.count(frame.kernel, {model.values.data(), model.extent}, iso_);
       // With some to spare, since a new size means registering the buffers again.
-      const auto fitted = [](std::size_t room, std::size_t need) {
-        return need > room || need < room / 8 ? need + (need / 2) : room;
+      const auto fitted = [](std::size_t capacity, std::size_t need) {
+        return need > capacity || need < capacity / 8 ? need + (need / 2) : capacity;
       };
-      model.room = {fitted(model.room.vertices, model.size.vertices),
-                    fitted(model.room.triangles, model.size.triangles)};
-      model.marcher.emit(canvas.mesh(model.room));
+      model.capacity = {fitted(model.capacity.vertices, model.size.vertices),
+                        fitted(model.capacity.triangles, model.size.triangles)};
+      model.marcher.emit(canvas.mesh(model.capacity));
       model.meshed_with = {iso_, frame.kernel};
     }
     const Vec3f span = (model.extent - all_axes(1)).as<float>() * spacing_;

@@ -36,10 +36,10 @@ struct Settings {
   [[nodiscard]] RateGrid grid() const {
     return {all_axes(resolution), all_axes(range.min), all_axes((range.max - range.min) / resolution)};
   }
-  [[nodiscard]] Rigour rigour() const {
-    constexpr int kFewestForShare = 16;  // in a smaller cube, one voxel can be the half per cent
-    const bool is_standard = resolution >= kFewestForShare && *this == Settings{.resolution = resolution};
-    return is_standard ? Rigour::kEveryVoxel : Rigour::kSparingSensitive;
+  [[nodiscard]] Strictness strictness() const {
+    constexpr int kMinForShare = 16;  // in a smaller cube, one voxel can be the half per cent
+    const bool is_standard = resolution >= kMinForShare && *this == Settings{.resolution = resolution};
+    return is_standard ? Strictness::kEveryVoxel : Strictness::kSkipIllConditioned;
   }
   bool operator==(const Settings&) const = default;
 };
@@ -126,7 +126,7 @@ class Lyapunov final : public Demo {
 
   void verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) override {
     if (rows_done_ == 0) return;
-    check_exponents(orbit_, grid_, started_.value_or(settings_).rigour(), exponents_, rows_done_, checks);
+    check_exponents(orbit_, grid_, started_.value_or(settings_).strictness(), exponents_, rows_done_, checks);
     check_painted(canvas, checks);
     if (!canvas.is_framed() || sketcher_.sharp_rows() == 0) return;
     const Pinhole view = sketcher_.view().rows(0, sketcher_.sharp_rows());
@@ -151,7 +151,7 @@ class Lyapunov final : public Demo {
   }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
-    return make_workload(frame.device, settings_.orbit(), settings_.grid(), settings_.rigour());
+    return make_workload(frame.device, settings_.orbit(), settings_.grid(), settings_.strictness());
   }
 
   [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
@@ -161,7 +161,7 @@ class Lyapunov final : public Demo {
   std::vector<Case> cases(const Frame& frame) override {
     const Settings settings{.resolution = frame.device.is_gpu() ? 512 : 64};
     return {{fmt::format("lyapunov/{}", settings.resolution),
-             [=] { return make_workload(frame.device, settings.orbit(), settings.grid(), settings.rigour()); }}};
+             [=] { return make_workload(frame.device, settings.orbit(), settings.grid(), settings.strictness()); }}};
   }
 
  private:

@@ -10,11 +10,11 @@ namespace kernelscope::lyapunov {
 
 /// Where chaos is plentiful, many an orbit wanders so long before it settles that the last bit of a rate decides
 /// its exponent. The default cube meets the bar with those counted; other settings need not.
-enum class Rigour : std::uint8_t { kEveryVoxel, kSparingSensitive };
+enum class Strictness : std::uint8_t { kEveryVoxel, kSkipIllConditioned };
 
 /// Of the first `rows`.
-void check_exponents(const Orbit& orbit, const RateGrid& grid, Rigour rigour, const Buffer<float>& exponents, int rows,
-                     Checks& checks);
+void check_exponents(const Orbit& orbit, const RateGrid& grid, Strictness strictness, const Buffer<float>& exponents,
+                     int rows, Checks& checks);
 
 /// `pixels` are the first rows of a slice whose pixels have the rates of `grid`.
 void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, std::span<const Rgba8> pixels,

@@ -11,8 +11,8 @@ constexpr double kStepsInLaunch = 2e11;
 
 class WholeVolume final : public Workload {
  public:
-  WholeVolume(Device device, const Orbit& orbit, const RateGrid& grid, Rigour rigour)
-      : orbit_(orbit), grid_(grid), rigour_(rigour), exponents_(device, count_of(grid.extent)) {}
+  WholeVolume(Device device, const Orbit& orbit, const RateGrid& grid, Strictness strictness)
+      : orbit_(orbit), grid_(grid), strictness_(strictness), exponents_(device, count_of(grid.extent)) {}
 
   void run(Kernel kernel) override {
     const std::size_t width = grid_.extent.x;
@@ -27,7 +27,7 @@ class WholeVolume final : public Workload {
   void verify(Kernel kernel, Checks& checks) override {
     exponents_.fill_with_byte(kFloatPoison);
     run(kernel);
-    check_exponents(orbit_, grid_, rigour_, exponents_, grid_.rows(), checks);
+    check_exponents(orbit_, grid_, strictness_, exponents_, grid_.rows(), checks);
   }
 
   [[nodiscard]] Work work() const override { return work_of(orbit_, exponents_.size()); }
@@ -39,7 +39,7 @@ class WholeVolume final : public Workload {
  private:
   Orbit orbit_;
   RateGrid grid_;
-  Rigour rigour_;
+  Strictness strictness_;
   Buffer<float> exponents_;
 };
 
@@ -47,8 +47,9 @@ class WholeVolume final : public Workload {
 
 Work work_of(const Orbit& orbit, std::size_t voxels) { return {static_cast<double>(voxels), "voxels", orbit.steps()}; }
 
-std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid, Rigour rigour) {
-  return std::make_unique<WholeVolume>(device, orbit, grid, rigour);
+std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid,
+                                        Strictness strictness) {
+  return std::make_unique<WholeVolume>(device, orbit, grid, strictness);
 }
 
 }  // namespace kernelscope::lyapunov

@@ -98,7 +98,7 @@ Header read_header(std::string_view bytes) {
   }
   header.masks = header.bits == 16 ? kMasks555 : kMasks888;
   if (has_masks) {
-    reader.take(20);  // The byte count, two resolutions and two colour counts.
+    reader.take(20);  // The byte count, two resolutions and two color counts.
     header.masks = {reader.little(4), reader.little(4), reader.little(4), 0};
     if (header_bytes >= kAlphaHeaderBytes) header.masks.alpha = reader.little(4);
   }
@@ -128,12 +128,12 @@ Rgba8 pixel_in(std::string_view row, std::size_t x, const Header& header) {
   }
   const unsigned byte = static_cast<std::uint8_t>(row[bit / 8]);
   const unsigned index = (byte >> (8 - header.bits - (bit % 8))) & ((1U << header.bits) - 1);
-  if (index >= header.palette.size()) throw InputError("the BMP is damaged: a colour is missing from its palette");
+  if (index >= header.palette.size()) throw InputError("the BMP is damaged: a color is missing from its palette");
   return header.palette[index];
 }
 
 /// A code is a count and a byte to repeat. After a count of 0 comes a command, or the number of pixels that follow as
-/// they are. Pixels that the codes skip have the palette's first colour.
+/// they are. Pixels that the codes skip have the palette's first color.
 void read_runs(ByteReader reader, const Header& header, Picture& picture) {
   enum Command : std::uint8_t { kEndOfRow, kEndOfPicture, kSkip };
   const auto [width, height] = header.size;

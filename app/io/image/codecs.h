@@ -13,7 +13,7 @@ namespace kernelscope {
 Picture decode_png(std::string_view bytes, Extent extent);
 std::string encode_png(const Picture& picture);
 
-/// Baseline or progressive; grey, colour or CMYK.
+/// Baseline or progressive; grey, color or CMYK.
 Picture decode_jpeg(std::string_view bytes, Extent extent);
 std::string encode_jpeg(const Picture& picture);
 
@@ -32,7 +32,7 @@ Picture decode_tga(std::string_view bytes, Extent extent);
 
 /// Of 1 to 32 bits, plain or run-length coded, from Windows or OS/2, bottom-up or top-down.
 Picture decode_bmp(std::string_view bytes, Extent extent);
-/// Grey as 8 bits with a palette, colour as 24, and anything with alpha as 32.
+/// Grey as 8 bits with a palette, color as 24, and anything with alpha as 32.
 std::string encode_bmp(const Picture& picture);
 
 /// P2, P3, P5 or P6, with comments and any maximum value.

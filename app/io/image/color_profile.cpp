@@ -26,7 +26,7 @@ void transform(Picture& picture, cmsUInt32Number layout) {
       cmsCreateTransform(open_profile(picture.profile).get(), layout | width, srgb.get(),
                          COLORSPACE_SH(PT_RGB) | CHANNELS_SH(3) | EXTRA_SH(1) | width, INTENT_PERCEPTUAL, flags),
       &cmsDeleteTransform);
-  if (!to_srgb) throw InputError("its colour profile is damaged, so it cannot be converted to sRGB");
+  if (!to_srgb) throw InputError("its color profile is damaged, so it cannot be converted to sRGB");
   with_pixels(picture, [&](auto& pixels, int /*white*/) {
 #pragma omp parallel for
     for (int y = 0; y < picture.size.height; ++y) {

@@ -9,7 +9,7 @@ namespace kernelscope {
 
 enum class ProfileKind : std::uint8_t { kNone, kGrey, kRgb, kCmyk };
 
-/// kNone for an empty or damaged profile, and for any other colour space.
+/// kNone for an empty or damaged profile, and for any other color space.
 ProfileKind kind_of_profile(std::string_view profile);
 
 /// Converts the pixels by the picture's profile, and drops that.

@@ -14,7 +14,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t kColours = 3;
+constexpr std::size_t kColors = 3;
 constexpr int kBiasAndMantissaBits = 136;
 constexpr float kPastLargestValue = 0x1p127F;
 constexpr std::size_t kRunFlag = 128;
@@ -63,7 +63,7 @@ void read_row(ByteReader& reader, std::span<Rgbe> row) {
   if (row.size() >= kNarrowestWithRuns && start >> 15 == kRunsMark << 1) {
     reader.take(2);
     if (reader.big(2) != row.size()) throw InputError("the Radiance picture is damaged: a row has the wrong length");
-    for (std::size_t channel = 0; channel <= kColours; ++channel) read_runs(reader, row, channel);
+    for (std::size_t channel = 0; channel <= kColors; ++channel) read_runs(reader, row, channel);
     return;
   }
   for (Rgbe& pixel : row) {
@@ -74,13 +74,13 @@ void read_row(ByteReader& reader, std::span<Rgbe> row) {
 
 }  // namespace
 
-bool fits_hdr(const Array& array) { return array.shape.size() == 3 && array.shape[2] == kColours; }
+bool fits_hdr(const Array& array) { return array.shape.size() == 3 && array.shape[2] == kColors; }
 
 Array decode_hdr(std::string_view bytes) {
   const Size size = take_header(bytes);
   ByteReader reader(bytes);
   std::vector<Rgbe> row(size.width);
-  Array array{{static_cast<std::size_t>(size.height), row.size(), kColours}, {}};
+  Array array{{static_cast<std::size_t>(size.height), row.size(), kColors}, {}};
   for (int y = 0; y < size.height; ++y) {
     read_row(reader, row);
     for (const auto [red, green, blue, exponent] : row) {
@@ -106,7 +106,7 @@ std::string encode_hdr(const Array& array) {
   const auto append = [](void* text, void* more, int count) {
     static_cast<std::string*>(text)->append(static_cast<const char*>(more), count);
   };
-  if (stbi_write_hdr_to_func(append, &bytes, size.width, size.height, kColours, values.data()) == 0) {
+  if (stbi_write_hdr_to_func(append, &bytes, size.width, size.height, kColors, values.data()) == 0) {
     throw std::runtime_error("stb could not encode the Radiance picture");
   }
   return bytes;

@@ -140,7 +140,7 @@ std::string encode_jpeg(const Picture& picture) {
   jpeg_set_defaults(&jpeg);
   if (picture.is_grey) jpeg_set_colorspace(&jpeg, JCS_GRAYSCALE);
   jpeg_set_quality(&jpeg, kQuality, TRUE);
-  jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;  // colour stays at full resolution
+  jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;  // color stays at full resolution
   jpeg_start_compress(&jpeg, TRUE);
   if (!picture.profile.empty()) {
     jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(picture.profile.data()),

@@ -15,7 +15,7 @@ Picture read_picture(const std::filesystem::path& path, Extent extent = Extent::
 Picture decode_picture(std::string_view bytes, Extent extent = Extent::kWhole);
 
 /// What the format cannot hold is converted: alpha is laid over white, 16 bits are rounded to 8, and a profile's
-/// colours become sRGB. Throws InputError for an extension that is not among picture_extensions().
+/// colors become sRGB. Throws InputError for an extension that is not among picture_extensions().
 void write_picture(const std::filesystem::path& path, const Picture& picture);
 std::string encode_picture(const Picture& picture, std::string_view extension);
 

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "kernels/runtime/errors.h"
-#include "kernels/runtime/room.h"
+#include "kernels/runtime/free_memory.h"
 
 namespace kernelscope {
 
@@ -23,7 +23,7 @@ void reserve_pixels(Picture& picture) {
   constexpr std::size_t kWorthAsking = std::size_t{1} << 22U;
   const std::size_t area = picture.size.area();
   if (area > kWorthAsking)
-    require_room(Device::cpu(), area * (sizeof(Rgba8) + (picture.is_deep ? sizeof(Rgba16) : 0)), "a picture");
+    require_free_memory(Device::cpu(), area * (sizeof(Rgba8) + (picture.is_deep ? sizeof(Rgba16) : 0)), "a picture");
   picture.pixels = vector_with_capacity<Rgba8>(area);
   if (picture.is_deep) picture.deep_pixels = vector_with_capacity<Rgba16>(area);
 }

@@ -45,7 +45,7 @@ void with_pixels(AnyPicture& picture, const Use& use) {
   picture.is_deep ? use(picture.deep_pixels, kWhite16) : use(picture.pixels, kWhite8);
 }
 
-/// For formats in which a grey picture may be stored as colour.
+/// For formats in which a grey picture may be stored as color.
 bool looks_grey(const Picture& picture);
 /// Whether any pixel is less than opaque.
 bool has_transparency(const Picture& picture);

@@ -30,7 +30,7 @@ std::string with_profile(const WebPData& image, std::string_view profile) {
   const std::unique_ptr<WebPData, decltype(&WebPDataClear)> owner(&whole, &WebPDataClear);
   if (WebPMuxSetChunk(file.get(), "ICCP", &chunk, 0) != WEBP_MUX_OK ||
       WebPMuxAssemble(file.get(), &whole) != WEBP_MUX_OK)
-    throw std::runtime_error("cannot add the colour profile to the WebP");
+    throw std::runtime_error("cannot add the color profile to the WebP");
   return string_of(whole);
 }
 
@@ -78,7 +78,7 @@ std::string encode_webp(const Picture& picture) {
   const std::unique_ptr<WebPPicture, decltype(&WebPPictureFree)> source_owner(&source, &WebPPictureFree);
   const std::unique_ptr<WebPMemoryWriter, decltype(&WebPMemoryWriterClear)> writer_owner(&writer,
                                                                                          &WebPMemoryWriterClear);
-  config.exact = 1;  // or it would change the colour of transparent pixels
+  config.exact = 1;  // or it would change the color of transparent pixels
   source.use_argb = 1;
   source.width = width;
   source.height = height;

@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "app/io/byte_reader.h"
-#include "kernels/runtime/room.h"
+#include "kernels/runtime/free_memory.h"
 
 namespace kernelscope::gltf {
 namespace {
@@ -132,7 +132,7 @@ std::string Document::decompress(const Json& meshopt) {
   require((mode != "TRIANGLES" || count % 3 == 0) && count * stride <= kBestCompression * packed.size());
   require((filter != "OCTAHEDRAL" || stride == 4 || stride == 8) && (filter != "QUATERNION" || stride == 8) &&
           (filter != "EXPONENTIAL" || stride % 4 == 0));
-  if (count * stride > 16 * kMebibyte) require_room(Device::cpu(), count * stride, "a compressed mesh");
+  if (count * stride > 16 * kMebibyte) require_free_memory(Device::cpu(), count * stride, "a compressed mesh");
 
   std::string bytes(count * stride, 0);
   int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) = meshopt_decodeIndexSequence;

@@ -13,12 +13,12 @@ namespace {
 std::string encode_ply(const Mesh& mesh) {
   std::string bytes = fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", mesh.vertices.size());
   for (const char* name : {"x", "y", "z", "nx", "ny", "nz"}) bytes += fmt::format("property float {}\n", name);
-  if (!mesh.colours.empty()) bytes += "property uchar red\nproperty uchar green\nproperty uchar blue\n";
+  if (!mesh.colors.empty()) bytes += "property uchar red\nproperty uchar green\nproperty uchar blue\n";
   bytes += fmt::format("element face {}\nproperty list uchar int vertex_indices\nend_header\n", mesh.triangles.size());
   const auto append = [&](const void* data, std::size_t count) { bytes.append(static_cast<const char*>(data), count); };
   for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
     append(&mesh.vertices[vertex], sizeof(MeshVertex));
-    if (!mesh.colours.empty()) append(&mesh.colours[vertex], 3);
+    if (!mesh.colors.empty()) append(&mesh.colors[vertex], 3);
   }
   for (const MeshTriangle& triangle : mesh.triangles) {
     bytes += '\3';

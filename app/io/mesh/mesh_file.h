@@ -1,4 +1,4 @@
-// Binary PLY and OBJ, with shared vertices and normals. Only PLY keeps colours.
+// Binary PLY and OBJ, with shared vertices and normals. Only PLY keeps colors.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace kernelscope {
 
 bool is_mesh_extension(std::string_view extension);
 std::string encode_mesh(const Mesh& mesh, std::string_view extension);
-/// The triangles, in order, with no colours.
+/// The triangles, in order, with no colors.
 Mesh decode_mesh(std::string_view bytes, std::string_view extension);
 
 }  // namespace kernelscope

@@ -159,7 +159,7 @@ Material finish_of(const Described& from, Vec3f diffuse) {
   const float roughness = from.exponent == kMirrorExponent ? 0 : std::sqrt(2 / (from.exponent + 2));
   if (shine == 0) return {.color = diffuse};
   if (model == 3 || model == 5 || model == 8 || largest(diffuse) == 0) {
-    // Blender writes a metal's colour as Kd, and leaves Ks at a half.
+    // Blender writes a metal's color as Kd, and leaves Ks at a half.
     return {.color = largest(diffuse) >= shine ? diffuse : from.specular,
             .finish = Finish::kMetal,
             .roughness = from.exponent == 0 ? 0 : roughness};

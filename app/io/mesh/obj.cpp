@@ -32,7 +32,7 @@ void read_face(Statements& line, int material, PolygonMesh& mesh) {
   mesh.end_face(material);
 }
 
-/// Three more numbers are a colour. One more is a weight, which matters only to curves.
+/// Three more numbers are a color. One more is a weight, which matters only to curves.
 void read_vertex(Statements& line, PolygonMesh& mesh) {
   mesh.positions.push_back(line.three_numbers());
   const std::array more{line.number(), line.number(), line.number()};
@@ -75,7 +75,7 @@ PolygonMesh decode_obj(std::string_view bytes) {
       mesh.material_files.emplace_back(line.rest());
     }
   }
-  // Some programs write colours from 0 to 255, and some write indices for normals that they leave out.
+  // Some programs write colors from 0 to 255, and some write indices for normals that they leave out.
   if (std::ranges::any_of(mesh.colors, [](Vec3f color) { return raytracer::largest(color) > 2; })) {
     for (Vec3f& color : mesh.colors) color = color / 255.0F;
   }

@@ -205,7 +205,7 @@ class MeshReader {
     mesh.colors.push_back({clamped(red, kWhite16), clamped(green, kWhite16), clamped(blue, kWhite16)});
   }
 
-  /// White is 255, unless the colours are floats up to 1 or need more than 8 bits.
+  /// White is 255, unless the colors are floats up to 1 or need more than 8 bits.
   void scale_colors(const Group& group, std::size_t first) {
     const std::span colors = std::span(mesh.colors).subspan(first);
     if (colors.empty()) return;
@@ -235,7 +235,7 @@ class MeshReader {
     mesh.corners.push_back({index, if_present(has_.uvs), if_present(has_.normals), if_present(has_.colors)});
   }
 
-  /// A face's own colour and texture coordinates take the place of its vertices'.
+  /// A face's own color and texture coordinates take the place of its vertices'.
   void add_face(const Group& group, const Row& row) {
     if (row.indices.empty()) throw InputError("a face has no corners");
     const bool has_color = group.has(kRed);

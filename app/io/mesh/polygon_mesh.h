@@ -21,7 +21,7 @@ struct PolygonMesh {
     std::uint32_t position = 0;
     std::uint32_t uv = kNone;
     std::uint32_t normal = kNone;
-    std::uint32_t color = kNone;  // any index past the colours means none
+    std::uint32_t color = kNone;  // any index past the colors means none
   };
   struct Face {
     std::size_t end;  // of its corners, which follow those of the face before

@@ -63,8 +63,8 @@ float clamped(double value, float maximum) {
 }
 
 void require_few_triangles(double count) {
-  if (count > raytracer::kMostShapes)
-    throw PastLimit(fmt::format("has more than the limit of {} triangles", raytracer::kMostShapes));
+  if (count > raytracer::kMaxShapes)
+    throw PastLimit(fmt::format("has more than the limit of {} triangles", raytracer::kMaxShapes));
 }
 
 int SceneBuilder::add_material(const raytracer::Material& material, Sides sides) {

@@ -11,7 +11,7 @@
 
 namespace kernelscope {
 
-/// Of a surface whose file gives it no colour.
+/// Of a surface whose file gives it no color.
 inline constexpr Vec3f kUsualGrey{0.6F, 0.6F, 0.6F};
 
 struct Corner {

@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::size_t kLargestFile = 4 * kGibibyte;
 
-/// Programs write colours as they look on a screen.
+/// Programs write colors as they look on a screen.
 Vec4f linear_color(Vec3f stored) { return with_w(raytracer::from_srgb(stored), 1.0F); }
 
-/// `materials` are the scene's for each of the mesh's names. A face without one has its own colours, or else is grey.
+/// `materials` are the scene's for each of the mesh's names. A face without one has its own colors, or else is grey.
 void add_polygons(const PolygonMesh& mesh, const std::vector<int>& materials, SceneBuilder& builder) {
   const int grey = builder.add_material({.color = kUsualGrey});
   const int colored = builder.add_material({.color = {1, 1, 1}});

@@ -17,21 +17,21 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t kLargestFile = 4 * kGibibyte;
-constexpr std::size_t kMostLines = nbody::kMostBodies + 1000;
+constexpr std::size_t kMaxLines = nbody::kMaxBodies + 1000;
 
 void require_few_bodies(std::size_t count) {
-  if (count > nbody::kMostBodies)
-    throw PastLimit(fmt::format("has more than the limit of {} bodies", nbody::kMostBodies));
+  if (count > nbody::kMaxBodies)
+    throw PastLimit(fmt::format("has more than the limit of {} bodies", nbody::kMaxBodies));
 }
 
 void require_few_rows(std::string_view text) {
-  if (text.size() <= kMostLines) return;
+  if (text.size() <= kMaxLines) return;
   LineCount all;
   for (std::size_t first = 0; first < text.size(); first += kMebibyte) {
     all.add(text.substr(first, kMebibyte));
-    if (all.ended() > kMostLines) throw PastLimit(fmt::format("has more than the limit of {} lines", kMostLines));
+    if (all.ended() > kMaxLines) throw PastLimit(fmt::format("has more than the limit of {} lines", kMaxLines));
   }
-  if (all.filled() <= nbody::kMostBodies) return;
+  if (all.filled() <= nbody::kMaxBodies) return;
   LineCount above;
   above.add(above_body_rows(text.substr(0, kMebibyte)));
   require_few_bodies(all.filled() - std::min(above.filled(), all.filled()));
@@ -40,7 +40,7 @@ void require_few_rows(std::string_view text) {
 /// A row for each body, with an id first if it has eight columns. A row for each field will do, where that is clear.
 std::vector<nbody::Body> decode_body_array(std::string_view bytes) {
   constexpr std::size_t kFields = kBodyFieldNames.size();
-  const TypedArray array = decode_typed_npy(bytes, (kFields + 1) * nbody::kMostBodies);
+  const TypedArray array = decode_typed_npy(bytes, (kFields + 1) * nbody::kMaxBodies);
   const auto holds_body = [](std::size_t extent) { return extent == kFields || extent == kFields + 1; };
   std::vector<std::size_t> shape = array.shape;
   if (shape.size() == 1) shape.insert(shape.begin(), 1);

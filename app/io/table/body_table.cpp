@@ -18,7 +18,7 @@ constexpr const auto& kFields = kBodyFieldNames;
 /// In the order of preference, where two split a line equally well.
 constexpr std::array kSeparators{';', ',', '\t', ' '};
 constexpr std::size_t kMaxRemarks = 5;
-constexpr std::size_t kMostLinesAbove = 10'000;
+constexpr std::size_t kMaxLinesAbove = 10'000;
 
 /// Which cell holds each field.
 struct Columns {
@@ -164,7 +164,7 @@ bool ends_with_sums(std::span<const nbody::Body> bodies) {
 
 /// Returns the first row. After a header that is no comment, the next line is a row whatever it holds.
 Line skip_to_rows(std::string_view& text, std::size_t& number, std::optional<Line>& header) {
-  for (std::size_t above = 0; above < kMostLinesAbove; ++above) {
+  for (std::size_t above = 0; above < kMaxLinesAbove; ++above) {
     const std::optional<Line> line = take_line(text, number);
     if (!line) break;
     const auto fields = std::ranges::count_if(names_in(*line), is_field);

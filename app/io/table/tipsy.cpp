@@ -104,8 +104,8 @@ Layout layout_of(std::string_view bytes) {
       fmt::format("{} gas, {} dark and {} star particles", layout.counts[0], layout.counts[1], layout.counts[2]);
   if (total != word(kTotalAt))
     throw InputError(fmt::format("its tipsy header counts {} in all, but {}", word(kTotalAt), counts));
-  if (total > nbody::kMostBodies)
-    throw PastLimit(fmt::format("has more than the limit of {} bodies", nbody::kMostBodies));
+  if (total > nbody::kMaxBodies)
+    throw PastLimit(fmt::format("has more than the limit of {} bodies", nbody::kMaxBodies));
 
   const std::size_t usual_bytes = layout.file_bytes();
   for (const Doubles doubles : kPrecisions) {

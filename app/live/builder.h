@@ -1,0 +1,45 @@
+// Keeps a compiled program up with its source.
+#pragma once
+
+#include <future>
+
+#include "app/core/editable.h"
+#include "app/live/program.h"
+#include "app/os/source_watch.h"
+
+namespace kernelscope::live {
+
+/// A file, or else the example of that number.
+using Origin = std::variant<std::filesystem::path, std::size_t>;
+
+class Builder {
+ public:
+  Builder(Device device, KernelOptions options) : device_(device), options_(std::move(options)) {}
+
+  struct Built {
+    std::unique_ptr<Program> program;
+    Source source;
+  };
+
+  /// A new program, if `origin` is new or has been saved, and it compiles.
+  std::optional<Built> refresh(const Origin& origin, Editable::CompileMode mode);
+
+  [[nodiscard]] bool is_compiling() const { return compiling_.valid(); }
+  /// Why the last try failed; empty if it did not.
+  [[nodiscard]] const std::string& error() const { return error_; }
+
+ private:
+  void start(const Origin& origin);
+  Built finish();
+  void fail(const std::string& summary, std::string log);
+
+  Device device_;
+  KernelOptions options_;
+  std::optional<Origin> origin_;
+  SourceWatch watch_;
+  Source source_;
+  std::future<Binary> compiling_;
+  std::string error_;
+};
+
+}  // namespace kernelscope::live

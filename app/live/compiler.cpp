@@ -1,0 +1,45 @@
+#include "app/live/compiler.h"
+
+#include <map>
+#include <mutex>
+
+#include "app/os/text.h"
+
+namespace kernelscope::live {
+namespace {
+
+constexpr std::size_t kMaxLogLines = 40;
+
+std::string first_error(std::string_view log) {
+  for (const std::string_view line : split_lines(log)) {
+    if (line.find("error") != std::string_view::npos && line.find(": ") != std::string_view::npos &&
+        line.find(": In ") == std::string_view::npos && !line.starts_with(' ')) {
+      return std::string(line);
+    }
+  }
+  return "the compiler failed: " + std::string(take_until(log, "\n"));
+}
+
+Binary compile_anew(Device device, const Source& source, const KernelOptions& options) {
+  if (!device.is_gpu()) return compile_for_cpu(source, options);
+  return compile_with_nvrtc((10 * device.info().major) + device.info().minor, source, options);
+}
+
+}  // namespace
+
+CompileError::CompileError(const std::string& whole_log)
+    : InputError(first_error(whole_log)), log(first_lines(whole_log, kMaxLogLines)) {}
+
+Binary compile(Device device, const Source& source, const KernelOptions& options) {
+  if (!source.is_example() || !options.defines.empty() || options.fast_math)
+    return compile_anew(device, source, options);
+  // An example cannot change, so switching back to the demo need not wait for the compiler.
+  static std::mutex mutex;
+  static std::map<std::string, Binary> examples;
+  const std::scoped_lock lock(mutex);
+  const std::string key = source.path.string() + device.name();
+  if (!examples.contains(key)) examples.emplace(key, compile_anew(device, source, options));
+  return examples.at(key);
+}
+
+}  // namespace kernelscope::live

@@ -1,0 +1,42 @@
+// From a live file to something that a device can load. Safe to call from any thread.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/core/setup.h"
+#include "app/live/source.h"
+#include "kernels/runtime/device.h"
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope::live {
+
+struct CompiledKernel {
+  std::string symbol;
+  std::string tag_symbol;
+  std::string signature;
+  int spill_bytes = 0;
+};
+
+struct Binary {
+  std::string image;  // a cubin, or a shared object
+  std::string warnings;
+  std::vector<CompiledKernel> kernels;  // of a cubin
+};
+
+/// what() is the first error, with its file and line.
+class CompileError : public InputError {
+ public:
+  explicit CompileError(const std::string& whole_log);
+
+  /// As the compiler wrote it, cut to a readable length.
+  std::string log;
+};
+
+/// Each throws CompileError, or Unavailable if there is no compiler or the file needs another device.
+Binary compile(Device device, const Source& source, const KernelOptions& options);
+/// `architecture` is such as 90. It needs no GPU.
+Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options);
+Binary compile_for_cpu(const Source& source, const KernelOptions& options);
+
+}  // namespace kernelscope::live

@@ -1,0 +1,181 @@
+#include "app/live/live.h"
+
+#include <fmt/core.h>
+
+#include "app/core/console.h"
+#include "app/live/builder.h"
+#include "app/live/input.h"
+#include "app/live/source_parameters.h"
+#include "app/live/stage.h"
+
+namespace kernelscope {
+namespace live {
+namespace {
+
+constexpr std::string_view kExampleParameter = "example";
+constexpr std::size_t kUsualExample = 2;
+constexpr const char* kOwnFile = "file";
+
+class Live final : public Demo, public Editable {
+ public:
+  void declare(Parameters& parameters) override {
+    std::vector<std::string> choices(example_names().begin(), example_names().end());
+    choices.emplace_back(kOwnFile);
+    parameters.add(std::string(kExampleParameter), example_, choices, "A built-in source to run in place of the file")
+        .reset_by_file()
+        .default_from([this] { return std::string(file_.empty() ? example_names()[kUsualExample] : kOwnFile); });
+  }
+
+  void configure(Device device, const KernelOptions& options) override {
+    input_ = std::make_unique<Input>(device, options.input);
+    builder_ = std::make_unique<Builder>(device, options);
+  }
+
+  void load(const std::filesystem::path& file) override { file_ = read_source(file).path; }
+
+  Change refresh(CompileMode mode) override {
+    std::optional<Builder::Built> built = builder_->refresh(origin(), mode);
+    if (!built) return Change::kNone;
+    // A copy of an example counts as the same source.
+    const bool is_edit = !stage_ || built->source.path == source_.path || built->source.text == source_.text;
+    if (mode == CompileMode::kBackground) {
+      say("Loaded " + built->source.path.filename().string());
+      held_.clear();
+    }
+    source_ = std::move(built->source);
+    stage_ = std::make_unique<Stage>(std::move(built->program), source_.path.filename().string(),
+                                     stage_ && is_edit ? stage_->take_times() : KernelTimes());
+    return is_edit ? Change::kEdited : Change::kReplaced;
+  }
+
+  void declare_own(Parameters& parameters) override {
+    source_parameters_.declare(stage_->program().declared(), parameters);
+  }
+  void hold(std::string why) override { held_ = std::move(why); }
+
+  void restart() override {
+    held_.clear();
+    if (stage_) stage_->restart();
+  }
+
+  [[nodiscard]] std::optional<Camera> home_camera() const override {
+    const Outline::Output output = stage_ ? stage_->program().outline().output : Outline::Output::kNone;
+    if (output != Outline::Output::kPoints && output != Outline::Output::kMesh) return std::nullopt;
+    return kUnitCubeCamera;
+  }
+
+  void supervise(const std::function<void()>& host_step) override {
+    const std::string before = std::exchange(refusal_, "");
+    stage_ ? stage_->supervise(host_step) : host_step();
+    if (!refusal_.empty() && refusal_ != before) say(refusal_);
+  }
+
+  void prepare(const Frame& frame) override {
+    if (is_running()) attempt(frame, [&] { stage_->plan(frame, inputs()); });
+  }
+
+  void step(const Frame& frame, Canvas& canvas) override {
+    if (is_running()) attempt(frame, [&] { stage_->step(frame, canvas); });
+  }
+
+  [[nodiscard]] Work work() const override { return stage_ ? stage_->work() : Work{0, "pixels"}; }
+
+  Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double /*rate*/) override {
+    Readouts readouts = stage_ ? stage_->readouts() : Readouts();
+    if (builder_->is_compiling()) readouts.push_back({"", "", std::string("Compiling…")});
+    return readouts;
+  }
+
+  Data results(const Canvas& canvas, std::string_view extension) override { return stage_->results(canvas, extension); }
+
+  void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
+    if (is_running()) stage_->verify(frame, canvas, checks);
+  }
+
+  void autotest(Trials& trials) override {
+    const auto run = [&](const char* example, std::vector<Setting> settings) {
+      settings.emplace(settings.begin(), kExampleParameter, example);
+      try {
+        trials.run(example, settings, 2);
+      } catch (const Unavailable& error) {
+        trials.skip(error.what());
+      }
+    };
+    run("add", {{own_parameter("count"), "1031"}, {own_parameter("threads"), "96"}});
+    run("sharpen", {});
+    run("exposure", {});
+  }
+
+  std::unique_ptr<Workload> workload(const Frame& frame) override { return stage_->workload(frame, inputs()); }
+
+  [[nodiscard]] std::string problem() const override {
+    if (!builder_->error().empty()) return builder_->error();
+    return held_.empty() ? refusal_ : held_ + "\nSave the file, or press R, to run it again.";
+  }
+
+  [[nodiscard]] std::string source_text() const override {
+    const Origin from = origin();
+    return (from.index() == 0 ? read_source(file_) : example_source(std::get<std::size_t>(from))).text;
+  }
+
+ private:
+  enum class Example : std::uint8_t {};
+
+  [[nodiscard]] bool is_running() const { return stage_ && held_.empty(); }
+
+  [[nodiscard]] Origin origin() const {
+    const auto example = static_cast<std::size_t>(example_);
+    if (example < example_names().size()) return example;
+    return file_.empty() ? Origin(kUsualExample) : Origin(file_);
+  }
+
+  PlanInputs inputs() {
+    source_parameters_.send(stage_->program().module());
+    PlanInputs inputs{};
+    input_->describe_in(inputs);
+    return inputs;
+  }
+
+  /// In a window, a plan that cannot run waits for a save or another value, with its message on show.
+  void attempt(const Frame& frame, const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const DeviceLost&) {
+      throw;
+    } catch (const std::runtime_error& error) {
+      if (!frame.is_paced()) throw;
+      refusal_ = error.what();
+    }
+  }
+
+  Example example_{};
+  std::filesystem::path file_;
+  std::unique_ptr<Input> input_;
+  std::unique_ptr<Builder> builder_;
+  Source source_;  // of the stage
+  std::unique_ptr<Stage> stage_;
+  SourceParameters source_parameters_;
+  std::string held_;
+  std::string refusal_;
+};
+
+}  // namespace
+}  // namespace live
+
+DemoInfo live_demo() {
+  return {.name = "live",
+          .summary = "Your own kernel, reloaded as you save it",
+          .about =
+              "Pick an example, save a copy, and open that in any editor. Each save is compiled and on screen within "
+              "a second, with every kernel's time beside its time before the edit.",
+          .gestures = "Over an image, the mouse is the kernel's pointer.",
+          .opens = "a .cu file",
+          .formats = {".png", ".npy"},
+          .best_frames = 90,
+          .best_frames_on_cpu = 10,
+          .has_two_kernels = false,
+          .make = make_demo<live::Live>,
+          .extensions = {".cu"}};
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,47 @@
+// A compiled live file, loaded on its device.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "app/live/compiler.h"
+#include "app/live/prelude/live_records.h"
+
+namespace kernelscope::live {
+
+struct Resources {
+  int registers = 0;  // a thread
+  int spill_bytes = 0;
+  int shared_bytes = 0;  // a block
+  double occupancy = 0;  // the share of a multiprocessor's warps that the launch's shape allows
+};
+
+class Module {
+ public:
+  Module() = default;
+  virtual ~Module() = default;
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+
+  virtual void set_variable(const std::string& symbol, std::span<const std::byte> value) = 0;
+  /// Runs an entry point in one thread. `record` is on the device.
+  virtual void call(const char* entry, void* record) = 0;
+  /// Throws InputError if the device cannot run that shape. A fault is a DeviceLost, now or at a later call.
+  virtual void launch(const Launch& launch) = 0;
+  /// Waits for the launches. After a fault, what it was.
+  [[nodiscard]] virtual std::optional<std::string> fault() const = 0;
+
+  /// As the source would name it.
+  [[nodiscard]] virtual std::string kernel_name(const Launch& launch) const = 0;
+  /// Only on a GPU.
+  [[nodiscard]] virtual std::optional<Resources> resources(const Launch& launch) const = 0;
+};
+
+std::unique_ptr<Module> load_on_cpu(const Binary& binary);
+std::unique_ptr<Module> load_on_gpu(Device device, const Binary& binary);
+
+inline Word count_of(Extent extent) { return Word{extent.x} * extent.y * extent.z; }
+
+}  // namespace kernelscope::live

@@ -1,0 +1,179 @@
+// Compiles a live file for a GPU. NVRTC is loaded only now, so that the program starts without it.
+#include "app/live/compiler.h"
+
+#if KERNELSCOPE_CUDA
+#include <cxxabi.h>
+#include <fmt/core.h>
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "app/os/shared_library.h"
+#include "app/os/subprocess.h"
+#include "app/os/text.h"
+
+#define KS_NVRTC(function) nvrtc().find<decltype(function)>(#function)
+
+namespace kernelscope::live {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Whichever toolkit the user names, then the one that the system knows, then the one that built this program.
+SharedLibrary load_nvrtc() {
+  const std::string name = fmt::format("libnvrtc.so.{}", cuda_inventory().runtime_version / 1000);
+  std::vector<fs::path> folders{"", "/usr/local/cuda/lib64", KERNELSCOPE_CUDA_LIBRARIES};
+  if (const char* root = std::getenv("CUDA_PATH"))
+    folders.insert(folders.begin(), {fs::path(root) / "lib64", fs::path(root) / "lib"});
+  for (const fs::path& folder : folders) {
+    try {
+      return SharedLibrary(folder / name);
+    } catch (const Unavailable&) {
+      continue;
+    }
+  }
+  throw Unavailable(fmt::format("live needs {} to run on a GPU; install the CUDA toolkit, or set CUDA_PATH", name));
+}
+
+const SharedLibrary& nvrtc() {
+  static const SharedLibrary& library = *new SharedLibrary(load_nvrtc());  // never unloaded: it has exit handlers
+  return library;
+}
+
+/// A header's path goes into the line information too, where ptxas cannot read a double quote.
+fs::path quoteless(const fs::path& folder, const ScratchFolder& scratch) {
+  if (folder.string().find_first_of("\"\\\n") == std::string::npos) return folder;
+  fs::create_directory_symlink(folder, scratch.path() / "folder");
+  return scratch.path() / "folder";
+}
+
+Words flags_for(int architecture, const fs::path& own_headers, const KernelOptions& options) {
+  // A cubin rather than PTX, which a driver older than the toolkit could not load.
+  Words flags{fmt::format("--gpu-architecture=sm_{}", architecture),
+              "--std=c++20",
+              "--generate-line-info",
+              "--device-as-default-execution-space",
+              "--ptxas-options=--verbose",
+              "--diag-suppress=47"};  // libcu++ defines NAN and the like again
+  int major = 0;
+  int minor = 0;
+  KS_NVRTC(nvrtcVersion)(&major, &minor);
+  if (std::pair(major, minor) >= std::pair(12, 9)) flags.emplace_back("--no-cache");  // a hit would not report spills
+  if (!own_headers.empty()) flags.push_back("--include-path=" + own_headers.string());
+  const fs::path libraries = fs::canonical(SharedLibrary::file_of(KS_NVRTC(nvrtcVersion))).parent_path();
+  for (const fs::path& headers : {libraries / "../include", libraries / "../../include"}) {
+    if (!fs::exists(headers / "cuda_fp16.h")) continue;
+    flags.insert(flags.end(), {"--include-path=" + headers.string(), "--include-path=" + (headers / "cccl").string()});
+    break;
+  }
+  if (options.fast_math) flags.emplace_back("--use_fast_math");
+  // NVRTC defines assert before it reads any source.
+  const auto is_ndebug = [](std::string_view define) { return define.substr(0, define.find('=')) == "NDEBUG"; };
+  if (std::ranges::any_of(options.defines, is_ndebug)) flags.emplace_back("--define-macro=NDEBUG");
+  return flags;
+}
+
+std::string demangled(const std::string& symbol) {
+  const std::unique_ptr<char, decltype(&std::free)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                         std::free);
+  return text ? text.get() : symbol;
+}
+
+/// The word that follows each `marker`.
+Words words_after(std::string_view text, std::string_view marker) {
+  Words words;
+  for (std::size_t at = text.find(marker); at != std::string_view::npos; at = text.find(marker, at)) {
+    at += marker.size();
+    words.emplace_back(text.substr(at, text.find_first_of("(; \n", at) - at));
+  }
+  return words;
+}
+
+std::vector<CompiledKernel> launched_kernels(std::string_view ptx, std::string_view log) {
+  const Words variables = words_after(ptx, ".global .align 1 .u8 ");
+  std::vector<CompiledKernel> kernels;
+  for (const std::string& symbol : words_after(ptx, ".entry ")) {
+    const std::string signature = demangled(symbol);
+    const auto tag = std::ranges::find_if(variables, [&](const std::string& variable) {
+      return demangled(variable).ends_with("kernel_tag<" + signature + ">");
+    });
+    if (tag == variables.end()) continue;
+    const Words spills =
+        words_after(log.substr(std::min(log.find("properties for " + symbol + "\n"), log.size())), "stack frame, ");
+    kernels.push_back({symbol, *tag, signature, spills.empty() ? 0 : std::stoi(spills.front())});
+  }
+  return kernels;
+}
+
+/// Without ptxas's statistics, and with FILE(LINE) as FILE:LINE, which editors and terminals can follow.
+std::string diagnostics_in(std::string_view log) {
+  std::string kept;
+  for (const std::string_view view : split_lines(log)) {
+    if (view.empty() || view.starts_with("ptxas info") || view.starts_with("Remark:") ||
+        view.find("bytes stack frame") != std::string_view::npos) {
+      continue;
+    }
+    std::string line(view);
+    const std::size_t close = line.find("): ");
+    const std::size_t open = close == std::string::npos ? close : line.find_last_not_of("0123456789", close - 1);
+    if (open != std::string::npos && open + 1 < close && line[open] == '(') line.erase(close, 1)[open] = ':';
+    kept += line + '\n';
+  }
+  return kept;
+}
+
+template <typename Strings>
+std::vector<const char*> pointers_to(const Strings& strings, auto text_of) {
+  std::vector<const char*> pointers(strings.size());
+  std::ranges::transform(strings, pointers.begin(),
+                         [&](const auto& each) { return std::invoke(text_of, each).c_str(); });
+  return pointers;
+}
+
+}  // namespace
+
+Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options) {
+  std::vector<Header> headers = built_in_headers();
+  std::ranges::move(unmarked_headers(source), std::back_inserter(headers));
+  const ScratchFolder scratch;
+  const Words flags = flags_for(architecture, quoteless(source.path.parent_path(), scratch), options);
+  const auto check = [](nvrtcResult result) {
+    if (result != NVRTC_SUCCESS) throw Unavailable(fmt::format("NVRTC says {}", KS_NVRTC(nvrtcGetErrorString)(result)));
+  };
+  std::string unit = source.translation_unit(options.defines);
+  std::ranges::replace(unit, '\xFF', '?');  // NVRTC takes it for the end of the file
+  nvrtcProgram program = nullptr;
+  check(KS_NVRTC(nvrtcCreateProgram)(&program, unit.c_str(), "live.cu", static_cast<int>(headers.size()),
+                                     pointers_to(headers, &Header::text).data(),
+                                     pointers_to(headers, &Header::name).data()));
+  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, KS_NVRTC(nvrtcDestroyProgram));
+  const auto fetch = [&](auto get_size, auto get) {
+    std::size_t size = 0;
+    check(get_size(program, &size));
+    std::string bytes(size, '\0');
+    check(get(program, bytes.data()));
+    return bytes;
+  };
+
+  const nvrtcResult result = KS_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(flags.size()),
+                                                           pointers_to(flags, std::identity()).data());
+  std::string log = fetch(KS_NVRTC(nvrtcGetProgramLogSize), KS_NVRTC(nvrtcGetProgramLog));
+  std::erase(log, '\0');
+  if (result == NVRTC_ERROR_COMPILATION) throw CompileError(diagnostics_in(log));
+  if (result != NVRTC_SUCCESS) throw Unavailable("NVRTC cannot compile for this GPU: " + first_lines(log, 2));
+  return {fetch(KS_NVRTC(nvrtcGetCUBINSize), KS_NVRTC(nvrtcGetCUBIN)), diagnostics_in(log),
+          launched_kernels(fetch(KS_NVRTC(nvrtcGetPTXSize), KS_NVRTC(nvrtcGetPTX)), log)};
+}
+
+}  // namespace kernelscope::live
+#else
+namespace kernelscope::live {
+
+Binary compile_with_nvrtc(int /*architecture*/, const Source& /*source*/, const KernelOptions& /*options*/) {
+  throw Unavailable(cuda_inventory().why_none);
+}
+
+}  // namespace kernelscope::live
+#endif

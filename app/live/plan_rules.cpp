@@ -1,0 +1,49 @@
+#include "app/live/plan_rules.h"
+
+#include <fmt/core.h>
+
+#include "app/live/module.h"
+
+namespace kernelscope::live {
+namespace {
+
+void require_within(std::string_view what, std::int64_t count, std::int64_t least, std::int64_t most) {
+  if (count < least || count > most)
+    throw InputError(fmt::format("{} must be from {} to {}, not {}", what, least, most, count));
+}
+
+}  // namespace
+
+void require_sound(const Outline& outline) {
+  constexpr int kLongestImageSide = 16384;
+  constexpr int kLongestMeshSide = 4096;
+  constexpr int kMaxPoints = 1 << 26;
+  require_within("the launches and checks in a frame", outline.launch_count, 0, kMaxLaunches);
+  require_within("the arrays of state", outline.state_count, 0, kMaxStates);
+  if (outline.outputs > 1) throw InputError("plan() may call only one of image(), points() and mesh(), once");
+  for (const int side : {outline.width, outline.height}) {
+    if (outline.output == Outline::Output::kImage) require_within("an image's sides", side, 1, kLongestImageSide);
+    if (outline.output == Outline::Output::kMesh) require_within("a mesh's sides", side, 2, kLongestMeshSide);
+    if (outline.output == Outline::Output::kPoints) require_within("the count of points", side, 1, kMaxPoints);
+  }
+  for (const State& state : std::span(outline.states, outline.state_count)) {
+    if (state.bytes >= kSlotSpan / 2)
+      throw InputError(fmt::format("the state '{}' has a negative or absurd size", state.name));
+  }
+}
+
+void require_sound(const Launch& launch, const std::string& kernel) {
+  constexpr int kMaxThreads = 1024;
+  constexpr int kMaxThreadsDeep = 64;
+  constexpr int kMaxBlocksAcross = 0x7FFFFFFF;
+  constexpr int kMaxBlocksDownOrDeep = 0xFFFF;
+  require_within(kernel + ": the threads in a block", static_cast<std::int64_t>(count_of(launch.threads)), 1,
+                 kMaxThreads);
+  require_within(kernel + ": a block's z", launch.threads.z, 1, kMaxThreadsDeep);
+  if (launch.kind == Launch::Kind::kCooperative && launch.blocks.x == kAllThatFit) return;
+  require_within(kernel + ": the grid's x", launch.blocks.x, 1, kMaxBlocksAcross);
+  require_within(kernel + ": the grid's y", launch.blocks.y, 1, kMaxBlocksDownOrDeep);
+  require_within(kernel + ": the grid's z", launch.blocks.z, 1, kMaxBlocksDownOrDeep);
+}
+
+}  // namespace kernelscope::live

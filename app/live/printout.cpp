@@ -1,0 +1,50 @@
+#include "app/live/printout.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <iostream>
+
+#include "app/core/console.h"
+#include "app/os/text.h"
+
+namespace kernelscope::live {
+namespace {
+
+constexpr std::array kStreams{STDOUT_FILENO, STDERR_FILENO};
+constexpr std::size_t kMaxLinesPassedOn = 500;
+constexpr std::size_t kLinesInPanel = 6;
+
+}  // namespace
+
+StdoutCapture::StdoutCapture() {
+  std::fflush(stdout);
+  for (std::size_t i = 0; i < kStreams.size(); ++i)
+    originals_.at(i) = Descriptor(fcntl(kStreams.at(i), F_DUPFD_CLOEXEC, 0));
+  for (const int stream : kStreams) dup2(file_.descriptor(), stream);
+}
+
+StdoutCapture::~StdoutCapture() {
+  std::fflush(stdout);
+  for (std::size_t i = 0; i < kStreams.size(); ++i) dup2(originals_.at(i).number(), kStreams.at(i));
+}
+
+std::string StdoutCapture::captured() const {
+  std::fflush(stdout);
+  return file_.contents();
+}
+
+void Printout::add(const std::string& text) {
+  if (text.empty()) return;
+  latest_ = first_lines(text, kLinesInPanel);
+  if (lines_ >= kMaxLinesPassedOn) return;
+  std::cerr << first_lines(text, kMaxLinesPassedOn - lines_) << '\n';
+  lines_ += split_lines(text).size();
+  if (lines_ >= kMaxLinesPassedOn) {
+    say(fmt::format("after {} lines, printf goes on only in the readouts", kMaxLinesPassedOn));
+  }
+}
+
+}  // namespace kernelscope::live

@@ -1,0 +1,167 @@
+#include "app/live/program.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "app/live/plan_rules.h"
+#include "app/live/source_parameters.h"
+
+namespace kernelscope::live {
+
+Program::Program(Device device, const Binary& binary)
+    : device_(device),
+      module_(device.is_gpu() ? load_on_gpu(device, binary) : load_on_cpu(binary)),
+      records_(device, std::max(sizeof(Plan), sizeof(Declarations))) {
+  module_->call("ks_declare", records_.data());
+  const auto all = std::make_unique<Declarations>();
+  copy_bytes(device, all.get(), records_.data(), sizeof(Declarations));
+  if (all->count > kMaxParameters)
+    throw InputError(fmt::format("a file may have {} parameters at most", kMaxParameters));
+  declared_.assign(all->parameters, all->parameters + all->count);
+  for (const Declared& each : declared_) require_sound(each);
+}
+
+void Program::restart() {
+  launches_.clear();
+  checks_.clear();
+  slots_ = {};
+  states_.clear();
+  frames_ = 0;
+}
+
+void Program::run_planner(const PlanInputs& inputs) {
+  struct {
+    PlanInputs inputs;
+    Outline outline;
+  } head{inputs, {}};
+  static_assert(offsetof(decltype(head), outline) == offsetof(Plan, outline));
+  head.inputs.index = frames_;
+  copy_bytes(device_, records_.data(), &head, sizeof(head));
+  module_->call("ks_plan", records_.data());
+  copy_bytes(device_, &head, records_.data(), sizeof(head));
+  require_sound(head.outline);
+  outline_ = head.outline;
+}
+
+bool Program::resizes_state() {
+  return std::ranges::any_of(std::span(outline_.states, outline_.state_count), [&](const State& state) {
+    return states_.contains(state.name) && states_.at(state.name).size() != state.bytes;
+  });
+}
+
+void Program::plan(PlanInputs inputs) {
+  launches_.clear();
+  checks_.clear();
+  run_planner(inputs);
+  if (resizes_state()) {
+    restart();
+    run_planner(inputs);
+  }
+  std::vector<Launch> planned(outline_.launch_count);
+  copy_bytes(device_, planned.data(), records_.data() + offsetof(Plan, launches), planned.size() * sizeof(Launch));
+  for (const Launch& launch : planned) require_sound(launch, name_of(launch));
+  slots_ = {};
+  for (int i = 0; i < outline_.state_count; ++i) {
+    const State& state = outline_.states[i];
+    slots_.at(kFirstStateSlot + i) = states_.try_emplace(state.name, device_, state.bytes).first->second.span();
+  }
+  for (const Launch& launch : planned) (launch.kind == Launch::Kind::kCheck ? checks_ : launches_).push_back(launch);
+}
+
+std::string Program::name_of(const Launch& launch) const {
+  return launch.label[0] != 0 ? launch.label : module_->kernel_name(launch);
+}
+
+std::optional<std::span<std::byte>> Program::memory_behind(Word word) const {
+  constexpr std::int64_t kSlack = 1 << 24;  // a pointer may lie somewhat outside its array, as one to a halo does
+  const Word slot = (word - kFirstPlaceholder) / kSlotSpan;
+  if (slot >= slots_.size()) return std::nullopt;
+  const std::span<std::byte> memory = slots_.at(slot);
+  const auto offset = static_cast<std::int64_t>((word % kSlotSpan) - (kSlotSpan / 2));
+  if (offset < -kSlack || offset > std::ssize(memory) + kSlack) return std::nullopt;
+  return std::span(memory.data() + offset, offset < 0 ? 0 : std::max<std::int64_t>(std::ssize(memory) - offset, 0));
+}
+
+void Program::launch_one(Launch launch) {
+  for (Word words = launch.pointer_words; words != 0; words &= words - 1) {
+    unsigned char* place = launch.arguments + (sizeof(Word) * std::countr_zero(words));
+    Word word = 0;
+    std::memcpy(&word, place, sizeof(word));
+    if (const auto memory = memory_behind(word)) word = std::bit_cast<Word>(memory->data());
+    std::memcpy(place, &word, sizeof(word));
+  }
+  module_->launch(launch);
+}
+
+void Program::launch(std::span<std::byte> canvas, const Around& around) {
+  slots_[kCanvasSlot] = canvas;
+  for (std::size_t i = 0; i < launches_.size(); ++i) {
+    const auto make = [&] { launch_one(launches_[i]); };
+    around ? around(i, make) : make();
+  }
+  if (!launches_.empty()) ++frames_;
+}
+
+void Program::silence() {
+  constexpr int kNone = 0;
+  module_->set_variable(variable_symbol("ks_prints_left"), std::as_bytes(std::span(&kNone, 1)));
+}
+
+void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& checks) {
+  constexpr unsigned kThreads = 64;
+  silence();
+  slots_[kCanvasSlot] = canvas;
+  for (std::size_t number = 1; Launch launch : checks_) {
+    const auto [count, width, components, tolerance] = launch.check;
+    std::vector<std::size_t> indices = checks.pick(count, budget);
+    const std::size_t picked = indices.size();
+    indices.insert(indices.begin(), picked);
+    const FencedMemory on_device(device_, std::as_bytes(std::span(indices)));
+    std::vector<std::array<double, 2>> pairs(picked * components);
+    const FencedMemory paired(device_, std::span(pairs).size_bytes());
+    slots_[kIndicesSlot] = on_device.span();
+    slots_[kPairsSlot] = paired.span();
+    launch.blocks.x = static_cast<unsigned>((picked / kThreads) + 1);
+    launch.threads.x = kThreads;
+    launch_one(launch);
+    copy_bytes(device_, pairs.data(), paired.data(), paired.size());
+
+    const std::size_t columns = width > 0 ? width : 1;
+    Comparison comparison{.shape = {count / columns, columns, static_cast<std::size_t>(components)},
+                          .is_picture = width > 0};
+    for (const auto& [actual, expected] : pairs) comparison.add(actual, expected);
+    const std::string name = width > 0 ? "pixels" : "values";
+    checks.compare(checks_.size() > 1 ? fmt::format("check {}, {}", number++, name) : name, std::move(comparison),
+                   tolerance);
+  }
+}
+
+std::optional<Array> Program::result(std::span<std::byte> canvas) {
+  if (outline_.result == 0) return std::nullopt;
+  Array array;
+  double count = 1;
+  for (const int axis : outline_.result_shape) {
+    if (axis == 0 && !array.shape.empty()) break;
+    array.shape.push_back(axis);
+    count *= static_cast<double>(array.shape.back());
+  }
+  // The easy form keeps its colors unrounded only when they are wanted.
+  const FencedMemory unrounded(device_, outline_.is_easy_form ? static_cast<std::size_t>(count) * sizeof(float) : 0);
+  slots_[kCanvasSlot] = canvas;
+  slots_[kUnroundedSlot] = unrounded.span();
+  silence();
+  if (outline_.is_easy_form) launch(canvas);
+  const std::optional<std::span<std::byte>> memory = memory_behind(outline_.result);
+  slots_[kUnroundedSlot] = {};
+  if (!memory || count * sizeof(float) > static_cast<double>(memory->size())) {
+    throw InputError("the shape given to result() does not fit into its array");
+  }
+  array.values.resize(static_cast<std::size_t>(count));
+  copy_bytes(device_, array.values.data(), memory->data(), array.values.size() * sizeof(float));
+  return array;
+}
+
+}  // namespace kernelscope::live

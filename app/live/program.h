@@ -1,0 +1,62 @@
+// A loaded live file with its state. It plans a frame, and then launches what was planned.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "app/core/checks.h"
+#include "app/io/data.h"
+#include "app/live/fenced_memory.h"
+#include "app/live/module.h"
+
+namespace kernelscope::live {
+
+class Program {
+ public:
+  Program(Device device, const Binary& binary);
+
+  [[nodiscard]] Module& module() const { return *module_; }
+  [[nodiscard]] std::span<const Declared> declared() const { return declared_; }
+
+  /// The next frame is frame 0, on zeroed state.
+  void restart();
+  [[nodiscard]] bool is_at_start() const { return frames_ == 0; }
+  [[nodiscard]] bool has_state() const { return !states_.empty(); }
+
+  /// Runs the file's plan(), and restarts if that resizes any state. If it throws, nothing is planned.
+  void plan(PlanInputs inputs);
+  [[nodiscard]] const Outline& outline() const { return outline_; }
+  /// Without the checks.
+  [[nodiscard]] std::span<const Launch> launches() const { return launches_; }
+  [[nodiscard]] std::string name_of(const Launch& launch) const;
+
+  /// `canvas` is on the device. `around` is given each launch's number and the function that makes it.
+  using Around = std::function<void(std::size_t, const std::function<void()>&)>;
+  void launch(std::span<std::byte> canvas, const Around& around = {});
+  /// Of the launches that have been made.
+  void check(std::span<std::byte> canvas, std::size_t budget, Checks& checks);
+  /// What the file named as its result(), if anything.
+  std::optional<Array> result(std::span<std::byte> canvas);
+  /// Outside a supervised step, nobody collects printf's text.
+  void silence();
+
+ private:
+  void run_planner(const PlanInputs& inputs);
+  bool resizes_state();
+  /// From the placeholder on; empty if `word` is none, or stands for nothing now.
+  [[nodiscard]] std::optional<std::span<std::byte>> memory_behind(Word word) const;
+  void launch_one(Launch launch);
+
+  Device device_;
+  std::unique_ptr<Module> module_;
+  std::vector<Declared> declared_;
+  FencedMemory records_;  // the Declarations, then the Plan
+  Outline outline_{};
+  std::vector<Launch> launches_;
+  std::vector<Launch> checks_;
+  std::map<std::string, FencedMemory> states_;
+  std::array<std::span<std::byte>, kFirstStateSlot + kMaxStates> slots_;
+  int frames_ = 0;
+};
+
+}  // namespace kernelscope::live

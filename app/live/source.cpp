@@ -1,0 +1,97 @@
+#include "app/live/source.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <fstream>
+
+#include "app/core/embedded.h"
+#include "app/os/file.h"
+#include "app/os/source_watch.h"
+#include "app/os/text.h"
+
+namespace kernelscope::live {
+namespace {
+
+constexpr std::array kExampleNames{"gradient",  "add",     "mandelbrot", "reaction",
+                                   "particles", "ripples", "sharpen",    "exposure"};
+constexpr std::array kPrelude{"live.h",          "live_checks.h",    "live_cpu.h",     "live_entries.h", "live_math.h",
+                              "live_pointers.h", "live_recording.h", "live_records.h", "live_standard.h"};
+constexpr std::array kStandardHeaders{"assert.h",
+                                      "cassert",
+                                      "float.h",
+                                      "cfloat",
+                                      "limits.h",
+                                      "climits",
+                                      "math.h",
+                                      "cmath",
+                                      "stddef.h",
+                                      "cstddef",
+                                      "stdint.h",
+                                      "cstdint",
+                                      "stdio.h",
+                                      "cstdio",
+                                      "stdlib.h",
+                                      "cstdlib",
+                                      "cuda.h",
+                                      "cuda_runtime.h",
+                                      "device_launch_parameters.h"};
+
+/// ptxas cannot read a double quote in line information, escaped or not.
+std::string as_literal(const std::string& text) {
+  std::string literal = "\"";
+  for (const char letter : text) {
+    if (letter == '\\') literal += '\\';
+    literal += static_cast<unsigned char>(letter) < ' ' || letter == '"' ? '?' : letter;
+  }
+  return literal + '"';
+}
+
+}  // namespace
+
+std::string Source::translation_unit(std::span<const std::string> defines) const {
+  std::string macros;
+  for (std::string_view value : defines) {
+    const bool has_value = value.find('=') != std::string_view::npos;
+    const std::string_view name = take_until(value, "=");
+    macros += fmt::format("#undef {0}\n#define {0} {1}\n\n", name, has_value ? value : "1");
+  }
+  return fmt::format("#include \"live.h\"\n#line 1 \"--define\"\n{}#line 1 {}\n{}\n\n;KS_ENTRIES\n", macros,
+                     as_literal(path.string()), text);
+}
+
+Source read_source(const std::filesystem::path& path) {
+  std::string text = read_file(path, kLargestSource);
+  if (text.find('\0') != std::string::npos) throw InputError(about_file(path, "is not CUDA source in UTF-8"));
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return {std::filesystem::absolute(path), std::move(text)};
+}
+
+std::span<const char* const> example_names() { return kExampleNames; }
+
+Source example_source(std::size_t index) {
+  const std::string name = fmt::format("{}-{}.cu", index + 1, kExampleNames.at(index));
+  return {name, std::string(embedded_file(name))};
+}
+
+std::vector<Header> built_in_headers() {
+  std::vector<Header> headers;
+  headers.reserve(kPrelude.size() + kStandardHeaders.size());
+  for (const char* name : kPrelude) headers.push_back({name, std::string(embedded_file(name))});
+  for (const char* name : kStandardHeaders) headers.push_back({name, "#include \"live_standard.h\"\n"});
+  return headers;
+}
+
+std::vector<Header> unmarked_headers(const Source& source) {
+  std::vector<Header> headers;
+  for (const auto& [name, file] : source.is_example() ? std::vector<Inclusion>() : inclusions_of(source.path)) {
+    std::string start(kByteOrderMark.size(), ' ');
+    std::ifstream(file).read(start.data(), std::ssize(start));
+    if (start != kByteOrderMark) continue;
+    const std::string text = read_file(file, kLargestSource).substr(start.size());
+    headers.push_back({name, fmt::format("#line 1 {}\n{}", as_literal(file.string()), text)});
+  }
+  return headers;
+}
+
+}  // namespace kernelscope::live

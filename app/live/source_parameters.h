@@ -1,0 +1,36 @@
+// A live file's own parameters.
+#pragma once
+
+#include <deque>
+
+#include "app/core/parameters.h"
+#include "app/live/module.h"
+
+namespace kernelscope::live {
+
+/// Throws InputError for a range or a default that makes no sense.
+void require_sound(const Declared& declared);
+
+class SourceParameters {
+ public:
+  /// In place of any from before.
+  void declare(std::span<const Declared> all, Parameters& parameters);
+  /// Those that have changed since they were last sent.
+  void send(Module& module);
+
+ private:
+  using Held = std::variant<int, float, double, bool, Vec3f>;  // laid out as the file's own variable is
+
+  struct SourceParameter {
+    std::string name;
+    Held value;
+    std::optional<Held> sent{};
+  };
+
+  std::deque<SourceParameter> source_parameters_;
+};
+
+/// Of a variable in the prelude's namespace for them.
+std::string variable_symbol(std::string_view name);
+
+}  // namespace kernelscope::live

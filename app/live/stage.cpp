@@ -1,0 +1,185 @@
+#include "app/live/stage.h"
+
+#include <fmt/core.h>
+
+#include "app/live/output.h"
+#include "app/os/text.h"
+#include "kernels/runtime/trace.h"
+
+namespace kernelscope::live {
+namespace {
+
+constexpr std::size_t kMaxCheckedValues = 1 << 21;  // every pixel of 1080p
+constexpr std::size_t kMaxCheckedInWindow = 1 << 16;
+
+class Replay final : public Workload {
+ public:
+  Replay(Stage& stage, Device device)
+      : stage_(&stage), device_(device), canvas_(device, output_bytes(stage.program().outline())) {}
+
+  void run(Kernel /*kernel*/) override { stage_->program().launch(canvas_.span()); }
+
+  void verify(Kernel kernel, Checks& checks) override {
+    stage_->explain_faults([&] {
+      fill_bytes(device_, canvas_.data(), kFloatPoison, canvas_.size());
+      run(kernel);
+      stage_->program().check(canvas_.span(), kMaxCheckedValues, checks);
+      device_.wait();
+    });
+  }
+
+  [[nodiscard]] Work work() const override { return work_of(stage_->program().outline()); }
+  [[nodiscard]] bool has_simple_kernel() const override { return false; }
+
+ private:
+  Stage* stage_;
+  Device device_;
+  FencedMemory canvas_;
+};
+
+}  // namespace
+
+Stage::Stage(std::unique_ptr<Program> program, std::string file_name, KernelTimes times)
+    : program_(std::move(program)), file_name_(std::move(file_name)), times_(std::move(times)) {
+  times_.start_anew();
+}
+
+void Stage::restart() {
+  program_->restart();
+  printout_ = {};
+  last_time_.reset();
+}
+
+/// The finest grid that fits the allowance. Going finer needs some to spare, or the picture would flicker between two.
+void Stage::choose_coarseness(const Frame& frame) {
+  constexpr int kCoarsest = 16;
+  constexpr double kSpare = 1.4;
+  const auto pixels = [&](int coarseness) { return static_cast<double>(frame.size.area()) / coarseness / coarseness; };
+  while (coarseness_ < kCoarsest && pixels(coarseness_) > frame.allowance) ++coarseness_;
+  while (coarseness_ > 1 && kSpare * pixels(coarseness_ - 1) <= frame.allowance) --coarseness_;
+}
+
+void Stage::plan(const Frame& frame, PlanInputs inputs) {
+  is_planned_ = false;
+  // Without state, running a frame again only shows the changed parameters.
+  if (frame.paused && program_->has_state() && !program_->is_at_start() && frame.size == last_size_) return;
+  choose_coarseness(frame);
+  constexpr double kUsualSeconds = 1.0 / 60;
+  inputs.width = frame.size.width;
+  inputs.height = frame.size.height;
+  inputs.coarseness = coarseness_;
+  inputs.seed = static_cast<unsigned>(frame.seed);
+  inputs.time = static_cast<float>(frame.time);
+  inputs.dt = static_cast<float>(last_time_ ? frame.time - *last_time_ : kUsualSeconds);
+  inputs.pointer_x = frame.cursor.x;
+  inputs.pointer_y = frame.cursor.y;
+  inputs.pressed = frame.cursor.is_pressed;
+  inputs.prints = kPrintsPerFrame;
+  suspect_ = "plan()";
+  program_->plan(inputs);
+  suspect_.clear();
+  last_time_ = frame.time;
+  last_size_ = frame.size;
+  is_planned_ = true;
+}
+
+void Stage::step(const Frame& frame, Canvas& canvas) {
+  const std::span<std::byte> layer = request_layer(program_->outline(), canvas);
+  if (!std::exchange(is_planned_, false)) return;
+  const bool is_new = !layer.empty() && canvas.is_new(layer_of(program_->outline()).value_or(LayerKind::kImage));
+  const bool is_first = program_->is_at_start();
+  // What the program before wrote must not pass for this one's.
+  if (is_first && !is_new) fill_bytes(frame.device, layer.data(), 0, layer.size());
+  const bool is_gpu = frame.device.is_gpu();
+  if (!is_gpu && (is_first || is_new || cpu_canvas_.size() != layer.size())) cpu_canvas_ = {frame.device, layer};
+
+  // Most faults come in the first frame, so there each launch is waited for, which shows whose it is.
+  const bool waits = is_first || debug_mode() || !is_gpu;
+  program_->launch(is_gpu ? layer : cpu_canvas_.span(), [&](std::size_t number, const std::function<void()>& launch) {
+    const std::string name = program_->name_of(program_->launches()[number]);
+    const TraceRange range(name.c_str());
+    if (waits || program_->launches().size() == 1) suspect_ = name;
+    Timer& timer = times_.timer(frame.device, number);
+    timer.start();
+    launch();
+    timer.stop();
+    if (waits) frame.device.wait();
+  });
+  if (!is_gpu) copy_bytes(frame.device, layer.data(), cpu_canvas_.data(), layer.size());
+  has_launched_ = true;
+}
+
+void Stage::explain_faults(const std::function<void()>& action, const StdoutCapture* capture) {
+  try {
+    action();
+    if (const std::optional<std::string> fault = program_->module().fault()) throw DeviceLost(*fault);
+  } catch (const DeviceLost& error) {
+    std::string message = fmt::format("{}: {} stopped: {}", file_name_, suspect_.empty() ? "a kernel" : suspect_,
+                                      program_->module().fault().value_or(error.what()));
+    const std::string captured = capture != nullptr ? capture->captured() : "";
+    const std::vector<std::string_view> lines = split_lines(captured);
+    const auto assertion =
+        std::ranges::find_if(lines, [](std::string_view line) { return line.ends_with("` failed."); });
+    // Failing that, what it printed last is the best clue.
+    if (!lines.empty()) message += fmt::format("\n{}", assertion != lines.end() ? *assertion : lines.back());
+    throw DeviceLost(message);
+  }
+  suspect_.clear();
+}
+
+void Stage::supervise(const std::function<void()>& host_step) {
+  has_launched_ = false;
+  std::string printed;
+  {
+    const StdoutCapture capture;
+    explain_faults(host_step, &capture);
+    printed = capture.captured();
+  }
+  printout_.add(printed);
+  if (has_launched_) times_.collect(*program_);
+}
+
+Work Stage::work() const {
+  Work work = work_of(program_->outline());
+  if (!has_launched_) work.amount = 0;
+  return work;
+}
+
+Readouts Stage::readouts() const {
+  Readouts readouts;
+  times_.add_to(readouts);
+  if (coarseness_ > 1 && program_->outline().is_easy_form) {
+    readouts.push_back({"", "Resolution", fmt::format("1/{}", coarseness_)});
+  }
+  if (!printout_.latest().empty()) readouts.push_back({"printed", "", printout_.latest()});
+  return readouts;
+}
+
+void Stage::verify(const Frame& frame, const Canvas& canvas, Checks& checks) {
+  suspect_ = "the reference";
+  explain_faults([&] {
+    const bool is_short_of_time = frame.is_paced() && !frame.device.is_gpu();
+    program_->check(copy_layer(program_->outline(), canvas).span(),
+                    is_short_of_time ? kMaxCheckedInWindow : kMaxCheckedValues, checks);
+  });
+}
+
+Data Stage::results(const Canvas& canvas, std::string_view extension) {
+  const Outline& outline = program_->outline();
+  if (extension != ".npy") return shown_picture(outline, canvas);
+  std::optional<Array> result = program_->result(copy_layer(outline, canvas).span());
+  return result ? std::move(*result) : shown_array(outline, canvas);
+}
+
+std::unique_ptr<Workload> Stage::workload(const Frame& frame, const PlanInputs& inputs) {
+  supervise([&] {
+    plan(frame, inputs);
+    program_->launch(FencedMemory(frame.device, output_bytes(program_->outline())).span());
+    last_time_.reset();
+    plan(frame, inputs);
+  });
+  program_->silence();
+  return std::make_unique<Replay>(*this, frame.device);
+}
+
+}  // namespace kernelscope::live

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "app/paint/chart.h"
+#include "kernels/ode/ensemble.h"
+
+namespace kernelscope::ode {
+
+/// Looks at the cube from -1 to 1, into which the axes map phase space.
+struct Lens {
+  chart::Rect rect;
+  Vec3f eye;
+  Vec3f right, up, forward;
+  float half_height = 1;  // one unit ahead
+
+  /// NaN for a place behind the eye.
+  [[nodiscard]] KS_HOST_DEVICE chart::Point see(Vec3f place) const {
+    constexpr float kNearest = 0.05F;
+    const Vec3f ray = place - eye;
+    const float depth = dot(ray, forward);
+    const float scale = depth > kNearest ? rect.height / (2 * half_height * depth) : NAN;
+    const chart::Point middle = rect.at(0.5F, 0.5F);
+    return {middle.x + (scale * dot(ray, right)), middle.y - (scale * dot(ray, up))};
+  }
+};
+
+/// Where an even sample of the models was at each stop.
+class Trails {
+ public:
+  Trails(Device device, const Ensemble& ensemble);
+
+  /// Call it at the start, and at each stop.
+  void record(const Ensemble& ensemble);
+  /// The ensemble and `trails` of its paths through `lens`, and in `diagram` where the first axis has lately turned.
+  void paint(const Ensemble& ensemble, int trails, const std::optional<Lens>& lens, std::optional<chart::Rect> diagram,
+             ImageView<Rgba8> image);
+  [[nodiscard]] const std::array<Axis, 3>& axes() const { return axes_; }
+
+ private:
+  std::array<Axis, 3> axes_;
+  int watched_;
+  Buffer<Vec3f> places_;
+  Buffer<unsigned long long> light_;
+};
+
+}  // namespace kernelscope::ode

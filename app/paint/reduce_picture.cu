@@ -1,0 +1,38 @@
+#include "app/paint/reduce_picture.h"
+
+#include "app/paint/paint.h"
+
+namespace kernelscope::reduce {
+namespace {
+
+struct PlotValue {
+  Values values;
+  std::size_t samples;
+  std::size_t done;
+  double low;
+  double high;
+  chart::Rect plot;
+  chart::Light light;
+
+  KS_HOST_DEVICE void operator()(std::size_t sample) const {
+    constexpr std::size_t kFew = 2048;
+    constexpr float kWidthForDot = 1300;  // a wider plot spreads the dots thinner, so they grow
+    const std::size_t index = sample * values.count / samples;
+    const auto share = static_cast<float>(high > low ? (values.rounded(index) - low) / (high - low) : 0.5);
+    if (!std::isfinite(share)) return;
+    const float across = (static_cast<float>(sample) + 0.5F) / static_cast<float>(samples);
+    const int side = (samples < kFew ? 3 : 1) * (1 + static_cast<int>(plot.width / kWidthForDot));
+    light.add(plot.at(across, 0.96F - (0.92F * share)), side, index < done ? 0.7F : 0.06F, saturate_share(share));
+  }
+};
+
+}  // namespace
+
+void paint(Device device, Values values, std::size_t done, double low, double high, chart::Rect plot,
+           chart::Light light, ImageView<Rgba8> image) {
+  const std::size_t samples = std::min(values.count, kMaxPlotted);
+  for_each(device, "reduce dots", samples, PlotValue{values, samples, done, low, high, plot, light});
+  chart::paint(device, "reduce plot", image, chart::LightOnPlot{light, plot});
+}
+
+}  // namespace kernelscope::reduce

@@ -1,0 +1,41 @@
+#include "app/window/opening.h"
+
+#include <algorithm>
+
+#include "app/os/file.h"
+
+namespace kernelscope {
+namespace {
+
+std::string kind_of(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(file, ignored)) return "/";
+  return extension_of(extension_of(file) == ".gz" ? file.stem() : file);
+}
+
+bool lists(const DemoInfo& demo, const std::string& kind) { return std::ranges::count(demo.extensions, kind) != 0; }
+
+}  // namespace
+
+std::vector<const DemoInfo*> demos_for(const std::filesystem::path& file, const Runner& present,
+                                       std::span<const DemoInfo> demos) {
+  const auto first_for = [&](const std::string& kind) {
+    const auto place_in = [&](const DemoInfo& demo) {
+      return lists(demo, kind) ? std::ranges::find(demo.extensions, kind) - demo.extensions.begin() : PTRDIFF_MAX;
+    };
+    const auto found = std::ranges::min_element(demos, {}, place_in);
+    return lists(*found, kind) ? &*found : nullptr;
+  };
+  const DemoInfo& own = present.info();
+  const std::string kind = kind_of(file);
+  const DemoInfo* usual = first_for(kind);
+  // A filter goes by content, and its message lists the formats that it reads.
+  if (usual == nullptr && own.opens.empty()) usual = first_for(".png");
+  if (usual == nullptr || usual->opens == own.opens) return {&own};
+  const bool is_input = present.editable() != nullptr && usual->preload == nullptr;
+  const bool says_nothing = own.extensions.empty() && !own.opens.empty();
+  if (lists(own, kind) || lists(own, "*") || is_input || says_nothing) return {&own, usual};
+  return {usual};
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/cli/options.h"
+#include "app/core/runner.h"
+
+namespace kernelscope {
+
+/// CUDA cannot recover from a kernel's fault inside a process. This replaces the process by one with the same
+/// settings, whose window shows `fault` and waits for a save.
+[[noreturn]] void start_anew(const Runner& runner, const Options& options, Size window, const std::string& fault);
+
+}  // namespace kernelscope

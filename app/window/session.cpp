@@ -1,0 +1,240 @@
+#include "app/window/session.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/core/console.h"
+#include "app/core/preset.h"
+#include "app/demos/demo_table.h"
+#include "app/modes/headless.h"
+#include "app/os/file.h"
+#include "app/window/opening.h"
+
+namespace kernelscope {
+namespace {
+
+using Processor = MachineRequest::Processor;
+
+constexpr double kLongestFrameSeconds = 0.25;  // after a stall, time resumes rather than leaps
+
+}  // namespace
+
+Session::Session(std::span<const DemoInfo> demos, const Options& options, const GlContext& context)
+    : demos_(demos), context_(&context), request_(options.machine), kernel_(options.kernel), time_(options.time) {
+  const Machine first = choose_machine(request_, context_, find_demo(options.setup.demo, demos_));
+  if (const std::optional<std::string> advice = advice_for(first, request_)) say(*advice);
+  start(options.setup, first.device.is_gpu() ? first : choose_machine(request_, context_));
+  if (runner_->editable() != nullptr && !options.held.empty()) runner_->editable()->hold(options.held);
+}
+
+void Session::start(const Setup& setup, const Machine& machine) {
+  const DemoInfo& demo = find_demo(setup.demo, demos_);
+  auto runner = std::make_unique<Runner>(demo, machine.for_demo(demo).make_storage(), setup, Sizes::kToSuitDevice);
+  runner->set_kernel(kernel_);
+  runner->pace();
+  runner->compile();
+  // A demo that a file or a preset displaces also stays as it was left.
+  if (runner_ && &runner_->info() != &demo) left_behind_[runner_->info().name] = runner_->setup();
+  runner_ = std::move(runner);
+  machine_ = machine;
+  lowered_for_cpu_.clear();
+  performance_ = {};
+  readouts_.clear();
+}
+
+void Session::select(const DemoInfo& demo) {
+  if (&demo == &runner_->info()) return;
+  const Setup leaving = runner_->setup();
+  // Taken out first, so that a file that has since gone cannot bar the demo for good.
+  auto remembered = left_behind_.extract(demo.name);
+  Setup setup = remembered ? remembered.mapped() : Setup{.demo = demo.name, .seed = leaving.seed};
+  Setup carried = setup;
+  if (demo.opens == runner_->info().opens) carried.files = leaving.files;
+  try {
+    start(carried, machine_);
+  } catch (const InputError&) {
+    if (carried.files == setup.files) throw;
+    start(setup, machine_);  // the file has gone, or was open only as bytes
+  }
+  if (!machine_.device.is_gpu()) lowered_for_cpu_ = runner_->parameters().lower_to_cpu_sizes();
+}
+
+void Session::select_neighbour(int offset) {
+  const std::ptrdiff_t count = std::ssize(demos_);
+  select(demos_[(&runner_->info() - demos_.data() + count + offset) % count]);
+}
+
+void Session::move_to_cpu() {
+  start(runner_->setup(), choose_machine({.processor = Processor::kCpu}, context_));
+  lowered_for_cpu_ = runner_->parameters().lower_to_cpu_sizes();
+}
+
+void Session::toggle_device() {
+  if (!runner_->info().runs_on_gpu) throw Unavailable(runner_->info().name + " has no GPU code");
+  if (machine_.device.is_gpu()) {
+    move_to_cpu();
+    return;
+  }
+  MachineRequest request = request_;
+  request.processor = Processor::kCuda;
+  Setup setup = runner_->setup();
+  setup.settings.insert(setup.settings.begin(), lowered_for_cpu_.begin(), lowered_for_cpu_.end());
+  start(setup, choose_machine(request, context_));
+}
+
+Notice Session::open(const std::filesystem::path& path) {
+  for (const Parameter& parameter : runner_->parameters().all()) {
+    if (parameter.extension.empty() || parameter.extension != extension_of(path)) continue;
+    runner_->parameters().edit(parameter.name, std::filesystem::absolute(path).string());
+    return {.text = fmt::format("The {} is {}", parameter.name, path.string())};
+  }
+  if (extension_of(path) == ".json") {
+    start(load_preset(path, demos_), machine_);
+    return {.text = "Opened " + path.string()};
+  }
+  const DemoInfo& last_resort = *demos_for(path, *runner_, demos_).back();
+  if (last_resort.preload == nullptr) return open_now(path);
+  if (preloading_.valid()) throw InputError(fmt::format("'{}' is still loading", opening_.string()));
+  opening_ = path;
+  preloading_ = std::async(std::launch::async, last_resort.preload, path);
+  return {.text = "Loading " + path.string()};
+}
+
+std::optional<Notice> Session::finish_opening() {
+  if (!preloading_.valid() || preloading_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return std::nullopt;
+  preloaded_ = preloading_.get();
+  is_stuck_ = false;
+  return open_now(opening_);
+}
+
+Notice Session::open_now(const std::filesystem::path& path) {
+  const std::vector<const DemoInfo*> candidates = demos_for(path, *runner_, demos_);
+  try {
+    open_in(*candidates.front(), path);
+  } catch (const InputError&) {
+    if (candidates.size() == 1) throw;
+    open_in(*candidates.back(), path);
+  }
+  return {.text = "Opened " + path.string()};
+}
+
+void Session::open_in(const DemoInfo& demo, const std::filesystem::path& path) {
+  if (&demo != &runner_->info()) {
+    start({.demo = demo.name, .files = std::vector(demo.takes_pair ? 2 : 1, path), .seed = runner_->frame().seed},
+          machine_);
+    return;
+  }
+  if (runner_->editable() == nullptr || std::ranges::count(demo.extensions, extension_of(path)) != 0) {
+    runner_->load(path);
+    return;
+  }
+  Setup setup = runner_->setup();
+  setup.kernel.input = path;
+  start(setup, machine_);
+}
+
+Notice Session::save_source(const std::filesystem::path& path) {
+  if (runner_->editable() == nullptr) throw InputError("only live has a source to save");
+  write_file(path, runner_->editable()->source_text(), Consent::kGiven);  // the dialog has asked
+  runner_->load(path);
+  return {.text = "Saved " + path.string() + "; edit it, and each save shows here"};
+}
+
+Notice Session::verify() {
+  Checks checks(Checks::Coverage::kSample, runner_->frame().seed);
+  Timer clock(Device::cpu());
+  clock.start();
+  runner_->verify(checks);
+  clock.stop();
+  if (checks.results().empty())
+    return {.text = runner_->editable() != nullptr ? "There is no reference to check against"
+                                                   : "There is nothing to verify yet"};
+  std::string text =
+      fmt::format("{} in {:.2f} s", checks.all_passed() ? "Verified" : "Verify FAILED", clock.milliseconds() / 1000);
+  for (const Check& check : checks.results()) {
+    text += fmt::format("\n{}: error {:.3g}, tolerance {:.3g}", check.name, check.error, check.tolerance);
+  }
+  return {checks.all_passed() ? Notice::Tone::kPass : Notice::Tone::kError, text};
+}
+
+std::optional<Notice> Session::execute(const Command& command) {
+  using enum Command::Kind;
+  if (command.kind != kMoveCursor) is_stuck_ = false;
+  switch (command.kind) {
+    case kSelectDemo: select(find_demo(command.text, demos_)); break;
+    case kNextDemo: select_neighbour(1); break;
+    case kPreviousDemo: select_neighbour(-1); break;
+    case kEdit: runner_->parameters().edit(command.text, command.value); break;
+    case kReset: runner_->parameters().reset(command.text); break;
+    case kResetView: runner_->reset_view(); break;
+    case kPoint: runner_->point(command.pointer); break;
+    case kMoveCursor: runner_->set_cursor(command.cursor); break;
+    case kTogglePause: is_paused_ = !is_paused_; break;
+    case kStep: is_paused_ = owes_step_ = true; break;
+    case kRestart:
+      time_ = 0;
+      runner_->demo().restart();
+      break;
+    case kToggleKernel:
+      kernel_ = kernel_ == Kernel::kTuned ? Kernel::kSimple : Kernel::kTuned;
+      runner_->set_kernel(kernel_);
+      break;
+    case kToggleDevice: toggle_device(); break;
+    case kVerify: owes_verify_ = true; break;
+    case kOpen: return open(command.text);
+    case kSavePreset:
+      save_preset(command.text, *runner_, Consent::kGiven);
+      return Notice{.text = "Saved " + command.text};
+    case kSaveSource: return save_source(command.text);
+    default: break;
+  }
+  return std::nullopt;
+}
+
+std::optional<Notice> Session::step(Size view, double seconds) {
+  const std::optional<Notice> opened = finish_opening();
+  if (is_stuck_) return std::nullopt;
+  const bool advances = !is_paused_ || std::exchange(owes_step_, false);
+  if (advances) time_ += is_paused_ ? kFrameSeconds : std::min(seconds, kLongestFrameSeconds);
+  try {
+    runner_->step(view, time_, !advances);
+    readouts_ = runner_->report(performance_.means().rate);
+    machine_.device.wait();  // so that a kernel's fault surfaces here, where it can be recovered from
+  } catch (const DeviceLost& error) {
+    if (runner_->editable() != nullptr) throw;
+    move_to_cpu();
+    throw std::runtime_error(
+        fmt::format("{}. The CPU has taken over; start kernelscope again for the GPU.", error.what()));
+  } catch (...) {
+    recover();
+    throw;
+  }
+  last_good_ = runner_->setup();
+  // After the step, so that the canvas and the settings belong together.
+  return std::exchange(owes_verify_, false) ? std::optional(verify()) : opened;
+}
+
+void Session::recover() {
+  const std::optional<Setup> setup = std::exchange(last_good_, std::nullopt);
+  if (runner_->editable() != nullptr) return;  // it must go on looking for a save
+  is_stuck_ = !setup;
+  if (!setup) return;
+  if (setup->demo == runner_->info().name && setup->files == runner_->setup().files) {
+    runner_->parameters().restore(setup->settings);  // which keeps a simulation's state
+  } else {
+    start(*setup, machine_);
+  }
+}
+
+bool Session::record(double frame_ms, double draw_ms) {
+  return performance_.record(frame_ms, runner_->times(), draw_ms, runner_->work());
+}
+
+Status Session::status() const {
+  const Machine machine = machine_.for_demo(runner_->info());
+  return {demos_, runner_.get(), &performance_, &readouts_, machine.route, machine.why, is_paused_};
+}
+
+}  // namespace kernelscope

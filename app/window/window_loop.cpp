@@ -1,0 +1,197 @@
+#include "app/window/window_loop.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "app/core/console.h"
+#include "app/demos/demo_table.h"
+#include "app/io/image/picture_file.h"
+#include "app/modes/headless.h"
+#include "app/modes/modes.h"
+#include "app/os/file.h"
+#include "app/os/subprocess.h"
+#include "app/window/command_line.h"
+#include "app/window/restart.h"
+
+namespace kernelscope {
+namespace {
+
+/// What the names of a demo's screenshots and videos start with.
+std::filesystem::path stem_for(const Runner& runner) {
+  return std::filesystem::absolute("kernelscope-" + runner.info().name);
+}
+
+}  // namespace
+
+WindowLoop::WindowLoop(const Options& options)
+    : options_(&options), window_(options.size_or_default()), session_(all_demos(), options, window_) {
+  window_.show();
+  Window::set_vsync(has_vsync_);
+  static_cast<void>(own_program());  // before a build can replace it
+}
+
+void WindowLoop::run() {
+  for (int frames = 0; !window_.should_close() && frames != options_->frames;) {
+    if (turn() && options_->frames) ++frames;
+  }
+  attempt([&] { stop_recording(); });
+}
+
+bool WindowLoop::turn() {
+  Timer clock(Device::cpu());
+  clock.start();
+  follow_scale();
+  take_input();
+  if (window_.is_minimised()) return false;
+  draw_frame(frame_ms_ / 1000);
+  clock.stop();
+  frame_ms_ = clock.milliseconds();
+  attempt([&] {
+    if (session_.record(frame_ms_, viewer_.draw_milliseconds()) || is_title_stale_) update_title();
+  });
+  return true;
+}
+
+bool WindowLoop::has_shown_error() const {
+  const Editable* editable = session_.runner().editable();
+  return last_error_ || (editable != nullptr && !editable->problem().empty());
+}
+
+void WindowLoop::follow_scale() {
+  const float scale = options_->ui_scale.value_or(window_.content_scale());
+  if (gui_ && gui_->scale() == scale) return;
+  gui_.reset();  // ImGui has one current context
+  gui_ = std::make_unique<Gui>(window_.handle(), scale, window_.pixel_density());
+}
+
+void WindowLoop::take_input() {
+  for (const Command& command : std::exchange(from_panels_, {})) execute(command);
+  const WindowEvents events = window_.poll();
+  for (const KeyPress& key : events.keys) {
+    if (const std::optional<Command> command = panels_.press(key, all_demos())) execute(*command);
+  }
+  for (const std::filesystem::path& path : events.dropped) execute({Command::Kind::kOpen, path.string()});
+}
+
+void WindowLoop::execute(const Command& command) {
+  if (command.kind != Command::Kind::kMoveCursor) is_title_stale_ = true;
+  attempt([&] {
+    if (!panels_.execute(command, session_.runner().info()) && !execute_own(command)) tell(session_.execute(command));
+  });
+}
+
+bool WindowLoop::execute_own(const Command& command) {
+  using enum Command::Kind;
+  switch (command.kind) {
+    case kToggleVsync: Window::set_vsync(has_vsync_ = !has_vsync_); break;
+    case kToggleFullscreen: window_.toggle_fullscreen(); break;
+    case kScreenshot: owes_screenshot_ = true; break;
+    case kToggleRecording: recording_ ? stop_recording() : start_recording(); break;
+    case kQuit: window_.close(); break;
+    case kCopyCommandLine:
+      window_.set_clipboard(command_line_of(session_.runner()));
+      tell(Notice{.text = "Copied: " + command_line_of(session_.runner())});
+      break;
+    default: return false;
+  }
+  return true;
+}
+
+void WindowLoop::draw_frame(double seconds) {
+  const Viewport whole{.size = window_.framebuffer_size()};
+  if (whole.size.area() == 0) return;
+  const Viewport view = panels_.view_within(whole, gui_->scale());
+  if (recording_ && recording_->view() != view.size) attempt([&] { stop_recording(); });
+  attempt([&] { tell(session_.step(view.size, recording_ ? kFrameSeconds : seconds)); });
+  clear_framebuffer(whole);
+  attempt([&] { viewer_.draw(session_.runner(), view); });
+  if (recording_) attempt([&] { record_frame(view); });
+  gui_->begin(whole.size);
+  Status status = session_.status();
+  status.has_vsync = has_vsync_;
+  status.is_recording = recording_ != nullptr;
+  from_panels_ = panels_.draw(status, whole, view);
+  Gui::render(whole);
+  if (std::exchange(owes_screenshot_, false)) attempt([&] { save_screenshot(whole); });
+  window_.swap();
+}
+
+void WindowLoop::save_screenshot(const Viewport& whole) {
+  const std::filesystem::path path =
+      create_numbered_file(stem_for(session_.runner()), ".png", encode_picture(whole.read(), ".png"));
+  tell(Notice{.text = "Saved " + path.string()});
+}
+
+void WindowLoop::start_recording() {
+  const Size view = panels_.view_within({.size = window_.framebuffer_size()}, gui_->scale()).size;
+  recording_ = std::make_unique<ViewRecording>(stem_for(session_.runner()), view);
+}
+
+void WindowLoop::record_frame(const Viewport& view) {
+  std::unique_ptr<ViewRecording> recording = std::move(recording_);  // so that a failure ends it
+  recording->add(view);
+  recording_ = std::move(recording);
+}
+
+void WindowLoop::stop_recording() {
+  if (const auto recording = std::move(recording_)) tell(Notice{.text = "Saved " + recording->finish().string()});
+}
+
+void WindowLoop::come_back_after(const std::string& fault) {
+  say(fault);
+  try {
+    stop_recording();
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+  start_anew(session_.runner(), *options_, window_.size_at_scale_1(), fault);
+}
+
+void WindowLoop::update_title() {
+  const Status status = session_.status();
+  const Frame& frame = status.runner->frame();
+  const std::string kernel = status.runner->info().has_two_kernels ? fmt::format(", {}", name_of(frame.kernel)) : "";
+  window_.set_title(fmt::format("kernelscope - {} - {:.0f} FPS - {}, {}{}{}", status.runner->info().name,
+                                status.performance->means().frames_per_second(), frame.device.name(),
+                                name_of(status.route), kernel, status.is_paused ? " - paused" : ""));
+  is_title_stale_ = false;
+}
+
+void WindowLoop::tell(const std::optional<Notice>& notice) {
+  if (!notice) return;
+  say(notice->text);
+  panels_.show(*notice);
+}
+
+void WindowLoop::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.runner().editable() != nullptr) {
+      if (options_->frames) throw;  // a script is waiting for the status
+      come_back_after(error.what());
+    }
+    const Notice notice{Notice::Tone::kError, error.what()};
+    // One that comes back every frame is printed once.
+    if (std::exchange(last_message_, notice.text) != notice.text) say(notice.text);
+    panels_.show(notice);
+    last_error_ = std::current_exception();
+  }
+}
+
+ExitStatus run_window(const Options& options) {
+  try {
+    static_cast<void>(requested_device(options.machine));
+    WindowLoop loop(options);
+    loop.run();
+    return options.frames && loop.has_shown_error() ? kFailed : kFine;
+  } catch (const Unavailable&) {
+    // A bad file matters more than a missing display or device.
+    static_cast<void>(Runner(find_demo(options.setup.demo), std::make_unique<DeviceStorage>(Device::cpu()),
+                             options.setup, Sizes::kToSuitDevice));
+    throw;
+  }
+}
+
+}  // namespace kernelscope

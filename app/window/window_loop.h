@@ -1,0 +1,65 @@
+// The window: its input, its frames, and what it does with an error.
+#pragma once
+
+#include <functional>
+
+#include <exception>
+#include "app/gl/viewer.h"
+#include "app/gl/window.h"
+#include "app/ui/gui.h"
+#include "app/ui/panels.h"
+#include "app/window/session.h"
+#include "app/window/view_recording.h"
+
+namespace kernelscope {
+
+class WindowLoop {
+ public:
+  /// `options` must outlive it. The window shows only once its demo has started, so a bad file flashes none up.
+  explicit WindowLoop(const Options& options);
+
+  /// Until the user closes the window, or --frames have been drawn.
+  void run();
+  /// Takes the input and, unless the window is minimised, draws. Returns whether it drew.
+  bool turn();
+
+  /// A script that counts on --frames must learn that they went wrong.
+  [[nodiscard]] bool has_shown_error() const;
+  /// Null if there has been none.
+  [[nodiscard]] std::exception_ptr last_error() const { return last_error_; }
+  [[nodiscard]] const Window& window() const { return window_; }
+  [[nodiscard]] const Session& session() const { return session_; }
+
+ private:
+  void follow_scale();
+  void take_input();
+  void execute(const Command& command);
+  bool execute_own(const Command& command);
+  void draw_frame(double seconds);
+  void save_screenshot(const Viewport& whole);
+  void start_recording();
+  void record_frame(const Viewport& view);
+  void stop_recording();
+  void come_back_after(const std::string& fault);
+  void update_title();
+  void tell(const std::optional<Notice>& notice);
+  /// An error shows in the window, which goes on.
+  void attempt(const std::function<void()>& action);
+
+  const Options* options_;
+  Window window_;  // first, since all below need its context
+  Session session_;
+  Viewer viewer_;
+  std::unique_ptr<Gui> gui_;
+  Panels panels_;
+  Commands from_panels_;
+  std::unique_ptr<ViewRecording> recording_;
+  std::exception_ptr last_error_;
+  std::string last_message_;
+  double frame_ms_ = 0;
+  bool has_vsync_ = true;
+  bool owes_screenshot_ = false;
+  bool is_title_stale_ = true;
+};
+
+}  // namespace kernelscope

@@ -1,0 +1,27 @@
+# kernel_sources(VARIABLE FILE...) gives the sources to compile for some .cu files.
+#
+# nvcc spends 3 s on the headers of even an empty file, so the files of one folder are compiled as one unit; their
+# private names must differ. Without nvcc each file is compiled as C++, and *_tuned.cu files are left out.
+function(kernel_sources variable)
+  set(files ${ARGN})
+  if(NOT KERNELSCOPE_HAS_CUDA)
+    list(FILTER files EXCLUDE REGEX "_tuned\\.cu$")
+    set_source_files_properties(${files} PROPERTIES LANGUAGE CXX)
+    set(${variable} ${files} PARENT_SCOPE)
+    return()
+  endif()
+  set(folders)
+  foreach(file IN LISTS files)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    list(APPEND folders ${folder})
+    string(APPEND includes_${folder} "#include \"${file}\"\n")
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  set(units)
+  foreach(folder IN LISTS folders)
+    file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${folder}.cu" CONTENT "${includes_${folder}}" @ONLY)
+    list(APPEND units "${CMAKE_CURRENT_BINARY_DIR}/${folder}.cu")
+  endforeach()
+  set(${variable} ${units} PARENT_SCOPE)
+endfunction()

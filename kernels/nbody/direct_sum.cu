@@ -1,0 +1,46 @@
+#include "kernels/nbody/direct_sum.h"
+
+#include "kernels/runtime/for_each.h"
+
+namespace kernelscope::nbody {
+namespace {
+
+/// The simple kernel: a thread for each body adds up the pull of the others.
+template <typename Real>
+struct AccelerateBody {
+  ForceJob<Real> job;
+  int first, end;
+
+  KS_HOST_DEVICE void operator()(std::size_t index) const {
+    const auto self = static_cast<int>(index);
+    const Vec3<Real> position = job.bodies[index].xyz();
+    Vec4<Real> sum{};
+    for (int other = first; other < end; ++other) {
+      Vec4<Real> body = job.bodies[other];
+      // A mass of 0 leaves the body itself out, with no branch in the loop.
+      body.w = other == self ? 0 : body.w;
+      sum += acceleration_from(body, position, job.softening_squared);
+    }
+    job.accelerations[index] += sum;
+  }
+};
+
+}  // namespace
+
+template <typename Real>
+void add_accelerations(Device device, Kernel kernel, const ForceJob<Real>& job, Share share) {
+  if (kernel == Kernel::kSimple) {
+    for_each(device, "direct sum", job.count,
+             AccelerateBody<Real>{job, static_cast<int>(share.first_of(job.count)),
+                                  static_cast<int>(share.end_of(job.count))});
+  } else if (!device.is_gpu()) {
+    add_accelerations_on_cpu(job, share);
+  } else if constexpr (kBuiltWithCuda) {
+    add_accelerations_tuned(device, job, share);
+  }
+}
+
+template void add_accelerations(Device, Kernel, const ForceJob<float>&, Share);
+template void add_accelerations(Device, Kernel, const ForceJob<double>&, Share);
+
+}  // namespace kernelscope::nbody
