@@ -1,7 +1,13 @@
-// A warp fills a tile. Each lane keeps 16 rows in registers and walks along them one column behind the lane above,
-// from which a shuffle brings its upper edge, so the matrix never touches memory. A base is a word with one byte set,
-// which makes a match's score a dot product; Hopper's DPX instructions then add and take a maximum in one. A cell
-// costs about seven instructions. The integer units bound it, and the thin ends of the wavefront leave some idle.
+// The tuned Smith-Waterman kernel. One launch fills the tiles on one anti-diagonal of the score matrix. A warp fills
+// one tile, and a block is four independent warps. Each lane keeps a band of rows in registers (16 rows of a large
+// tile) and moves along them a column at a time. It stays one column behind the lane above, which passes down the
+// scores it needs by warp shuffle. Shared memory holds the tile's top edge and the bases of its columns.
+//
+// The simple kernel gives a whole tile to one thread. Here 32 lanes work on it at once, and only its edges go to global
+// memory. A DNA base is encoded as a word with one nonzero byte, so one dot-product instruction scores a match, and
+// Hopper's DPX instructions do an addition and a maximum together. A cell costs about seven instructions.
+//
+// The kernel is limited by the integer units. The first and last anti-diagonals have too few tiles to fill the GPU.
 #include <array>
 #include <utility>
 
@@ -15,7 +21,8 @@ constexpr int kWarps = 4;  // one for each of a multiprocessor's schedulers
 
 __device__ unsigned spread(Base base, unsigned weight) { return base == kUnknown ? 0 : weight << (8U * base); }
 
-/// What each term adds to a score that is held less the cost of a gap's first base, as all are here.
+/// This kernel stores every score with the cost of opening a gap already subtracted, which saves an instruction. These
+/// are the amounts to add to a score that is stored that way.
 struct Terms {
   int extend;
   int open;
@@ -41,7 +48,8 @@ struct Band {
       diagonal = opened[y];
       gaps[y] = __viaddmax_s32(gaps[y], terms.extend, opened[y]);
       edge.gap = __viaddmax_s32(edge.gap, terms.extend, above);
-      // A gap down is never opened from a gap down, so only one instruction in each row waits for the row above.
+      // A vertical gap is extended rather than opened again from itself, so `above` can leave it out. Then only one
+      // instruction in each row depends on the row above.
       above = __viaddmax_s32_relu(matched, terms.mismatch, gaps[y]) + terms.open;
       opened[y] = __viaddmax_s32(edge.gap, terms.open, above);
       highest = max(highest, opened[y]);
@@ -95,7 +103,7 @@ __global__ void __launch_bounds__(kWarps* kWarpSize) fill_kernel(Wave wave, Term
   int patch_best = terms.open;
   int patch_end = patch - 1;
   Edge edge{};
-  // Each column's base and upper edge are read a turn early.
+  // Each column's base and upper edge are read one iteration early, to hide the latency of shared memory.
   Edge next_edge = edges[0];
   unsigned next_base = bases[0];
   for (int x = -lane, turn = 0; turn < side + kWarpSize - 1; ++x, ++turn) {

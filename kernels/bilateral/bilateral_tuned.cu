@@ -1,6 +1,12 @@
-// A lane owns a column of 12 pixels. It loads each neighbouring column into registers once, and pairs it with its own
-// at up to 11 offsets, so a tap reads no memory and is 8 instructions: two for the distance, two for the weight and
-// four for the sums. Instruction issue bounds it.
+// The tuned bilateral filter. A block of four warps loads a tile of 32 × 48 pixels, plus a halo as wide as the radius,
+// into shared memory. A warp filters 12 rows of the tile, and each lane filters one column of 12 pixels, which it keeps
+// in registers with their weighted sums.
+//
+// The simple kernel reads global memory for every tap (one neighbour of one pixel). Here a lane copies a neighbouring
+// column from shared memory to registers once, and reuses it for up to 11 vertical offsets. A tap then reads no memory
+// and takes 8 instructions: two for the color distance, two for the weight and four for the sums.
+//
+// The kernel is compute-bound: its limit is the rate at which the GPU issues instructions.
 #include "kernels/bilateral/bilateral_math.h"
 #include "kernels/filter/gpu_taps.cuh"
 #include "kernels/runtime/warp.cuh"
@@ -12,7 +18,8 @@ constexpr int kRows = 12;  // of a lane's column
 constexpr int kWarps = 4;  // one above the other
 constexpr int kThreads = kWarps * kWarpSize;
 
-// Adding an integer below 2²³ to the bits of this float adds it to the value, with no conversion.
+// Adding an integer below 2²³ to the bit pattern of this float adds the same amount to its value. That avoids a slow
+// conversion from int to float.
 constexpr float kCarrier = 0x1p23F;
 
 __host__ __device__ Size tile_size(int radius) { return {kWarpSize + (2 * radius), (kWarps * kRows) + (2 * radius)}; }
@@ -22,7 +29,8 @@ struct Column {
   Vec3f sums[kRows] = {};
   float totals[kRows] = {};
 
-  /// Adds runs of `Taps` taps from `dy` down, while they fit. `start` is where the first own pixel lies in `tile`.
+  /// Adds the taps at horizontal offset `dx` in groups of `Taps`, from `dy` downwards, for as long as a whole group
+  /// fits in the window. `start` is the index in `tile` of this lane's first pixel.
   template <int Taps>
   __device__ void add_runs(const Falloff& falloff, const unsigned* tile, int start, int dx, int& dy) {
     const int pitch = tile_size(falloff.radius).width;
@@ -77,7 +85,7 @@ __global__ void __launch_bounds__(kThreads, 4) bilateral_kernel(FilterJob<Rgba8>
 
   const int x = left + lane;
   if (x >= job.in.width) return;
-  unsigned pixels[kRows];  // again, for their alpha
+  unsigned pixels[kRows];  // read again, because the tile does not keep alpha
 #pragma unroll
   for (int i = 0; i < kRows; ++i) pixels[i] = load(x, first + i);
 #pragma unroll

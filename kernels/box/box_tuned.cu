@@ -1,9 +1,16 @@
-// A block walks down a strip of the image, and each thread keeps the sums of four neighbouring squares. From one row
-// to the next, a square gains a row and loses one. A prefix sum of those changes across the block makes each square's
-// change the difference of two entries, so a pixel costs the same at any radius. Changes are small, so up to radius 63
-// two channels share a word, which halves the shuffles and the shared memory traffic. Past that radius, a first kernel
-// sums groups of 16 rows, so that starting a strip stays cheap.
-// Memory bounds it: a row is read as it enters, as it leaves, and to start the strips near it.
+// The tuned box blur. A block moves down a strip of the image one row at a time. Each thread produces four adjacent
+// pixels of the row, and keeps the sums of their four square windows in registers.
+//
+// When a window moves down, one row enters it and one leaves. Each thread computes that change for its own columns, and
+// the block takes a prefix sum of the changes, using warp shuffles and shared memory. The change of a whole window is
+// then the difference of two prefix sums. So a pixel costs the same at any radius, whereas the simple kernel reads 2r +
+// 1 values for it in each of two passes.
+//
+// Up to radius 63 a change fits 16 bits, so two channels are packed into one word, which halves the shuffles and the
+// shared-memory traffic. For a larger radius, an extra kernel first sums groups of 16 rows, so that the first window of
+// each strip stays cheap to compute.
+//
+// The kernel is memory-bound: a row is read when it enters the window, when it leaves, and to start nearby strips.
 #include <algorithm>
 
 #include "kernels/box/box_math.h"
@@ -13,7 +20,7 @@ namespace kernelscope {
 namespace {
 
 constexpr int kSectorPixels = 8;
-/// A row's change, at most 255 (2r + 1) either way, then fits 16 bits.
+/// Up to this radius, the change of a window from one row to the next, at most ±255 (2r + 1), fits 16 bits.
 constexpr int kMaxPackedRadius = 63;
 constexpr int kMinWideRadius = 24;
 constexpr int kGroupRows = 16;
@@ -73,14 +80,15 @@ __device__ void add_change(Wide& square, const Packed& change) {
   }
 }
 
-/// As BoxMean, in one instruction a channel. The floats whose bits are below 2²⁴ are evenly spaced, so a sum needs no
-/// conversion, and the product rounds to a whole level. It is exact up to radius 90.
+/// Computes the same mean as BoxMean, in one instruction per channel. The floats whose bit patterns are below 2²⁴ are
+/// evenly spaced, so an integer sum can be used as a float without conversion, and the product rounds to a whole level.
+/// The result is exact up to radius 90.
 struct SmallMean {
   float reciprocal;
 
   __device__ unsigned operator()(const Wide& square) const {
     const auto level = [&](int channel) { return __float_as_uint(__uint_as_float(square.at[channel]) * reciprocal); };
-    // Not by shifts: ptxas 13.0 folds a shift of these bits into the float product, wrongly.
+    // The bytes are packed by __byte_perm because ptxas 13.0 wrongly folds a shift of these bits into the product.
     return __byte_perm(__byte_perm(level(0), level(1), 0x40), __byte_perm(level(2), level(3), 0x40), 0x5410);
   }
 };
@@ -99,8 +107,8 @@ __device__ void add_row(Sums (&sums)[kColumns], const Words<kColumns>& pixels) {
   for (int i = 0; i < kColumns; ++i) add_pixel<1>(sums[i], pixels.at[i]);
 }
 
-/// The rows of a strip's first square, in an order that has all the strips that share a row read it at about the same
-/// time. Only one of them then waits for memory; the cache serves the others.
+/// Sums the rows of a strip's first window. They are read in an order that makes all the strips that need a row read it
+/// at about the same time, so only one of them waits for memory and the cache serves the others.
 __device__ void add_first_rows(Wide (&squares)[kColumns], const Columns& columns, int top, const Tiling& tiling) {
   int row = 0;
   int lap = 0;
@@ -122,7 +130,7 @@ __global__ void __launch_bounds__(kGroupThreads) sum_groups_kernel(ImageView<con
   groups.at(group, columns) = sums;
 }
 
-/// The same for a tall square, which is mostly whole groups.
+/// Sums the first window for a large radius, taking most of its rows from the precomputed sums of 16-row groups.
 __device__ void add_first_groups(Wide (&squares)[kColumns], const Columns& columns, int top, const Tiling& tiling) {
   const Groups& groups = tiling.groups;
   const int first = divide_up(top - tiling.radius - groups.origin, kGroupRows);
@@ -190,7 +198,7 @@ void launch_box(const FilterJob<Rgba8>& job, int radius, int max_threads, Mean m
   const int threads = round_up((tiling.columns + (2 * tiling.margin)) / kColumns, kWarpSize);
   const std::size_t shared_bytes = sizeof(Wide) * kColumns * threads;
 
-  // Starting a strip costs many rows, so there are only as many as fill the GPU once.
+  // Starting a strip means reading many rows, so there are only as many strips as the GPU can run at once.
   const auto kernel = box_kernel<Change, Mean>;
   const int strips = std::max(resident_blocks(job.device, kernel, threads, shared_bytes) / across, 1);
   tiling.rows = divide_up(job.rows(), strips);
@@ -213,7 +221,7 @@ Groups sum_groups(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& 
 
 void box_blur_tuned(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch) {
   const int side = (2 * radius) + 1;
-  // Narrow blocks wait less at their barriers; wide ones spend less on their margins.
+  // Narrow blocks wait less at their barriers, but wide blocks spend a smaller fraction of their work on the halo.
   if (radius <= kMaxPackedRadius) {
     launch_box<Packed>(job, radius, kMaxThreads / (radius < kMinWideRadius ? 4 : 2),
                        SmallMean{1 / static_cast<float>(side * side)});

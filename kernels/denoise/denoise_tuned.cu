@@ -1,7 +1,13 @@
-// knn and nlm. A lane owns a column of pixels and holds the columns that it compares in registers, so a tap reads no
-// memory. For nlm, neighbouring patches overlap: at one tap their distances are a 7×7 box sum over one image of
-// differences, taken down the column as a running sum and across the warp by three shuffles. That is about 20
-// instructions a tap instead of 49 comparisons; knn needs 10. Instruction issue bounds both.
+// The tuned knn and nlm (non-local means) filters. A block of four warps loads a tile and its halo into shared memory.
+// A warp filters 12 rows, and each lane one column of 12 pixels. The lane keeps its sums and the two columns that it is
+// comparing in registers, so a tap (one neighbour of one pixel) reads no memory.
+//
+// For nlm, the simple kernel compares two 7×7 patches at every tap, which is 49 comparisons. But the patches of
+// adjacent pixels overlap: for a given offset, their distances are a 7×7 box sum over one image of per-pixel
+// differences. This kernel takes that sum down the column as a running sum, and across the warp with three shuffles. A
+// tap then costs about 20 instructions. knn compares single pixels and needs 10.
+//
+// Both are compute-bound: their limit is the rate at which the GPU issues instructions.
 #include "kernels/denoise/gpu_taps.cuh"
 #include "kernels/runtime/warp.cuh"
 
@@ -12,13 +18,15 @@ constexpr int kRows = 12;  // of a lane's column
 constexpr int kWarps = 4;  // one above the other
 constexpr int kThreads = kWarps * kWarpSize;
 
-// Adding an integer below 2²² to the bits of this float adds it to the value, with no conversion.
+// Adding an integer below 2²² to the bit pattern of this float adds the same amount to its value. That avoids a slow
+// conversion from int to float.
 constexpr float kCarrier = 0x1.8p23F;
 constexpr int kCarrierBits = std::bit_cast<int>(kCarrier);
 constexpr int kCarrierShift = 22;
 
-/// A distance is summed on top of `start`, which is minus the tap's cutoff. One shift of that excess then tells
-/// whether the tap is similar, and one multiply-add gives the exponent of its weight.
+/// The sum for a distance begins at `start`, which is minus the tap's cutoff, so the result is the excess over the
+/// cutoff. One shift then extracts its sign, which tells whether the tap is similar, and one multiply-add gives the
+/// exponent of its weight.
 struct Taps {
   int start[kTaps];
   float exponent_at_zero[kTaps];
@@ -112,7 +120,7 @@ __global__ void __launch_bounds__(kThreads)
 
   const int x = left + lane - PatchReach;
   if (x < left || x >= min(left + kWrittenLanes, job.in.width)) return;
-  unsigned pixels[kRows];  // again, for their alpha
+  unsigned pixels[kRows];  // read again, because the tile does not keep alpha
 #pragma unroll
   for (int i = 0; i < kRows; ++i)
     pixels[i] = __ldg(reinterpret_cast<const unsigned*>(job.in.clamped_row(top + first + i) + x));

@@ -1,6 +1,12 @@
-// Eight threads share an 8×8 tile. First each works out one row of the tile's 7×7 weights; then each filters one row
-// of its pixels, fetching the weights by shuffle. Sliding along a row lets one load serve seven taps, which leaves
-// mostly the three multiply-adds of each tap. Instruction issue bounds it.
+// The tuned fast non-local means filter. All pixels of an 8×8 tile use the same 7×7 weights, computed at one pixel
+// called the tile's leader. A block loads 8 × 4 tiles and their halo into shared memory. Eight threads work on each
+// tile, so a warp has four tiles. First each thread computes one row of the weights into its registers. Then it filters
+// one row of the tile's pixels, and gets the other rows of weights by warp shuffle.
+//
+// The simple kernel computes the weights again for every pixel; here they are computed once per tile. Along a row, one
+// load from shared memory serves seven taps, so most of what remains is the three multiply-adds of each tap.
+//
+// The kernel is compute-bound: its limit is the rate at which the GPU issues instructions.
 #include "kernels/denoise/gpu_taps.cuh"
 #include "kernels/runtime/warp.cuh"
 

@@ -1,7 +1,12 @@
-// Blending gives a block of voxels to a block of threads, which leaves at once if the sensor cannot see it; so the
-// work follows the view, not the map. Casting gives a warp 8 × 4 pixels, whose rays share an interval and meet the
-// same voxels, and a ray remembers its block rather than asking the table for each voxel. The latency of those
-// dependent loads bounds it.
+// The tuned kernels that blend a depth frame into the voxel map and cast rays through the map. Neither uses shared
+// memory.
+//
+// Blending gives each block of 8³ voxels to one thread block, with four voxels per thread. The thread block returns at
+// once if the sensor cannot see its voxels, so the cost depends on what is in view, not on the size of the map.
+//
+// Casting uses one thread per ray, and gives each warp a patch of 8 × 4 pixels. Those rays search the same range of
+// distances and pass through nearly the same voxels. A ray keeps its current voxel block in registers, which saves a
+// hash-table lookup for each voxel. Each load depends on the one before, so memory latency limits casting.
 #include "kernels/fusion/blending.h"
 #include "kernels/fusion/casting.h"
 #include "kernels/runtime/cuda_check.h"

@@ -1,7 +1,15 @@
-// A recursion is serial, but it is also linear: springs end a segment as they would from rest, plus as they would
-// with no kicks. So each line is cut into segments of 128 samples, with a thread for each channel of each. One kernel
-// finds what a segment alone does to the springs. In a second, a thread chains that over its neighbours, and filters
-// its own segment from the true start. Instruction issue bounds it, at about 46 a sample and axis for any sigma.
+// The tuned recursive Gaussian blur. recursion.h explains the filter, whose state is modelled as two springs.
+//
+// A recursive filter is serial, so the simple kernel has only one thread per channel of each line, too few for a GPU.
+// But the filter is also linear: its state after a segment is the sum of what the segment's samples produce from a zero
+// state, and what the incoming state decays to with no input. So each line can be cut into segments of 128 samples,
+// with one thread for each channel of each segment. A block holds a tile of 32 segments in shared memory, and a thread
+// keeps its filter state, and 32 samples at a time, in registers.
+//
+// Each axis takes two kernels. The first computes the state that each segment produces on its own. In the second, a
+// thread combines those states from nearby segments to get its true starting state, and filters its own segment.
+//
+// The kernels are limited by instruction issue, at about 46 instructions per sample and axis for any sigma.
 #include "kernels/filter/columns.cuh"
 #include "kernels/gaussian/recursion.h"
 #include "kernels/runtime/warp.cuh"
@@ -15,20 +23,20 @@ constexpr int kSegment = kChunks * kChunk;
 constexpr int kLines = 32;  // of a block
 constexpr int kThreads = kLines * kChannels;
 
-// A byte, taken as the bits of a float, is that many times 2⁻¹⁴⁹, so it needs no conversion. Enlarged, it is in units
-// of kLevel, and so are the springs.
+// A byte b, reinterpreted as the bits of a float, has the value b × 2⁻¹⁴⁹ (a "tiny sample"), so it needs no conversion.
+// After multiplying by kEnlargement, one level is worth kLevel. The filter state uses the same unit.
 constexpr float kEnlargement = 0x1p100F;
 constexpr float kLevel = 0x1p-49F;
 
 enum class Axis : std::uint8_t { kDown, kAcross };
 enum Direction : std::uint8_t { kForwards, kBack };
 
-/// What a number of steps with no kicks does to the springs.
+/// How the filter state decays over a fixed number of steps with no input.
 struct Coast {
   Springs from_position;
   Springs from_speed;
 
-  /// `kicks` is what the same steps would make of springs at rest.
+  /// Returns the state after those steps. `kicks` is the state that their samples would produce from a zero state.
   [[nodiscard]] __device__ Springs operator()(const Springs& start, Springs kicks) const {
 #pragma unroll
     for (int i = 0; i < kSprings; ++i) {
@@ -64,7 +72,7 @@ struct Tables {
     recursion.own *= kScale;
     recursion.offset /= 255;
     recursion.alpha_offset /= 255;
-    // A swing shrinks by the root of the damping at each step.
+    // The amplitude of a spring shrinks by the square root of its damping at each step.
     constexpr float kNegligible = 2e-5F;
     const float slowest = std::max(levels.damping[0], levels.damping[1]);
     reach = static_cast<int>(std::ceil(2 * std::log(kNegligible) / (kSegment * std::log(slowest))));
@@ -78,8 +86,8 @@ struct Tables {
   Springs echoes[kChunk];  // of a tiny sample, so many steps after its kick
 };
 
-/// What each segment does to springs at rest, for each channel of each line and in both directions. Before the first
-/// segment and after the last come the springs of the repeated border.
+/// The state that each segment produces from a zero state, for each channel of each line and in both directions. Two
+/// extra entries, before the first segment and after the last, hold the state that the repeated border produces.
 struct Summaries {
   Springs* springs;
   int lanes;  // channels of all the lines
@@ -134,7 +142,7 @@ class Tile {
   [[nodiscard]] __device__ float tiny_sample(int i) const { return __uint_as_float(sample(i)); }
 
  private:
-  static constexpr int kPitch = kIsDown ? kWidth : kWidth + kColumns;  // so that a warp's rows use different banks
+  static constexpr int kPitch = kIsDown ? kWidth : kWidth + kColumns;  // the padding avoids bank conflicts
   static constexpr int kQuads = kWidth / kColumns;
   static constexpr int kRounds = kHeight * kQuads / kThreads;
 
@@ -149,7 +157,7 @@ class Tile {
   Position index_;
 };
 
-/// Four multiply-adds, where a kick takes six.
+/// Adds one sample's precomputed impulse response. That takes four multiply-adds, where Recursion::kick takes six.
 __device__ void add_echo(Springs& springs, const Springs& echo, float tiny_sample) {
 #pragma unroll
   for (int i = 0; i < kSprings; ++i) {

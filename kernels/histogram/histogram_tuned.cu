@@ -1,6 +1,12 @@
-// A block keeps 32 counters for each level in shared memory, one in each bank, and a warp's lanes each use another. So
-// no two of its additions collide, whatever the bytes are. Neighbouring lanes go through a word's bytes in different
-// orders, which lets a bank hold just one of the four channels. A byte costs two instructions, and memory bounds it.
+// The tuned histogram. In the simple kernel, every thread adds atomically to one histogram in global memory, so equal
+// bytes are serialized. Here each block counts into a private histogram in shared memory, and adds it to the global one
+// at the end. Threads read the input in a grid-stride loop, with four coalesced 16-byte loads in flight.
+//
+// The private histogram has 32 counters for each level, one in each shared-memory bank, and the 32 lanes of a warp
+// always use different banks. So there are no bank conflicts, whatever the data. Adjacent lanes go through the four
+// bytes of a word in different orders, which lets each bank count just one of the four channels.
+//
+// A byte costs two instructions, and the kernel is memory-bound.
 #include "kernels/histogram/counting.h"
 #include "kernels/runtime/warp.cuh"
 
@@ -64,7 +70,7 @@ __global__ void __launch_bounds__(kThreads, 3) count_kernel(ByteRows bytes, Byte
   const Counters counters;
   const std::size_t in_row = bytes.length / sizeof(uint4);
   const auto load = [&](std::size_t index) {
-    // An image has under 2³² of them, and 32-bit division is far cheaper.
+    // An image has fewer than 2³² 16-byte words, and 32-bit division is far cheaper than 64-bit.
     const unsigned row = IsOneRow ? 0 : static_cast<unsigned>(index) / static_cast<unsigned>(in_row);
     return __ldg(reinterpret_cast<const uint4*>(bytes.first + (row * bytes.stride)) + (index - (row * in_row)));
   };

@@ -1,6 +1,10 @@
-// The tuned marching cubes reads the field once, here, and keeps a bit for each sample. All later passes work on
-// those bits, a thirty-second of the memory, and go back to the values only where the surface is. A warp votes
-// on 32 samples to make a word, with the loads for eight words in flight. Memory bandwidth bounds it.
+// The first pass of tuned marching cubes. It reads the field once and keeps one bit per sample, which says whether the
+// sample is inside the surface. The later passes work on those bits, which take 1/32 of the memory, and read the values
+// again only at the surface. The simple kernel instead reads the values around every sample.
+//
+// A warp handles 256 consecutive samples of a row, and a block is eight independent warps. Each lane starts eight
+// coalesced loads into registers before it uses any. A warp vote (ballot) then packs each 32 comparisons into one word.
+// No shared memory is needed. The kernel is memory-bound.
 #include "kernels/isosurface/classifiers.h"
 #include "kernels/runtime/warp.cuh"
 

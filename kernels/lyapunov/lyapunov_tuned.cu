@@ -1,7 +1,12 @@
-// The sum of ln |r (1 - 2v)| falls into two. That of ln r follows from how often each letter comes. That of
-// ln |1 - 2v| is the logarithm of a product, so one serves ten steps. With w = 2v, a step is then three instructions:
-// two for the map and one for the product. A thread follows sixteen voxels of a row, which share the work of looking
-// up the letter. The rate at which the GPU issues arithmetic bounds it.
+// The tuned Lyapunov kernel. The exponent is the mean of ln |r (1 - 2v)| over the steps of the logistic map v = r v (1
+// - v). The simple kernel takes a logarithm at every step. This one splits the sum in two. The sum of ln r follows from
+// how often each letter of the sequence occurs. The sum of ln |1 - 2v| is the logarithm of a product, so one logarithm
+// serves ten steps. With w = 2v, a step takes three instructions: two for the map and one for the product.
+//
+// A thread keeps sixteen voxels of one row in registers, and looks up each step's letter once for all of them. Threads
+// do not communicate, so there is no shared memory, and all lanes of a warp take the same branch at each step.
+//
+// The kernel is compute-bound: its limit is the rate at which the GPU issues arithmetic instructions.
 #include "kernels/lyapunov/rows.h"
 #include "kernels/runtime/cuda_check.h"
 
@@ -30,7 +35,7 @@ struct Orbits {
     product[voxel] = fmaf(-product[voxel], w[voxel], product[voxel]);
   }
 
-  /// The whole grid takes the same branch.
+  /// Every thread has the same letter at a given step, so this branch causes no warp divergence.
   __device__ __forceinline__ void step(int letter, Rates rates) {
     if (letter == 0) {
 #pragma unroll

@@ -1,9 +1,15 @@
-// Each pair is worked out once and serves both bodies, which takes 17 instructions where two one-sided sums take 26.
-// A warp keeps a group of bodies in its registers, eight a lane, and meets 32 visitors at a time. The visitors go
-// round the lanes, each carrying its own sum by shuffle. The meetings form a triangle, which is cut into equal runs,
-// one for each warp. Arithmetic bounds it, and in fp32 the two register banks that feed the arithmetic.
+// The tuned direct sum of gravity. The simple kernel evaluates each pair of bodies twice, once for each body, in 26
+// instructions. By Newton's third law one evaluation can serve both, and that takes 17.
 //
-// Sums meet in atomic additions, whose order varies, so runs differ in the last bits.
+// A block is one warp. It keeps a group of 256 bodies and their accelerations in registers, eight per lane, and loads
+// the other bodies into shared memory in tiles of 32. A tile takes 32 rounds. In each round, every lane pairs a
+// different body of the tile with its own eight. The acceleration of that tile body is a running sum, which moves to
+// the next lane by warp shuffle after each round. Since a pair is needed only once, the (group, tile) pairs form a
+// triangle, which is divided equally among the warps.
+//
+// The kernel is compute-bound. In fp32 it is also limited by the two register banks that supply the operands.
+//
+// Partial sums are combined by atomic additions, whose order varies, so results differ in the last bits between runs.
 #include "kernels/nbody/direct_sum.h"
 #include "kernels/runtime/warp.cuh"
 
@@ -49,7 +55,8 @@ struct Arithmetic<double> {
   }
 };
 
-/// The mass comes first, which puts each coordinate in the other register bank from a host's.
+/// The mass comes first so that each coordinate is loaded into a different register bank from the same coordinate of a
+/// body in the RegisterTile. That avoids register bank conflicts when the two are subtracted.
 template <typename Real>
 struct alignas(16) SharedBody {
   Real mass;
@@ -65,7 +72,7 @@ __device__ void add_atomically(Vec4<Real>& sum, Vec3<Real> acceleration) {
   atomicAdd(&sum.z, acceleration.z * Arithmetic<Real>::kScale);
 }
 
-/// A lane's part of the warp's group.
+/// The eight bodies of the warp's group that one lane keeps in registers.
 template <typename Real, bool WantsEnergy>
 class RegisterTile {
  public:
@@ -74,10 +81,10 @@ class RegisterTile {
     for (int i = 0; i < kBodiesPerLane; ++i) bodies_[i] = job.bodies[first + (i * kWarpSize)];
   }
 
-  /// `visitors[k]` is the one that this lane meets in round k. Returns the pull on `visitors[0]`.
-  /// `own` is which of the hosts that one is, or negative if the visitors are another group's.
+  /// `tile[k]` is the body that this lane handles in round k. Returns the acceleration of `tile[0]` due to the whole
+  /// group. `own` is the index of `tile[0]` among this lane's bodies, or negative if the tile is from another group.
   __device__ Vec3<Real> interact(const SharedBody<Real>* tile, int own) {
-    const Real energy_weight = own < 0 ? 2 : 1;  // for how many of its two bodies a pair's potential counts here
+    const Real energy_weight = own < 0 ? 2 : 1;  // a pair from two groups occurs once, so it counts for both bodies
     const int next_lane = static_cast<int>(threadIdx.x + 1) % kWarpSize;
     Vec3<Real> carried;
 #pragma unroll Arithmetic < Real> ::kUnrolledRounds
@@ -116,14 +123,15 @@ class RegisterTile {
   Real potentials_[kBodiesPerLane] = {};
 };
 
-/// Group g meets the visitors of groups 0 to g, in kHeld parties each; the meetings are numbered in that order.
+/// Group g is paired with every tile of groups 0 to g, and a group has kBodiesPerLane tiles. The pairs are numbered in
+/// that order.
 KS_HOST_DEVICE std::int64_t tile_pairs_before(std::int64_t group) { return group * (group + 1) / 2 * kBodiesPerLane; }
 
-/// A block is one warp, so the compiler can see that the lanes never part, and puts no guards round the shuffles.
+/// A block is one warp, so the compiler can see that the lanes never diverge, and adds no synchronization to shuffles.
 template <typename Real, bool WantsEnergy>
 __global__ void __launch_bounds__(kWarpSize, Arithmetic<Real>::kWarpsPerMultiprocessor)
     direct_sum_kernel(ForceJob<Real> job, std::int64_t first_pair, std::int64_t tile_pairs) {
-  // The party is stored twice over, so that a lane can read on from its own place without wrapping round.
+  // The tile is stored twice in a row, so that a lane can read 32 bodies from its own index without wrapping around.
   __shared__ SharedBody<Real> tile_twice[2 * kWarpSize];
   const int lane = static_cast<int>(threadIdx.x);
   SharedBody<Real>* tile = tile_twice + lane;
@@ -140,7 +148,7 @@ __global__ void __launch_bounds__(kWarpSize, Arithmetic<Real>::kWarpsPerMultipro
       __syncwarp();
       tile[0] = tile[kWarpSize] = {body.w, body.x, body.y, body.z};
       __syncwarp();
-      // Within a group every pair comes up twice, so only the hosts take their part.
+      // Within a group every pair occurs twice, so only the bodies in registers accumulate its acceleration.
       const bool is_own_group = tile_index >= group * kBodiesPerLane;
       const Vec3<Real> acceleration = registers.interact(tile, tile_index - (group * kBodiesPerLane));
       if (!is_own_group) add_atomically(job.accelerations[index], acceleration);
@@ -155,7 +163,7 @@ template <typename Real>
 void add_accelerations_tuned(Device device, const ForceJob<Real>& job, Share share) {
   // Warps do not finish together, so long work goes in several waves, which leaves less of the GPU idle at the end.
   constexpr int kMaxWaves = 8;
-  constexpr int kShortestRun = 32;  // meetings; each run also loads and stores its hosts
+  constexpr int kShortestRun = 32;  // in tiles; each warp also pays to load and store its group
   const auto kernel = job.wants_energy ? direct_sum_kernel<Real, true> : direct_sum_kernel<Real, false>;
   const std::int64_t all = tile_pairs_before(divide_up(job.count, kGroup));
   const std::int64_t tile_pairs = share.end_of(all) - share.first_of(all);

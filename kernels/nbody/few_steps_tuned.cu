@@ -1,5 +1,8 @@
-// One block keeps all the bodies in shared memory, a thread for each, with a barrier where a launch would end.
-// The latency of one thread's arithmetic bounds it.
+// Runs many steps of a small system in one launch, because with so few bodies a launch takes far longer than the
+// arithmetic of a step. A single block keeps all positions, velocities and accelerations in shared memory. Each thread
+// moves one body, and sums its acceleration in registers. __syncthreads() separates the halves of a step, where the
+// general code needs a new launch. There are too few warps to hide latency, so the speed is limited by one thread's
+// chain of dependent arithmetic.
 #include "kernels/nbody/few_steps.h"
 #include "kernels/runtime/cuda_check.h"
 

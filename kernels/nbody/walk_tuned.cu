@@ -1,8 +1,13 @@
-// A warp walks the tree once for a group of up to 64 near bodies, which its lanes hold in registers. Each lane takes a
-// different cell off the warp's stack and tests it against the group's box. Cells that are far enough, and the bodies
-// of small cells that are not, queue up; 32 at a time they go into shared memory, and every lane meets all of them, as
-// in a direct sum. So the walk is a small part of the work. WalkArithmetic bounds it, and the lanes that small groups
-// leave empty.
+// The tuned Barnes-Hut tree walk. In the simple kernel, every thread walks the tree for one body with its own stack.
+// Here a block is one warp, and it walks the tree once for a whole group of up to 64 nearby bodies. Each lane keeps one
+// or two of them, and their accelerations, in registers.
+//
+// The warp has one stack and two queues in shared memory. Each lane pops a different cell and tests it against the
+// group's bounding box. A cell that is far enough goes into the cell queue. A near cell is opened or, if it is small,
+// its bodies go into the body queue. Whenever a queue has 32 entries, they are loaded into shared memory as a tile, and
+// every lane adds the accelerations from all of them, as in a direct sum. So traversal is a small part of the work.
+//
+// The kernel is compute-bound, and loses some speed to the lanes that groups leave idle when they are not full.
 #include "kernels/nbody/tree_nodes.h"
 #include "kernels/runtime/warp.cuh"
 
@@ -10,7 +15,8 @@ namespace kernelscope::nbody {
 namespace {
 
 constexpr int kWarpsPerMultiprocessor = 16;
-/// Above this height the warp takes one cell at a time, which can add only the tree's depth.
+/// When the stack is taller than this, the warp pops one cell at a time. The stack can then grow by no more than the
+/// depth of the tree.
 constexpr int kMaxStackForFullWarp = 384;
 constexpr int kStack = kMaxStackForFullWarp + kWarpSize + kDeepest;
 
@@ -20,7 +26,7 @@ __device__ float inverse_root(float square) {
   return inverse;
 }
 
-/// From the hardware's 20 bits, by one step of third order.
+/// Refines the hardware's 20-bit estimate with one third-order iteration.
 __device__ double inverse_root(double square) {
   double estimate = 0;
   asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(square));
@@ -64,7 +70,7 @@ class Group {
       __syncwarp();
       test_cells();
       __syncwarp();
-      // The last turn also takes what is left.
+      // Once the stack is empty, partly filled batches must be processed too.
       const int fewest = height_ > 0 ? kWarpSize : 1;
       while (queued_cells_ >= fewest) meet_cells();
       while (queued_bodies_ >= fewest) meet_bodies();
@@ -80,7 +86,7 @@ class Group {
  private:
   __device__ static int lane() { return static_cast<int>(threadIdx.x); }
 
-  /// Where this lane's entry goes, if it `has_one`, in a list that grows by `width` for each.
+  /// Reserves `width` entries at the end of a list for each lane that `has_one`, and returns the index of this lane's.
   __device__ static int claim(int& length, bool has_one, int width) {
     const unsigned lanes = __ballot_sync(kAllLanes, has_one);
     const int place = length + (width * __popc(lanes & ((1U << lane()) - 1)));
@@ -191,7 +197,7 @@ class Group {
   int met_ = 0;
 };
 
-/// A block is one warp, and takes the groups that begin among 32 bodies.
+/// A block is one warp. It is given 32 consecutive sorted bodies, and handles each group that starts at one of them.
 template <typename Real, bool WantsEnergy>
 __global__ void __launch_bounds__(kWarpSize, kWarpsPerMultiprocessor) walk_kernel(Walk<Real> walk) {
   __shared__ Shared<Real> shared;

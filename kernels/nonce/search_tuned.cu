@@ -1,7 +1,13 @@
-// SHA-256 is all rotations, logic and additions, and a multiprocessor has half as many integer units for those as it
-// can issue instructions. The multipliers stand idle beside them, so this kernel adds by x * 1 + y, with a 1 that the
-// compiler cannot see. A thread tries several nonces, which lets the rounds and message words that no nonce changes
-// move out of the loop. Only the top word is used, so the last three rounds fall away. The integer units bound it.
+// The tuned nonce search. Each thread hashes up to 16 nonces, entirely in registers, with no shared memory. A warp
+// finds the lowest of its 32 hashes, so that usually only one lane has to look at the results in global memory.
+//
+// SHA-256 consists of rotations, logic and additions. A multiprocessor can issue instructions twice as fast as its
+// integer units can execute those, while its multipliers are idle. So this kernel computes x + y as x * 1 + y, with the
+// 1 passed as an argument so that the compiler cannot simplify it. Because a thread tries several nonces, the rounds
+// and message words that do not depend on the nonce move out of the loop. Only the top word of the hash is used, so the
+// compiler drops the last three rounds.
+//
+// The kernel is compute-bound, limited by the integer units.
 #include <algorithm>
 
 #include "kernels/nonce/slice.h"
@@ -27,7 +33,7 @@ __global__ void __launch_bounds__(kThreads) search_kernel(Slice slice, unsigned 
   for (unsigned turn = 0; turn < per_thread; ++turn, index += kThreads) {
     const bool is_inside = index < slice.count;
     const Word top = top_of(slice.midstate.hash(slice.nonce(index), add));
-    // Where a warp lies within one cell, only its lowest hash can matter.
+    // If all of a warp's nonces belong to the same cell of the picture, only the lowest of its hashes can matter.
     const Word warp_lowest = min_over_warp(is_inside ? top : ~Word{0});
     if (is_inside && (top == warp_lowest || slice.cell_shift < kWarpShift)) slice.note(index, top);
   }

@@ -1,6 +1,9 @@
-// A thread keeps its model in registers for a whole batch of a thousand steps, so memory is touched only at the ends,
-// and an RK4 step of Lorenz is 45 multiply-adds with nothing between them. Neighbours in the sweep need about as many
-// adaptive steps as each other, so a warp stays together. Arithmetic bounds it.
+// The tuned ODE kernel. One thread integrates one model. Threads do not communicate, so there is no shared memory.
+//
+// The simple kernel loads and stores the model's state at every step. Here the state stays in registers for a whole
+// batch of a thousand steps, and global memory is used only at its start and end. An RK4 step of the Lorenz system is
+// then 45 multiply-adds and nothing else. The lanes of a warp have adjacent values of the swept parameter, so they need
+// about the same number of adaptive steps and diverge little. The kernel is compute-bound.
 #include "kernels/ode/step_batch.h"
 #include "kernels/runtime/cuda_check.h"
 

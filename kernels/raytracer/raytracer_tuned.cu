@@ -1,10 +1,14 @@
-// The tuned path tracer: persistent warps that regenerate their paths, in the hierarchy of wide_bvh.h.
+// The tuned path tracer. It uses persistent warps with path regeneration, and the wide BVH of wide_bvh.h. Only as many
+// blocks are launched as the GPU can run at once, and each lane takes pixel after pixel from a global atomic counter. A
+// lane keeps its path in registers and its traversal stack in local memory. There is no shared memory.
 //
-// Paths differ widely in length, and so do rays. In the simple kernel a warp waits for its longest ray, and then for
-// its longest path. Here all lanes share one traversal loop, whether their ray is a shadow ray or the bounce that
-// follows it. When few are still tracing, those pause while the others shade their hits, start their next sample, or
-// claim a new pixel from a global counter. A pixel's samples stay in one lane and in order, so the result does not
-// depend on who claimed what. The lanes that still stand idle in each part bound it, not memory.
+// Paths differ widely in their number of bounces, and rays in their number of traversal steps. In the simple kernel a
+// warp waits for its slowest ray, and then for its longest path. Here all lanes run the same traversal loop, whether
+// they have a shadow ray or the bounce ray that follows it. When only a few lanes are still tracing, those pause while
+// the others shade their hits, start their next sample, or claim a new pixel. One lane takes all the samples of a
+// pixel, in order, so the result does not depend on which lane claimed it.
+//
+// The speed is limited by the remaining warp divergence, that is, by lanes that are idle in each phase, not by memory.
 #include <algorithm>
 
 #include "kernels/raytracer/pass.h"
@@ -16,7 +20,7 @@ namespace {
 
 constexpr int kThreads = 128;
 constexpr int kBlocksPerMultiprocessor = 5;
-/// With no more lanes than this tracing, the others have waited long enough.
+/// A warp leaves the traversal loop when this many lanes or fewer are still tracing, so that the rest can get new work.
 constexpr int kFewTracing = 8;
 
 __device__ unsigned lanes_where(bool condition) { return __ballot_sync(kAllLanes, static_cast<int>(condition)); }
@@ -33,7 +37,7 @@ __device__ unsigned claim_job(unsigned asking, unsigned* next_job) {
 template <bool is_textured>
 class Lane {
  public:
-  /// Unless it is still tracing: shades its hit, and sets out on its next ray, path or pixel.
+  /// A lane that has finished tracing shades its hit and starts its next ray, path or pixel.
   __device__ void attend(const Pass& pass, unsigned* next_job) {
     Shadow shadow;
     if (!is_tracing_ && goes_on_)
@@ -56,7 +60,7 @@ class Lane {
     is_tracing_ = true;
   }
 
-  /// One node further. A shadow ray that ends hands straight over to the path's next ray.
+  /// Advances the traversal by one node. When a shadow ray ends, the path's next ray starts at once.
   __device__ void trace(const SceneView& scene, WideTraversal::Stack& stack) {
     const auto stops = [&](const Shape& shape, const Sight& sight) {
       return !is_textured || AlphaTest{&scene}(shape, sight);
@@ -102,7 +106,7 @@ template <bool is_textured>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kernel(Pass pass, unsigned* next_job) {
   Lane<is_textured> lane;
   WideTraversal::Stack stack;
-  // Retired lanes stay in the loop, so that the votes are the whole warp's and bring it together.
+  // Lanes with no pixels left stay in the loop, so that the whole warp takes part in each vote and reconverges there.
   while (lanes_where(lane.is_retired()) != kAllLanes) {
     lane.attend(pass, next_job);
     do {

@@ -1,6 +1,10 @@
-// The classic reductions, each mending what holds back the one before, and then the tuned one. That gives a thread
-// many values, read 16 bytes at a time with several reads under way, and leaves the tree for the last 512. Memory
-// bounds it.
+// The classic reduction kernels, each of which removes the bottleneck of the one before, and the tuned kernel. In all
+// of them a block reduces one group of values to one total. The classic kernels load one or two values per thread and
+// combine them as a tree, so much of their time goes on barriers and idle threads.
+//
+// In the tuned kernel, each of a block's 512 threads first accumulates many values in a register, using coalesced
+// 16-byte loads with four in flight. The tree is needed only for the last 512 values: each warp reduces its own by
+// shuffles and writes one value to shared memory, and the first warp reduces those. The kernel is memory-bound.
 #include <array>
 
 #include "kernels/reduce/fold.h"
@@ -30,7 +34,7 @@ __device__ Fold::Running fold_warp(typename Fold::Running own) {
   return own;
 }
 
-/// Lanes exchange registers, so only one value a warp goes through shared memory, past one barrier.
+/// Reduces across the block with warp shuffles, which needs only one barrier and one value per warp in shared memory.
 template <int threads, typename Fold>
 __device__ void finish_by_shuffles(const Fold& fold, typename Fold::Running own) {
   constexpr int kWarps = threads / kWarpSize;
@@ -49,7 +53,7 @@ __global__ void __launch_bounds__(kClassicThreads) classic_kernel(Variant varian
   const unsigned thread = threadIdx.x;
   const std::size_t index = (blockIdx.x * fold.group) + thread;
   auto own = fold.at(index);
-  // Otherwise half the threads do nothing but load.
+  // Without this first addition, half the threads would do nothing but load a value.
   if (variant >= Variant::kAddOnLoad) own = Fold::combine(own, fold.at(index + kClassicThreads));
   if (variant == Variant::kShuffle) {
     finish_by_shuffles<kClassicThreads>(fold, own);
@@ -61,10 +65,10 @@ __global__ void __launch_bounds__(kClassicThreads) classic_kernel(Variant varian
     if (has_work) tree[place] = Fold::combine(tree[place], tree[place + reach]);
   };
   if (variant == Variant::kInterleaved) {
-    // Every warp has a few lanes at work, so none can rest.
+    // The active threads are spread over the warps, so the warps diverge and most of their lanes are idle.
     for (unsigned reach = 1; reach < kClassicThreads; reach *= 2) join(thread % (2 * reach) == 0, thread, reach);
   } else if (variant == Variant::kStrided) {
-    // The first warps do all the work, but their lanes crowd into a few banks.
+    // The active threads are now consecutive, but their strided accesses cause shared-memory bank conflicts.
     for (unsigned reach = 1; reach < kClassicThreads; reach *= 2)
       join(2 * reach * thread < kClassicThreads, 2 * reach * thread, reach);
   } else {

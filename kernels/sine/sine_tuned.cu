@@ -1,6 +1,9 @@
-// The height is a sine of the column times a cosine of the row. A thread keeps its column's sine for a strip of
-// rows, and each lane of a warp works out one row's cosine for all the others. What is left is the 16-byte store
-// of each vertex, so memory bandwidth bounds it.
+// The tuned sine wave. The height of a vertex is a sine that depends on its column times a cosine that depends on its
+// row. The simple kernel computes both for every vertex. Here a block covers 128 columns by 8 rows. A thread writes one
+// column of that, and computes its sine once, into a register. Each lane also computes the cosine of one row, and the
+// warp exchanges those by shuffle, so no shared memory is needed.
+//
+// What remains is one coalesced 16-byte store per vertex, so the kernel is memory-bound.
 #include "kernels/runtime/warp.cuh"
 #include "kernels/sine/sine_math.h"
 

@@ -1,7 +1,11 @@
-// A thread filters 16 pixels of several rows, with one 16-byte load and store a row, and starts all its loads before
-// it uses any. At a byte a pixel, ordinary arithmetic would take longer than the memory does, so it works on two
-// pixels at once in half precision: the halves whose bits are 0 to 2047 are evenly spaced, so a byte needs no
-// conversion and every sum is exact. Memory bandwidth bounds it.
+// The tuned Sobel filter. The simple kernel makes eight one-byte loads for each pixel. Here a thread filters a patch 16
+// pixels wide and 4 rows high, with one 16-byte load and store per row. It starts loading the whole patch and its
+// one-pixel halo into registers before it uses any of it, which hides the latency. The threads of a block lie side by
+// side, so each warp's accesses are coalesced. There is no shared memory.
+//
+// With only one byte per pixel, ordinary arithmetic would take longer than the memory traffic, so the kernel works on
+// two pixels at once in half precision (half2). The half values with bit patterns 0 to 2047 are evenly spaced, so a
+// byte can be used as a half without conversion, and every sum is exact. The kernel is then memory-bound.
 #include <cuda_fp16.h>
 
 #include "kernels/runtime/warp.cuh"
@@ -39,7 +43,7 @@ __device__ Row load_row(ImageView<const Grey8> image, int x, int y) {
       {words.x, words.y, words.z, words.w}, __ldg(row + max(x - 1, 0)), __ldg(row + min(x + kPixels, image.width - 1))};
 }
 
-/// Where the image ends after `pixels` of the thread's, the rest become the border pixel, which `right` holds.
+/// Only the thread's first `pixels` pixels are inside the image. This sets the rest to the border pixel, `row.right`.
 __device__ void repeat_border(Row& row, int pixels) {
 #pragma unroll
   for (int word = 0; word < kWords; ++word) {

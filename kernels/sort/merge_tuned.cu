@@ -1,7 +1,12 @@
-// A block makes one tile of the result. Two of its warps find where the tile starts and ends in the two runs, testing
-// many places at once, so a pass is one launch. The block reads those two stretches into shared memory, each thread
-// merges its share into registers, and the tile goes out in order. Every other pass runs backwards, and so starts on
-// what the last one left in the cache. The first pass sorts whole tiles by the same merge. Memory bounds it.
+// The tuned merge sort. In a merge pass, a block produces one tile of the output. First, two of its warps find which
+// parts of the two sorted input runs belong in that tile. Their lanes test many split points at once, so no separate
+// partitioning kernel is needed. The block loads those two parts into shared memory. Each thread finds its own starting
+// point there by binary search and merges a few pairs into registers. The merged tile goes back through shared memory,
+// so that the stores to global memory are coalesced.
+//
+// The simple kernel does a binary search in global memory for every output element, and starts from runs of one. Here
+// the first pass sorts whole tiles in shared memory, using the same merge. Every other pass takes the tiles in reverse
+// order, so that it starts on the data that the previous pass left in the cache. The kernel is memory-bound.
 #include <array>
 
 #include "kernels/runtime/warp.cuh"
@@ -17,7 +22,8 @@ constexpr int kProbes = 16;
 template <typename Key>
 using Held = std::array<Pair<Key>, kPairsInThread<Key>>;
 
-/// The merge's pairs from `place` on. It reads, and ignores, up to a thread's share past the end.
+/// Returns one thread's pairs of the merged sequence, starting at index `place`. It may read, and ignore, up to
+/// kPairsInThread pairs past the end of the runs.
 template <typename Key>
 __device__ Held<Key> merge_share(const Pair<Key>* pairs, Runs runs, int place) {
   int left = runs.first + split_merge(pairs, runs, place - runs.first);
@@ -53,7 +59,7 @@ __device__ void write_tile(const Pair<Key>* tile, Pair<Key>* to, int count) {
   }
 }
 
-/// Swapping only neighbours keeps equal keys in order.
+/// An odd-even transposition sort in registers. It swaps only adjacent pairs, so equal keys keep their order.
 template <typename Key>
 __device__ void sort_held(Held<Key>& held) {
 #pragma unroll
@@ -75,7 +81,7 @@ __global__ void __launch_bounds__(kTileThreads, kResidentThreads / kTileThreads)
 #pragma unroll
   for (int i = 0; i < kShare; ++i) {
     const int place = (i * kTileThreads) + threadIdx.x;
-    tile[place] = place < count ? pass.from[first + place] : Pair<Key>{~Key{0}, 0};  // stays behind all that is real
+    tile[place] = place < count ? pass.from[first + place] : Pair<Key>{~Key{0}, 0};  // padding sorts last
   }
   __syncthreads();
   Held<Key> held;
@@ -91,7 +97,7 @@ __global__ void __launch_bounds__(kTileThreads, kResidentThreads / kTileThreads)
   write_tile<kTileThreads>(tile, pass.to + first, count);
 }
 
-/// As split_merge(), by a whole warp.
+/// Does the search of split_merge() with a whole warp, which tests kProbes split points in each iteration.
 template <typename Key>
 __device__ int split_merge_together(const Pair<Key>* pairs, Runs runs, int places) {
   const int lane = threadIdx.x % kWarpSize;

@@ -1,6 +1,12 @@
-// The image is cut into tiles of 128 × 128. The first kernel adds up each tile's columns, its rows and the whole of it.
-// In the second, a tile gathers those of the tiles above it and to its left, and then needs nothing from any other to
-// write its part of the table. The large table is so written once and never read; writing it bounds the time.
+// The tuned summed-area table. A block of eight warps handles a tile of 128 × 128 pixels. A warp has 16 rows of it, and
+// each lane keeps four adjacent columns of those rows in registers. Shared memory passes sums between the warps.
+//
+// The first kernel computes each tile's column sums, row sums and total. In the second, a block adds up those sums for
+// the tiles above it and to its left, and can then write its part of the table without waiting for other blocks. It
+// keeps running sums down the columns, and takes a prefix sum along each row with warp shuffles.
+//
+// The simple kernel has only one thread per row or column, and writes the table, reads it back and writes it again.
+// Here the table is written once and never read. The kernel is memory-bound, limited by that write.
 #include "kernels/runtime/vector.h"
 #include "kernels/runtime/warp.cuh"
 #include "kernels/summed_area/summing.h"
@@ -13,7 +19,7 @@ constexpr int kWarps = 8;             // one above the other
 constexpr int kRows = kSide / kWarps;
 constexpr int kThreads = kWarps * kWarpSize;
 
-/// Sums of four neighbouring columns or rows. Even 128 whole ones fit 32 bits.
+/// The sums of four adjacent columns or rows. 32 bits are enough even for the sum of 128 full columns or rows.
 using Quad = Vec4<unsigned>;
 
 /// What the first kernel leaves for the second.
@@ -33,13 +39,13 @@ __device__ Quad plus_pixels(Quad sums, unsigned word) {
           __dp4a(word, 1U << 24U, sums.w)};
 }
 
-/// The running sum of all the warp's values.
+/// The inclusive prefix sum of the warp's 128 values, four per lane.
 __device__ Quad scan_quads(Quad quad) {
   const unsigned last = scan_warp(total_of(quad));
   return {last - quad.w - quad.z - quad.y, last - quad.w - quad.z, last - quad.w, last};
 }
 
-/// A thread's pixels. What it loads from past the right or bottom edge only reaches sums that lie past it too.
+/// A thread's pixels. Values loaded for positions outside the image affect only sums outside it, which are not stored.
 struct Patch {
   __device__ explicit Patch(ImageView<const Grey8> in)
       : x(static_cast<int>((blockIdx.x * kSide) + (4 * lane()))),
@@ -61,7 +67,7 @@ struct Patch {
   unsigned words[kRows];
 };
 
-/// Of this lane's entries from the first `warps`.
+/// Adds up this lane's entries from the first `warps` warps.
 __device__ Quad sum_over_warps(const Quad (&each)[kWarps][kWarpSize], unsigned warps = kWarps) {
   Quad sum{};
   for (unsigned i = 0; i < warps; ++i) sum += each[i][lane()];
