@@ -13,10 +13,12 @@ namespace kernelscope::align {
 inline constexpr int kSmallTile = 32;
 inline constexpr int kLargeTile = 512;
 inline constexpr int kBlocksASide = 4;
-/// Each strip of tiles keeps this many best ends, so that a warp's lanes need not agree on one.
+/// Each strip (row of tiles) keeps this many candidates for the end of the best alignment, one per lane, so that a warp
+/// needs no reduction.
 inline constexpr int kEndsInStrip = 32;
 
-/// A cell's score, and that of the best gap which runs through it across the edge.
+/// What a tile needs from one cell of its neighbour: the cell's score, and the best score that ends there in a gap
+/// running across the edge.
 struct alignas(8) Edge {
   int score;
   int gap;
@@ -38,7 +40,7 @@ struct ScoreMap {
   }
 };
 
-/// Its extents are whole tiles, and all its pointers are on the device.
+/// A rectangle of the matrix. Its sides are whole numbers of tiles, and its pointers are to device memory.
 struct Region {
   int row = 0;
   int column = 0;
@@ -49,7 +51,7 @@ struct Region {
   const Edge* corner = nullptr;
 };
 
-/// An edge that comes in may be the very memory of the one that goes out.
+/// An input edge may be the same memory as the matching output edge, so it must be read before that is written.
 struct Tile {
   int row;
   int column;

@@ -67,7 +67,7 @@ double Sweep::advance(double cells) {
   const double in_tile = grid_.side * grid_.side;
   double done = 0;
   while (!is_done() && (done == 0 || done < cells)) {
-    // Part of a diagonal takes a GPU as long as all of it.
+    // The tiles of an anti-diagonal run in parallel on a GPU, so launching only some of them would save no time.
     const int end = std::min(diagonal_ + 1, strips());
     const double budget = device.is_gpu() ? end : std::max<double>(std::ceil((cells - done) / in_tile), cpu_threads());
     const Wave wave{grid_, diagonal_, strip_, static_cast<int>(std::min<double>(budget, end - strip_))};

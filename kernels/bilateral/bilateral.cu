@@ -4,7 +4,7 @@
 namespace kernelscope {
 namespace {
 
-/// The simple kernel: a thread for each pixel reads its whole square.
+/// The simple kernel: one thread per pixel, which reads its whole square window from global memory.
 template <typename Pixel>
 struct MeanAtPixel {
   FilterJob<Pixel> job;

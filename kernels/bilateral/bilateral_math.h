@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// A weight is 2 to the sum of two terms.
+/// A neighbour's weight is 2 raised to the sum of two terms: one for its distance in the image, and one for its
+/// difference in color. Base 2 is used because the GPU has an instruction for it.
 struct Falloff {
   Falloff(const Bilateral& bilateral, int white)
       : radius(bilateral.radius),

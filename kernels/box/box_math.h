@@ -8,8 +8,8 @@
 
 namespace kernelscope {
 
-/// Divides a sum by the square's area, to nearest, with a multiplication and a shift. That is exact for sums below
-/// 2³¹, and the largest square holds under 2²⁹. The radius must be 1 or more.
+/// Divides a sum by the window's area and rounds to nearest, using a multiplication and a shift because division is
+/// slow. That is exact for sums below 2³¹, and the largest window's sum is below 2²⁹. The radius must be at least 1.
 class BoxMean {
  public:
   explicit BoxMean(int radius)

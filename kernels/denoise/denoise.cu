@@ -9,7 +9,7 @@
 namespace kernelscope {
 namespace {
 
-/// The simple kernel: a thread for each pixel compares whole patches, for each of the 49 taps.
+/// The simple kernel: one thread per pixel, which compares whole patches for each of the 49 taps (window positions).
 template <typename Pixel>
 struct DenoisePixel {
   using Distance = WeightingOf<Pixel>::Distance;

@@ -1,4 +1,5 @@
-// The arithmetic that the denoising kernels share. A distance is D in squared levels, so it is an integer.
+// The arithmetic that the denoising kernels have in common. A "distance" is the D of denoise.h, a sum of squared
+// differences between pixel levels, so it is an integer. A "tap" is one position in the 7×7 window.
 #pragma once
 
 #include <algorithm>
@@ -9,14 +10,15 @@
 
 namespace kernelscope {
 
-inline constexpr int kReach = 3;  // of the window, and of a patch
+inline constexpr int kReach = 3;  // the radius of the window, and of a patch
 inline constexpr int kWindowSide = (2 * kReach) + 1;
 inline constexpr int kTaps = kWindowSide * kWindowSide;
 inline constexpr int kTileSide = 8;  // of kNlmFast
 
 KS_HOST_DEVICE constexpr int tap_at(int dx, int dy) { return ((dy + kReach) * kWindowSide) + dx + kReach; }
 
-/// The column or row of the pixel whose weights kNlmFast uses at `place`, of `count` in the image.
+/// kNlmFast uses one pixel's weights for a whole tile. Returns that pixel's column (or row) for the tile that contains
+/// column `place`, in an image of `count` columns.
 KS_HOST_DEVICE constexpr int tile_leader(int place, int count) {
   return std::min((place / kTileSide * kTileSide) + kReach, count - 1);
 }
@@ -33,7 +35,7 @@ struct WeightingOf {
     return (static_cast<float>(distance) * per_distance) + nearness[tap];
   }
 
-  /// Of the pixel itself; the rest is the mean.
+  /// The fraction of the original pixel that the result keeps. The rest comes from the weighted mean.
   [[nodiscard]] KS_HOST_DEVICE float share_kept(int similar_taps) const {
     return similar_taps >= smooth_taps ? blend : 1 - blend;
   }
@@ -48,7 +50,7 @@ struct WeightingOf {
   float per_distance;
   std::array<float, kTaps> nearness{};
   std::array<Distance, kTaps> cutoffs{};  // a tap is similar below this distance; in integers, so that devices agree
-  int smooth_taps;                        // so many similar taps make an area smooth
+  int smooth_taps;                        // an area is smooth if it has this many similar taps
   float blend;
 };
 

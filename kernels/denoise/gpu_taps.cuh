@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// A part of the image in shared memory, as words without alpha. The odd row length spreads a column over the banks.
+/// A tile of the image in shared memory, one word per pixel, without alpha. The row length is odd so that reading down
+/// a column causes no bank conflicts.
 template <int Width, int Height>
 struct SharedTile {
   unsigned pixels[Height][Width | 1];
@@ -32,8 +33,9 @@ struct SharedTile {
   }
 };
 
-/// As Weighting::result(), which converts between bytes and floats at an eighth of the speed of arithmetic.
-/// `sum` is of tiny colors times enlarged weights, and `total` of those weights.
+/// Does the same as Weighting::result(), but avoids conversions between bytes and floats, which run at an eighth of the
+/// speed of arithmetic. `sum` is the sum of tiny_color_of() values times scaled-up weights, and `total` is the sum of
+/// those weights.
 __device__ inline unsigned result_of(const Weighting& weighting, unsigned pixel, Vec3f sum, float total,
                                      int similar_taps) {
   const float kept = weighting.share_kept(similar_taps);

@@ -8,7 +8,7 @@
 
 namespace kernelscope::fusion {
 
-/// Pixels along the side of a tile, whose rays share one interval.
+/// The side of a screen tile, in pixels. All rays of a tile search the same range of distances from the camera.
 inline constexpr int kTileSide = 8;
 
 struct Hit {
@@ -35,7 +35,8 @@ struct CastView {
 /// Keeps its memory from one cast to the next.
 class Caster {
  public:
-  /// Splats the blocks' depths to bound the rays, then casts them. The result is good until the next cast.
+  /// Projects the voxel blocks onto the screen to find the range that each tile's rays must search, then casts the
+  /// rays. The result is valid until the next cast.
   CastView cast(Kernel kernel, const VoxelMap& map, const Pinhole& camera);
   /// Of the last cast.
   [[nodiscard]] std::vector<Hit> download() const;

@@ -9,7 +9,7 @@
 namespace kernelscope::fusion {
 namespace {
 
-/// The slot that this call claimed for `place`; null if it had one already, or there is no room.
+/// Returns the slot that this call claimed for `place`, or null if `place` already had one or the map is full.
 template <typename HasCapacity>
 KS_HOST_DEVICE Slot* claim(const MapView& map, Vec3i place, const HasCapacity& has_capacity) {
   const unsigned long long key = MapView::key_of(place);

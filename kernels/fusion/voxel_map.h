@@ -18,7 +18,8 @@ inline constexpr int kBlockVoxels = kBlockSide * kBlockSide * kBlockSide;
 inline constexpr int kMaxBlocks = 1 << 21;
 /// In voxels: how far from a measured surface the distance is kept.
 inline constexpr float kTruncation = 4;
-/// Past it, a new frame keeps its share of the mean.
+/// The largest weight of a voxel. Once that is reached, each new frame contributes a fixed fraction of the running
+/// mean.
 inline constexpr int kHeaviest = 255;
 /// With the smallest voxel, these keep a block's coordinates within the 21 bits that its key has for each.
 inline constexpr float kSmallestVoxel = 0.001F;
@@ -98,7 +99,7 @@ struct MapCopy {
 
 class VoxelMap {
  public:
-  /// It starts with room for `blocks`, a power of two, and grows.
+  /// It starts with a capacity of `blocks`, a power of two, and grows.
   VoxelMap(Device device, float voxel_size, int blocks = 1024);
 
   /// Makes the blocks within a truncation of what the frame measured, then blends the frame into every voxel in
@@ -113,7 +114,7 @@ class VoxelMap {
 
  private:
   void allocate(const DepthView& frame);
-  /// Builds the table anew for the first blocks_, with room for `room`.
+  /// Rebuilds the hash table from the first `blocks_` blocks, with space for `capacity` blocks.
   void rebuild_table(int capacity);
   void make_voxels(int blocks);
 

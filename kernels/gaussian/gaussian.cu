@@ -11,7 +11,7 @@ namespace {
 struct FilterLine {
   const std::uint8_t* in;
   std::uint8_t* out;
-  float* sums;  // of the way forwards, laid out as the bytes are
+  float* sums;  // the results of the forward pass, in the same layout as the bytes
   Recursion recursion;
   int length;
   std::size_t along;    // bytes from a sample to the next

@@ -1,6 +1,7 @@
-// The arithmetic that the Gaussian kernels share. Each half of the bell is close to a sum of two damped waves, and a
-// damped wave is what a mass on a spring does after a kick. So two springs, kicked by each sample in turn, hold the
-// weighted sum of all earlier samples; a second pair, run the other way, holds that of the later ones.
+// The recursive (IIR) filter that the Gaussian kernels have in common. Each half of the Gaussian curve is close to a
+// sum of two damped oscillations, and a damped oscillation is how a mass on a spring moves after a kick. So the
+// filter's state is two springs, and each sample in turn gives them a kick. They then hold the weighted sum of all
+// earlier samples. A second pair, run in the opposite direction, holds the weighted sum of the later samples.
 #pragma once
 
 #include <array>
@@ -12,7 +13,8 @@ namespace kernelscope {
 inline constexpr int kSprings = 2;
 inline constexpr int kChannels = 4;
 
-/// Position and speed, rather than the last two positions: those differ too little for a float when sigma is large.
+/// The state is a position and a speed rather than the usual last two positions, because for a large sigma those two
+/// differ too little for a float to resolve.
 template <typename T>
 struct alignas(16) SpringState {
   std::array<T, kSprings> position{};
@@ -40,7 +42,7 @@ struct Recursion {
     }
   }
 
-  /// After `sample` has repeated for ever, as a border pixel does.
+  /// The steady state after `sample` has repeated forever. That is the starting state, since border pixels repeat.
   [[nodiscard]] KS_HOST_DEVICE Springs at_rest(float sample) const {
     return {.position = {sample / stiffness[0], sample / stiffness[1]}};
   }
@@ -49,7 +51,8 @@ struct Recursion {
 
   std::array<float, kSprings> damping{};
   std::array<float, kSprings> stiffness{};
-  // A result is the offset, plus `own` times the sample, plus the springs on each side by these weights.
+  // An output is `offset`, plus `own` times the sample, plus the forward springs weighted by `behind` and the backward
+  // springs weighted by `ahead`.
   Springs behind;
   Springs ahead;
   float own = 0;

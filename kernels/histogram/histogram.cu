@@ -5,7 +5,8 @@
 namespace kernelscope {
 namespace {
 
-/// The simple kernel: a thread for each byte adds to a counter that all share, so equal bytes wait for each other.
+/// The simple kernel: one thread per byte, which adds atomically to a counter in global memory. Additions to the same
+/// counter are serialized, so equal bytes wait for each other.
 struct CountByte {
   ByteRows bytes;
   ByteCounts* counts;

@@ -13,7 +13,7 @@ namespace kernelscope {
 
 inline constexpr int kLevels = 256;
 
-/// By a byte's place in its group of four, which for an image is its channel; then by its value.
+/// Indexed first by a byte's position in its group of four, which for an image is its channel, and then by its value.
 using ByteCounts = std::array<std::array<unsigned long long, kLevels>, 4>;
 
 /// Bytes in rows that each start on a multiple of 16.
@@ -35,19 +35,20 @@ struct ByteRows {
 void count_bytes(Device device, Kernel kernel, const ByteRows& bytes, ByteCounts* counts);
 
 /// Spreads the levels of red, green and blue evenly, by `counts` of the whole input taken in 64 or 256 `bins`. A level
-/// becomes 255 times the share of pixels in its bin or below, leaving out the lowest bin in use. A channel that uses
+/// becomes 255 times the fraction of pixels in its bin or below, leaving out the lowest bin in use. A channel that uses
 /// one bin is kept, and so is alpha. `scratch` is enlarged as needed.
 void equalise(const FilterJob<Rgba8>& job, const ByteCounts* counts, int bins, Buffer<std::uint8_t>& scratch);
 
-/// Both steps, for a whole image. `counts` gets those of all pixels, by a 16-bit level's high byte. The curves go by
-/// the pixels that are not fully transparent, and with 256 `bins` every level has a bin of its own, at either depth.
+/// Counts and equalises a whole 16-bit image. `counts` receives the counts of all pixels, by the high byte of each
+/// level. The equalisation ignores fully transparent pixels. With 256 `bins`, every level has its own bin, whether the
+/// image has 8 or 16 bits per channel.
 void count_and_equalise(const FilterJob<Rgba16>& job, ByteCounts* counts, int bins, Buffer<unsigned>& scratch);
 
 ByteCounts reference_counts(ReferenceImage image);
-/// Of bytes on the host.
+/// `bytes` must be in host memory.
 ByteCounts reference_counts(const ByteRows& bytes);
 
-/// Not rounded.
+/// The reference for equalise(). Its results are not rounded to whole levels.
 class ReferenceEqualiser {
  public:
   ReferenceEqualiser(ReferenceImage image, int bins);

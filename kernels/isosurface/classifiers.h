@@ -1,4 +1,5 @@
-// Two ways to find where the surface is. Each cuts the field into groups of samples, which are tallied and scanned.
+// Two ways to find where the surface is. Each cuts the field into groups of samples, whose output is counted
+// per group. A prefix sum of the counts then tells each group where to write. Both have these members:
 //   groups()                   how many there are
 //   visit(group, found)        calls found(point, crossed axes, inside corners) for each active point, in order
 //   vertex(tallies, point, axis)  the index of the vertex on that edge
@@ -66,7 +67,8 @@ KS_HOST_DEVICE constexpr Vec3i word_extent(Vec3i extent) {
   return {divide_up(extent.x, int{kWordBits}), extent.y, extent.z};
 }
 
-/// The tuned kernel: a group is a word of sign bits, so an exclusive or tests 32 edges, and a bit count ranks a vertex.
+/// The tuned kernel: a group is one word of 32 inside/outside bits. One XOR then tests 32 edges for a crossing, and a
+/// population count gives a vertex's index within the group.
 struct ByWord {
   const std::uint32_t* signs;
   Vec3i extent;  // in samples
@@ -86,7 +88,7 @@ struct ByWord {
   [[nodiscard]] KS_HOST_DEVICE std::uint32_t crossed_bits(Vec3i word, int axis) const {
     return corner_bits(word, 0) ^ corner_bits(word, 1 << axis);
   }
-  /// The samples that have a cell, or else those that exist.
+  /// A mask of the word's samples: with `margin` 1, those at the first corner of a cell; with 0, all within the grid.
   [[nodiscard]] KS_HOST_DEVICE std::uint32_t present_bits(Vec3i word, int margin) const {
     if (word.y + margin >= extent.y || word.z + margin >= extent.z) return 0;
     const int left = extent.x - margin - (word.x * kWordBits);

@@ -51,7 +51,7 @@ struct VolumePixel {
                      [&](int corner) { return std::max(first[dot(corner_offset(corner), hop)], float{kLowestShown}); });
   }
 
-  /// The share of the key light that reaches a point.
+  /// The fraction of the key light that reaches a point.
   [[nodiscard]] KS_HOST_DEVICE float light_at(Vec3f place) const {
     constexpr float kStride = 2;
     constexpr float kPassedByOrder = 0.55F;

@@ -23,7 +23,7 @@ struct Rows {
   int first;
   int count;
   float* exponents;
-  Rates shares;  // of the counted steps that each letter has
+  Rates shares;  // the fraction of the counted steps that use each letter
 
   [[nodiscard]] KS_HOST_DEVICE static float held(double rate) {
     return std::min(std::max(static_cast<float>(rate), 0.0F), static_cast<float>(kHighestRate));
@@ -43,7 +43,7 @@ struct Rows {
     return exponents[(static_cast<std::size_t>(row) * grid.extent.x) + x];
   }
 
-  /// A letter's part in the mean of ln r. A letter that never comes has none, even at rate 0.
+  /// One letter's contribution to the mean of ln r. An unused letter contributes 0, even if its rate is 0.
   [[nodiscard]] KS_HOST_DEVICE static float part(float share, float rate) {
     return share > 0 ? share * std::log(rate) : 0;
   }
@@ -57,7 +57,8 @@ struct Rows {
   }
 };
 
-// A factor |1 - 2v| is 0, or from 2^-24 to 1. So a product that starts at 2^126 takes ten and stays a normal float.
+// A factor |1 - 2v| is either 0 or between 2^-24 and 1. So a product that starts at 2^126 can take ten factors without
+// becoming subnormal.
 inline constexpr int kFactorsInProduct = 10;
 inline constexpr int kHeadroomBits = 126;
 inline constexpr float kHeadroom = 0x1p126F;

@@ -1,4 +1,4 @@
-// Notices what a simulation cannot go on from, without making it wait.
+// Records errors that a simulation cannot continue from in device memory, so that the host need not wait at each step.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 
 namespace kernelscope::nbody {
 
-/// Each word is all ones until its trouble comes. The lowest value stays, which is the first.
+/// Each word is all ones until its error occurs. An atomic minimum keeps the lowest value, which is the first error.
 struct Alarm {
   static constexpr unsigned long long kQuiet = ~0ULL;
   static constexpr unsigned kBodyBits = 26;
@@ -20,14 +20,14 @@ struct Alarm {
   unsigned long long non_finite;  // the half step, then the body
   unsigned long long contact;     // two bodies
 
-  /// One such position spoils every velocity, so it counts as the earlier half of its step.
+  /// One non-finite position makes every velocity non-finite, so positions are recorded as the earlier half of a step.
   template <typename Real>
   KS_HOST_DEVICE void require_finite(Vec3<Real> vector, std::int64_t step, bool is_velocity, std::size_t body) {
     if (std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z)) return;
     atomic_min(non_finite, (static_cast<unsigned long long>((2 * step) + is_velocity) << kBodyBits) | body);
   }
 
-  /// Two bodies of no mass may share a place.
+  /// Two massless bodies may have the same position.
   template <typename Real>
   KS_HOST_DEVICE void require_apart(const Vec4<Real>* bodies, unsigned long long one, unsigned long long other) {
     if (bodies[one].xyz() != bodies[other].xyz() || bodies[one].w + bodies[other].w == 0) return;
@@ -35,10 +35,11 @@ struct Alarm {
   }
 };
 
-/// On the host. It names the body.
+/// Called on the host. The error message names the body.
 void throw_if_raised(const Alarm& alarm, const char* precision);
 
-/// With no softening: a thread for each body puts it into a hash table by its position, and so meets any body there.
+/// Finds bodies at the same position, which is an error when there is no softening. One thread per body inserts it into
+/// a hash table keyed by position, where it collides with any other body at that position.
 template <typename Real>
 struct FindContact {
   const Vec4<Real>* bodies;

@@ -5,7 +5,7 @@
 namespace kernelscope::nbody {
 namespace {
 
-/// The simple kernel: a thread for each body adds up the pull of the others.
+/// The simple kernel: one thread per body, which adds up the accelerations due to all the other bodies.
 template <typename Real>
 struct AccelerateBody {
   ForceJob<Real> job;

@@ -1,4 +1,4 @@
-// Direct summation: the pull of every body on every other.
+// Direct summation: the gravitational acceleration of every body due to every other.
 #pragma once
 
 #include <algorithm>
@@ -29,16 +29,17 @@ struct Share {
 template <typename Real>
 struct ForceJob {
   const Vec4<Real>* bodies;  // position and mass
-  /// Gains the acceleration for G = 1. With `wants_energy`, w gains terms such that the potential energy is
-  /// -G/2 Σ mass × w.
+  /// The kernel adds the acceleration for G = 1 to xyz. With `wants_energy`, it also adds potential terms to w, such
+  /// that the total potential energy is -G/2 Σ mass × w.
   Vec4<Real>* accelerations;
   int count;
   Real softening_squared;
   bool wants_energy;
 };
 
-/// With a trace of softening, a body's pull on itself is 0 rather than 0/0, and no kernel needs to test for it.
-/// It is lost in rounding at distances over 1e-6 in fp32. At the other end it stays finite, as 0 times it must be 0.
+/// The softening is kept slightly above zero, so that a body's acceleration due to itself is 0 rather than 0/0 and no
+/// kernel needs to test for it. In fp32 that minimum is lost in rounding at distances over 1e-6. The softening is also
+/// kept finite, because 0 times it must be 0.
 template <typename Real>
 Real squared_softening(double softening) {
   constexpr bool kIsFloat = std::is_same_v<Real, float>;
@@ -48,7 +49,8 @@ Real squared_softening(double softening) {
 template <typename Real>
 void add_accelerations(Device device, Kernel kernel, const ForceJob<Real>& job, Share share);
 
-/// The pull of `other` on a body at `position`, as ForceJob::accelerations holds it. A body must leave out its own w.
+/// The acceleration of a body at `position` due to `other`, with the magnitude of the potential in w, as in
+/// ForceJob::accelerations. The caller must skip the body itself, whose w would not be 0.
 template <typename Real>
 KS_HOST_DEVICE Vec4<Real> acceleration_from(Vec4<Real> other, Vec3<Real> position, Real softening_squared) {
   const Vec3<Real> towards = other.xyz() - position;

@@ -9,7 +9,8 @@ namespace {
 
 constexpr int kGroup = 32;
 static_assert(kPadding % kGroup == 0);
-/// Bodies summed apart from the total, which would round away much of each far one's pull.
+/// This many bodies are summed separately and then added to the total. Adding each one straight to a large total would
+/// round away much of a distant body's acceleration.
 constexpr int kRun = 256;
 
 template <typename Real>

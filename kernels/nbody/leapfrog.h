@@ -1,4 +1,4 @@
-// The kernels of a step other than the sum of pulls; each has a thread for each body.
+// The kernels of a leapfrog step other than the force calculation. Each uses one thread per body.
 #pragma once
 
 #include <cstddef>
@@ -21,19 +21,19 @@ struct Moment {
   }
 };
 
-/// One step.
+/// The parameters of one step.
 template <typename Real>
 struct Stride {
   Real kick;  // G dt / 2
   Real dt;
   Real damping;
-  std::int64_t step;  // those before it
+  std::int64_t step;  // how many steps came before this one
   Alarm* alarm;
 
   [[nodiscard]] KS_HOST_DEVICE Stride after(int steps) const { return {kick, dt, damping, step + steps, alarm}; }
 };
 
-/// The first half of a step, which also clears the pulls for their sum.
+/// The first half of a step. It also zeroes the accelerations, because the force kernels add to them.
 template <typename Real>
 struct KickAndDrift {
   Moment<Real> now, next;

@@ -25,7 +25,8 @@ struct SumEnergy {
   }
 };
 
-/// For each sampled body, `parts` parts of its direct sum, and then its pull as the simulation has it.
+/// For each sampled body, writes `parts` partial sums of its exact acceleration, followed by the acceleration that the
+/// simulation computed.
 template <typename Real>
 struct SampleForces {
   Moment<Real> moment;

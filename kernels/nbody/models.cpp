@@ -22,7 +22,7 @@ Body plummer_body(Random& random, double mass, double scale) {
   constexpr double kKeptMass = 0.98;
   const double enclosed = kKeptMass * (1 - random.uniform());
   const double radius = scale / std::sqrt(std::pow(enclosed, -2.0 / 3) - 1);
-  // A speed's share q of the escape speed has the density q² (1 - q²)^3.5, which stays below 0.1.
+  // The ratio q of speed to escape speed has the density q² (1 - q²)^3.5, which stays below 0.1.
   double share = random.uniform();
   while (0.1 * random.uniform() > share * share * std::pow(1 - (share * share), 3.5)) share = random.uniform();
   const double escape_speed = std::sqrt(2 * mass / std::hypot(radius, scale));
@@ -35,7 +35,7 @@ Body galaxy_body(Random& random, bool is_in_bulge) {
   constexpr double kBulgeScale = 0.16;
   constexpr double kDiscScale = 0.42;
   constexpr double kThickness = 0.02;
-  constexpr double kUnrest = 0.04;  // random speed, as a share of the orbital speed
+  constexpr double kUnrest = 0.04;  // random speed, as a fraction of the orbital speed
   if (is_in_bulge) {
     Body body = plummer_body(random, kBulgeMass, kBulgeScale);
     body.mass = 5 * kBulgeMass;  // the bulge has one body in five

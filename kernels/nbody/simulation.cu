@@ -246,7 +246,7 @@ class SimulationIn final : public Simulation {
   Kernel kernel_ = Kernel::kTuned;
   Physics physics_;  // in the inner units, as is all on the device
   std::unique_ptr<Tree<Real>> tree_;
-  std::int64_t summed_ = 0;  // parts of next_'s pulls
+  std::int64_t summed_ = 0;  // how many parts of next_'s force calculation are done
   std::int64_t steps_ = 0;
   bool has_accelerations_ = false;
 

@@ -1,5 +1,6 @@
-// Moves bodies by kick-drift-kick leapfrog. A step is built beside the present state and replaces it when done,
-// so a long step can be spread over frames while the state stays whole, to show, check or convert.
+// Moves bodies by kick-drift-kick leapfrog. Each step is computed into a second buffer, which replaces the current
+// state when it is complete. So a long step can be spread over frames while a valid state remains to show, check or
+// convert.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +19,7 @@ enum class Precision : std::uint8_t { kFp32, kFp64 };
 enum class Coloring : std::uint8_t { kSpeed, kOrigin };
 
 inline constexpr int kMaxBodies = 1 << 25;
-/// Such a system can have trails, and its tuned direct sum takes many steps in a launch.
+/// A system of at most this many bodies can have trails, and its tuned direct sum takes many steps in one launch.
 inline constexpr int kMaxInSmallSystem = 128;
 inline constexpr int kTrailLength = 512;
 
@@ -30,7 +31,7 @@ struct Look {
   Vec3f shift;  // after the scale
 };
 
-/// What a whole sum is reckoned to cost, in interactions, for sharing out the work.
+/// The estimated cost of one full force calculation, in interactions. It is used to divide up the work.
 double cost_of_sum(int bodies, const Physics& physics);
 
 struct Progress {
@@ -49,8 +50,9 @@ class Simulation {
 
   /// A change abandons the step under way.
   virtual void configure(Kernel kernel, const Physics& physics) = 0;
-  /// Takes up to `steps` steps, stopping part of the way if `interactions` run out. The first call, and the first
-  /// after a change of gravity, softening, solver or kernel, begins by summing the present pulls, even for 0 steps.
+  /// Takes up to `steps` steps, and stops partway if it uses up the budget of `interactions`. The first call, and the
+  /// first after a change of gravity, softening, solver or kernel, begins by computing the current accelerations, even
+  /// for 0 steps.
   virtual Progress advance(int steps, double interactions = std::numeric_limits<double>::infinity()) = 0;
   /// Positions, with w from 0 to 1 for the color. `points` are on the device.
   virtual void paint(const Look& look, std::span<Vec4f> points) const = 0;
@@ -69,7 +71,7 @@ class Simulation {
   /// For G = 1. Empty until the first sum has ended.
   [[nodiscard]] virtual std::vector<Vec3d> accelerations() const = 0;
 
-  /// A pull fainter than this, from very far away, underflows to nothing.
+  /// An acceleration smaller than this, due to a very distant body, underflows to zero.
   [[nodiscard]] virtual double smallest_acceleration() const = 0;
 
   /// The total energy comes with the first sum and, at a small cost, with every `steps`-th step; 0 means no step.

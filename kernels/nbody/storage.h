@@ -12,7 +12,7 @@
 
 namespace kernelscope::nbody {
 
-/// Room for two Moments. The first starts with the bodies.
+/// Memory for two Moments. The first starts with the bodies.
 template <typename Real>
 class Storage {
  public:

@@ -1,5 +1,5 @@
-// A Barnes-Hut tree: the bodies are sorted along a Morton curve, and each bit of their keys halves a cell. A cell that
-// looks small from a body pulls on it as one multipole, so a sum takes N log N.
+// A Barnes-Hut tree. The bodies are sorted along a Morton curve, and each bit of their keys splits a cell in two. A
+// cell that looks small from a body is approximated by one multipole, so computing all forces takes O(N log N) time.
 #pragma once
 
 #include "kernels/nbody/tree_nodes.h"
@@ -13,12 +13,13 @@ class Tree {
  public:
   Tree(Device device, int count);
 
-  /// A cell is opened within its longest side over `theta`, plus the offset of its center of mass.
+  /// A cell is opened for bodies nearer than its longest side divided by `theta`, plus the offset of its center of
+  /// mass.
   void build(const Vec4<Real>* bodies, Real theta);
   /// As add_accelerations(), for the bodies that it was built from.
   void add_accelerations(Kernel kernel, const ForceJob<Real>& job, Share share);
 
-  /// With a body or a cell, since it was built; waits for the device.
+  /// The number of body-body and body-cell interactions since the tree was built. It waits for the device.
   [[nodiscard]] double interactions() const { return static_cast<double>(interactions_.download().front()); }
   /// The edges of some of the largest cells, at `scale` times their place plus `shift`. It may leave lines unused.
   void outline(float scale, Vec3f shift, std::span<LineSegment> lines);

@@ -5,14 +5,14 @@
 
 namespace kernelscope::nbody {
 
-/// The bodies of a group open the same cells. It is a cell of at most this many bodies, whose parent has more.
+/// A group is a cell of at most this many bodies whose parent has more. All bodies of a group open the same cells.
 inline constexpr int kMaxInGroup = 64;
 /// A cell this small that is too near is summed body by body, rather than opened.
 inline constexpr int kMaxInLeaf = 8;
 /// A level for each bit of a key, and of an index where keys are equal.
 inline constexpr int kDeepest = 96;
 
-/// A cell's index or, for a single body, the complement of its place in the sorted order.
+/// A child in the tree: either the index of a cell or, for a single body, the bitwise complement of its sorted index.
 using Branch = int;
 
 /// A cell holds the sorted bodies first to last, and has two halves.
@@ -23,7 +23,7 @@ struct alignas(16) Links {
   int last;
 };
 
-/// A cell as it looks from afar. Its second moments are about its center of mass, and divided by its mass.
+/// The multipole approximation of a cell. Its second moments are about its center of mass, and divided by its mass.
 template <typename Real>
 struct Cell {
   Vec4<Real> center;    // w: within this distance, squared, it must be opened
@@ -72,8 +72,9 @@ struct Walk {
   }
 };
 
-/// Adds the pull of a cell to its quadrupole, softened as a body's is. `inverse` is 1 / sqrt(distance² + softening²).
-/// All terms are ratios of lengths, so that none overflows before the monopole does.
+/// Adds the acceleration due to a cell, up to its quadrupole term, with the same softening as for a body. `inverse` is
+/// 1 / sqrt(distance² + softening²). The terms are written as ratios of lengths, so that none overflows before the
+/// monopole term does.
 template <typename Real>
 KS_HOST_DEVICE void add_multipole(Vec4<Real>& sum, const Cell<Real>& cell, Vec3<Real> towards, Real inverse,
                                   bool with_depth) {

@@ -7,7 +7,7 @@
 namespace kernelscope::nbody {
 namespace {
 
-/// The simple kernel: a thread for each body walks down from the root with a stack of its own.
+/// The simple kernel: one thread per body, which traverses the tree from the root with its own stack.
 template <typename Real>
 struct WalkAlone {
   Walk<Real> walk;

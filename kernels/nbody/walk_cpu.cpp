@@ -60,7 +60,7 @@ class Group {
     ++met_;
   }
 
-  /// A body pulls itself nowhere, but would add to its own depth.
+  /// A body's acceleration due to itself is zero, but its potential is not, so that must be left out.
   void meet_body(int other) {
     const bool is_own = other >= first_ && other < first_ + size_;
     const Real depth = is_own ? sum_w_[other - first_] : 0;

@@ -7,7 +7,8 @@
 
 namespace kernelscope::nonce {
 
-/// What is left of a header once its first 64 bytes, which no nonce changes, have been hashed.
+/// The SHA-256 state after a header's first 64 bytes, which do not depend on the nonce, and the header's remaining
+/// words.
 struct Midstate {
   State state;
   std::array<Word, 3> tail;
@@ -26,7 +27,7 @@ struct Midstate {
 
 KS_HOST_DEVICE inline Word top_of(const State& hash) { return swap_bytes(hash[7]); }
 
-/// The nonces whose top word was the lowest yet, or as low. N random hashes set about ln N records.
+/// The nonces whose top word was the lowest so far, or tied for it. Among N random hashes, only about ln N are.
 struct Records {
   static constexpr unsigned kCapacity = 254;
 

@@ -5,7 +5,7 @@
 namespace kernelscope::ode {
 namespace {
 
-/// The simple kernel: a thread for each model reads it, takes one step and writes it, again and again.
+/// The simple kernel: one thread per model, which loads and stores the state in global memory at every step.
 template <typename Typed>
 struct StepByStep {
   Typed batch;

@@ -1,4 +1,4 @@
-// One launch: some of the models, taken some way further.
+// The work of one launch: advancing a range of the models by a batch of steps.
 #pragma once
 
 #include <type_traits>
@@ -11,8 +11,9 @@ namespace kernelscope::ode {
 
 struct StepBatch {
   Problem problem;
-  /// In the problem's precision: a row of all models for each component, for the swept value and, if it is adaptive,
-  /// for the time and the step.
+  /// A structure of arrays in the problem's precision, so that accesses are coalesced. There is one row of all models
+  /// for each state component, one for the swept parameter and, for an adaptive solver, one each for the time and the
+  /// step size.
   std::byte* rows;
   int* attempts;
   int* is_anyone_behind;
@@ -48,8 +49,8 @@ struct TypedStepBatch : StepBatch {
     for (int i = 0; i < Model::kSize; ++i) at(i, model) = y[i];
   }
 
-  /// Takes one model up to `most` steps on, in registers, and tells whether it has further to go in this batch.
-  /// No step tests for infinities: once in a state they stay, and the census finds them.
+  /// Advances one model by up to `most` steps, in registers, and returns whether it has further to go in this batch.
+  /// Steps do not test for infinities, because a state never recovers from one and the census finds it later.
   KS_HOST_DEVICE bool take_steps(int model, int most) const {  // NOLINT(modernize-use-nodiscard): only if adaptive
     State<Model, Real> y = load(model);
     const Real p = swept(model);

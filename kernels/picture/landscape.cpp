@@ -44,7 +44,7 @@ Color sky(float x, float y) {
 
 struct Ridge {
   float foot, height, span;
-  float snow;  // how far down it reaches, as a share of the height
+  float snow;  // how far down it reaches, as a fraction of the height
   Color rock, haze;
 };
 

@@ -16,7 +16,7 @@ inline constexpr int kMaxBvhDepth = 64;
 inline constexpr int kLeafCountBits = 2;
 inline constexpr int kMaxLeafShapes = (1 << kLeafCountBits) - 1;
 
-/// More than the rounding of a box's test and a triangle's, as a share of the distance.
+/// A margin, as a fraction of the distance, that exceeds the rounding errors of the box test and the triangle test.
 inline constexpr float kSlack = 1e-6F;
 
 /// A link is a node's index or, if negative, a run of shapes.
@@ -133,7 +133,8 @@ struct BvhView {
  private:
   static constexpr int kFinished = leaf_link(0, 0);
 
-  /// The links still to visit. They are stored apart, or `size` would share their slow memory on a GPU.
+  /// The links still to visit. A GPU keeps an indexed array in slow local memory, so the array is a separate object,
+  /// which lets `size` stay in a register.
   struct Stack {
     int* links;
     int size = 0;

@@ -28,7 +28,7 @@ class Film {
   /// Forgets all samples. Their memory is poisoned only on request, since the first sample overwrites it.
   void restart() { slices_ = 0; }
   void restart_poisoned();
-  /// Launches that many more slices, or as many as the film still has room for. Returns the number of paths.
+  /// Launches that many more slices, or as many as the film still has capacity for. Returns the number of paths.
   double expose(Kernel kernel, const DeviceScene& scene, const Shot& shot, std::int64_t slices);
   /// Tone-maps into an image of the film's size. Pixels with no sample yet show a neighbour. Needs one slice.
   void develop(float stops, ImageView<Rgba8> image) const;

@@ -59,7 +59,7 @@ struct Response {
 
 struct Scattering {
   Vec3f direction;
-  Vec3f weight;       // share over density; black ends the path
+  Vec3f weight;       // the BSDF times the cosine, divided by the density; black ends the path
   float density = 0;  // 0 for a sharp reflection or refraction
 };
 
@@ -110,13 +110,13 @@ class Bsdf {
  private:
   /// Narrower lobes are beyond single precision.
   static constexpr float kMinRoughness = 0.002F;
-  /// More than the coat's share of the light, since reflections of bright things are noisy.
+  /// Higher than the fraction of light that the coat reflects, since reflections of bright things are noisy.
   static constexpr float kMinCoatChance = 0.25F;
   static constexpr float kMaxCoatChance = 0.875F;
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f mirrored() const { return {-viewer_.x, -viewer_.y, viewer_.z}; }
 
-  /// Schlick's approximation: the share of the way from the head-on reflectance to 1.
+  /// Schlick's approximation: the fraction of the way from the head-on reflectance to 1.
   KS_HOST_DEVICE static float grazing(float cosine) { return square(square(1 - cosine)) * (1 - cosine); }
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f fresnel(float cosine) const {
@@ -138,7 +138,7 @@ class Bsdf {
     return square(alpha_ / (square(facet.x) + square(facet.y) + square(alpha_ * facet.z))) / kPi;
   }
 
-  /// Smith's share of the facets that no other facet hides.
+  /// Smith's masking term: the fraction of the microfacets that no other microfacet hides.
   [[nodiscard]] KS_HOST_DEVICE float unmasked(Vec3f from) const {
     return 2 * from.z / (from.z + std::sqrt(square(alpha_) + ((1 - square(alpha_)) * square(from.z))));
   }

@@ -15,7 +15,8 @@ struct PathRules {
   int bounces = 0;  // the most surfaces that light may scatter from
   Sampling sampling = Sampling::kBoth;
 
-  /// The share of the light that a direction picked by a material gets. With both ways, it is Veach's power heuristic.
+  /// The multiple-importance-sampling weight of a direction sampled from a material. When both lights and materials are
+  /// sampled, it is Veach's power heuristic.
   [[nodiscard]] KS_HOST_DEVICE float by_chance(float chance_density, float aimed_density) const {
     if (chance_density == 0 || aimed_density == 0 || sampling == Sampling::kMaterials) return 1;
     return sampling == Sampling::kLights ? 0 : 1 / (1 + square(aimed_density / chance_density));
@@ -155,7 +156,7 @@ class Path {
 
   Ray ray_;
   Sampler sampler_;
-  Vec3f throughput_{1, 1, 1};  // the share of the light along `ray_` that reaches the camera
+  Vec3f throughput_{1, 1, 1};  // the fraction of the light along `ray_` that reaches the camera
   Vec3f radiance_;
   float density_ = 0;  // with which `ray_` was picked; 0 if no aiming could have found it
   float firefly_limit_ = 0;

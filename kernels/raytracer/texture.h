@@ -10,7 +10,7 @@ namespace kernelscope::raytracer {
 
 inline constexpr int kNoTexture = -1;
 
-/// From the picture's top left, in shares of its sides.
+/// Texture coordinates, measured from the top left as fractions of the width and height.
 struct Uv {
   float u = 0;
   float v = 0;

@@ -129,7 +129,8 @@ class WideTraversal {
     int first;
     std::uint32_t bits;
   };
-  /// It is kept apart, or all the rest would share its slow memory on a GPU.
+  /// A GPU keeps an indexed array in slow local memory, so the stack is a separate object, which lets the other members
+  /// stay in registers.
   using Stack = std::array<Siblings, kMaxBvhDepth>;
 
   /// It stops at the first hit within `reach` if `any_will_do`.

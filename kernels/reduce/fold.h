@@ -1,4 +1,4 @@
-// What the kernels of a reduction share. Each is a pass that folds groups of values into one each.
+// What the reduction kernels have in common. Each kernel is one pass, which reduces every group of values to one total.
 #pragma once
 
 #include <limits>

@@ -40,7 +40,7 @@ void sine_wave_on_cpu(const WaveAtTime& wave, Vec4f* vertices) {
 }  // namespace
 
 void sine_wave(Device device, Kernel kernel, const Wave& wave, double time, std::span<Vec4f> vertices) {
-  // Whole turns come off in double, since after an hour fp32 holds the time only to 2e-4.
+  // The time is reduced modulo 2π in double precision, because after an hour fp32 resolves it only to 2e-4.
   const WaveAtTime now{wave.grid, wave.frequency, static_cast<float>(std::remainder(time, 2 * std::numbers::pi))};
   if (kernel == Kernel::kSimple) {
     for_each(device, "sine", vertices.size(), WaveVertex{now, vertices.data()});

@@ -11,7 +11,7 @@ namespace kernelscope {
 struct WaveAtTime {
   int grid;
   float frequency;
-  float phase;  // the time, less whole turns
+  float phase;  // the time modulo 2π
 
   [[nodiscard]] KS_HOST_DEVICE float coordinate(int index) const {
     return static_cast<float>((2 * index) - grid) / static_cast<float>(grid);

@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-/// `sums` and `slopes` have room for the row and one column on each side.
+/// `sums` and `slopes` have space for the row and one column on each side.
 KS_WIDE_SIMD void filter_row(const FilterJob<Grey8>& job, EdgeLevels levels, int y, std::int16_t* __restrict sums,
                              std::int16_t* __restrict slopes) {
   const int width = job.in.width;

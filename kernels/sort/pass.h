@@ -16,7 +16,7 @@ struct alignas(2 * sizeof(Key)) Pair {
 };
 
 inline constexpr int kTileThreads = 256;
-/// Odd, so that the threads' stretches of shared memory start in different banks.
+/// This is odd so that the threads' ranges of shared memory start in different banks, which avoids bank conflicts.
 template <typename Key>
 inline constexpr int kPairsInThread = sizeof(Key) == 4 ? 17 : 9;
 /// The tuned kernels begin by sorting this many pairs at a time.
@@ -30,7 +30,7 @@ struct Runs {
   int end;
 };
 
-/// Merges each two sorted runs into one. One launch does the places [first, end), which are whole tiles.
+/// One pass merges adjacent sorted runs in pairs. One launch writes the outputs [first, end), which are whole tiles.
 template <typename Key>
 struct Pass {
   const Pair<Key>* from;
@@ -46,7 +46,8 @@ struct Pass {
   }
 };
 
-/// How many of the merge's first `places` come from the first run. Of equal keys, those come first.
+/// Finds by binary search how many of the first `places` merged elements come from the first run (the "co-rank"). Among
+/// equal keys, those of the first run come first, which makes the sort stable.
 template <typename Key>
 KS_HOST_DEVICE int split_merge(const Pair<Key>* pairs, Runs runs, int places) {
   int low = std::max(places - (runs.end - runs.middle), 0);

@@ -5,7 +5,7 @@
 namespace kernelscope::sort {
 namespace {
 
-/// The simple kernel: a thread for each place of the result finds its pair by a binary search.
+/// The simple kernel: one thread per output element, which finds its input by a binary search in global memory.
 template <typename Key>
 struct FillPlace {
   Pass<Key> pass;

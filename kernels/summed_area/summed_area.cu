@@ -4,7 +4,8 @@
 namespace kernelscope {
 namespace {
 
-/// The simple kernel's first pass: a thread walks along each row. A warp's threads then touch 32 rows at a time.
+/// The simple kernel's first pass: one thread per row takes its prefix sum. The threads of a warp access 32 different
+/// rows, so the accesses are not coalesced.
 template <typename Sum>
 struct SumAlongRow {
   ImageView<const Grey8> in;
@@ -17,7 +18,7 @@ struct SumAlongRow {
   }
 };
 
-/// Its second: a thread walks down each column.
+/// The second pass: one thread per column takes its prefix sum. These accesses are coalesced.
 template <typename Sum>
 struct SumDownColumn {
   ImageView<Sum> table;
@@ -29,7 +30,7 @@ struct SumDownColumn {
   }
 };
 
-/// One pass in the order of memory, which is what bounds a CPU.
+/// A CPU is limited by memory, so this makes a single pass in memory order.
 template <typename Sum>
 void sum_areas_on_cpu(ImageView<const Grey8> in, ImageView<Sum> table) {
   SumAlongRow<Sum>{in, table}(0);

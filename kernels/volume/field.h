@@ -45,7 +45,7 @@ KS_HOST_DEVICE inline int floor_of(float value) {
 }
 KS_HOST_DEVICE inline Vec3i floor_of(Vec3f place) { return {floor_of(place.x), floor_of(place.y), floor_of(place.z)}; }
 
-/// Blends `at(corner)` over a cell; `share` is the place within it.
+/// Interpolates `at(corner)` trilinearly over a cell. `share` is the position in the cell, from 0 to 1 on each axis.
 template <typename At>
 KS_HOST_DEVICE float trilinear(Vec3f share, const At& at) {
   const auto blend = [](float from, float to, float part) { return from + ((to - from) * part); };

@@ -34,7 +34,7 @@ KS_HOST_DEVICE inline Vec3f backdrop(Vec3f ahead) {
 /// Over the viewer's left shoulder, in the camera's own axes.
 KS_HOST_DEVICE constexpr Vec3f to_key_light() { return {-0.52F, -0.72F, -0.46F}; }
 
-/// A warm key light, of which the share `reaching` arrives, and a cool fill. Directions are in the camera's axes.
+/// A warm key light, of which the fraction `reaching` arrives, and a cool fill light. Directions are in camera space.
 KS_HOST_DEVICE inline Vec3f lit(Vec3f albedo, Vec3f normal, Vec3f to_eye, float reaching = 1) {
   const float key = reaching * std::max(dot(normal, to_key_light()), 0.0F);
   const float fill = (0.55F * std::abs(dot(normal, to_eye))) + (0.25F * (1 - normal.y));
