@@ -1,6 +1,7 @@
-// Smith-Waterman with affine gaps: exact, and in linear memory. One sweep finds the best end. The traceback then sweeps
-// again only the blocks that the path crosses, and in those only the blocks that it crosses, down to a size that the
-// host can hold cell by cell. That costs about half as many cells again.
+// Exact Smith-Waterman with affine gaps, in linear memory. One sweep over the matrix finds where the best alignment
+// ends. The traceback then recomputes only the blocks of the matrix that the path crosses, and does the same within
+// each of those, until a block is small enough for the host to store every cell. That adds about half as many cells
+// again.
 #pragma once
 
 #include <deque>
@@ -18,7 +19,7 @@ class Aligner {
   Aligner(Device device, Kernel kernel, Bases a, Bases b, const Scoring& scoring, int map_side = 0);
 
   void restart();
-  /// Launches about `cells` more of the sweep or, once that is done, of the traceback; returns how many.
+  /// Launches about `cells` more cells of the sweep or, once that is done, of the traceback, and returns how many.
   double advance(double cells);
 
   [[nodiscard]] bool is_done() const { return walker_ && walker_->is_done(); }
@@ -40,7 +41,7 @@ class Aligner {
   Buffer<Base> padded_b_;
   Buffer<Edge> zeros_;
   Buffer<int> peaks_;
-  std::deque<Sweep> sweeps_;  // each of a block of the one before
+  std::deque<Sweep> sweeps_;  // each sweep covers one block of the previous sweep
   std::size_t depth_ = 0;
   double cells_swept_ = 0;
   End end_;

@@ -1,4 +1,4 @@
-// The terms of a local alignment with affine gaps. Sequence A runs down the rows of its matrix, and B along them.
+// The types of a local alignment with affine gaps. The matrix has a row for each base of A and a column for each of B.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +24,7 @@ inline std::vector<Base> reverse_complement(Bases bases) {
 }
 
 inline constexpr int kLongestSequence = 1 << 28;
-/// Of a match or a mismatch: their difference must fit a byte.
+/// The largest magnitude of a match or mismatch score. The tuned kernel stores their difference in one byte.
 inline constexpr int kLargestScore = 127;
 
 /// A gap of k bases costs gap_open + k × gap_extend.
@@ -52,7 +52,7 @@ struct End {
   bool operator==(const End&) const = default;
 };
 
-/// As in a CIGAR: M takes a base of each, I one of A, and D one of B.
+/// One run of a CIGAR string. M consumes a base of each sequence, I a base of A only, and D a base of B only.
 struct Run {
   int length = 0;
   char kind = 'M';

@@ -8,9 +8,9 @@ namespace kernelscope::align {
 
 class Sweep {
  public:
-  /// Of `grid`, the region, side, sequences, scoring and map are given. Memory from an earlier start is used again.
+  /// The caller sets the region, side, sequences, scoring and map of `grid`. Memory from an earlier start is reused.
   void start(Device device, Kernel kernel, const Grid& grid);
-  /// Launches about `cells` more, and at least a tile; returns how many.
+  /// Launches about `cells` more cells, and at least one tile, and returns how many.
   double advance(double cells);
 
   [[nodiscard]] bool is_done() const { return diagonal_ == strips() + tiles_in_strip() - 1; }
@@ -19,9 +19,9 @@ class Sweep {
   /// The tiles whose strip and place add up to less than this are done.
   [[nodiscard]] int diagonals_done() const { return diagonal_; }
   [[nodiscard]] const Grid& grid() const { return grid_; }
-  /// So far; waits for the device.
+  /// The best end found so far. It waits for the device.
   [[nodiscard]] End best() const;
-  /// Once it is done: the block that holds a cell, as far as that cell's tile.
+  /// After the sweep is done, returns the block that contains a cell, cut off after that cell's tile.
   [[nodiscard]] Region block_up_to(int row, int column) const;
 
  private:

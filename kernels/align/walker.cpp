@@ -7,7 +7,7 @@
 namespace kernelscope::align {
 namespace {
 
-// What holds for a cell.
+// Bit flags that record how a cell got its score.
 constexpr unsigned kIsZero = 1;
 constexpr unsigned kIsPaired = 2;
 constexpr unsigned kEndsGapAlong = 4;

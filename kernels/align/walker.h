@@ -12,14 +12,15 @@ class Walker {
  public:
   Walker(Bases a, Bases b, const Scoring& scoring, End end);
 
-  /// Fills `region`, which holds the present cell, once more with each cell's choice, and follows those out of it.
+  /// Recomputes `region`, which contains the current cell, recording which neighbour each score came from. Then follows
+  /// those records until the path leaves the region.
   void cross(Device device, const Region& region);
 
   [[nodiscard]] bool is_done() const { return is_done_; }
   /// The present cell.
   [[nodiscard]] int row() const { return walked_.before_a - 1; }
   [[nodiscard]] int column() const { return walked_.before_b - 1; }
-  /// As much of its end as has been walked.
+  /// The part of the alignment that has been traced back so far.
   [[nodiscard]] Alignment alignment() const;
 
  private:

@@ -8,7 +8,7 @@ namespace kernelscope {
 
 inline constexpr int kMaxThreads = 512;
 
-/// The sum of `own` over the block's earlier threads.
+/// An exclusive prefix sum across the block: the sum of `own` over all threads with a lower index.
 template <typename Sums>
 __device__ Sums sum_of_earlier_threads(Sums own) {
   __shared__ Sums warp_totals[kMaxThreads / kWarpSize];
@@ -21,12 +21,13 @@ __device__ Sums sum_of_earlier_threads(Sums own) {
   return within - own + earlier.map([](unsigned word) { return sum_over_warp(word); });
 }
 
-/// Replaces each value by the sum of those within `radius` columns, in the threads that `want` it; they must lie
-/// over `radius` columns from the block's ends. The whole block calls it, with dynamic shared memory for its values.
+/// In threads where `want` is true, replaces each value by the sum of the values within `radius` columns. Those threads
+/// must be more than `radius` columns from both ends of the block. Every thread of the block must call this, and the
+/// launch must provide dynamic shared memory for all their values.
 template <typename Sums>
 __device__ void sum_along_row(Sums (&values)[kColumns], int radius, bool want) {
   extern __shared__ uint4 dynamic_memory[];
-  // Neighbouring threads use neighbouring entries, so that they do not compete for a bank.
+  // Adjacent threads use adjacent entries, which avoids shared-memory bank conflicts.
   const auto prefix_at = [](int offset) -> Sums& {
     const unsigned column = (threadIdx.x * kColumns) + offset;
     return reinterpret_cast<Sums*>(dynamic_memory)[(column % kColumns * blockDim.x) + (column / kColumns)];

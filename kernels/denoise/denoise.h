@@ -1,5 +1,5 @@
 // Denoising by a weighted mean m of the 7×7 window, with weights exp(-D / strength² - d² / 49): d is a neighbour's
-// distance in pixels, and D how unlike the pixel it looks, with colors from 0 to 1. The result is m + q (pixel - m),
+// distance in pixels, and D measures how different it looks, with colors from 0 to 1. The result is m + q (pixel - m),
 // where q is `blend` in a smooth area and 1 - `blend` elsewhere. Alpha is kept.
 #pragma once
 

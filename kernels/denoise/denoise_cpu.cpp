@@ -60,7 +60,7 @@ class Block {
 
  private:
   static constexpr bool kIsGeneral = std::is_same_v<Pixel, Rgba16>;
-  /// It holds a distance exactly, and a patch's sum too.
+  /// A type that represents a distance exactly, and also the sum of the distances over a patch.
   using Exact = std::conditional_t<kIsGeneral, double, float>;
   using Distance = WeightingOf<Pixel>::Distance;
 

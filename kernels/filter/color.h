@@ -21,19 +21,19 @@ KS_HOST_DEVICE inline Rgba8 pixel_of(Vec3f color, std::uint8_t alpha) {
   return {levels.x, levels.y, levels.z, alpha};
 }
 
-/// At 16 bits a float's error can carry white past the last level, so this one also clamps.
+/// At 16 bits, rounding error can push white above the highest level, so this overload also clamps.
 KS_HOST_DEVICE inline Rgba16 pixel_of(Vec3f color, std::uint16_t alpha) {
   const auto level = [](float value) { return static_cast<std::uint16_t>(std::min(value + 0.5F, 65535.0F)); };
   return {level(color.x), level(color.y), level(color.z), alpha};
 }
 
-/// Squared.
+/// The squared distance between two colors.
 KS_HOST_DEVICE inline int distance_between(Rgba8 a, Rgba8 b) {
   const Vec3<int> difference{a.r - b.r, a.g - b.g, a.b - b.b};
   return dot(difference, difference);
 }
 
-/// A fully transparent pixel has no color to differ by.
+/// The color of a fully transparent pixel is meaningless, so its distance from any pixel is 0.
 KS_HOST_DEVICE inline std::int64_t distance_between(Rgba16 a, Rgba16 b) {
   const Vec3<std::int64_t> difference{a.r - b.r, a.g - b.g, a.b - b.b};
   return a.a == 0 || b.a == 0 ? 0 : dot(difference, difference);

@@ -5,9 +5,9 @@
 
 namespace kernelscope {
 
-inline constexpr int kColumns = 4;  // a thread's, which make one 16-byte access
+inline constexpr int kColumns = 4;  // per thread; four pixels make one 16-byte access
 
-/// Sums wrap round, which a difference of two of them undoes.
+/// Unsigned sums may overflow and wrap around. The difference of two such sums is still correct.
 template <int Count>
 struct alignas(Count * sizeof(unsigned)) Words {
   unsigned at[Count];
@@ -30,7 +30,8 @@ struct alignas(Count * sizeof(unsigned)) Words {
   }
 };
 
-/// A thread's columns of the input. Past an edge it loads the outermost four pixels, and the border is among them.
+/// A thread's four columns of the input. Outside the image it loads the four outermost pixels instead, which include
+/// the border pixel that must be repeated.
 class Columns {
  public:
   __device__ Columns(ImageView<const Rgba8> image, int x)
@@ -41,11 +42,12 @@ class Columns {
         border_(x < 0 ? 0 : (image.width - 1) % kColumns),
         inside_(x < 0 ? 0 : image.width - x) {}
 
-  /// Of the four that it loads, counting fours from the left.
+  /// The index of the group of four columns that this thread loads, counted from the left.
   [[nodiscard]] __device__ int index() const { return index_; }
 
   [[nodiscard]] __device__ Words<kColumns> load(int y) const {
-    // The compiler would put off an __ldg() until after the barriers, which are where its wait can hide.
+    // This is a plain load because the compiler would move an __ldg() to after the barriers. Issued before them, its
+    // latency is hidden while the thread waits there.
     const int offset = min(max(y, 0), last_row_) * stride_;
     const uint4 pixels = top_[offset];
     return {{pixels.x, pixels.y, pixels.z, pixels.w}};

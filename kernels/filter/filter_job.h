@@ -2,7 +2,7 @@
 //
 // Each filter has two forms. The one for Rgba8 or Grey8 is the fast one, and takes no notice of transparency. The
 // general one, for Rgba16, takes levels of 8 or 16 bits, and never lets the color of a fully transparent pixel affect
-// a visible one. A filter's parameters mean the same at both depths.
+// a visible one. A filter's parameters mean the same at both bit depths.
 #pragma once
 
 #include <cstddef>
@@ -29,7 +29,7 @@ struct FilterJob {
 
   [[nodiscard]] KS_HOST_DEVICE int rows() const { return end_row - first_row; }
   [[nodiscard]] std::size_t pixel_count() const { return Size{in.width, rows()}.area(); }
-  /// Of the band's pixel `index`, in the image.
+  /// The position in the image of the band's pixel number `index`.
   [[nodiscard]] KS_HOST_DEVICE Position position(std::size_t index) const {
     const Position in_band = position_of(index, in.width);
     return {in_band.x, first_row + in_band.y};

@@ -1,4 +1,5 @@
-// Weighted means of pixels are bound by instructions, so this is about spending few on a tap.
+// Helpers for filters that take a weighted mean of pixels. Those are compute-bound, so the aim is to spend as few
+// instructions as possible on each tap (one neighbour of one pixel).
 #pragma once
 
 #include "kernels/runtime/vector.h"
@@ -13,8 +14,9 @@ __device__ inline int add_distance(int sum, unsigned a, unsigned b) {
   return static_cast<int>(__dp4a(differences, differences, static_cast<unsigned>(sum)));
 }
 
-// A byte, taken as the bits of a float, is that many times 2⁻¹⁴⁹, and a GPU multiplies such numbers at full speed.
-// So colors need no conversion. Weights are made larger by this power of two, to keep the products precise.
+// A byte b, reinterpreted as the bits of a float, has the value b × 2⁻¹⁴⁹, and a GPU multiplies such subnormal numbers
+// at full speed. So colors need no conversion; they are used in this form, called a "tiny color". Weights are scaled up
+// by the power of two below, so that their products with tiny colors keep their precision.
 inline constexpr float kWeightExponent = 64;
 inline constexpr float kWeightScale = 0x1p64F;
 
@@ -30,7 +32,7 @@ __device__ inline float power_of_two(float exponent) {
   return power;
 }
 
-/// From a tiny color times kWeightScale, with the alpha of `pixel`.
+/// Packs a tiny color that is scaled up by kWeightScale into a pixel, with the alpha of `pixel`.
 __device__ inline unsigned packed_pixel(Vec3f enlarged, unsigned pixel) {
   // Scaling back down rounds to a tiny color, whose bits are the bytes wanted.
   const Vec3f levels = enlarged * (1 / kWeightScale);

@@ -21,7 +21,7 @@ struct Blending {
     return frame.sensor.may_see(middle * map.voxel_size, kHalfDiagonal * map.voxel_size);
   }
 
-  /// `place` is that of a block, and `own` counts within it. It has no branch, so that a CPU vectorises it.
+  /// Projects voxel number `own` of the block at `place` into the frame. It has no branch, so a CPU can vectorise it.
   [[nodiscard]] KS_HOST_DEVICE Sighting sight(Vec3i place, int own) const {
     constexpr float kNearest = 1e-6F;  // keeps x and y finite
     const Vec3i point = (place * kBlockSide) + point_in(all_axes(int{kBlockSide}), own);
@@ -48,7 +48,8 @@ struct Blending {
     Voxel voxel = stored;
     const float share = 1 / static_cast<float>(voxel.weight + 1);
     voxel.distance += (std::min(distance, 1.0F) - voxel.distance) * share;
-    // Past the truncation the pixel shows something else. A voxel's first color is taken whole.
+    // Beyond the truncation distance, the pixel shows a different surface. A voxel's first color is copied, not
+    // blended.
     if (frame.colors != nullptr && distance < 1) {
       constexpr float kMinShare = 0.125F;  // less would be lost in 8 bits
       const Rgba8 color = frame.colors[sighting.pixel];

@@ -15,8 +15,8 @@ struct ClearInterval {
   KS_HOST_DEVICE void operator()(std::size_t tile) const { intervals[tile] = {INFINITY, 0}; }
 };
 
-/// Widens the intervals of the tiles that a block's box may cover. `lanes` threads share a block, since one that is
-/// near covers thousands.
+/// Extends the ray interval of each screen tile that a voxel block's box may cover. `lanes` threads work on each block,
+/// because a block near the camera covers thousands of tiles.
 struct SplatBlock {
   MapView map;
   CastView view;
@@ -36,7 +36,7 @@ struct SplatBlock {
     }
     if (!(high.z > 0)) return;
     if (!(low.z > 0)) {
-      // It reaches behind the eye, where its corners say nothing of what it covers.
+      // The box extends behind the camera, so its projected corners do not bound it. Assume that it covers everything.
       low = {-INFINITY, -INFINITY, 0};
       high = {INFINITY, INFINITY, high.z};
     }
@@ -55,7 +55,7 @@ struct SplatBlock {
   }
 };
 
-/// A thread for each pixel. The simple kernel goes through the table for every voxel.
+/// One thread per pixel. The simple kernel does a hash-table lookup for every voxel that it reads.
 template <bool kRemembers>
 struct CastPixel {
   MapView map;

@@ -5,7 +5,7 @@
 
 namespace kernelscope::fusion {
 
-/// Reads voxels through the table. If it `kRemembers`, it looks again only when it moves to another block.
+/// Reads voxels through the hash table. With `kRemembers`, it repeats the lookup only when it moves to another block.
 template <bool kRemembers>
 class VoxelReader {
  public:
@@ -46,7 +46,8 @@ class VoxelReader {
     }
   }
 
-  /// NaN unless the voxels that were seen hold a good part of the weight.
+  /// The interpolated distance, or NaN if the voxels that have been observed carry too little of the interpolation
+  /// weight.
   KS_HOST_DEVICE float distance_at(Vec3f place) {
     constexpr float kMinSeen = 0.3F;
     float sum = 0;

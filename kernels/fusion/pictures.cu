@@ -6,7 +6,7 @@
 namespace kernelscope::fusion {
 namespace {
 
-/// Warm for little and cold for much.
+/// A color scale from warm at 0 to cold at 1.
 KS_HOST_DEVICE Vec3f heat(float share) {
   return ramp(share, {1.0F, 0.9F, 0.55F}, {0.95F, 0.3F, 0.05F}, {0.42F, 0.03F, 0.22F}, {0.03F, 0.05F, 0.35F},
               {0.004F, 0.03F, 0.07F});
@@ -25,7 +25,7 @@ struct ShadeCastPixel {
     return cast.camera.through(x, y) * cast.hit(x, y).depth;
   }
 
-  /// Towards whichever neighbour is nearer in depth, so that it does not span a silhouette.
+  /// The tangent is taken towards the neighbour whose depth is more similar, so that it does not cross a silhouette.
   [[nodiscard]] KS_HOST_DEVICE Vec3f tangent(int x, int y, Position step) const {
     const Vec3f here = point_at(x, y);
     const Vec3f behind = x >= step.x && y >= step.y ? point_at(x - step.x, y - step.y) : Vec3f();

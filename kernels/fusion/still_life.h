@@ -35,7 +35,7 @@ inline constexpr auto kStillLife = std::to_array<Solid>({
 
 struct Sensor {
   int width = 640;        // the picture is 4 to 3
-  int shots = 240;        // to the circle
+  int shots = 240;        // per full circle
   float noise = 0.0015F;  // the standard deviation of a depth at 1 m; it grows with the depth's square
   std::uint64_t seed = 1;
 

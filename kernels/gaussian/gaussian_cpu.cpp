@@ -15,7 +15,7 @@ constexpr int kLanes = kLines * kChannels;
 using Pixels = std::array<Rgba8, kLines>;
 using Lanes = std::array<float, kLanes>;
 
-/// The springs of every lane, with each part in an array of its own.
+/// The filter state of all SIMD lanes, as a structure of arrays.
 class SpringLanes {
  public:
   SpringLanes(const Recursion& recursion, const std::uint8_t* border) {

@@ -51,7 +51,7 @@ struct Coefficients {
     own = {middle, 0, -2 * one_side[2]};  // so that a constant has no derivative
   }
 
-  std::array<Complex, kWaves> pole{};     // what one pixel's distance multiplies a wave by
+  std::array<Complex, kWaves> pole{};     // the factor by which a wave changes per pixel
   std::array<Complex, kWaves> at_rest{};  // the sum of all powers of that, from the first on
   std::array<std::array<Complex, kWaves>, kOrders> amplitude{};
   std::array<double, kOrders> own{};  // the weight of the pixel itself
@@ -157,7 +157,7 @@ struct FilterWeightedLine {
   int first_line;
   int length;
   int orders;
-  Vec4f* behind;  // the sums of the way forwards, for each line of this launch
+  Vec4f* behind;  // the results of the forward pass, for each line of this launch
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const int line = first_line + static_cast<int>(index);

@@ -1,4 +1,5 @@
-// Each thread counts alone, into eight tables in turn, so that a run of equal bytes does not wait on one counter.
+// Each thread counts into private tables. It rotates among eight, so that equal bytes in a row do not wait on one
+// counter.
 #include "kernels/histogram/counting.h"
 #include "kernels/runtime/trace.h"
 
@@ -8,7 +9,7 @@ void count_on_cpu(const ByteRows& bytes, ByteCounts& counts) {
   const NamedLaunch named("count bytes");
   constexpr std::size_t kTables = 8;
   constexpr std::size_t kPiece = 1 << 16;
-  constexpr int kStagger = 8;  // keeps the tables off each other's places in a page, which a CPU takes for one address
+  constexpr int kStagger = 8;  // padding: a CPU confuses addresses at the same offset in different 4 KiB pages
 #pragma omp parallel
   {
     std::array<std::array<unsigned long long, kLevels + kStagger>, kTables> own{};

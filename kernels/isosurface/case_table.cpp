@@ -49,8 +49,9 @@ std::map<int, CellEdge> cuts_of(int inside) {
 /// In half cells.
 Vec3i middle_of(CellEdge edge) { return (corner_offset(edge.corner()) * 2) + axis_step(edge.axis()); }
 
-/// Of the diagonals from the loop's first edge. One that lies in a face could meet its twin from the next cell, and
-/// four triangles would share it; so it counts as far longer than the rest.
+/// The total length of the diagonals in a triangle fan from the loop's first edge. A diagonal that lies in a cell face
+/// could coincide with one from the next cell, and then four triangles would have that edge. So it gets a large
+/// penalty.
 int fan_length(const Loop& loop) {
   constexpr int kInFace = 1000;
   int length = 0;

@@ -10,7 +10,7 @@ namespace kernelscope::isosurface {
 
 inline constexpr int kMaxCellTriangles = 5;
 
-/// One of a cell's twelve: it leaves a corner along an axis.
+/// One of a cell's twelve edges, identified by the corner where it starts and the axis that it runs along.
 struct CellEdge {
   std::uint8_t code;
 

@@ -19,8 +19,8 @@ KS_HOST_DEVICE Vec3<Real> tunnel_at(Real z) {
   return {static_cast<Real>(0.5) + (std::sin(angle) / 12), static_cast<Real>(0.25) + (std::sin(2 * angle) / 40), z};
 }
 
-/// A thread for a run of samples up a column. They share the ground's height, which is most of the terrain's work;
-/// the simple kernel's runs are of one sample.
+/// Each thread fills a vertical run of samples, and computes the ground height, which is most of the terrain's work,
+/// once for all of them. The simple kernel uses runs of one sample.
 struct FillRun {
   Land land;
   Vec3i first;

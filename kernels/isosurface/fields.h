@@ -1,4 +1,4 @@
-// The built-in fields. Lengths and values are in sides: `resolution` samples make one. Y is up.
+// The built-in fields. Lengths and values are measured in "sides", where one side is `resolution` samples. Y is up.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ inline constexpr int kLandPeriod = 64;
 inline constexpr float kLandHeight = 0.5F;
 inline constexpr float kSeaLevel = 0.07F;
 inline constexpr float kSphereRadius = 0.4F;
-/// Within this of 0, an iso value keeps the land below its height and the flight in the open.
+/// For an iso value within this distance of 0, the land stays below kLandHeight and the flight path stays in open air.
 inline constexpr float kIsoReach = 0.05F;
 
 struct Land {

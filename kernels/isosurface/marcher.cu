@@ -1,4 +1,5 @@
-// The four passes, over either classifier: classify, scan, compact, emit.
+// The four passes of marching cubes, for either classifier. Classify counts the output of each group of samples, scan
+// takes the prefix sum of the counts, compact lists the points that have output, and emit writes the mesh.
 #include "kernels/isosurface/marcher.h"
 
 #include <stdexcept>

@@ -13,8 +13,8 @@
 
 namespace kernelscope::isosurface {
 
-/// In voxels. A vertex keeps this far from a sample that equals the iso value, as many of a scan's do; on it, several
-/// would coincide.
+/// A vertex stays this many voxels away from a sample that equals the iso value, which is common in scanned data.
+/// Otherwise several vertices would coincide at that sample.
 inline constexpr float kOffSample = 0x1p-11F;
 
 /// A sample that owns a vertex or whose cell has triangles.
@@ -37,7 +37,7 @@ class Marcher {
   /// Compacts and emits the surface that was last counted, into the start of `mesh`.
   void emit(MeshView mesh);
 
-  /// Both, for a mesh on the host.
+  /// Calls count() and emit(), and returns the mesh in host memory.
   Mesh extract(Kernel kernel, Field field, float iso);
 
  private:

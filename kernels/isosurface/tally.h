@@ -8,11 +8,11 @@
 
 namespace kernelscope::isosurface {
 
-/// What some samples add to the mesh or, once scanned, what comes before them.
+/// The amount of mesh that a group of samples produces. After the prefix sum, it is the total of all earlier groups.
 struct Tally {
   std::uint32_t points;
   std::uint32_t vertices;
-  std::uint32_t triangles;  // alone can pass 32 bits, and then sticks at the top
+  std::uint32_t triangles;  // only this count can overflow 32 bits, so it saturates
 
   KS_HOST_DEVICE friend Tally operator+(Tally a, Tally b) {
     const std::uint32_t sum = a.triangles + b.triangles;
@@ -20,7 +20,7 @@ struct Tally {
   }
 };
 
-/// Replaces each by the sum of those before it.
+/// An exclusive prefix sum: replaces each tally by the sum of those before it.
 void scan(Device device, std::span<Tally> tallies, Buffer<std::byte>& scratch);
 
 }  // namespace kernelscope::isosurface

@@ -14,11 +14,12 @@ struct HalfView {
   Vec3f forward, inward;  // unit vectors
   float slide;            // from the view's middle to the half's, one unit ahead
 
-  /// A shear, which moves the picture. A plain shift would show each half from its own angle, and so unlike the other.
+  /// Moves the picture sideways by a shear. A translation would show the two systems from different angles, and make
+  /// them hard to compare.
   [[nodiscard]] KS_HOST_DEVICE Vec3f moved(Vec3f position) const {
     return position + (inward * (slide * dot(position - eye, forward)));
   }
-  /// Below 0 in the other half.
+  /// The signed distance from the dividing plane, which is negative in the other half.
   [[nodiscard]] KS_HOST_DEVICE float depth_of(Vec3f position) const { return dot(position - eye, inward); }
 };
 

@@ -1,5 +1,5 @@
-// The keys that the tree sorts by. They span the bulk of the bodies evenly and the rest by logarithms, so that a far
-// outlier does not squeeze all others into one cell.
+// The Morton keys by which the tree sorts bodies. Their scale is linear over the region that holds most bodies and
+// logarithmic outside it, so that one distant body does not squeeze all the others into one cell.
 #pragma once
 
 #include "kernels/nbody/tree_nodes.h"
@@ -9,7 +9,7 @@ namespace kernelscope::nbody {
 
 inline constexpr int kCoreSamples = 256;
 
-/// A thread for each axis of each sample ranks it. `core` gets each axis's 2nd and 98th percentile.
+/// One thread per coordinate of each sampled body finds its rank. `core` receives each axis's 2nd and 98th percentile.
 template <typename Real>
 struct FindCore {
   const Vec4<Real>* bodies;
@@ -39,7 +39,8 @@ struct MakeKey {
   const double* core;
   sort::Pair<std::uint64_t>* keys;
 
-  /// `place` is within 1 of 0 for the bulk. Its 21 bits come out in every third place.
+  /// Quantizes a coordinate, which is between -1 and 1 for most bodies, to 21 bits, and spreads them to every third
+  /// bit.
   KS_HOST_DEVICE static std::uint64_t spread_bits(double place) {
     constexpr double kOctaves = 128;
     constexpr double kCells = 1 << 21;

@@ -21,9 +21,9 @@ KS_HOST_DEVICE bool is_second_at(int& arrivals) {
 #endif
 }
 
-/// A thread for each body climbs towards the root. At each level its range joins the neighbour whose key is more like
-/// its own; the first of the two to arrive stops, and the second sums the cell and goes on. Cell i lies between the
-/// bodies i and i + 1.
+/// Builds the tree bottom-up, with one thread starting at each body. At each level, a thread's range of bodies is
+/// joined to the adjacent range whose key is more similar. Of the two threads that reach a cell, the first stops, and
+/// the second computes the cell's sums and continues upwards. Cell i has its split between sorted bodies i and i + 1.
 template <typename Real>
 struct Climb {
   const Vec4<Real>* bodies;
@@ -39,7 +39,7 @@ struct Climb {
   Box<Real>* boxes;
   Branch* root;
 
-  /// Equal keys are told apart by their places.
+  /// Ties between equal keys are broken by their sorted indices.
   [[nodiscard]] KS_HOST_DEVICE bool joins_rightwards(int first, int last) const {
     if (first == 0 || last == count - 1) return first == 0;
     const std::uint64_t to_left = keys[first - 1].key ^ keys[first].key;

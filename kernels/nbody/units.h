@@ -1,5 +1,5 @@
 // The units that a simulation works in. They make its size and mass about 1, so that a float holds its sums whatever
-// the user's units are. Being powers of two, they change no digit.
+// the user's units are. They are powers of two, so converting causes no rounding error.
 #pragma once
 
 #include <cmath>

@@ -26,7 +26,7 @@ class Search {
   void restart();
   /// Launches at least `nonces` more, or all that are left, and returns how many.
   std::int64_t advance(Kernel kernel, std::int64_t nonces);
-  /// Of those done; waits for them.
+  /// The lowest hash among the nonces launched so far. It waits for the device.
   [[nodiscard]] std::optional<Found> lowest() const;
 
   [[nodiscard]] const Header& header() const { return header_; }

@@ -120,7 +120,8 @@ double Ensemble::advance(Kernel kernel, double models) {
   const int steps = problem_.is_adaptive() ? kStepsInBatch : static_cast<int>(end - tick_);
   const double most = 1.0 * kMaxInLaunch / (states_.size * states_.size) * kStepsInBatch / steps;
   const double wanted = std::clamp<double>(models / share, kMinInLaunch, most);
-  // Whole groups, so that the same models share a CPU's SIMD lanes however the work is cut.
+  // Models are launched in whole groups, so that the same ones run together in a CPU's SIMD lanes however the work is
+  // divided.
   const int count = std::min(round_up(static_cast<int>(std::min<double>(wanted, problem_.count)), kMinInLaunch),
                              problem_.count - models_ahead_);
   const double until = end == ticks_ ? problem_.duration : tick * static_cast<double>(end);

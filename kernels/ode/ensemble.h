@@ -1,4 +1,4 @@
-// Solves a Problem in short launches. All models halt together at each of its stops, where they can be looked at.
+// Solves a Problem in short launches. A "stop" is a time that all models reach together, so that they can be inspected.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +33,7 @@ struct Outcome {
 };
 
 struct Census {
-  unsigned long long diverged = 0;  // left the finite numbers
+  unsigned long long diverged = 0;  // its state became infinite or NaN
   unsigned long long stalled = 0;   // its step underflowed, or it ran out of steps
   unsigned long long attempts = 0;  // adaptive steps, taken or not
 };

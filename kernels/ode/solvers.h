@@ -49,7 +49,8 @@ struct DenseBackwardEuler {
         matrix[row][column] = Real(row == column) - (h * Model::jacobian(row, column, y, p));
     }
     for (int pivot = 0; pivot < kSize; ++pivot) {
-      // Swapping as larger rows are met keeps every index a constant, and so a small matrix in registers.
+      // Swapping whenever a larger pivot is found keeps every array index a compile-time constant, so a small matrix
+      // can stay in registers.
       for (int row = pivot + 1; row < kSize; ++row) {
         if (std::abs(matrix[row][pivot]) <= std::abs(matrix[pivot][pivot])) continue;
         std::swap(matrix[row], matrix[pivot]);
@@ -102,7 +103,7 @@ struct BandedBackwardEuler {
   }
 };
 
-/// Where one adaptive model has got to.
+/// The current time and step size of one adaptive model.
 template <typename Real>
 struct Clock {
   Real time;

@@ -29,7 +29,7 @@ KS_WIDE_SIMD void step_in_lanes(const Typed& batch, int first, int count) {
 
 template <typename Typed>
 void run_group(const Typed& batch, int first, int count) {
-  // Row swaps and a step size each leave lanes too little in common.
+  // With row swaps or adaptive steps, models take different branches, so SIMD lanes would not help.
   if constexpr (!Typed::kIsAdaptive && !std::is_same_v<typename Typed::Method, DenseBackwardEuler>) {
     constexpr int kMinForLanes = kGroup / 8;
     if (count >= kMinForLanes) return step_in_lanes(batch, first, count);

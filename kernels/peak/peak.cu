@@ -9,10 +9,10 @@ namespace {
 
 template <typename Real>
 struct Count {
-  static constexpr int kChains = 8;  // which hide each other's latency
+  static constexpr int kChains = 8;  // independent chains of multiply-adds hide each other's latency
   static constexpr int kUnrolled = 64;
 
-  Real one;  // the compiler cannot know that it is
+  Real one;  // passed at run time, so that the compiler cannot simplify the multiplication away
   Real* counts;
 
   KS_HOST_DEVICE void operator()(std::size_t thread) const {

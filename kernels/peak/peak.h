@@ -1,4 +1,4 @@
-// Arithmetic with nothing in its way, to measure a device's ceiling.
+// A kernel that does almost nothing but arithmetic, to measure a device's peak rate.
 #pragma once
 
 #include <span>

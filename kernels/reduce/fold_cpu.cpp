@@ -1,4 +1,4 @@
-// One running result makes each step wait for the last. The tuned loop keeps one for each SIMD lane.
+// With one accumulator, each operation must wait for the one before. The tuned loop keeps an accumulator per SIMD lane.
 #include <algorithm>
 #include <array>
 

@@ -8,7 +8,7 @@
 namespace kernelscope::reduce {
 namespace {
 
-/// The simple kernel: a thread for each two values, and a launch for each level of the tree.
+/// The simple kernel: each thread combines two values, and each level of the reduction tree is a separate launch.
 template <typename Fold>
 struct CombineTwo {
   Fold fold;

@@ -24,7 +24,7 @@ constexpr std::size_t bytes_of(Type type) {
   if (type == Type::kInt128) return sizeof(Int128);
   return type == Type::kInt32 || type == Type::kFloat32 ? 4 : 8;
 }
-/// Of results.
+/// The type of the result of reducing values of `type`.
 constexpr Type total_of(Type type) {
   if (type == Type::kInt128) return type;
   return is_whole(type) ? Type::kInt64 : Type::kFloat64;
@@ -52,7 +52,7 @@ struct Values {
 };
 
 using Number = std::variant<Int128, double>;
-/// Of results on the host.
+/// Reads one result. `totals` must be in host memory.
 Number number_at(Values totals, std::size_t index);
 
 /// The classic kernels, in the order in which one would write them.
@@ -80,7 +80,7 @@ void max_with_cub(Device device, std::span<const std::int32_t> values, Buffer<st
 
 struct Expected {
   Number result;
-  double magnitude;  // the sum of the finite values' sizes, by which a sum's rounding goes
+  double magnitude;  // the sum of the finite values' magnitudes, which sets the scale of a sum's rounding error
 };
 
 /// `values` are on the host.

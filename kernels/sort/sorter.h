@@ -19,7 +19,7 @@ class Sorter {
 
   /// `input` is on the device, is not changed, and must last until the sort has ended.
   void start(Kernel kernel, const Pair<Key>* input);
-  /// Launches at least `pairs` more of the present pass, or all that it has left, and returns how many.
+  /// Launches at least `pairs` more pairs of the current pass, or all that remain of it, and returns how many.
   int advance(int pairs);
   void finish();
 

@@ -39,7 +39,7 @@ struct GridRay {
   }
 };
 
-/// What a field tells a ray at one place.
+/// The result of sampling a field at one point on a ray.
 struct Sounding {
   float value;   // positive outside the surface; NaN where unknown
   float stride;  // how far the ray may go before it looks again
@@ -68,7 +68,7 @@ KS_HOST_DEVICE float first_crossing(Stretch stretch, const Sound& sound) {
   return NAN;
 }
 
-/// Of `value(place)`, by differences `reach` to either side; one-sided where a side is NaN.
+/// The gradient of `value(place)`, by central differences over `reach`, or one-sided differences where a side is NaN.
 template <typename Place, typename Reach, typename Value>
 KS_HOST_DEVICE Vec3f gradient_at(Place place, Reach reach, float here, const Value& value) {
   const auto slope = [&](Place step) {
