@@ -49,9 +49,9 @@ std::map<int, CellEdge> cuts_of(int inside) {
 /// In half cells.
 Vec3i middle_of(CellEdge edge) { return (corner_offset(edge.corner()) * 2) + axis_step(edge.axis()); }
 
-/// The total length of the diagonals in a triangle fan from the loop's first edge. A diagonal that lies in a cell face
-/// could coincide with one from the next cell, and then four triangles would have that edge. So it gets a large
-/// penalty.
+/// The sum of the squared lengths of the diagonals in a triangle fan from the loop's first edge. A diagonal that lies
+/// in a cell face gets a large penalty: it could coincide with one from the next cell, giving an edge with four
+/// triangles.
 int fan_length(const Loop& loop) {
   constexpr int kInFace = 1000;
   int length = 0;

@@ -5,7 +5,7 @@
 
 namespace kernelscope::raytracer {
 
-/// The fourth components are spare; with them, a join is two SIMD instructions.
+/// The fourth components are padding, which lets two SIMD instructions compute the union of two boxes.
 struct Bounds {
   Vec4f low{kFar, kFar, kFar, kFar};
   Vec4f high{-kFar, -kFar, -kFar, -kFar};
@@ -20,9 +20,9 @@ struct Bounds {
   }
   [[nodiscard]] Vec3f sides() const { return high.xyz() - low.xyz(); }
   [[nodiscard]] Vec3f center() const { return (low.xyz() + high.xyz()) * 0.5F; }
-  /// The largest size of any coordinate in it.
+  /// The largest absolute value of any coordinate in the box.
   [[nodiscard]] float reach() const { return greater(largest(high.xyz()), -smallest(low.xyz())); }
-  /// A ray meets a box in proportion to this.
+  /// Half the surface area. The probability that a random ray hits the box is proportional to it.
   [[nodiscard]] float half_area() const {
     const auto [x, y, z] = sides();
     return (x * y) + (y * z) + (z * x);

@@ -11,11 +11,11 @@ namespace kernelscope::raytracer {
 namespace {
 
 constexpr int kMaxBins = 16;
-/// Of visiting a node, where testing a shape costs 1.
+/// The cost of visiting a node, relative to the cost of testing a shape.
 constexpr float kNodeCost = 0.7F;
-/// From here on nodes are halved, which fits any scene into the depth that is left.
+/// From this depth on, nodes are split into equal halves, which guarantees that any scene fits within kMaxBvhDepth.
 constexpr int kMaxHeuristicDepth = kMaxBvhDepth - std::countr_zero(unsigned{kMaxShapes});
-/// Shapes are told apart by x, y, z and size. The last lets a floor leave the small things that stand on it.
+/// Shapes can be split by x, y, z or size. Splitting by size separates a large floor from the small things on it.
 constexpr int kKeys = 4;
 constexpr std::size_t kMinForTask = 4096;
 

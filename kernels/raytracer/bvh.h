@@ -33,7 +33,7 @@ struct alignas(16) BvhNode {
 
 inline constexpr int kNoShape = -1;
 
-/// A traversal tells one of these what it tests.
+/// A traversal reports each of its tests to a counter. This one ignores them, for when no count is wanted.
 struct NoCount {
   KS_HOST_DEVICE void count_node() const {}
   KS_HOST_DEVICE void count_shape() const {}
@@ -106,8 +106,8 @@ struct BvhView {
   int root = leaf_link(0, 0);
   float extent = 0;  // the largest size of any coordinate
 
-  /// Stops at the first hit within `reach` if `any_will_do`. Boxes and shapes have a loop each, so that the lanes of a
-  /// warp test their shapes together.
+  /// With `any_will_do`, it stops at the first hit within `reach`. Boxes and shapes are tested in separate loops, so
+  /// that the lanes of a warp test their shapes at the same time and diverge less.
   template <typename Counter = NoCount, typename Stops = AllOpaque>
   [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach, bool any_will_do, Counter&& counter = {},
                                             Stops stops = {}) const {

@@ -20,7 +20,8 @@ struct Shot {
   Sampling sampling = Sampling::kBoth;
 };
 
-/// Progress is counted in slices: a slice is one sample for the pixels of one phase, so kPhases make a whole sample.
+/// Progress is counted in slices. A slice is one sample for the pixels of one phase (see interleave.h), so kPhases
+/// slices give every pixel one sample.
 class Film {
  public:
   Film(Device device, Size size);

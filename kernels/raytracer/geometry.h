@@ -116,7 +116,7 @@ class Basis {
   [[nodiscard]] KS_HOST_DEVICE Vec3f to_world(Vec3f v) const { return (x_ * v.x) + (y_ * v.y) + (z_ * v.z); }
 
  private:
-  /// Rounds alike wherever it is inlined, which Sight relies on.
+  /// This rounds the same way wherever it is inlined, which the watertight test in Sight relies on.
   KS_HOST_DEVICE static float along(Vec3f v, Vec3f axis) {
 #ifdef __CUDA_ARCH__
     return fmaf(v.z, axis.z, fmaf(v.y, axis.y, __fmul_rn(v.x, axis.x)));
@@ -128,8 +128,9 @@ class Basis {
   Vec3f x_, y_, z_;
 };
 
-/// A ray that tests triangles by looking along itself, after Woop, Benthin and Wald. A corner is seen at the same place
-/// from each of its triangles, and an edge's test only changes sign between its two, so no ray slips between them.
+/// The watertight triangle test of Woop, Benthin and Wald, which works in coordinates where the ray is an axis. A
+/// vertex gets the same coordinates in all its triangles, and an edge's test differs only in sign between its two
+/// triangles, so no ray can slip between them.
 class Sight {
  public:
   KS_HOST_DEVICE explicit Sight(const Ray& ray) : ray_(ray), basis_(ray.direction) {}

@@ -20,7 +20,7 @@ struct Bvh {
 /// Splits by the surface area heuristic, and reorders `shapes` so that each leaf is a run of them.
 Bvh build_bvh(std::vector<Shape>& shapes);
 
-/// Gathers the nodes of `bvh` into wide ones, the root first. It reorders `shapes` again, and keeps `bvh` true to them.
+/// Collapses the nodes of `bvh` into wide ones, root first. It reorders `shapes` again, and updates `bvh` to match.
 std::vector<WideNode> widen_bvh(Bvh& bvh, std::vector<Shape>& shapes);
 
 }  // namespace kernelscope::raytracer

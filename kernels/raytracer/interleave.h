@@ -39,7 +39,8 @@ KS_HOST_DEVICE constexpr int phase_of(Pixel pixel) {
   return phase;
 }
 
-/// The pixel itself if its phase is among the first `phases`, else the corner of the smallest square round it that is.
+/// The pixel to show in place of `pixel` when only the first `phases` phases have samples. That is the pixel itself if
+/// it has one, and otherwise the corner of the smallest enclosing square whose corner has one.
 KS_HOST_DEVICE constexpr Pixel placeholder_for(Pixel pixel, int phases) {
   for (int side = 2; side <= kTileSide && phase_of(pixel) >= phases; side *= 2) {
     pixel = {pixel.x & -side, pixel.y & -side};

@@ -1,4 +1,4 @@
-// Where light comes from: the sky, and glowing shapes that paths aim at.
+// The light sources: the sky, and emissive shapes. To "aim" at a light is to sample it directly with a shadow ray.
 #pragma once
 
 #include <cmath>
@@ -9,7 +9,7 @@
 
 namespace kernelscope::raytracer {
 
-/// Smooth enough that paths find it well by chance.
+/// The sky is smooth enough that rays sampled from materials find its light with little noise, so it is not aimed at.
 struct Sky {
   Vec3f zenith, horizon, nadir;
   Vec3f glow;  // two broad patches, about `glow_direction` and its opposite
@@ -24,8 +24,8 @@ struct Sky {
   }
 };
 
-/// In proportion to how often paths aim at a shape. Glowing boxes, textures and shapes with alpha are found by
-/// chance alone.
+/// The probability of aiming at a shape is proportional to this. Emissive boxes, textures and shapes with alpha are
+/// never aimed at, and are found only by rays sampled from materials.
 KS_HOST_DEVICE inline float light_power(const Shape& shape, const Material& material) {
   if (shape.kind == ShapeKind::kBox || shape.has_alpha || material.glow_texture != kNoTexture) return 0;
   const Vec3f emission = material.emission;
@@ -84,7 +84,7 @@ struct LightsView {
     return lights[low].shape;
   }
 
-  /// Of picking `shape` and then aiming `ray` at it.
+  /// The probability density of picking `shape` and then aiming `ray` at it.
   [[nodiscard]] KS_HOST_DEVICE float density(const Shape& shape, const Material& material, const Ray& ray,
                                              float distance) const {
     const float power = light_power(shape, material);

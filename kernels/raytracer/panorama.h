@@ -49,7 +49,7 @@ struct PanoramaView {
     return {round.y, std::cos(polar), -round.x};
   }
 
-  /// In solid angle, of aim() giving `direction`, which lies at `place`.
+  /// The probability density, per solid angle, that aim() returns `direction`, which is at `place` in the picture.
   [[nodiscard]] KS_HOST_DEVICE float density(Vec3f direction, Uv place) const {
     const int row = wrapped(static_cast<int>(place.v * static_cast<float>(size.height)), size.height, Wrap::kClamp);
     const float* sums =

@@ -1,4 +1,4 @@
-// One launch's work: a run of samples for the pixels of a run of phases.
+// The work of one launch: a range of samples for the pixels in a range of phases (see interleave.h).
 #pragma once
 
 #include <cmath>
@@ -23,7 +23,7 @@ struct Pass {
   int first_sample = 0;
   int samples = 1;
 
-  /// A job is one pixel. Jobs go tile by tile, so that a warp's rays start alike.
+  /// A job is one pixel. Jobs are ordered tile by tile, so that a warp's camera rays are similar and diverge little.
   [[nodiscard]] KS_HOST_DEVICE unsigned jobs() const { return static_cast<unsigned>(tiles_of(size).area()) * phases; }
 
   /// In a tile on the edge, it may lie outside the picture.
@@ -48,7 +48,7 @@ struct Pass {
     return {ray, sampler, scene.firefly_limit * std::sqrt(static_cast<float>(number + 1))};
   }
 
-  /// Takes in the sum of this pass's samples. The film holds a mean, since a long sum would outgrow a float's digits.
+  /// Adds this pass's samples, given as their sum. The film stores a mean, since a long sum would lose float precision.
   KS_HOST_DEVICE void record(Pixel pixel, Vec3f sum) const {
     Vec4f& stored = film[index_of(pixel)];
     const Vec4f before = first_sample == 0 ? Vec4f{} : stored;

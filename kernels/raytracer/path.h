@@ -23,7 +23,7 @@ struct PathRules {
   }
 };
 
-/// What the camera gets unless a shape is within reach.
+/// A shadow ray, and the light that the camera receives if no shape blocks the ray within its reach.
 struct Shadow {
   Ray ray;
   float reach = kFar;
@@ -78,7 +78,8 @@ class Path {
 
  private:
   static constexpr int kBouncesBeforeRoulette = 2;
-  /// A path that carries less than this survives in proportion, and is made brighter to make up for the others.
+  /// Russian roulette: a path whose throughput is below this survives with a probability proportional to its
+  /// throughput. Survivors are made brighter to make up for the paths that end.
   static constexpr float kRouletteThroughput = 0.25F;
 
   KS_HOST_DEVICE static float chance_of_panorama(const SceneView& scene) {

@@ -27,8 +27,9 @@ KS_HOST_DEVICE inline Surface surface_at(const SceneView& scene, const Shape& sh
   float clearance = kOfSize * (largest(magnitudes(point)) + largest(magnitudes(shape.a)) + distance);
   Vec3f weights;
   if (shape.kind == ShapeKind::kTriangle) {
-    // From the corners, the point is on the triangle however far the ray came. It is drawn a hair towards the middle,
-    // or at an inner edge of a room its clearance could take it through the next wall.
+    // The point is interpolated from the corners, so it lies on the triangle however long the ray was. It is moved
+    // slightly towards the middle, because at a concave edge its clearance could otherwise push it through the next
+    // wall.
     constexpr float kInwards = 6e-5F;
     weights = Sight(ray).corner_weights(shape);
     weights = mix(weights / (weights.x + weights.y + weights.z), Vec3f{1, 1, 1} / 3.0F, kInwards);

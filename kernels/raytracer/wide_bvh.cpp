@@ -1,4 +1,4 @@
-// Which binary nodes become wide ones is chosen, by dynamic programming, to make the sum of their areas least.
+// Dynamic programming chooses which binary nodes become wide nodes, so as to minimize their total surface area.
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -43,7 +43,7 @@ class Planner {
   }
 
  private:
-  /// Of a subtree that may take 1 to 7 of its parent's slots.
+  /// The cost of a subtree for each number of its parent's slots that it may use, from 1 to 7.
   using Costs = std::array<float, kSlots - 1>;
 
   struct Share {
@@ -84,7 +84,7 @@ class Planner {
   std::vector<Costs> costs_;
 };
 
-/// Again and again, the child that lies furthest towards a free corner takes that slot.
+/// Assigns slots greedily: at each step, the child that lies furthest towards a free corner takes that corner's slot.
 Children in_slots(Children children, const Bounds& whole) {
   std::array<std::array<float, kSlots>, kSlots> leaning{};
   int count = 0;

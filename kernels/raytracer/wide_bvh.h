@@ -1,8 +1,10 @@
-// The tuned traversal: a compressed hierarchy of eight children a node, after Ylitie, Karras and Laine (2017).
+// The tuned traversal uses a compressed BVH with eight children per node, after Ylitie, Karras and Laine (2017).
 //
-// A child's box is six bytes on its parent's own grid, so a node is 80 bytes and a ray waits for about a third as many
-// fetches as in the binary tree. Children sit in the slot of the corner that they lie towards, so the signs of a ray's
-// direction order them with no sorting, and one word on the stack stands for all that are left of a node.
+// A child's box is stored as six bytes, quantized to a grid over its parent's box. A node is then 80 bytes, and a ray
+// waits for about a third as many memory fetches as in the binary tree. Each of a node's eight slots stands for one
+// corner of its box, and a child goes into the slot of the corner that it lies towards. So the signs of a ray's
+// direction give a near-to-far order with no sorting, and one word on the stack represents all of a node's unvisited
+// children.
 #pragma once
 
 #include <bit>
@@ -69,8 +71,8 @@ struct Slabs {
 };
 
 #ifdef __CUDA_ARCH__
-/// All four bits of each slot whose box the ray meets. Floats of 0 or more order as integers do, and Hopper takes the
-/// largest of three integers at once.
+/// Returns a mask with all four bits set for each slot whose box the ray hits. Non-negative floats compare the same way
+/// as their bit patterns do, and Hopper has an instruction for the maximum of three integers.
 __device__ inline std::uint32_t slots_met(const std::array<Slabs, 3>& slabs, float reach) {
   const auto at = [](const Planes& planes, int slot, float step, float start) {
     constexpr unsigned kOneInBias = 128;
@@ -120,7 +122,7 @@ inline std::uint32_t slots_met(const std::array<Slabs, 3>& slabs, float reach) {
 }
 #endif
 
-/// One ray's way through the hierarchy, a step at a time, so that a kernel can attend to other lanes in between.
+/// One ray's traversal. It advances a step at a time, so that between steps a kernel can give other lanes new work.
 class WideTraversal {
  public:
   /// A node's children that are nodes. Each slot's highest bit, in the ray's order, is set if it is still to visit; the
