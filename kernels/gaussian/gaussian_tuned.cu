@@ -1,13 +1,19 @@
-// The tuned recursive Gaussian blur. recursion.h explains the filter, whose state is modelled as two springs.
+// The tuned recursive Gaussian blur. recursion.h explains the filter, whose state is modelled as two springs. A "kick"
+// feeds one sample into that state. The filter runs forwards and backwards along each line (a column or a row).
 //
 // A recursive filter is serial, so the simple kernel has only one thread per channel of each line, too few for a GPU.
 // But the filter is also linear: its state after a segment is the sum of what the segment's samples produce from a zero
 // state, and what the incoming state decays to with no input. So each line can be cut into segments of 128 samples,
-// with one thread for each channel of each segment. A block holds a tile of 32 segments in shared memory, and a thread
-// keeps its filter state, and 32 samples at a time, in registers.
+// with one thread for each channel of each segment.
 //
-// Each axis takes two kernels. The first computes the state that each segment produces on its own. In the second, a
-// thread combines those states from nearby segments to get its true starting state, and filters its own segment.
+// A block of 128 threads holds a tile in shared memory: one segment from each of 32 adjacent lines. A warp therefore
+// covers the four channels of eight lines. A thread keeps its filter state, and a chunk of 32 samples at a time, in
+// registers. Threads share the work of loading and storing the tile, so there is a barrier after the load and another
+// before the store. In between, each thread touches only its own samples.
+//
+// Each axis takes two kernels. The first writes to global memory the state that each segment produces on its own. In
+// the second, a thread combines those states from nearby segments to get its true starting state in each direction. It
+// then filters its segment chunk by chunk, forwards and then backwards, and overwrites the samples with the results.
 //
 // The kernels are limited by instruction issue, at about 46 instructions per sample and axis for any sigma.
 #include "kernels/filter/columns.cuh"
@@ -20,11 +26,12 @@ namespace {
 constexpr int kChunk = 32;  // samples that a thread holds in registers
 constexpr int kChunks = 4;
 constexpr int kSegment = kChunks * kChunk;
-constexpr int kLines = 32;  // of a block
+constexpr int kLines = 32;  // lines in a block's tile
 constexpr int kThreads = kLines * kChannels;
 
 // A byte b, reinterpreted as the bits of a float, has the value b × 2⁻¹⁴⁹ (a "tiny sample"), so it needs no conversion.
-// After multiplying by kEnlargement, one level is worth kLevel. The filter state uses the same unit.
+// After multiplying by kEnlargement, one level (a step of 1 in the byte) is worth kLevel. The filter state uses the
+// same unit.
 constexpr float kEnlargement = 0x1p100F;
 constexpr float kLevel = 0x1p-49F;
 
@@ -60,7 +67,8 @@ Coast coast_over(const Recursion& recursion, int steps) {
   return {after_coasting(recursion, 1, 0, steps), after_coasting(recursion, 0, 1, steps)};
 }
 
-/// The recursion, with results from 0 to 1 so that clamping is free, and what it does over a chunk or a segment.
+/// Constants computed on the host: the filter's coefficients, and how its state decays over a chunk or a segment. The
+/// coefficients are scaled to give results from 0 to 1, because the GPU clamps to that range at no extra cost.
 struct Tables {
   explicit Tables(const Recursion& levels)
       : recursion(levels), chunk(coast_over(levels, kChunk)), segment(coast_over(levels, kSegment)) {
@@ -83,7 +91,7 @@ struct Tables {
   Coast chunk;
   Coast segment;
   int reach;               // in segments; what lies farther adds under a hundredth of a level
-  Springs echoes[kChunk];  // of a tiny sample, so many steps after its kick
+  Springs echoes[kChunk];  // the impulse response: echoes[n] is the state n steps after a tiny sample of 1
 };
 
 /// The state that each segment produces from a zero state, for each channel of each line and in both directions. Two
@@ -133,7 +141,7 @@ class Tile {
   [[nodiscard]] __device__ int segment() const { return kIsDown ? index_.y : index_.x; }
   [[nodiscard]] __device__ int lane() const { return ((kIsDown ? index_.x : index_.y) * kThreads) + threadIdx.x; }
 
-  /// Of this thread's channel and line.
+  /// Returns sample `i` of the segment, for this thread's channel and line.
   [[nodiscard]] __device__ std::uint8_t& sample(int i) const {
     const int line = threadIdx.x / kChannels;
     const int first = kIsDown ? threadIdx.x : (line * kPitch * kChannels) + (threadIdx.x % kChannels);
@@ -195,7 +203,8 @@ __global__ void __launch_bounds__(kThreads, 4)
     summaries.at(summaries.segments, kBack, tile.lane()) = border(kSegment - 1);
 }
 
-/// The springs that enter the tile's segment: `step` is 1 for those that come from behind, and -1 from ahead.
+/// Returns the filter state on entry to the tile's segment. `step` is 1 for the forward filter, which comes from the
+/// earlier segments, and -1 for the backward filter, which comes from the later ones.
 template <Axis Along>
 __device__ Springs entering(const Tile<Along>& tile, const Tables& tables, const Summaries& summaries, int step) {
   const Direction direction = step > 0 ? kForwards : kBack;
@@ -211,12 +220,13 @@ template <Axis Along>
 __global__ void __launch_bounds__(kThreads, 5)
     filter_kernel(ImageView<const Rgba8> in, ImageView<Rgba8> out, const __grid_constant__ Tables tables,
                   Summaries summaries) {
-  // From the bottom up, so that each kernel starts on the rows that the one before left in the cache.
+  // Tiles are taken from the bottom up, so that each kernel starts on the rows that the one before left in the cache.
   const Tile<Along> tile(in, {static_cast<int>(blockIdx.x), static_cast<int>(gridDim.y - 1 - blockIdx.y)});
   Springs forwards = entering(tile, tables, summaries, 1);
-  Springs back[kChunks];  // as they enter each chunk
+  Springs back[kChunks];  // the backward filter's state on entry to each chunk
   back[kChunks - 1] = entering(tile, tables, summaries, -1);
   __syncthreads();
+  // The chunks are filtered from first to last, so the backward state for each of them must be worked out beforehand.
 #pragma unroll
   for (int i = 0; i < kChunk; ++i) {
 #pragma unroll

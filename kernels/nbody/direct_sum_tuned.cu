@@ -1,15 +1,16 @@
 // The tuned direct sum of gravity. The simple kernel evaluates each pair of bodies twice, once for each body, in 26
-// instructions. By Newton's third law one evaluation can serve both, and that takes 17.
+// instructions altogether. By Newton's third law one evaluation can serve both, and that takes 17.
 //
-// A block is one warp. It keeps a group of 256 bodies and their accelerations in registers, eight per lane, and loads
-// the other bodies into shared memory in tiles of 32. A tile takes 32 rounds. In each round, every lane pairs a
-// different body of the tile with its own eight. The acceleration of that tile body is a running sum, which moves to
-// the next lane by warp shuffle after each round. Since a pair is needed only once, the (group, tile) pairs form a
-// triangle, which is divided equally among the warps.
+// A block is one warp. It keeps a group of 256 bodies and their accelerations in registers, eight per lane (thread),
+// and loads the other bodies into shared memory in tiles of 32. A tile takes 32 rounds. In each round, every lane pairs
+// a different body of the tile with its own eight. The acceleration of that tile body is a running sum, which a warp
+// shuffle moves down one lane after each round, to the lane that handles that body next. Since a pair is needed only
+// once, the (group, tile) pairs form a triangle, which is divided equally among the warps.
 //
-// The kernel is compute-bound. In fp32 it is also limited by the two register banks that supply the operands.
+// The kernel is compute-bound. In fp32 it is also limited by register bandwidth: the registers are divided into two
+// banks, and an instruction waits if too many of its operands come from the same one.
 //
-// Partial sums are combined by atomic additions, whose order varies, so results differ in the last bits between runs.
+// Partial sums are added atomically to global memory, in varying order, so the last bits differ between runs.
 #include "kernels/nbody/direct_sum.h"
 #include "kernels/runtime/warp.cuh"
 
@@ -41,7 +42,7 @@ template <>
 struct Arithmetic<double> {
   static constexpr int kWarpsPerMultiprocessor = 8;
   static constexpr int kUnrolledRounds = 4;
-  /// Left out of inverse_cube(), and applied to the sums.
+  /// inverse_cube() omits this factor to save a multiplication per pair. The finished sums are multiplied by it.
   static constexpr double kScale = 1.875;
 
   /// The hardware's estimate y has 20 good bits. With e = 1 - d² y², the cube is y³ (1 - e)^-1.5. Its series to e²
@@ -100,6 +101,7 @@ class RegisterTile {
         if (WantsEnergy && (round > 0 || i != own))
           potentials_[i] += energy_weight * other.mass * cube * distance_squared;
       }
+      // Each lane takes the sum from the lane above. After 32 rounds, every sum is back in the lane where it began.
       carried = {__shfl_sync(kAllLanes, carried.x, next_lane), __shfl_sync(kAllLanes, carried.y, next_lane),
                  __shfl_sync(kAllLanes, carried.z, next_lane)};
     }
@@ -138,6 +140,7 @@ __global__ void __launch_bounds__(kWarpSize, Arithmetic<Real>::kWarpsPerMultipro
   const std::int64_t start = first_pair + (tile_pairs * blockIdx.x / gridDim.x);
   int left = static_cast<int>(first_pair + (tile_pairs * (blockIdx.x + 1) / gridDim.x) - start);
 
+  // This inverts tile_pairs_before() with the quadratic formula, to find the group where this warp's work starts.
   int group = static_cast<int>((sqrt((8.0 * static_cast<double>(start) / kBodiesPerLane) + 1) - 1) / 2);
   int tile_index = static_cast<int>(start - tile_pairs_before(group));
   for (; left > 0; ++group, tile_index = 0) {
@@ -145,6 +148,7 @@ __global__ void __launch_bounds__(kWarpSize, Arithmetic<Real>::kWarpsPerMultipro
     for (; left > 0 && tile_index < (group + 1) * kBodiesPerLane; --left, ++tile_index) {
       const int index = (tile_index * kWarpSize) + lane;
       const Vec4<Real> body = job.bodies[index];
+      // The first barrier waits until every lane has read the old tile, and the second until the new one is written.
       __syncwarp();
       tile[0] = tile[kWarpSize] = {body.w, body.x, body.y, body.z};
       __syncwarp();
@@ -161,9 +165,10 @@ __global__ void __launch_bounds__(kWarpSize, Arithmetic<Real>::kWarpsPerMultipro
 
 template <typename Real>
 void add_accelerations_tuned(Device device, const ForceJob<Real>& job, Share share) {
-  // Warps do not finish together, so long work goes in several waves, which leaves less of the GPU idle at the end.
+  // A wave is as many warps as the GPU is meant to run at once. Warps do not finish together, so a large sum is divided
+  // into several waves of shorter jobs, which leaves less of the GPU idle at the end.
   constexpr int kMaxWaves = 8;
-  constexpr int kShortestRun = 32;  // in tiles; each warp also pays to load and store its group
+  constexpr int kShortestRun = 32;  // tiles per warp, to repay the cost of loading and storing its group
   const auto kernel = job.wants_energy ? direct_sum_kernel<Real, true> : direct_sum_kernel<Real, false>;
   const std::int64_t all = tile_pairs_before(divide_up(job.count, kGroup));
   const std::int64_t tile_pairs = share.end_of(all) - share.first_of(all);

@@ -1,12 +1,16 @@
-// The tuned merge sort. In a merge pass, a block produces one tile of the output. First, two of its warps find which
-// parts of the two sorted input runs belong in that tile. Their lanes test many split points at once, so no separate
-// partitioning kernel is needed. The block loads those two parts into shared memory. Each thread finds its own starting
-// point there by binary search and merges a few pairs into registers. The merged tile goes back through shared memory,
-// so that the stores to global memory are coalesced.
+// The tuned merge sort. It sorts key-value pairs. Each pass merges adjacent sorted sequences ("runs"), two at a time.
+//
+// In a merge pass, a block of 128 threads produces one tile of the output. First it finds the split point for each end
+// of the tile: how many of the outputs before that place come from the first run. Warp 0 searches for the start and
+// warp 1 for the end, each testing 16 candidates at once, so no separate partitioning kernel is needed. The block loads
+// the parts of both runs between those splits into shared memory. Each thread finds its own starting point there by
+// binary search and merges 17 pairs (9 with 64-bit keys) into registers. The merged tile goes back through shared
+// memory, so that the stores to global memory are coalesced. Block-wide barriers separate these steps.
 //
 // The simple kernel does a binary search in global memory for every output element, and starts from runs of one. Here
-// the first pass sorts whole tiles in shared memory, using the same merge. Every other pass takes the tiles in reverse
-// order, so that it starts on the data that the previous pass left in the cache. The kernel is memory-bound.
+// the first pass sorts whole tiles, with 256 threads to a block and so tiles twice as large. Each thread sorts its
+// pairs in registers, and the block merges those runs in shared memory. The passes take the tiles in alternating order,
+// so that each starts on the data that the previous pass left in the cache. The kernel is memory-bound.
 #include <array>
 
 #include "kernels/runtime/warp.cuh"
@@ -16,7 +20,7 @@ namespace kernelscope::sort {
 namespace {
 
 constexpr int kMergeThreads = 128;
-constexpr int kResidentThreads = 1024;  // on a multiprocessor, which leaves each 64 registers
+constexpr int kResidentThreads = 1024;  // threads per multiprocessor, which allows 64 registers per thread
 constexpr int kProbes = 16;
 
 template <typename Key>
@@ -42,6 +46,8 @@ __device__ Held<Key> merge_share(const Pair<Key>* pairs, Runs runs, int place) {
   return held;
 }
 
+/// Copies each thread's pairs from registers into the tile. The first barrier waits until all threads have finished
+/// reading the old contents, and the second until the new contents are complete.
 template <typename Key>
 __device__ void put_back(const Held<Key>& held, Pair<Key>* tile) {
   __syncthreads();
@@ -89,6 +95,7 @@ __global__ void __launch_bounds__(kTileThreads, kResidentThreads / kTileThreads)
   for (int i = 0; i < kShare; ++i) held[i] = tile[own + i];
   sort_held<Key>(held);
   put_back(held, tile);
+  // Each iteration doubles the length of the runs. `threads` is the number of threads whose pairs make up one run.
 #pragma unroll 1
   for (int threads = 1; threads < kTileThreads; threads *= 2) {
     const int start = (threadIdx.x & -(2 * threads)) * kShare;
@@ -97,7 +104,8 @@ __global__ void __launch_bounds__(kTileThreads, kResidentThreads / kTileThreads)
   write_tile<kTileThreads>(tile, pass.to + first, count);
 }
 
-/// Does the search of split_merge() with a whole warp, which tests kProbes split points in each iteration.
+/// Returns how many of the first `places` merged pairs come from the first run, as split_merge() does. A whole warp
+/// must call it. In each iteration, kProbes lanes test evenly spaced candidates, and a warp vote narrows the range.
 template <typename Key>
 __device__ int split_merge_together(const Pair<Key>* pairs, Runs runs, int places) {
   const int lane = threadIdx.x % kWarpSize;
