@@ -36,9 +36,10 @@ std::string part_of(const std::string& path) {
 
 TEST(Includes, PointOneWay) {
   // A part may include itself and whatever ranks lower. The demos do not know each other, nor GL.
-  const std::map<std::string, int> ranks{{"kernels", -1},    {"app/os", 0}, {"app/io", 1}, {"app/core", 2},
-                                         {"kernelscope", 3}, {"app/gl", 4}, {"app/ui", 5}, {"app/demos", 4},
-                                         {"app/modes", 6},   {"app", 7}};
+  const std::map<std::string, int> ranks{{"kernels", -2},  {"app/os", -1},     {"app/io", 0},   {"app/core", 1},
+                                         {"app/paint", 2}, {"kernelscope", 3}, {"app/live", 3}, {"app/gl", 4},
+                                         {"app/demos", 4}, {"app/ui", 5},      {"app/cli", 5},  {"app/window", 6},
+                                         {"app/modes", 7}, {"app", 8}};
   const auto rank_of = [&](const std::string& part) { return part.starts_with("app/demos/") ? 3 : ranks.at(part); };
   int checked = 0;
   for (const char* folder : {"app", "kernels"}) {
@@ -46,7 +47,8 @@ TEST(Includes, PointOneWay) {
       if (header.find('/') == std::string::npos) continue;  // within the prelude
       const std::string from = part_of(file.lexically_relative(source_path("")));
       const std::string to = part_of(header);
-      const bool draws_with_demo = (from == "app/gl" || from == "app/ui") && to.starts_with("app/demos");
+      const bool draws_with_demo =
+          (from == "app/gl" || from == "app/ui") && (to.starts_with("app/demos") || to == "app/live");
       EXPECT_TRUE(from == to || (rank_of(to) < rank_of(from) && !draws_with_demo)) << file << " includes " << header;
       ++checked;
     }
@@ -58,7 +60,7 @@ TEST(Includes, ALibraryStaysInItsPart) {
   const std::map<std::string, Words> allowed{{"imgui", {"app/ui"}},
                                              {"GL", {"app/gl", "app/ui"}},
                                              {"EGL", {"app/gl"}},
-                                             {"CLI/", {"app/modes"}},
+                                             {"CLI/", {"app/cli"}},
                                              {"nlohmann/", {"app/core", "app/io"}},
                                              {"jpeglib", {"app/io"}},
                                              {"spng", {"app/io"}},

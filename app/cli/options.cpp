@@ -1,198 +1,238 @@
+// Each option is declared once, here: its name, its help, and where its value goes.
 #include "app/cli/options.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-#include <cctype>
-#include <utility>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 
-#include "app/cli/flags.h"
+#include "app/cli/setup_flags.h"
 #include "app/core/names.h"
-#include "app/core/preset.h"
-#include "app/demos/demo_table.h"
 #include "app/demos/plugins.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
 namespace {
 
-constexpr Range kFrameRange{1, 1e9};
-constexpr Range kSideRange{1, 16384};
-constexpr Range kTimeRange{-1e9, 1e9};
+using Text = const std::string&;
+
 constexpr Range kErrorRange{0, 1e30};
-constexpr Range kUiScaleRange{0.5, 8};
-constexpr Range kOrdinalRange{0, 1e6};
 
-struct ModeFlag {
-  std::string_view name;
-  Mode mode;
-};
-
-constexpr auto kModeFlags = std::to_array<ModeFlag>({{"list", Mode::kList},
-                                                     {"info", Mode::kInfo},
-                                                     {"autotest", Mode::kAutotest},
-                                                     {"benchmark", Mode::kBenchmark},
-                                                     {"gallery", Mode::kGallery},
-                                                     {"screenshot", Mode::kCapture},
-                                                     {"record", Mode::kCapture},
-                                                     {"output", Mode::kCapture},
-                                                     {"expect", Mode::kCapture},
-                                                     {"save-preset", Mode::kCapture}});
-
-/// The first would be ignored without the second.
-constexpr auto kNeeds = std::to_array<std::pair<std::string_view, std::string_view>>({{"panels", "screenshot"},
-                                                                                      {"epsilon", "expect"},
-                                                                                      {"threshold", "expect"},
-                                                                                      {"l2", "expect"},
-                                                                                      {"artifacts", "autotest"},
-                                                                                      {"case", "benchmark"},
-                                                                                      {"markdown", "list"}});
-
-Mode mode_of(const Flags& flags) {
-  if (flags.has("help")) return Mode::kHelp;
-  if (flags.has("version")) return Mode::kVersion;
-  for (const auto& [option, needed] : kNeeds) {
-    if (flags.has(option) && !flags.has(needed)) throw InputError(fmt::format("--{} needs --{}", option, needed));
-  }
-  const ModeFlag* chosen = nullptr;
-  for (const ModeFlag& flag : kModeFlags) {
-    if (!flags.has(flag.name) || (flag.name == "expect" && flags.has("benchmark"))) continue;
-    if (chosen != nullptr && chosen->mode != flag.mode) {
-      throw InputError(fmt::format("--{} and --{} cannot be used together", chosen->name, flag.name));
-    }
-    chosen = &flag;
-  }
-  if (chosen != nullptr) return chosen->mode;
-  return flags.has("json") ? Mode::kCapture : Mode::kWindow;
+void choose_device(Text device, MachineRequest& request) {
+  const bool is_ordinal = device.find_first_not_of("0123456789") == std::string::npos;
+  request.ordinal = is_ordinal ? static_cast<int>(parse_integer("device", device, {0, 1e6})) : MachineRequest().ordinal;
+  request.processor = static_cast<MachineRequest::Processor>(
+      pick_choice("device", is_ordinal ? "cuda" : device, {"auto", "cpu", "cuda"}));
 }
 
-void add_live_flags(const Flags& flags, Setup& setup) {
-  for (const std::string& assignment : flags.values("set")) {
-    const std::size_t equals = assignment.find('=');
-    if (equals == std::string::npos) throw InputError(fmt::format("--set must be NAME=VALUE, not '{}'", assignment));
-    setup.settings.emplace_back(own_parameter(assignment.substr(0, equals)), assignment.substr(equals + 1));
-  }
-  for (const std::string& define : flags.values("define")) {
-    require_define(define);
-    const auto name_of = [](const std::string& text) { return text.substr(0, text.find('=')); };
-    std::erase_if(setup.kernel.defines,
-                  [&](const std::string& earlier) { return name_of(earlier) == name_of(define); });
-    setup.kernel.defines.push_back(define);
-  }
-  if (const auto input = flags.value("input")) setup.kernel.input = *input;
-  if (flags.has("fast-math")) setup.kernel.fast_math = true;
-}
-
-/// Else a preset's choice would hide the file that a flag names.
-void drop_built_in_input(Setup& setup) {
-  const Runner runner(find_demo(setup.demo));
-  for (const Parameter& parameter : runner.parameters().all()) {
-    if (parameter.is_reset_by_file)
-      std::erase_if(setup.settings, [&](const Setting& setting) { return setting.first == parameter.name; });
-  }
-}
-
-Setup setup_of(const Flags& flags) {
-  for (const std::string& word : flags.words) {
-    if (word.starts_with('-')) throw InputError(fmt::format("unknown flag {}; flags begin with two dashes", word));
-  }
-  const std::optional<std::string> preset = flags.value("preset");
-  Setup setup = preset ? load_preset(*preset, all_demos()) : Setup();
-  if (!flags.words.empty()) {
-    const std::string& named = find_demo(flags.words[0]).name;
-    if (preset && find_demo(setup.demo).name != named) {
-      throw InputError(fmt::format("the preset '{}' is for {}, not {}", *preset, setup.demo, named));
-    }
-    setup.demo = named;
-  }
-  if (flags.words.size() > 1) {
-    throw InputError(
-        fmt::format("unexpected '{}' after the demo's name; a file is given as --file=PATH", flags.words[1]));
-  }
-  if (preset && flags.has("file")) drop_built_in_input(setup);
-  setup.settings.insert(setup.settings.end(), flags.parameters.begin(), flags.parameters.end());
-  if (const auto files = flags.values("file"); !files.empty()) setup.files.assign(files.begin(), files.end());
-  add_live_flags(flags, setup);
-  if (const auto seed = flags.value("seed")) setup.seed = parse_integer("seed", *seed, kSeedRange);
-  return setup;
-}
-
-MachineRequest machine_of(const Flags& flags) {
-  MachineRequest request;
-  const std::string device = flags.value("device").value_or("auto");
-  if (std::ranges::all_of(device, [](unsigned char letter) { return std::isdigit(letter) != 0; })) {
-    request.processor = MachineRequest::Processor::kCuda;
-    request.ordinal = static_cast<int>(parse_integer("device", device, kOrdinalRange));
-  } else {
-    request.processor = static_cast<MachineRequest::Processor>(pick_choice("device", device, {"auto", "cpu", "cuda"}));
-  }
-  request.interop = static_cast<MachineRequest::Interop>(
-      pick_choice("interop", flags.value("interop").value_or("auto"), {"auto", "on", "off"}));
-  return request;
-}
-
-Size size_of(const std::string& text) {
+Size size_of(Text text) {
   const std::size_t times = text.find_first_of("xX");
   if (times == std::string::npos) throw InputError(fmt::format("--size must be like 1280x720, not '{}'", text));
-  const auto side = [](std::string_view part) { return static_cast<int>(parse_integer("size", part, kSideRange)); };
+  const auto side = [](std::string_view part) { return static_cast<int>(parse_integer("size", part, {1, 16384})); };
   return {side(text.substr(0, times)), side(text.substr(times + 1))};
 }
 
-Allowed allowed_of(const Flags& flags) {
-  if (flags.has("benchmark")) {
-    if (flags.has("epsilon") || flags.has("l2")) throw InputError("times are compared by --threshold alone");
-    return {.threshold = parse_number("threshold", flags.value("threshold").value_or("0.1"), {0, 1000})};
-  }
-  Allowed allowed{.epsilon = parse_number("epsilon", flags.value("epsilon").value_or("0"), kErrorRange),
-                  .threshold = parse_number("threshold", flags.value("threshold").value_or("0"), {0, 1})};
-  if (const auto l2 = flags.value("l2")) {
-    if (flags.has("epsilon") || flags.has("threshold")) throw InputError("--l2 replaces --epsilon and --threshold");
-    allowed.l2 = parse_number("l2", *l2, kErrorRange);
-  }
-  return allowed;
+Setting source_setting(Text assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) throw InputError(fmt::format("--set must be NAME=VALUE, not '{}'", assignment));
+  return {own_parameter(assignment.substr(0, equals)), assignment.substr(equals + 1)};
 }
+
+class Parser {
+ public:
+  Parser() {
+    app_.set_help_flag();
+    app_.allow_extras();
+    declare_general();
+    declare_demo();
+    declare_outputs();
+    declare_checks();
+  }
+
+  Options parse(std::span<const char* const> arguments) {
+    require_values(arguments);
+    try {
+      app_.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    } catch (const CLI::RequiresError& error) {
+      std::string message = error.what();
+      message.replace(message.find("requires"), std::size("requires") - 1, "needs");
+      if (!has("help") && !has("version")) throw InputError(message);
+    } catch (const CLI::ParseError& error) {
+      throw InputError(error.what());
+    }
+    options_.mode = chosen_mode();
+    settle_tolerances();
+    setup_.leftovers = app_.remaining();
+    options_.setup = checked_setup(setup_, declared_);
+    options_.names_kernel = has("kernel");
+    for (const std::string name : {"--plugin", "--interop", "--ui-scale"}) {
+      for (Text value : app_.get_option(name)->results())
+        options_.lasting_flags.push_back(fmt::format("{}={}", name, value));
+    }
+    if (options_.debug) options_.lasting_flags.emplace_back("--debug");
+    return options_;
+  }
+
+  [[nodiscard]] const std::vector<OptionInfo>& declared() const { return declared_; }
+
+ private:
+  void declare_general() {
+    flag("help", "This text; after a demo's name, its parameters");
+    flag("version", "The version");
+    selects(Mode::kList, flag("list", "The demos"));
+    selects(Mode::kInfo, flag("info", "Devices, OpenGL, and the route between them"));
+    option("device", "auto|cpu|cuda|N", "Where kernels run; cuda and N never fall back to the CPU",
+           [this](Text text) { choose_device(text, options_.machine); });
+    option("interop", "auto|on|off", "Whether kernels write GL buffers directly; on never falls back",
+           [this](Text text) { pick(options_.machine.interop, "interop", text, {"auto", "on", "off"}); });
+    option("kernel", "tuned|simple", "The fast kernels, or the plain ones",
+           [this](Text text) { pick(options_.kernel, "kernel", text, {"tuned", "simple"}); });
+  }
+
+  void declare_demo() {
+    option("file", "PATH", "The demo's input; the filters take several, or a folder",
+           [this](Text path) { setup_.files.emplace_back(path); });
+    option("input", "F", "live: an image or .npy for the kernels to read", into(setup_.kernel.input));
+    option("set", "NAME=VALUE", "live: one of the file's own parameters; may be repeated",
+           [this](Text text) { setup_.source_settings.push_back(source_setting(text)); });
+    option("define", "NAME=VALUE", "live: a macro; may be repeated",
+           [this](Text text) { setup_.kernel.defines.push_back(text); });
+    flag("fast-math", "live: quicker and less exact arithmetic", &setup_.kernel.fast_math);
+    flag("watch", "live: repeat a headless run at each save", &options_.watch);
+    option("held", "WHY", "live: show this message and wait for a save, as the window does after a fault",
+           into(options_.held));
+    option("plugin", "F.so", "Load demos built outside the tree; may be repeated", load_plugin);
+    option("frames", "N", "How many frames to run; headless, frame k has time T + k/60",
+           [this](Text text) { options_.frames = static_cast<int>(parse_integer("frames", text, {1, 1e9})); });
+    option("size", "WxH", "The size of the window or the picture (1280x720)",
+           [this](Text text) { options_.size = size_of(text); });
+    option("seed", "N", "The seed of everything random (1)",
+           [this](Text text) { setup_.seed = parse_integer("seed", text, kSeedRange); });
+    option("time", "T", "The time of the first frame, in seconds (0)",
+           [this](Text text) { options_.time = parse_number("time", text, {-1e9, 1e9}); });
+    option("preset", "F.json", "Load a demo, parameters and camera; flags win over it", into(setup_.preset));
+  }
+
+  void declare_outputs() {
+    using enum Mode;
+    selects(kCapture, option("save-preset", "F.json", "Headless: save the demo, parameters and camera",
+                             into(options_.save_preset)));
+    selects(kCapture, option("screenshot", "F.png", "Headless: the last frame as drawn", into(options_.screenshot)));
+    selects(kCapture, option("record", "F.mp4|DIR", "Headless: every frame, through ffmpeg or as numbered PNGs",
+                             into(options_.record)));
+    flag("panels", "With --screenshot: the panels too", &options_.panels)->needs("--screenshot");
+    option("ui-scale", "S", "The size of the panels, in place of the display's own scale",
+           [this](Text text) { options_.ui_scale = static_cast<float>(parse_number("ui-scale", text, {0.5, 8})); });
+    selects(kGallery, option("gallery", "DIR", "Headless: a picture of every demo, and one of the window",
+                             into(options_.gallery)));
+    selects(kCapture, option("output", "F",
+                             "Headless: the demo's data; the extension picks the format. For several images, a folder",
+                             into(options_.output)));
+  }
+
+  void declare_checks() {
+    using enum Mode;
+    CLI::Option* expect =
+        option("expect", "F",
+               "Headless: compare that data with a stored file; with --benchmark, the times with its earlier JSON",
+               into(options_.expect));
+    selects(kCapture, expect);
+    option("epsilon", "E", "With --expect: the difference that a value may have (0)", [this](Text text) {
+      options_.allowed.epsilon = parse_number("epsilon", text, kErrorRange);
+    })->needs(expect);
+    option("threshold", "P",
+           "With --expect: the fraction of values that may exceed it (0), or that a time may grow by (0.1)",
+           [this](Text text) {
+             options_.allowed.threshold = parse_number("threshold", text, {0, has("benchmark") ? 1000.0 : 1.0});
+           })
+        ->needs(expect);
+    option("l2", "L", "With --expect, in place of those two: the largest relative L2 error", [this](Text text) {
+      options_.allowed.l2 = parse_number("l2", text, kErrorRange);
+    })->needs(expect);
+    selects(kAutotest, flag("autotest", "Headless: check one demo, or all, against the references"));
+    option("artifacts", "DIR", "With --autotest: where a failure's actual, expected and difference go",
+           into(options_.artifacts))
+        ->needs("--autotest");
+    selects(kBenchmark, flag("benchmark", "Time the cases of one demo or all, or the work that the flags describe"));
+    option("case", "GLOB", "With --benchmark: only these cases", into(options_.case_glob))->needs("--benchmark");
+    flag("json", "Print one JSON document; with only a demo, its readouts", &options_.json);
+    flag("markdown", "With --list: every option and parameter, as a reference page", &options_.markdown)
+        ->needs("--list");
+    flag("debug", "Wait after each launch, so that an error names its kernel; GL debug output", &options_.debug);
+  }
+
+  CLI::Option* flag(Text name, const char* help, bool* member = nullptr) {
+    declared_.push_back({name, "--" + name, help});
+    return app_.add_flag_callback((name == "help" ? "-h,--" : "--") + name, [member] {
+      if (member != nullptr) *member = true;
+    });
+  }
+
+  /// `take` gets each value in turn, so the last one wins unless it collects them.
+  CLI::Option* option(Text name, const char* value, const char* help, const std::function<void(Text)>& take) {
+    declared_.push_back({name, fmt::format("--{}={}", name, value), help});
+    return app_.add_option("--" + name)->take_all()->each(take);
+  }
+
+  static std::function<void(Text)> into(auto& member) {
+    return [&member](Text text) { member = text; };
+  }
+
+  template <typename Enum>
+  static void pick(Enum& member, const char* name, Text text, const std::vector<std::string>& choices) {
+    member = static_cast<Enum>(pick_choice(name, text, choices));
+  }
+
+  void selects(Mode mode, const CLI::Option* selector) { selectors_.emplace_back(selector, mode); }
+  [[nodiscard]] bool has(Text name) const { return app_.count("--" + name) > 0; }
+
+  /// CLI11 would take the next argument, even another option, in place of a value that was left out.
+  void require_values(std::span<const char* const> arguments) const {
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const std::string_view word = arguments[i];
+      const std::string_view next = i + 1 < arguments.size() ? arguments[i + 1] : "";
+      for (const OptionInfo& info : declared_) {
+        const std::string bare = "--" + info.name;
+        const bool lacks_value = word == bare + "=" || (word == bare && (next.empty() || next.starts_with("--")));
+        if (info.usage == bare && word.starts_with(bare + "=")) throw InputError(bare + " takes no value");
+        if (info.usage != bare && lacks_value) throw InputError(fmt::format("{} needs a value: {}", bare, info.usage));
+      }
+    }
+  }
+
+  [[nodiscard]] Mode chosen_mode() const {
+    if (has("help")) return Mode::kHelp;
+    if (has("version")) return Mode::kVersion;
+    const CLI::Option* earlier = nullptr;
+    Mode chosen = options_.json ? Mode::kCapture : Mode::kWindow;
+    for (const auto& [selector, mode] : selectors_) {
+      if (selector->count() == 0 || (selector->get_name() == "--expect" && has("benchmark"))) continue;
+      if (earlier != nullptr && chosen != mode)
+        throw InputError(fmt::format("{} and {} cannot be used together", earlier->get_name(), selector->get_name()));
+      earlier = selector;
+      chosen = mode;
+    }
+    return chosen;
+  }
+
+  void settle_tolerances() {
+    if (has("benchmark") && (has("epsilon") || has("l2"))) throw InputError("times are compared by --threshold alone");
+    if (has("l2") && (has("epsilon") || has("threshold"))) throw InputError("--l2 replaces --epsilon and --threshold");
+    if (has("benchmark") && !has("threshold")) options_.allowed.threshold = 0.1;
+  }
+
+  CLI::App app_;
+  std::vector<OptionInfo> declared_;
+  std::vector<std::pair<const CLI::Option*, Mode>> selectors_;
+  SetupFlags setup_;
+  Options options_;
+};
 
 }  // namespace
 
-Options parse_options(std::span<const char* const> arguments) {
-  const Flags flags = split_flags(arguments);
-  for (const std::string& plugin : flags.values("plugin")) load_plugin(plugin);
-  const auto path = [&](std::string_view option) { return std::filesystem::path(flags.value(option).value_or("")); };
-  Options options{.mode = mode_of(flags),
-                  .setup = setup_of(flags),
-                  .machine = machine_of(flags),
-                  .kernel = static_cast<Kernel>(
-                      pick_choice("kernel", flags.value("kernel").value_or("tuned"), {"tuned", "simple"})),
-                  .names_kernel = flags.has("kernel"),
-                  .time = parse_number("time", flags.value("time").value_or("0"), kTimeRange),
-                  .save_preset = path("save-preset"),
-                  .screenshot = path("screenshot"),
-                  .record = path("record"),
-                  .gallery = path("gallery"),
-                  .output = path("output"),
-                  .expect = path("expect"),
-                  .artifacts = path("artifacts"),
-                  .allowed = allowed_of(flags),
-                  .case_glob = flags.value("case").value_or(""),
-                  .held = flags.value("held").value_or(""),
-                  .watch = flags.has("watch"),
-                  .panels = flags.has("panels"),
-                  .json = flags.has("json"),
-                  .markdown = flags.has("markdown"),
-                  .debug = flags.has("debug")};
-  if (const auto text = flags.value("frames"))
-    options.frames = static_cast<int>(parse_integer("frames", *text, kFrameRange));
-  if (const auto text = flags.value("size")) options.size = size_of(*text);
-  if (const auto text = flags.value("ui-scale")) {
-    options.ui_scale = static_cast<float>(parse_number("ui-scale", *text, kUiScaleRange));
-  }
-  for (const char* option : {"plugin", "interop", "ui-scale"}) {
-    for (const std::string& value : flags.values(option))
-      options.lasting_flags.push_back(fmt::format("--{}={}", option, value));
-  }
-  if (options.debug) options.lasting_flags.emplace_back("--debug");
-  return options;
-}
+std::vector<OptionInfo> all_options() { return Parser().declared(); }
+
+Options parse_options(std::span<const char* const> arguments) { return Parser().parse(arguments); }
 
 }  // namespace kernelscope

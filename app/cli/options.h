@@ -49,8 +49,17 @@ struct Options {
   }
 };
 
-/// `arguments` are without the program's name. Loads any plugins. Throws InputError. A demo's parameters are checked by
-/// its Runner.
+/// An option that every demo shares. No parameter may take its name.
+struct OptionInfo {
+  std::string name;
+  std::string usage;  // such as "--size=WxH"
+  std::string help;
+};
+
+std::vector<OptionInfo> all_options();
+
+/// `arguments` are without the program's name. Loads any plugins, and checks the demo's parameters, so that bad input
+/// is reported before a missing display or device is. Throws InputError.
 Options parse_options(std::span<const char* const> arguments);
 
 }  // namespace kernelscope

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "app/core/layer_storage.h"
@@ -30,7 +31,6 @@ struct Glow {
 
 /// What to draw of an indexed mesh, and how. A vertex lies at (position + its part's offset) * scale + shift.
 struct Scenery {
-  enum class Look : std::uint8_t { kModel, kTerrain, kCaves };
   /// Its indices count from its own first vertex.
   struct Part {
     MeshSize first;
@@ -38,13 +38,14 @@ struct Scenery {
     Vec3f offset;
   };
 
-  Look look = Look::kModel;
   Vec3f scale{1, 1, 1};
   Vec3f shift;
   bool is_z_up = false;  // turns it, last, so that its z is the view's y
-  float visibility = 0;  // where fog hides the land
-  float sea_level = 0;   // before the shift
   std::vector<Part> parts;
+  /// With none it is a lit model before a plain backdrop. Otherwise scenery.frag is compiled with this macro defined,
+  /// given the `uniforms`, and draws the sky and the front faces.
+  std::string shader_macro{};
+  std::vector<std::pair<std::string, float>> uniforms{};
 };
 
 struct Layer {
@@ -76,7 +77,7 @@ class Canvas {
   std::span<Vec4f> points(int count, Glow glow);
   /// Drawn with the points, and glowing as they do.
   std::span<LineSegment> lines(int count);
-  /// Room for an indexed mesh. Ask once for each size in a step.
+  /// Memory for an indexed mesh. Ask once for each size in a step.
   MeshView mesh(MeshSize capacity);
   /// Comes last. It keeps the mesh of earlier steps if this one asked for none, which saves an upload.
   void show(Scenery scenery);

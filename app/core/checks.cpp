@@ -1,10 +1,13 @@
 #include "app/core/checks.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
+#include "kernels/runtime/portable.h"
 #include "kernels/runtime/random.h"
 
 namespace kernelscope {
@@ -22,7 +25,49 @@ double largest_difference(const Comparison& comparison) {
   return largest;
 }
 
+/// Such as "[3, 17, 0]".
+std::string place_of(const Comparison& comparison, std::size_t value) {
+  std::size_t index = value;
+  if (!comparison.elements.empty()) {
+    const std::size_t in_element = divide_up(comparison.actual.size(), comparison.elements.size());
+    index = (comparison.elements[value / in_element] * in_element) + (value % in_element);
+  }
+  const std::size_t whole =
+      std::accumulate(comparison.shape.begin(), comparison.shape.end(), std::size_t{1}, std::multiplies());
+  if (comparison.shape.empty() || index >= whole || (comparison.elements.empty() && comparison.actual.size() != whole))
+    return comparison.elements.empty() ? fmt::format("compared value {}", index) : fmt::format("[{}]", index);
+  std::vector<std::size_t> place = comparison.shape;
+  for (std::size_t axis = place.size(); axis-- > 0; index /= comparison.shape[axis])
+    place[axis] = index % comparison.shape[axis];
+  return fmt::format("[{}]", fmt::join(place, ", "));
+}
+
+std::string describe_failure(const Comparison& comparison, double tolerance) {
+  const std::vector<double>& actual = comparison.actual;
+  const std::vector<double>& expected = comparison.expected;
+  if (actual.size() != expected.size())
+    return fmt::format("there are {} values and should be {}", actual.size(), expected.size());
+  if (actual.empty()) return "there was nothing to compare";
+  const auto error_of = [&](std::size_t i) {
+    const double error = std::abs(actual[i] - expected[i]);
+    return std::isnan(error) ? std::numeric_limits<double>::infinity() : error;
+  };
+  std::size_t differing = 0;
+  std::size_t worst = 0;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    differing += error_of(i) > tolerance ? 1 : 0;
+    if (error_of(i) > error_of(worst)) worst = i;
+  }
+  return fmt::format("{} of {} values differ; the worst, at {}, is {:.10g} and should be {:.10g}", differing,
+                     actual.size(), place_of(comparison, worst), actual[worst], expected[worst]);
+}
+
 }  // namespace
+
+std::string Check::text() const {
+  return fmt::format("{}: error {:.3g}, tolerance {:.3g}{}{}", name, error, tolerance, detail.empty() ? "" : "; ",
+                     detail);
+}
 
 std::vector<std::size_t> Checks::pick(std::size_t count, std::size_t budget) const {
   const bool takes_all = coverage_ == Coverage::kEveryElement || count <= budget;
@@ -41,11 +86,14 @@ std::vector<std::size_t> Checks::pick(std::size_t count, std::size_t budget) con
 
 void Checks::compare(const std::string& name, Comparison comparison, double tolerance) {
   expect_within(name, largest_difference(comparison), tolerance);
-  if (!results_.back().passed()) results_.back().evidence = std::move(comparison);
+  if (results_.back().passed()) return;
+  results_.back().detail = describe_failure(comparison, tolerance);
+  results_.back().evidence = std::move(comparison);
 }
 
-void Checks::expect_within(const std::string& name, double error, double tolerance) {
+void Checks::expect_within(const std::string& name, double error, double tolerance, const std::string& detail) {
   results_.push_back({.name = context_ + name, .error = error, .tolerance = tolerance});
+  if (!results_.back().passed()) results_.back().detail = detail;
 }
 
 bool Checks::all_passed() const { return !results_.empty() && std::ranges::all_of(results_, &Check::passed); }

@@ -15,7 +15,11 @@ struct Comparison {
   /// For --artifacts; may be left empty. {height, width, 1 or 4} with `is_picture` is also written as PNG.
   std::vector<std::size_t> shape;
   bool is_picture = false;
+  /// For a sample: which element of the whole each run of values belongs to.
+  std::vector<std::size_t> elements{};
 
+  /// Call it before each element's values, which must be equally many, so that a failure can name its true place.
+  void begin_element(std::size_t index) { elements.push_back(index); }
   void add(double got, double wanted) {
     actual.push_back(got);
     expected.push_back(wanted);
@@ -26,10 +30,13 @@ struct Check {
   std::string name;
   double error = 0;
   double tolerance = 0;
-  Comparison evidence;  // kept only for a failure
+  Comparison evidence;   // kept only for a failure
+  std::string detail{};  // of a failure: how many values differ, and the worst of them
 
   /// False for NaN.
   [[nodiscard]] bool passed() const { return error <= tolerance; }
+  /// All of it in one line.
+  [[nodiscard]] std::string text() const;
 };
 
 class Checks {
@@ -44,12 +51,15 @@ class Checks {
 
   /// The error is the largest absolute difference. NaN, unequal lengths, or nothing to compare all fail.
   void compare(const std::string& name, Comparison comparison, double tolerance);
-  /// For an error that the caller has worked out.
-  void expect_within(const std::string& name, double error, double tolerance);
+  /// For an error that the caller has worked out. `detail` is shown if it fails.
+  void expect_within(const std::string& name, double error, double tolerance, const std::string& detail = "");
+  /// Counts a check that cannot be made here, so that it does not vanish unnoticed.
+  void skip(const std::string& why) { skipped_.push_back(context_ + why); }
 
   /// Goes in front of the names of later checks.
   void set_context(std::string context) { context_ = std::move(context); }
   [[nodiscard]] const std::vector<Check>& results() const { return results_; }
+  [[nodiscard]] const std::vector<std::string>& skipped() const { return skipped_; }
   /// False if nothing was checked.
   [[nodiscard]] bool all_passed() const;
 
@@ -58,6 +68,7 @@ class Checks {
   std::uint64_t seed_;
   std::string context_;
   std::vector<Check> results_;
+  std::vector<std::string> skipped_;
 };
 
 }  // namespace kernelscope

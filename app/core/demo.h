@@ -99,8 +99,8 @@ struct DemoInfo {
   bool has_flat_view = false;  // whether some settings take its camera away
   std::unique_ptr<Demo> (*make)() = nullptr;
   std::filesystem::path plugin{};  // filled in by the host
-  /// Whether it works on the last two files that it loaded. It pairs a lone one with itself.
-  bool takes_pair = false;
+  /// It works on so many files, the last that it loaded. A lone one stands for them all.
+  std::size_t file_count = 1;
   /// For files that are slow to read. A window calls it on another thread, and then load(), while it holds the result.
   std::shared_ptr<const void> (*preload)(const std::filesystem::path& file) = nullptr;
   /// Of the files that it opens; "/" is a folder, and "*" any file. A window gives a file that the present demo does

@@ -9,6 +9,9 @@
 
 namespace kernelscope {
 
+/// Between frames that are not shown in real time: headless, stepped or recorded.
+inline constexpr double kFrameSeconds = 1.0 / 60;
+
 /// Where the mouse last was over the view: the middle, when headless.
 struct Cursor {
   float x = 0.5F;  // fractions of a flat demo's image, or else of the view, from its top left

@@ -36,6 +36,10 @@ std::string_view nearest_name(std::string_view typed, const std::vector<std::str
   return *std::ranges::min_element(candidates, {}, distance);
 }
 
+std::string unknown_flag(std::string_view typed, const std::vector<std::string_view>& known) {
+  return fmt::format("unknown flag --{}; did you mean --{}?", typed, nearest_name(typed, known));
+}
+
 std::size_t pick_choice(std::string_view flag, std::string_view typed, const std::vector<std::string>& choices) {
   const auto found = std::ranges::find(choices, lower_case(typed));
   if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());

@@ -7,7 +7,6 @@
 #include <stdexcept>
 
 #include "app/core/names.h"
-#include "app/core/option_table.h"
 #include "app/core/setup.h"
 #include "app/os/text.h"
 #include "kernels/runtime/errors.h"
@@ -73,10 +72,11 @@ Value Parameter::parse(std::string_view text) const {
   }
 }
 
+std::string_view Parameter::label() const { return bare_name(name); }
+
 Parameter& Parameters::declare(std::string name, Parameter::Type type, Range range, std::string help,
                                std::function<Value()> get, std::function<void(const Value&)> put) {
-  if (std::ranges::count(kOptions, name, &OptionInfo::name) + std::ranges::count(parameters_, name, &Parameter::name) !=
-      0) {
+  if (std::ranges::count(parameters_, name, &Parameter::name) != 0) {
     throw std::logic_error(fmt::format("cannot declare the parameter '{}': the name is taken", name));
   }
   Parameter& parameter = parameters_.emplace_back();
@@ -187,8 +187,7 @@ std::size_t Parameters::index_of(std::string_view name) const {
     throw InputError(fmt::format("the file has no parameter '{}'{}", bare_name(name),
                                  known.empty() ? "" : fmt::format("; did you mean --{}?", nearest_name(name, known))));
   }
-  std::ranges::transform(kOptions, std::back_inserter(known), &OptionInfo::name);
-  throw InputError(fmt::format("unknown flag --{}; did you mean --{}?", name, nearest_name(name, known)));
+  throw InputError(unknown_flag(name, known));
 }
 
 const Parameter& Parameters::get(std::string_view name) const { return parameters_[index_of(name)]; }

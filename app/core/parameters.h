@@ -47,6 +47,8 @@ class Parameter {
   /// For a number whose useful values follow the input: the part of the range that its slider covers.
   Parameter& slider_from(std::function<Range()> rule);
 
+  /// Its name as the user sees it.
+  [[nodiscard]] std::string_view label() const;
   [[nodiscard]] Range slider_range() const { return slider_rule_ ? slider_rule_() : range; }
   [[nodiscard]] bool has_range() const { return type != Type::kChoice && type != Type::kText; }
   [[nodiscard]] Value value() const { return get_(); }
@@ -141,7 +143,7 @@ class Parameters {
 
   std::deque<Parameter> parameters_;  // add() hands out references, which a vector would invalidate
   bool uses_cpu_sizes_ = false;
-  std::map<std::string, std::function<bool()>> hiding_rules_;  // not in Parameter, whose size compiled plugins know
+  std::map<std::string, std::function<bool()>> hiding_rules_;
 };
 
 }  // namespace kernelscope

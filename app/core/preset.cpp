@@ -112,7 +112,7 @@ void save_preset(const std::filesystem::path& path, const Runner& runner, Consen
     const char* group = parameter.is_view ? "camera" : "parameters";
     Value value = parameter.value();
     if (names_file(parameter, to_text(value))) value = relative_to(folder, to_text(value)).string();
-    preset[is_own(parameter.name) ? "set" : group][std::string(bare_name(parameter.name))] = json_of(parameter, value);
+    preset[is_own(parameter.name) ? "set" : group][std::string(parameter.label())] = json_of(parameter, value);
   }
   if (!setup.kernel.input.empty()) preset["input"] = relative_to(folder, setup.kernel.input);
   if (!setup.kernel.defines.empty()) preset["defines"] = setup.kernel.defines;

@@ -20,6 +20,14 @@ class Rotation {
   }
 
   T* next() { return memory_.data() + (turn_++ % count_ * size_); }
+  /// What next() last gave.
+  T* latest() { return memory_.data() + ((turn_ - 1) % count_ * size_); }
+  void fill_with_byte(std::uint8_t byte) { memory_.fill_with_byte(byte); }
+  [[nodiscard]] std::vector<T> download_latest() {
+    std::vector<T> values(size_);
+    copy_bytes(memory_.device(), values.data(), latest(), size_ * sizeof(T));
+    return values;
+  }
 
  private:
   static std::size_t count_for(Device device, std::size_t size) {

@@ -8,6 +8,7 @@
 
 #include "app/core/checks.h"
 #include "app/core/frame.h"
+#include "app/core/parameters.h"
 
 namespace kernelscope {
 
@@ -54,10 +55,34 @@ class Workload {
   [[nodiscard]] virtual Demand demand() const { return {}; }
 };
 
+/// A Workload in a few lines. The functions share their arrays through captured shared pointers.
+struct WorkloadSpec {
+  Work work;
+  std::function<void(Kernel)> run;
+  /// Spoils the output before the run that is checked, so that a kernel cannot pass by writing nothing.
+  std::function<void()> poison{};
+  /// Follows a run.
+  std::function<void(Kernel, Checks&)> check;
+  std::function<Demand()> demand{};
+  std::function<std::vector<Baseline>()> baselines{};
+  bool has_simple_kernel = true;
+};
+
+std::unique_ptr<Workload> workload_of(WorkloadSpec spec);
+
 /// A named workload, built only if it is chosen.
 struct Case {
   std::string name;  // "demo/what"
-  std::function<std::unique_ptr<Workload>()> build;
+  /// With none, the host applies the `settings`, and times whole steps.
+  std::function<std::unique_ptr<Workload>()> build{};
+  std::vector<Setting> settings{};
 };
+
+/// Whether the build has CUB's algorithms, to time as baselines.
+#ifdef KERNELSCOPE_CUB
+inline constexpr bool kBuiltWithCub = true;
+#else
+inline constexpr bool kBuiltWithCub = false;
+#endif
 
 }  // namespace kernelscope

@@ -33,18 +33,12 @@ void draw_parts(const Canvas& canvas, const Program& program) {
 
 }  // namespace
 
-const SceneryViewer::Shaders& SceneryViewer::shaders_for(Scenery::Look look) {
-  constexpr std::array kPreambles{"#define MODEL", "#define TERRAIN", "#define CAVES"};
-  const auto index = static_cast<std::size_t>(look);
-  std::optional<Shaders>& shaders = shaders_.at(index);
-  return shaders
-             ? *shaders
-             : shaders.emplace(look == Scenery::Look::kModel ? "backdrop.frag" : "scenery.frag", kPreambles.at(index));
-}
-
 void SceneryViewer::draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport) {
   const Scenery& scenery = canvas.scenery();
-  const Shaders& shaders = shaders_for(scenery.look);
+  const bool is_model = scenery.shader_macro.empty();
+  const std::string macro = is_model ? "MODEL" : scenery.shader_macro;
+  const Shaders& shaders =
+      shaders_.try_emplace(macro, is_model ? "backdrop.frag" : "scenery.frag", "#define " + macro).first->second;
   const CameraAxes axes = camera.axes();
   const float half_height = camera.half_height();
   const glm::vec2 view = to_glm(viewport.size);
@@ -64,11 +58,10 @@ void SceneryViewer::draw(const Canvas& canvas, const Camera& camera, const Viewp
   program.set("scale", to_glm(scenery.scale));
   program.set("shift", to_glm(scenery.shift));
   program.set("is_z_up", scenery.is_z_up ? 1 : 0);
-  program.set("visibility", scenery.visibility);
-  program.set("sea_level", scenery.sea_level + scenery.shift.y);
+  for (const auto& [name, value] : scenery.uniforms) program.set(name.c_str(), value);
   glEnable(GL_DEPTH_TEST);
   // A scan is open where it meets the grid's faces, so its back shows.
-  if (scenery.look != Scenery::Look::kModel) glEnable(GL_CULL_FACE);
+  if (!is_model) glEnable(GL_CULL_FACE);
   draw_parts(canvas, program);
   glDisable(GL_CULL_FACE);
   glDisable(GL_DEPTH_TEST);

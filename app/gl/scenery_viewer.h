@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-#include <optional>
+#include <map>
 #include <string>
 
 #include "app/core/camera.h"
@@ -11,7 +10,7 @@
 
 namespace kernelscope {
 
-/// Draws the indexed mesh: as a lit model, or as land in fog.
+/// Draws the indexed mesh.
 class SceneryViewer {
  public:
   void draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport);
@@ -25,10 +24,8 @@ class SceneryViewer {
     Program surface;
   };
 
-  const Shaders& shaders_for(Scenery::Look look);
-
   SceneTarget scene_;
-  std::array<std::optional<Shaders>, 3> shaders_;  // by look; made when first needed
+  std::map<std::string, Shaders> shaders_;  // by macro; made when first needed
 };
 
 }  // namespace kernelscope

@@ -6,7 +6,7 @@
 
 namespace kernelscope::live {
 
-using enum Editable::CompileMode;
+using enum LiveSource::CompileMode;
 
 void Builder::start(const Origin& origin) {
   origin_ = origin;
@@ -33,7 +33,7 @@ void Builder::fail(const std::string& summary, std::string log) {
   error_ = std::move(log);
 }
 
-std::optional<Builder::Built> Builder::refresh(const Origin& origin, Editable::CompileMode mode) {
+std::optional<Builder::Built> Builder::refresh(const Origin& origin, LiveSource::CompileMode mode) {
   try {
     // A headless run keeps to the source that it began with.
     if (!is_compiling() && (origin != origin_ || (mode == kBackground && watch_.has_changed()))) start(origin);

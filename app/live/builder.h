@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "app/core/editable.h"
+#include "app/core/live_source.h"
 #include "app/live/program.h"
 #include "app/os/source_watch.h"
 
@@ -22,7 +22,7 @@ class Builder {
   };
 
   /// A new program, if `origin` is new or has been saved, and it compiles.
-  std::optional<Built> refresh(const Origin& origin, Editable::CompileMode mode);
+  std::optional<Built> refresh(const Origin& origin, LiveSource::CompileMode mode);
 
   [[nodiscard]] bool is_compiling() const { return compiling_.valid(); }
   /// Why the last try failed; empty if it did not.

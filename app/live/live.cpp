@@ -16,7 +16,7 @@ constexpr std::string_view kExampleParameter = "example";
 constexpr std::size_t kUsualExample = 2;
 constexpr const char* kOwnFile = "file";
 
-class Live final : public Demo, public Editable {
+class Live final : public Demo, public LiveSource {
  public:
   void declare(Parameters& parameters) override {
     std::vector<std::string> choices(example_names().begin(), example_names().end());

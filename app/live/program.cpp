@@ -132,6 +132,7 @@ void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& che
     const std::size_t columns = width > 0 ? width : 1;
     Comparison comparison{.shape = {count / columns, columns, static_cast<std::size_t>(components)},
                           .is_picture = width > 0};
+    comparison.elements.assign(indices.begin() + 1, indices.end());
     for (const auto& [actual, expected] : pairs) comparison.add(actual, expected);
     const std::string name = width > 0 ? "pixels" : "values";
     checks.compare(checks_.size() > 1 ? fmt::format("check {}, {}", number++, name) : name, std::move(comparison),

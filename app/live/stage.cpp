@@ -12,31 +12,6 @@ namespace {
 constexpr std::size_t kMaxCheckedValues = 1 << 21;  // every pixel of 1080p
 constexpr std::size_t kMaxCheckedInWindow = 1 << 16;
 
-class Replay final : public Workload {
- public:
-  Replay(Stage& stage, Device device)
-      : stage_(&stage), device_(device), canvas_(device, output_bytes(stage.program().outline())) {}
-
-  void run(Kernel /*kernel*/) override { stage_->program().launch(canvas_.span()); }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    stage_->explain_faults([&] {
-      fill_bytes(device_, canvas_.data(), kFloatPoison, canvas_.size());
-      run(kernel);
-      stage_->program().check(canvas_.span(), kMaxCheckedValues, checks);
-      device_.wait();
-    });
-  }
-
-  [[nodiscard]] Work work() const override { return work_of(stage_->program().outline()); }
-  [[nodiscard]] bool has_simple_kernel() const override { return false; }
-
- private:
-  Stage* stage_;
-  Device device_;
-  FencedMemory canvas_;
-};
-
 }  // namespace
 
 Stage::Stage(std::unique_ptr<Program> program, std::string file_name, KernelTimes times)
@@ -179,7 +154,19 @@ std::unique_ptr<Workload> Stage::workload(const Frame& frame, const PlanInputs& 
     plan(frame, inputs);
   });
   program_->silence();
-  return std::make_unique<Replay>(*this, frame.device);
+  const Device device = frame.device;
+  const auto canvas = std::make_shared<FencedMemory>(device, output_bytes(program_->outline()));
+  const auto check = [=, this](Kernel, Checks& checks) {
+    explain_faults([&] {
+      program_->check(canvas->span(), kMaxCheckedValues, checks);
+      device.wait();
+    });
+  };
+  fill_bytes(device, canvas->data(), kFloatPoison, canvas->size());
+  return workload_of({.work = work_of(program_->outline()),
+                      .run = [=, this](Kernel) { program_->launch(canvas->span()); },
+                      .check = check,
+                      .has_simple_kernel = false});
 }
 
 }  // namespace kernelscope::live

@@ -19,7 +19,7 @@ class Stage {
   /// `inputs` describe the input. If either of these throws, the canvas keeps the last picture.
   void plan(const Frame& frame, PlanInputs inputs);
   void step(const Frame& frame, Canvas& canvas);
-  /// As Editable::supervise.
+  /// As LiveSource::supervise.
   void supervise(const std::function<void()>& host_step);
 
   [[nodiscard]] Work work() const;

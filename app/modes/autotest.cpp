@@ -47,12 +47,9 @@ class RunnerTrials final : public Trials {
 
   Checks& checks() override { return *checks_; }
   void name_checks(const std::string& name) override { checks_->set_context(context_ + name + ": "); }
-  void skip(const std::string& why) override {
-    say("skipped: " + why);
-    ++skipped_;
-  }
+  void skip(const std::string& why) override { checks_->skip(why); }
   [[nodiscard]] const Frame& frame() const override { return runner_->frame(); }
-  [[nodiscard]] int skipped() const { return skipped_; }
+  [[nodiscard]] int skipped() const { return skipped_ + static_cast<int>(checks_->skipped().size()); }
 
  private:
   static constexpr double kStartTime = 0.7;  // at 0, a kernel that ignored the time would pass
@@ -94,6 +91,7 @@ Outcome test_demo(const Headless& headless, const Options& options, const DemoIn
     if (options.customises_demo() && is_refusal) throw;
     checks.expect_within(fmt::format("broke: {}", error.what()), std::numeric_limits<double>::quiet_NaN(), 0);
   }
+  for (const std::string& why : checks.skipped()) say(fmt::format("skipped: {} {}", demo.name, why));
   return {checks.results(), trials.skipped()};
 }
 
@@ -116,16 +114,13 @@ void print_row(const DemoInfo& demo, Kernel kernel, const std::vector<Check>& ch
   fmt::print("{:<12} {:<8}{:>6}  {:>11.3g}  {:>9.3g}  {}\n", demo.name, demo.has_two_kernels ? name_of(kernel) : "",
              checks.size(), worst.error, worst.tolerance, worst.passed() ? "pass" : "FAIL");
   for (const Check& check : checks) {
-    if (!check.passed()) fmt::print("  {}: error {:.3g}, tolerance {:.3g}\n", check.name, check.error, check.tolerance);
+    if (!check.passed()) fmt::print("  {}\n", check.text());
   }
 }
 
 Json json_of(const DemoInfo& demo, const Check& check) {
-  return {{"demo", demo.name},
-          {"name", check.name},
-          {"passed", check.passed()},
-          {"error", check.error},
-          {"tolerance", check.tolerance}};
+  return {{"demo", demo.name},    {"name", check.name},           {"passed", check.passed()},
+          {"error", check.error}, {"tolerance", check.tolerance}, {"detail", check.detail}};
 }
 
 }  // namespace

@@ -17,10 +17,10 @@ namespace kernelscope {
 namespace {
 
 Verdict verdict_on(const std::string& name, const Checks& checks) {
+  for (const std::string& why : checks.skipped()) say(fmt::format("{}: skipped: {}", name, why));
   if (checks.results().empty()) return Verdict::kNotChecked;
   for (const Check& check : checks.results()) {
-    if (check.passed()) continue;
-    say(fmt::format("{}: {}: error {:.3g}, tolerance {:.3g}", name, check.name, check.error, check.tolerance));
+    if (!check.passed()) say(fmt::format("{}: {}", name, check.text()));
   }
   return checks.all_passed() ? Verdict::kVerified : Verdict::kWrong;
 }
@@ -51,10 +51,12 @@ Result measure(const Case& chosen, Device device, const Ceilings& ceilings, cons
 /// For a demo with no workload of its own: whole steps, on a canvas that is not shared with GL.
 class Steps final : public Workload {
  public:
-  Steps(const Runner& runner, Size size)
+  Steps(const Runner& runner, Size size, const std::vector<Setting>& settings = {})
       : runner_(runner.info(), std::make_unique<DeviceStorage>(runner.frame().device), runner.setup(),
                 Sizes::kToSuitDevice),
-        size_(size) {}
+        size_(size) {
+    for (const Setting& setting : settings) runner_.parameters().set(setting);
+  }
 
   void run(Kernel kernel) override {
     runner_.set_kernel(kernel);
@@ -125,7 +127,11 @@ CaseList cases_for(const Options& options, std::span<const DemoInfo> demos, cons
     if (options.case_glob.empty() && (options.customises_demo() || (own.empty() && !is_for_all))) {
       own = {{info.name + "/custom", [&runner, frame] { return timed_work(runner, frame); }}};
     }
-    for (const Case& each : own) {
+    for (Case& each : own) {
+      if (!each.build)
+        each.build = [&runner, frame, settings = each.settings] {
+          return std::make_unique<Steps>(runner, frame.size, settings);
+        };
       if (frame.device != headless.machine().device) all.on_cpu.insert(each.name);
     }
     std::ranges::move(own, std::back_inserter(all.cases));

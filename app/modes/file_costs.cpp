@@ -1,6 +1,6 @@
 #include "app/modes/file_costs.h"
 
-#include "app/core/runner.h"
+#include "app/core/demo_instance.h"
 #include "app/demos/demo_table.h"
 #include "kernels/runtime/errors.h"
 
@@ -10,9 +10,8 @@ std::optional<FileCost> cost_of_files(const Options& options, std::span<const st
   constexpr double kSimpleKernelFactor = 10;
   const DemoInfo& demo = find_demo(options.setup.demo);
   if (!demo.takes_batches || files.empty()) return std::nullopt;
-  Runner runner(demo, std::make_unique<DeviceStorage>(Device::cpu()), {.settings = options.setup.settings},
-                Sizes::kSameEverywhere);
-  const auto* filter = dynamic_cast<const FileFilter*>(&runner.demo());
+  DemoInstance instance(demo, {.settings = options.setup.settings});
+  const auto* filter = dynamic_cast<const FileFilter*>(&instance.demo());
   if (filter == nullptr) return std::nullopt;
   const double repeats = options.frames.value_or(1) * (options.kernel == Kernel::kSimple ? kSimpleKernelFactor : 1);
   FileCost all;

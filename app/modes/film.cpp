@@ -92,6 +92,8 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
   bool has_drawn = false;
   for (int frame = 0; frame < frames; ++frame, progress.advance()) {
     runner.set_seen(frame >= frames - kMeasuredFrames);
+    // A job may be idle by its last frame, so all the frames that are seen are timed.
+    if (frame >= frames - kMeasuredFrames) runner.time_kernels();
     clock.start();
     runner.step(view.size, time_of(frame, options));
     runner.frame().device.wait();

@@ -11,8 +11,6 @@
 
 namespace kernelscope {
 
-inline constexpr double kFrameSeconds = 1.0 / 60;
-
 enum class GlNeed : std::uint8_t { kNone, kIfThereIsOne, kRequired };
 
 /// A device and, as far as needed, a GL context. Runners and GL objects must go before it does.

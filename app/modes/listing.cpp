@@ -1,7 +1,6 @@
 // --list and --help.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "app/cli/flags.h"
 #include "app/core/json.h"
 #include "app/core/names.h"
 #include "app/core/runner.h"
@@ -33,9 +32,9 @@ Json describe(const Parameter& parameter) {
 void print_json(std::span<const DemoInfo> demos) {
   Json list = Json::array();
   for (const DemoInfo& demo : demos) {
-    const Runner runner(demo);
+    const DemoInstance instance(demo);
     Json parameters = Json::array();
-    for (const Parameter& parameter : runner.parameters().all()) parameters.push_back(describe(parameter));
+    for (const Parameter& parameter : instance.parameters().all()) parameters.push_back(describe(parameter));
     list.push_back(
         {{"name", demo.name}, {"summary", demo.summary}, {"formats", demo.formats}, {"parameters", parameters}});
   }
@@ -47,16 +46,44 @@ std::string files_text(const DemoInfo& demo) {
          (demo.formats.empty() ? "It has no --output." : "--output writes " + list_of(demo.formats) + ".");
 }
 
+/// The parameters that the host adds to a demo, which would otherwise fill every demo's table.
+constexpr std::array<std::string_view, 3> kCameraNames{"eye", "target", "fov"};
+constexpr std::array<std::string_view, 4> kFramingNames{"zoom", "center-x", "center-y", "split"};
+
+void print_row(const Parameter& parameter, const std::string& default_value) {
+  fmt::print("| `--{}` | {} | {} | {} |\n", parameter.name, default_value, parameter.allowed(), parameter.help);
+}
+
 void print_markdown(std::span<const DemoInfo> demos) {
-  fmt::print("# Parameters\n\nMade by `kernelscope --list --markdown`. Each is a flag, a widget and a preset entry.\n");
+  constexpr std::string_view kColumns = "| Flag | Default | Values | Meaning |\n|---|---|---|---|\n";
+  fmt::print("# Options and parameters\n\nMade by `kernelscope --list --markdown`.\n\n## Options\n\n");
+  fmt::print("Every demo takes these.\n\n| Option | Meaning |\n|---|---|\n");
+  for (const OptionInfo& option : all_options()) {
+    std::string usage;
+    for (const char letter : option.usage) usage += letter == '|' ? std::string("\\|") : std::string(1, letter);
+    fmt::print("| `{}` | {} |\n", usage, option.help);
+  }
+  // A live source may draw either an image or a scene, so it has both kinds.
+  const DemoInstance with_both(find_demo("live"));
+  fmt::print(
+      "\n## Camera\n\nA demo's parameters are each a flag, a widget and a preset entry. A scene has these.\n\n{}",
+      kColumns);
+  for (const std::string_view name : kCameraNames) print_row(with_both.parameters().get(name), "The demo's own");
+  fmt::print("\n## Pan and zoom\n\nA flat picture has these.\n\n{}", kColumns);
+  for (const std::string_view name : kFramingNames)
+    print_row(with_both.parameters().get(name), default_text(with_both.parameters().get(name)));
+
   for (const DemoInfo& demo : demos) {
-    fmt::print("\n## {}\n\n{}. {}\n\n{}\n\n", demo.name, demo.summary, demo.about, files_text(demo));
-    fmt::print("| Flag | Default | Values | Meaning |\n|---|---|---|---|\n");
-    const Runner runner(demo);
-    for (const Parameter& parameter : runner.parameters().all()) {
-      fmt::print("| `--{}` | {} | {} | {} |\n", parameter.name, default_text(parameter), parameter.allowed(),
-                 parameter.help);
+    fmt::print("\n## {}\n\n{}. {}\n\n{}\n\n{}", demo.name, demo.summary, demo.about, files_text(demo), kColumns);
+    const DemoInstance instance(demo);
+    std::vector<std::string> shared;
+    for (const Parameter& parameter : instance.parameters().all()) {
+      if (parameter.name == kCameraNames[0]) shared.emplace_back("the [camera](#camera)'s");
+      if (parameter.name == kFramingNames[0]) shared.emplace_back("those for [pan and zoom](#pan-and-zoom)");
+      if (std::ranges::count(kCameraNames, parameter.name) + std::ranges::count(kFramingNames, parameter.name) == 0)
+        print_row(parameter, default_text(parameter));
     }
+    fmt::print("\nIt also takes {}.\n", fmt::join(shared, ", and "));
   }
 }
 
@@ -66,13 +93,13 @@ void print_names(std::span<const DemoInfo> demos, std::string_view indent) {
 
 void print_demo_help(const DemoInfo& demo, const Options& options) {
   // A live file's own parameters are known only once it is compiled.
-  const Runner plain(demo);
-  const bool compiles = plain.editable() != nullptr && options.customises_demo();
+  const DemoInstance plain(demo);
+  const bool compiles = plain.has_source() && options.customises_demo();
   const auto headless = compiles ? std::make_unique<Headless>(options, GlNeed::kNone) : nullptr;
   const auto compiled = compiles ? headless->make_runner(demo, Sizes::kSameEverywhere) : nullptr;
   fmt::print("Usage: kernelscope {} [--PARAMETER=VALUE ...] [OPTION ...]\n\n{}.\n{}\n\nParameters:\n", demo.name,
              demo.summary, files_text(demo));
-  for (const Parameter& parameter : (compiles ? *compiled : plain).parameters().all()) {
+  for (const Parameter& parameter : (compiles ? compiled->parameters() : plain.parameters()).all()) {
     fmt::print("  --{:<13} {}\n{:18}{}; default {}\n", parameter.name, parameter.help, "", parameter.allowed(),
                default_text(parameter));
   }
@@ -100,8 +127,9 @@ ExitStatus run_help(const Options& options) {
   fmt::print("Usage: kernelscope [DEMO] [--PARAMETER=VALUE ...] [OPTION ...]\n\n");
   fmt::print("Watch, check and time CUDA kernels live.\n\nDemos:\n");
   print_names(all_demos(), "  ");
-  fmt::print("\nOptions:\n{}\n", options_help());
-  fmt::print("Exit status: 0 fine; 1 a check failed or the run broke; 2 bad input; 3 this machine cannot do it.\n");
+  fmt::print("\nOptions:\n");
+  for (const OptionInfo& option : all_options()) fmt::print("  {:<26}{}\n", option.usage, option.help);
+  fmt::print("\nExit status: 0 fine; 1 a check failed or the run broke; 2 bad input; 3 this machine cannot do it.\n");
   return kFine;
 }
 

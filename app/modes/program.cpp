@@ -4,7 +4,6 @@
 #include <new>
 
 #include "app/core/console.h"
-#include "app/core/runner.h"
 #include "app/demos/demo_table.h"
 #include "app/modes/modes.h"
 #include "app/os/inputs.h"
@@ -12,35 +11,6 @@
 
 namespace kernelscope {
 namespace {
-
-/// Bad input is reported before a missing display or device is, and before any work.
-void check_parameters(const Options& options) {
-  if (!options.setup.demo.empty()) {
-    Setup without_files{
-        .settings = options.setup.settings,
-        .kernel = {.defines = options.setup.kernel.defines, .fast_math = options.setup.kernel.fast_math}};
-    // Far from 0, the eye and the target are told apart only relative to the file's origin.
-    if (!options.setup.files.empty())
-      std::erase_if(without_files.settings,
-                    [](const Setting& setting) { return setting.first == "eye" || setting.first == "target"; });
-    static_cast<void>(Runner(find_demo(options.setup.demo), std::make_unique<DeviceStorage>(Device::cpu()),
-                             without_files, Sizes::kSameEverywhere));
-    return;
-  }
-  if (options.setup.kernel != KernelOptions() || std::ranges::any_of(options.setup.settings, is_own, &Setting::first)) {
-    throw InputError("--set, --input, --define and --fast-math need 'kernelscope live'");
-  }
-  for (const auto& [name, value] : options.setup.settings) {
-    for (const DemoInfo& demo : all_demos()) {
-      const Runner runner(demo);
-      if (std::ranges::count(runner.parameters().all(), name, &Parameter::name) == 0) continue;
-      throw InputError(
-          fmt::format("--{0} belongs to a demo; name it, as in 'kernelscope {1} --{0}=...'", name, demo.name));
-    }
-    static_cast<void>(Parameters().get(name));  // suggests the nearest option
-  }
-  if (!options.setup.files.empty()) throw InputError("--file needs a demo, as in 'kernelscope denoise --file=...'");
-}
 
 ExitStatus run_mode(Options options) {
   set_debug_mode(options.debug);
@@ -68,7 +38,6 @@ ExitStatus run_program(std::span<const char* const> arguments) {
   protect_inputs();
   try {
     const Options options = parse_options(arguments);
-    check_parameters(options);
     const ExitStatus status = options.watch ? run_watch(options, arguments) : run_mode(options);
     flush_output();
     return status;

@@ -1,7 +1,7 @@
 #include <thread>
 
 #include "app/core/console.h"
-#include "app/core/runner.h"
+#include "app/core/demo_instance.h"
 #include "app/demos/demo_table.h"
 #include "app/modes/modes.h"
 #include "app/os/source_watch.h"
@@ -10,7 +10,7 @@
 namespace kernelscope {
 
 ExitStatus run_watch(const Options& options, std::span<const char* const> arguments) {
-  if (options.setup.files.empty() || Runner(find_demo(options.setup.demo)).editable() == nullptr) {
+  if (options.setup.files.empty() || !DemoInstance(find_demo(options.setup.demo)).has_source()) {
     throw InputError("--watch needs 'kernelscope live --file=F.cu'");
   }
   if (options.mode == Mode::kWindow) {

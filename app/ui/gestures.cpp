@@ -82,7 +82,7 @@ void steer_framing(const Runner& runner, const Mouse& mouse, Area view, Commands
   const Layer& image = runner.canvas().layer(LayerKind::kImage);
   const bool has_split = runner.canvas().layer(LayerKind::kOriginal).is_shown();
   if (!image.is_shown() || (has_split && drag_split(framing.split, mouse, view, commands))) return;
-  const bool is_kernels_drag = mouse.is_left && runner.editable() != nullptr;
+  const bool is_kernels_drag = mouse.is_left && runner.has_source();
   if (is_kernels_drag || (mouse.zoom == 1 && !mouse.is_dragging())) return;
 
   const Size subject = runner.canvas().subject();

@@ -55,7 +55,7 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
 }
 
 void Panels::draw_cards(const Status& status, const Area& view) {
-  if (const Editable* editable = status.runner->editable()) draw_problem(editable->problem(), view);
+  draw_problem(status.runner->source_problem(), view);
   if (shows_help_) draw_help(status, view);
   if (notice_seconds_left_ > 0) {
     draw_notice(notice_, view);

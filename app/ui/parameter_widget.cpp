@@ -124,7 +124,7 @@ void draw_parameter(const Parameter& parameter, Commands& commands) {
   ImGui::AlignTextToFramePadding();
   ImGui::PushClipRect(ImGui::GetCursorScreenPos(), {ImGui::GetCursorScreenPos().x + scaled(kLabelWidth - 4), FLT_MAX},
                       true);
-  label(bare_name(parameter.name), kDimColor);
+  label(parameter.label(), kDimColor);
   ImGui::PopClipRect();
   tooltip(help);
 

@@ -32,7 +32,7 @@ std::vector<const DemoInfo*> demos_for(const std::filesystem::path& file, const 
   // A filter goes by content, and its message lists the formats that it reads.
   if (usual == nullptr && own.opens.empty()) usual = first_for(".png");
   if (usual == nullptr || usual->opens == own.opens) return {&own};
-  const bool is_input = present.editable() != nullptr && usual->preload == nullptr;
+  const bool is_input = present.has_source() && usual->preload == nullptr;
   const bool says_nothing = own.extensions.empty() && !own.opens.empty();
   if (lists(own, kind) || lists(own, "*") || is_input || says_nothing) return {&own, usual};
   return {usual};

@@ -7,7 +7,6 @@
 #include "app/core/console.h"
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
-#include "app/modes/headless.h"
 #include "app/os/file.h"
 #include "app/window/opening.h"
 
@@ -25,7 +24,7 @@ Session::Session(std::span<const DemoInfo> demos, const Options& options, const 
   const Machine first = choose_machine(request_, context_, find_demo(options.setup.demo, demos_));
   if (const std::optional<std::string> advice = advice_for(first, request_)) say(*advice);
   start(options.setup, first.device.is_gpu() ? first : choose_machine(request_, context_));
-  if (runner_->editable() != nullptr && !options.held.empty()) runner_->editable()->hold(options.held);
+  if (runner_->has_source() && !options.held.empty()) runner_->source().hold(options.held);
 }
 
 void Session::start(const Setup& setup, const Machine& machine) {
@@ -33,6 +32,7 @@ void Session::start(const Setup& setup, const Machine& machine) {
   auto runner = std::make_unique<Runner>(demo, machine.for_demo(demo).make_storage(), setup, Sizes::kToSuitDevice);
   runner->set_kernel(kernel_);
   runner->pace();
+  runner->time_kernels();
   runner->compile();
   // A demo that a file or a preset displaces also stays as it was left.
   if (runner_ && &runner_->info() != &demo) left_behind_[runner_->info().name] = runner_->setup();
@@ -122,11 +122,10 @@ Notice Session::open_now(const std::filesystem::path& path) {
 
 void Session::open_in(const DemoInfo& demo, const std::filesystem::path& path) {
   if (&demo != &runner_->info()) {
-    start({.demo = demo.name, .files = std::vector(demo.takes_pair ? 2 : 1, path), .seed = runner_->frame().seed},
-          machine_);
+    start({.demo = demo.name, .files = std::vector(demo.file_count, path), .seed = runner_->frame().seed}, machine_);
     return;
   }
-  if (runner_->editable() == nullptr || std::ranges::count(demo.extensions, extension_of(path)) != 0) {
+  if (!runner_->has_source() || std::ranges::count(demo.extensions, extension_of(path)) != 0) {
     runner_->load(path);
     return;
   }
@@ -136,8 +135,8 @@ void Session::open_in(const DemoInfo& demo, const std::filesystem::path& path) {
 }
 
 Notice Session::save_source(const std::filesystem::path& path) {
-  if (runner_->editable() == nullptr) throw InputError("only live has a source to save");
-  write_file(path, runner_->editable()->source_text(), Consent::kGiven);  // the dialog has asked
+  if (!runner_->has_source()) throw InputError("only live has a source to save");
+  write_file(path, runner_->source().source_text(), Consent::kGiven);  // the dialog has asked
   runner_->load(path);
   return {.text = "Saved " + path.string() + "; edit it, and each save shows here"};
 }
@@ -149,13 +148,12 @@ Notice Session::verify() {
   runner_->verify(checks);
   clock.stop();
   if (checks.results().empty())
-    return {.text = runner_->editable() != nullptr ? "There is no reference to check against"
-                                                   : "There is nothing to verify yet"};
+    return {.text =
+                runner_->has_source() ? "There is no reference to check against" : "There is nothing to verify yet"};
   std::string text =
       fmt::format("{} in {:.2f} s", checks.all_passed() ? "Verified" : "Verify FAILED", clock.milliseconds() / 1000);
-  for (const Check& check : checks.results()) {
-    text += fmt::format("\n{}: error {:.3g}, tolerance {:.3g}", check.name, check.error, check.tolerance);
-  }
+  for (const Check& check : checks.results()) text += "\n" + check.text();
+  for (const std::string& why : checks.skipped()) text += "\nSkipped: " + why;
   return {checks.all_passed() ? Notice::Tone::kPass : Notice::Tone::kError, text};
 }
 
@@ -203,7 +201,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
     readouts_ = runner_->report(performance_.means().rate);
     machine_.device.wait();  // so that a kernel's fault surfaces here, where it can be recovered from
   } catch (const DeviceLost& error) {
-    if (runner_->editable() != nullptr) throw;
+    if (runner_->has_source()) throw;
     move_to_cpu();
     throw std::runtime_error(
         fmt::format("{}. The CPU has taken over; start kernelscope again for the GPU.", error.what()));
@@ -218,7 +216,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
 
 void Session::recover() {
   const std::optional<Setup> setup = std::exchange(last_good_, std::nullopt);
-  if (runner_->editable() != nullptr) return;  // it must go on looking for a save
+  if (runner_->has_source()) return;  // it must go on looking for a save
   is_stuck_ = !setup;
   if (!setup) return;
   if (setup->demo == runner_->info().name && setup->files == runner_->setup().files) {

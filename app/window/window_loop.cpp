@@ -7,8 +7,6 @@
 #include "app/core/console.h"
 #include "app/demos/demo_table.h"
 #include "app/io/image/picture_file.h"
-#include "app/modes/headless.h"
-#include "app/modes/modes.h"
 #include "app/os/file.h"
 #include "app/os/subprocess.h"
 #include "app/window/command_line.h"
@@ -53,10 +51,7 @@ bool WindowLoop::turn() {
   return true;
 }
 
-bool WindowLoop::has_shown_error() const {
-  const Editable* editable = session_.runner().editable();
-  return last_error_ || (editable != nullptr && !editable->problem().empty());
-}
+bool WindowLoop::has_shown_error() const { return last_error_ || !session_.runner().source_problem().empty(); }
 
 void WindowLoop::follow_scale() {
   const float scale = options_->ui_scale.value_or(window_.content_scale());
@@ -168,7 +163,7 @@ void WindowLoop::attempt(const std::function<void()>& action) {
   try {
     action();
   } catch (const std::exception& error) {
-    if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.runner().editable() != nullptr) {
+    if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.runner().has_source()) {
       if (options_->frames) throw;  // a script is waiting for the status
       come_back_after(error.what());
     }
@@ -177,20 +172,6 @@ void WindowLoop::attempt(const std::function<void()>& action) {
     if (std::exchange(last_message_, notice.text) != notice.text) say(notice.text);
     panels_.show(notice);
     last_error_ = std::current_exception();
-  }
-}
-
-ExitStatus run_window(const Options& options) {
-  try {
-    static_cast<void>(requested_device(options.machine));
-    WindowLoop loop(options);
-    loop.run();
-    return options.frames && loop.has_shown_error() ? kFailed : kFine;
-  } catch (const Unavailable&) {
-    // A bad file matters more than a missing display or device.
-    static_cast<void>(Runner(find_demo(options.setup.demo), std::make_unique<DeviceStorage>(Device::cpu()),
-                             options.setup, Sizes::kToSuitDevice));
-    throw;
   }
 }
 

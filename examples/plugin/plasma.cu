@@ -48,11 +48,16 @@ class Plasma final : public Demo {
       const auto [x, y] = position_of(i, size_.width);
       const double swell =
           std::sin((1.0 * x * waves_ / size_.height) + frame.time) + std::sin(1.0 * y * waves_ / size_.height);
+      comparison.begin_element(i);
       comparison.add(pixels[i].r, 127.5 + (127 * std::sin(2 * swell)));
       comparison.add(pixels[i].g, 127.5 + (127 * std::sin((2 * swell) + 1)));
       comparison.add(pixels[i].b, 127.5 + (127 * std::sin((2 * swell) + 2)));
     }
     checks.compare("pixels", comparison, 0.6);
+  }
+
+  std::vector<Case> cases(const Frame& /*frame*/) override {
+    return {{.name = "plasma/fine", .settings = {{"waves", "50"}}}};
   }
 
  private:

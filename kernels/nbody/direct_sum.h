@@ -56,8 +56,8 @@ KS_HOST_DEVICE Vec4<Real> acceleration_from(Vec4<Real> other, Vec3<Real> positio
   const Vec3<Real> towards = other.xyz() - position;
   const Real distance_squared = dot(towards, towards);
   const Real inverse = 1 / std::sqrt(distance_squared + softening_squared);
-  const Real depth = other.w * inverse;
-  return with_w(towards * (depth * inverse * inverse), depth);
+  const Real potential = other.w * inverse;
+  return with_w(towards * (potential * inverse * inverse), potential);
 }
 
 template <typename Real>

@@ -77,7 +77,7 @@ struct Walk {
 /// monopole term does.
 template <typename Real>
 KS_HOST_DEVICE void add_multipole(Vec4<Real>& sum, const Cell<Real>& cell, Vec3<Real> towards, Real inverse,
-                                  bool with_depth) {
+                                  bool with_potential) {
   const auto [xx, yy, zz, mass] = cell.squares;
   const auto [yz, zx, xy, trace] = cell.products;
   const Vec3<Real> u = towards * inverse;
@@ -88,7 +88,7 @@ KS_HOST_DEVICE void add_multipole(Vec4<Real>& sum, const Cell<Real>& cell, Vec3<
   const Real strength = mass * square;
   const Real radial = strength * (1 + (square * ((Real(7.5) * along) - trace)));
   const Real depth = mass * inverse * (1 + (square * ((Real(1.5) * along) - (Real(1.0 / 3) * trace))));
-  sum = with_w(sum.xyz() + (u * radial) + (turned * (-3 * square * strength)), with_depth ? sum.w + depth : sum.w);
+  sum = with_w(sum.xyz() + (u * radial) + (turned * (-3 * square * strength)), with_potential ? sum.w + depth : sum.w);
 }
 
 template <typename Real>

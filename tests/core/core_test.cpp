@@ -2,6 +2,7 @@
 #include <cmath>
 #include <fstream>
 
+#include "app/cli/setup_flags.h"
 #include "app/core/units.h"
 #include "app/window/command_line.h"
 #include "tests/support/devices.h"
@@ -66,7 +67,8 @@ TEST_F(Declared, TheCpuLowersWhatIsLarge) {
 
 TEST_F(Declared, ANameCannotBeTakenTwiceOrFromAnOption) {
   EXPECT_THROW(parameters.add("count", count, {0, 1}, ""), std::exception);
-  EXPECT_THROW(parameters.add("frames", count, {0, 1}, ""), std::exception);
+  EXPECT_NO_THROW(checked_setup({.leftovers = {"box"}}, {{.name = "frames"}}));
+  EXPECT_THROW(checked_setup({.leftovers = {"box"}}, {{.name = "radius"}}), std::logic_error);
 }
 
 bool passes(const Comparison& comparison) {

@@ -51,7 +51,7 @@ class Extremes : public OnEachDevice {
     }
     Checks checks(Checks::Coverage::kSample);
     runner.verify(checks);
-    for (const Check& check : checks.results()) EXPECT_TRUE(check.passed()) << check.name << ": " << check.error;
+    for (const Check& check : checks.results()) EXPECT_TRUE(check.passed()) << check.text();
   }
 };
 

@@ -33,7 +33,7 @@ TEST_F(HiddenParameters, AreThoseOfTheBuiltInInput) {
                             {"align", "gene.fa", ">gene\nACGT\n", {"length"}}}) {
     write_file(at(file), contents);
     EXPECT_THAT(hidden_in({.demo = demo}), testing::IsEmpty()) << demo;
-    const std::vector files(find_demo(demo).takes_pair ? 2 : 1, at(file));
+    const std::vector files(find_demo(demo).file_count, at(file));
     EXPECT_EQ(hidden_in({.demo = demo, .files = files}), hidden) << demo;
   }
 }

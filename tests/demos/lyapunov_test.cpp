@@ -128,6 +128,11 @@ TEST(LyapunovCheck, CatchesNanAShiftAndTheWrongSequence) {
   EXPECT_FALSE(passes("BCABA", [](std::span<float> values) { values.back() = NAN; }));
   EXPECT_FALSE(passes(
       "BCABA", [](std::span<float> values) { std::ranges::for_each(values, [](float& value) { value += 0.02F; }); }));
+  // Errors of either sign, in the chaotic voxels alone, have no mean.
+  EXPECT_FALSE(passes("BCABA", [](std::span<float> values) {
+    float sign = 1;
+    for (float& value : values) value += value > -0.08F ? 0.5F * (sign = -sign) : 0;
+  }));
 }
 
 ON_EACH_DEVICE(Lyapunov);

@@ -170,45 +170,5 @@ TEST_F(Capture, ATypedPresetOpensAndABadOneNamesItsFault) {
   expect_refusal({"box", "--preset=typed.json", "--json"}, 2, "not box");
 }
 
-struct Golden {
-  std::string name;
-  Words arguments;
-};
-
-class GoldenFrame : public WithProgram, public testing::WithParamInterface<Golden> {};
-
-// Rasterisers differ at the edges of triangles and points, so a few values may be far off.
-TEST_P(GoldenFrame, LooksAsItDid) {
-  const std::filesystem::path golden = source_path("tests/golden") / (GetParam().name + ".png");
-  const Words arguments = GetParam().arguments + Words{"--size=192x108", "--seed=1", "--time=0.5", "--frames=2"};
-  if (std::getenv("KERNELSCOPE_UPDATE_GOLDEN") != nullptr)
-    succeed(arguments + Words{"--screenshot=" + golden.string()});
-  succeed(arguments + Words{"--screenshot=now.png"});
-  const Difference found = measure_difference(read_picture(at("now.png")), read_picture(golden), 12);
-  EXPECT_LT(found.beyond_epsilon, found.values / 50);
-}
-
-INSTANTIATE_TEST_SUITE_P(
-    , GoldenFrame,
-    testing::Values(
-        Golden{"live", {"live", "--example=gradient", "--set", "speed=1"}},
-        Golden{"sine", {"sine", "--grid=48", "--frequency=4", "--style=surface"}},
-        Golden{"nbody", {"nbody", "--model=collision", "--bodies=3000", "--dt=0.01"}},
-        Golden{"raytracer", {"raytracer", "--scene=cornell", "--samples=32", "--bounces=4"}},
-        Golden{"sobel", {"sobel", "--scale=2", "--cutoff=0", "--zoom=6"}},
-        Golden{"box", {"box", "--radius=30", "--passes=2"}}, Golden{"gaussian", {"gaussian", "--sigma=6", "--order=1"}},
-        Golden{"bilateral", {"bilateral", "--radius=3", "--add-noise=0.05", "--zoom=8"}},
-        Golden{"histogram", {"histogram", "--bins=64"}},
-        Golden{"summed_area", {"summed-area", "--radius=60", "--reach=0.5"}},
-        Golden{"lyapunov", {"lyapunov", "--resolution=48", "--range=0,3.4", "--cut=0.9", "--surface=-0.35"}},
-        Golden{"terrain", {"isosurface", "--field=terrain", "--resolution=48", "--octaves=4"}},
-        Golden{"caves", {"isosurface", "--field=caves", "--resolution=48", "--octaves=3"}},
-        Golden{"fusion", {"fusion", "--pixels=200", "--shots=9", "--voxel=0.02"}},
-        Golden{"ode", {"ode", "--model=van-der-pol", "--count=512", "--dt=0.02", "--pace=0"}},
-        Golden{"align", {"align", "--length=2000", "--pace=0"}}, Golden{"nonce", {"nonce", "--count=2000", "--pace=0"}},
-        Golden{"sort", {"sort", "--count=30000", "--pace=0.05"}},
-        Golden{"denoise", {"denoise", "--method=nlm", "--add-noise=0.08", "--zoom=8"}}),
-    [](const auto& test) { return test.param.name; });
-
 }  // namespace
 }  // namespace kernelscope

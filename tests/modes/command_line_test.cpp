@@ -1,5 +1,5 @@
 // Names, JSON keys and exit statuses that scripts rely on.
-#include "app/core/option_table.h"
+#include "app/cli/options.h"
 #include "app/io/image/picture_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/program.h"
@@ -19,7 +19,7 @@ void expect_keys(const Json& object, const Words& keys) {
 TEST_F(CommandLine, HelpAndListNameEveryDemoAndOption) {
   const std::string help = succeed({"--help"});
   const std::string list = "\n" + succeed({"--list"});
-  for (const OptionInfo& option : kOptions) EXPECT_THAT(help, HasSubstr("--" + std::string(option.name)));
+  for (const OptionInfo& option : all_options()) EXPECT_THAT(help, HasSubstr(option.usage));
   for (const DemoInfo& demo : all_demos()) EXPECT_THAT(list, HasSubstr("\n" + demo.name + " "));
   EXPECT_THAT(succeed({"box", "--help"}), AllOf(HasSubstr("--radius"), HasSubstr("0 to 512; default 14")));
   EXPECT_THAT(succeed({"--version"}), testing::MatchesRegex("kernelscope [0-9.]+\n"));

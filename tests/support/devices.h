@@ -39,7 +39,7 @@ inline testing::AssertionResult is_verified(Runner& runner, Checks::Coverage cov
   runner.verify(checks);
   if (checks.all_passed()) return testing::AssertionSuccess();
   testing::AssertionResult failure = testing::AssertionFailure();
-  for (const Check& check : checks.results()) failure << check.name << ": error " << check.error << "; ";
+  for (const Check& check : checks.results()) failure << check.text() << "\n";
   return failure << checks.results().size() << " checks";
 }
 

@@ -233,7 +233,7 @@ DemoInfo align_demo() {
           .opens = "two FASTA files",
           .formats = {".paf"},
           .make = make_demo<align::Align>,
-          .takes_pair = true,
+          .file_count = 2,
           .extensions = {".fa", ".fasta", ".fna"}};
 }
 

@@ -24,30 +24,20 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-class WholeSearch final : public Workload {
- public:
-  WholeSearch(Device device, const Settings& settings) : search_(settings.search_on(device)) {}
-
-  void run(Kernel kernel) override {
-    search_.restart();
-    search_.advance(kernel, search_.count());
-  }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    run(kernel);
-    check_search(search_, checks);
-  }
-
-  [[nodiscard]] Work work() const override { return {static_cast<double>(search_.count()), "hashes"}; }
-  [[nodiscard]] Demand demand() const override {
-    // Of both hashes, 122 rounds and about 80 message words depend on the nonce.
-    constexpr double kInstructionsInHash = (122 * 17) + (80 * 11);
-    return {.operations = work().amount * kInstructionsInHash};
-  }
-
- private:
-  Search search_;
-};
+std::unique_ptr<Workload> make_workload(Device device, const Settings& settings) {
+  // Of both hashes, 122 rounds and about 80 message words depend on the nonce.
+  constexpr double kInstructionsInHash = (122 * 17) + (80 * 11);
+  const auto search = std::make_shared<Search>(settings.search_on(device));
+  const auto hashes = static_cast<double>(search->count());
+  const auto run = [=](Kernel kernel) {
+    search->restart();
+    search->advance(kernel, search->count());
+  };
+  return workload_of({.work = {hashes, "hashes"},
+                      .run = run,
+                      .check = [=](Kernel, Checks& checks) { check_search(*search, checks); },
+                      .demand = [=] { return Demand{.operations = hashes * kInstructionsInHash}; }});
+}
 
 class Nonce final : public JobDemo {
  public:
@@ -60,16 +50,13 @@ class Nonce final : public JobDemo {
     if (const std::optional<Found> found = search_->lowest()) check_first_block(*found, trials.checks());
   }
 
-  std::unique_ptr<Workload> workload(const Frame& frame) override {
-    return std::make_unique<WholeSearch>(frame.device, settings_);
-  }
+  std::unique_ptr<Workload> workload(const Frame& frame) override { return make_workload(frame.device, settings_); }
 
   std::vector<Case> cases(const Frame& frame) override {
     const bool is_gpu = frame.device.is_gpu();
     const std::int64_t count = is_gpu ? 1 << 30 : 1 << 18;
     const Settings settings{.start = parse_header(kFirstBlock).nonce() - (count / 2), .count = count};
-    return {{is_gpu ? "nonce/sha256d" : "nonce/sha256d-256k",
-             [=] { return std::make_unique<WholeSearch>(frame.device, settings); }}};
+    return {{is_gpu ? "nonce/sha256d" : "nonce/sha256d-256k", [=] { return make_workload(frame.device, settings); }}};
   }
 
  protected:

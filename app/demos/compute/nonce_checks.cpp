@@ -23,12 +23,17 @@ Hash lowest_in_cell(const Search& search, std::int64_t cell) {
 }  // namespace
 
 void check_search(const Search& search, Checks& checks) {
-  if (search.done() == 0) return;
+  if (search.done() == 0) {
+    checks.skip("the hashes, since none has been computed yet");
+    return;
+  }
   std::vector<Word> cells = search.cells().download();
   cells.resize(divide_up(search.done(), search.nonces_in_cell()));
   Comparison tops;
-  for (const std::size_t cell : checks.pick(cells.size(), kMaxCheckedHashes / search.nonces_in_cell()))
+  for (const std::size_t cell : checks.pick(cells.size(), kMaxCheckedHashes / search.nonces_in_cell())) {
+    tops.begin_element(cell);
     tops.add(cells[cell], top_word(lowest_in_cell(search, static_cast<std::int64_t>(cell))));
+  }
   checks.compare("each cell's lowest hash", std::move(tops), 0);
 
   const std::optional<Found> found = search.lowest();

@@ -52,12 +52,17 @@ void compare(const std::string& name, const Ensemble& ensemble, Checks& checks) 
   for (std::size_t turn = 0; turn < models.size() && budget > 0; ++turn) {
     const std::size_t i = turn % 2 == 0 ? turn / 2 : models.size() - 1 - (turn / 2);
     if (outcomes[i].time == 0 && problem.duration > 0) continue;
-    if (const auto error = scaled_error(problem, problem.sweep.value(models[i], problem.count), outcomes[i], budget))
-      errors.add(*error, 0);
+    const auto error = scaled_error(problem, problem.sweep.value(models[i], problem.count), outcomes[i], budget);
+    if (!error) continue;
+    errors.begin_element(models[i]);
+    errors.add(*error, 0);
   }
-  if (errors.actual.empty()) return;
+  if (errors.actual.empty()) {
+    checks.skip(name + ", since each model has yet to start, has diverged, is chaotic or takes too many steps");
+    return;
+  }
   const std::string full_name =
-      fmt::format("{}, {} of {} models, as a share of the error allowed", name, errors.actual.size(), problem.count);
+      fmt::format("{}, {} of {} models, as a fraction of the error allowed", name, errors.actual.size(), problem.count);
   checks.compare(full_name, std::move(errors), 1);
 }
 

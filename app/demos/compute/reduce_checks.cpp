@@ -1,5 +1,7 @@
 #include "app/demos/compute/reduce_checks.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include "app/demos/compute/reduce_input.h"
 
@@ -8,7 +10,9 @@ namespace kernelscope::reduce {
 void check_result(const std::string& name, Op op, Values values, Number actual, Checks& checks) {
   const auto [expected, magnitude] = reference(op, values);
   if (is_whole(values.type)) {
-    checks.expect_within(name, actual != expected, 0);
+    checks.expect_within(
+        name, actual != expected, 0,
+        fmt::format("it is {} and should be {}", std::get<Int128>(actual), std::get<Int128>(expected)));
     return;
   }
   const double got = std::get<double>(actual);
@@ -17,7 +21,7 @@ void check_result(const std::string& name, Op op, Values values, Number actual, 
   constexpr double kLongestChain = 8192;
   const double tolerance = std::min(static_cast<double>(values.count), kLongestChain) * 0x1p-53 * magnitude;
   checks.expect_within(name, got == wanted || (std::isnan(got) && std::isnan(wanted)) ? 0 : std::abs(got - wanted),
-                       tolerance);
+                       tolerance, fmt::format("it is {} and should be {}", got, wanted));
 }
 
 Number download_result(const Buffer<std::byte>& result, Type type) {

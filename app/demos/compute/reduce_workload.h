@@ -5,6 +5,6 @@
 
 namespace kernelscope::reduce {
 
-std::unique_ptr<Workload> make_workload(Device device, Op op, std::shared_ptr<const Input> input);
+std::unique_ptr<Workload> make_workload(Device device, Op op, const std::shared_ptr<const Input>& input);
 
 }  // namespace kernelscope::reduce

@@ -1,5 +1,7 @@
 #include "app/demos/compute/sort_keys.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cmath>
 #include <cstring>
@@ -83,22 +85,29 @@ void check_runs(const TypedArray& keys, Direction direction, std::span<const Pai
   constexpr std::size_t kMaxChecked = 1 << 22;
   std::size_t strays = pairs.size() != keys.count();
   std::size_t out_of_order = 0;
+  std::string first;
+  const auto count_wrong = [&](std::size_t& count, std::size_t place) {
+    ++count;
+    if (first.empty())
+      first = fmt::format("the first wrong pair, at [{}], has key bits {:#x} and value {}", place, pairs[place].key,
+                          pairs[place].value);
+  };
   const auto belongs = [&](std::size_t place) {
     const Key index = pairs[place].value;
     return index < keys.count() && index / run == place / run;
   };
   for (const std::size_t place : checks.pick(pairs.size(), kMaxChecked)) {
     const auto [key, index] = pairs[place];
-    strays += !belongs(place) || key != static_cast<Key>(ordered_bits(keys, index, direction));
+    if (!belongs(place) || key != static_cast<Key>(ordered_bits(keys, index, direction))) count_wrong(strays, place);
     if (place % run == 0 || !belongs(place) || !belongs(place - 1)) continue;
     const Key earlier = pairs[place - 1].value;
     const long double before = value_at(keys, earlier);
     const long double here = value_at(keys, index);
-    out_of_order +=
-        comes_before(here, before, direction) || (!comes_before(before, here, direction) && earlier >= index);
+    if (comes_before(here, before, direction) || (!comes_before(before, here, direction) && earlier >= index))
+      count_wrong(out_of_order, place);
   }
-  checks.expect_within("pairs that are not the input's", static_cast<double>(strays), 0);
-  checks.expect_within("pairs out of stable order", static_cast<double>(out_of_order), 0);
+  checks.expect_within("pairs that are not the input's", static_cast<double>(strays), 0, first);
+  checks.expect_within("pairs out of stable order", static_cast<double>(out_of_order), 0, first);
 }
 
 template std::vector<Pair<std::uint32_t>> pairs_of(const TypedArray&, Direction);

@@ -9,71 +9,58 @@ namespace {
 
 /// Every array of the rotation gets `values`.
 template <typename T>
-Rotation<T> rotation_of(Device device, const std::vector<T>& values) {
-  Rotation<T> rotation(device, values.size());
-  rotation.fill(values);
+std::shared_ptr<Rotation<T>> rotation_of(Device device, const std::vector<T>& values) {
+  auto rotation = std::make_shared<Rotation<T>>(device, values.size());
+  rotation->fill(values);
   return rotation;
 }
 
+/// CUB takes all the keys and then all the values, where we take pairs.
 template <typename Key>
-class WholeSort final : public Workload {
- public:
-  WholeSort(Device device, TypedArray keys, Direction direction)
-      : device_(device),
-        keys_(std::move(keys)),
-        direction_(direction),
-        count_(static_cast<int>(keys_.count())),
-        inputs_(rotation_of(device, pairs_of<Key>(keys_, direction))),
-        sorter_(device, count_) {}
-
-  void run(Kernel kernel) override {
-    sorter_.start(kernel, inputs_.next());
-    sorter_.finish();
+Baseline cub_baseline(Device device, const std::vector<Pair<Key>>& pairs) {
+  std::vector<Key> apart(2 * pairs.size());
+  for (const auto [key, value] : pairs) {
+    apart[value] = key;
+    apart[pairs.size() + value] = value;
   }
+  const auto from = rotation_of(device, apart);
+  const auto to = std::make_shared<Buffer<Key>>(device, apart.size());
+  const auto scratch = std::make_shared<Buffer<std::byte>>();
+  return {"cub", [=, count = static_cast<int>(pairs.size())] {
+            sort_with_cub(device, from->next(), to->data(), count, *scratch);
+          }};
+}
 
-  void verify(Kernel kernel, Checks& checks) override {
-    sorter_.poison();
-    run(kernel);
-    check_runs<Key>(keys_, direction_, sorter_.download(), count_, checks);
+template <typename Key>
+std::unique_ptr<Workload> workload_for(Device device, const std::shared_ptr<const TypedArray>& keys,
+                                       Direction direction) {
+  const auto count = static_cast<int>(keys->count());
+  const auto inputs = rotation_of(device, pairs_of<Key>(*keys, direction));
+  const auto sorter = std::make_shared<Sorter<Key>>(device, count);
+  const auto run = [=](Kernel kernel) {
+    sorter->start(kernel, inputs->next());
+    sorter->finish();
+  };
+  WorkloadSpec spec{
+      .work = {static_cast<double>(count), "pairs"},
+      .run = run,
+      .poison = [=] { sorter->poison(); },
+      .check = [=](Kernel, Checks& checks) { check_runs<Key>(*keys, direction, sorter->download(), count, checks); },
+      .demand = [=] { return Demand{.bytes = 2.0 * count * sizeof(Pair<Key>) * sorter->passes()}; }};
+  if constexpr (kBuiltWithCub && std::is_same_v<Key, std::uint32_t>) {
+    if (device.is_gpu())
+      spec.baselines = [=] { return std::vector{cub_baseline(device, pairs_of<Key>(*keys, direction))}; };
   }
-
-  [[nodiscard]] Work work() const override { return {static_cast<double>(count_), "pairs"}; }
-  [[nodiscard]] Demand demand() const override {
-    return {.bytes = 2 * work().amount * sizeof(Pair<Key>) * sorter_.passes()};
-  }
-
-  std::vector<Baseline> baselines() override {
-    if constexpr (kBuiltWithCuda && std::is_same_v<Key, std::uint32_t>) {
-      if (!device_.is_gpu()) return {};
-      std::vector<Key> apart(std::size_t{2} * count_);
-      for (const auto [key, value] : pairs_of<Key>(keys_, direction_)) {
-        apart[value] = key;
-        apart[count_ + value] = value;
-      }
-      const auto from = std::make_shared<Rotation<Key>>(rotation_of(device_, apart));
-      const auto to = std::make_shared<Buffer<Key>>(device_, apart.size());
-      return {{"cub", [=, this] { sort_with_cub(device_, from->next(), to->data(), count_, cub_scratch_); }}};
-    }
-    return {};
-  }
-
- private:
-  Device device_;
-  TypedArray keys_;
-  Direction direction_;
-  int count_;
-  Rotation<Pair<Key>> inputs_;
-  Sorter<Key> sorter_;
-  Buffer<std::byte> cub_scratch_;
-};
+  return workload_of(std::move(spec));
+}
 
 }  // namespace
 
 std::unique_ptr<Workload> make_workload(Device device, TypedArray keys, Direction direction) {
   if (keys.count() == 0) throw InputError("an empty array has nothing to time");
-  if (keys.width == sizeof(std::uint64_t))
-    return std::make_unique<WholeSort<std::uint64_t>>(device, std::move(keys), direction);
-  return std::make_unique<WholeSort<std::uint32_t>>(device, std::move(keys), direction);
+  const auto kept = std::make_shared<const TypedArray>(std::move(keys));
+  return kept->width == sizeof(std::uint64_t) ? workload_for<std::uint64_t>(device, kept, direction)
+                                              : workload_for<std::uint32_t>(device, kept, direction);
 }
 
 }  // namespace kernelscope::sort

@@ -27,6 +27,7 @@ void check_pass(const std::string& name, const FilterSpec<Pixel>& spec, const Ho
   for (const std::size_t i : checks.pick(result.size(), static_cast<std::size_t>(budget))) {
     const auto actual = levels_of(result[i]);
     const std::array<double, 4> expected = expected_at(position_of(i, image.width));
+    comparison.begin_element(i);
     for (std::size_t channel = 0; channel < actual.size(); ++channel) {
       // A blurred color is a quotient by alpha, so its error grows just as it fades from sight.
       const double visible = spec.blurs_alpha && channel < 3 ? expected[3] / image.white : 1;

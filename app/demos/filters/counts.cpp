@@ -34,58 +34,38 @@ Table table_with(const std::vector<Column>& columns, const ByteCounts& counts, i
   return table;
 }
 
-class Counting final : public Workload {
- public:
-  /// `on_host` is read only here.
-  Counting(Device device, const ByteRows& on_host, Simple simple)
-      : device_(device),
-        rows_(on_host),
-        expected_(reference_counts(on_host)),
-        simple_(simple),
-        inputs_(device, round_up<std::size_t>(bytes(), kAlignment)),
-        counts_(device, 1) {
-    inputs_.fill({on_host.first, bytes()});
-  }
-
-  void run(Kernel kernel) override {
-    rows_.first = inputs_.next();
-    count_bytes(device_, kernel, rows_, counts_.data());
-  }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    counts_.fill_with_byte(kPixelPoison);
-    run(kernel);
-    check_counts(counts_.download().front(), expected_, checks);
-  }
-
-  [[nodiscard]] Work work() const override { return {static_cast<double>(rows_.length * rows_.count), "bytes"}; }
-  [[nodiscard]] Demand demand() const override { return {.bytes = work().amount}; }
-  [[nodiscard]] bool has_simple_kernel() const override { return simple_ == Simple::kTimed; }
-
-  std::vector<Baseline> baselines() override {
-    copied_.grow_to(device_, bytes());
-    std::vector<Baseline> all{{"copy", [this] { copy_bytes(device_, copied_.data(), inputs_.next(), bytes()); }}};
-    if constexpr (kBuiltWithCuda) {
-      if (device_.is_gpu() && bytes() <= INT_MAX)
-        all.push_back({"cub", [this] { count_with_cub(device_, {inputs_.next(), bytes()}, cub_scratch_); }});
+/// `on_host` is read only here.
+std::unique_ptr<Workload> workload_for(Device device, const ByteRows& on_host, Simple simple) {
+  constexpr std::size_t kAlignment = 256;
+  const std::size_t bytes = on_host.stride * on_host.count;
+  const auto inputs = std::make_shared<Rotation<std::uint8_t>>(device, round_up(bytes, kAlignment));
+  const auto counts = std::make_shared<Buffer<ByteCounts>>(device, 1);
+  const auto expected = std::make_shared<ByteCounts>(reference_counts(on_host));
+  inputs->fill({on_host.first, bytes});
+  const auto run = [=, rows = on_host](Kernel kernel) mutable {
+    rows.first = inputs->next();
+    count_bytes(device, kernel, rows, counts->data());
+  };
+  const auto baselines = [=] {
+    const auto copied = std::make_shared<Buffer<std::uint8_t>>(device, bytes);
+    std::vector<Baseline> all{{"copy", [=] { copy_bytes(device, copied->data(), inputs->next(), bytes); }}};
+    if constexpr (kBuiltWithCub) {
+      const auto scratch = std::make_shared<Buffer<unsigned>>();
+      if (device.is_gpu() && bytes <= INT_MAX)
+        all.push_back({"cub", [=] { count_with_cub(device, {inputs->next(), bytes}, *scratch); }});
     }
     return all;
-  }
-
- private:
-  static constexpr std::size_t kAlignment = 256;
-
-  [[nodiscard]] std::size_t bytes() const { return rows_.stride * rows_.count; }
-
-  Device device_;
-  ByteRows rows_;
-  ByteCounts expected_;
-  Simple simple_;
-  Rotation<std::uint8_t> inputs_;
-  Buffer<ByteCounts> counts_;
-  Buffer<std::uint8_t> copied_;
-  Buffer<unsigned> cub_scratch_;
-};
+  };
+  const auto counted = static_cast<double>(on_host.length * on_host.count);
+  return workload_of(
+      {.work = {counted, "bytes"},
+       .run = run,
+       .poison = [=] { counts->fill_with_byte(kPixelPoison); },
+       .check = [=](Kernel, Checks& checks) { check_counts(counts->download().front(), *expected, checks); },
+       .demand = [=] { return Demand{.bytes = counted}; },
+       .baselines = baselines,
+       .has_simple_kernel = simple == Simple::kTimed});
+}
 
 }  // namespace
 
@@ -122,13 +102,13 @@ void check_counts(const ByteCounts& actual, const ByteCounts& expected, Checks& 
 }
 
 std::unique_ptr<Workload> counting_workload(Device device, std::string_view bytes, Simple simple) {
-  return std::make_unique<Counting>(device, ByteRows(levels_in(bytes)), simple);
+  return workload_for(device, ByteRows(levels_in(bytes)), simple);
 }
 
 std::unique_ptr<Workload> counting_workload(Device device, const Image<Rgba8>& image) {
   const std::vector<Rgba8> pixels = image.buffer().download();
   const ImageView<const Rgba8> on_host{pixels.data(), image.size().width, image.size().height};
-  return std::make_unique<Counting>(device, ByteRows(on_host), Simple::kTimed);
+  return workload_for(device, ByteRows(on_host), Simple::kTimed);
 }
 
 std::string random_bytes(std::size_t length) {

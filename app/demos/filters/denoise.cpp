@@ -38,7 +38,7 @@ class DenoiseDemo final : public FilterDemo<Rgba8> {
         .logarithmic()
         .default_from([this] { return usual_strength(denoising_.method); });
     parameters.add("blend", denoising_.blend, {0, 1},
-                   "The share of a pixel that stays in a smooth area, and goes elsewhere");
+                   "How much of the original pixel is kept in smooth areas; edges keep 1 minus this");
     declare_noise(parameters, kUsualNoise);
   }
 

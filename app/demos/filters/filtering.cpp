@@ -96,6 +96,7 @@ class FilteringAs final : public FilteringOf<Fast> {
       const double scale = 255.0 / input_.white();
       Comparison rounding;
       for (const std::size_t i : checks.pick(finished, 100'000)) {
+        rounding.begin_element(i);
         for (const auto& [got, wanted] : {std::pair(shown[i].r, result[i].r),
                                           {shown[i].g, result[i].g},
                                           {shown[i].b, result[i].b},

@@ -1,5 +1,7 @@
 #include "app/demos/filters/sums.h"
 
+#include <fmt/core.h>
+
 #include "app/core/canvas.h"
 #include "app/core/rotation.h"
 #include "app/demos/filters/input.h"
@@ -13,63 +15,53 @@ template <typename Sum>
 void check_table(Device device, ImageView<const Sum> table, ReferenceImage image, Checks& checks) {
   std::vector<Sum> actual(table.width);
   std::vector<std::uint64_t> expected;
-  std::uint64_t error = 0;
+  std::string first;
+  std::size_t wrong_count = 0;
   for (int y = 0; y < table.height; ++y) {
     copy_bytes(device, actual.data(), table.row(y), actual.size() * sizeof(Sum));
     reference_next_sums(image, y, expected);
-    for (int x = 0; x < table.width; ++x)
-      error = std::max(error, actual[x] > expected[x] ? actual[x] - expected[x] : expected[x] - actual[x]);
+    for (int x = 0; x < table.width; ++x) {
+      if (actual[x] != expected[x] && wrong_count++ == 0)
+        first = fmt::format("the first, at [{}, {}], is {} and should be {}", y, x, actual[x], expected[x]);
+    }
   }
-  checks.expect_within("table", static_cast<double>(error), 0);
+  checks.expect_within("wrong entries of the table", static_cast<double>(wrong_count), 0, first);
 }
 
 template <typename Sum>
-class Summing final : public Workload {
- public:
-  Summing(const Frame& frame, const Picture& picture, double noise)
-      : device_(frame.device),
-        size_(picture.size),
-        input_(device_, picture),
-        images_(device_, padded_area<Grey8>(size_)),
-        tables_(device_, 2 * padded_area<Sum>(size_)) {
-    input_.set_noise(noise, frame.seed);
-    images_.fill({input_.pixels().pixels, padded_area<Grey8>(size_)});
-  }
-
-  void run(Kernel kernel) override { sum_areas(device_, kernel, next_image(), next_table(), scratch_); }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    const ImageView<Sum> table = next_table();
-    fill_bytes(device_, table.pixels, kPixelPoison, padded_area<Sum>(size_) * sizeof(Sum));
-    sum_areas(device_, kernel, next_image(), table, scratch_);
-    check_table(device_, table.read_only(), input_.on_host().view(), checks);
-  }
-
-  [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()), "pixels"}; }
-  [[nodiscard]] Demand demand() const override { return {.bytes = work().amount * (sizeof(Grey8) + sizeof(Sum))}; }
-
-  std::vector<Baseline> baselines() override {
-    const auto copy_as_rgba = [this] {
-      Sum* from = tables_.next();
-      copy_bytes(device_, from + padded_area<Sum>(size_), from, padded_area<Rgba8>(size_) * sizeof(Rgba8));
-    };
-    std::vector<Baseline> all{{"copy", copy_as_rgba}};
-    if (const auto npp = npp_integral(); npp && device_.is_gpu())
-      all.push_back({"npp", [this, npp] { npp({device_, Kernel::kTuned, next_image(), {}}); }});
-    return all;
-  }
-
- private:
-  ImageView<const Grey8> next_image() { return {images_.next(), size_.width, size_.height}; }
-  ImageView<Sum> next_table() { return {tables_.next(), size_.width, size_.height}; }
-
-  Device device_;
-  Size size_;
-  FilterInput<Grey8> input_;
-  Rotation<Grey8> images_;
-  Rotation<Sum> tables_;  // each with room for a copy after it
-  Buffer<unsigned> scratch_;
-};
+std::unique_ptr<Workload> workload_for(const Frame& frame, const Picture& picture, double noise) {
+  const Device device = frame.device;
+  const Size size = picture.size;
+  const auto input = std::make_shared<FilterInput<Grey8>>(device, picture);
+  const auto images = std::make_shared<Rotation<Grey8>>(device, padded_area<Grey8>(size));
+  // Each table is followed by space for the baseline to copy into.
+  const auto tables = std::make_shared<Rotation<Sum>>(device, 2 * padded_area<Sum>(size));
+  const auto scratch = std::make_shared<Buffer<unsigned>>();
+  input->set_noise(noise, frame.seed);
+  images->fill({input->pixels().pixels, padded_area<Grey8>(size)});
+  const auto next_image = [=] { return ImageView<const Grey8>{images->next(), size.width, size.height}; };
+  const auto copy_as_rgba = [=] {
+    Sum* from = tables->next();
+    copy_bytes(device, from + padded_area<Sum>(size), from, padded_area<Rgba8>(size) * sizeof(Rgba8));
+  };
+  std::vector<Baseline> baselines{{"copy", copy_as_rgba}};
+  if (const auto npp = npp_integral(); npp && device.is_gpu())
+    baselines.push_back({"npp", [=] { npp({device, Kernel::kTuned, next_image(), {}}); }});
+  const auto pixels = static_cast<double>(size.area());
+  return workload_of(
+      {.work = {pixels, "pixels"},
+       .run =
+           [=](Kernel kernel) {
+             sum_areas(device, kernel, next_image(), ImageView<Sum>{tables->next(), size.width, size.height}, *scratch);
+           },
+       .poison = [=] { tables->fill_with_byte(kPixelPoison); },
+       .check =
+           [=](Kernel, Checks& checks) {
+             check_table<Sum>(device, {tables->latest(), size.width, size.height}, input->on_host().view(), checks);
+           },
+       .demand = [=] { return Demand{.bytes = pixels * (sizeof(Grey8) + sizeof(Sum))}; },
+       .baselines = [=] { return baselines; }});
+}
 
 }  // namespace
 
@@ -125,8 +117,8 @@ void SumTable::check(ReferenceImage image, Checks& checks) const {
 }
 
 std::unique_ptr<Workload> summing_workload(const Frame& frame, const Picture& picture, double noise, bool is_wide) {
-  if (is_wide) return std::make_unique<Summing<std::uint64_t>>(frame, picture, noise);
-  return std::make_unique<Summing<std::uint32_t>>(frame, picture, noise);
+  if (is_wide) return workload_for<std::uint64_t>(frame, picture, noise);
+  return workload_for<std::uint32_t>(frame, picture, noise);
 }
 
 }  // namespace kernelscope

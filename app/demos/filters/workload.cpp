@@ -6,72 +6,43 @@
 #include "app/demos/filters/sweep.h"
 
 namespace kernelscope {
-namespace {
-
-template <typename Pixel>
-class FilterWorkload final : public Workload {
- public:
-  FilterWorkload(const Frame& frame, FilterSpec<Pixel> spec, const Picture& picture, double noise)
-      : device_(frame.device),
-        spec_(std::move(spec)),
-        size_(picture.size),
-        input_(device_, picture),
-        images_(device_, 2 * padded_area<Pixel>(size_)) {
-    input_.set_noise(noise, frame.seed);
-    images_.fill({input_.pixels().pixels, padded_area<Pixel>(size_)});
-  }
-
-  void run(Kernel kernel) override { sweep_.advance(spec_, next_job(kernel)); }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    const FilterJob<Pixel> job = next_job(kernel);
-    fill_bytes(device_, job.out.pixels, kPixelPoison, bytes());
-    sweep_.advance(spec_, job);
-    std::vector<Pixel> result(padded_area<Pixel>(size_));
-    copy_bytes(device_, result.data(), job.out.pixels, bytes());
-    check_filter<Pixel>(spec_, kernel, input_, without_padding(std::move(result), size_), checks);
-  }
-
-  [[nodiscard]] Work work() const override { return {static_cast<double>(size_.area()) * spec_.passes, "pixels"}; }
-  [[nodiscard]] Demand demand() const override {
-    return {2 * work().amount * sizeof(Pixel), work().amount * spec_.instructions};
-  }
-
-  std::vector<Baseline> baselines() override {
-    const auto copy = [this] {
-      const FilterJob<Pixel> job = next_job(Kernel::kTuned);
-      copy_bytes(device_, job.out.pixels, job.in.pixels, bytes());
-    };
-    std::vector<Baseline> all{{"copy", copy}};
-    if (spec_.npp && spec_.passes == 1 && device_.is_gpu())
-      all.push_back({"npp", [this] { spec_.npp(next_job(Kernel::kTuned)); }});
-    return all;
-  }
-
- private:
-  [[nodiscard]] std::size_t bytes() const { return padded_area<Pixel>(size_) * sizeof(Pixel); }
-
-  FilterJob<Pixel> next_job(Kernel kernel) {
-    Pixel* in = images_.next();
-    FilterJob<Pixel> job = input_.job(kernel, {in + padded_area<Pixel>(size_), size_.width, size_.height});
-    job.in.pixels = in;
-    return job;
-  }
-
-  Device device_;
-  FilterSpec<Pixel> spec_;
-  Size size_;
-  FilterInput<Pixel> input_;
-  Rotation<Pixel> images_;  // each an input and then an output
-  Sweep<Pixel> sweep_;
-};
-
-}  // namespace
 
 template <typename Pixel>
 std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<Pixel>& spec, const Picture& picture,
                                           double noise) {
-  return std::make_unique<FilterWorkload<Pixel>>(frame, spec, picture, noise);
+  const Device device = frame.device;
+  const Size size = picture.size;
+  const std::size_t area = padded_area<Pixel>(size);
+  const auto input = std::make_shared<FilterInput<Pixel>>(device, picture);
+  const auto images = std::make_shared<Rotation<Pixel>>(device, 2 * area);  // each an input and then an output
+  const auto sweep = std::make_shared<Sweep<Pixel>>();
+  input->set_noise(noise, frame.seed);
+  const auto next_job = [=](Kernel kernel) {
+    Pixel* in = images->next();
+    FilterJob<Pixel> job = input->job(kernel, {in + area, size.width, size.height});
+    job.in.pixels = in;
+    return job;
+  };
+  images->fill_with_byte(kPixelPoison);
+  images->fill({input->pixels().pixels, area});
+  const auto check = [=](Kernel kernel, Checks& checks) {
+    std::vector<Pixel> result(area);
+    copy_bytes(device, result.data(), images->latest() + area, area * sizeof(Pixel));
+    check_filter<Pixel>(spec, kernel, *input, without_padding(std::move(result), size), checks);
+  };
+  const auto copy = [=] {
+    const FilterJob<Pixel> job = next_job(Kernel::kTuned);
+    copy_bytes(device, job.out.pixels, job.in.pixels, area * sizeof(Pixel));
+  };
+  std::vector<Baseline> baselines{{"copy", copy}};
+  if (spec.npp && spec.passes == 1 && device.is_gpu())
+    baselines.push_back({"npp", [=] { spec.npp(next_job(Kernel::kTuned)); }});
+  const double pixels = static_cast<double>(size.area()) * spec.passes;
+  return workload_of({.work = {pixels, "pixels"},
+                      .run = [=](Kernel kernel) { sweep->advance(spec, next_job(kernel)); },
+                      .check = check,
+                      .demand = [=] { return Demand{2 * pixels * sizeof(Pixel), pixels * spec.instructions}; },
+                      .baselines = [=] { return baselines; }});
 }
 
 template <typename Pixel>

@@ -162,7 +162,10 @@ class Dynamics {
 void check_forces(const Simulation& simulation, Kernel kernel, Precision precision, const Physics& physics,
                   Checks& checks, const std::string& name, Strictness strictness) {
   const std::vector<Vec3d> accelerations = simulation.accelerations();
-  if (accelerations.empty()) return;
+  if (accelerations.empty()) {
+    checks.skip(name + ", since their first sum has not ended yet");
+    return;
+  }
   const std::vector<Body> bodies = simulation.bodies();
   const std::size_t fewest = strictness == Strictness::kPlainRatio ? kMinForPercentile : 1;
   const std::vector<std::size_t> picked =
@@ -176,7 +179,7 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
   const double min_scale = simulation.smallest_acceleration() / rounding;
 
   if (physics.solver == Solver::kDirect) {
-    Comparison comparison{.shape = {picked.size(), 3}};
+    Comparison comparison{.shape = {bodies.size(), 3}, .elements = picked};
     for (std::size_t i = 0; i < picked.size(); ++i) {
       const double scale = std::max(expected[i].gross, min_scale);
       add_vector(comparison, accelerations[picked[i]] / scale, expected[i].acceleration / scale);
@@ -186,8 +189,11 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
     return;
   }
   std::vector<double> errors;
+  Comparison each_body{.shape = {bodies.size(), 3}, .elements = picked};
   std::set<std::array<double, 3>> places;
   for (std::size_t i = 0; i < picked.size(); ++i) {
+    const double gross_scale = std::max(expected[i].gross, min_scale);
+    add_vector(each_body, accelerations[picked[i]] / gross_scale, expected[i].acceleration / gross_scale);
     // Bodies at one point have one error, which would otherwise set the median.
     const Vec3d at = bodies[picked[i]].position;
     if (!places.insert({at.x, at.y, at.z}).second) continue;
@@ -203,12 +209,16 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
   // A walk is one run too, and a long one as theta nears 0.
   const double worst_rounding =
       std::max(rounding, rounding_in_one_run(cost_of_sum(static_cast<int>(bodies.size()), physics) / terms, precision));
-  for (const auto& [part, share, allowed, unavoidable] : {std::tuple{"median", 0.5, 1e-3, rounding},
-                                                          {"99th percentile", 0.99, 1e-2, worst_rounding},
-                                                          {"largest", 1.0, 0.1, worst_rounding}}) {
+  for (const auto& [part, share, allowed, unavoidable] :
+       {std::tuple{"median", 0.5, 1e-3, rounding}, {"99th percentile", 0.99, 1e-2, worst_rounding}}) {
     const double floor = strictness == Strictness::kPlainRatio ? 0 : unavoidable / kMinNetShare;
     checks.expect_within(name + ", " + part + " error", quantile(errors, share), std::max(allowed * looseness, floor));
   }
+  // The first term that a cell leaves out is its octupole, which is theta cubed times smaller than its monopole. So no
+  // body's error may pass a small multiple of that, as a fraction of the summed sizes of the forces on it.
+  constexpr double kOctupoleFactor = 0.08;  // three times the most that the built-in systems reach
+  checks.compare(name + ", each body's", std::move(each_body),
+                 (kOctupoleFactor * std::pow(physics.theta, 3)) + worst_rounding);
 }
 
 double quantile(std::vector<double> values, double share) {
@@ -222,7 +232,9 @@ void check_points(const Simulation& simulation, const Look& look, const std::opt
   constexpr std::size_t kMaxCheckedPoints = 100'000;
   constexpr double kShearRounding = 1e-5;  // a GPU fuses its products and sums
   const std::vector<Body> bodies = simulation.bodies();
-  Comparison comparison{.shape = {bodies.size(), 4}};
+  constexpr double kColorRounding = 16 * 0x1p-24;  // of about a dozen operations in fp32
+  Comparison comparison{.shape = {bodies.size(), 3}};
+  Comparison colors;
   for (const std::size_t i : checks.pick(bodies.size(), kMaxCheckedPoints)) {
     const Vec4f point = points.at(i);
     Vec3f expected = (bodies[i].position * look.scale).as<float>() + look.shift;
@@ -234,9 +246,14 @@ void check_points(const Simulation& simulation, const Look& look, const std::opt
       // Rounding decides on the edge itself.
       if (std::abs(depth) < kShearRounding * scale ? point.xyz() == half->eye : depth < 0) expected = half->eye;
     }
+    comparison.begin_element(i);
     add_vector(comparison, point.xyz().as<double>() / scale, expected.as<double>() / scale);
-    comparison.add(point.w, std::clamp(point.w, 0.0F, 1.0F));
+    // By speed, the color's index is v⁴ / (v⁴ + m⁴), so that the middle speed m gets one half.
+    const double fourth_power = std::pow(length(bodies[i].velocity) / look.middle_speed, 4);
+    colors.begin_element(i);
+    colors.add(point.w, look.coloring == Coloring::kSpeed ? 1 / (1 + (1 / fourth_power)) : bodies[i].origin);
   }
+  checks.compare("the points' colors", std::move(colors), kColorRounding);
   checks.compare("points", std::move(comparison), half ? kShearRounding : 0);
 }
 

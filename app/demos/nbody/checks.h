@@ -9,8 +9,8 @@ namespace kernelscope::nbody {
 inline constexpr std::array kSourceNames{"collision", "disc", "plummer", "shell", "random", "file"};
 inline constexpr std::array kPrecisionNames{"fp32", "fp64"};
 
-/// What a tree's force error is a share of. Where a body's pulls nearly cancel, as inside a shell, the plain ratio to
-/// their sum says little; the other takes at least a part of their sizes' sum.
+/// What a tree's force error is divided by. kPlainRatio divides by the body's acceleration. That says little where the
+/// forces on a body nearly cancel, as inside a shell, so the other divides by at least 0.3 of their summed sizes.
 enum class Strictness : std::uint8_t { kPlainRatio, kAllowForCancellation };
 
 /// A direct sum is held to rounding, and a tree to the error that its theta stands for.

@@ -76,7 +76,7 @@ class NBody final : public Demo {
     parameters.add("gravity", physics_.gravity, kAnyUnits, "The constant G").logarithmic().slider_from([=, this] {
       return up_to(100, 100 * extent_.speed * extent_.speed * extent_.radius / extent_.mass);
     });
-    parameters.add("softening", physics_.softening, kAnyUnits, "Below this distance the pull stops growing")
+    parameters.add("softening", physics_.softening, kAnyUnits, "Below this distance the force stops growing")
         .logarithmic()
         .slider_from([=, this] { return up_to(10, extent_.radius); })
         .default_from([this] { return (is_file() ? file_.softening : std::nullopt).value_or(Physics().softening); });

@@ -3,50 +3,6 @@
 #include "kernels/nbody/models.h"
 
 namespace kernelscope::nbody {
-namespace {
-
-class OneStep final : public Workload {
- public:
-  OneStep(Device device, std::span<const Body> bodies, Precision precision, const Physics& physics,
-          Strictness strictness)
-      : simulation_(Simulation::make(device, precision, bodies)),
-        precision_(precision),
-        physics_(physics),
-        strictness_(strictness),
-        bodies_(static_cast<int>(bodies.size())) {}
-
-  void run(Kernel kernel) override {
-    simulation_->configure(kernel, physics_);
-    simulation_->advance(1);
-  }
-
-  void verify(Kernel kernel, Checks& checks) override {
-    run(kernel);
-    simulation_->require_sound();
-    check_forces(*simulation_, kernel, precision_, physics_, checks, "forces", strictness_);
-  }
-
-  [[nodiscard]] Work work() const override {
-    return work_of(cost_of_sum(bodies_, physics_), bodies_, physics_, precision_);
-  }
-  [[nodiscard]] Demand demand() const override {
-    constexpr double kInstructionsForOneSide = 13;
-    const bool is_fp64 = precision_ == Precision::kFp64;
-    const double for_pair = is_fp64 ? 19 : 17;
-    const double each = physics_.solver == Solver::kTree ? kInstructionsForOneSide : for_pair / 2;
-    return {2.0 * bodies_ * 7 * (is_fp64 ? sizeof(double) : sizeof(float)),
-            each * bodies_ * simulation_->interactions_per_body(), is_fp64};
-  }
-
- private:
-  std::unique_ptr<Simulation> simulation_;
-  Precision precision_;
-  Physics physics_;
-  Strictness strictness_;
-  int bodies_;
-};
-
-}  // namespace
 
 Work work_of(double interactions, int bodies, const Physics& physics, Precision precision) {
   constexpr double kFp64Cost = 4;  // between a data-center GPU's 2 and a desktop one's 64
@@ -58,7 +14,28 @@ Work work_of(double interactions, int bodies, const Physics& physics, Precision 
 
 std::unique_ptr<Workload> make_workload(Device device, std::span<const Body> bodies, Precision precision,
                                         const Physics& physics, Strictness strictness) {
-  return std::make_unique<OneStep>(device, bodies, precision, physics, strictness);
+  const std::shared_ptr simulation = Simulation::make(device, precision, bodies);
+  const auto count = static_cast<int>(bodies.size());
+  const auto run = [=](Kernel kernel) {
+    simulation->configure(kernel, physics);
+    simulation->advance(1);
+  };
+  const auto check = [=](Kernel kernel, Checks& checks) {
+    simulation->require_sound();
+    check_forces(*simulation, kernel, precision, physics, checks, "forces", strictness);
+  };
+  const auto demand = [=] {
+    constexpr double kInstructionsForOneSide = 13;
+    const bool is_fp64 = precision == Precision::kFp64;
+    const double for_pair = is_fp64 ? 19 : 17;
+    const double each = physics.solver == Solver::kTree ? kInstructionsForOneSide : for_pair / 2;
+    return Demand{2.0 * count * 7 * (is_fp64 ? sizeof(double) : sizeof(float)),
+                  each * count * simulation->interactions_per_body(), is_fp64};
+  };
+  return workload_of({.work = work_of(cost_of_sum(count, physics), count, physics, precision),
+                      .run = run,
+                      .check = check,
+                      .demand = demand});
 }
 
 std::vector<Case> standard_cases(const Frame& frame) {

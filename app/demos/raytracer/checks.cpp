@@ -183,6 +183,8 @@ void check_picture(const Film& film, float stops, std::span<const Rgba8> picture
     const auto x = static_cast<int>(index % size.width);
     const auto y = static_cast<int>(index / size.width);
     const Vec4f light = radiance[shown_at(x, y, film)];
+    levels.begin_element(index);
+    samples.begin_element(index);
     levels.add(picture[index].r, reference::display_level(light.x, stops));
     levels.add(picture[index].g, reference::display_level(light.y, stops));
     levels.add(picture[index].b, reference::display_level(light.z, stops));

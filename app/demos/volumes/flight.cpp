@@ -116,11 +116,11 @@ double Flight::show(const Frame& frame, Canvas& canvas, double flown) {
   // Offsets count from a voxel near the path, so that they stay small and exact.
   const auto resolution = static_cast<double>(land_.resolution);
   const Vec3d anchor{std::floor(path.x * resolution), 0, std::floor(path.z * resolution)};
-  Scenery scenery{.look = land_.shape == Shape::kCaves ? Scenery::Look::kCaves : Scenery::Look::kTerrain,
-                  .scale = all_axes(1 / resolution).as<float>(),
-                  .shift = ((anchor / resolution) - path).as<float>(),
-                  .visibility = visibility_,
-                  .sea_level = kSeaLevel};
+  const Vec3f shift = ((anchor / resolution) - path).as<float>();
+  Scenery scenery{.scale = all_axes(1 / resolution).as<float>(),
+                  .shift = shift,
+                  .shader_macro = land_.shape == Shape::kCaves ? "CAVES" : "TERRAIN",
+                  .uniforms = {{"visibility", visibility_}, {"sea_level", kSeaLevel + shift.y}}};
   MeshView mesh;
   double voxels = 0;
   for (const Place& place : in_sight(frame, path)) {

@@ -92,7 +92,7 @@ class Fusion final : public Demo {
     if (fused_ == 0 || (frame.is_paced() && taken_ < sequence_.count())) return readouts;
     if (has_new_frame_ || errors_.empty()) {
       const std::vector<Hit> hits = cast_from_sensor();
-      errors_ = {{"median_error_m", "From the input", cast_back(last_, hits).median_error, "m"}};
+      errors_ = {{"median_error_m", "From the input", median_error_from(last_, hits), "m"}};
       if (sequence_.is_built_in())
         errors_.push_back({"scene_error_m", "From the scene", distance_to_scene(last_.sensor, hits), "m"});
     }

@@ -1,9 +1,10 @@
 #include "app/demos/volumes/fusion_checks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
-#include "app/core/console.h"
 #include "kernels/fusion/reference.h"
 
 namespace kernelscope::fusion {
@@ -12,7 +13,7 @@ namespace {
 constexpr std::size_t kMaxCheckedLookups = 100'000;
 constexpr double kMaxCheckedRaySteps = 3e6;
 
-/// 0 for none; NaN if any is.
+/// 0 for none, which no check may be given; NaN if any is.
 double median(std::vector<double> values) {
   if (values.empty()) return 0;
   if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return NAN;
@@ -38,19 +39,23 @@ void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& befor
   const ReferenceMap reference(map.download());
   map.fuse(kernel, last.view());
   const MapCopy fused = map.download();
-  if (fused.voxels.empty()) return;
+  if (fused.voxels.empty()) {
+    checks.skip("the voxels, since these frames measured nothing");
+    return;
+  }
   const HostFrame frame(last);
   Comparison voxels;
   for (const std::size_t index : checks.pick(fused.voxels.size(), kMaxCheckedLookups)) {
     const Vec3i point =
         (fused.places[index / kBlockVoxels] * kBlockSide) + point_in(all_axes(kBlockSide), index % kBlockVoxels);
     if (const std::optional<ReferenceVoxel> expected = reference.after(point, frame.view)) {
+      voxels.begin_element(index);
       voxels.add(fused.voxels[index].distance, expected->distance);
       voxels.add(fused.voxels[index].weight, expected->weight);
     }
   }
   if (voxels.actual.empty()) {
-    say("skipped: the voxels' check, since this far from the origin rounding decides every voxel's pixel");
+    checks.skip("the voxels, since this far from the origin rounding decides every voxel's pixel");
     return;
   }
   const double rounding = 1e-6 * (10 + farthest + length(last.sensor.pose.position)) / (kTruncation * fused.voxel_size);
@@ -66,40 +71,92 @@ void check_blocks(const ReferenceMap& reference, const DepthView& frame, Checks&
   checks.expect_within("measured points with no block", lacking, 0);
 }
 
-/// Rays that graze an edge, or the rim of what was seen, may hit or miss by where their steps fall. The
-/// coarser the voxels, the more of the picture that is. `noise`, in voxels and after averaging, makes specks
-/// that are thinner than a stride.
+/// Whether the reference itself sees something else one voxel to the side. A ray that grazes an edge, or the rim of
+/// what was seen, hits or misses by where its steps happen to fall.
+bool grazes_an_edge(const ReferenceMap& reference, const Pinhole& camera, Position pixel, double depth,
+                    double voxel_size, double farthest) {
+  constexpr double kSteepestSlope = 3;  // in voxels of depth for a voxel to the side
+  return std::ranges::any_of(
+      std::array{camera.pose.right, camera.pose.down, -camera.pose.right, -camera.pose.down}, [&](Vec3f side) {
+        Pinhole moved = camera;
+        moved.pose.position += side * static_cast<float>(voxel_size);
+        return std::abs(reference.depth_seen(moved, pixel, farthest) - depth) > kSteepestSlope * voxel_size;
+      });
+}
+
+/// `noise`, in voxels and after averaging, makes specks that are thinner than a ray's step. So do voxels that are
+/// as large as the objects.
 void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<const Hit> hits, double voxel_size,
                 double farthest, double noise, Checks& checks) {
   std::vector<double> errors;
-  const std::vector<std::size_t> picked =
-      checks.pick(hits.size(), static_cast<std::size_t>(kMaxCheckedRaySteps * voxel_size / (3 * farthest)));
-  for (const std::size_t index : picked) {
-    const double expected = reference.depth_seen(camera, position_of(index, camera.size.width), farthest);
-    if (expected != 0 || hits[index].depth != 0) errors.push_back(std::abs(hits[index].depth - expected) / voxel_size);
+  int wrong = 0;
+  std::string first;
+  for (const std::size_t index :
+       checks.pick(hits.size(), static_cast<std::size_t>(kMaxCheckedRaySteps * voxel_size / (3 * farthest)))) {
+    const Position pixel = position_of(index, camera.size.width);
+    const double expected = reference.depth_seen(camera, pixel, farthest);
+    if (expected == 0 && hits[index].depth == 0) continue;
+    errors.push_back(std::abs(hits[index].depth - expected) / voxel_size);
+    if (errors.back() < 0.5 || grazes_an_edge(reference, camera, pixel, expected, voxel_size, farthest)) continue;
+    if (wrong++ == 0)
+      first = fmt::format("[{}, {}], is {:.4g} m and should be {:.4g}", pixel.y, pixel.x, hits[index].depth, expected);
   }
-  const auto astray = std::ranges::count_if(errors, [](double error) { return !(error < 0.5); });
-  checks.expect_within("share of rays off the reference by half a voxel",
-                       static_cast<double>(astray) / static_cast<double>(picked.size()),
-                       0.03 + (0.05 * noise) + (3 * voxel_size / farthest) + (3 / static_cast<double>(picked.size())));
+  if (errors.empty()) {
+    checks.skip("the rays, since none of the sample hits anything");
+    return;
+  }
+  const auto count = static_cast<double>(errors.size());
+  checks.expect_within("fraction of rays off by half a voxel, away from edges", wrong / count,
+                       0.002 + (0.05 * noise) + (voxel_size / farthest / 2) + (2 / count),
+                       fmt::format("{} of {} differ; the first, at {}", wrong, count, first));
   checks.expect_within("median ray's error, in voxels", median(errors), 0.03 + (0.015 * noise * noise));
+}
+
+/// Whether the sensor measured one smooth surface all around `pixel`, out to `reach` metres. Nearer to an edge than
+/// that, the voxels are too coarse to hold the surface.
+bool is_inside_surface(const DepthView& frame, Position pixel, double reach) {
+  const Size size = frame.sensor.size;
+  const auto depth_at = [&](int x, int y) -> double {
+    return x >= 0 && y >= 0 && x < size.width && y < size.height ? frame.metres(Size{size.width, y}.area() + x) : 0;
+  };
+  const double depth = depth_at(pixel.x, pixel.y);
+  if (depth == 0) return false;
+  const int radius = 1 + static_cast<int>(std::min<double>(reach * frame.sensor.fx / depth, size.width));
+  for (int dy = -radius; dy <= radius; dy += radius) {
+    for (int dx = -radius; dx <= radius; dx += radius) {
+      const double beside = depth_at(pixel.x + dx, pixel.y + dy);
+      if (beside == 0 || std::abs(beside - depth) > 3 * radius * depth / frame.sensor.fx) return false;
+    }
+  }
+  return true;
+}
+
+void check_misses(const DepthView& frame, std::span<const Hit> hits, double voxel_size, double noise, Checks& checks) {
+  double inside = 0;
+  double missed = 0;
+  for (std::size_t index = 0; index < hits.size(); ++index) {
+    if (!is_inside_surface(frame, position_of(index, frame.sensor.size.width), 1.5 * voxel_size)) continue;
+    ++inside;
+    missed += hits[index].depth == 0 ? 1 : 0;
+  }
+  if (inside == 0) {
+    checks.skip("the cast's misses, since no measured pixel is away from an edge");
+    return;
+  }
+  checks.expect_within("fraction of measured pixels that a cast misses, away from edges", missed / inside,
+                       0.005 + (0.01 * noise) + (2 / inside), fmt::format("it misses {} of {}", missed, inside));
 }
 
 }  // namespace
 
-CastBack cast_back(const DepthFrame& frame, std::span<const Hit> hits) {
+double median_error_from(const DepthFrame& frame, std::span<const Hit> hits) {
   const HostFrame host(frame);
   std::vector<double> errors;
-  double missed = 0;
   for (std::size_t index = 0; index < hits.size(); ++index) {
-    if (host.view.metres(index) == 0) continue;
-    if (hits[index].depth == 0) {
-      ++missed;
-    } else {
+    if (host.view.metres(index) != 0 && hits[index].depth != 0)
       errors.push_back(std::abs(hits[index].depth - host.view.metres(index)));
-    }
   }
-  return {median(errors), missed / std::max(missed + static_cast<double>(errors.size()), 1.0)};
+  return median(errors);
 }
 
 double distance_to_scene(const Pinhole& camera, std::span<const Hit> hits) {
@@ -139,16 +196,18 @@ void check_map(Kernel kernel, const VoxelMap& map, const DepthSequence& sequence
   check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size), noise_left, checks);
 
   const double footprint = depth / last.sensor.fx;
-  const CastBack back = cast_back(last, hits);
-  checks.expect_within("share of measured pixels that a cast misses", back.share_missed,
-                       0.1 + (0.01 * noise_left) + (3 * (voxel_size + footprint) / depth));
+  check_misses(frame.view, hits, voxel_size, noise_left, checks);
+  if (std::ranges::all_of(hits, [](const Hit& hit) { return hit.depth == 0; })) {
+    checks.skip("the distance to the surface, since no ray hits anything");
+    return;
+  }
   if (sequence.is_built_in()) {
     const double rounded_corners = 3 * voxel_size * voxel_size;  // of solids a third of a metre across
     checks.expect_within("median distance to the scene, in metres", distance_to_scene(last.sensor, hits),
                          (0.1 * voxel_size) + rounded_corners + (0.2 * footprint) + (0.4 * noise));
   } else {
     constexpr double kSensorsError = 0.01;
-    checks.expect_within("median cast from the input, in metres", back.median_error,
+    checks.expect_within("median cast from the input, in metres", median_error_from(last, hits),
                          std::max(kSensorsError, voxel_size));
   }
 }

@@ -6,13 +6,8 @@
 
 namespace kernelscope::fusion {
 
-/// How a cast from a frame's pose agrees with that frame.
-struct CastBack {
-  double median_error = 0;  // in metres, where both have a depth
-  double share_missed = 0;  // of the measured pixels
-};
-
-CastBack cast_back(const DepthFrame& frame, std::span<const Hit> hits);
+/// In metres, between a frame's depths and the `hits` of a cast from its own sensor.
+double median_error_from(const DepthFrame& frame, std::span<const Hit> hits);
 
 /// The median distance, in metres, from what was cast to the built-in scene.
 double distance_to_scene(const Pinhole& camera, std::span<const Hit> hits);

@@ -1,4 +1,5 @@
-// Chaos makes an exponent differ between precisions, so only orbits that the reference finds settled must agree.
+// Chaos makes an exponent differ between precisions. So orbits that the reference finds settled must agree one by one,
+// and the chaotic ones on average.
 #pragma once
 
 #include "app/core/checks.h"

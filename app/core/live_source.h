@@ -1,4 +1,5 @@
-// What the host needs of a demo whose kernels the user edits while it runs.
+// The one seam between the host and app/live: a source file that the user edits while its kernels run.
+// A Runner compiles and supervises it, and a Session holds and saves it.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@
 
 namespace kernelscope {
 
-class Editable {
+class LiveSource {
  public:
   enum class CompileMode : std::uint8_t {
     kHeadless,    // waits for the compiler, and throws its errors
@@ -21,10 +22,10 @@ class Editable {
   };
   enum class Change : std::uint8_t { kNone, kEdited, kReplaced };
 
-  Editable() = default;
-  virtual ~Editable() = default;
-  Editable(const Editable&) = delete;
-  Editable& operator=(const Editable&) = delete;
+  LiveSource() = default;
+  virtual ~LiveSource() = default;
+  LiveSource(const LiveSource&) = delete;
+  LiveSource& operator=(const LiveSource&) = delete;
 
   /// Called once, first.
   virtual void configure(Device device, const KernelOptions& options) = 0;

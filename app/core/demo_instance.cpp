@@ -1,0 +1,126 @@
+#include "app/core/demo_instance.h"
+
+#include <fmt/core.h>
+
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr Range kPlaceRange{-1e18, 1e18};  // a float holds the square of this
+
+}  // namespace
+
+DemoInstance::DemoInstance(const DemoInfo& info, const Setup& setup, Device device, Sizes sizes)
+    : info_(&info),
+      demo_(info.make()),
+      source_(dynamic_cast<LiveSource*>(demo_.get())),
+      kernel_options_(setup.kernel),
+      frame_{.device = device, .seed = setup.seed} {
+  demo_->declare(parameters_);
+  // An edit may turn an image into a scene.
+  if (source_ != nullptr || info.has_flat_view || !demo_->home_camera()) declare_framing();
+  if (source_ != nullptr || demo_->home_camera()) declare_camera();
+  fixed_parameters_ = parameters_.all().size();
+  if (sizes == Sizes::kToSuitDevice && !frame_.device.is_gpu()) parameters_.use_cpu_sizes();
+  for (const Setting& setting : setup.settings) {
+    is_own(setting.first) ? awaiting_source_.push_back(setting) : parameters_.set(setting);
+  }
+  if (source_ != nullptr) {
+    source_->configure(frame_.device, setup.kernel);
+  } else if (!awaiting_source_.empty() || setup.kernel != KernelOptions()) {
+    throw InputError(fmt::format("--set, --input, --define and --fast-math are for live, not {}", info.name));
+  }
+  if (info.file_count > 1 && !setup.files.empty() && setup.files.size() != info.file_count) {
+    throw InputError(fmt::format("{} takes --file {}, and was given {}", info.name,
+                                 info.file_count == 2 ? "twice" : fmt::format("{} times", info.file_count),
+                                 setup.files.size()));
+  }
+  if (setup.files.size() > info.file_count && !info.opens.empty()) {
+    throw InputError(fmt::format("{} takes one --file, not {}{}", info.name, setup.files.size(),
+                                 info.takes_batches ? ", except with --output=FOLDER" : ""));
+  }
+  const std::vector<Setting> chosen = parameters_.chosen();
+  for (const std::filesystem::path& file : setup.files) load(file);
+  parameters_.restore(chosen);
+  static_cast<void>(frame_.camera.axes());  // refuses an eye at the target
+}
+
+void DemoInstance::declare_framing() {
+  parameters_.add("zoom", frame_.framing.zoom, kZoomRange, "1 fits the image into the view").logarithmic().view();
+  parameters_.add("center-x", frame_.framing.center_x, {0, 1}, "The middle of the view, as a share of the width")
+      .view();
+  parameters_.add("center-y", frame_.framing.center_y, {0, 1}, "The middle of the view, as a share of the height")
+      .view();
+  parameters_.add("split", frame_.framing.split, {0, 1}, "The share of the view that shows the original").view();
+}
+
+void DemoInstance::declare_camera() {
+  const auto home = [this] { return demo_->home_camera().value_or(kUnitCubeCamera); };
+  const auto place = [this] { place_camera(); };
+  parameters_.add("eye", eye_, kPlaceRange, "Where the camera is; Y is up", place).view().default_from([home] {
+    return widen(home().eye) + home().origin;
+  });
+  parameters_.add("target", target_, kPlaceRange, "What it looks at", place).view().default_from([home] {
+    return widen(home().target) + home().origin;
+  });
+  parameters_.add("fov", frame_.camera.fov, {1, 150}, "Vertical field of view, in degrees").view().default_from([home] {
+    return widen(home().fov);
+  });
+}
+
+void DemoInstance::place_camera() {
+  Camera& camera = frame_.camera;
+  camera.origin = demo_->home_camera().value_or(Camera()).origin;
+  camera.eye = (eye_ - camera.origin).as<float>();
+  camera.target = (target_ - camera.origin).as<float>();
+}
+
+void DemoInstance::load(const std::filesystem::path& file) {
+  if (info_->opens.empty()) throw InputError(fmt::format("{} takes no file", info_->name));
+  parameters_.following([&] {
+    demo_->load(file);
+    for (const Parameter& parameter : parameters_.all()) {
+      if (parameter.is_reset_by_file) parameters_.reset(parameter.name);
+    }
+  });
+  if (files_.empty()) files_.assign(info_->file_count, file);
+  files_.erase(files_.begin());
+  files_.push_back(file);
+}
+
+void DemoInstance::reset_view() {
+  for (const Parameter& parameter : parameters_.all()) {
+    if (parameter.is_view) parameters_.reset(parameter.name);
+  }
+}
+
+Setup DemoInstance::setup() const {
+  Setup setup{info_->name, parameters_.chosen(), files_, frame_.seed, kernel_options_};
+  setup.settings.insert(setup.settings.end(), awaiting_source_.begin(), awaiting_source_.end());
+  return setup;
+}
+
+std::optional<Camera> DemoInstance::camera() const {
+  return demo_->home_camera() ? std::optional(frame_.camera) : std::nullopt;
+}
+
+bool DemoInstance::refresh_source(LiveSource::CompileMode mode) {
+  const LiveSource::Change change = has_source() ? source_->refresh(mode) : LiveSource::Change::kNone;
+  if (change == LiveSource::Change::kNone) return false;
+  const std::vector<Setting> settings = change == LiveSource::Change::kEdited ? setup().settings : awaiting_source_;
+  awaiting_source_.clear();
+  parameters_.keep_first(fixed_parameters_);
+  source_->declare_own(parameters_);
+  for (const Setting& setting : settings) {
+    try {
+      parameters_.set(setting);
+    } catch (const InputError&) {
+      // An edit may take a parameter away, or narrow its range.
+      if (mode != LiveSource::CompileMode::kBackground) throw;
+    }
+  }
+  return true;
+}
+
+}  // namespace kernelscope

@@ -1,0 +1,38 @@
+#include "app/core/checks.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+using testing::HasSubstr;
+
+std::string verdict_on(const Comparison& comparison) {
+  Checks checks(Checks::Coverage::kEveryElement);
+  checks.compare("x", comparison, 1);
+  return checks.results().front().text();
+}
+
+TEST(FailedCheck, CountsTheWrongValuesAndGivesTheWorst) {
+  EXPECT_EQ(verdict_on({{0, 3, 1, 0, 9, 0}, {0, 0, 0, 0, 2, 0}, {2, 3}}),
+            "x: error 7, tolerance 1; 2 of 6 values differ; the worst, at [1, 1], is 9 and should be 2");
+  EXPECT_THAT(verdict_on({{9, NAN}, {0, 5}}), HasSubstr("at compared value 1, is nan and should be 5"));
+  EXPECT_THAT(verdict_on({{1}, {1, 2}}), HasSubstr("there are 1 values and should be 2"));
+  EXPECT_THAT(verdict_on({}), HasSubstr("nothing to compare"));
+  EXPECT_EQ(verdict_on({{1}, {2}}), "x: error 1, tolerance 1");
+}
+
+TEST(FailedCheck, OfASampleNamesThePlaceInTheWhole) {
+  Comparison pixels{.shape = {10, 20, 2}};
+  for (const std::size_t pixel : {3, 47, 199}) {
+    pixels.begin_element(pixel);
+    pixels.add(0, 0);
+    pixels.add(pixel == 47 ? 255 : 0, 0);
+  }
+  EXPECT_THAT(verdict_on(pixels), HasSubstr("1 of 6 values differ; the worst, at [2, 7, 1], is 255 and should be 0"));
+}
+
+}  // namespace
+}  // namespace kernelscope
