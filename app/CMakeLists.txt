@@ -12,12 +12,15 @@ target_link_libraries(kernelscope_paint PRIVATE kernelscope_kernels)
 target_compile_options(kernelscope_paint PRIVATE "${KERNELSCOPE_KERNEL_OPTIONS}")
 add_library(kernelscope_app STATIC ${sources} "${embedded_source}" $<TARGET_OBJECTS:kernelscope_paint>)
 # None of this is hot, and full optimisation would double its time to compile.
-file(GLOB cold_sources core/*.cpp cli/*.cpp gl/*.cpp modes/*.cpp window/*.cpp ui/*.cpp live/*.cpp demos/compute/*.cpp demos/raytracer/*.cpp)
+file(GLOB cold_sources core/*.cpp gl/*.cpp live/*.cpp demos/compute/*.cpp demos/nbody/*.cpp demos/raytracer/*.cpp
+  demos/sine/*.cpp io/paf.cpp io/mesh/gltf_document.cpp io/mesh/gltf_material.cpp)
+file(GLOB coldest_sources cli/*.cpp modes/*.cpp ui/*.cpp window/*.cpp)
 list(FILTER cold_sources EXCLUDE REGEX "/(sort_keys|reduce_input)\\.cpp$")
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_compile_options(kernelscope_app PRIVATE -O0)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # clang needs one level for a file and its precompiled header
   set_property(SOURCE ${cold_sources} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  set_property(SOURCE ${coldest_sources} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
 endif()
 # Parsing these anew for each file would take half the build.
 target_precompile_headers(kernelscope_app PRIVATE

@@ -48,11 +48,11 @@ DemoInstance::DemoInstance(const DemoInfo& info, const Setup& setup, Device devi
 
 void DemoInstance::declare_framing() {
   parameters_.add("zoom", frame_.framing.zoom, kZoomRange, "1 fits the image into the view").logarithmic().view();
-  parameters_.add("center-x", frame_.framing.center_x, {0, 1}, "The middle of the view, as a share of the width")
+  parameters_.add("center-x", frame_.framing.center_x, {0, 1}, "The middle of the view, as a fraction of the width")
       .view();
-  parameters_.add("center-y", frame_.framing.center_y, {0, 1}, "The middle of the view, as a share of the height")
+  parameters_.add("center-y", frame_.framing.center_y, {0, 1}, "The middle of the view, as a fraction of the height")
       .view();
-  parameters_.add("split", frame_.framing.split, {0, 1}, "The share of the view that shows the original").view();
+  parameters_.add("split", frame_.framing.split, {0, 1}, "The fraction of the view that shows the original").view();
 }
 
 void DemoInstance::declare_camera() {

@@ -30,7 +30,7 @@ Json json_of(const Ceilings& ceilings);
 
 void print_column_names();
 void print_row(const Result& result);
-/// Each case as a share of a ceiling, and then the verdict on them all.
+/// Each case as a fraction of a ceiling, and then the verdict on them all.
 void print_summary(std::span<const Result> results, const Ceilings& ceilings, bool compares);
 
 }  // namespace kernelscope

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <numbers>
+
 #include "app/demos/volumes/fusion_checks.h"
 #include "kernels/fusion/map_mesh.h"
 #include "kernels/fusion/reference.h"
@@ -50,6 +52,26 @@ TEST_P(Fusion, TwoWallsFuseToTheirMeanAnywhere) {
         }
       }
     }
+  }
+}
+
+TEST_P(Fusion, AWallSeenAtASlantIsThinAndYetNoRayStepsOverIt) {
+  // The wall is z = 1 + x tan 60°, so the voxels that know of it lie within two voxels of it on either side.
+  const float tangent = std::numbers::sqrt3_v<float>;
+  std::vector<std::uint16_t> depths(kView.area());
+  for (std::size_t i = 0; i < depths.size(); ++i) {
+    const auto across = static_cast<float>(position_of(i, kView.width).x - 30) / 400;
+    depths[i] = static_cast<std::uint16_t>(std::lround(1000 / (1 - (tangent * across))));
+  }
+  const DepthFrame slanted{{kView, 400, 400, 30, 23, {}}, {device(), depths}, {}};
+  Pinhole head_on{kView, 240, 240, 30, 23, {}};
+  head_on.pose.forward = {-tangent / 2, 0, 0.5F};
+  head_on.pose.right = {0.5F, 0, tangent / 2};
+  head_on.pose.position = Vec3f{0, 0, 1} - (head_on.pose.forward * 0.3F);
+  for (const Kernel kernel : {Kernel::kTuned, Kernel::kSimple}) {
+    VoxelMap map(device(), 0.01F);
+    map.fuse(kernel, slanted.view());
+    for (const Hit& hit : cast(kernel, map, head_on)) ASSERT_NEAR(hit.depth, 0.3, 0.005);
   }
 }
 

@@ -87,10 +87,10 @@ class Align final : public JobDemo {
   void declare_job(Parameters& parameters) override {
     Scoring& scoring = settings_.scoring;
     parameters.add("match", scoring.match, {1, kLargestScore}, "The score of two equal bases").logarithmic();
-    parameters.add("mismatch", scoring.mismatch, {-kLargestScore, 0}, "Of any other two");
+    parameters.add("mismatch", scoring.mismatch, {-kLargestScore, 0}, "The score of two bases that differ");
     parameters.add("gap-open", scoring.gap_open, {0, 10'000}, "What a gap costs, besides its bases").logarithmic();
     parameters.add("gap-extend", scoring.gap_extend, {0, 10'000}, "What each of its bases costs").logarithmic();
-    parameters.add("length", settings_.length, {1, 1 << 26}, "Of the two built-in sequences").logarithmic();
+    parameters.add("length", settings_.length, {1, 1 << 26}, "The length of the two built-in sequences").logarithmic();
     parameters.hide_while([this] { return files_.a != nullptr; }, {"length"});
   }
 

@@ -11,7 +11,8 @@ inline constexpr double kCellsInLaunch = 1e9;
 inline double cells_of(Bases a, Bases b) { return static_cast<double>(a.size()) * static_cast<double>(b.size()); }
 Comparison compared(End actual, End expected);
 
-/// Against the reference as much of the matrix as is filled and affordable, and the CIGAR against its score.
+/// Compares the filled part of the matrix with the reference, or a corner of it if that would take too long, and
+/// scores the CIGAR again.
 void check_alignment(const Aligner& aligner, Bases a, Bases b, Checks& checks);
 /// Seeded pairs from length 1 up, with random scoring.
 void check_random_pairs(const Frame& frame, Checks& checks);

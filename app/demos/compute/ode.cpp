@@ -83,7 +83,7 @@ class Ode final : public JobDemo {
     parameters.add("solver", settings_.solver, {kSolverNames.begin(), kSolverNames.end()},
                    "Only bs23 chooses its own steps");
     parameters.add("precision", settings_.precision, {kPrecisionNames.begin(), kPrecisionNames.end()},
-                   "Of all the arithmetic");
+                   "The precision of all the arithmetic");
     parameters.add("count", settings_.count, {1, 1 << 26}, "How many models").logarithmic().on_cpu(4096);
     parameters.add("sweep", sweep_, {-1e9, 1e9}, "The first and the last model's rho, mu, current or coupling")
         .default_from([=] { return Range{usual().sweep.low, usual().sweep.high}; })
@@ -94,9 +94,12 @@ class Ode final : public JobDemo {
     parameters.add("dt", settings_.dt, {1e-9, 100}, "The longest fixed step, or the first of bs23")
         .logarithmic()
         .default_from([=] { return usual().dt; });
-    parameters.add("tolerance", settings_.tolerance, {1e-14, 0.1}, "Of a step of bs23, absolute and relative")
+    parameters
+        .add("tolerance", settings_.tolerance, {1e-14, 0.1},
+             "The error that a step of bs23 may make, absolute and relative")
         .logarithmic();
-    parameters.add("max-steps", settings_.max_steps, {1, 1e9}, "Of bs23; a model that needs more has stalled")
+    parameters
+        .add("max-steps", settings_.max_steps, {1, 1e9}, "The most steps for bs23; a model that needs more has stalled")
         .logarithmic();
     parameters
         .add("linear", settings_.linear_solver, {"dense", "banded"}, "How backward Euler solves its linear system")

@@ -94,7 +94,7 @@ class Reduce final : public JobDemo {
         .logarithmic()
         .on_cpu(1 << 22);
     parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()},
-                   "Of those; a sum of integers is exact");
+                   "The type of those values; a sum of integers is exact");
     parameters.hide_while([this] { return file_input_ != nullptr; }, {"count", "type"});
   }
 

@@ -11,8 +11,9 @@ namespace {
 class SummedAreaDemo final : public FilterDemo<Grey8> {
  public:
   void declare(Parameters& parameters) override {
-    parameters.add("radius", radius_, {0, 256}, "Of the blur, far from the cursor").logarithmic();
-    parameters.add("reach", reach_, {0.01, 2}, "How far from the cursor the blur is full, as a share of the diagonal");
+    parameters.add("radius", radius_, {0, 256}, "The blur's radius far from the cursor").logarithmic();
+    parameters.add("reach", reach_, {0.01, 2},
+                   "How far from the cursor the blur is full, as a fraction of the diagonal");
     parameters.add("wide", is_always_wide_, "Sum in 64 bits even where 32 cannot overflow");
   }
 

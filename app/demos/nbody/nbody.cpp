@@ -56,11 +56,11 @@ class NBody final : public Demo {
     parameters.add("model", start_.source, {kSourceNames.begin(), kSourceNames.end()}, "How the bodies start")
         .reset_by_file()
         .default_from([this] { return file_.bodies.empty() ? "collision" : "file"; });
-    parameters.add("bodies", start_.bodies, {1, kMaxBodies}, "How many, unless they are a file's")
+    parameters.add("bodies", start_.bodies, {1, kMaxBodies}, "How many bodies, unless a file gives them")
         .logarithmic()
         .on_cpu(4096);
     parameters.add("precision", precision_, {kPrecisionNames.begin(), kPrecisionNames.end()},
-                   "Of all the arithmetic; switching keeps the state");
+                   "The precision of all the arithmetic; switching keeps the state");
     parameters.add("solver", solver_, {"auto", "direct", "tree"},
                    "Every pair, or a Barnes-Hut tree; auto picks by the count");
     parameters.add("theta", physics_.theta, {0, 1}, "The tree's opening angle; smaller is slower and more exact");
@@ -88,8 +88,8 @@ class NBody final : public Demo {
     parameters.add("compare", compares_, "Runs fp32 beside fp64 from the present state, and plots how they part");
     parameters.add("cells", shows_cells_, "Draws the boxes of the tree's larger cells").view();
     parameters.add("trails", shows_trails_, "Draws the paths of up to 128 bodies").view();
-    parameters.add("brightness", glow_.brightness, {0.01, 100}, "Of the points").logarithmic().view();
-    parameters.add("bloom", glow_.bloom, {0, 8}, "Of the glow around them").view();
+    parameters.add("brightness", glow_.brightness, {0.01, 100}, "How bright the points are").logarithmic().view();
+    parameters.add("bloom", glow_.bloom, {0, 8}, "How strong the glow around the points is").view();
     parameters.hide_while([this] { return is_file(); }, {"bodies"});
   }
 

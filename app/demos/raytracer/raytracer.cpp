@@ -48,7 +48,7 @@ class RayTracer final : public Demo {
     parameters
         .add("light", settings_.lamp.position, kLightRange, "Center of a built-in scene's lamp; shift-drag moves it")
         .default_from([this] { return widen(staging().lamp.position); });
-    parameters.add_color("light-color", settings_.lamp.color, {0, 100}, "Of the lamp; 1 is its usual brightness")
+    parameters.add_color("light-color", settings_.lamp.color, {0, 100}, "The lamp's color; 1 is its usual brightness")
         .default_from([this] { return widen(staging().lamp.color); });
     parameters.add("exposure", exposure_, {-10, 10}, "Stops of brightness before tone mapping");
     parameters.add("sampling", settings_.sampling, {"both", "lights", "materials"},

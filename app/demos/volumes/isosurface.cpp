@@ -62,17 +62,17 @@ class Isosurface final : public Demo {
         .logarithmic()
         .on_cpu(56);
     parameters.add("octaves", octaves_, {1, 9}, "Layers of noise in the terrain and the caves").on_cpu(4);
-    parameters.add("speed", speed_, {0, 2}, "Of the flight, in sides a second");
+    parameters.add("speed", speed_, {0, 2}, "The flight's speed, in block sides a second");
     parameters.add_text(
         "dims", dims_, "XxYxZ",
         [](std::string_view text) {
           if (!text.empty()) parse_dims(text);
         },
-        "Of a raw file, when it is opened; else from its name");
+        "A raw file's size, read when it is opened; by default from its name");
     std::vector<std::string> types = raw_types();
     types.insert(types.begin(), "auto");
     parameters.add("type", type_, types,
-                   "Of a raw file's samples, when it is opened; auto goes by its name, else uint8");
+                   "The type of a raw file's samples, read when it is opened; auto goes by its name, else uint8");
     parameters.add("spacing", spacing_, {1e-6, 1e6},
                    "The size of a voxel of a file or the sphere, and of any saved mesh");
     parameters.add("up", up_, {"y", "z"}, "Which of a file's axes is drawn upright").view();

@@ -56,12 +56,12 @@ class Lyapunov final : public Demo {
   void declare(Parameters& parameters) override {
     parameters.add("view", view_, {"volume", "slice"},
                    "The cube, or the plane of the cut, worked out anew at any zoom");
-    parameters.add("cut", cut_, {0, 1}, "The height of the cutting plane, as a share of the range of C");
+    parameters.add("cut", cut_, {0, 1}, "The height of the cutting plane, as a fraction of the range of C");
     parameters.add("surface", surface_, {-2, 0}, "The volume is drawn solid below this exponent");
     parameters.add_text(
         "sequence", settings_.sequence, "letters A to D; a digit adds that many more of the one before",
         [](std::string_view text) { parse_sequence(text); }, "Which rate each step takes");
-    parameters.add("range", settings_.range, kRateRange, "Of the rates A, B and C, along the cube's edges");
+    parameters.add("range", settings_.range, kRateRange, "The range of the rates A, B and C along the cube's edges");
     parameters.add("d", settings_.d, kRateRange, "The rate D");
     parameters.add("resolution", settings_.resolution, {1, 1024}, "Voxels along each edge").logarithmic().on_cpu(160);
     parameters.add("settle", settings_.settle, {0, 100'000}, "Steps before those that count").logarithmic();
