@@ -20,11 +20,11 @@ struct Camera {
   /// The user sees and types places with it added.
   Vec3d origin{};
 
-  /// Sound when looking straight up or down. Throws InputError if the eye is at the target.
+  /// Gives valid axes even when looking straight up or down. Throws InputError if the eye is at the target.
   [[nodiscard]] CameraAxes axes() const;
-  /// Of the view, one unit ahead.
+  /// Half the height of the visible area at a distance of one unit in front of the eye.
   [[nodiscard]] float half_height() const;
-  /// Moves are fractions of the view's height, right and down.
+  /// For orbited() and panned(), `right` and `down` are how far the mouse moved, as fractions of the view's height.
   [[nodiscard]] Camera orbited(float right, float down) const;
   [[nodiscard]] Camera panned(float right, float down) const;
   [[nodiscard]] Camera zoomed(float factor) const;
@@ -32,17 +32,17 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
-/// Frames what lies between -1 and 1.
+/// A camera that shows the cube from -1 to 1 on each axis.
 inline constexpr Camera kUnitCubeCamera{.eye = {2.05F, 1.95F, 2.6F}, .target = {0, -0.17F, 0}, .fov = 34};
 
 /// Where an image lies in the view, in the view's pixels.
 struct Placement {
   float left = 0;
   float top = 0;
-  float scale = 1;  // view pixels an image pixel
+  float scale = 1;  // view pixels per image pixel
 };
 
-/// For a flat image.
+/// The pan and zoom of a two-dimensional image.
 struct Framing {
   float zoom = 1;         // 1 fits the image into the view
   float center_x = 0.5F;  // the point in the middle of the view, as fractions of the image

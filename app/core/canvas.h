@@ -1,4 +1,5 @@
-// What a demo fills and the host draws. Kernels get spans and never learn which route is behind them.
+// The memory that a demo fills and the host application draws. Kernels only get spans, so the same code works whether
+// the results reach OpenGL through CUDA interop, through a copy or from the CPU.
 #pragma once
 
 #include <array>
@@ -31,7 +32,7 @@ struct Glow {
 
 /// What to draw of an indexed mesh, and how. A vertex lies at (position + its part's offset) * scale + shift.
 struct Scenery {
-  /// Its indices count from its own first vertex.
+  /// One piece of the mesh. Its triangles' indices are relative to the part's own first vertex.
   struct Part {
     MeshSize first;
     MeshSize size;
@@ -40,10 +41,11 @@ struct Scenery {
 
   Vec3f scale{1, 1, 1};
   Vec3f shift;
-  bool is_z_up = false;  // turns it, last, so that its z is the view's y
+  /// If true, the mesh is rotated after scaling and shifting, so that its z axis becomes the view's y axis.
+  bool is_z_up = false;
   std::vector<Part> parts;
-  /// With none it is a lit model before a plain backdrop. Otherwise scenery.frag is compiled with this macro defined,
-  /// given the `uniforms`, and draws the sky and the front faces.
+  /// If this is empty, the mesh is drawn as a lit model in front of a plain background. Otherwise scenery.frag is
+  /// compiled with this macro defined, receives the `uniforms`, and draws the sky and the front faces.
   std::string shader_macro{};
   std::vector<std::pair<std::string, float>> uniforms{};
 };
@@ -63,7 +65,8 @@ class Canvas {
  public:
   explicit Canvas(std::unique_ptr<LayerStorage> storage) : storage_(std::move(storage)) {}
 
-  /// `Pixel` is Rgba8 or Grey8. A demo with a camera has it stretched over the view; others get pan and zoom.
+  /// Requests the image layer. `Pixel` is Rgba8 or Grey8. If the demo has a camera, the image is stretched over the
+  /// view; otherwise the user can pan and zoom it.
   template <typename Pixel = Rgba8>
   ImageView<Pixel> image(Size size) {
     return {request<Pixel>(LayerKind::kImage, size, padded_area<Pixel>(size)).data(), size.width, size.height};
@@ -79,7 +82,8 @@ class Canvas {
   std::span<LineSegment> lines(int count);
   /// Memory for an indexed mesh. Ask once for each size in a step.
   MeshView mesh(MeshSize capacity);
-  /// Comes last. It keeps the mesh of earlier steps if this one asked for none, which saves an upload.
+  /// Call this after the step's other requests. If this step did not call mesh(), the mesh of earlier steps is kept,
+  /// which saves an upload.
   void show(Scenery scenery);
 
   /// Whether this step's request made the layer anew, so that it holds nothing yet.
@@ -88,7 +92,8 @@ class Canvas {
   /// Whether the step before showed the layer.
   [[nodiscard]] bool had(LayerKind kind) const { return previous_.at(index_of(kind)).is_shown(); }
 
-  /// Between steps: what GL holds or, without GL, what the device holds. Images come without padding.
+  /// Copies a layer to host memory, from OpenGL's buffer or, without OpenGL, from the device. Call it only between
+  /// steps. Images are returned without their row padding.
   template <typename T>
   [[nodiscard]] std::vector<T> read(LayerKind kind) const {
     std::vector<T> elements = vector_with_capacity<T>(layer(kind).bytes / sizeof(T));
@@ -96,7 +101,7 @@ class Canvas {
     storage_->read(kind, 0, std::as_writable_bytes(std::span(elements)));
     return without_padding(std::move(elements), layer(kind).size);
   }
-  /// Likewise.
+  /// Copies one part of the indexed mesh to host memory. Call it only between steps.
   [[nodiscard]] Mesh read(const Scenery::Part& part) const;
 
   // The rest is for the host.
@@ -116,7 +121,8 @@ class Canvas {
     Canvas* canvas_;
   };
 
-  /// From now on a new layer starts as NaN, or a telltale color, so that a kernel cannot pass by writing nothing.
+  /// From now on, new layers are "poisoned": filled with NaN or an easily recognized color, so that a kernel that
+  /// writes nothing cannot pass a check.
   void poison_new_layers() { poisons_ = true; }
   /// Makes every layer of the next step new.
   void forget_layers() { layers_ = {}; }

@@ -8,17 +8,18 @@
 
 namespace kernelscope {
 
-/// Values side by side, in C order.
+/// Computed values and the reference values that they should equal, both in row-major (C) order.
 struct Comparison {
   std::vector<double> actual;
   std::vector<double> expected;
   /// For --artifacts; may be left empty. {height, width, 1 or 4} with `is_picture` is also written as PNG.
   std::vector<std::size_t> shape;
   bool is_picture = false;
-  /// For a sample: which element of the whole each run of values belongs to.
+  /// If only a sample is compared, this holds the index that each sampled element has in the full result.
   std::vector<std::size_t> elements{};
 
-  /// Call it before each element's values, which must be equally many, so that a failure can name its true place.
+  /// Call this before adding each element's values, so that a failure can report the element's index in the full
+  /// result. Every element must add the same number of values.
   void begin_element(std::size_t index) { elements.push_back(index); }
   void add(double got, double wanted) {
     actual.push_back(got);
@@ -35,7 +36,7 @@ struct Check {
 
   /// False for NaN.
   [[nodiscard]] bool passed() const { return error <= tolerance; }
-  /// All of it in one line.
+  /// Describes the check and its outcome in one line.
   [[nodiscard]] std::string text() const;
 };
 
@@ -56,7 +57,7 @@ class Checks {
   /// Counts a check that cannot be made here, so that it does not vanish unnoticed.
   void skip(const std::string& why) { skipped_.push_back(context_ + why); }
 
-  /// Goes in front of the names of later checks.
+  /// Sets a prefix for the names of later checks.
   void set_context(std::string context) { context_ = std::move(context); }
   [[nodiscard]] const std::vector<Check>& results() const { return results_; }
   [[nodiscard]] const std::vector<std::string>& skipped() const { return skipped_; }

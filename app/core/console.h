@@ -7,10 +7,10 @@
 
 namespace kernelscope {
 
-/// Always one line, whatever a file's name in it holds. Any thread may call it.
+/// Prints the message as one line, even if a file name in it contains line breaks. Any thread may call this.
 void say(std::string_view message);
 
-/// The same, unless this run has said it before.
+/// Like say(), but does nothing if this run has already printed the same message.
 void say_once(const std::string& message);
 
 /// Throws if anything that was printed on stdout could not be written.

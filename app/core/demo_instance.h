@@ -11,7 +11,8 @@
 
 namespace kernelscope {
 
-/// What is drawn or timed may be smaller on the CPU; what is stored or compared may not.
+/// Whether default sizes may be reduced on the CPU. That is allowed for results that are only drawn or timed, but
+/// results that are stored or compared must have the same size on every device.
 enum class Sizes : std::uint8_t { kSameEverywhere, kToSuitDevice };
 
 class DemoInstance {
@@ -33,7 +34,7 @@ class DemoInstance {
   [[nodiscard]] Parameters& parameters() { return parameters_; }
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   [[nodiscard]] const Frame& frame() const { return frame_; }
-  /// A flat demo has none, and is seen through framing().
+  /// A two-dimensional demo has no camera; its view is described by framing() instead.
   [[nodiscard]] std::optional<Camera> camera() const;
   [[nodiscard]] const Framing& framing() const { return frame_.framing; }
 
@@ -41,11 +42,13 @@ class DemoInstance {
   [[nodiscard]] bool has_source() const { return source_ != nullptr; }
   /// Only if has_source().
   [[nodiscard]] LiveSource& source() { return *source_; }
-  /// Why the picture is not that of the source as saved; empty if it is, or if there is no source.
+  /// Explains why the picture does not come from the saved source file. It is empty if the picture does, or if there is
+  /// no source.
   [[nodiscard]] std::string source_problem() const { return has_source() ? source_->problem() : ""; }
 
  protected:
-  /// Compiles the source if it has changed, and replaces the parameters that it declares. Returns whether it had.
+  /// If the source has changed, compiles it and replaces the parameters that it declares. Returns whether it had
+  /// changed.
   bool refresh_source(LiveSource::CompileMode mode);
   void place_camera();
   Frame& next_frame() { return frame_; }

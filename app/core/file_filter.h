@@ -5,10 +5,10 @@
 
 namespace kernelscope {
 
-/// Rough figures.
+/// A rough estimate of the time and memory needed to process one file.
 struct FileCost {
-  double cpu_seconds = 0;  // of the kernels, on one core
-  double gpu_seconds = 0;  // mostly of the copies there and back
+  double cpu_seconds = 0;  // time in the kernels, on one core
+  double gpu_seconds = 0;  // mostly the time to copy to the GPU and back
   std::size_t bytes = 0;   // held at once, from reading the file to writing the result
 };
 
@@ -21,7 +21,7 @@ class FileFilter {
   FileFilter(const FileFilter&) = delete;
   FileFilter& operator=(const FileFilter&) = delete;
 
-  /// At the present settings, from the file's header. Throws InputError for a bad one.
+  /// Estimates the cost at the current settings from the file's header. Throws InputError if the header is invalid.
   [[nodiscard]] virtual FileCost cost_of(const std::filesystem::path& file) const = 0;
 };
 

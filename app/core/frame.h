@@ -9,7 +9,8 @@
 
 namespace kernelscope {
 
-/// Between frames that are not shown in real time: headless, stepped or recorded.
+/// The time step between frames that are not shown in real time: those run without a window ("headless"), stepped one
+/// at a time or recorded.
 inline constexpr double kFrameSeconds = 1.0 / 60;
 
 /// Where the mouse last was over the view: the middle, when headless.
@@ -35,8 +36,9 @@ struct Frame {
   bool paused = false;
   /// False for a headless step whose picture nobody will see, and which need not paint one.
   bool is_seen = true;
-  /// How much Work::effort fits into this step. Infinite when headless, so that results never depend on speed.
-  /// In a window it follows the measured speed and starts at 0; always do a smallest slice.
+  /// The budget for this step, in the units of Work::effort(). It is infinite without a window, so that results never
+  /// depend on the machine's speed. In a window it starts at 0 and then follows the measured speed, so a demo must
+  /// always do some minimum amount of work, even if the budget is 0.
   double allowance = std::numeric_limits<double>::infinity();
 
   [[nodiscard]] bool is_paced() const { return allowance < std::numeric_limits<double>::infinity(); }
@@ -46,8 +48,10 @@ struct Frame {
 struct Work {
   double amount = 0;
   const char* unit = "";  // plural, such as "pixels"
-  double cost = 1;        // of one unit, roughly, where settings change that by much
-  double own_rate = 0;    // from a demo that times its work apart from its painting
+  /// The rough relative cost of one unit, for demos whose settings change that cost a lot.
+  double cost = 1;
+  /// The rate as measured by the demo itself, if it times its work separately from its painting.
+  double own_rate = 0;
 
   [[nodiscard]] double effort() const { return amount * cost; }
 };
@@ -65,7 +69,7 @@ struct Pointer {
   Gesture gesture = Gesture::kClick;
   float x = 0;  // fractions of the view, from its top left
   float y = 0;
-  float moved_x = 0;  // since the last frame, likewise
+  float moved_x = 0;  // movement since the last frame, also in fractions of the view
   float moved_y = 0;
 };
 

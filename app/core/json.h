@@ -12,9 +12,9 @@ using Json = nlohmann::ordered_json;
 /// A whole number for an integer parameter; an array for a vector or color.
 Json json_of(const Parameter& parameter, const Value& value);
 
-/// It may hold comments. Throws Json::exception or, if it is nested too deeply, InputError.
+/// Parses JSON that may contain comments. Throws Json::exception or, if it is nested too deeply, InputError.
 Json parse_json(std::string_view text);
-/// Without the library's own code for the error.
+/// The error's message, without the JSON library's own error code.
 std::string reason_in(const Json::exception& error);
 
 /// Indented, with a final line end. Bytes that are not UTF-8, as a file's name may hold, are replaced.

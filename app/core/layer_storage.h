@@ -16,7 +16,8 @@ inline constexpr std::size_t kLayerKinds = 7;
 
 constexpr std::size_t index_of(LayerKind kind) { return static_cast<std::size_t>(kind); }
 
-/// How a kernel's results reach GL.
+/// How a kernel's results reach OpenGL: written directly into its buffers (interop), copied from the GPU, or computed
+/// on the CPU.
 enum class Route : std::uint8_t { kInterop, kCopy, kCpu };
 
 constexpr const char* name_of(Route route) {
@@ -40,7 +41,7 @@ class LayerStorage {
   virtual void close() {}
   /// In place of close(), for a step that failed.
   virtual void abandon() noexcept {}
-  /// Between steps.
+  /// Copies a layer's bytes, starting at `offset`, to host memory. Call it only between steps.
   virtual void read(LayerKind kind, std::size_t offset, std::span<std::byte> into) const = 0;
   /// False for work that only stores its results.
   [[nodiscard]] virtual bool is_drawn() const { return true; }

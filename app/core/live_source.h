@@ -1,5 +1,5 @@
-// The one seam between the host and app/live: a source file that the user edits while its kernels run.
-// A Runner compiles and supervises it, and a Session holds and saves it.
+// The only interface between the host application and app/live. It represents a source file that the user edits while
+// its kernels run. A Runner compiles and supervises it, and a Session holds and saves it.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +27,7 @@ class LiveSource {
   LiveSource(const LiveSource&) = delete;
   LiveSource& operator=(const LiveSource&) = delete;
 
-  /// Called once, first.
+  /// This is called once, before any other method.
   virtual void configure(Device device, const KernelOptions& options) = 0;
   /// Compiles the source if it has changed. After a change, the parameters are the old ones until declare_own().
   virtual Change refresh(CompileMode mode) = 0;
@@ -38,7 +38,7 @@ class LiveSource {
   /// Launches nothing until the next save or restart, and gives `why` as the problem().
   virtual void hold(std::string why) = 0;
 
-  /// Why the picture is not that of the source as saved; empty if it is.
+  /// Explains why the picture does not come from the saved source file. It is empty if the picture does.
   [[nodiscard]] virtual std::string problem() const = 0;
   [[nodiscard]] virtual std::string source_text() const = 0;
 };

@@ -15,7 +15,7 @@ std::string unknown_flag(std::string_view typed, const std::vector<std::string_v
 /// The position of `typed` among `choices`, in any letter case. Throws InputError, which names `flag`.
 std::size_t pick_choice(std::string_view flag, std::string_view typed, const std::vector<std::string>& choices);
 
-/// "a, b or c"
+/// Joins the words in the form "a, b or c".
 std::string list_of(const std::vector<std::string>& words);
 
 }  // namespace kernelscope

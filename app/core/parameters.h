@@ -32,19 +32,20 @@ class Parameter {
   bool is_view = false;
   bool is_reset_by_file = false;
   bool is_switch = false;  // a choice of off and on
-  std::string extension;   // for a text: a window sets it to a dropped file of this kind
+  /// For a text parameter: when a file with this extension is dropped on the window, it becomes the value.
+  std::string extension;
 
   /// Spreads the slider over orders of magnitude.
   Parameter& logarithmic();
   /// Groups it with the camera.
   Parameter& view();
-  /// For a choice of built-in input, which opening a file overrides.
+  /// Marks a parameter that selects a built-in input, so that opening a file resets it.
   Parameter& reset_by_file();
-  /// A smaller default for drawing or timing on the CPU, and the most that survives a switch to the CPU.
+  /// Sets a smaller default for drawing or timing on the CPU. Switching to the CPU also resets any larger value.
   Parameter& on_cpu(double smaller);
-  /// For a default that follows other parameters, which must be declared before this one.
+  /// Computes the default from other parameters, which must be declared before this one.
   Parameter& default_from(std::function<Value()> rule);
-  /// For a number whose useful values follow the input: the part of the range that its slider covers.
+  /// Computes the part of the range that the slider covers, for a number whose useful values depend on the input.
   Parameter& slider_from(std::function<Range()> rule);
 
   /// Its name as the user sees it.
@@ -79,7 +80,7 @@ class Parameter {
 class Parameters {
  public:
   Parameter& add(std::string name, int& member, Range range, std::string help);
-  /// Up to 2⁵³.
+  /// Values are limited to 2⁵³, because they pass through a double.
   Parameter& add(std::string name, std::int64_t& member, Range range, std::string help);
   Parameter& add(std::string name, float& member, Range range, std::string help);
   Parameter& add(std::string name, double& member, Range range, std::string help);
@@ -105,17 +106,17 @@ class Parameters {
         [&member](std::size_t index) { member = static_cast<Enum>(index); }, std::move(choices), std::move(help));
   }
 
-  /// For those that at times have no effect, such as a built-in input's size once a file is open. They keep their
-  /// values.
+  /// Hides the named parameters while `rule` returns true. Use it for parameters that sometimes have no effect, such as
+  /// the size of a built-in input once a file is open. Hidden parameters keep their values.
   void hide_while(const std::function<bool()>& rule, const std::vector<std::string>& names);
   [[nodiscard]] bool is_hidden(const Parameter& parameter) const;
 
-  /// The one validating setter. Throws InputError, changing nothing, for an unknown name or a bad value.
+  /// Every new value is validated here. Throws InputError, changing nothing, for an unknown name or a bad value.
   void set(std::string_view name, const Value& value);
   void set(const Setting& setting);
   /// As set(), for a widget: parameters whose default follows this one go back to that default.
   void edit(std::string_view name, const Value& value);
-  /// Resets every parameter whose default `change` moves.
+  /// Calls `change`, and then resets every parameter whose default is different as a result.
   void following(const std::function<void()>& change);
   void reset(std::string_view name);
   /// Brings up to date every parameter that the user has not chosen.

@@ -8,8 +8,8 @@
 
 namespace kernelscope {
 
-/// Holds every parameter, chosen or not, so that it shows the same thing after a default has changed. Every
-/// path in it is relative to its own folder.
+/// Saves every parameter, even those that the user did not set, so that the preset shows the same thing after a default
+/// has changed. Paths in the preset are relative to the folder that it is saved in.
 void save_preset(const std::filesystem::path& path, const Runner& runner, Consent consent = Consent::kNone);
 
 /// Throws InputError. The Runner checks the names and values.

@@ -7,7 +7,8 @@
 
 namespace kernelscope {
 
-/// Arrays for a benchmark to use in turn. Together they outgrow a GPU's cache, so that each run meets real memory.
+/// A set of arrays that a benchmark uses in turn. Together they are larger than the GPU's cache, so that each run
+/// accesses device memory instead of data that the previous run left in the cache.
 template <typename T>
 class Rotation {
  public:
@@ -32,7 +33,7 @@ class Rotation {
  private:
   static std::size_t count_for(Device device, std::size_t size) {
     constexpr std::size_t kCachesFilled = 5;
-    constexpr std::size_t kMaxArrays = 1024;  // smaller work than this is bound by the launch
+    constexpr std::size_t kMaxArrays = 1024;  // for smaller arrays, launch overhead dominates the time
     if (!device.is_gpu()) return 1;
     return std::clamp<std::size_t>(divide_up(kCachesFilled * device.info().cache_bytes, size * sizeof(T)), 1,
                                    kMaxArrays);

@@ -31,13 +31,13 @@ class Runner : public DemoInstance {
   /// From now on, times each kernel in the next step and in a sample of the later ones, and lists them in report().
   void time_kernels();
 
-  /// Throws Unavailable if the present settings will not fit into memory. A step does this itself.
+  /// Throws Unavailable if the current settings will not fit into memory. step() calls this itself.
   void admit();
   /// Maps the canvas, steps the demo and unmaps, without waiting for the device.
   void step(Size size, double time, bool paused = false);
-  /// Of the last step; waits for it.
+  /// Waits for the last step to finish, and returns how long it took.
   [[nodiscard]] StepTimes times() const;
-  /// The last step's work a second.
+  /// The work that the last step did, per second of kernel time.
   [[nodiscard]] double rate() const;
 
   Readouts report(double rate);

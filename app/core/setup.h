@@ -21,7 +21,7 @@ struct KernelOptions {
 /// Throws InputError unless `define` is NAME or NAME=VALUE on one line.
 void require_define(std::string_view define);
 
-/// A file's own parameter is called this, so that no name of the user's can clash with a flag.
+/// The prefix for the names of parameters that a user's source file declares, so that they cannot clash with a flag.
 inline constexpr std::string_view kOwnPrefix = "set ";
 inline std::string own_parameter(std::string_view name) { return std::string(kOwnPrefix).append(name); }
 inline bool is_own(std::string_view parameter) { return parameter.starts_with(kOwnPrefix); }

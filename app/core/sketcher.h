@@ -11,22 +11,23 @@
 
 namespace kernelscope {
 
-/// The frame's camera, over its whole view.
+/// The frame's camera as a pinhole model that covers the whole view.
 Pinhole pinhole_of(const Frame& frame);
 
-/// Keeps a costly picture on the canvas. If a window cannot afford it whole, it shows a small one enlarged while
-/// things change, and sharpens that a band at a time once they rest.
+/// Draws a picture that is expensive to render. If the whole picture would take too long for one frame of a window, it
+/// shows an enlarged low-resolution version while the scene or view is changing. Once they stop changing, it renders
+/// the full resolution one band of rows at a time.
 class Sketcher {
  public:
   using Paint = std::function<void(const Pinhole& view, ImageView<Rgba8> image)>;
 
-  /// For any change but one of the view.
+  /// Marks the picture as out of date. Call it after any change except one of the view, which draw() detects itself.
   void spoil() { is_spoilt_ = true; }
-  /// `image` is the canvas's, of the size of `view`.
+  /// `image` must be the canvas's image layer, and have the same size as `view`.
   void draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> image, const Pinhole& view, const Paint& paint);
 
   [[nodiscard]] const Pinhole& view() const { return view_; }
-  /// From the top.
+  /// How many rows, counted from the top, have been rendered at full resolution.
   [[nodiscard]] int sharp_rows() const { return sharp_rows_; }
 
  private:
@@ -42,7 +43,7 @@ class Sketcher {
   double pixel_budget_ = 0;
 };
 
-/// A poisoned pixel is not opaque.
+/// Checks that every pixel was painted. This works because the fill value of a poisoned canvas is not opaque.
 void check_painted(const Canvas& canvas, Checks& checks);
 
 }  // namespace kernelscope

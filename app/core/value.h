@@ -21,7 +21,7 @@ struct Range {
 /// A number, a choice's name or a text, a vector or color, or an interval.
 using Value = std::variant<double, std::string, Vec3d, Range>;
 
-/// As it would be typed in a flag; it reads back exactly.
+/// Formats the value as it would be typed in a flag. Parsing the text gives exactly the same value again.
 std::string to_text(const Value& value);
 
 /// The double that prints as `value` does, so that 0.2F shows as 0.2.

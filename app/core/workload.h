@@ -24,10 +24,11 @@ struct Figure {
   double value;
 };
 
-/// What one run asks of a device, for comparing its time with the device's ceilings.
+/// The memory traffic and instructions that one run needs, for comparing its time with the device's peak rates.
 struct Demand {
-  double bytes = 0;       // that must be read or written
-  double operations = 0;  // a thread's instructions in the tuned GPU kernel's inner loop, over all threads
+  double bytes = 0;  // the bytes that must be read or written
+  /// The instructions executed in the tuned GPU kernel's inner loop, summed over all threads.
+  double operations = 0;
   bool is_fp64 = false;
 };
 
@@ -40,18 +41,20 @@ class Workload {
 
   /// Launches the work once, without waiting for it.
   virtual void run(Kernel kernel) = 0;
-  /// Runs it on poisoned output and compares that with the reference. A workload that adds no check is "not checked".
+  /// Fills the output with invalid values, runs the work and compares the result with the reference. A workload that
+  /// adds no check is reported as "not checked".
   virtual void verify(Kernel kernel, Checks& checks) = 0;
-  /// Of one run.
+  /// How much work one run does.
   [[nodiscard]] virtual Work work() const = 0;
   virtual std::vector<Baseline> baselines() { return {}; }
-  /// For work that is not all on the CUDA stream; run() then waits for it.
+  /// Return true if some of the work is not on the CUDA stream, where CUDA events could time it. run() must then wait
+  /// for the work to finish.
   [[nodiscard]] virtual bool is_timed_by_wall_clock() const { return false; }
   /// Whether the simple kernel is other code than the tuned one, and so a baseline for it.
   [[nodiscard]] virtual bool has_simple_kernel() const { return true; }
-  /// After verify().
+  /// Extra figures to report. This is called after verify().
   [[nodiscard]] virtual std::vector<Figure> figures() const { return {}; }
-  /// After verify() and the timed runs.
+  /// This is called after verify() and the timed runs.
   [[nodiscard]] virtual Demand demand() const { return {}; }
 };
 
@@ -59,9 +62,9 @@ class Workload {
 struct WorkloadSpec {
   Work work;
   std::function<void(Kernel)> run;
-  /// Spoils the output before the run that is checked, so that a kernel cannot pass by writing nothing.
+  /// Overwrites the output before the run that is checked, so that a kernel cannot pass by writing nothing.
   std::function<void()> poison{};
-  /// Follows a run.
+  /// Compares the output with the reference, after a run.
   std::function<void(Kernel, Checks&)> check;
   std::function<Demand()> demand{};
   std::function<std::vector<Baseline>()> baselines{};
@@ -73,7 +76,7 @@ std::unique_ptr<Workload> workload_of(WorkloadSpec spec);
 /// A named workload, built only if it is chosen.
 struct Case {
   std::string name;  // "demo/what"
-  /// With none, the host applies the `settings`, and times whole steps.
+  /// If this is empty, the host applies the `settings` and times whole steps.
   std::function<std::unique_ptr<Workload>()> build{};
   std::vector<Setting> settings{};
 };

@@ -1,4 +1,5 @@
-// Relaxed atomic operations for functors that run on either device. Each returns the value from before.
+// Atomic operations for functors that run on either the GPU or the CPU. Each returns the value that was in memory
+// before the operation. They are "relaxed": they do not order any other memory accesses.
 #pragma once
 
 #include <atomic>
@@ -38,7 +39,8 @@ KS_HOST_DEVICE inline unsigned long long atomic_replace(unsigned long long& plac
 #endif
 }
 
-/// A float must be 0 or more, so that it orders as its bits do.
+/// Floats must not be negative. The GPU version compares their bit patterns as integers, which gives the right order
+/// only for values of 0 or more.
 template <typename T>
 KS_HOST_DEVICE T atomic_min(T& place, T value) {
 #ifdef __CUDA_ARCH__
@@ -55,7 +57,7 @@ KS_HOST_DEVICE T atomic_min(T& place, T value) {
 #endif
 }
 
-/// Likewise.
+/// As in atomic_min(), floats must not be negative.
 template <typename T>
 KS_HOST_DEVICE T atomic_max(T& place, T value) {
 #ifdef __CUDA_ARCH__

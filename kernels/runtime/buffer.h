@@ -17,7 +17,7 @@ class Buffer {
 
  public:
   Buffer() = default;
-  /// Uninitialised.
+  /// Allocates `size` elements without initializing them.
   Buffer(Device device, std::size_t size) : device_(device), memory_(allocate(memory_of(device), size * sizeof(T))) {}
   /// A copy of `values`, which are on the host or on `device`.
   Buffer(Device device, std::span<const T> values) : Buffer(device, values.size()) {

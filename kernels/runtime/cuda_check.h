@@ -1,4 +1,4 @@
-// The one seam that every CUDA status passes through. Only CUDA builds include this.
+// Error checking for CUDA calls. Every CUDA status code passes through here. Only CUDA builds include this file.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -14,8 +14,9 @@ namespace kernelscope {
 /// Throws, naming the call and its place, unless `status` is success.
 void check_cuda(cudaError_t status, const char* call, CallSite site);
 
-/// Checks the launch just made; in debug mode also waits for it, so that a fault is blamed on the right kernel.
-/// Hidden, because a plugin has a CUDA runtime of its own, with its own last error.
+/// Checks the most recent launch for errors. Launches are asynchronous, so in debug mode this also waits for the
+/// kernel, to blame a fault on the right one. The symbol is hidden because a plugin has its own copy of the CUDA
+/// runtime, with its own last error, and so must call its own copy of this function.
 __attribute__((visibility("hidden"))) inline void check_launch(const char* kernel, CallSite site = CallSite::here()) {
   check_cuda(cudaGetLastError(), kernel, site);
   if (debug_mode()) check_cuda(cudaDeviceSynchronize(), kernel, site);
@@ -29,7 +30,8 @@ void launch(const char* kernel, const Start& start, CallSite site = CallSite::he
   check_launch(kernel, site);
 }
 
-/// For destructors and probes, which cannot throw: keeps a failure from surfacing in a later, innocent call.
+/// Ignores a failure and clears it, so that a later, unrelated call does not report it. This is for code that must not
+/// throw, such as destructors and tests of what the machine supports.
 void forgive(cudaError_t status) noexcept;
 
 }  // namespace kernelscope

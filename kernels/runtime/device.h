@@ -27,8 +27,8 @@ struct GpuInfo {
 struct CudaInventory {
   std::vector<GpuInfo> gpus;
   int driver_version = 0;   // 1000 * major + 10 * minor; 0 where there is none
-  int runtime_version = 0;  // likewise
-  std::string why_none;     // with the remedy; empty where there are GPUs
+  int runtime_version = 0;  // encoded like driver_version
+  std::string why_none;     // why no GPU is usable and how to fix it; empty if there are GPUs
 };
 
 /// Asks the driver once. Safe with no driver, and in a build without CUDA.
@@ -39,11 +39,11 @@ class Device {
   static Device cpu() { return Device(nullptr); }
   /// Makes that GPU the current one. Throws Unavailable if there is no such GPU.
   static Device gpu(int ordinal);
-  /// The GPU with the most arithmetic, or the CPU where there is none.
+  /// The GPU with the highest arithmetic throughput, or the CPU if there is no GPU.
   static Device fastest();
 
   [[nodiscard]] bool is_gpu() const { return gpu_ != nullptr; }
-  /// Only for a GPU.
+  /// Call this only if is_gpu() is true.
   [[nodiscard]] const GpuInfo& info() const { return *gpu_; }
   [[nodiscard]] std::string name() const;
   /// Returns when all work given to the device has ended.
@@ -58,7 +58,7 @@ class Device {
 };
 
 int cpu_threads();
-/// For the loops that the calling thread starts from now on.
+/// Sets the number of threads for the parallel loops that the calling thread starts from now on.
 void set_cpu_threads(int count);
 
 /// In debug mode every launch is waited for.

@@ -30,7 +30,7 @@ class DeviceLost : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A place in the source; as a default argument, the caller's.
+/// A file and line in the source code. As a default argument, here() gives the location of the caller.
 struct CallSite {
   const char* file;
   int line;

@@ -39,7 +39,7 @@ void for_each([[maybe_unused]] Device device, const char* name, std::size_t coun
     return;
   }
 #endif
-  // Many chunks a thread, because the cost of an index can vary widely, as that of a ray does.
+  // Each thread gets many chunks, to balance the load when some indices cost far more than others, as rays do.
   constexpr std::size_t kChunksPerThread = 16;
   const std::size_t chunk = divide_up(count, kChunksPerThread * static_cast<std::size_t>(cpu_threads()));
 #pragma omp parallel for schedule(dynamic)

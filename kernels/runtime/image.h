@@ -58,15 +58,17 @@ struct Position {
   int y = 0;
 };
 
-/// Of element `index`, counting row after row. No image has 2³² pixels, and 32-bit division is far cheaper.
+/// The column and row of element `index` in row-major order. It uses 32-bit division, which is far cheaper than 64-bit
+/// division and is safe because no image has 2³² pixels.
 KS_HOST_DEVICE constexpr Position position_of(std::size_t index, int width) {
   const auto place = static_cast<unsigned>(index);
   const auto columns = static_cast<unsigned>(width);
   return {static_cast<int>(place % columns), static_cast<int>(place / columns)};
 }
 
-/// Pixels from one row to the next. Rows are padded to whole memory sectors, so that tuned kernels use
-/// 16-byte accesses at any width. Kernels may write the padding; its value means nothing.
+/// The distance in pixels from the start of one row to the next. Rows are padded to a multiple of 32 bytes (one GPU
+/// memory sector), so that tuned kernels can use aligned 16-byte accesses at any image width. Kernels may write to the
+/// padding; its contents mean nothing.
 template <typename Pixel>
 KS_HOST_DEVICE constexpr int row_stride(int width) {
   constexpr int kSectorBytes = 32;
@@ -90,7 +92,7 @@ struct ImageView {
     return pixels + (static_cast<std::ptrdiff_t>(y) * row_stride<Pixel>(width));
   }
   [[nodiscard]] KS_HOST_DEVICE Pixel& at(int x, int y) const { return row(y)[x]; }
-  /// Beyond an edge the border repeats.
+  /// Coordinates outside the image are moved to the nearest edge, so the border pixels appear to repeat.
   [[nodiscard]] KS_HOST_DEVICE Pixel* clamped_row(int y) const { return row(std::min(std::max(y, 0), height - 1)); }
   [[nodiscard]] KS_HOST_DEVICE Pixel& clamped(int x, int y) const {
     return clamped_row(y)[std::min(std::max(x, 0), width - 1)];
@@ -114,7 +116,7 @@ template <typename Pixel>
 class Image {
  public:
   Image() = default;
-  /// The pixels are undefined. The padding is read and copied with them, so it gets a value.
+  /// The pixel values are undefined. The padding is initialized, because it is read and copied along with the pixels.
   Image(Device device, Size size) : size_(size), buffer_(device, padded_area<Pixel>(size)) {
     if (buffer_.size() != size.area()) buffer_.fill_with_byte(0);
   }
@@ -129,7 +131,7 @@ class Image {
   [[nodiscard]] ImageView<const Pixel> read_only() const { return {buffer_.data(), size_.width, size_.height}; }
   [[nodiscard]] Buffer<Pixel>& buffer() { return buffer_; }
   [[nodiscard]] const Buffer<Pixel>& buffer() const { return buffer_; }
-  /// Without padding.
+  /// Copies the pixels to the host, leaving out the row padding.
   [[nodiscard]] std::vector<Pixel> download() const { return without_padding(buffer_.download(), size_); }
 
  private:

@@ -22,11 +22,11 @@ struct FreeMemory {
 
 using Allocation = std::unique_ptr<std::byte, FreeMemory>;
 
-/// Uninitialised. Throws Unavailable if there is too little.
+/// Allocates uninitialized memory. Throws Unavailable if not enough is free.
 Allocation allocate(MemoryKind kind, std::size_t bytes);
 
-/// Asks Linux to back host memory that is not yet touched with 2 MiB pages. The first touch of each page is a trap into
-/// the system, and with 4 KiB pages those take longer than filtering a photo does.
+/// Asks Linux to use 2 MiB pages for host memory that has not been touched yet. The first access to each page causes a
+/// page fault, and with 4 KiB pages those faults take longer than filtering a photo does.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
 /// An empty vector with capacity for `count` elements, on huge pages.
@@ -41,7 +41,8 @@ std::vector<T> vector_with_capacity(std::size_t count) {
 /// The bytes that all live allocations hold.
 std::size_t allocated_bytes();
 
-/// Copies in order with the device's kernels. Either side may be on the host, and is then done with on return.
+/// The copy runs after the kernels already launched on the device, and before later ones. Either pointer may be to host
+/// memory, in which case the copy has finished with that memory when the function returns.
 void copy_bytes(Device device, void* to, const void* from, std::size_t bytes);
 
 /// Copies `rows` rows of `row_bytes`, which lie on the host without gaps, to rows that start `stride` bytes apart.

@@ -7,7 +7,7 @@
 #define KS_HOST_DEVICE
 #endif
 
-// Unrolls the loop that follows in full, so that the arrays that it indexes become registers.
+// Fully unrolls the loop that follows. Its array indices then become constants, so the arrays can live in registers.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define KS_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
@@ -16,8 +16,8 @@
 #define KS_UNROLL _Pragma("GCC unroll 64")
 #endif
 
-// Builds a hot CPU loop, with all that it calls, twice and picks at load time. FMA stays off, so both builds round
-// alike.
+// Compiles a performance-critical CPU function, and everything that it calls, both with and without AVX2; the version
+// to use is chosen when the program loads. Fused multiply-add (FMA) stays off, so both versions round identically.
 #if defined(__x86_64__) && !defined(__clang__)
 #define KS_WIDE_SIMD __attribute__((target_clones("avx2", "default"), flatten))
 #else

@@ -29,7 +29,7 @@ struct Vec3 {
   KS_HOST_DEVICE constexpr Vec3& operator-=(Vec3 other) { return *this = *this - other; }
 };
 
-/// Aligned so that a GPU thread moves it in 16-byte accesses.
+/// It is aligned to 16 bytes so that a GPU thread can load or store 16 bytes of it with one instruction.
 template <typename T>
 struct alignas(16) Vec4 {
   T x, y, z, w;

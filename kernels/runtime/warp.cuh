@@ -1,4 +1,5 @@
-// What the tuned kernels share about the GPU's shape.
+// Helpers for the tuned kernels. A warp is a group of 32 threads that execute together, and each of its threads is
+// called a lane.
 #pragma once
 
 #include <cstddef>
@@ -30,11 +31,12 @@ __device__ inline unsigned min_over_warp(unsigned value) {
 #endif
 }
 
-/// The sum of `value` over this lane and those below it.
+/// An inclusive prefix sum: the sum of `value` over this lane and all lower-numbered lanes of the warp.
 __device__ inline unsigned scan_warp(unsigned value) {
 #pragma unroll
   for (int distance = 1; distance < kWarpSize; distance *= 2) {
-    // In PTX a shuffle also tells whether its source lane exists, which saves a comparison.
+    // This is written in PTX (CUDA's assembly language) because there a shuffle also reports whether its source lane
+    // exists, which saves a comparison.
     asm volatile(
         "{ .reg .u32 below; .reg .pred exists;"
         "  shfl.sync.up.b32 below|exists, %0, %1, 0, -1;"
