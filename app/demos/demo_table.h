@@ -9,10 +9,10 @@ namespace kernelscope {
 
 std::span<const DemoInfo> all_demos();
 
-/// Before anything refers to a demo. Throws InputError if its name is taken or cannot be typed.
+/// Call this before anything holds a reference to a demo. Throws InputError if the name is taken or cannot be typed.
 void add_demo(DemoInfo demo);
 
-/// In any letter case. Throws InputError, which suggests the nearest name.
+/// Finds a demo by name, ignoring case. If there is none, it throws InputError, which suggests the nearest name.
 const DemoInfo& find_demo(std::string_view name, std::span<const DemoInfo> demos = all_demos());
 
 }  // namespace kernelscope

@@ -26,7 +26,7 @@ Builder::Built Builder::finish() {
 
 void Builder::fail(const std::string& summary, std::string log) {
   say(summary);
-  // The window has no room for the folder on every line.
+  // The window is too narrow to repeat the folder on every line.
   const std::string folder = (source_.path.parent_path() / "").string();
   for (std::size_t at = 0; folder.size() > 1 && (at = log.find(folder, at)) != std::string::npos;)
     log.erase(at, folder.size());

@@ -1,4 +1,4 @@
-// Keeps a compiled program up with its source.
+// Recompiles a program whenever its source changes.
 #pragma once
 
 #include <future>
@@ -9,7 +9,7 @@
 
 namespace kernelscope::live {
 
-/// A file, or else the example of that number.
+/// Where the source comes from: the path of a file, or the index of a built-in example.
 using Origin = std::variant<std::filesystem::path, std::size_t>;
 
 class Builder {
@@ -21,7 +21,7 @@ class Builder {
     Source source;
   };
 
-  /// A new program, if `origin` is new or has been saved, and it compiles.
+  /// Returns a new program if `origin` is different or has been saved again, and it compiles.
   std::optional<Built> refresh(const Origin& origin, LiveSource::CompileMode mode);
 
   [[nodiscard]] bool is_compiling() const { return compiling_.valid(); }

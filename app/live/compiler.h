@@ -1,4 +1,5 @@
-// From a live file to something that a device can load. Safe to call from any thread.
+// Compiles a live file (the source that the user edits) into a binary that a device can load. These functions are safe
+// to call from any thread.
 #pragma once
 
 #include <string>
@@ -19,9 +20,9 @@ struct CompiledKernel {
 };
 
 struct Binary {
-  std::string image;  // a cubin, or a shared object
+  std::string image;  // a cubin (GPU machine code), or a shared library for the CPU
   std::string warnings;
-  std::vector<CompiledKernel> kernels;  // of a cubin
+  std::vector<CompiledKernel> kernels;  // filled in only for a cubin
 };
 
 /// what() is the first error, with its file and line.
@@ -29,13 +30,13 @@ class CompileError : public InputError {
  public:
   explicit CompileError(const std::string& whole_log);
 
-  /// As the compiler wrote it, cut to a readable length.
+  /// The compiler's own output, cut to a readable length.
   std::string log;
 };
 
 /// Each throws CompileError, or Unavailable if there is no compiler or the file needs another device.
 Binary compile(Device device, const Source& source, const KernelOptions& options);
-/// `architecture` is such as 90. It needs no GPU.
+/// `architecture` is a compute capability, such as 90 for 9.0. Compiling does not need a GPU.
 Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options);
 Binary compile_for_cpu(const Source& source, const KernelOptions& options);
 

@@ -8,8 +8,8 @@
 
 namespace kernelscope::live {
 
-/// Memory for a user's kernels, which starts as zeros. On the CPU it ends at pages that cannot be touched, so that a
-/// kernel that runs past it faults at once rather than damages the program.
+/// Zero-initialized memory for a user's kernels. On the CPU it is followed by inaccessible guard pages, so that a
+/// kernel that runs past the end faults at once instead of corrupting the program.
 class FencedMemory {
  public:
   FencedMemory() = default;

@@ -11,11 +11,12 @@ namespace kernelscope::live {
 
 class KernelTimes {
  public:
-  /// For a frame's launch `number`.
+  /// The timer for the launch with index `number` within a frame.
   Timer& timer(Device device, std::size_t number);
-  /// After the program's launches, each between its timer's start and stop, have ended.
+  /// Records the times. Call it once the program's launches have finished; each must have run between its timer's
+  /// start() and stop().
   void collect(const Program& program);
-  /// The present times become those before the edit.
+  /// Keeps the current times as the "before the edit" times, and starts measuring again.
   void start_anew();
 
   void add_to(Readouts& readouts) const;
@@ -23,9 +24,9 @@ class KernelTimes {
  private:
   struct Kernel {
     std::string name;
-    std::deque<double> recent_ms;  // of all its launches in a frame
+    std::deque<double> recent_ms;  // each entry is the total of its launches in one frame
     std::optional<Resources> resources;
-    std::pair<Word, unsigned> shape;  // the threads and shared memory that those are for
+    std::pair<Word, unsigned> shape;  // the thread count and shared memory that `resources` is for
 
     [[nodiscard]] double median_ms() const;
   };

@@ -12,10 +12,11 @@
 namespace kernelscope::live {
 
 struct Resources {
-  int registers = 0;  // a thread
+  int registers = 0;  // per thread
   int spill_bytes = 0;
-  int shared_bytes = 0;  // a block
-  double occupancy = 0;  // the share of a multiprocessor's warps that the launch's shape allows
+  int shared_bytes = 0;  // per block
+  /// The fraction of a multiprocessor's maximum number of warps that this launch configuration can keep resident.
+  double occupancy = 0;
 };
 
 class Module {
@@ -28,14 +29,15 @@ class Module {
   virtual void set_variable(const std::string& symbol, std::span<const std::byte> value) = 0;
   /// Runs an entry point in one thread. `record` is on the device.
   virtual void call(const char* entry, void* record) = 0;
-  /// Throws InputError if the device cannot run that shape. A fault is a DeviceLost, now or at a later call.
+  /// Throws InputError if the device cannot run this launch configuration. If the kernel faults, DeviceLost is thrown,
+  /// either now or by a later call.
   virtual void launch(const Launch& launch) = 0;
-  /// Waits for the launches. After a fault, what it was.
+  /// Waits for the launches to finish, and returns a description of the fault if there was one.
   [[nodiscard]] virtual std::optional<std::string> fault() const = 0;
 
-  /// As the source would name it.
+  /// The kernel's name as it would be written in the source.
   [[nodiscard]] virtual std::string kernel_name(const Launch& launch) const = 0;
-  /// Only on a GPU.
+  /// The kernel's use of registers and memory, which is available only on a GPU.
   [[nodiscard]] virtual std::optional<Resources> resources(const Launch& launch) const = 0;
 };
 

@@ -1,4 +1,4 @@
-// Between what a plan shows and the canvas.
+// Connects the output that a live file's plan() asks to show with the layers of the canvas.
 #pragma once
 
 #include <optional>
@@ -15,9 +15,9 @@ std::optional<LayerKind> layer_of(const Outline& outline);
 std::size_t output_bytes(const Outline& outline);
 Work work_of(const Outline& outline);
 
-/// During a step. Empty if the plan shows nothing.
+/// Returns the canvas memory for the plan's output, or an empty span if the plan shows nothing. Call it during a step.
 std::span<std::byte> request_layer(const Outline& outline, Canvas& canvas);
-/// Between steps: a copy, on the canvas's device, of what GL holds.
+/// Copies the layer from OpenGL to memory on the canvas's device. Call it between steps.
 FencedMemory copy_layer(const Outline& outline, const Canvas& canvas);
 
 /// Each throws InputError if the plan shows no such thing.

@@ -1,4 +1,5 @@
-// What a plan may ask for. They are CUDA's limits on the CPU too, so that a file that runs there will run on a GPU.
+// The limits on what a live file's plan() may ask for. CUDA's limits are enforced on the CPU too, so that a file that
+// runs there will also run on a GPU.
 #pragma once
 
 #include <string>

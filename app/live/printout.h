@@ -10,7 +10,8 @@ namespace kernelscope::live {
 
 inline constexpr int kPrintsPerFrame = 256;
 
-/// Takes over standard output and error, to which CUDA writes printf's and assert's text, for as long as it lives.
+/// Captures standard output and standard error for as long as it lives, because that is where CUDA writes the text of a
+/// kernel's printf and assert.
 class StdoutCapture {
  public:
   StdoutCapture();
@@ -29,7 +30,7 @@ class Printout {
  public:
   /// Passes a frame's text on to stderr, until there has been too much.
   void add(const std::string& text);
-  /// The start of the last frame's that printed.
+  /// The beginning of the text from the most recent frame that printed anything.
   [[nodiscard]] const std::string& latest() const { return latest_; }
 
  private:

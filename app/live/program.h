@@ -18,7 +18,7 @@ class Program {
   [[nodiscard]] Module& module() const { return *module_; }
   [[nodiscard]] std::span<const Declared> declared() const { return declared_; }
 
-  /// The next frame is frame 0, on zeroed state.
+  /// Makes the next frame frame 0, with all state set to zero.
   void restart();
   [[nodiscard]] bool is_at_start() const { return frames_ == 0; }
   [[nodiscard]] bool has_state() const { return !states_.empty(); }
@@ -26,24 +26,26 @@ class Program {
   /// Runs the file's plan(), and restarts if that resizes any state. If it throws, nothing is planned.
   void plan(PlanInputs inputs);
   [[nodiscard]] const Outline& outline() const { return outline_; }
-  /// Without the checks.
+  /// The planned launches, not including the checks.
   [[nodiscard]] std::span<const Launch> launches() const { return launches_; }
   [[nodiscard]] std::string name_of(const Launch& launch) const;
 
-  /// `canvas` is on the device. `around` is given each launch's number and the function that makes it.
+  /// A wrapper that launch() calls for each launch, with the launch's index and a function that performs it. The
+  /// `canvas` that launch() takes is in device memory.
   using Around = std::function<void(std::size_t, const std::function<void()>&)>;
   void launch(std::span<std::byte> canvas, const Around& around = {});
-  /// Of the launches that have been made.
+  /// Checks the results of the launches that have been made.
   void check(std::span<std::byte> canvas, std::size_t budget, Checks& checks);
   /// What the file named as its result(), if anything.
   std::optional<Array> result(std::span<std::byte> canvas);
-  /// Outside a supervised step, nobody collects printf's text.
+  /// Turns printf off, because nothing collects its text outside a supervised step.
   void silence();
 
  private:
   void run_planner(const PlanInputs& inputs);
   bool resizes_state();
-  /// From the placeholder on; empty if `word` is none, or stands for nothing now.
+  /// Resolves a placeholder pointer to the real memory, from that position to the end of its array. Returns nothing if
+  /// `word` is not a placeholder or no longer refers to an array.
   [[nodiscard]] std::optional<std::span<std::byte>> memory_behind(Word word) const;
   void launch_one(Launch launch);
 

@@ -14,8 +14,8 @@ struct Source {
   std::string text;
 
   [[nodiscard]] bool is_example() const { return path.is_relative(); }
-  /// With the prelude before it and the entry points after. The `defines` follow the prelude, whose names they may
-  /// share.
+  /// The source text with the prelude before it and the entry points after it. The `defines` come after the prelude,
+  /// because they may use the same names as the prelude does.
   [[nodiscard]] std::string translation_unit(std::span<const std::string> defines) const;
 };
 
@@ -33,7 +33,8 @@ struct Header {
 
 /// The prelude, and placeholders for the standard headers.
 std::vector<Header> built_in_headers();
-/// Those of the source's own headers that begin with a byte order mark, which NVRTC refuses, without it.
+/// NVRTC rejects files that begin with a byte order mark. This returns copies, with the mark removed, of any such
+/// headers that the source includes.
 std::vector<Header> unmarked_headers(const Source& source);
 
 }  // namespace kernelscope::live

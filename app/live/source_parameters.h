@@ -13,9 +13,9 @@ void require_sound(const Declared& declared);
 
 class SourceParameters {
  public:
-  /// In place of any from before.
+  /// Declares the parameters in `all`, replacing any that were declared before.
   void declare(std::span<const Declared> all, Parameters& parameters);
-  /// Those that have changed since they were last sent.
+  /// Sends the module the values that have changed since they were last sent.
   void send(Module& module);
 
  private:
@@ -30,7 +30,7 @@ class SourceParameters {
   std::deque<SourceParameter> source_parameters_;
 };
 
-/// Of a variable in the prelude's namespace for them.
+/// The symbol name of a parameter's variable, which is in the namespace that the prelude uses for parameters.
 std::string variable_symbol(std::string_view name);
 
 }  // namespace kernelscope::live

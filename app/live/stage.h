@@ -26,10 +26,10 @@ class Stage {
   [[nodiscard]] Readouts readouts() const;
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks);
   Data results(const Canvas& canvas, std::string_view extension);
-  /// Of the frames after the first, which often only sets the state up.
+  /// A workload that times the frames after the first, because the first often only initializes the state.
   std::unique_ptr<Workload> workload(const Frame& frame, const PlanInputs& inputs);
 
-  /// Runs `action`, and puts a fault in it into the user's terms.
+  /// Runs `action` and, if it faults, explains the fault in terms of the user's source.
   void explain_faults(const std::function<void()>& action, const StdoutCapture* capture = nullptr);
 
  private:

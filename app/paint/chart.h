@@ -1,4 +1,4 @@
-// What the pictures of the compute demos are made of. Colors are as the screen shows them, from 0 to 1.
+// The building blocks of the compute demos' pictures. Colors are display values (not linear light), from 0 to 1.
 #pragma once
 
 #include "kernels/runtime/atomic.h"
@@ -20,7 +20,7 @@ struct Rect {
   float width = 1;
   float height = 1;
 
-  /// From shares of its sides to pixels, and back.
+  /// These convert from fractions of the rectangle's width and height to pixels, and back.
   [[nodiscard]] KS_HOST_DEVICE Point at(float across, float down) const {
     return {left + (across * width), top + (down * height)};
   }
@@ -30,7 +30,7 @@ struct Rect {
   [[nodiscard]] KS_HOST_DEVICE bool holds(Point point) const {
     return point.x >= left && point.y >= top && point.x < left + width && point.y < top + height;
   }
-  /// Between two corners, given as shares.
+  /// The rectangle between two corners, which are given as fractions of this one's width and height.
   [[nodiscard]] Rect part(Point from, Point to) const {
     return {left + (from.x * width), top + (from.y * height), (to.x - from.x) * width, (to.y - from.y) * height};
   }
@@ -40,14 +40,14 @@ struct Rect {
 KS_HOST_DEVICE constexpr Vec3f paper() { return {0.035F, 0.043F, 0.063F}; }
 KS_HOST_DEVICE constexpr Vec3f plot_paper() { return {0.06F, 0.073F, 0.105F}; }
 
-/// Bright throughout, for telling things apart.
+/// A color scale that is bright over its whole range, for telling things apart.
 KS_HOST_DEVICE inline Vec3f spectrum(float share) {
   return ramp(share, {0.5F, 0.35F, 1.0F}, {0.2F, 0.6F, 1.0F}, {0.25F, 0.92F, 0.68F}, {1.0F, 0.78F, 0.28F},
               {1.0F, 0.36F, 0.38F});
 }
 
-/// Light from many dots. A pixel sums their weights and their weighted shades as two integers in one word, so that
-/// the order in which they arrive does not matter.
+/// Accumulates the light of many dots. Each pixel sums their weights and their weighted shades as two integers packed
+/// into one word. Integer addition is exact, so the order in which threads add their dots does not matter.
 struct Light {
   static constexpr float kFull = 256;
   static constexpr unsigned kShadeShift = 32;
@@ -75,7 +75,7 @@ struct Light {
     }
   }
 
-  /// A square of dots, for when they are few.
+  /// Adds a square of dots, to keep points visible when there are few of them.
   KS_HOST_DEVICE void add(Point point, int side, float weight, float shade) const {
     const float reach = static_cast<float>(side - 1) / 2;
     for (int dot = 0; dot < side * side; ++dot) {
@@ -96,14 +96,14 @@ struct Light {
   }
 };
 
-/// A dark Light of `size` in `memory`.
+/// Returns a Light of `size` that is stored in `memory` and cleared to zero.
 inline Light darkness(Device device, Size size, Buffer<unsigned long long>& memory) {
   memory.grow_to(device, size.area());
   fill_bytes(device, memory.data(), 0, size.area() * sizeof(unsigned long long));
   return {memory.data(), size};
 }
 
-/// Lays `ink` over `image` by its alpha.
+/// Alpha-blends `ink` over `image`.
 void stamp(Device device, ImageView<const Rgba8> ink, ImageView<Rgba8> image);
 
 }  // namespace kernelscope::chart

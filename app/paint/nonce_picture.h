@@ -11,7 +11,7 @@ struct Map {
 
   chart::Rect rect;
   Size grid;
-  int min_zeros;  // which the darkest color stands for
+  int min_zeros;  // the number of zero bits that gets the darkest color
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f color_of(int zeros) const {
     return heat(static_cast<float>(zeros - min_zeros) / (kShadesOfZeros - 1));

@@ -7,14 +7,14 @@
 
 namespace kernelscope::ode {
 
-/// Looks at the cube from -1 to 1, into which the axes map phase space.
+/// A camera for the cube from -1 to 1, into which the plot's axes map phase space.
 struct Lens {
   chart::Rect rect;
   Vec3f eye;
   Vec3f right, up, forward;
-  float half_height = 1;  // one unit ahead
+  float half_height = 1;  // of the visible area, one unit in front of the eye
 
-  /// NaN for a place behind the eye.
+  /// Projects a point into the picture. The result is NaN for a point behind the eye.
   [[nodiscard]] KS_HOST_DEVICE chart::Point see(Vec3f place) const {
     constexpr float kNearest = 0.05F;
     const Vec3f ray = place - eye;

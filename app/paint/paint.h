@@ -33,7 +33,7 @@ struct LightOnPlot {
   }
 };
 
-/// Which of `count` equal parts holds `share`.
+/// Divides the range from 0 to 1 into `count` equal parts, and returns the index of the part that contains `share`.
 KS_HOST_DEVICE inline int part_at(float share, int count) {
   return std::min(static_cast<int>(share * static_cast<float>(count)), count - 1);
 }

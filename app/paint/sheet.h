@@ -1,4 +1,4 @@
-// A clear image on the host, to draw smooth lines and text on.
+// A transparent image in host memory, on which antialiased lines and text are drawn.
 #pragma once
 
 #include <span>
@@ -13,17 +13,17 @@ class Sheet {
  public:
   explicit Sheet(Size size) : size_(size), pixels_(padded_area<Rgba8>(size)) {}
 
-  /// With round ends.
+  /// Draws a line with round ends.
   void stroke(chart::Point from, chart::Point to, float width, Vec3f color);
   void fill(chart::Point from, chart::Point to, Vec3f color);
-  /// ASCII; the share `before` of its width lies left of `at`.
+  /// Draws ASCII text. `before` is the fraction of the text's width that lies left of `at`.
   void write(std::string_view text, chart::Point at, float before, float height, Vec3f color);
 
-  /// With the padding of an Image.
+  /// The rows are padded in the same way as those of an Image.
   [[nodiscard]] std::span<const Rgba8> pixels() const { return pixels_; }
 
  private:
-  /// Calls `cover(x, y)`, for the share of each pixel between two corners that gets `color`.
+  /// Calls `cover(x, y)` for each pixel between two corners, to get the fraction of that pixel that `color` covers.
   template <typename Cover>
   void shade(chart::Point from, chart::Point to, Vec3f color, const Cover& cover);
 

@@ -9,13 +9,14 @@ namespace kernelscope::sort {
 class History {
  public:
   History() = default;
-  /// `shades` place each pair's key between 0 and 1, by the pair's value.
+  /// `shades` holds each key scaled to the range from 0 to 1, and is indexed by the value that is paired with the key.
   History(Device device, std::span<const float> shades, int passes);
 
   /// Call it at the start, and after each advance.
   template <typename Key>
   void record(const Sorter<Key>& sorter);
-  /// The keys against their places in `plot`, and a band for the input and for each pass in `bands`.
+  /// Plots the keys against their positions in `plot`, and draws one band for the input and one for each pass in
+  /// `bands`.
   void paint(chart::Rect plot, chart::Rect bands, ImageView<Rgba8> image);
 
  private:

@@ -14,9 +14,9 @@ Comparison compared(End actual, End expected);
 /// Compares the filled part of the matrix with the reference, or a corner of it if that would take too long, and
 /// scores the CIGAR again.
 void check_alignment(const Aligner& aligner, Bases a, Bases b, Checks& checks);
-/// Seeded pairs from length 1 up, with random scoring.
+/// Checks seeded random pairs of sequences, from length 1 upward, with random scoring.
 void check_random_pairs(const Frame& frame, Checks& checks);
-/// Seeded sets of records, against the best of the reference over every pair and strand.
+/// Checks searches of seeded random sets of records against the reference's best result over every pair and strand.
 void check_random_searches(const Frame& frame, Checks& checks);
 
 }  // namespace kernelscope::align

@@ -5,7 +5,7 @@
 namespace kernelscope::align {
 
 std::vector<Base> random_bases(std::size_t length, std::uint64_t seed);
-/// A copy with changed bases, small gaps, a few large ones, a repeat, and ends of its own.
+/// A mutated copy of `bases`, with substitutions, small gaps, a few large gaps, a repeat, and different ends.
 std::vector<Base> relative_of(Bases bases, std::uint64_t seed);
 
 }  // namespace kernelscope::align

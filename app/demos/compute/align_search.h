@@ -29,17 +29,17 @@ class Search {
   /// Throws InputError if there are too many pairs.
   Search(Device device, Kernel kernel, Records a, Records b, Strands strands, const Scoring& scoring);
 
-  /// Of all the pairs, on one strand.
+  /// The number of matrix cells in all the pairs of records, counting one strand only.
   static double cells_of(const std::vector<Sequence>& a, const std::vector<Sequence>& b);
 
-  /// Fills about `cells` more of the next pair's matrix or, after the last, traces the best path back. Returns how
-  /// many.
+  /// Fills about `cells` more cells of the next pair's matrix or, after the last pair, traces the best path back.
+  /// Returns the number of cells processed.
   double advance(double cells);
 
   [[nodiscard]] bool is_done() const { return !sweeping_ && best_->aligner.is_done(); }
   [[nodiscard]] double share_swept() const;
   [[nodiscard]] double share_traced() const { return sweeping_ ? 0 : best_->aligner.share_traced(); }
-  /// So far. A tie goes to the forward strand, and then to the earlier record of A and of B.
+  /// The best candidate so far. A tie goes to the forward strand, and then to the earlier record of A and of B.
   [[nodiscard]] const Candidate& best() const { return best_ ? *best_ : *sweeping_; }
   /// The one that is being swept if it has a map, or else the last that had one. At the end, the best.
   [[nodiscard]] const Candidate& shown() const { return *shown_; }

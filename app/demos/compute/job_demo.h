@@ -1,4 +1,4 @@
-// A demo that does one job from start to end, held back so that it can be watched, and draws it as a chart.
+// A demo that does one job from start to end, slowed down so that it can be watched, and draws it as a chart.
 #pragma once
 
 #include <optional>
@@ -23,13 +23,13 @@ class JobDemo : public Demo {
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) final;
 
  protected:
-  /// `effort()` is in rough nanoseconds of one CPU core.
+  /// The size of the whole job. Its `effort()` is roughly the time in nanoseconds on one CPU core.
   [[nodiscard]] virtual Work size() const = 0;
   virtual void declare_job(Parameters& parameters) = 0;
   /// Whether the job must start again, because its settings have changed.
   [[nodiscard]] virtual bool is_stale(const Frame& frame) const = 0;
   virtual void start(const Frame& frame) = 0;
-  /// Exactly 1 at the end.
+  /// The fraction of the job that is done. It must be exactly 1 at the end.
   [[nodiscard]] virtual double share_done() const = 0;
   /// Launches some more of the job, about `amount` if it can choose, and returns how much.
   virtual double advance(const Frame& frame, double amount) = 0;
@@ -37,7 +37,7 @@ class JobDemo : public Demo {
   virtual void draw(const Frame& frame, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) = 0;
   /// Untimed work for the picture alone. Returns whether it did any.
   virtual bool prepare_picture(const Frame& /*frame*/) { return false; }
-  /// `rate` is the amount a second over the whole job so far, without the drawing.
+  /// `rate` is the amount of work per second over the whole job so far, not counting the time spent drawing.
   virtual Readouts readouts(double rate) = 0;
   virtual Data outcome() { return {}; }
   virtual void check(Checks& checks) = 0;

@@ -5,9 +5,10 @@
 
 namespace kernelscope::nonce {
 
-/// Hashes whole cells again by the reference: all that it can afford, and the one with the lowest hash.
+/// Recomputes whole cells with the reference hash: as many as fit into a fixed budget of hashes, and also the cell with
+/// the lowest hash.
 void check_search(const Search& search, Checks& checks);
-/// Those of FIPS 180, for the kernels' hash and the reference's.
+/// Checks both the kernels' hash and the reference hash against the test vectors of the FIPS 180 standard.
 void check_test_vectors(Device device, Checks& checks);
 void check_first_block(const Found& found, Checks& checks);
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kMaxCheckedSteps = 4e6;
 constexpr std::size_t kMaxCompared = 200;
-/// A model that rounding, or the tolerance, could move by more than this share of its size is not compared.
+/// A model is not compared if rounding or the tolerance could change its state by more than this fraction of its size.
 constexpr double kUnforeseeable = 0.05;
 
 double distance(std::span<const double> actual, std::span<const double> expected) {

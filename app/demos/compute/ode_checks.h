@@ -5,7 +5,8 @@
 
 namespace kernelscope::ode {
 
-/// Against the reference: the ensemble as it stands, where that can be foretold, and the first steps of a new one.
+/// Compares two things with the reference: the ensemble's current state, for the models whose state is predictable, and
+/// the first steps of a new ensemble.
 void check_ensemble(Device device, Kernel kernel, const Ensemble& ensemble, Checks& checks);
 /// Closed forms, orders of convergence, dense against banded, stability, and models that fail.
 void check_solvers(const Frame& frame, Checks& checks);

@@ -17,7 +17,7 @@ class Race {
   };
 
   Race() = default;
-  /// On as many of `values` as keep a window lively.
+  /// Uses only as many of `values` as will keep a window responsive.
   Race(Device device, Op op, Values values);
 
   [[nodiscard]] bool is_over() const { return laps_.size() == variants_.size(); }

@@ -16,7 +16,7 @@ struct Input {
   [[nodiscard]] Values on(const Buffer<std::byte>& copy) const { return {type, copy.data(), on_host().count}; }
 };
 
-/// The size that random_input()'s values stay within.
+/// A bound on the magnitude of the values that random_input() makes.
 double scale_of(Type type);
 /// Noise around a wandering level, of either sign. The same on every machine.
 Input random_input(Type type, int count, std::uint64_t seed);

@@ -16,15 +16,16 @@ enum class Keys : std::uint8_t { kSmall, kInt32, kFloat64 };
 /// Those of kFloat64 include zeros of both signs, and a NaN.
 TypedArray random_keys(Keys keys, int count, std::uint64_t seed);
 
-/// Each key becomes an unsigned number that sorts upwards as the key should, with NaN last. Its value is its index.
+/// Turns each key into an unsigned number whose ascending order is the order wanted for the keys, with NaN last. The
+/// value paired with each key is its index.
 template <typename Key>
 std::vector<Pair<Key>> pairs_of(const TypedArray& keys, Direction direction);
 
 /// Where each key lies between the lowest and the highest that are finite, from 0 to 1.
 std::vector<float> shades_of(const TypedArray& keys);
 
-/// From the definition, by the keys as numbers: each run of `run` pairs holds its own part of the input, in order,
-/// with equal keys as they came.
+/// Checks the definition of a stable sort, comparing the keys as numbers: each run of `run` pairs must hold its own
+/// part of the input, sorted, with equal keys in their original order.
 template <typename Key>
 void check_runs(const TypedArray& keys, Direction direction, std::span<const Pair<Key>> pairs, int run, Checks& checks);
 

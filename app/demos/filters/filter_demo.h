@@ -28,7 +28,7 @@ class FilterDemo : public Demo, public FileFilter {
  protected:
   /// For the present parameters.
   virtual FilterSpec<Pixel> spec(const Frame& frame) = 0;
-  /// Roughly what a pixel takes the fast form on one core of a CPU.
+  /// Roughly how long the fast form of the filter takes per pixel on one CPU core.
   [[nodiscard]] virtual double nanoseconds_a_pixel() const = 0;
 
   /// Adds --add-noise, whose default for a file is 0.

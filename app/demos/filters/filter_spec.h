@@ -29,14 +29,15 @@ struct FilterSpec {
   Reference reference;
   double tolerance = 0;    // in levels
   double pixels_read = 1;  // by the reference, for each pixel
-  double tuned_cost = 1;   // of a pixel, roughly, beside that at other settings
+  double tuned_cost = 1;   // rough cost per pixel, relative to other settings
   double simple_cost = 1;
   bool needs_whole_image = false;  // and cannot go band by band
   Pass<Pixel> npp{};               // may be empty
-  double instructions = 0;         // for a pixel in the tuned GPU kernel, where they bound it
+  /// Instructions per pixel in the tuned GPU kernel, for filters whose speed they limit.
+  double instructions = 0;
 
   Pass<Rgba16> apply_general{};  // for 16 bits and transparency
-  double general_error = 0;      // the most that that may be off before it rounds, in 16-bit levels
+  double general_error = 0;      // its largest error before rounding, in 16-bit levels
   bool blurs_alpha = false;
 
   /// The same filter in its general form, for levels from 0 to `white`.

@@ -26,13 +26,13 @@ class Filtering {
   virtual void show(Canvas& canvas) = 0;
   /// Filters about `pixels` more into the canvas, and returns how many.
   virtual double advance(double pixels) = 0;
-  /// From the top: those that hold the result.
+  /// How many rows, counted from the top, already hold the result.
   [[nodiscard]] virtual int finished_rows() const = 0;
 
   /// Fills in the pixels of `result`, which is otherwise as the input was.
   virtual void read(const Canvas& canvas, Picture& result) const = 0;
   [[nodiscard]] virtual HostCopy input_on_host() const = 0;
-  /// The finished rows, against the reference.
+  /// Compares the finished rows with the reference.
   virtual void check(const Canvas& canvas, Checks& checks) const = 0;
   /// Filters the picture anew in the smallest bands, and checks that.
   virtual void check_in_bands(Checks& checks) const = 0;

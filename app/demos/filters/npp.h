@@ -9,11 +9,11 @@ namespace kernelscope {
 Pass<Rgba8> npp_box(int radius);
 /// With taps out to three sigmas.
 Pass<Rgba8> npp_gaussian(double sigma);
-/// NPP has none for four channels, so it takes the rows as RGB.
+/// NPP has no four-channel bilateral filter, so this one treats the rows as RGB.
 Pass<Rgba8> npp_bilateral(const Bilateral& bilateral);
-/// One of the two directions.
+/// Computes the gradient in only one of the two directions.
 Pass<Grey8> npp_sobel();
-/// Into a table of its own, not the job's output.
+/// Writes to a table of its own instead of the job's output.
 Pass<Grey8> npp_integral();
 
 }  // namespace kernelscope

@@ -23,7 +23,7 @@ class SumTable {
   [[nodiscard]] std::uint64_t total() const;
   /// In 32 bits unless `is_wide`.
   [[nodiscard]] WholeArray download(bool is_wide) const;
-  /// Every entry, against the sums of the grey of `image`.
+  /// Compares every entry of the table with the sums of the grey levels of `image`.
   void check(ReferenceImage image, Checks& checks) const;
 
  private:

@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// Takes a spec down the image, pass after pass, and can stop after any band of rows and go on later.
+/// Applies a filter from the top of the image down, one pass after another. It can stop after any band of rows and
+/// resume later.
 template <typename Pixel>
 class Sweep {
  public:
@@ -38,7 +39,7 @@ class Sweep {
 
   /// Call it when the spec or the images change.
   void restart() { pass_ = row_ = finished_rows_ = 0; }
-  /// From the top: those that hold the result of the last pass.
+  /// How many rows, counted from the top, already hold the result of the last pass.
   [[nodiscard]] int finished_rows() const { return finished_rows_; }
 
  private:

@@ -9,11 +9,12 @@ namespace kernelscope::nbody {
 inline constexpr std::array kSourceNames{"collision", "disc", "plummer", "shell", "random", "file"};
 inline constexpr std::array kPrecisionNames{"fp32", "fp64"};
 
-/// What a tree's force error is divided by. kPlainRatio divides by the body's acceleration. That says little where the
-/// forces on a body nearly cancel, as inside a shell, so the other divides by at least 0.3 of their summed sizes.
+/// Chooses what the tree method's force error is divided by. kPlainRatio divides by the body's acceleration. That ratio
+/// says little where the forces on a body nearly cancel, as inside a shell, so kAllowForCancellation divides by at
+/// least 0.3 times the sum of their magnitudes.
 enum class Strictness : std::uint8_t { kPlainRatio, kAllowForCancellation };
 
-/// A direct sum is held to rounding, and a tree to the error that its theta stands for.
+/// A direct sum must match to within rounding error, and a tree to within the error expected for its theta.
 void check_forces(const Simulation& simulation, Kernel kernel, Precision precision, const Physics& physics,
                   Checks& checks, const std::string& name = "forces",
                   Strictness strictness = Strictness::kAllowForCancellation);

@@ -7,7 +7,7 @@
 
 namespace kernelscope::nbody {
 
-/// How the total energy has strayed from its first value. A sound integrator keeps that small.
+/// Tracks how far the total energy has drifted from its first value. A good integrator keeps the drift small.
 class EnergyHistory {
  public:
   void record(double energy) {
@@ -27,7 +27,7 @@ class EnergyHistory {
  private:
   static constexpr std::size_t kPlotted = 240;
 
-  /// Relative, except for a system that began with no energy.
+  /// The drift relative to the first energy, or the absolute drift if that energy was 0.
   [[nodiscard]] double drift() const { return (latest_ - first_) / (first_ == 0 ? 1 : std::abs(first_)); }
 
   double first_ = 0;

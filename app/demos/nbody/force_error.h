@@ -9,7 +9,8 @@
 
 namespace kernelscope::nbody {
 
-/// The tree's error against the direct sum. A window takes a few bodies at a time, and shows the latest of them.
+/// Measures the tree method's error against the direct sum. In a window it measures a few bodies at a time, and shows
+/// the most recent results.
 class ForceError {
  public:
   void measure(Simulation& simulation, int bodies, const Frame& frame) {

@@ -1,4 +1,5 @@
-// The same bodies in the other precision, step for step, and how far the two have parted.
+// Simulates the same bodies in the other floating-point precision, step for step, and measures how far the two
+// simulations have diverged.
 #pragma once
 
 #include "app/core/frame.h"

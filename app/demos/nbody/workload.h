@@ -5,10 +5,10 @@
 
 namespace kernelscope::nbody {
 
-/// What so many of Simulation::advance()'s interactions come to: a tree's work is counted in bodies.
+/// Converts a count of interactions from Simulation::advance() to Work. The tree method's work is counted in bodies.
 Work work_of(double interactions, int bodies, const Physics& physics, Precision precision);
 
-/// One step.
+/// A workload that times one simulation step.
 std::unique_ptr<Workload> make_workload(Device device, std::span<const Body> bodies, Precision precision,
                                         const Physics& physics,
                                         Strictness strictness = Strictness::kAllowForCancellation);

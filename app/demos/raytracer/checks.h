@@ -12,10 +12,11 @@ namespace kernelscope::raytracer {
 void check_known_scene(Device device, Kernel kernel, const KnownScene& known, Checks& checks);
 void check_known_scenes(Device device, Kernel kernel, Checks& checks);
 
-/// The BVH of `traced`, on its device, against brute force over `shapes`.
+/// Compares the hits that the bounding volume hierarchy (BVH) of `traced` finds on its device with those found by
+/// testing every one of `shapes`.
 void check_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, std::span<const Probe> probes,
                 Checks& checks);
-/// The same for a grid of the camera's rays.
+/// Like check_hits(), for a grid of the camera's rays.
 void check_camera_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, const Lens& lens,
                        Size size, Checks& checks);
 void check_random_hits(Device device, Kernel kernel, Checks& checks);

@@ -19,7 +19,7 @@ class Environment {
   /// Throws InputError if its file cannot be read.
   Environment(Device device, std::string_view text);
 
-  /// It must outlast its use by `scene`.
+  /// This object must stay alive for as long as `scene` uses it.
   void surround(DeviceScene& scene, const Sky& own) const;
 
  private:

@@ -1,4 +1,4 @@
-// How a user's model is lit, which files do not say.
+// Chooses the lighting for a user's model, because model files do not specify it.
 #pragma once
 
 #include "kernels/raytracer/scene.h"

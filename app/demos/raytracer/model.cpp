@@ -13,7 +13,8 @@ namespace {
 
 constexpr float kFov = 32;
 
-/// Of the rays along z that meet something, the share that meet a back: a wall, if this is a room.
+/// Among the rays along z that hit something, the fraction that hit a back face. If the model is an interior, such a
+/// face is a wall seen from outside.
 double share_of_backs(const BuiltScene& built, float side) {
   constexpr int kGrid = 16;
   const BvhView bvh = built.bvh_view();
@@ -32,7 +33,8 @@ double share_of_backs(const BuiltScene& built, float side) {
   return hits > 0 ? backs / hits : 0;
 }
 
-/// A room, which is walled on one side, is seen straight through the other; a thing from a little above and aside.
+/// An interior that has a wall on one side is viewed straight through the opposite, open side. Any other model is
+/// viewed from slightly above and to one side.
 Staging framed(const BuiltScene& built) {
   constexpr float kMargin = 1.08F;
   constexpr float kNarrowestView = 1.3F;

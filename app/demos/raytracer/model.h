@@ -16,8 +16,8 @@ struct Model {
   std::size_t degenerate_triangles = 0;
 };
 
-/// The last model that was read may serve again, while someone holds it and its file has not changed. Its materials'
-/// files may have.
+/// Whether the most recently read model may be reused. That is possible while something still holds it and its file has
+/// not changed. Changes to its material files are not detected.
 enum class Reuse : std::uint8_t { kIfHeld, kNever };
 
 /// Tells the user its warnings. Any thread may call it.

@@ -7,7 +7,7 @@
 namespace kernelscope::sine {
 
 Work work_of(const Wave& wave);
-/// Shaped [grid, grid, 4].
+/// Returns the vertices as an array of shape [grid, grid, 4].
 Array array_of(const Wave& wave, const std::vector<Vec4f>& vertices);
 void check_vertices(const Wave& wave, double time, const std::vector<Vec4f>& vertices, Checks& checks);
 void run_trials(Trials& trials);

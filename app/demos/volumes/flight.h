@@ -12,8 +12,8 @@
 
 namespace kernelscope::isosurface {
 
-/// Endless land, in upright blocks that are meshed as they come into sight and dropped when the fog has them.
-/// They share the canvas's one mesh. The camera is relative to the flight's path.
+/// An endless terrain made of upright blocks, which are meshed as they come into view and dropped once the fog hides
+/// them. All blocks are stored in the canvas's one mesh. The camera is relative to the flight's path.
 class Flight {
  public:
   Flight(Device device, const Land& land, float iso);
@@ -32,11 +32,11 @@ class Flight {
   /// Fills `values`.
   Field field_of(Place place, Kernel kernel, Buffer<float>& values) const;
   [[nodiscard]] Vec3d middle_of(Place place) const;
-  /// Level, from `eye` to the block's nearest point.
+  /// The horizontal distance from `eye` to the block's nearest point.
   [[nodiscard]] double distance_to(Place place, Vec3d eye) const;
-  /// The nearest first.
+  /// The blocks that are in view, nearest first.
   [[nodiscard]] std::vector<Place> in_sight(const Frame& frame, Vec3d path) const;
-  /// The first stretch of the mesh that is free and long enough, which may end past its room.
+  /// The start of the first free range of the mesh that is long enough. The range may end beyond the mesh's capacity.
   [[nodiscard]] std::size_t find_gap(std::size_t units) const;
   void make_block(Place place, Kernel kernel, Canvas& canvas, MeshView& mesh);
   [[nodiscard]] double count_cracks(const Canvas& canvas, Place place) const;

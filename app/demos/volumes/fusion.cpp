@@ -88,7 +88,7 @@ class Fusion final : public Demo {
                       {"blocks", "Blocks", static_cast<double>(map_->blocks())},
                       {"memory_mib", "Memory", static_cast<double>(map_->bytes()) / kMebibyte, "MiB"}};
     if (!sequence_.skipped().empty()) readouts.push_back({"", "", sequence_.skipped().front()});
-    // It takes a cast of its own, which a window can afford only once the fusing has ended.
+    // Measuring the error takes an extra ray cast, which a window has time for only once the fusing has ended.
     if (fused_ == 0 || (frame.is_paced() && taken_ < sequence_.count())) return readouts;
     if (has_new_frame_ || errors_.empty()) {
       const std::vector<Hit> hits = cast_from_sensor();

@@ -6,10 +6,10 @@
 
 namespace kernelscope::fusion {
 
-/// In metres, between a frame's depths and the `hits` of a cast from its own sensor.
+/// The median difference, in meters, between a frame's depths and the `hits` of rays cast from that frame's sensor.
 double median_error_from(const DepthFrame& frame, std::span<const Hit> hits);
 
-/// The median distance, in metres, from what was cast to the built-in scene.
+/// The median distance, in meters, from the rays' hits to the built-in scene.
 double distance_to_scene(const Pinhole& camera, std::span<const Hit> hits);
 
 /// `last` was fused into `map` after `before`, which may be the same frame.

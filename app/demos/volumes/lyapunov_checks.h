@@ -1,5 +1,5 @@
-// Chaos makes an exponent differ between precisions. So orbits that the reference finds settled must agree one by one,
-// and the chaotic ones on average.
+// A chaotic orbit amplifies rounding errors, so its exponent differs between precisions. Orbits that the reference
+// finds stable must therefore agree one by one, but chaotic ones only on average.
 #pragma once
 
 #include "app/core/checks.h"
@@ -9,11 +9,11 @@
 
 namespace kernelscope::lyapunov {
 
-/// Where chaos is plentiful, many an orbit wanders so long before it settles that the last bit of a rate decides
-/// its exponent. The default cube meets the bar with those counted; other settings need not.
+/// In mostly chaotic regions, many orbits take so long to settle that the last bit of a rate decides their exponent.
+/// The default cube passes the check even with those orbits included; other settings may not.
 enum class Strictness : std::uint8_t { kEveryVoxel, kSkipIllConditioned };
 
-/// Of the first `rows`.
+/// Checks the exponents in the first `rows` rows.
 void check_exponents(const Orbit& orbit, const RateGrid& grid, Strictness strictness, const Buffer<float>& exponents,
                      int rows, Checks& checks);
 
