@@ -13,7 +13,9 @@ constexpr float kPi = std::numbers::pi_v<float>;
 constexpr float kSteepestPitch = (kPi / 2) - 0.01F;  // at the pole, yaw would be lost
 constexpr float kNearest = 1e-12F;
 constexpr float kFarthest = 1e17F;
-constexpr float kNearestShare = 1e-4F;  // of the target's own distance from 0, so that a float tells the eye from it
+/// The eye stays at least this fraction of the target's distance from the origin away from the target, so that the two
+/// positions remain distinct as floats.
+constexpr float kNearestShare = 1e-4F;
 
 }  // namespace
 

@@ -64,7 +64,7 @@ std::byte* Canvas::request_bytes(LayerKind kind, const Layer& wanted) {
   layers_.at(index_of(kind)) = wanted;
   if (is_new(kind)) {
     const std::uint8_t poison = wanted.element_bytes > sizeof(Rgba8) ? kFloatPoison : kPixelPoison;
-    // Otherwise cleared, because a paced demo shows the layer before it has filled all of it.
+    // A layer that is not poisoned is cleared, because in a window a demo may show it before filling all of it.
     fill_bytes(storage_->device(), memory, poisons_ ? poison : 0, wanted.bytes);
   }
   return memory;

@@ -18,7 +18,7 @@ DemoInstance::DemoInstance(const DemoInfo& info, const Setup& setup, Device devi
       kernel_options_(setup.kernel),
       frame_{.device = device, .seed = setup.seed} {
   demo_->declare(parameters_);
-  // An edit may turn an image into a scene.
+  // A live source gets both kinds of view parameters, because an edit may turn a flat image into a 3D scene.
   if (source_ != nullptr || info.has_flat_view || !demo_->home_camera()) declare_framing();
   if (source_ != nullptr || demo_->home_camera()) declare_camera();
   fixed_parameters_ = parameters_.all().size();

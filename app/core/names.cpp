@@ -29,7 +29,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 std::string_view nearest_name(std::string_view typed, const std::vector<std::string_view>& candidates) {
   const std::string lowered = lower_case(typed);
-  // A name cut short is likelier than one with many slips.
+  // The user is more likely to have abbreviated a name than to have made many typing mistakes.
   const auto distance = [&](std::string_view name) {
     return lowered.size() > 1 && name.starts_with(lowered) ? 1 : 2 * edit_distance(lowered, name);
   };

@@ -42,7 +42,8 @@ void require_known_keys(const Json& preset) {
   }
 }
 
-/// As it was typed if that leads to the file, and otherwise with the links among its folders followed.
+/// The path of `file` relative to `folder`. It keeps the user's spelling if that still leads to the file, and otherwise
+/// resolves the symbolic links among its folders.
 fs::path relative_to(const fs::path& folder, const fs::path& file) {
   const fs::path whole = fs::absolute(file);
   fs::path typed = whole.lexically_normal().lexically_relative(folder.lexically_normal());
@@ -54,7 +55,7 @@ bool names_file(const Parameter& parameter, const std::string& value) {
   return !parameter.extension.empty() && extension_of(value) == parameter.extension;
 }
 
-/// In version 1 a parameter's path began at the working folder, so a file that is found there still wins.
+/// In version 1 presets, a parameter's path was relative to the working folder, so a file found there is preferred.
 void locate_parameter_files(Setup& setup, int version, const fs::path& folder, std::span<const DemoInfo> demos) {
   const auto demo = std::ranges::find(demos, lower_case(setup.demo), &DemoInfo::name);
   if (demo == demos.end()) return;

@@ -15,7 +15,7 @@ constexpr double kPacedStepMs = 28;  // leaves a software renderer time to draw 
 constexpr double kShortestStepMs = 1e-4;
 constexpr int kStepsBetweenTimed = 15;
 
-/// The slowest first. The rest share one line, so that the list stays short.
+/// Lists the slowest kernels first. The rest are combined into one line, so that the list stays short.
 void add_kernel_times(std::vector<KernelTime> times, Readouts& readouts) {
   constexpr std::size_t kMaxLines = 6;
   if (times.empty()) return;
@@ -74,7 +74,7 @@ void Runner::pace() {
 }
 
 void Runner::time_kernels() {
-  times_kernels_ = !has_source();  // which lists its kernels itself, with their registers
+  times_kernels_ = !has_source();  // a live source lists its own kernels, with their register counts
   steps_until_timed_ = 0;
 }
 

@@ -12,7 +12,8 @@ namespace {
 constexpr double kPaintingMs = 13;
 constexpr double kFirstPixelsOnCpu = 2e4;
 constexpr double kFirstPixelsOnGpu = 4e6;
-constexpr double kFastestGrowth = 1.3;  // a band of empty sky says little of the next
+/// Limits how fast the pixel budget grows, because a cheap band of empty sky says little about the next band's cost.
+constexpr double kFastestGrowth = 1.3;
 
 }  // namespace
 
@@ -56,7 +57,7 @@ void Sketcher::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> i
     timed_pixels_ = static_cast<double>(part.size.area());
   };
 
-  // In halves, so that the size does not flicker with the timing.
+  // The reduction is rounded up to a multiple of 0.5, so that noise in the timing does not make the size flicker.
   const double reduction = std::ceil(2 * std::sqrt(static_cast<double>(view.size.area()) / budget)) / 2;
   if (starts_anew && reduction > 1) {
     const auto reduced = [&](int side) { return static_cast<int>(std::ceil(side / reduction)); };

@@ -23,7 +23,7 @@ sigjmp_buf*& landing_place() {
 
 void on_crash(int number) {
   if (landing_place() != nullptr) siglongjmp(*landing_place(), number);
-  // Not the user's code, so the program dies as it would have.
+  // The crash is not in the user's code, so the program ends as it would have without this handler.
   std::signal(number, SIG_DFL);
   std::raise(number);
 }

@@ -1,4 +1,5 @@
-// Loads and launches a cubin. The runtime of CUDA 12.0 cannot, so this asks the driver, which is never linked.
+// Loads and launches a cubin (compiled GPU code). The runtime API of CUDA 12.0 cannot do that, so this uses the driver
+// API, whose library is loaded at run time instead of being linked.
 #include "app/live/module.h"
 
 #if KERNELSCOPE_CUDA
@@ -30,7 +31,7 @@ Function* driver_function(const char* name) {
   return function;
 }
 
-/// "void reduce<256>(float*)" is "reduce<256>".
+/// Extracts the name from a signature: "void reduce<256>(float*)" becomes "reduce<256>".
 std::string name_in(std::string_view signature) {
   if (signature.starts_with("void ")) signature.remove_prefix(5);
   for (int depth = 0; signature.ends_with(')') || depth > 0;) {
@@ -58,7 +59,7 @@ class GpuModule final : public Module {
   }
 
   void call(const char* entry, void* record) override {
-    void* argument = static_cast<void*>(&record);  // the driver takes the address of each
+    void* argument = static_cast<void*>(&record);  // the driver takes the address of each argument
     KS_CU(cuLaunchKernel, function_of(entry), 1, 1, 1, 1, 1, 1, 0, nullptr, &argument, nullptr);
   }
 
@@ -152,7 +153,8 @@ class GpuModule final : public Module {
     return blocks;
   }
 
-  /// CUDA would say only "invalid argument" or "too many resources".
+  /// Checks that a launch fits the kernel's limits and explains any failure, because CUDA itself would say only
+  /// "invalid argument" or "too many resources".
   [[nodiscard]] int fit(const Kernel& kernel, const Launch& launch) const {
     const Word max_threads = attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     if (count_of(launch.threads) > max_threads) {

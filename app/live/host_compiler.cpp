@@ -19,7 +19,7 @@ bool names_toolkit_header(std::string_view line) {
       [&](const char* name) { return line.find(name, line.find("fatal error")) != std::string_view::npos; });
 }
 
-/// An intrinsic or an instruction that live_cpu.h does not imitate.
+/// Whether a line of the compiler's output is about an intrinsic or an instruction that live_cpu.h does not emulate.
 bool names_intrinsic(std::string_view line) {
   return line.find("error: '__") != std::string_view::npos || line.find("identifier '__") != std::string_view::npos ||
          line.find("constraint in 'asm'") != std::string_view::npos;

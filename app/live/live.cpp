@@ -136,7 +136,7 @@ class Live final : public Demo, public LiveSource {
     return inputs;
   }
 
-  /// In a window, a plan that cannot run waits for a save or another value, with its message on show.
+  /// In a window, if a plan cannot run, its error stays on screen until the file is saved or a parameter changes.
   void attempt(const Frame& frame, const std::function<void()>& action) {
     try {
       action();

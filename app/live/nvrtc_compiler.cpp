@@ -1,4 +1,5 @@
-// Compiles a live file for a GPU. NVRTC is loaded only now, so that the program starts without it.
+// Compiles a live file for a GPU with NVRTC, NVIDIA's run-time compiler. The library is loaded on first use, so that
+// the program can start on a machine that lacks it.
 #include "app/live/compiler.h"
 
 #if KERNELSCOPE_CUDA
@@ -21,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Whichever toolkit the user names, then the one that the system knows, then the one that built this program.
+/// Tries the toolkit that the user names first, then the system's, and then the one that built this program.
 SharedLibrary load_nvrtc() {
   const std::string name = fmt::format("libnvrtc.so.{}", cuda_inventory().runtime_version / 1000);
   std::vector<fs::path> folders{"", "/usr/local/cuda/lib64", KERNELSCOPE_CUDA_LIBRARIES};
@@ -50,7 +51,8 @@ fs::path quoteless(const fs::path& folder, const ScratchFolder& scratch) {
 }
 
 Words flags_for(int architecture, const fs::path& own_headers, const KernelOptions& options) {
-  // A cubin rather than PTX, which a driver older than the toolkit could not load.
+  // This asks for machine code (a cubin) rather than PTX, because a driver older than the toolkit could not load the
+  // PTX.
   Words flags{fmt::format("--gpu-architecture=sm_{}", architecture),
               "--std=c++20",
               "--generate-line-info",
@@ -107,7 +109,8 @@ std::vector<CompiledKernel> launched_kernels(std::string_view ptx, std::string_v
   return kernels;
 }
 
-/// Without ptxas's statistics, and with FILE(LINE) as FILE:LINE, which editors and terminals can follow.
+/// Removes ptxas's statistics from the log, and rewrites FILE(LINE) as FILE:LINE, which editors and terminals can
+/// follow.
 std::string diagnostics_in(std::string_view log) {
   std::string kept;
   for (const std::string_view view : split_lines(log)) {

@@ -22,7 +22,7 @@ Range range_of(const Declared& declared) {
 std::string variable_symbol(std::string_view name) { return fmt::format("_ZN9ks_values{}{}E", name.size(), name); }
 
 void require_sound(const Declared& declared) {
-  // A slider works in half the type's range.
+  // A slider can handle only half of its type's range.
   constexpr int kLargestInteger = std::numeric_limits<int>::max() / 2;
   const double largest = declared.type == Type::kInteger ? kLargestInteger : 1e37;
   const auto [least, most] = range_of(declared);

@@ -25,7 +25,8 @@ void Stage::restart() {
   last_time_.reset();
 }
 
-/// The finest grid that fits the allowance. Going finer needs some to spare, or the picture would flicker between two.
+/// Chooses the highest resolution that fits the frame's work budget. Raising the resolution requires some spare budget,
+/// because otherwise the picture would flicker between two resolutions.
 void Stage::choose_coarseness(const Frame& frame) {
   constexpr int kCoarsest = 16;
   constexpr double kSpare = 1.4;
@@ -63,12 +64,12 @@ void Stage::step(const Frame& frame, Canvas& canvas) {
   if (!std::exchange(is_planned_, false)) return;
   const bool is_new = !layer.empty() && canvas.is_new(layer_of(program_->outline()).value_or(LayerKind::kImage));
   const bool is_first = program_->is_at_start();
-  // What the program before wrote must not pass for this one's.
+  // The layer is cleared so that the previous program's output is not mistaken for this one's.
   if (is_first && !is_new) fill_bytes(frame.device, layer.data(), 0, layer.size());
   const bool is_gpu = frame.device.is_gpu();
   if (!is_gpu && (is_first || is_new || cpu_canvas_.size() != layer.size())) cpu_canvas_ = {frame.device, layer};
 
-  // Most faults come in the first frame, so there each launch is waited for, which shows whose it is.
+  // Most faults happen in the first frame, so in that frame we wait after each launch to learn which kernel faulted.
   const bool waits = is_first || debug_mode() || !is_gpu;
   program_->launch(is_gpu ? layer : cpu_canvas_.span(), [&](std::size_t number, const std::function<void()>& launch) {
     const std::string name = program_->name_of(program_->launches()[number]);
@@ -95,7 +96,7 @@ void Stage::explain_faults(const std::function<void()>& action, const StdoutCapt
     const std::vector<std::string_view> lines = split_lines(captured);
     const auto assertion =
         std::ranges::find_if(lines, [](std::string_view line) { return line.ends_with("` failed."); });
-    // Failing that, what it printed last is the best clue.
+    // If no assertion failed, the last line that the kernel printed is the best clue.
     if (!lines.empty()) message += fmt::format("\n{}", assertion != lines.end() ? *assertion : lines.back());
     throw DeviceLost(message);
   }

@@ -8,7 +8,7 @@ namespace {
 constexpr int kMaxWatched = 1024;
 constexpr int kMaxDrawn = 1 << 18;
 
-/// The `pick`-th of `picks` even picks among `count`, both ends included.
+/// The index of sample number `pick`, out of `picks` samples spread evenly over `count` items, including both ends.
 KS_HOST_DEVICE int spread(int pick, int picks, int count) {
   return picks == 1 ? 0 : static_cast<int>(std::int64_t{pick} * (count - 1) / (picks - 1));
 }
@@ -52,7 +52,7 @@ struct Paths {
   [[nodiscard]] KS_HOST_DEVICE Vec3f at(int stop, int path) const { return places[(stop * watched) + path]; }
 };
 
-/// A thread for each piece of each trail. Its light goes by its length, and fades with its age.
+/// Each thread draws one segment of one trail. A segment's light depends on its length and fades with its age.
 struct DrawTrail {
   Paths paths;
   int trails;
@@ -94,7 +94,8 @@ struct DrawModel {
   }
 };
 
-/// A thread for each path marks its turning points in the later half of the time so far or, with none, where it is.
+/// Each thread marks one path's turning points in the later half of the time so far. If the path has none, the thread
+/// marks its current value.
 struct DrawTurns {
   Paths paths;
   chart::Rect diagram;
@@ -113,7 +114,7 @@ struct DrawTurns {
     for (int stop = (paths.stops_done / 2) + 1; stop <= paths.stops_done; ++stop) {
       const float after = paths.at(stop, path).x;
       if (after == here) continue;  // an adaptive step may span several stops
-      // The tip of the parabola through the three.
+      // The turning point is estimated as the vertex of the parabola through the three samples.
       if ((here - before) * (after - here) < 0) {
         mark(here - ((after - before) * (after - before) / (8 * (before - (2 * here) + after))));
         has_turned = true;
@@ -143,7 +144,7 @@ void Trails::paint(const Ensemble& ensemble, int trails, const std::optional<Len
   const chart::Light light = chart::darkness(device, image.size(), light_);
   const Paths paths{places_.data(), watched_, ensemble.stops_done()};
   if (lens) {
-    // More of them are each fainter, and a larger picture spreads them thinner.
+    // The more there are, the fainter each is drawn. A larger picture spreads them out, so there each is brighter.
     const auto weight_among = [&](int count, float pixels) {
       return std::clamp(pixels * lens->rect.height / static_cast<float>(count), 0.03F, 2.0F);
     };

@@ -45,7 +45,8 @@ void Sheet::shade(Point from, Point to, Vec3f color, const Cover& cover) {
 }
 
 void Sheet::stroke(Point from, Point to, float width, Vec3f color) {
-  constexpr float kPieceLength = 16;  // a slanting line covers little of the box around it
+  /// A long diagonal line covers little of its bounding box, so it is drawn in short pieces.
+  constexpr float kPieceLength = 16;
   constexpr float kMaxPieces = 4096;
   const Vec3f along{to.x - from.x, to.y - from.y, 0};
   const float reach = (width + 1) / 2;

@@ -39,7 +39,7 @@ struct PlotSample {
     int band = rows.bands - 1;
     while (band > 0 && std::isnan(rows.at(band, sample))) --band;
     const float across = (static_cast<float>(sample) + 0.5F) / static_cast<float>(rows.samples);
-    // The passes before fade behind it.
+    // Earlier passes are drawn too, and the older they are, the fainter.
     float weight = 1.2F;
     for (int age = 0; age <= std::min(band, int{kGhosts}); ++age, weight /= age == 1 ? 24 : 2) {
       const float shade = rows.at(band - age, sample);

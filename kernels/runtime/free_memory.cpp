@@ -23,7 +23,7 @@ constexpr std::size_t kMebibyte = kKibibyte * kKibibyte;
 
 std::size_t left_of(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
 
-/// From one of the kernel's lists of "Name: N kB".
+/// Reads an amount from one of the Linux status files whose lines have the form "Name: N kB".
 std::size_t listed_bytes(const char* path, const std::string& name, std::size_t otherwise = 0) {
   std::ifstream list(path);
   for (std::string word; list >> word;) {
