@@ -15,7 +15,7 @@ namespace {
 const SharedLibrary& open_for_good(const std::filesystem::path& path) {
   if (!std::filesystem::is_regular_file(path)) throw InputError("there is no such file");
   try {
-    // Lazily, so that a plugin for another version gets as far as saying which.
+    // Symbols are bound lazily, so that a plugin built for another version loads far enough to report its version.
     return *new SharedLibrary(path, SharedLibrary::Binding::kLazy);
   } catch (const Unavailable& error) {
     const std::string_view why =

@@ -62,7 +62,8 @@ void JobDemo::step(const Frame& frame, Canvas& canvas) {
   amount_in_step_ = 0;
   if (const double due = share_due(frame); share_done() < due) {
     timer_->start();
-    // The allowance goes by the last frame, and a job's next stage may be far slower.
+    // The work budget is based on the last frame, but a job's next stage may be far slower, so the clock is checked
+    // too.
     Timer clock(Device::cpu());
     clock.start();
     do {

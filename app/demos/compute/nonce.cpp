@@ -13,7 +13,7 @@ namespace nonce {
 namespace {
 
 constexpr std::int64_t kUsualCount = 1 << 24;
-constexpr double kMinInFrame = 1 << 19;  // fewer would time a GPU's launch
+constexpr double kMinInFrame = 1 << 19;  // with fewer, the time would be mostly launch overhead
 
 struct Settings {
   std::string header{kFirstBlock};

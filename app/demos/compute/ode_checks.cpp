@@ -23,7 +23,7 @@ double distance(std::span<const double> actual, std::span<const double> expected
   return largest;
 }
 
-/// The model's error over what is allowed it; nothing if the reference cannot tell.
+/// The model's error divided by the error allowed for it, or nothing if the reference cannot predict its state.
 std::optional<double> scaled_error(const Problem& problem, double swept, const Outcome& outcome, double& budget) {
   constexpr double kMargin = 16;
   const double rounding = problem.precision == Precision::kFp32 ? 0x1p-24 : 0x1p-53;
@@ -48,7 +48,7 @@ void compare(const std::string& name, const Ensemble& ensemble, Checks& checks) 
   const std::vector<Outcome> outcomes = ensemble.outcomes(models);
   double budget = kMaxCheckedSteps;
   Comparison errors;
-  // From both ends, in case the budget runs out.
+  // Models are taken alternately from both ends of the list, so that both are covered even if the budget runs out.
   for (std::size_t turn = 0; turn < models.size() && budget > 0; ++turn) {
     const std::size_t i = turn % 2 == 0 ? turn / 2 : models.size() - 1 - (turn / 2);
     if (outcomes[i].time == 0 && problem.duration > 0) continue;
@@ -112,7 +112,7 @@ void check_cable(const Frame& frame, Checks& checks) {
   const std::vector<double> exact = cable_at(kCoupling, 3);
   checks.expect_within("the cable's closed form by rk4", distance(run(Solver::kRk4, 0.001).last.state, exact), 1e-10);
   checks.expect_within("the cable's closed form by bs23", distance(run(Solver::kBs23, 0.001).last.state, exact), 1e-7);
-  constexpr double kLongStep = 0.01;  // six times what forward Euler can bear
+  constexpr double kLongStep = 0.01;  // six times the longest step at which forward Euler is stable
   const Solved banded = run(Solver::kBackwardEuler, kLongStep, LinearSolver::kBanded);
   checks.expect_within("dense against banded",
                        distance(run(Solver::kBackwardEuler, kLongStep).last.state, banded.last.state), 1e-13);

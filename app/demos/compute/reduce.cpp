@@ -144,7 +144,7 @@ class Reduce final : public JobDemo {
     race_.draw(overlay.inset(page.part({0, 0.69F}, {1, 1}), 24, 10, 24, 12), overlay);
   }
 
-  /// A window spreads the race over frames.
+  /// In a window, the timing of the kernel variants is spread over several frames.
   bool prepare_picture(const Frame& frame) override {
     if (race_.is_over()) return false;
     race_.run_next();
@@ -193,7 +193,7 @@ class Reduce final : public JobDemo {
                        : std::make_shared<const Input>(random_input(settings_.type, settings_.count, frame.seed));
   }
 
-  /// Of the values that are plotted.
+  /// Finds the range of the values that are plotted.
   void find_extent() {
     const Values all = input_->on_host();
     const std::size_t samples = std::min(all.count, kMaxPlotted);

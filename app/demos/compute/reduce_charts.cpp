@@ -14,7 +14,7 @@ constexpr std::size_t kLabelledNodes = 8;
 
 int level_of(std::size_t node) { return static_cast<int>(std::bit_width(node)) - 1; }
 
-/// A color for each node that is done. A sum goes by its mean, so that all levels share one scale.
+/// A color for each finished node. A sum is colored by its mean, so that all levels of the tree use the same scale.
 std::vector<Vec3f> colors_of(Op op, Values nodes, const std::vector<bool>& is_done) {
   const auto measure_of = [&](std::size_t node) {
     return std::ldexp(nodes.rounded(node), op == Op::kSum ? level_of(node) : 0);

@@ -21,7 +21,8 @@ FilterSpec<Rgba8> spec_for(Bilateral bilateral, int passes) {
           .npp = npp_bilateral(bilateral),
           .instructions = 8 * taps,
           .apply_general = [bilateral](const FilterJob<Rgba16>& job) { bilateral_filter(job, bilateral); },
-          // A weight is within 1e-5, and a sum of floats loses about a rounding for the root of its length.
+          // Each weight is accurate to 1e-5, and the rounding error of a float sum grows roughly as the square root of
+          // its number of terms.
           .general_error = kWhite16 * (1e-5 + (0x1p-23 * std::sqrt(taps)))};
 }
 

@@ -29,7 +29,7 @@ void check_pass(const std::string& name, const FilterSpec<Pixel>& spec, const Ho
     const std::array<double, 4> expected = expected_at(position_of(i, image.width));
     comparison.begin_element(i);
     for (std::size_t channel = 0; channel < actual.size(); ++channel) {
-      // A blurred color is a quotient by alpha, so its error grows just as it fades from sight.
+      // A blurred color is divided by alpha, so its error grows as the pixel becomes more transparent and less visible.
       const double visible = spec.blurs_alpha && channel < 3 ? expected[3] / image.white : 1;
       comparison.add(visible * actual[channel], visible * expected.at(channel));
     }

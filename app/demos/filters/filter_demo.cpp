@@ -16,7 +16,8 @@
 namespace kernelscope {
 namespace {
 
-/// Over the red, green and blue of the pixels that can be seen. `pixel_at` gives one, from its index.
+/// The peak signal-to-noise ratio (PSNR) over the red, green and blue of the visible pixels. `pixel_at` returns the
+/// pixel with a given index.
 double psnr_of(const std::vector<Rgba8>& clean, const auto& pixel_at) {
   std::int64_t squares = 0;
   double count = 0;
@@ -125,8 +126,8 @@ void FilterDemo<Pixel>::prepare(const Frame& frame) {
   if (filtering_->configure(std::move(wanted), frame.kernel, noise_, frame.seed)) is_quality_stale_ = true;
 }
 
-/// A finished image is filtered again and again, so that there is a kernel to watch and time; but seldom, if that
-/// cannot be split and would make the window lag.
+/// A finished image is filtered repeatedly, so that there is a kernel to watch and time. This is done only rarely if
+/// the filter cannot be split into bands and would make the window lag.
 template <typename Pixel>
 bool FilterDemo<Pixel>::rests(const Frame& frame) {
   constexpr double kBearableOverrun = 1.5;

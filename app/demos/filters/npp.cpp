@@ -16,7 +16,8 @@ namespace {
 /// NPP visits the whole square, so past this a run takes seconds.
 constexpr int kLongestReach = 100;
 
-/// Of the default stream. Asking takes longer than a filter does, and a benchmark keeps to one GPU.
+/// NPP's context for the default stream. It is cached, because querying it takes longer than a filter does and a
+/// benchmark uses only one GPU.
 const NppStreamContext& context(Device device) {
   static const NppStreamContext context = [ordinal = device.info().ordinal] {
     cudaDeviceProp gpu{};

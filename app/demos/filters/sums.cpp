@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-/// A row at a time, since a large table takes gigabytes.
+/// Checks the table one row at a time, since a large table takes gigabytes.
 template <typename Sum>
 void check_table(Device device, ImageView<const Sum> table, ReferenceImage image, Checks& checks) {
   std::vector<Sum> actual(table.width);

@@ -22,12 +22,14 @@ double rounding_of(Precision precision) {
          2;
 }
 
-/// Some roundings in each term, and a random walk of them along a sum that is taken in short runs.
+/// The rounding error expected of a sum that is accumulated in short runs: a few roundings in each term, plus a random
+/// walk that grows as the square root of the number of terms.
 double rounding_in_runs(double terms, Precision precision) {
   return (kRoundingsInTerm + (2 * std::sqrt(terms))) * rounding_of(precision);
 }
 
-/// In one long run, far bodies add only a few last bits each, and their roundings can all fall the same way.
+/// The rounding error of a sum that is accumulated in one long run. Distant bodies change only the last few bits of the
+/// sum, and their rounding errors can all have the same sign.
 double rounding_in_one_run(double terms, Precision precision) {
   return (kRoundingsInTerm + terms) * rounding_of(precision);
 }
@@ -71,7 +73,7 @@ class Dynamics {
     check_forces(*simulation, frame_.kernel, precision_, physics, *checks_);
   }
 
-  /// With no cell taken whole, the tree is a direct sum in another order.
+  /// With theta 0 no cell is approximated, so the tree computes the direct sum in a different order.
   void check_open_tree() const {
     const Physics physics{.solver = Solver::kTree, .theta = 0};
     const auto simulation = start(make_bodies(Model::kDisc, 1100, frame_.seed), physics);
@@ -194,7 +196,7 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
   for (std::size_t i = 0; i < picked.size(); ++i) {
     const double gross_scale = std::max(expected[i].gross, min_scale);
     add_vector(each_body, accelerations[picked[i]] / gross_scale, expected[i].acceleration / gross_scale);
-    // Bodies at one point have one error, which would otherwise set the median.
+    // Bodies at the same point have the same error. Only one is counted, or they would determine the median.
     const Vec3d at = bodies[picked[i]].position;
     if (!places.insert({at.x, at.y, at.z}).second) continue;
     const auto [acceleration, gross] = expected[i];
@@ -206,7 +208,7 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
   // The bounds are those of the default theta on a Plummer sphere; a lumpy system, or a small one, is less even.
   const double ratio = physics.theta / Physics().theta;
   const double looseness = (strictness == Strictness::kPlainRatio ? 1 : 3) * std::pow(ratio, ratio > 1 ? 5 : 2);
-  // A walk is one run too, and a long one as theta nears 0.
+  // A tree traversal also accumulates its sum in one run, which gets long as theta nears 0.
   const double worst_rounding =
       std::max(rounding, rounding_in_one_run(cost_of_sum(static_cast<int>(bodies.size()), physics) / terms, precision));
   for (const auto& [part, share, allowed, unavoidable] :

@@ -21,7 +21,8 @@ namespace {
 constexpr int kStepsPerEnergy = 8;
 constexpr int kTrailPointsInFrame = 4;
 constexpr int kCellLines = 12 * 1024;
-// Up to here, --solver=auto sums every pair. Stored results must not depend on the device, but a window may.
+// Up to these numbers of bodies, --solver=auto sums every pair. Stored results must not depend on the device, but what
+// a window shows may.
 constexpr int kMaxForDirect = 65536;
 constexpr int kMaxForDirectInCpuWindow = 8192;
 
@@ -39,7 +40,8 @@ struct Start {
   }
 };
 
-/// Takes some from the panel, though not from the JSON, as a taller card would cover the twin on the right.
+/// Removes some readouts from the panel, though not from the JSON, because a taller panel would cover the twin
+/// simulation on the right.
 void shorten_for_twin(Readouts& readouts, const Frame& frame) {
   for (Readout& readout : readouts) {
     for (const char* key : {"bodies", "interactions_per_second", "gflops", "energy"}) {
@@ -148,7 +150,7 @@ class NBody final : public Demo {
         twin_ ? twin_->advance(*simulation_, steps, allowed) : simulation_->advance(steps, allowed);
     interactions_ = progress.interactions;
     time_ += progress.steps * physics_.dt;
-    // A window hears of it in report(), and so keeps the picture.
+    // In a window the problem is reported by report() instead, so that the picture stays on screen.
     if (!frame.is_paced()) require_sound();
     if (frame.is_seen) draw(frame, canvas);
   }
@@ -163,7 +165,7 @@ class NBody final : public Demo {
     collect_energies();
     const bool is_tree = running_.physics.solver == Solver::kTree;
     const double interactions = is_tree ? rate * simulation_->interactions_per_body() : rate;
-    const double flops = is_fp32() ? 20 : 30;  // an interaction, as NVIDIA's sample counts
+    const double flops = is_fp32() ? 20 : 30;  // per interaction, as NVIDIA's sample counts them
     Readouts readouts{{"bodies", "Bodies", std::int64_t{count()}},
                       {"solver", "Solver", is_tree ? "tree" : "direct"},
                       {"time", "Time", time_},

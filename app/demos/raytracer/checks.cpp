@@ -31,7 +31,7 @@ std::size_t shown_at(int x, int y, const Film& film) {
 void check_known_scene(Device device, Kernel kernel, const KnownScene& known, Checks& checks) {
   constexpr Size kSize{13, 11};
   constexpr std::int64_t kSamples = 256;
-  // Relative. Over many seeds, noise stays below half of each.
+  // These tolerances are relative. Over many seeds, the noise stays below half of each.
   constexpr double kPixelTolerance = 0.12;
   constexpr double kMeanTolerance = 0.01;
 
@@ -83,7 +83,7 @@ void check_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape>
 
 void check_camera_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, const Lens& lens,
                        Size size, Checks& checks) {
-  // Brute force costs a ray as much as there are shapes.
+  // Brute force tests every shape for each ray, so large scenes get fewer rays.
   const Size grid = shapes.size() < 200'000 ? Size{23, 13} : Size{5, 3};
   const auto middle = [](int cell, int cells, int pixels) { return static_cast<float>((cell + 0.5) * pixels / cells); };
   std::vector<Probe> probes;

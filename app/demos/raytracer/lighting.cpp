@@ -15,8 +15,8 @@ constexpr Sky kStudioSky{.zenith = {0.30F, 0.34F, 0.42F},
                          .glow = {1.9F, 1.7F, 1.45F},
                          .glow_direction = {-0.48F, 0.8F, 0.36F}};
 
-/// Files do not say which side of a lamp shines. Both do, unless all of it has its back close to something, as a
-/// ceiling's lamp has: the gap would only add a halo and noise.
+/// Model files do not say which side of a lamp emits light. Both sides do, unless the whole back of the lamp is close
+/// to another surface, as with a ceiling lamp. Lighting that gap would only add a halo and noise.
 void darken_covered_backs(BuiltScene& built) {
   constexpr float kClose = 0.03F;  // of the scene
   const float reach = kClose * largest(built.bvh.bounds.sides());
@@ -53,7 +53,7 @@ struct Power {
   double landed = 0;  // on the model itself
 };
 
-/// Of the emitters, over π.
+/// The power of the emitters, divided by π.
 Power power_of_emitters(const BuiltScene& built) {
   const Scene& scene = built.scene;
   const SceneView view{.uvs = scene.uvs.empty() ? nullptr : scene.uvs.data(),

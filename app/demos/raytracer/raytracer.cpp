@@ -189,7 +189,7 @@ class RayTracer final : public Demo {
   std::vector<Case> cases(const Frame& frame) override { return standard_cases(frame, model_); }
 
  private:
-  /// What the samples on the film are samples of.
+  /// Describes what the samples accumulated on the film were rendered from.
   struct Subject {
     Settings settings;
     Camera camera;

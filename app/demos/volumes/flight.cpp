@@ -13,13 +13,14 @@ namespace {
 constexpr int kBlocksToSide = 4;
 constexpr float kTerrainVisibility = 2;
 constexpr float kCaveVisibility = 0.9F;
-/// For each sample of a side squared. It holds the first view, and the mesh grows for more.
+/// The mesh's initial capacity is this number times the square of a side's sample count. That is enough for the first
+/// view, and the mesh grows if more is needed.
 constexpr std::size_t kInitialCapacity = 12;
 
 std::size_t units_of(MeshSize size) { return std::max(size.vertices, divide_up<std::size_t>(size.triangles, 2)); }
 MeshSize size_of(std::size_t units) { return {units, 2 * units}; }
 
-/// A larger mesh that starts as `mesh` does.
+/// Returns a larger mesh whose beginning is a copy of `mesh`.
 MeshView enlarged(Device device, Canvas& canvas, MeshView mesh, MeshSize capacity) {
   const Buffer<MeshVertex> vertices(device, mesh.vertices);
   const Buffer<MeshTriangle> triangles(device, mesh.triangles);

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMaxCheckedLookups = 100'000;
 constexpr double kMaxCheckedRaySteps = 3e6;
 
-/// 0 for none, which no check may be given; NaN if any is.
+/// Returns NaN if any value is NaN. An empty list gives 0, which must not be passed to a check.
 double median(std::vector<double> values) {
   if (values.empty()) return 0;
   if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return NAN;
@@ -31,7 +31,7 @@ struct HostFrame {
   DepthView view;
 };
 
-/// In a map of its own that starts too small, since the user's must not change.
+/// This uses a separate map, since the user's must not change. That map starts too small, so it has to grow.
 void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& before, const DepthFrame& last,
                     double farthest, Checks& checks) {
   VoxelMap map(like.device(), like.view().voxel_size, 1);
