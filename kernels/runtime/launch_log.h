@@ -14,8 +14,8 @@ struct KernelTime {
   int launches = 0;
 };
 
-/// While it lives, it times every NamedLaunch of this thread. On a GPU that takes two CUDA events for each launch, which
-/// slows short kernels, so use one for a sample of the frames only.
+/// While it lives, it times every NamedLaunch of this thread. On a GPU that takes two CUDA events for each launch,
+/// which slows short kernels, so use one for a sample of the frames only.
 class LaunchLog {
  public:
   explicit LaunchLog(Device device);

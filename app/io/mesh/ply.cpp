@@ -77,6 +77,17 @@ Element type_of(const std::string& name, bool is_big_endian) {
   return {types.at(name).kind, types.at(name).bytes, is_big_endian};
 }
 
+/// Unknown header lines are ignored, but ignoring one that was meant to declare something would shift every row.
+void require_plain_declaration(std::string_view keyword, std::string_view line) {
+  const auto is_plain = [](char letter) { return letter == '\t' || (letter >= ' ' && letter <= '~'); };
+  const bool declares =
+      keyword.find("element") != std::string_view::npos || keyword.find("property") != std::string_view::npos;
+  if (declares && !std::ranges::all_of(line, is_plain)) {
+    throw InputError(fmt::format("the PLY's header has a character that is not plain ASCII in {:?}",
+                                 line.substr(0, kLongestQuotation)));
+  }
+}
+
 Header take_header(std::string_view& bytes) {
   constexpr std::size_t kLongestHeader = std::size_t{1} << 20U;
   Header header;
@@ -86,12 +97,7 @@ Header take_header(std::string_view& bytes) {
     const std::string_view whole_line = line;
     const auto word = [&] { return lower_case(take_word(line)); };
     const std::string keyword = word();
-    // Other lines are passed over, but one that was meant to declare something would shift every row after it.
-    const bool declares = keyword.find("element") != std::string::npos || keyword.find("property") != std::string::npos;
-    const auto is_plain = [](char letter) { return letter == '\t' || (letter >= ' ' && letter <= '~'); };
-    if (declares && !std::ranges::all_of(whole_line, is_plain))
-      throw InputError(fmt::format("the PLY's header has a character that is not plain ASCII in {:?}",
-                                   whole_line.substr(0, kLongestQuotation)));
+    require_plain_declaration(keyword, whole_line);
     if (keyword == "end_header") return header;
     if (keyword == "format") {
       const std::string format = word();
