@@ -13,27 +13,39 @@
 namespace kernelscope {
 namespace {
 
-double largest_difference(const Comparison& comparison) {
-  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-  if (comparison.actual.empty() || comparison.actual.size() != comparison.expected.size()) return kNan;
-  double largest = 0;
+struct Differences {
+  double largest = 0;         // NaN if any difference is NaN, or if the values cannot be compared
+  std::size_t worst = 0;      // the index of the value with the largest difference
+  std::size_t too_large = 0;  // how many differences are greater than the tolerance, or are NaN
+};
+
+Differences differences_in(const Comparison& comparison, double tolerance) {
+  if (comparison.actual.empty() || comparison.actual.size() != comparison.expected.size())
+    return {.largest = std::numeric_limits<double>::quiet_NaN()};
+  Differences found;
   for (std::size_t i = 0; i < comparison.actual.size(); ++i) {
     const double difference = std::abs(comparison.actual[i] - comparison.expected[i]);
-    if (std::isnan(difference)) return kNan;
-    largest = std::max(largest, difference);
+    found.too_large += difference <= tolerance ? 0 : 1;
+    if (std::isnan(found.largest) || difference <= found.largest) continue;
+    found.largest = difference;
+    found.worst = i;
   }
-  return largest;
+  return found;
 }
 
-/// Such as "[3, 17, 0]".
+/// How many values an array of this shape holds.
+std::size_t values_in(const std::vector<std::size_t>& shape) {
+  return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
+}
+
+/// Where the compared value with the index `value` lies in the full result, such as "[3, 17, 0]".
 std::string place_of(const Comparison& comparison, std::size_t value) {
   std::size_t index = value;
   if (!comparison.elements.empty()) {
     const std::size_t in_element = divide_up(comparison.actual.size(), comparison.elements.size());
     index = (comparison.elements[value / in_element] * in_element) + (value % in_element);
   }
-  const std::size_t whole =
-      std::accumulate(comparison.shape.begin(), comparison.shape.end(), std::size_t{1}, std::multiplies());
+  const std::size_t whole = values_in(comparison.shape);
   if (comparison.shape.empty() || index >= whole || (comparison.elements.empty() && comparison.actual.size() != whole))
     return comparison.elements.empty() ? fmt::format("compared value {}", index) : fmt::format("[{}]", index);
   std::vector<std::size_t> place = comparison.shape;
@@ -42,24 +54,14 @@ std::string place_of(const Comparison& comparison, std::size_t value) {
   return fmt::format("[{}]", fmt::join(place, ", "));
 }
 
-std::string describe_failure(const Comparison& comparison, double tolerance) {
+std::string describe_failure(const Comparison& comparison, const Differences& found) {
   const std::vector<double>& actual = comparison.actual;
   const std::vector<double>& expected = comparison.expected;
   if (actual.size() != expected.size())
     return fmt::format("there are {} values and should be {}", actual.size(), expected.size());
   if (actual.empty()) return "there was nothing to compare";
-  const auto error_of = [&](std::size_t i) {
-    const double error = std::abs(actual[i] - expected[i]);
-    return std::isnan(error) ? std::numeric_limits<double>::infinity() : error;
-  };
-  std::size_t differing = 0;
-  std::size_t worst = 0;
-  for (std::size_t i = 0; i < actual.size(); ++i) {
-    differing += error_of(i) > tolerance ? 1 : 0;
-    if (error_of(i) > error_of(worst)) worst = i;
-  }
-  return fmt::format("{} of {} values differ; the worst, at {}, is {:.10g} and should be {:.10g}", differing,
-                     actual.size(), place_of(comparison, worst), actual[worst], expected[worst]);
+  return fmt::format("{} of {} values differ; the worst, at {}, is {:.10g} and should be {:.10g}", found.too_large,
+                     actual.size(), place_of(comparison, found.worst), actual[found.worst], expected[found.worst]);
 }
 
 }  // namespace
@@ -85,9 +87,12 @@ std::vector<std::size_t> Checks::pick(std::size_t count, std::size_t budget) con
 }
 
 void Checks::compare(const std::string& name, Comparison comparison, double tolerance) {
-  expect_within(name, largest_difference(comparison), tolerance);
+  const Differences found = differences_in(comparison, tolerance);
+  expect_within(name, found.largest, tolerance);
   if (results_.back().passed()) return;
-  results_.back().detail = describe_failure(comparison, tolerance);
+  results_.back().detail = describe_failure(comparison, found);
+  // A sample does not fill the shape of the full result, so it is kept as a flat list.
+  if (comparison.expected.size() != values_in(comparison.shape)) comparison.shape.clear();
   results_.back().evidence = std::move(comparison);
 }
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <functional>
-#include <numeric>
 
 #include "app/io/data_file.h"
 
@@ -23,9 +21,9 @@ Picture picture_of(const Array& array, bool is_opaque) {
                                                                  : std::min(std::abs(array.values[i]) + 0.5F, 255.0F));
   };
   for (std::size_t i = 0; i < array.values.size(); i += channels) {
-    const std::size_t hop = picture.is_grey ? 0 : 1;
-    picture.pixels.push_back(
-        {level(i), level(i + hop), level(i + (2 * hop)), picture.has_alpha ? level(i + 3) : std::uint8_t{255}});
+    const std::size_t channel_step = picture.is_grey ? 0 : 1;
+    picture.pixels.push_back({level(i), level(i + channel_step), level(i + (2 * channel_step)),
+                              picture.has_alpha ? level(i + 3) : std::uint8_t{255}});
   }
   return picture;
 }
@@ -36,12 +34,11 @@ void write_artifacts(const std::filesystem::path& folder, const std::string& dem
   const Comparison& evidence = check.evidence;
   std::string stem = demo + "-" + check.name;
   std::ranges::replace_if(stem, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
-  const std::size_t whole =
-      std::accumulate(evidence.shape.begin(), evidence.shape.end(), std::size_t{1}, std::multiplies());
 
   const auto write = [&](std::string_view role, const std::vector<double>& values) {
     if (values.empty()) return;
-    const bool has_shape = !evidence.shape.empty() && values.size() == whole;  // a sample has none
+    // Checks::compare() keeps the shape only if the expected values fill it.
+    const bool has_shape = !evidence.shape.empty() && values.size() == evidence.expected.size();
     const Array array{has_shape ? evidence.shape : std::vector{values.size()}, {values.begin(), values.end()}};
     write_data(folder / fmt::format("{}-{}.npy", stem, role), array);
     if (has_shape && evidence.is_picture) {

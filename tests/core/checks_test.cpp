@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "app/demos/compute/sort_keys.h"
+
 namespace kernelscope {
 namespace {
 
@@ -32,6 +34,17 @@ TEST(FailedCheck, OfASampleNamesThePlaceInTheWhole) {
     pixels.add(pixel == 47 ? 255 : 0, 0);
   }
   EXPECT_THAT(verdict_on(pixels), HasSubstr("1 of 6 values differ; the worst, at [2, 7, 1], is 255 and should be 0"));
+}
+
+TEST(FailedCheck, OfASortGivesTheWorstPairAndNotTheFirst) {
+  const TypedArray keys{{4}, 'u', 1, "\2\1\11\3"};
+  const std::vector<sort::Pair<std::uint32_t>> pairs{{2, 0}, {1, 1}, {9, 2}, {7, 3}};
+  Checks checks(Checks::Coverage::kEveryElement);
+  sort::check_runs<std::uint32_t>(keys, sort::Direction::kUp, pairs, 4, checks);
+  EXPECT_EQ(checks.results().at(0).detail,
+            "1 of 4 differ; the worst, at [3], has the key bits 0x7 and should have 0x3");
+  EXPECT_EQ(checks.results().at(1).detail,
+            "2 of 3 differ; the worst, at [3], is 3 (input index 3) and should come before 9 (input index 2)");
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "app/demos/compute/align_inputs.h"
 #include "app/demos/compute/align_search.h"
 #include "kernels/align/reference.h"
@@ -33,8 +35,11 @@ End check_map(const Aligner& aligner, Bases a, Bases b, Checks& checks) {
   return end;
 }
 
-bool scores_as_claimed(Bases a, Bases b, const Scoring& scoring, const Alignment& alignment) {
-  return score_again(a, b, scoring, alignment) == alignment.end.score;
+/// Adds the score that the alignment's CIGAR string earns, and the score that the aligner claims for it. A CIGAR string
+/// that does not fit the sequences earns NaN.
+void add_cigar_score(Bases a, Bases b, const Scoring& scoring, const Alignment& alignment, Comparison& scores) {
+  const std::optional<long> score = score_again(a, b, scoring, alignment);
+  scores.add(score ? static_cast<double>(*score) : NAN, alignment.end.score);
 }
 
 }  // namespace
@@ -51,18 +56,23 @@ void check_alignment(const Aligner& aligner, Bases a, Bases b, Checks& checks) {
     checks.compare("the score and end", compared(alignment.end, check_map(aligner, a, b, checks)), 0);
   } else if (const std::size_t side = std::min<std::size_t>(sweep.square_done(), kCornerSide); side > 0) {
     const End corner = check_map(aligner, a.first(std::min(side, a.size())), b.first(std::min(side, b.size())), checks);
-    checks.expect_within("the first corner has nothing better", corner.beats(alignment.end), 0);
+    checks.expect_within(
+        "the first corner has nothing better", corner.beats(alignment.end), 0,
+        fmt::format("the best score is {} at [{}, {}], but the reference finds {} at [{}, {}]", alignment.end.score,
+                    alignment.end.a, alignment.end.b, corner.score, corner.a, corner.b));
   }
-  if (aligner.is_done())
-    checks.expect_within("the CIGAR scored again", !scores_as_claimed(a, b, sweep.grid().scoring, alignment), 0);
+  if (!aligner.is_done()) return;
+  Comparison score;
+  add_cigar_score(a, b, sweep.grid().scoring, alignment, score);
+  checks.compare("the CIGAR scored again", std::move(score), 0);
 }
 
 void check_random_pairs(const Frame& frame, Checks& checks) {
   constexpr int kPairs = 40;
   Random random(frame.seed);
   const auto below = [&](int bound) { return static_cast<int>(random.below(bound)); };
-  Comparison ends;
-  int wrong_cigars = 0;
+  Comparison ends{.shape = {kPairs, 3}};
+  Comparison cigar_scores{.shape = {kPairs}};
   for (int pair = 0; pair < kPairs; ++pair) {
     std::vector<Base> a = random_bases(1 + below(1 + (pair * pair)), random.bits());
     std::vector<Base> b =
@@ -73,10 +83,10 @@ void check_random_pairs(const Frame& frame, Checks& checks) {
     while (!aligner.is_done()) aligner.advance(kCellsInLaunch);
     const Comparison one = compared(aligner.alignment().end, reference_end(a, b, scoring));
     for (std::size_t i = 0; i < one.actual.size(); ++i) ends.add(one.actual[i], one.expected[i]);
-    wrong_cigars += !scores_as_claimed(a, b, scoring, aligner.alignment());
+    add_cigar_score(a, b, scoring, aligner.alignment(), cigar_scores);
   }
   checks.compare("random pairs' scores and ends", std::move(ends), 0);
-  checks.expect_within("random pairs' CIGARs scored again", wrong_cigars, 0);
+  checks.compare("random pairs' CIGARs scored again", std::move(cigar_scores), 0);
 }
 
 void check_random_searches(const Frame& frame, Checks& checks) {
@@ -87,7 +97,7 @@ void check_random_searches(const Frame& frame, Checks& checks) {
     for (Sequence& record : *all) record.bases = random_bases(1 + random.below(longest), random.bits());
     return all;
   };
-  Comparison winners;
+  Comparison winners{.shape = {kSearches, 4}};
   for (int i = 0; i < kSearches; ++i) {
     const std::size_t longest = i == 0 ? 2500 : 4 * i * i;  // short ones often tie
     const auto a = records(longest);

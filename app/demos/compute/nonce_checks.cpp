@@ -1,6 +1,10 @@
 #include "app/demos/compute/nonce_checks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "app/core/running_check.h"
 
 namespace kernelscope::nonce {
 namespace {
@@ -20,6 +24,25 @@ Hash lowest_in_cell(const Search& search, std::int64_t cell) {
   return lowest;
 }
 
+/// Says what is wrong with the lowest hash that the search reports, or returns "" if it is right. Each of `cells` is
+/// the top word of the lowest hash in that cell.
+std::string fault_in_lowest(const Search& search, const std::vector<Word>& cells) {
+  const std::optional<Found> found = search.lowest();
+  if (!found) return "none was found";
+  const std::string prefix = fmt::format("at nonce {}, it is {}", found->nonce, hex_of(found->hash));
+  if (const Hash expected = reference_hash(search.header(), found->nonce); found->hash != expected)
+    return fmt::format("{} and should be {}", prefix, hex_of(expected));
+  const Word lowest_top = std::ranges::min(cells);
+  if (top_word(found->hash) != lowest_top) return fmt::format("{} and should start with {:08x}", prefix, lowest_top);
+  std::optional<Hash> lowest;
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    if (cells[cell] != lowest_top) continue;
+    const Hash in_cell = lowest_in_cell(search, static_cast<std::int64_t>(cell));
+    if (!lowest || in_cell < *lowest) lowest = in_cell;
+  }
+  return found->hash == lowest ? "" : fmt::format("{} and should be {}", prefix, hex_of(lowest.value_or(Hash())));
+}
+
 }  // namespace
 
 void check_search(const Search& search, Checks& checks) {
@@ -36,17 +59,8 @@ void check_search(const Search& search, Checks& checks) {
   }
   checks.compare("each cell's lowest hash", std::move(tops), 0);
 
-  const std::optional<Found> found = search.lowest();
-  bool is_lowest = found && found->hash == reference_hash(search.header(), found->nonce) &&
-                   top_word(found->hash) == std::ranges::min(cells);
-  bool is_in_range = false;
-  for (std::size_t cell = 0; found && is_lowest && cell < cells.size(); ++cell) {
-    if (cells[cell] != top_word(found->hash)) continue;
-    const Hash lowest = lowest_in_cell(search, static_cast<std::int64_t>(cell));
-    is_lowest = found->hash <= lowest;
-    is_in_range = is_in_range || found->hash == lowest;
-  }
-  checks.expect_within("the lowest hash of all", !is_lowest || !is_in_range, 0);
+  const std::string fault = fault_in_lowest(search, cells);
+  checks.expect_within("the lowest hash of all", fault.empty() ? 0 : 1, 0, fault);
 }
 
 void check_test_vectors(Device device, Checks& checks) {
@@ -57,18 +71,26 @@ void check_test_vectors(Device device, Checks& checks) {
        "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1"},
       {std::string(1'000'000, 'a'), "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0"},
   }};
-  int wrong = 0;
+  RunningCheck hashes;
+  const auto add = [&](std::string_view whose, std::size_t bytes, const std::string& actual,
+                       std::string_view expected) {
+    hashes.add(actual == expected ? 0 : 1, [&] {
+      return fmt::format("{} hash of {} bytes, is {} and should be {}", whose, bytes, actual, expected);
+    });
+  };
   for (const auto& [message, digest] : vectors) {
-    wrong += hex_of(hash_message(device, message)) != digest;
-    wrong += hex_of(reference_sha256(message)) != digest;
+    add("the kernel's", message.size(), hex_of(hash_message(device, message)), digest);
+    add("the reference's", message.size(), hex_of(reference_sha256(message)), digest);
   }
-  checks.expect_within("the standard's test vectors", wrong, 0);
+  hashes.report_count("the standard's test vectors", checks);
 }
 
 void check_first_block(const Found& found, Checks& checks) {
   constexpr std::uint32_t kNonce = 2083236893;
   constexpr std::string_view kHash = "000000000019d6689c085ae165831e934ff763ae46a2a6c172b3f1b60a8ce26f";
-  checks.expect_within("the first block's nonce and hash", found.nonce != kNonce || hex_of(found.hash) != kHash, 0);
+  checks.expect_within(
+      "the first block's nonce and hash", found.nonce != kNonce || hex_of(found.hash) != kHash, 0,
+      fmt::format("they are {} and {}, and should be {} and {}", found.nonce, hex_of(found.hash), kNonce, kHash));
 }
 
 }  // namespace kernelscope::nonce

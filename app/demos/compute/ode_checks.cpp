@@ -23,15 +23,22 @@ double distance(std::span<const double> actual, std::span<const double> expected
   return largest;
 }
 
+/// Compares the components that `expected` has. `actual` may be longer, since it has room for the largest model.
+Comparison compared(std::span<const double> actual, std::span<const double> expected) {
+  Comparison comparison{.shape = {expected.size()}};
+  for (std::size_t i = 0; i < expected.size(); ++i) comparison.add(actual[i], expected[i]);
+  return comparison;
+}
+
 /// The model's error divided by the error allowed for it, or nothing if the reference cannot predict its state.
 std::optional<double> scaled_error(const Problem& problem, double swept, const Outcome& outcome, double& budget) {
   constexpr double kMargin = 16;
   const double rounding = problem.precision == Precision::kFp32 ? 0x1p-24 : 0x1p-53;
-  const double slip = problem.is_adaptive() ? problem.tolerance + rounding : rounding;  // in one step
+  const double step_error = problem.is_adaptive() ? problem.tolerance + rounding : rounding;
   const auto expected = reference_state(problem, swept, outcome.time, {}, budget);
   if (!expected) return std::nullopt;
   const double size = 1 + distance(*expected, std::vector<double>(expected->size()));
-  double spread = 2 * slip * size;
+  double spread = 2 * step_error * size;
   for (const bool alternates : {false, true}) {
     const auto jolted = reference_state(problem, swept, outcome.time, {2 * rounding, alternates}, budget);
     spread = std::max(spread, jolted ? distance(*jolted, *expected) : INFINITY);
@@ -110,16 +117,17 @@ void check_cable(const Frame& frame, Checks& checks) {
     return solve(frame, {Model::kCable, solver, linear, Precision::kFp64, 9, {1, kCoupling}, 3, dt, 1e-9});
   };
   const std::vector<double> exact = cable_at(kCoupling, 3);
-  checks.expect_within("the cable's closed form by rk4", distance(run(Solver::kRk4, 0.001).last.state, exact), 1e-10);
-  checks.expect_within("the cable's closed form by bs23", distance(run(Solver::kBs23, 0.001).last.state, exact), 1e-7);
+  checks.compare("the cable's closed form by rk4", compared(run(Solver::kRk4, 0.001).last.state, exact), 1e-10);
+  checks.compare("the cable's closed form by bs23", compared(run(Solver::kBs23, 0.001).last.state, exact), 1e-7);
   constexpr double kLongStep = 0.01;  // six times the longest step at which forward Euler is stable
   const Solved banded = run(Solver::kBackwardEuler, kLongStep, LinearSolver::kBanded);
-  checks.expect_within("dense against banded",
-                       distance(run(Solver::kBackwardEuler, kLongStep).last.state, banded.last.state), 1e-13);
-  checks.expect_within("backward Euler is stable on a stiff cable", distance(banded.last.state, exact), 1e-5);
+  checks.compare("dense against banded", compared(run(Solver::kBackwardEuler, kLongStep).last.state, banded.last.state),
+                 1e-13);
+  checks.compare("backward Euler is stable on a stiff cable", compared(banded.last.state, exact), 1e-5);
   const Solved forward = run(Solver::kEuler, kLongStep);
-  checks.expect_within("forward Euler is not, and is marked",
-                       forward.last.fate != Fate::kDiverged || forward.census.diverged == 0, 0);
+  checks.expect_within(
+      "forward Euler is not, and is marked", forward.last.fate != Fate::kDiverged || forward.census.diverged == 0, 0,
+      fmt::format("{} models are marked as diverged, and the last one should be", forward.census.diverged));
 }
 
 }  // namespace
@@ -143,13 +151,14 @@ void check_solvers(const Frame& frame, Checks& checks) {
   constexpr double kRho = 5;
   const double arm = std::sqrt(8 * (kRho - 1) / 3);
   const Outcome rested = solve(frame, {.sweep = {kRho, kRho}, .duration = 40, .dt = 0.01}).last;
-  checks.expect_within("Lorenz comes to its fixed point", distance(rested.state, std::array{arm, arm, kRho - 1}), 1e-9);
+  checks.compare("Lorenz comes to its fixed point", compared(rested.state, std::array{arm, arm, kRho - 1}), 1e-9);
 
   // Only the second of the two is too stiff.
   const auto [outcome, census] = solve(
       frame, {.model = Model::kVanDerPol, .solver = Solver::kBs23, .count = 2, .sweep = {1, 1e9}, .max_steps = 3000});
-  checks.expect_within("a model that stalls is marked, and no other",
-                       outcome.fate != Fate::kStalled || census.stalled != 1, 0);
+  checks.expect_within(
+      "a model that stalls is marked, and no other", outcome.fate != Fate::kStalled || census.stalled != 1, 0,
+      fmt::format("{} of 2 models are marked as stalled, and only the second should be", census.stalled));
 }
 
 }  // namespace kernelscope::ode

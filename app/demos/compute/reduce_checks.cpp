@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
+
+#include "app/core/running_check.h"
 #include "app/demos/compute/reduce_input.h"
 
 namespace kernelscope::reduce {
@@ -36,16 +38,20 @@ void check_variants(const Frame& frame, Type type, Op op, Checks& checks) {
   Buffer<std::byte> scratch;
   for (const Variant variant : variants_on(frame.device)) {
     if ((variant == Variant::kSimple) != (frame.kernel == Kernel::kSimple)) continue;
-    Checks each(Checks::Coverage::kEveryElement);
+    RunningCheck results;
     for (const std::size_t place : {std::size_t{1}, std::size_t{8192}, kCount / 2, kCount}) {
       const double odd_one = place == kCount / 2 && !is_whole(type) ? NAN : extreme;
       const Input input = with_value(usual, place, odd_one);
       const Buffer<std::byte> copy(frame.device, input.bytes);
       result.fill_with_byte(0xA5);
       reduce(frame.device, variant, op, input.on(copy).part(1, kCount), result.data(), scratch);
-      check_result("", op, input.on_host().part(1, kCount), download_result(result, type), each);
+      Checks one(Checks::Coverage::kEveryElement);
+      check_result("", op, input.on_host().part(1, kCount), download_result(result, type), one);
+      const Check& check = one.results().front();
+      results.add(check.passed() ? 0 : check.error,
+                  [&] { return fmt::format("the trial with {} in [{}]: {}", odd_one, place - 1, check.detail); });
     }
-    checks.expect_within(std::string(name_of(variant, frame.device)), !each.all_passed(), 0);
+    results.report_count(std::string(name_of(variant, frame.device)), checks);
   }
 }
 

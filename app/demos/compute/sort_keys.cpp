@@ -5,7 +5,9 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
+#include "app/core/running_check.h"
 #include "app/io/npy.h"
 #include "kernels/runtime/random.h"
 
@@ -28,7 +30,7 @@ std::uint64_t ordered_bits(const TypedArray& keys, std::size_t index, Direction 
   std::uint64_t bits = bits_at(keys, index);
   if (keys.kind == 'f') {
     if (std::isnan(value_at(keys, index))) return all;
-    bits = bits > sign ? bits ^ all : bits | sign;  // which makes -0 and 0 one key
+    bits = bits > sign ? bits ^ all : bits | sign;  // -0 and 0 get the same bits
   }
   if (keys.kind == 'i') bits ^= sign;
   return direction == Direction::kUp ? bits : bits ^ all;
@@ -37,6 +39,36 @@ std::uint64_t ordered_bits(const TypedArray& keys, std::size_t index, Direction 
 bool comes_before(long double first, long double second, Direction direction) {
   if (std::isnan(second)) return !std::isnan(first);
   return direction == Direction::kUp ? first < second : first > second;
+}
+
+/// How far the key with the input index `index` is from being allowed to follow the one with the index `earlier`. It is
+/// 0 only if the two are in stable order.
+double order_error(const TypedArray& keys, Direction direction, std::size_t earlier, std::size_t index) {
+  const long double before = value_at(keys, earlier);
+  const long double here = value_at(keys, index);
+  if (comes_before(before, here, direction)) return 0;
+  // Equal keys that have changed places are the smallest possible error.
+  constexpr double kSmallest = std::numeric_limits<double>::min();
+  if (!comes_before(here, before, direction)) return earlier < index ? 0 : kSmallest;
+  return std::max(static_cast<double>(std::abs(here - before)), kSmallest);
+}
+
+/// Checks that the pair at `place` has an index from its own run, and the key that the input has at that index.
+template <typename Key>
+void check_origin(const TypedArray& keys, Direction direction, Pair<Key> pair, std::size_t place, int run,
+                  RunningCheck& origins) {
+  if (pair.value >= keys.count() || pair.value / run != place / run) {
+    const std::size_t first = place - (place % run);
+    origins.add(INFINITY, [&] {
+      return fmt::format("[{}], has the index {} and should have one from {} to {}", place, pair.value, first,
+                         std::min(first + run, keys.count()) - 1);
+    });
+    return;
+  }
+  const auto expected = static_cast<Key>(ordered_bits(keys, pair.value, direction));
+  origins.add(static_cast<double>(std::max(pair.key, expected) - std::min(pair.key, expected)), [&] {
+    return fmt::format("[{}], has the key bits {:#x} and should have {:#x}", place, pair.key, expected);
+  });
 }
 
 }  // namespace
@@ -72,42 +104,41 @@ std::vector<float> shades_of(const TypedArray& keys) {
   }
 #pragma omp parallel for
   for (std::size_t i = 0; i < shades.size(); ++i) {
-    const auto share = static_cast<float>((value_at(keys, i) - low) / (high - low));
-    shades[i] = std::isnan(share) ? 0.5F : std::clamp(share, 0.0F, 1.0F);
+    const auto fraction = static_cast<float>((value_at(keys, i) - low) / (high - low));
+    shades[i] = std::isnan(fraction) ? 0.5F : std::clamp(fraction, 0.0F, 1.0F);
   }
   return shades;
 }
 
-// Indices that stay within their run, and rise strictly in the order that is asked for, cannot repeat or miss any.
+// No reference sort is needed. If every index belongs to its run, and each pair comes strictly after the one before it
+// (by key, then by index), then no index can be repeated or missing.
 template <typename Key>
 void check_runs(const TypedArray& keys, Direction direction, std::span<const Pair<Key>> pairs, int run,
                 Checks& checks) {
   constexpr std::size_t kMaxChecked = 1 << 22;
-  std::size_t strays = pairs.size() != keys.count();
-  std::size_t out_of_order = 0;
-  std::string first;
-  const auto count_wrong = [&](std::size_t& count, std::size_t place) {
-    ++count;
-    if (first.empty())
-      first = fmt::format("the first wrong pair, at [{}], has key bits {:#x} and value {}", place, pairs[place].key,
-                          pairs[place].value);
-  };
+  if (pairs.size() != keys.count()) {
+    checks.expect_within("the number of pairs", 1, 0,
+                         fmt::format("it is {} and should be {}", pairs.size(), keys.count()));
+    return;
+  }
+  RunningCheck origins;
+  RunningCheck order;
   const auto belongs = [&](std::size_t place) {
     const Key index = pairs[place].value;
     return index < keys.count() && index / run == place / run;
   };
   for (const std::size_t place : checks.pick(pairs.size(), kMaxChecked)) {
-    const auto [key, index] = pairs[place];
-    if (!belongs(place) || key != static_cast<Key>(ordered_bits(keys, index, direction))) count_wrong(strays, place);
+    check_origin(keys, direction, pairs[place], place, run, origins);
     if (place % run == 0 || !belongs(place) || !belongs(place - 1)) continue;
     const Key earlier = pairs[place - 1].value;
-    const long double before = value_at(keys, earlier);
-    const long double here = value_at(keys, index);
-    if (comes_before(here, before, direction) || (!comes_before(before, here, direction) && earlier >= index))
-      count_wrong(out_of_order, place);
+    const Key index = pairs[place].value;
+    order.add(order_error(keys, direction, earlier, index), [&] {
+      return fmt::format("[{}], is {} (input index {}) and should come before {} (input index {})", place,
+                         value_at(keys, index), index, value_at(keys, earlier), earlier);
+    });
   }
-  checks.expect_within("pairs that are not the input's", static_cast<double>(strays), 0, first);
-  checks.expect_within("pairs out of stable order", static_cast<double>(out_of_order), 0, first);
+  origins.report_count("pairs that are not the input's", checks);
+  order.report_count("pairs out of stable order", checks);
 }
 
 template std::vector<Pair<std::uint32_t>> pairs_of(const TypedArray&, Direction);

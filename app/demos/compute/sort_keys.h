@@ -1,4 +1,4 @@
-// The keys of a sort: made up or from a file, as numbers and as the kernels take them.
+// Generates keys to sort, converts keys to the form that the kernels take, and checks the sorted result.
 #pragma once
 
 #include <span>
@@ -13,7 +13,7 @@ namespace kernelscope::sort {
 enum class Direction : std::uint8_t { kUp, kDown };
 enum class Keys : std::uint8_t { kSmall, kInt32, kFloat64 };
 
-/// Those of kFloat64 include zeros of both signs, and a NaN.
+/// With kFloat64, the keys include 0, -0 and a NaN.
 TypedArray random_keys(Keys keys, int count, std::uint64_t seed);
 
 /// Turns each key into an unsigned number whose ascending order is the order wanted for the keys, with NaN last. The

@@ -15,7 +15,7 @@ std::shared_ptr<Rotation<T>> rotation_of(Device device, const std::vector<T>& va
   return rotation;
 }
 
-/// CUB takes all the keys and then all the values, where we take pairs.
+/// Our kernels take (key, value) pairs, but CUB takes all the keys followed by all the values.
 template <typename Key>
 Baseline cub_baseline(Device device, const std::vector<Pair<Key>>& pairs) {
   std::vector<Key> apart(2 * pairs.size());

@@ -14,7 +14,7 @@ namespace {
 
 struct Column {
   const char* name;
-  std::vector<int> places;  // of ByteCounts, which it adds up
+  std::vector<int> places;  // the indices of the histograms in ByteCounts that this column adds up
 };
 
 Table table_with(const std::vector<Column>& columns, const ByteCounts& counts, int bins) {
@@ -34,7 +34,7 @@ Table table_with(const std::vector<Column>& columns, const ByteCounts& counts, i
   return table;
 }
 
-/// `on_host` is read only here.
+/// The bytes of `on_host` are copied, so they need not outlive this call.
 std::unique_ptr<Workload> workload_for(Device device, const ByteRows& on_host, Simple simple) {
   constexpr std::size_t kAlignment = 256;
   const std::size_t bytes = on_host.stride * on_host.count;

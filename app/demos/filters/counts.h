@@ -1,4 +1,4 @@
-// A histogram's counts, as they are written, plotted, checked and timed.
+// Turns a histogram's counts into tables and plots, checks them, and benchmarks the counting.
 #pragma once
 
 #include <string_view>
@@ -12,14 +12,14 @@ namespace kernelscope {
 
 /// The columns are bin and count.
 Table table_of(const ByteCounts& counts, int bins);
-/// A column for each channel that `picture` has.
+/// The table has a column of counts for each channel that `picture` has.
 Table table_of(const ByteCounts& counts, int bins, const Picture& picture);
-/// One for each column of counts.
+/// Returns one plot for each column of counts.
 Readouts plots_of(const Table& table);
 
 void check_counts(const ByteCounts& actual, const ByteCounts& expected, Checks& checks);
 
-/// Whether to time the simple kernel too, which takes seconds on a constant gibibyte.
+/// Whether to time the simple kernel too, which takes seconds on a gibibyte of identical bytes.
 enum class Simple : std::uint8_t { kTimed, kSkipped };
 
 std::unique_ptr<Workload> counting_workload(Device device, std::string_view bytes, Simple simple = Simple::kTimed);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kLargestFile = 8 * kGibibyte;
 
-/// The start of a file as a grey square, which the last byte fills up.
+/// Shows the first bytes of a file as a square of grey pixels. If the file is too short, its last byte is repeated.
 Picture picture_of(std::span<const std::uint8_t> bytes) {
   constexpr double kLargestSide = 1024;
   const int side = static_cast<int>(std::min(std::ceil(std::sqrt(bytes.size())), kLargestSide));
@@ -158,9 +158,9 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
   std::filesystem::path file_;
   std::string bytes_;  // empty while it counts an image
   Buffer<std::uint8_t> bytes_on_device_;
-  Buffer<ByteCounts> counts_;  // of the picture, then of the bytes
+  Buffer<ByteCounts> counts_;  // [0] counts the picture's levels, and [1] the file's bytes
   Buffer<std::uint8_t> curves_;
-  Buffer<unsigned> tables_;  // of the general form
+  Buffer<unsigned> tables_;  // used by count_and_equalise(), for 16-bit pixels
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "app/core/canvas.h"
 #include "app/core/rotation.h"
+#include "app/core/running_check.h"
 #include "app/demos/filters/input.h"
 #include "app/demos/filters/npp.h"
 
@@ -15,17 +16,18 @@ template <typename Sum>
 void check_table(Device device, ImageView<const Sum> table, ReferenceImage image, Checks& checks) {
   std::vector<Sum> actual(table.width);
   std::vector<std::uint64_t> expected;
-  std::string first;
-  std::size_t wrong_count = 0;
+  RunningCheck entries;
   for (int y = 0; y < table.height; ++y) {
     copy_bytes(device, actual.data(), table.row(y), actual.size() * sizeof(Sum));
     reference_next_sums(image, y, expected);
     for (int x = 0; x < table.width; ++x) {
-      if (actual[x] != expected[x] && wrong_count++ == 0)
-        first = fmt::format("the first, at [{}, {}], is {} and should be {}", y, x, actual[x], expected[x]);
+      // The integers are subtracted before they are converted, since a double cannot hold every 64-bit sum.
+      const std::uint64_t error = actual[x] > expected[x] ? actual[x] - expected[x] : expected[x] - actual[x];
+      entries.add(static_cast<double>(error),
+                  [&] { return fmt::format("[{}, {}], is {} and should be {}", y, x, actual[x], expected[x]); });
     }
   }
-  checks.expect_within("wrong entries of the table", static_cast<double>(wrong_count), 0, first);
+  entries.report_count("wrong entries of the table", checks);
 }
 
 template <typename Sum>

@@ -1,4 +1,4 @@
-// A summed-area table of either width, as it is kept, written, checked and timed.
+// Stores, checks and benchmarks a summed-area table, whose entries have 32 bits or, if it is "wide", 64 bits.
 #pragma once
 
 #include <variant>
@@ -11,17 +11,17 @@ namespace kernelscope {
 
 class SumTable {
  public:
-  /// Keeps the table if it is already of that kind.
+  /// Allocates the table, unless it already has this size and this width of entry.
   void reserve(Device device, Size size, bool is_wide);
 
   void sum(Kernel kernel, ImageView<const Grey8> image);
   void blur(const Focus& focus, ImageView<Grey8> out) const;
 
-  /// The general form of both. The table must be wide.
+  /// Does the work of sum() and blur() for an image of 16-bit RGBA pixels. The table must be wide.
   void sum_and_blur(const FilterJob<Rgba16>& job, const Focus& focus);
 
   [[nodiscard]] std::uint64_t total() const;
-  /// In 32 bits unless `is_wide`.
+  /// Copies the table to the host. The entries are returned in 32 bits unless `is_wide` is set.
   [[nodiscard]] WholeArray download(bool is_wide) const;
   /// Compares every entry of the table with the sums of the grey levels of `image`.
   void check(ReferenceImage image, Checks& checks) const;

@@ -14,7 +14,8 @@ std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<P
   const Size size = picture.size;
   const std::size_t area = padded_area<Pixel>(size);
   const auto input = std::make_shared<FilterInput<Pixel>>(device, picture);
-  const auto images = std::make_shared<Rotation<Pixel>>(device, 2 * area);  // each an input and then an output
+  // Each array holds an input image followed by an output image.
+  const auto images = std::make_shared<Rotation<Pixel>>(device, 2 * area);
   const auto sweep = std::make_shared<Sweep<Pixel>>();
   input->set_noise(noise, frame.seed);
   const auto next_job = [=](Kernel kernel) {
@@ -23,8 +24,13 @@ std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<P
     job.in.pixels = in;
     return job;
   };
-  images->fill_with_byte(kPixelPoison);
-  images->fill({input->pixels().pixels, area});
+  const auto fill_inputs = [=] { images->fill({input->pixels().pixels, area}); };
+  fill_inputs();
+  // Inputs and outputs lie in the same arrays, so poisoning the outputs overwrites the inputs too.
+  const auto poison = [=] {
+    images->fill_with_byte(kPixelPoison);
+    fill_inputs();
+  };
   const auto check = [=](Kernel kernel, Checks& checks) {
     std::vector<Pixel> result(area);
     copy_bytes(device, result.data(), images->latest() + area, area * sizeof(Pixel));
@@ -40,6 +46,7 @@ std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<P
   const double pixels = static_cast<double>(size.area()) * spec.passes;
   return workload_of({.work = {pixels, "pixels"},
                       .run = [=](Kernel kernel) { sweep->advance(spec, next_job(kernel)); },
+                      .poison = poison,
                       .check = check,
                       .demand = [=] { return Demand{2 * pixels * sizeof(Pixel), pixels * spec.instructions}; },
                       .baselines = [=] { return baselines; }});

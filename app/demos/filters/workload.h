@@ -10,13 +10,13 @@ template <typename Pixel>
 std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<Pixel>& spec, const Picture& picture,
                                           double noise);
 
-/// On a square of the built-in picture with the usual noise.
+/// A benchmark case that filters the built-in picture, `side` pixels square, with the default amount of noise added.
 template <typename Pixel>
 Case filter_case(std::string name, const Frame& frame, const FilterSpec<Pixel>& spec, int side);
 
 inline constexpr int kBenchmarkSide = 4096;
 
-/// At kBenchmarkSide on a GPU. On the CPU it is smaller, and its name says so.
+/// Like filter_case(), with a side of kBenchmarkSide on a GPU. The CPU uses `side_on_cpu`, which is added to the name.
 Case scaled_case(const std::string& name, const Frame& frame, const FilterSpec<Rgba8>& spec, int side_on_cpu = 1024);
 
 }  // namespace kernelscope

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::size_t kMaxCheckedPairs = 50'000'000;  // for each thread
 constexpr std::size_t kMinForPercentile = 1000;
-constexpr double kMinNetShare = 0.3;
+/// A body's error is divided by at least this fraction of the summed magnitudes of the forces on it.
+constexpr double kMinNetFraction = 0.3;
 constexpr double kRoundingsInTerm = 16;
 
 double rounding_of(Precision precision) {
@@ -48,6 +49,12 @@ void compare_states(const std::string& name, const std::vector<Body>& actual, co
     add_vector(comparison, actual.at(i).velocity, expected[i].velocity);
   }
   checks.compare(name, std::move(comparison), tolerance);
+}
+
+/// The tolerance is relative to `expected`.
+void check_energy(const std::string& name, double actual, double expected, double tolerance, Checks& checks) {
+  checks.expect_within(name, std::abs((actual / expected) - 1), tolerance,
+                       fmt::format("it is {:.10g} and should be {:.10g}", actual, expected));
 }
 
 class Dynamics {
@@ -90,8 +97,7 @@ class Dynamics {
     check_forces(*simulation, frame_.kernel, precision_, physics, *checks_, "forces of a tree in parts",
                  Strictness::kPlainRatio);
     const double energy = simulation->take_energies().back();
-    checks_->expect_within("energy from the tree",
-                           std::abs((energy / reference_energy(simulation->bodies(), physics)) - 1), 2e-4);
+    check_energy("energy from the tree", energy, reference_energy(simulation->bodies(), physics), 2e-4, *checks_);
   }
 
   void check_odd_systems() const {
@@ -142,8 +148,10 @@ class Dynamics {
     const double after = reference_energy(bodies, physics);
     Vec3d momentum;
     for (const Body& body : bodies) momentum += body.velocity * body.mass;
-    checks_->expect_within("momentum", length(momentum), 16 * rounding_of(precision_));
-    checks_->expect_within("energy", std::abs((after / before) - 1), kEnergyTolerance);
+    checks_->expect_within(
+        "momentum", length(momentum), 16 * rounding_of(precision_),
+        fmt::format("it is ({:.3g}, {:.3g}, {:.3g}) and should be 0", momentum.x, momentum.y, momentum.z));
+    check_energy("energy", after, before, kEnergyTolerance, *checks_);
     checks_->compare("energy readout", {simulation->take_energies(), {before, after}}, 64 * rounding_of(precision_));
   }
 
@@ -200,8 +208,8 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
     const Vec3d at = bodies[picked[i]].position;
     if (!places.insert({at.x, at.y, at.z}).second) continue;
     const auto [acceleration, gross] = expected[i];
-    const double scale =
-        std::max({length(acceleration), strictness == Strictness::kPlainRatio ? 0 : kMinNetShare * gross, min_scale});
+    const double scale = std::max(
+        {length(acceleration), strictness == Strictness::kPlainRatio ? 0 : kMinNetFraction * gross, min_scale});
     const double error = length(accelerations[picked[i]] - acceleration) / scale;
     errors.push_back(std::isnan(error) ? INFINITY : error);
   }
@@ -211,20 +219,22 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
   // A tree traversal also accumulates its sum in one run, which gets long as theta nears 0.
   const double worst_rounding =
       std::max(rounding, rounding_in_one_run(cost_of_sum(static_cast<int>(bodies.size()), physics) / terms, precision));
-  for (const auto& [part, share, allowed, unavoidable] :
+  for (const auto& [part, fraction, allowed, unavoidable] :
        {std::tuple{"median", 0.5, 1e-3, rounding}, {"99th percentile", 0.99, 1e-2, worst_rounding}}) {
-    const double floor = strictness == Strictness::kPlainRatio ? 0 : unavoidable / kMinNetShare;
-    checks.expect_within(name + ", " + part + " error", quantile(errors, share), std::max(allowed * looseness, floor));
+    const double floor = strictness == Strictness::kPlainRatio ? 0 : unavoidable / kMinNetFraction;
+    checks.expect_within(name + ", " + part + " error", quantile(errors, fraction),
+                         std::max(allowed * looseness, floor));
   }
-  // The first term that a cell leaves out is its octupole, which is theta cubed times smaller than its monopole. So no
-  // body's error may pass a small multiple of that, as a fraction of the summed sizes of the forces on it.
+  // The tree replaces a distant cell's bodies with the first terms of a series (the multipole expansion). The first
+  // term left out, the octupole, is about theta cubed times the cell's whole pull. So no body's error may exceed a
+  // fixed multiple of theta cubed, as a fraction of the summed magnitudes of the forces on it.
   constexpr double kOctupoleFactor = 0.08;  // three times the most that the built-in systems reach
   checks.compare(name + ", each body's", std::move(each_body),
                  (kOctupoleFactor * std::pow(physics.theta, 3)) + worst_rounding);
 }
 
-double quantile(std::vector<double> values, double share) {
-  const auto nth = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+double quantile(std::vector<double> values, double fraction) {
+  const auto nth = values.begin() + std::lround(fraction * static_cast<double>(values.size() - 1));
   std::ranges::nth_element(values, nth);
   return *nth;
 }
@@ -232,7 +242,7 @@ double quantile(std::vector<double> values, double share) {
 void check_points(const Simulation& simulation, const Look& look, const std::optional<HalfView>& half,
                   const std::vector<Vec4f>& points, Checks& checks) {
   constexpr std::size_t kMaxCheckedPoints = 100'000;
-  constexpr double kShearRounding = 1e-5;  // a GPU fuses its products and sums
+  constexpr double kShearRounding = 1e-5;  // a GPU rounds a * b + c once, where a CPU may round twice
   const std::vector<Body> bodies = simulation.bodies();
   constexpr double kColorRounding = 16 * 0x1p-24;  // of about a dozen operations in fp32
   Comparison comparison{.shape = {bodies.size(), 3}};
@@ -245,7 +255,7 @@ void check_points(const Simulation& simulation, const Look& look, const std::opt
       expected = half->moved(expected);
       scale = length(expected.as<double>()) + length(half->eye.as<double>()) + length(look.shift.as<double>());
       const float depth = half->depth_of(expected);
-      // Rounding decides on the edge itself.
+      // At a depth very near 0, rounding decides which side the point is on, so either result is accepted.
       if (std::abs(depth) < kShearRounding * scale ? point.xyz() == half->eye : depth < 0) expected = half->eye;
     }
     comparison.begin_element(i);

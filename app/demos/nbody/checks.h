@@ -20,10 +20,12 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
                   Strictness strictness = Strictness::kAllowForCancellation);
 void check_points(const Simulation& simulation, const Look& look, const std::optional<HalfView>& half,
                   const std::vector<Vec4f>& points, Checks& checks);
-/// Steps against the reference, awkward systems, a Kepler orbit, and the conservation of momentum and energy.
+/// Compares a few steps and some awkward systems with the reference, follows a two-body (Kepler) orbit, and checks that
+/// momentum and energy are conserved.
 void check_dynamics(Precision precision, Trials& trials);
 
-double quantile(std::vector<double> values, double share);
+/// Returns the value that lies `fraction` of the way through the sorted values; 0.5 gives the median.
+double quantile(std::vector<double> values, double fraction);
 
 void run_trials(Trials& trials);
 

@@ -17,7 +17,8 @@ void add_ratios(Comparison& comparison, Vec3d actual, Vec3d expected) {
   comparison.add(actual.z / expected.z, 1);
 }
 
-/// The pixel itself, or else the corner of the smallest aligned square round it that has a sample.
+/// The index of the pixel whose light is shown at (x, y). A pixel with no sample yet borrows from the top left corner
+/// of the smallest aligned square around it whose corner has one.
 std::size_t shown_at(int x, int y, const Film& film) {
   for (int side = 2; side <= kTileSide && reference::samples_at(x, y, film.slices()) == 0; side *= 2) {
     x -= x % side;
@@ -106,9 +107,9 @@ void check_random_hits(Device device, Kernel kernel, Checks& checks) {
 }
 
 void check_watertight(Device device, Kernel kernel, Checks& checks) {
-  double leaks = 0;
+  Comparison blocked;
   for (const float scale : {1e-3F, 1e4F}) {
-    // A closed shell of bumps, which all of it sees from the inside.
+    // A closed, slightly bumpy sphere. The rays start near its center, so every one of them must hit it.
     constexpr int kRings = 24;
     const Vec3f center = Vec3f{0.3F, -1.7F, 2.1F} * scale;
     const auto corner = [&](int ring, int turn) {
@@ -136,9 +137,9 @@ void check_watertight(Device device, Kernel kernel, Checks& checks) {
       }
     }
     for (const Finding& finding : cast_probes(DeviceScene(device, scene), kernel, probes))
-      leaks += finding.blocked != 1;
+      blocked.add(finding.blocked, 1);
   }
-  checks.expect_within("rays that slip through an edge or a corner", leaks, 0);
+  checks.compare("rays aimed at an edge or a corner are blocked", std::move(blocked), 0);
 }
 
 void check_samplings(Device device, Kernel kernel, Checks& checks) {
@@ -184,13 +185,14 @@ void check_picture(const Film& film, float stops, std::span<const Rgba8> picture
     const auto y = static_cast<int>(index / size.width);
     const Vec4f light = radiance[shown_at(x, y, film)];
     levels.begin_element(index);
-    samples.begin_element(index);
     levels.add(picture[index].r, reference::display_level(light.x, stops));
     levels.add(picture[index].g, reference::display_level(light.y, stops));
     levels.add(picture[index].b, reference::display_level(light.z, stops));
     levels.add(picture[index].a, kOpaque);
     const std::int64_t due = reference::samples_at(x, y, film.slices());
-    if (due > 0) samples.add(radiance[index].w, static_cast<double>(due));
+    if (due <= 0) continue;
+    samples.begin_element(index);
+    samples.add(radiance[index].w, static_cast<double>(due));
   }
   if (picture.size() != size.area()) levels.actual.clear();  // unequal lengths fail
   if (picked.size() == size.area()) {

@@ -20,9 +20,9 @@ void check_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape>
 void check_camera_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, const Lens& lens,
                        Size size, Checks& checks);
 void check_random_hits(Device device, Kernel kernel, Checks& checks);
-/// Rays aimed at the edges and corners of a closed mesh, tiny and huge.
+/// Checks that no ray slips through the edges or corners of a closed mesh, whether the mesh is tiny or huge.
 void check_watertight(Device device, Kernel kernel, Checks& checks);
-/// Under a panorama and a lamp, each way of sampling gives the same light.
+/// Checks that every sampling method gives the same brightness, in a scene lit by a panorama and a lamp.
 void check_samplings(Device device, Kernel kernel, Checks& checks);
 
 /// Each pixel has as many samples as it should, and `picture` is the tone map of their radiance.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/core/running_check.h"
 #include "kernels/fusion/reference.h"
 
 namespace kernelscope::fusion {
@@ -63,12 +64,17 @@ void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& befor
 }
 
 void check_blocks(const ReferenceMap& reference, const DepthView& frame, Checks& checks) {
-  double lacking = 0;
+  RunningCheck points;
   for (const std::size_t index : checks.pick(frame.sensor.size.area(), kMaxCheckedLookups)) {
-    const Vec3d point = reference_point(frame.sensor, position_of(index, frame.sensor.size.width), frame.metres(index));
-    if (frame.metres(index) > 0 && !reference.has_block_around(point)) ++lacking;
+    if (frame.metres(index) <= 0) continue;
+    const Position pixel = position_of(index, frame.sensor.size.width);
+    const Vec3d point = reference_point(frame.sensor, pixel, frame.metres(index));
+    points.add(reference.has_block_around(point) ? 0 : 1, [&] {
+      return fmt::format("[{}, {}], has no block and should have one at ({:.4g}, {:.4g}, {:.4g}) m", pixel.y, pixel.x,
+                         point.x, point.y, point.z);
+    });
   }
-  checks.expect_within("measured points with no block", lacking, 0);
+  points.report_count("measured points with no block", checks);
 }
 
 /// Whether the reference itself sees something else one voxel to the side. A ray that grazes an edge, or the rim of
@@ -84,31 +90,32 @@ bool grazes_an_edge(const ReferenceMap& reference, const Pinhole& camera, Positi
       });
 }
 
-/// `noise`, in voxels and after averaging, makes specks that are thinner than a ray's step. So do voxels that are
-/// as large as the objects.
+/// Compares the rays' depths with the reference. `noise` is the sensor's noise that remains after averaging the frames,
+/// in voxels. Noise leaves specks of surface that are thinner than a ray's step, which a ray may hit or miss, and so do
+/// voxels as large as the objects. The fraction of rays that may be wrong grows with both.
 void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<const Hit> hits, double voxel_size,
                 double farthest, double noise, Checks& checks) {
   std::vector<double> errors;
-  int wrong = 0;
-  std::string first;
+  RunningCheck rays;
   for (const std::size_t index :
        checks.pick(hits.size(), static_cast<std::size_t>(kMaxCheckedRaySteps * voxel_size / (3 * farthest)))) {
     const Position pixel = position_of(index, camera.size.width);
     const double expected = reference.depth_seen(camera, pixel, farthest);
     if (expected == 0 && hits[index].depth == 0) continue;
     errors.push_back(std::abs(hits[index].depth - expected) / voxel_size);
-    if (errors.back() < 0.5 || grazes_an_edge(reference, camera, pixel, expected, voxel_size, farthest)) continue;
-    if (wrong++ == 0)
-      first = fmt::format("[{}, {}], is {:.4g} m and should be {:.4g}", pixel.y, pixel.x, hits[index].depth, expected);
+    const bool is_accepted =
+        errors.back() < 0.5 || grazes_an_edge(reference, camera, pixel, expected, voxel_size, farthest);
+    rays.add(is_accepted ? 0 : errors.back(), [&] {
+      return fmt::format("[{}, {}], is {:.4g} m and should be {:.4g}", pixel.y, pixel.x, hits[index].depth, expected);
+    });
   }
   if (errors.empty()) {
     checks.skip("the rays, since none of the sample hits anything");
     return;
   }
   const auto count = static_cast<double>(errors.size());
-  checks.expect_within("fraction of rays off by half a voxel, away from edges", wrong / count,
-                       0.002 + (0.05 * noise) + (voxel_size / farthest / 2) + (2 / count),
-                       fmt::format("{} of {} differ; the first, at {}", wrong, count, first));
+  rays.report_fraction("fraction of rays off by half a voxel, away from edges",
+                       0.002 + (0.05 * noise) + (voxel_size / farthest / 2) + (2 / count), checks);
   checks.expect_within("median ray's error, in voxels", median(errors), 0.03 + (0.015 * noise * noise));
 }
 
@@ -132,19 +139,20 @@ bool is_inside_surface(const DepthView& frame, Position pixel, double reach) {
 }
 
 void check_misses(const DepthView& frame, std::span<const Hit> hits, double voxel_size, double noise, Checks& checks) {
-  double inside = 0;
-  double missed = 0;
+  RunningCheck misses;
   for (std::size_t index = 0; index < hits.size(); ++index) {
-    if (!is_inside_surface(frame, position_of(index, frame.sensor.size.width), 1.5 * voxel_size)) continue;
-    ++inside;
-    missed += hits[index].depth == 0 ? 1 : 0;
+    const Position pixel = position_of(index, frame.sensor.size.width);
+    if (!is_inside_surface(frame, pixel, 1.5 * voxel_size)) continue;
+    misses.add(hits[index].depth == 0 ? frame.metres(index) : 0, [&] {
+      return fmt::format("[{}, {}], hits nothing and should hit at {:.4g} m", pixel.y, pixel.x, frame.metres(index));
+    });
   }
-  if (inside == 0) {
+  if (misses.count() == 0) {
     checks.skip("the cast's misses, since no measured pixel is away from an edge");
     return;
   }
-  checks.expect_within("fraction of measured pixels that a cast misses, away from edges", missed / inside,
-                       0.005 + (0.01 * noise) + (2 / inside), fmt::format("it misses {} of {}", missed, inside));
+  misses.report_fraction("fraction of measured pixels that a cast misses, away from edges",
+                         0.005 + (0.01 * noise) + (2 / static_cast<double>(misses.count())), checks);
 }
 
 }  // namespace
@@ -202,7 +210,7 @@ void check_map(Kernel kernel, const VoxelMap& map, const DepthSequence& sequence
     return;
   }
   if (sequence.is_built_in()) {
-    const double rounded_corners = 3 * voxel_size * voxel_size;  // of solids a third of a metre across
+    const double rounded_corners = 3 * voxel_size * voxel_size;  // voxels round off the scene's corners
     checks.expect_within("median distance to the scene, in metres", distance_to_scene(last.sensor, hits),
                          (0.1 * voxel_size) + rounded_corners + (0.2 * footprint) + (0.4 * noise));
   } else {

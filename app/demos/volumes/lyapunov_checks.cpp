@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/core/running_check.h"
 #include "kernels/lyapunov/pictures.h"
 
 namespace kernelscope::lyapunov {
@@ -20,7 +21,8 @@ std::size_t budget(const Orbit& orbit) {
   return static_cast<std::size_t>(std::min(kMaxCheckedSteps / orbit.steps(), kMaxPicked));
 }
 
-/// Whether the reference itself moves past the tolerance when the rates move by what fp32 rounds off.
+/// Whether the reference's own exponent changes by more than the tolerance when the rates change by as little as an
+/// fp32 rounding error. A kernel that computes in fp32 cannot be expected to match it there.
 bool is_sensitive(const Orbit& orbit, Vec3d rates, double reference) {
   constexpr std::array kNudges{1, 2, 3, 5, 8, 13};
   return std::ranges::any_of(kNudges, [&](int nudge) {
@@ -33,59 +35,63 @@ bool is_sensitive(const Orbit& orbit, Vec3d rates, double reference) {
 /// Counts how many of the voxels whose orbits settle disagree with the reference.
 class SettledVoxels {
  public:
-  SettledVoxels(const Orbit& orbit, Strictness strictness) : orbit_(&orbit), strictness_(strictness) {}
+  SettledVoxels(const Orbit& orbit, Strictness strictness, double tolerance)
+      : orbit_(&orbit), strictness_(strictness), tolerance_(tolerance), voxels_(tolerance) {}
 
-  /// Returns whether it counted the voxel.
-  bool add(std::size_t index, Vec3d rates, double reference, bool agrees) {
+  /// Returns whether it counted the voxel. `describe` is as for RunningCheck::add().
+  template <typename Describe>
+  bool add(Vec3d rates, double reference, double error, const Describe& describe) {
     if (reference >= kSettled) return false;
+    const bool agrees = error <= tolerance_;
     if (!agrees && strictness_ == Strictness::kSkipIllConditioned && is_sensitive(*orbit_, rates, reference))
       return false;
-    ++count_;
-    if (!agrees && wrong_++ == 0) first_wrong_ = fmt::format("[{}], should have the exponent {:.4g}", index, reference);
+    voxels_.add(error, describe);
     return true;
   }
 
   void report(const std::string& what, Checks& checks) const {
-    if (count_ == 0) {
+    if (voxels_.count() == 0) {
       checks.skip(what + ", since no orbit in the sample settles");
       return;
     }
-    checks.expect_within("fraction of " + what, static_cast<double>(wrong_) / count_, kFractionAllowedOff,
-                         fmt::format("{} of {} differ; the first, at {}", wrong_, count_, first_wrong_));
+    voxels_.report_fraction("fraction of " + what, kFractionAllowedOff, checks);
   }
 
  private:
   const Orbit* orbit_;
   Strictness strictness_;
-  int count_ = 0;
-  int wrong_ = 0;
-  std::string first_wrong_;
+  double tolerance_;
+  RunningCheck voxels_;
 };
 
 }  // namespace
 
 void check_exponents(const Orbit& orbit, const RateGrid& grid, Strictness strictness, const Buffer<float>& exponents,
                      int rows, Checks& checks) {
-  // No factor exceeds the highest rate.
+  // An exponent is the mean logarithm of the map's slope, and the slope is never steeper than the highest rate.
   const double highest = std::log(kHighestRate) + kTolerance;
   const std::size_t count = static_cast<std::size_t>(rows) * grid.extent.x;
   const std::vector<std::size_t> picked = checks.pick(count, budget(orbit));
   const std::vector<float> all = picked.size() == count ? exponents.download() : std::vector<float>();
-  SettledVoxels settled(orbit, strictness);
-  double impossible = 0;
+  SettledVoxels settled(orbit, strictness, kTolerance);
+  RunningCheck impossible;
   std::vector<double> chaotic_errors;
   for (const std::size_t index : picked) {
     float value = all.empty() ? 0 : all[index];
     if (all.empty()) copy_bytes(exponents.device(), &value, exponents.data() + index, sizeof value);
-    const Vec3d rates = grid.rates(point_in(grid.extent, index));
+    const Vec3i point = point_in(grid.extent, index);
+    const Vec3d rates = grid.rates(point);
     const double reference = reference_exponent(orbit, rates);
-    const bool agrees = value == reference || std::abs(value - reference) <= kTolerance;
-    if (!settled.add(index, rates, reference, agrees) && reference >= kSettled)
+    const double error = value == reference ? 0 : std::abs(value - reference);  // both may be minus infinity
+    const auto describe = [&] {
+      return fmt::format("[{}, {}, {}], is {:.6g} and should be {:.6g}", point.z, point.y, point.x, value, reference);
+    };
+    if (!settled.add(rates, reference, error, describe) && reference >= kSettled)
       chaotic_errors.push_back(std::clamp(value - reference, -1.0, 1.0));
-    impossible += value <= highest ? 0 : 1;
+    impossible.add(value <= highest ? 0 : value - highest, describe);
   }
   settled.report("settled voxels off by over 0.01", checks);
-  checks.expect_within("voxels that are NaN or above ln 4", impossible, 0);
+  impossible.report_count("voxels that are NaN or above ln 4", checks);
   if (chaotic_errors.empty()) return;  // then every voxel has been judged above
 
   // A chaotic orbit soon parts from the reference's. Each exponent is then a mean of N logarithms whose standard
@@ -100,16 +106,16 @@ void check_exponents(const Orbit& orbit, const RateGrid& grid, Strictness strict
   }
   const double sampling_error = 3 * scatter / std::sqrt(count_compared);
   checks.expect_within("mean absolute error of the chaotic voxels", absolute_mean, scatter + sampling_error);
-  // Where many voxels share one chaotic orbit, its error does not average out.
-  const double shared_error = strictness == Strictness::kEveryVoxel ? 0 : 1 / std::sqrt(orbit.iterations);
+  // Where many voxels follow the same chaotic orbit, its error does not average out.
+  const double common_error = strictness == Strictness::kEveryVoxel ? 0 : 1 / std::sqrt(orbit.iterations);
   checks.expect_within("bias of the chaotic voxels", std::abs(signed_mean),
-                       std::max({kTolerance, sampling_error, shared_error}));
+                       std::max({kTolerance, sampling_error, common_error}));
 }
 
 void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, std::span<const Rgba8> pixels,
                  Checks& checks) {
-  constexpr int kLevels = 5;  // what an error of kTolerance can do
-  SettledVoxels settled(orbit, Strictness::kSkipIllConditioned);
+  constexpr int kLevels = 5;  // how far an error of kTolerance in the exponent can move a color channel
+  SettledVoxels settled(orbit, Strictness::kSkipIllConditioned, kLevels);
   for (const std::size_t index : checks.pick(pixels.size(), budget(orbit))) {
     const Vec3i point = point_in(grid.extent, index);
     const Vec3f place = view.through(point.x, point.y);
@@ -117,9 +123,12 @@ void check_slice(const Orbit& orbit, const RateGrid& grid, const Pinhole& view, 
     const double reference = reference_exponent(orbit, grid.rates(point));
     const Rgba8 wanted = slice_color(static_cast<float>(reference));
     const Rgba8 shown = pixels[index];
-    settled.add(index, grid.rates(point), reference,
-                std::max({std::abs(shown.r - wanted.r), std::abs(shown.g - wanted.g), std::abs(shown.b - wanted.b)}) <=
-                    kLevels);
+    const int error =
+        std::max({std::abs(shown.r - wanted.r), std::abs(shown.g - wanted.g), std::abs(shown.b - wanted.b)});
+    settled.add(grid.rates(point), reference, error, [&] {
+      return fmt::format("[{}, {}], is RGB ({}, {}, {}) and should be ({}, {}, {})", point.y, point.x, shown.r, shown.g,
+                         shown.b, wanted.r, wanted.g, wanted.b);
+    });
   }
   settled.report("settled pixels in another color", checks);
 }

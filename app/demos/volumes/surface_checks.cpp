@@ -13,9 +13,11 @@
 namespace kernelscope::isosurface {
 namespace {
 
-/// Unlike std::max, it keeps a NaN.
-void raise(double& worst, double error) {
-  if (!std::isnan(worst) && !(error <= worst)) worst = error;
+std::string text_of(Vec3d vector) { return fmt::format("({:.8g}, {:.8g}, {:.8g})", vector.x, vector.y, vector.z); }
+
+void check_relative(const std::string& name, double actual, double expected, double tolerance, Checks& checks) {
+  checks.expect_within(name + ", relative", std::abs((actual / expected) - 1), tolerance,
+                       fmt::format("it is {:.6g} and should be {:.6g}", actual, expected));
 }
 
 MeshMeasures check_field(Trials& trials, const std::string& name, Vec3i extent,
@@ -34,7 +36,8 @@ MeshMeasures check_field(Trials& trials, const std::string& name, Vec3i extent,
 
 void check_random_fields(Trials& trials) {
   Random random(trials.frame().seed);
-  // Rows of one word, one sample more, and more than a warp's eight words.
+  // The tuned kernel packs 32 samples of a row into a word, and a warp takes eight words. After the smallest field,
+  // these have rows of exactly one word, of one sample more, and of more than eight words.
   for (const Vec3i extent : {Vec3i{2, 2, 2}, {32, 3, 5}, {33, 7, 2}, {259, 2, 3}}) {
     check_field(trials, fmt::format("noise {}x{}x{}", extent.x, extent.y, extent.z), extent,
                 [&](Vec3i /*point*/) { return random.uniform(-1, 1); });
@@ -45,31 +48,45 @@ void check_random_fields(Trials& trials) {
     return inner.holds(point - all_axes(1)) ? random.uniform(-1, 1) : -1;
   });
   trials.checks().expect_within("open edges", static_cast<double>(walled.open_edges), 0);
-  trials.checks().expect_within("wound inside out", walled.volume > 0 ? 0 : 1, 0);
+  trials.checks().expect_within("wound inside out", walled.volume > 0 ? 0 : 1, 0,
+                                fmt::format("the volume is {:.6g} and should be positive", walled.volume));
 }
 
 }  // namespace
 
 MeshMeasures SurfaceErrors::add(Field field, float iso, const Mesh& mesh) {
   const std::vector<ReferenceVertex> expected = reference_vertices(field, iso);
-  miscount_ += std::abs(static_cast<double>(expected.size()) - static_cast<double>(mesh.vertices.size()));
+  const std::size_t mesh_index = vertex_counts_.count();
+  vertex_counts_.add(std::abs(static_cast<double>(expected.size()) - static_cast<double>(mesh.vertices.size())), [&] {
+    return fmt::format("mesh {}, has {} vertices and should have {}", mesh_index, mesh.vertices.size(),
+                       expected.size());
+  });
   for (std::size_t index = 0; index < std::min(expected.size(), mesh.vertices.size()); ++index) {
+    const Vec3d position = mesh.vertices[index].position.as<double>();
     const Vec3d normal = mesh.vertices[index].normal.as<double>();
     const ReferenceVertex& wanted = expected[index];
-    raise(position_,
-          length(mesh.vertices[index].position.as<double>() - wanted.position) / (1 + length(wanted.position)));
-    raise(normal_, wanted.normal == Vec3d() ? std::abs(length(normal) - 1) : length(normal - wanted.normal));
+    const auto describe = [&](Vec3d actual, const std::string& should_be) {
+      return fmt::format("vertex {} of mesh {}, is {} and should be {}", index, mesh_index, text_of(actual), should_be);
+    };
+    positions_.add(length(position - wanted.position) / (1 + length(wanted.position)),
+                   [&] { return describe(position, text_of(wanted.position)); });
+    if (wanted.normal == Vec3d()) {  // the reference gives no direction here, so any unit vector will do
+      normals_.add(std::abs(length(normal) - 1), [&] { return describe(normal, "of length 1"); });
+    } else {
+      normals_.add(length(normal - wanted.normal), [&] { return describe(normal, text_of(wanted.normal)); });
+    }
   }
   const MeshMeasures measures = measure(mesh, field.extent);
-  flaws_ += static_cast<double>(measures.flaws);
+  flaws_.add(static_cast<double>(measures.flaws),
+             [&] { return fmt::format("mesh {}, has {} flaws and should have none", mesh_index, measures.flaws); });
   return measures;
 }
 
 void SurfaceErrors::report(Checks& checks) const {
-  checks.expect_within("vertices too many or too few", miscount_, 0);
-  checks.expect_within("positions, relative", position_, 1e-6);
-  checks.expect_within("normals", normal_, 1e-3);
-  checks.expect_within("holes and flipped triangles", flaws_, 0);
+  vertex_counts_.report_largest_error("vertices too many or too few", checks);
+  positions_.report_largest_error("positions, relative", checks);
+  normals_.report_largest_error("normals", checks);
+  flaws_.report_largest_error("holes and flipped triangles", checks);
 }
 
 void check_known_fields(Trials& trials) {
@@ -82,14 +99,15 @@ void check_known_fields(Trials& trials) {
 
   const MeshMeasures ball =
       check_field(trials, "ball", kExtent, [&](Vec3i point) { return kRadius - length(point.as<double>() - kMiddle); });
-  checks.expect_within("area, relative", std::abs((ball.area / (4 * kPi * kRadius * kRadius)) - 1), 0.003);
-  checks.expect_within("volume, relative", std::abs((ball.volume / (4 * kPi * std::pow(kRadius, 3) / 3)) - 1), 0.005);
+  check_relative("area", ball.area, 4 * kPi * kRadius * kRadius, 0.003, checks);
+  check_relative("volume", ball.volume, 4 * kPi * std::pow(kRadius, 3) / 3, 0.005, checks);
 
   const MeshMeasures torus = check_field(trials, "torus", kExtent, [&](Vec3i point) {
     const Vec3d own = point.as<double>() - kMiddle;
     return 4.2 - std::hypot(std::hypot(own.x, own.z) - 11.5, own.y);
   });
-  checks.expect_within("genus, from 1", std::abs(static_cast<double>(torus.euler_characteristic) / 2), 0);
+  checks.expect_within("genus, from 1", std::abs(static_cast<double>(torus.euler_characteristic) / 2), 0,
+                       fmt::format("vertices - edges + faces is {} and should be 0", torus.euler_characteristic));
 }
 
 }  // namespace kernelscope::isosurface

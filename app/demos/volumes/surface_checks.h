@@ -2,6 +2,7 @@
 
 #include "app/core/checks.h"
 #include "app/core/demo.h"
+#include "app/core/running_check.h"
 #include "kernels/isosurface/reference.h"
 
 namespace kernelscope::isosurface {
@@ -14,13 +15,14 @@ class SurfaceErrors {
   void report(Checks& checks) const;
 
  private:
-  double miscount_ = 0;
-  double position_ = 0;
-  double normal_ = 0;
-  double flaws_ = 0;
+  RunningCheck vertex_counts_;
+  RunningCheck positions_{1e-6};
+  RunningCheck normals_{1e-3};
+  RunningCheck flaws_;
 };
 
-/// Random fields, a sphere and a torus, whose meshes have known measures.
+/// Checks the meshes of random fields, of a sphere, whose area and volume are known, and of a torus, which has one
+/// hole.
 void check_known_fields(Trials& trials);
 
 }  // namespace kernelscope::isosurface

@@ -18,7 +18,7 @@ using nbody::Body;
 constexpr std::size_t kBareHeader = 28;
 constexpr std::size_t kPaddedHeader = 32;
 constexpr std::size_t kDimensions = 3;
-// Of the header's 32-bit words; the time takes the first two.
+// Positions in the header, counted in 32-bit words. The time, a double, takes the first two words.
 constexpr std::size_t kTotalAt = 2;
 constexpr std::size_t kDimensionsAt = 3;
 constexpr std::size_t kCountsAt = 4;
@@ -49,7 +49,7 @@ struct Layout {
   std::array<std::size_t, kKinds.size()> counts{};
   Doubles doubles{};
 
-  /// Within a particle.
+  /// Where a field starts, in bytes from the start of its particle.
   [[nodiscard]] std::size_t offset_of(std::size_t field) const {
     return 4 * (field + std::clamp(field, doubles.first, doubles.end) - doubles.first);
   }
@@ -77,7 +77,8 @@ struct Layout {
   }
 };
 
-/// How many masses and softenings are more than 0, or -1 if any is negative or not finite.
+/// Scores how well `layout` fits the file: the number of masses and softenings that are greater than 0 when it is read
+/// that way, or -1 if any is negative or not finite.
 std::ptrdiff_t plausibility(const Layout& layout, std::string_view bytes) {
   std::ptrdiff_t count = 0;
   layout.for_each_particle([&](std::size_t first, const Kind& kind) {
@@ -116,14 +117,24 @@ Layout layout_of(std::string_view bytes) {
     bare.header = kBareHeader;
     if (bytes.size() != bare.file_bytes()) continue;
     if (total == 0) return bare;
-    const std::ptrdiff_t lead = plausibility(bare, bytes) - plausibility(layout, bytes);
+    const std::ptrdiff_t bare_plausibility = plausibility(bare, bytes);
+    const std::ptrdiff_t lead = bare_plausibility - plausibility(layout, bytes);
     const bool starts_with_mass = std::isnormal(static_cast<float>(bare.field_of(bytes.substr(kBareHeader), 0)));
-    if (lead > 0 || (lead == 0 && starts_with_mass && plausibility(bare, bytes) > 0)) return bare;
+    if (lead > 0 || (lead == 0 && starts_with_mass && bare_plausibility > 0)) return bare;
     throw InputError(
         fmt::format("is cut short: its tipsy header counts {}, which take 4 bytes more than it has", counts));
   }
   throw InputError(fmt::format("its tipsy header counts {}, which take {} bytes as floats, but it has {}", counts,
                                usual_bytes, bytes.size()));
+}
+
+/// Calls `visit` for each particle of a file, with its kind and a function that reads a field of it by index.
+template <typename Visit>
+void read_particles(std::string_view bytes, const Visit& visit) {
+  const Layout layout = layout_of(bytes);
+  layout.for_each_particle([&](std::size_t first, const Kind& kind) {
+    visit(kind, [&](std::size_t field) { return layout.field_of(bytes.substr(first), field); });
+  });
 }
 
 void put(std::string& bytes, Element element, std::size_t offset, std::uint64_t bits) {
@@ -142,11 +153,10 @@ void put_number(std::string& bytes, Element element, std::size_t offset, double 
 }  // namespace
 
 std::vector<Body> decode_tipsy(std::string_view bytes) {
-  const Layout layout = layout_of(bytes);
   std::vector<Body> bodies;
-  layout.for_each_particle([&](std::size_t first, const Kind& kind) {
+  read_particles(bytes, [&](const Kind& kind, const auto& read_field) {
     BodyFields fields{};
-    for (std::size_t i = 0; i < fields.size(); ++i) fields.at(i) = layout.field_of(bytes.substr(first), i);
+    for (std::size_t i = 0; i < fields.size(); ++i) fields.at(i) = read_field(i);
     bodies.push_back(checked_body(fields, bodies.size()));
     bodies.back().origin = kind.origin;
   });
@@ -154,10 +164,9 @@ std::vector<Body> decode_tipsy(std::string_view bytes) {
 }
 
 std::vector<double> softenings_in_tipsy(std::string_view bytes) {
-  const Layout layout = layout_of(bytes);
   std::vector<double> softenings;
-  layout.for_each_particle([&](std::size_t first, const Kind& kind) {
-    const double softening = layout.field_of(bytes.substr(first), kind.softening_at);
+  read_particles(bytes, [&](const Kind& kind, const auto& read_field) {
+    const double softening = read_field(kind.softening_at);
     if (softening > 0 && std::isnormal(static_cast<float>(softening))) softenings.push_back(softening);
   });
   std::ranges::sort(softenings);

@@ -10,10 +10,12 @@
 
 namespace kernelscope {
 
-/// In either byte order, with or without the header's padding. The positions may be doubles, the velocities too, or all
-/// fields. Body::origin tells the kinds apart.
+/// Reads a file in either byte order, with or without padding after the header. Doubles may replace floats in the
+/// positions, in the positions and velocities, or in all fields. Body::origin says whether a body is gas, dark or a
+/// star.
 std::vector<nbody::Body> decode_tipsy(std::string_view bytes);
-/// Those of the particles that are more than 0, in rising order. For gas it is the smoothing length.
+/// Returns the particles' softening lengths that are greater than 0, in ascending order. A gas particle gives its
+/// smoothing length.
 std::vector<double> softenings_in_tipsy(std::string_view bytes);
 
 /// If the bodies came from the file `original`, they keep its byte order, precision, kinds and other fields, and `time`
