@@ -15,7 +15,7 @@ constexpr float kNearest = 1e-12F;
 constexpr float kFarthest = 1e17F;
 /// The eye stays at least this fraction of the target's distance from the origin away from the target, so that the two
 /// positions remain distinct as floats.
-constexpr float kNearestShare = 1e-4F;
+constexpr float kNearestFraction = 1e-4F;
 
 }  // namespace
 
@@ -48,7 +48,7 @@ Camera Camera::panned(float right, float down) const {
 
 Camera Camera::zoomed(float factor) const {
   const float distance =
-      std::clamp(length(eye - target) / factor, std::max(kNearest, kNearestShare * length(target)), kFarthest);
+      std::clamp(length(eye - target) / factor, std::max(kNearest, kNearestFraction * length(target)), kFarthest);
   return {.eye = target - (axes().forward * distance), .target = target, .fov = fov, .origin = origin};
 }
 

@@ -61,7 +61,6 @@ class Demo {
   /// Runs before each step and is not timed, so this is the place to rebuild and upload any data that a change of
   /// settings has made out of date.
   virtual void prepare(const Frame& /*frame*/) {}
-  virtual void point(const Frame& /*frame*/, const Pointer& /*pointer*/, Parameters& /*parameters*/) {}
 
   /// For a job that finishes, the number of steps that it takes without a window. That many steps are run unless
   /// --frames says otherwise.
@@ -93,7 +92,7 @@ struct DemoInfo {
   std::string name;
   std::string summary;                 // one line
   std::string about{};                 // what the kernel does and what limits its speed
-  std::string gestures{};              // what Demo::point does, for the help overlay
+  std::string gestures{};              // what the mouse does, for the help overlay
   std::string opens{};                 // such as "an image"; empty if it takes no file
   std::vector<std::string> formats{};  // for --output, such as ".npy"
   int best_frames = 1;                 // how many frames to run for the best screenshot

@@ -7,6 +7,8 @@
 namespace kernelscope {
 namespace {
 
+using enum Parameter::Shared;
+
 constexpr Range kPlaceRange{-1e18, 1e18};  // a float holds the square of this
 
 }  // namespace
@@ -47,26 +49,29 @@ DemoInstance::DemoInstance(const DemoInfo& info, const Setup& setup, Device devi
 }
 
 void DemoInstance::declare_framing() {
-  parameters_.add("zoom", frame_.framing.zoom, kZoomRange, "1 fits the image into the view").logarithmic().view();
+  parameters_.add("zoom", frame_.framing.zoom, kZoomRange, "1 fits the image into the view")
+      .logarithmic()
+      .view(kFraming);
   parameters_.add("center-x", frame_.framing.center_x, {0, 1}, "The middle of the view, as a fraction of the width")
-      .view();
+      .view(kFraming);
   parameters_.add("center-y", frame_.framing.center_y, {0, 1}, "The middle of the view, as a fraction of the height")
-      .view();
-  parameters_.add("split", frame_.framing.split, {0, 1}, "The fraction of the view that shows the original").view();
+      .view(kFraming);
+  parameters_.add("split", frame_.framing.split, {0, 1}, "The fraction of the view that shows the original")
+      .view(kFraming);
 }
 
 void DemoInstance::declare_camera() {
   const auto home = [this] { return demo_->home_camera().value_or(kUnitCubeCamera); };
   const auto place = [this] { place_camera(); };
-  parameters_.add("eye", eye_, kPlaceRange, "Where the camera is; Y is up", place).view().default_from([home] {
+  parameters_.add("eye", eye_, kPlaceRange, "Where the camera is; Y is up", place).view(kCamera).default_from([home] {
     return widen(home().eye) + home().origin;
   });
-  parameters_.add("target", target_, kPlaceRange, "What it looks at", place).view().default_from([home] {
+  parameters_.add("target", target_, kPlaceRange, "What it looks at", place).view(kCamera).default_from([home] {
     return widen(home().target) + home().origin;
   });
-  parameters_.add("fov", frame_.camera.fov, {1, 150}, "Vertical field of view, in degrees").view().default_from([home] {
-    return widen(home().fov);
-  });
+  parameters_.add("fov", frame_.camera.fov, {1, 150}, "Vertical field of view, in degrees")
+      .view(kCamera)
+      .default_from([home] { return widen(home().fov); });
 }
 
 void DemoInstance::place_camera() {

@@ -36,12 +36,14 @@ struct Frame {
   bool paused = false;
   /// False for a headless step whose picture nobody will see, and which need not paint one.
   bool is_seen = true;
-  /// The budget for this step, in the units of Work::effort(). It is infinite without a window, so that results never
-  /// depend on the machine's speed. In a window it starts at 0 and then follows the measured speed, so a demo must
-  /// always do some minimum amount of work, even if the budget is 0.
-  double allowance = std::numeric_limits<double>::infinity();
+  /// Whether this is the run's final state, so that report() may take measurements that are too slow for every frame.
+  bool is_final = false;
+  /// How much work this step may do, in the units of Work::effort(). The host chooses it. It is infinite without a
+  /// window, so that results never depend on the machine's speed. It may be 0, and a demo then does the least it can.
+  double budget = std::numeric_limits<double>::infinity();
 
-  [[nodiscard]] bool is_paced() const { return allowance < std::numeric_limits<double>::infinity(); }
+  [[nodiscard]] bool has_budget() const { return budget < std::numeric_limits<double>::infinity(); }
+  [[nodiscard]] double budget_or(double fixed_amount) const { return has_budget() ? budget : fixed_amount; }
 };
 
 /// What one step did. The host divides it by the measured time.
@@ -71,6 +73,17 @@ struct Pointer {
   float y = 0;
   float moved_x = 0;  // movement since the last frame, also in fractions of the view
   float moved_y = 0;
+};
+
+class Parameters;
+
+/// A demo also derives from this if it reacts to such gestures.
+class PointerHandler {
+ public:
+  virtual void point(const Frame& frame, const Pointer& pointer, Parameters& parameters) = 0;
+
+ protected:
+  ~PointerHandler() = default;
 };
 
 }  // namespace kernelscope

@@ -18,7 +18,8 @@ Parameter& Parameter::logarithmic() {
   return *this;
 }
 
-Parameter& Parameter::view() {
+Parameter& Parameter::view(Shared group) {
+  shared = group;
   is_view = true;
   return *this;
 }

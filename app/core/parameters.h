@@ -30,6 +30,8 @@ class Parameter {
   std::vector<std::string> choices;
   bool is_logarithmic = false;
   bool is_view = false;
+  /// Set for those that the host adds to a demo.
+  enum class Shared : std::uint8_t { kNo, kCamera, kFraming } shared = Shared::kNo;
   bool is_reset_by_file = false;
   bool is_switch = false;  // a choice of off and on
   /// For a text parameter: when a file with this extension is dropped on the window, it becomes the value.
@@ -38,7 +40,7 @@ class Parameter {
   /// Spreads the slider over orders of magnitude.
   Parameter& logarithmic();
   /// Groups it with the camera.
-  Parameter& view();
+  Parameter& view(Shared group = Shared::kNo);
   /// Marks a parameter that selects a built-in input, so that opening a file resets it.
   Parameter& reset_by_file();
   /// Sets a smaller default for drawing or timing on the CPU. Switching to the CPU also resets any larger value.

@@ -58,18 +58,18 @@ void Runner::restore(const std::vector<Setting>& settings) {
 void Runner::compile() { refresh(LiveSource::CompileMode::kOpening); }
 
 void Runner::refresh(LiveSource::CompileMode mode_in_window) {
-  const bool has_changed = refresh_source(frame().is_paced() ? mode_in_window : LiveSource::CompileMode::kHeadless);
-  if (has_changed && frame().is_paced()) pace();  // the new kernels may be far slower
+  const bool has_changed = refresh_source(frame().has_budget() ? mode_in_window : LiveSource::CompileMode::kHeadless);
+  if (has_changed && frame().has_budget()) pace();  // the new kernels may be far slower
 }
 
 void Runner::set_kernel(Kernel kernel) {
   next_frame().kernel = kernel;
   steps_until_timed_ = 0;
-  if (frame().is_paced()) pace();  // the other kernel may be a hundred times slower
+  if (frame().has_budget()) pace();  // the other kernel may be a hundred times slower
 }
 
 void Runner::pace() {
-  next_frame().allowance = 0;
+  next_frame().budget = 0;
   has_fresh_times_ = false;
 }
 
@@ -81,8 +81,8 @@ void Runner::time_kernels() {
 void Runner::step(Size size, double time, bool paused) {
   refresh(LiveSource::CompileMode::kBackground);
   Frame& next = next_frame();
-  if (next.is_paced() && has_fresh_times_ && work().effort() > 0) {
-    next.allowance = work().effort() * kPacedStepMs / std::max(kernel_timer_.milliseconds(), kShortestStepMs);
+  if (next.has_budget() && has_fresh_times_ && work().effort() > 0) {
+    next.budget = work().effort() * kPacedStepMs / std::max(kernel_timer_.milliseconds(), kShortestStepMs);
   }
   has_fresh_times_ = false;
   next.size = size;
@@ -136,9 +136,15 @@ StepTimes Runner::times() const {
 double Runner::rate() const { return 1000 * work().amount / std::max(times().kernels_ms, kShortestStepMs); }
 
 Readouts Runner::report(double rate) {
-  Readouts readouts = demo().report(frame(), canvas_, rate);
+  Frame reported = frame();
+  reported.is_final = !reported.has_budget();  // a window reports after every step, and a headless run at its end
+  Readouts readouts = demo().report(reported, canvas_, rate);
   add_kernel_times(kernel_times_, readouts);
   return readouts;
+}
+
+void Runner::point(const Pointer& pointer) {
+  if (auto* handler = dynamic_cast<PointerHandler*>(&demo())) handler->point(frame(), pointer, parameters());
 }
 
 Frame Runner::frame_of(Size size) const {

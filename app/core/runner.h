@@ -42,7 +42,7 @@ class Runner : public DemoInstance {
 
   Readouts report(double rate);
   void verify(Checks& checks) { demo().verify(frame(), canvas_, checks); }
-  void point(const Pointer& pointer) { demo().point(frame(), pointer, parameters()); }
+  void point(const Pointer& pointer);
 
   [[nodiscard]] std::optional<int> length() const { return demo().length(); }
   [[nodiscard]] Work work() const { return demo().work(); }

@@ -143,7 +143,7 @@ class Live final : public Demo, public LiveSource {
     } catch (const DeviceLost&) {
       throw;
     } catch (const std::runtime_error& error) {
-      if (!frame.is_paced()) throw;
+      if (!frame.has_budget()) throw;
       refusal_ = error.what();
     }
   }

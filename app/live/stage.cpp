@@ -31,8 +31,8 @@ void Stage::choose_coarseness(const Frame& frame) {
   constexpr int kCoarsest = 16;
   constexpr double kSpare = 1.4;
   const auto pixels = [&](int coarseness) { return static_cast<double>(frame.size.area()) / coarseness / coarseness; };
-  while (coarseness_ < kCoarsest && pixels(coarseness_) > frame.allowance) ++coarseness_;
-  while (coarseness_ > 1 && kSpare * pixels(coarseness_ - 1) <= frame.allowance) --coarseness_;
+  while (coarseness_ < kCoarsest && pixels(coarseness_) > frame.budget) ++coarseness_;
+  while (coarseness_ > 1 && kSpare * pixels(coarseness_ - 1) <= frame.budget) --coarseness_;
 }
 
 void Stage::plan(const Frame& frame, PlanInputs inputs) {
@@ -134,7 +134,7 @@ Readouts Stage::readouts() const {
 void Stage::verify(const Frame& frame, const Canvas& canvas, Checks& checks) {
   suspect_ = "the reference";
   explain_faults([&] {
-    const bool is_short_of_time = frame.is_paced() && !frame.device.is_gpu();
+    const bool is_short_of_time = frame.has_budget() && !frame.device.is_gpu();
     program_->check(copy_layer(program_->outline(), canvas).span(),
                     is_short_of_time ? kMaxCheckedInWindow : kMaxCheckedValues, checks);
   });

@@ -37,7 +37,7 @@ Result measure(const Case& chosen, Device device, const Ceilings& ceilings, cons
 
   const Device clock = workload->is_timed_by_wall_clock() ? Device::cpu() : device;
   result.timing = time_runs(clock, [&] { workload->run(options.kernel); });
-  result.share = share_of(workload->demand(), result.timing.median_ms, ceilings);
+  result.utilization = utilization_of(workload->demand(), result.timing.median_ms, ceilings);
   std::vector<Baseline> baselines = workload->baselines();
   if (options.kernel == Kernel::kTuned && workload->has_simple_kernel()) {
     baselines.push_back({"simple", [&] { workload->run(Kernel::kSimple); }});

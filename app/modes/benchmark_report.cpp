@@ -10,10 +10,10 @@
 namespace kernelscope {
 namespace {
 
-void print_share(const Result& result) {
+void print_utilization(const Result& result) {
   constexpr std::size_t kBarWidth = 25;
-  if (!result.share) return;
-  const auto [fraction, of] = *result.share;
+  if (!result.utilization) return;
+  const auto [fraction, of] = *result.utilization;
   const std::string bar(static_cast<std::size_t>(std::lround(std::min(fraction, 1.0) * kBarWidth)), '#');
   fmt::print("{:<27}{:.<{}} {:>4.{}f}% of {}\n", result.name, bar, kBarWidth, 100 * fraction, fraction < 0.095 ? 1 : 0,
              of == std::string_view("copy") ? "the copy bandwidth" : fmt::format("the {} peak", of));
@@ -51,8 +51,8 @@ Json json_of(const Result& result) {
           {"verified", result.verdict == Verdict::kNotChecked ? Json("not checked") : Json(has_time)},
           {"baselines_ms", baselines},
           {"figures", figures},
-          {"share", result.share ? Json(result.share->fraction) : Json()},
-          {"share_of", result.share ? Json(result.share->of) : Json()},
+          {"share", result.utilization ? Json(result.utilization->fraction) : Json()},
+          {"share_of", result.utilization ? Json(result.utilization->of) : Json()},
           {"earlier_ms", result.earlier_ms ? Json(*result.earlier_ms) : Json()},
           {"slower", result.earlier_ms ? Json(result.is_slower) : Json()}};
 }
@@ -89,7 +89,7 @@ void print_summary(std::span<const Result> results, const Ceilings& ceilings, bo
     if (rate > 0) fmt::print("{:<27}{}, or {:.1f} TFLOP/s\n", name, format_rate(rate, "multiply-adds"), 2e-12 * rate);
   }
   fmt::print("\n");
-  std::ranges::for_each(results, print_share);
+  std::ranges::for_each(results, print_utilization);
   const auto count = [&](Verdict verdict) { return std::ranges::count(results, verdict, &Result::verdict); };
   fmt::print("\n{} verified, {} wrong, {} not checked\n", count(Verdict::kVerified), count(Verdict::kWrong),
              count(Verdict::kNotChecked));

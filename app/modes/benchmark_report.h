@@ -18,7 +18,7 @@ struct Result {
   Timing timing;
   std::vector<std::pair<std::string, double>> baselines_ms;
   std::vector<Figure> figures;
-  std::optional<Share> share;
+  std::optional<Utilization> utilization;
   std::optional<double> earlier_ms;
   bool is_slower = false;
 

@@ -45,14 +45,15 @@ Ceilings measure_ceilings(Device device) {
   return {copied_bytes(device), multiply_adds<float>(device), multiply_adds<double>(device)};
 }
 
-std::optional<Share> share_of(const Demand& demand, double milliseconds, const Ceilings& ceilings) {
+std::optional<Utilization> utilization_of(const Demand& demand, double milliseconds, const Ceilings& ceilings) {
   const auto fraction = [&](double amount, double ceiling) {
     return ceiling > 0 ? 1000 * amount / milliseconds / ceiling : 0;
   };
-  const Share memory{fraction(demand.bytes, ceilings.copied_bytes), "copy"};
-  const Share arithmetic = demand.is_fp64 ? Share{fraction(demand.operations, ceilings.fp64_multiply_adds), "fp64"}
-                                          : Share{fraction(demand.operations, ceilings.fp32_multiply_adds), "fp32"};
-  const Share nearest = std::ranges::max(memory, arithmetic, {}, &Share::fraction);
+  const Utilization memory{fraction(demand.bytes, ceilings.copied_bytes), "copy"};
+  const Utilization arithmetic = demand.is_fp64
+                                     ? Utilization{fraction(demand.operations, ceilings.fp64_multiply_adds), "fp64"}
+                                     : Utilization{fraction(demand.operations, ceilings.fp32_multiply_adds), "fp32"};
+  const Utilization nearest = std::ranges::max(memory, arithmetic, {}, &Utilization::fraction);
   return nearest.fraction > 0 ? std::optional(nearest) : std::nullopt;
 }
 

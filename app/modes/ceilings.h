@@ -17,12 +17,12 @@ struct Ceilings {
 /// Throws if the device copies or counts wrongly.
 Ceilings measure_ceilings(Device device);
 
-struct Share {
+struct Utilization {
   double fraction = 0;
   const char* of = "";  // "copy", "fp32" or "fp64"
 };
 
 /// Of the ceiling that it comes nearest to. Nothing for an empty demand.
-std::optional<Share> share_of(const Demand& demand, double milliseconds, const Ceilings& ceilings);
+std::optional<Utilization> utilization_of(const Demand& demand, double milliseconds, const Ceilings& ceilings);
 
 }  // namespace kernelscope

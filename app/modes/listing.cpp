@@ -11,6 +11,8 @@
 namespace kernelscope {
 namespace {
 
+using enum Parameter::Shared;
+
 std::string default_text(const Parameter& parameter) {
   std::string text = to_text(parameter.default_value());
   if (text.empty()) return "none";
@@ -46,12 +48,20 @@ std::string files_text(const DemoInfo& demo) {
          (demo.formats.empty() ? "It has no --output." : "--output writes " + list_of(demo.formats) + ".");
 }
 
-/// The parameters that the host adds to a demo, which would otherwise fill every demo's table.
-constexpr std::array<std::string_view, 3> kCameraNames{"eye", "target", "fov"};
-constexpr std::array<std::string_view, 4> kFramingNames{"zoom", "center-x", "center-y", "split"};
-
 void print_row(const Parameter& parameter, const std::string& default_value) {
   fmt::print("| `--{}` | {} | {} | {} |\n", parameter.name, default_value, parameter.allowed(), parameter.help);
+}
+
+/// The parameters that the host adds are listed once, so that they do not fill every demo's table.
+void print_shared(Parameter::Shared group) {
+  for (const DemoInfo& demo : all_demos()) {
+    const DemoInstance instance(demo);
+    const auto& parameters = instance.parameters().all();
+    for (const Parameter& each : parameters) {
+      if (each.shared == group) print_row(each, each.shared == kCamera ? "The demo's own" : default_text(each));
+    }
+    if (std::ranges::count(parameters, group, &Parameter::shared) != 0) return;
+  }
 }
 
 void print_markdown(std::span<const DemoInfo> demos) {
@@ -63,25 +73,25 @@ void print_markdown(std::span<const DemoInfo> demos) {
     for (const char letter : option.usage) usage += letter == '|' ? std::string("\\|") : std::string(1, letter);
     fmt::print("| `{}` | {} |\n", usage, option.help);
   }
-  // A live source may draw either an image or a scene, so it has both kinds.
-  const DemoInstance with_both(find_demo("live"));
   fmt::print(
       "\n## Camera\n\nA demo's parameters are each a flag, a widget and a preset entry. A scene has these.\n\n{}",
       kColumns);
-  for (const std::string_view name : kCameraNames) print_row(with_both.parameters().get(name), "The demo's own");
+  print_shared(kCamera);
   fmt::print("\n## Pan and zoom\n\nA flat picture has these.\n\n{}", kColumns);
-  for (const std::string_view name : kFramingNames)
-    print_row(with_both.parameters().get(name), default_text(with_both.parameters().get(name)));
+  print_shared(kFraming);
 
   for (const DemoInfo& demo : demos) {
     fmt::print("\n## {}\n\n{}. {}\n\n{}\n\n{}", demo.name, demo.summary, demo.about, files_text(demo), kColumns);
     const DemoInstance instance(demo);
     std::vector<std::string> shared;
     for (const Parameter& parameter : instance.parameters().all()) {
-      if (parameter.name == kCameraNames[0]) shared.emplace_back("the [camera](#camera)'s");
-      if (parameter.name == kFramingNames[0]) shared.emplace_back("those for [pan and zoom](#pan-and-zoom)");
-      if (std::ranges::count(kCameraNames, parameter.name) + std::ranges::count(kFramingNames, parameter.name) == 0)
+      const char* link =
+          parameter.shared == kCamera ? "the [camera](#camera)'s" : "those for [pan and zoom](#pan-and-zoom)";
+      if (parameter.shared == kNo) {
         print_row(parameter, default_text(parameter));
+      } else if (shared.empty() || shared.back() != link) {
+        shared.emplace_back(link);
+      }
     }
     fmt::print("\nIt also takes {}.\n", fmt::join(shared, ", and "));
   }

@@ -16,8 +16,8 @@ struct PatchColor {
     constexpr int kMaxPatches = 3;  // along a pixel's side
     constexpr float kGlowLength = 0.03F;
     if (!rect.holds(pixel)) return chart::paper();
-    const chart::Point from = rect.shares_at(pixel);
-    const chart::Point to = rect.shares_at({pixel.x + 1, pixel.y + 1});
+    const chart::Point from = rect.fractions_at(pixel);
+    const chart::Point to = rect.fractions_at({pixel.x + 1, pixel.y + 1});
     const int row = chart::part_at(from.y, cells.height);
     const int column = chart::part_at(from.x, cells.width);
     const int top = row >> map.row_shift;
@@ -30,7 +30,7 @@ struct PatchColor {
     }
     if (peak < 0) return chart::plot_paper();
     const float behind = (front - static_cast<float>(row + column)) / static_cast<float>(cells.width + cells.height);
-    const float glow = front < 0 ? 0 : saturate_share(1 - (behind / kGlowLength));
+    const float glow = front < 0 ? 0 : clamp01(1 - (behind / kGlowLength));
     return mix(color_of(static_cast<float>(peak), best), Vec3f{0.5F, 1.0F, 0.85F}, 0.4F * glow * glow);
   }
 };

@@ -8,11 +8,11 @@ namespace kernelscope::align {
 /// The color of a score, on a scale that shows chance matches as well as the best.
 KS_HOST_DEVICE inline Vec3f color_of(float score, float best) {
   constexpr float kChance = 14;
-  constexpr float kShareForChance = 0.24F;
+  constexpr float kChanceFraction = 0.24F;
   const float knee = std::min(best, float{kChance});
   if (best <= kChance) return heat(0.85F * score * score / (best * best));
-  if (score <= knee) return heat(kShareForChance * score * score / (knee * knee));
-  return heat(kShareForChance + ((0.76F - kShareForChance) * std::sqrt((score - knee) / (best - knee))));
+  if (score <= knee) return heat(kChanceFraction * score * score / (knee * knee));
+  return heat(kChanceFraction + ((0.76F - kChanceFraction) * std::sqrt((score - knee) / (best - knee))));
 }
 
 /// The sweep's map in `rect`, which stands for `cells`: B's length across and A's down.

@@ -24,7 +24,7 @@ struct Rect {
   [[nodiscard]] KS_HOST_DEVICE Point at(float across, float down) const {
     return {left + (across * width), top + (down * height)};
   }
-  [[nodiscard]] KS_HOST_DEVICE Point shares_at(Point point) const {
+  [[nodiscard]] KS_HOST_DEVICE Point fractions_at(Point point) const {
     return {(point.x - left) / width, (point.y - top) / height};
   }
   [[nodiscard]] KS_HOST_DEVICE bool holds(Point point) const {
@@ -41,8 +41,8 @@ KS_HOST_DEVICE constexpr Vec3f paper() { return {0.035F, 0.043F, 0.063F}; }
 KS_HOST_DEVICE constexpr Vec3f plot_paper() { return {0.06F, 0.073F, 0.105F}; }
 
 /// A color scale that is bright over its whole range, for telling things apart.
-KS_HOST_DEVICE inline Vec3f spectrum(float share) {
-  return ramp(share, {0.5F, 0.35F, 1.0F}, {0.2F, 0.6F, 1.0F}, {0.25F, 0.92F, 0.68F}, {1.0F, 0.78F, 0.28F},
+KS_HOST_DEVICE inline Vec3f spectrum(float fraction) {
+  return ramp(fraction, {0.5F, 0.35F, 1.0F}, {0.2F, 0.6F, 1.0F}, {0.25F, 0.92F, 0.68F}, {1.0F, 0.78F, 0.28F},
               {1.0F, 0.36F, 0.38F});
 }
 

@@ -22,7 +22,7 @@ struct CellColor {
 
   KS_HOST_DEVICE Vec3f operator()(chart::Point pixel) const {
     if (!map.rect.holds(pixel)) return chart::paper();
-    const auto [across, down] = map.rect.shares_at(pixel);
+    const auto [across, down] = map.rect.fractions_at(pixel);
     const int cell = (chart::part_at(down, map.grid.height) * map.grid.width) + chart::part_at(across, map.grid.width);
     return cell < cells_begun ? map.color_of(leading_zeros(cells[cell])) : chart::plot_paper();
   }

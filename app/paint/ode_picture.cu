@@ -13,12 +13,12 @@ KS_HOST_DEVICE int spread(int pick, int picks, int count) {
   return picks == 1 ? 0 : static_cast<int>(std::int64_t{pick} * (count - 1) / (picks - 1));
 }
 
-KS_HOST_DEVICE float share_of(int index, int count) {
+KS_HOST_DEVICE float fraction_of(int index, int count) {
   return count == 1 ? 0.5F : static_cast<float>(index) / static_cast<float>(count - 1);
 }
 
-KS_HOST_DEVICE chart::Point in_diagram(chart::Rect diagram, float share, float height) {
-  return diagram.at(share, 0.5F - (0.48F * height));
+KS_HOST_DEVICE chart::Point in_diagram(chart::Rect diagram, float fraction, float height) {
+  return diagram.at(fraction, 0.5F - (0.48F * height));
 }
 
 struct Space {
@@ -27,7 +27,7 @@ struct Space {
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f place_of(int model) const {
     const auto along = [&](const Axis& axis) {
-      if (axis.component == Axis::kSweep) return 1 - (2 * share_of(model, states.count));
+      if (axis.component == Axis::kSweep) return 1 - (2 * fraction_of(model, states.count));
       return static_cast<float>((2 * (states.at(axis.component, model) - axis.low) / (axis.high - axis.low)) - 1);
     };
     return {along(axes[0]), along(axes[1]), along(axes[2])};
@@ -69,12 +69,12 @@ struct DrawTrail {
     const float length = std::sqrt(((to.x - from.x) * (to.x - from.x)) + ((to.y - from.y) * (to.y - from.y)));
     if (!std::isfinite(length)) return;
     const int dots = 1 + static_cast<int>(std::min(length, float{kMaxDots}));
-    const float freshness = share_of(stop, paths.stops_done);
+    const float freshness = fraction_of(stop, paths.stops_done);
     const float each = weight * (0.35F + (0.65F * freshness)) * std::min(length / static_cast<float>(dots), 1.0F);
     for (int dot = 0; dot < dots; ++dot) {
-      const float share = static_cast<float>(dot) / static_cast<float>(dots);
-      const chart::Point point{from.x + (share * (to.x - from.x)), from.y + (share * (to.y - from.y))};
-      if (lens.rect.holds(point)) light.add(point, each, share_of(path, paths.watched));
+      const float fraction = static_cast<float>(dot) / static_cast<float>(dots);
+      const chart::Point point{from.x + (fraction * (to.x - from.x)), from.y + (fraction * (to.y - from.y))};
+      if (lens.rect.holds(point)) light.add(point, each, fraction_of(path, paths.watched));
     }
   }
 };
@@ -90,7 +90,7 @@ struct DrawModel {
     const int model = spread(static_cast<int>(index), drawn, space.states.count);
     const chart::Point point = lens.see(space.place_of(model));
     if (lens.rect.holds(point))
-      light.add(point, drawn < kMaxWatched ? 4 : 1, weight, share_of(model, space.states.count));
+      light.add(point, drawn < kMaxWatched ? 4 : 1, weight, fraction_of(model, space.states.count));
   }
 };
 
@@ -103,10 +103,10 @@ struct DrawTurns {
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const int path = static_cast<int>(index);
-    const float share = share_of(path, paths.watched);
+    const float fraction = fraction_of(path, paths.watched);
     const int side = 1 + static_cast<int>(std::min(diagram.width / static_cast<float>(2 * paths.watched), 3.0F));
     const auto mark = [&](float height) {
-      if (std::abs(height) <= 1) light.add(in_diagram(diagram, share, height), side, 0.9F, share);
+      if (std::abs(height) <= 1) light.add(in_diagram(diagram, fraction, height), side, 0.9F, fraction);
     };
     float before = paths.at(paths.stops_done / 2, path).x;
     float here = before;

@@ -33,9 +33,9 @@ struct LightOnPlot {
   }
 };
 
-/// Divides the range from 0 to 1 into `count` equal parts, and returns the index of the part that contains `share`.
-KS_HOST_DEVICE inline int part_at(float share, int count) {
-  return std::min(static_cast<int>(share * static_cast<float>(count)), count - 1);
+/// Divides the range from 0 to 1 into `count` equal parts, and returns the index of the part that contains `fraction`.
+KS_HOST_DEVICE inline int part_at(float fraction, int count) {
+  return std::min(static_cast<int>(fraction * static_cast<float>(count)), count - 1);
 }
 
 }  // namespace kernelscope::chart

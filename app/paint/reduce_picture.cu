@@ -18,11 +18,11 @@ struct PlotValue {
     constexpr std::size_t kFew = 2048;
     constexpr float kWidthForDot = 1300;  // a wider plot spreads the dots thinner, so they grow
     const std::size_t index = sample * values.count / samples;
-    const auto share = static_cast<float>(high > low ? (values.rounded(index) - low) / (high - low) : 0.5);
-    if (!std::isfinite(share)) return;
+    const auto fraction = static_cast<float>(high > low ? (values.rounded(index) - low) / (high - low) : 0.5);
+    if (!std::isfinite(fraction)) return;
     const float across = (static_cast<float>(sample) + 0.5F) / static_cast<float>(samples);
     const int side = (samples < kFew ? 3 : 1) * (1 + static_cast<int>(plot.width / kWidthForDot));
-    light.add(plot.at(across, 0.96F - (0.92F * share)), side, index < done ? 0.7F : 0.06F, saturate_share(share));
+    light.add(plot.at(across, 0.96F - (0.92F * fraction)), side, index < done ? 0.7F : 0.06F, clamp01(fraction));
   }
 };
 

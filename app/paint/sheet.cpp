@@ -37,8 +37,8 @@ void Sheet::shade(Point from, Point to, Vec3f color, const Cover& cover) {
   Rgba8 ink = opaque(color);
   for (int y = within(from.y, size_.height); y < within(std::ceil(to.y), size_.height); ++y) {
     for (int x = within(from.x, size_.width); x < within(std::ceil(to.x), size_.width); ++x) {
-      ink.a = static_cast<std::uint8_t>(255 * saturate_share(cover(x, y)));
-      // Not blended, so that the pieces of one line do not add up where they meet.
+      ink.a = static_cast<std::uint8_t>(255 * clamp01(cover(x, y)));
+      // Not blended, so that the pieces of one line do not add up where they overlap.
       if (ink.a >= image.at(x, y).a) image.at(x, y) = ink;
     }
   }
@@ -52,7 +52,7 @@ void Sheet::stroke(Point from, Point to, float width, Vec3f color) {
   const float reach = (width + 1) / 2;
   const auto cover = [&](int x, int y) {
     const Vec3f offset{static_cast<float>(x) + 0.5F - from.x, static_cast<float>(y) + 0.5F - from.y, 0};
-    return reach - length(offset - (along * saturate_share(dot(offset, along) / (dot(along, along) + 1e-6F))));
+    return reach - length(offset - (along * clamp01(dot(offset, along) / (dot(along, along) + 1e-6F))));
   };
   const int pieces = 1 + static_cast<int>(std::min(length(along) / kPieceLength, kMaxPieces));
   const Vec3f piece = along / static_cast<float>(pieces);

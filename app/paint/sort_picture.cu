@@ -56,7 +56,7 @@ struct BandColor {
   KS_HOST_DEVICE Vec3f operator()(chart::Point pixel) const {
     constexpr float kFilled = 0.86F;  // of a band's height
     if (!bands.holds(pixel)) return elsewhere(pixel);
-    const auto [across, down] = bands.shares_at(pixel);
+    const auto [across, down] = bands.fractions_at(pixel);
     const int band = chart::part_at(down, rows.bands);
     if ((down * static_cast<float>(rows.bands)) - static_cast<float>(band) > kFilled) return chart::paper();
     const float shade = rows.samples > 0 ? rows.at(band, chart::part_at(across, rows.samples)) : NAN;

@@ -201,7 +201,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
     readouts_ = runner_->report(performance_.means().rate);
     machine_.device.wait();  // so that a kernel's fault surfaces here, where it can be recovered from
   } catch (const DeviceLost& error) {
-    if (runner_->has_source()) throw;
+    if (restarts_after_fault()) throw;
     move_to_cpu();
     throw std::runtime_error(
         fmt::format("{}. The CPU has taken over; start kernelscope again for the GPU.", error.what()));

@@ -26,6 +26,8 @@ class Session {
   bool record(double frame_ms, double draw_ms);
 
   [[nodiscard]] const Runner& runner() const { return *runner_; }
+  /// Whether a fault on the GPU is the user's to mend, so that the program should start again with the same settings.
+  [[nodiscard]] bool restarts_after_fault() const { return runner_->has_source(); }
   [[nodiscard]] Status status() const;
 
  private:

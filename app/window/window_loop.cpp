@@ -163,7 +163,7 @@ void WindowLoop::attempt(const std::function<void()>& action) {
   try {
     action();
   } catch (const std::exception& error) {
-    if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.runner().has_source()) {
+    if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.restarts_after_fault()) {
       if (options_->frames) throw;  // a script is waiting for the status
       come_back_after(error.what());
     }

@@ -95,9 +95,9 @@ double Aligner::trace(double cells) {
   return 0;
 }
 
-double Aligner::share_swept() const { return cells_swept_ / area_of(whole_.region); }
+double Aligner::fraction_swept() const { return cells_swept_ / area_of(whole_.region); }
 
-double Aligner::share_traced() const {
+double Aligner::fraction_traced() const {
   if (!walker_) return 0;
   return walker_->is_done() ? 1 : 1 - ((walker_->row() + 1.0) / end_.a);
 }

@@ -24,8 +24,8 @@ class Aligner {
 
   [[nodiscard]] bool is_done() const { return walker_ && walker_->is_done(); }
   [[nodiscard]] const Sweep& sweep() const { return sweeps_.front(); }
-  [[nodiscard]] double share_swept() const;
-  [[nodiscard]] double share_traced() const;
+  [[nodiscard]] double fraction_swept() const;
+  [[nodiscard]] double fraction_traced() const;
   /// The best end so far, and what has been traced from it.
   [[nodiscard]] Alignment alignment() const;
   [[nodiscard]] const Buffer<int>& peaks() const { return peaks_; }

@@ -56,11 +56,11 @@ WeightingOf<Pixel>::WeightingOf(const Denoising& denoising, int white)
     : method(denoising.method), blend(static_cast<float>(denoising.blend)) {
   const bool is_knn = method == Denoising::Method::kKnn;
   const double similar_weight = is_knn ? 0.02 : 0.1;
-  const double smooth_share = is_knn ? 0.79 : 0.1;
+  const double smooth_fraction = is_knn ? 0.79 : 0.1;
   const double unit_distance = std::pow(white * denoising.strength, 2);
   patch_reach = is_knn ? 0 : kReach;
   per_distance = static_cast<float>(-std::numbers::log2e / unit_distance);
-  smooth_taps = static_cast<int>(smooth_share * kTaps) + 1;
+  smooth_taps = static_cast<int>(smooth_fraction * kTaps) + 1;
   const double unreachable = (3 * std::pow(white * ((2 * patch_reach) + 1), 2)) + 1;
   for (int dy = -kReach; dy <= kReach; ++dy) {
     for (int dx = -kReach; dx <= kReach; ++dx) {

@@ -36,13 +36,13 @@ struct WeightingOf {
   }
 
   /// The fraction of the original pixel that the result keeps. The rest comes from the weighted mean.
-  [[nodiscard]] KS_HOST_DEVICE float share_kept(int similar_taps) const {
+  [[nodiscard]] KS_HOST_DEVICE float fraction_kept(int similar_taps) const {
     return similar_taps >= smooth_taps ? blend : 1 - blend;
   }
 
   [[nodiscard]] KS_HOST_DEVICE Pixel result(Pixel pixel, Vec3f mean, int similar_taps) const {
     if (weight_of(pixel) == 0) return pixel;
-    return pixel_of(mix(mean, color_of(pixel), share_kept(similar_taps)), pixel.a);
+    return pixel_of(mix(mean, color_of(pixel), fraction_kept(similar_taps)), pixel.a);
   }
 
   Denoising::Method method;

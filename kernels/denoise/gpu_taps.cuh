@@ -38,7 +38,7 @@ struct SharedTile {
 /// those weights.
 __device__ inline unsigned result_of(const Weighting& weighting, unsigned pixel, Vec3f sum, float total,
                                      int similar_taps) {
-  const float kept = weighting.share_kept(similar_taps);
+  const float kept = weighting.fraction_kept(similar_taps);
   const Vec3f own = tiny_color_of(pixel) * kWeightScale;
   return packed_pixel((own * kept) + (sum * __fdividef((1 - kept) * kWeightScale, total)), pixel);
 }

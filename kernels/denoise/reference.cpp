@@ -35,7 +35,7 @@ std::array<double, 4> reference_denoised(ReferenceImage image, const Denoising& 
   }
   Vec3d sum;
   double total = 0;
-  double heavy_share = 0;
+  double heavy_fraction = 0;
   for (int dy = -3; dy <= 3; ++dy) {
     for (int dx = -3; dx <= 3; ++dx) {
       const double unlike = unlikeness(image, judged, {judged.x + dx, judged.y + dy}, is_knn ? 0 : 3);
@@ -43,11 +43,11 @@ std::array<double, 4> reference_denoised(ReferenceImage image, const Denoising& 
       const double alpha = image.clamped(at.x + dx, at.y + dy).a;
       sum += weight * alpha * color_at(image, at.x + dx, at.y + dy);
       total += weight * alpha;
-      if (weight > (is_knn ? 0.02 : 0.1)) heavy_share += 1 / 49.0;
+      if (weight > (is_knn ? 0.02 : 0.1)) heavy_fraction += 1 / 49.0;
     }
   }
   const Vec3d mean = sum / total;
-  const double kept = heavy_share > (is_knn ? 0.79 : 0.1) ? denoising.blend : 1 - denoising.blend;
+  const double kept = heavy_fraction > (is_knn ? 0.79 : 0.1) ? denoising.blend : 1 - denoising.blend;
   const Vec3d levels = (mean + (kept * (color_at(image, at.x, at.y) - mean))) * (1.0 * image.white);
   return {levels.x, levels.y, levels.z, static_cast<double>(image.at(at.x, at.y).a)};
 }

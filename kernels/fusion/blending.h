@@ -46,14 +46,14 @@ struct Blending {
 
     Voxel& stored = map.voxels[(static_cast<std::size_t>(block) * kBlockVoxels) + own];
     Voxel voxel = stored;
-    const float share = 1 / static_cast<float>(voxel.weight + 1);
-    voxel.distance += (std::min(distance, 1.0F) - voxel.distance) * share;
+    const float new_weight = 1 / static_cast<float>(voxel.weight + 1);
+    voxel.distance += (std::min(distance, 1.0F) - voxel.distance) * new_weight;
     // Beyond the truncation distance, the pixel shows a different surface. A voxel's first color is copied, not
     // blended.
     if (frame.colors != nullptr && distance < 1) {
-      constexpr float kMinShare = 0.125F;  // less would be lost in 8 bits
+      constexpr float kMinColorWeight = 0.125F;  // less would be lost in 8 bits
       const Rgba8 color = frame.colors[sighting.pixel];
-      const float part = voxel.r + voxel.g + voxel.b == 0 ? 1 : std::max(share, float{kMinShare});
+      const float part = voxel.r + voxel.g + voxel.b == 0 ? 1 : std::max(new_weight, float{kMinColorWeight});
       const auto blended = [&](int from, int to) {
         return static_cast<std::uint8_t>(
             std::max(static_cast<float>(from) + (static_cast<float>(to - from) * part) + 0.5F, 1.0F));

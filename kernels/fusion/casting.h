@@ -27,12 +27,12 @@ class VoxelReader {
   template <typename Take>
   KS_HOST_DEVICE void around(Vec3f place, const Take& take) {
     const Vec3i low = floor_of(place);
-    const Vec3f high_share = place - low.as<float>();
+    const Vec3f high_weight = place - low.as<float>();
     const auto weigh = [&](int corner, Voxel voxel) {
       const Vec3i offset = corner_offset(corner);
-      const auto part = [](int is_high, float share) { return is_high != 0 ? share : 1 - share; };
+      const auto part = [](int is_high, float fraction) { return is_high != 0 ? fraction : 1 - fraction; };
       if (voxel.weight > 0)
-        take(voxel, part(offset.x, high_share.x) * part(offset.y, high_share.y) * part(offset.z, high_share.z));
+        take(voxel, part(offset.x, high_weight.x) * part(offset.y, high_weight.y) * part(offset.z, high_weight.z));
     };
     constexpr int kLast = kBlockSide - 1;
     if (kRemembers && (low.x & kLast) != kLast && (low.y & kLast) != kLast && (low.z & kLast) != kLast) {
@@ -101,12 +101,12 @@ KS_HOST_DEVICE Hit cast_ray(const MapView& map, const CastView& view, int x, int
         const Vec3i nearest = floor_of(place + all_axes(0.5F));
         if (reader.block_around(nearest) == nullptr) {
           const Vec3f low = (block_of(nearest) * kBlockSide).as<float>() - all_axes(0.5F);
-          return Sounding{NAN,
-                          std::max(ray.within(low, low + all_axes(float{kBlockSide})).to - along, 0.0F) + kPastFace};
+          return RaySample{NAN,
+                           std::max(ray.within(low, low + all_axes(float{kBlockSide})).to - along, 0.0F) + kPastFace};
         }
         const Voxel voxel = reader.at(nearest);
-        if (voxel.distance >= 1) return Sounding{1, kFreeStride};
-        return Sounding{reader.distance_at(place), kNearStride};
+        if (voxel.distance >= 1) return RaySample{1, kFreeStride};
+        return RaySample{reader.distance_at(place), kNearStride};
       });
   if (std::isnan(distance)) return {};
   const Vec3f place = ray.at(distance);

@@ -7,8 +7,8 @@ namespace kernelscope::fusion {
 namespace {
 
 /// A color scale from warm at 0 to cold at 1.
-KS_HOST_DEVICE Vec3f heat(float share) {
-  return ramp(share, {1.0F, 0.9F, 0.55F}, {0.95F, 0.3F, 0.05F}, {0.42F, 0.03F, 0.22F}, {0.03F, 0.05F, 0.35F},
+KS_HOST_DEVICE Vec3f heat(float fraction) {
+  return ramp(fraction, {1.0F, 0.9F, 0.55F}, {0.95F, 0.3F, 0.05F}, {0.42F, 0.03F, 0.22F}, {0.03F, 0.05F, 0.35F},
               {0.004F, 0.03F, 0.07F});
 }
 

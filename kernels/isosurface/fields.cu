@@ -42,11 +42,11 @@ struct FillRun {
     float strength = 1;
     for (int octave = 1; octave <= land.octaves; ++octave) {
       const float value = noise(place, octave);
-      const float ridge = saturate_share(1.1F - (1.9F * std::sqrt((value * value) + 0.004F)));
+      const float ridge = clamp01(1.1F - (1.9F * std::sqrt((value * value) + 0.004F)));
       sum += strength * ridge * ridge;
       strength *= 0.2F + (0.29F * ridge);
     }
-    const float upland = saturate_share(0.45F + (1.3F * noise(place, 0)));
+    const float upland = clamp01(0.45F + (1.3F * noise(place, 0)));
     return std::max(0.045F + (sum * (0.025F + (0.115F * upland))) + (0.01F * upland), float{kSeaLevel});
   }
 
@@ -54,7 +54,7 @@ struct FillRun {
   [[nodiscard]] KS_HOST_DEVICE float terrain(Vec3f place, float ground) const {
     constexpr int kCragOctave = 5;
     const float depth = ground - place.y;
-    const float crags = 0.06F * (ground - kSeaLevel) * saturate_share(2 - (std::abs(depth) / kIsoReach));
+    const float crags = 0.06F * (ground - kSeaLevel) * clamp01(2 - (std::abs(depth) / kIsoReach));
     return crags > 0 ? depth + (crags * noise(place, kCragOctave)) : depth;
   }
 

@@ -88,12 +88,12 @@ struct Emit {
     // Halved, so that the difference of two huge values stays finite.
     const float from = field.at(point) / 2;
     const float to = field.at(point + step) / 2;
-    float share = from == to ? 0.5F : ((iso / 2) - from) / (to - from);
-    if (from == iso / 2 && !std::isnan(to)) share = kOffSample;
-    if (to == iso / 2 && !std::isnan(from)) share = 1 - kOffSample;
+    float fraction = from == to ? 0.5F : ((iso / 2) - from) / (to - from);
+    if (from == iso / 2 && !std::isnan(to)) fraction = kOffSample;
+    if (to == iso / 2 && !std::isnan(from)) fraction = 1 - kOffSample;
     const Vec3f along = step.as<float>();
-    return {point.as<float>() + (along * share),
-            unit_or(-mix(gradient(point), gradient(point + step), share), to < from ? along : -along)};
+    return {point.as<float>() + (along * fraction),
+            unit_or(-mix(gradient(point), gradient(point + step), fraction), to < from ? along : -along)};
   }
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {

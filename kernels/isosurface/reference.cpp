@@ -23,13 +23,13 @@ Vec3d gradient_of(Field field, Vec3i point) {
 
 ReferenceVertex vertex_between(Field field, double iso, Vec3i first, Vec3i second) {
   constexpr double kSlight = 1e-3;  // of the two gradients, below which rounding decides the direction
-  double share = (iso - field.at(first)) / (double{field.at(second)} - field.at(first));
-  if (field.at(first) == iso || field.at(second) == iso) share = std::abs(share - kOffSample);
+  double fraction = (iso - field.at(first)) / (double{field.at(second)} - field.at(first));
+  if (field.at(first) == iso || field.at(second) == iso) fraction = std::abs(fraction - kOffSample);
   const Vec3d from = gradient_of(field, first);
   const Vec3d to = gradient_of(field, second);
-  const Vec3d gradient = (from * (1 - share)) + (to * share);
+  const Vec3d gradient = (from * (1 - fraction)) + (to * fraction);
   const bool has_direction = length(gradient) > kSlight * (length(from) + length(to));
-  return {(first.as<double>() * (1 - share)) + (second.as<double>() * share),
+  return {(first.as<double>() * (1 - fraction)) + (second.as<double>() * fraction),
           has_direction ? -normalize(gradient) : Vec3d()};
 }
 

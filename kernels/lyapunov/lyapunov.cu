@@ -26,16 +26,16 @@ struct VoxelExponent {
   }
 };
 
-Rates shares_of(const Orbit& orbit) {
+Rates letter_fractions(const Orbit& orbit) {
   std::array<int, kLetters> uses{};
   const int length = orbit.sequence.length;
   for (int step = 0; step < std::min(length, orbit.iterations); ++step) {
     uses.at(orbit.sequence.letters.at((orbit.settle + step) % length)) += divide_up(orbit.iterations - step, length);
   }
-  const auto share = [&](int letter) {
+  const auto fraction = [&](int letter) {
     return static_cast<float>(uses.at(letter)) / static_cast<float>(orbit.iterations);
   };
-  return {share(0), share(1), share(2), share(3)};
+  return {fraction(0), fraction(1), fraction(2), fraction(3)};
 }
 
 }  // namespace
@@ -43,8 +43,12 @@ Rates shares_of(const Orbit& orbit) {
 void compute_rows(Device device, Kernel kernel, const Orbit& orbit, const RateGrid& grid, int first_row,
                   std::span<float> exponents) {
   if (exponents.empty()) return;
-  const Rows rows{
-      orbit, grid, first_row, static_cast<int>(exponents.size() / grid.extent.x), exponents.data(), shares_of(orbit)};
+  const Rows rows{orbit,
+                  grid,
+                  first_row,
+                  static_cast<int>(exponents.size() / grid.extent.x),
+                  exponents.data(),
+                  letter_fractions(orbit)};
   if (kernel == Kernel::kSimple) {
     for_each(device, "lyapunov", exponents.size(), VoxelExponent{rows});
   } else if (!device.is_gpu()) {

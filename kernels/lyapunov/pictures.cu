@@ -10,8 +10,7 @@ namespace {
 constexpr float kLowestShown = -4;  // minus infinity cannot be interpolated
 
 KS_HOST_DEVICE Vec3f color_of(float exponent) {
-  if (exponent > 0)
-    return mix(Vec3f{0.002F, 0.004F, 0.02F}, Vec3f{0.01F, 0.16F, 0.55F}, saturate_share(exponent / 0.7F));
+  if (exponent > 0) return mix(Vec3f{0.002F, 0.004F, 0.02F}, Vec3f{0.01F, 0.16F, 0.55F}, clamp01(exponent / 0.7F));
   return ramp(1 - std::exp(1.1F * exponent), {1.0F, 0.86F, 0.5F}, {0.95F, 0.48F, 0.05F}, {0.62F, 0.13F, 0.02F},
               {0.2F, 0.02F, 0.035F}, {0.015F, 0.004F, 0.02F});
 }
@@ -58,12 +57,12 @@ struct VolumePixel {
     constexpr float kDark = 0.05F;
     const GridRay ray{place, grid_axes(view.pose.turn(to_key_light()))};
     const float end = std::min(ray.within(all_axes(-0.5F), top()).to, 2 * top().x);
-    float share = 1;
-    for (int stride = 1; static_cast<float>(stride) * kStride < end && share > kDark; ++stride) {
-      share *= 1 - ((1 - kPassedByOrder) *
-                    saturate_share(8 * (surface - exponent_at(ray.at(static_cast<float>(stride) * kStride)))));
+    float transmittance = 1;
+    for (int stride = 1; static_cast<float>(stride) * kStride < end && transmittance > kDark; ++stride) {
+      transmittance *= 1 - ((1 - kPassedByOrder) *
+                            clamp01(8 * (surface - exponent_at(ray.at(static_cast<float>(stride) * kStride)))));
     }
-    return share;
+    return transmittance;
   }
 
   [[nodiscard]] KS_HOST_DEVICE Vec3f face_normal(Vec3f place) const {
@@ -100,7 +99,7 @@ struct VolumePixel {
     const float distance = first_crossing(inside, [&](float along) {
       const float exponent = exponent_at(ray.at(along));
       chaos += std::max(exponent, 0.0F);
-      return Sounding{exponent - surface, 1};
+      return RaySample{exponent - surface, 1};
     });
     Vec3f behind = backdrop(ahead);
     if (!std::isnan(distance)) {

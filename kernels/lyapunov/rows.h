@@ -23,7 +23,7 @@ struct Rows {
   int first;
   int count;
   float* exponents;
-  Rates shares;  // the fraction of the counted steps that use each letter
+  Rates fractions;  // the fraction of the counted steps that use each letter
 
   [[nodiscard]] KS_HOST_DEVICE static float held(double rate) {
     return std::min(std::max(static_cast<float>(rate), 0.0F), static_cast<float>(kHighestRate));
@@ -44,16 +44,16 @@ struct Rows {
   }
 
   /// One letter's contribution to the mean of ln r. An unused letter contributes 0, even if its rate is 0.
-  [[nodiscard]] KS_HOST_DEVICE static float part(float share, float rate) {
-    return share > 0 ? share * std::log(rate) : 0;
+  [[nodiscard]] KS_HOST_DEVICE static float part(float fraction, float rate) {
+    return fraction > 0 ? fraction * std::log(rate) : 0;
   }
   [[nodiscard]] KS_HOST_DEVICE float part_of_b_to_d(Rates rates) const {
-    return part(shares.b, rates.b) + part(shares.c, rates.c) + part(shares.d, rates.d);
+    return part(fractions.b, rates.b) + part(fractions.c, rates.c) + part(fractions.d, rates.d);
   }
   /// `doublings` is the sum of log2 |1 - 2v|.
   [[nodiscard]] KS_HOST_DEVICE float finish(float doublings, float a, float other_parts) const {
     constexpr float kLn2 = 0.69314718F;
-    return (doublings * (kLn2 / static_cast<float>(orbit.iterations))) + part(shares.a, a) + other_parts;
+    return (doublings * (kLn2 / static_cast<float>(orbit.iterations))) + part(fractions.a, a) + other_parts;
   }
 };
 

@@ -28,19 +28,19 @@ struct AccelerateBody {
 }  // namespace
 
 template <typename Real>
-void add_accelerations(Device device, Kernel kernel, const ForceJob<Real>& job, Share share) {
+void add_accelerations(Device device, Kernel kernel, const ForceJob<Real>& job, PairRange range) {
   if (kernel == Kernel::kSimple) {
     for_each(device, "direct sum", job.count,
-             AccelerateBody<Real>{job, static_cast<int>(share.first_of(job.count)),
-                                  static_cast<int>(share.end_of(job.count))});
+             AccelerateBody<Real>{job, static_cast<int>(range.first_of(job.count)),
+                                  static_cast<int>(range.end_of(job.count))});
   } else if (!device.is_gpu()) {
-    add_accelerations_on_cpu(job, share);
+    add_accelerations_on_cpu(job, range);
   } else if constexpr (kBuiltWithCuda) {
-    add_accelerations_tuned(device, job, share);
+    add_accelerations_tuned(device, job, range);
   }
 }
 
-template void add_accelerations(Device, Kernel, const ForceJob<float>&, Share);
-template void add_accelerations(Device, Kernel, const ForceJob<double>&, Share);
+template void add_accelerations(Device, Kernel, const ForceJob<float>&, PairRange);
+template void add_accelerations(Device, Kernel, const ForceJob<double>&, PairRange);
 
 }  // namespace kernelscope::nbody

@@ -16,7 +16,7 @@ inline constexpr int kPadding = 512;
 
 /// A part of the pairs, so that a long sum can be spread over launches and frames. Kernels divide the pairs in
 /// different ways, so one kernel must do all the parts of a sum.
-struct Share {
+struct PairRange {
   static constexpr std::int64_t kWhole = 1 << 20;
 
   std::int64_t first = 0;
@@ -47,7 +47,7 @@ Real squared_softening(double softening) {
 }
 
 template <typename Real>
-void add_accelerations(Device device, Kernel kernel, const ForceJob<Real>& job, Share share);
+void add_accelerations(Device device, Kernel kernel, const ForceJob<Real>& job, PairRange range);
 
 /// The acceleration of a body at `position` due to `other`, with the magnitude of the potential in w, as in
 /// ForceJob::accelerations. The caller must skip the body itself, whose w would not be 0.
@@ -61,8 +61,8 @@ KS_HOST_DEVICE Vec4<Real> acceleration_from(Vec4<Real> other, Vec3<Real> positio
 }
 
 template <typename Real>
-void add_accelerations_on_cpu(const ForceJob<Real>& job, Share share);
+void add_accelerations_on_cpu(const ForceJob<Real>& job, PairRange range);
 template <typename Real>
-void add_accelerations_tuned(Device device, const ForceJob<Real>& job, Share share);
+void add_accelerations_tuned(Device device, const ForceJob<Real>& job, PairRange range);
 
 }  // namespace kernelscope::nbody

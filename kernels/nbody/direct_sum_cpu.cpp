@@ -14,7 +14,7 @@ static_assert(kPadding % kGroup == 0);
 constexpr int kRun = 256;
 
 template <typename Real>
-KS_WIDE_SIMD void accelerate_group(const ForceJob<Real>& job, Share share, int first) {
+KS_WIDE_SIMD void accelerate_group(const ForceJob<Real>& job, PairRange range, int first) {
   struct Lanes {
     std::array<Real, kGroup> x, y, z, w;
   };
@@ -24,8 +24,8 @@ KS_WIDE_SIMD void accelerate_group(const ForceJob<Real>& job, Share share, int f
     own.y[i] = job.bodies[first + i].y;
     own.z[i] = job.bodies[first + i].z;
   }
-  const std::int64_t end = share.end_of(job.count);
-  for (std::int64_t run = share.first_of(job.count); run < end; run += kRun) {
+  const std::int64_t end = range.end_of(job.count);
+  for (std::int64_t run = range.first_of(job.count); run < end; run += kRun) {
     Lanes sums{};
     for (std::int64_t index = run; index < std::min(run + kRun, end); ++index) {
       const Vec4<Real> other = job.bodies[index];
@@ -45,13 +45,13 @@ KS_WIDE_SIMD void accelerate_group(const ForceJob<Real>& job, Share share, int f
 }  // namespace
 
 template <typename Real>
-void add_accelerations_on_cpu(const ForceJob<Real>& job, Share share) {
+void add_accelerations_on_cpu(const ForceJob<Real>& job, PairRange range) {
   const NamedLaunch named("direct sum");
 #pragma omp parallel for schedule(dynamic) if (job.count > kGroup)
-  for (int first = 0; first < job.count; first += kGroup) accelerate_group(job, share, first);
+  for (int first = 0; first < job.count; first += kGroup) accelerate_group(job, range, first);
 }
 
-template void add_accelerations_on_cpu(const ForceJob<float>&, Share);
-template void add_accelerations_on_cpu(const ForceJob<double>&, Share);
+template void add_accelerations_on_cpu(const ForceJob<float>&, PairRange);
+template void add_accelerations_on_cpu(const ForceJob<double>&, PairRange);
 
 }  // namespace kernelscope::nbody

@@ -9,10 +9,10 @@ namespace {
 constexpr std::size_t kMaxSamples = 4096;
 
 template <typename Measure>
-double quantile(std::span<const Body> bodies, double share, const Measure& measure) {
+double quantile(std::span<const Body> bodies, double fraction, const Measure& measure) {
   std::vector<double> values(std::min(bodies.size(), kMaxSamples));
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = measure(bodies[i * bodies.size() / values.size()]);
-  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size() - 1));
   std::ranges::nth_element(values, nth);
   return *nth;
 }

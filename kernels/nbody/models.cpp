@@ -23,10 +23,11 @@ Body plummer_body(Random& random, double mass, double scale) {
   const double enclosed = kKeptMass * (1 - random.uniform());
   const double radius = scale / std::sqrt(std::pow(enclosed, -2.0 / 3) - 1);
   // The ratio q of speed to escape speed has the density q² (1 - q²)^3.5, which stays below 0.1.
-  double share = random.uniform();
-  while (0.1 * random.uniform() > share * share * std::pow(1 - (share * share), 3.5)) share = random.uniform();
+  double fraction = random.uniform();
+  while (0.1 * random.uniform() > fraction * fraction * std::pow(1 - (fraction * fraction), 3.5))
+    fraction = random.uniform();
   const double escape_speed = std::sqrt(2 * mass / std::hypot(radius, scale));
-  return {1, direction(random) * radius, direction(random) * (share * escape_speed), enclosed};
+  return {1, direction(random) * radius, direction(random) * (fraction * escape_speed), enclosed};
 }
 
 /// A light exponential disc, with two spiral arms, round a heavy bulge that keeps it from breaking up.

@@ -212,17 +212,17 @@ class SimulationIn final : public Simulation {
 
   /// Works on next_: the state a step on or, unless `is_step`, the present one again. Returns the interactions done.
   double sum(double wanted, bool is_step) {
-    const double per_part = cost_of_sum(count_, physics_) / Share::kWhole;
+    const double per_part = cost_of_sum(count_, physics_) / PairRange::kWhole;
     const double budget = std::ceil(std::clamp(wanted, kMinPerLaunch, kMaxPerLaunch) / per_part);
-    const std::int64_t parts = std::min(static_cast<std::int64_t>(budget), Share::kWhole - summed_);
+    const std::int64_t parts = std::min(static_cast<std::int64_t>(budget), PairRange::kWhole - summed_);
     const Stride<Real> stride = stride_of(is_step ? physics_.dt : 0);
     const bool wants_energy = !is_step || (steps_per_energy_ > 0 && (steps_ + 1) % steps_per_energy_ == 0);
     if (summed_ == 0) begin_sum(stride);
     const ForceJob<Real> job{next_.bodies, next_.accelerations, count_, squared_softening<Real>(physics_.softening),
                              wants_energy};
-    const Share share{summed_, summed_ + parts};
-    tree_ ? tree_->add_accelerations(kernel_, job, share) : add_accelerations(device_, kernel_, job, share);
-    summed_ = (summed_ + parts) % Share::kWhole;
+    const PairRange range{summed_, summed_ + parts};
+    tree_ ? tree_->add_accelerations(kernel_, job, range) : add_accelerations(device_, kernel_, job, range);
+    summed_ = (summed_ + parts) % PairRange::kWhole;
     if (summed_ == 0) {
       if (is_step) for_each(device_, "nbody kick", count_, KickAndDamp<Real>{next_, stride});
       if (wants_energy) sum_energy(next_);

@@ -58,12 +58,12 @@ struct Climb {
     const Cell<Real> left = cell_of(halves.left);
     const Cell<Real> right = cell_of(halves.right);
     const Real mass = left.squares.w + right.squares.w;
-    const Real share = mass > 0 ? right.squares.w / mass : 0;
+    const Real right_weight = mass > 0 ? right.squares.w / mass : 0;
     const Vec3<Real> apart = right.center.xyz() - left.center.xyz();
-    const Vec3<Real> weighed = apart * (share * (1 - share));
-    const Vec3<Real> center = left.center.xyz() + (apart * share);
-    const Vec3<Real> squares = mix(left.squares.xyz(), right.squares.xyz(), share) + (weighed * apart);
-    const Vec3<Real> products = mix(left.products.xyz(), right.products.xyz(), share) +
+    const Vec3<Real> weighed = apart * (right_weight * (1 - right_weight));
+    const Vec3<Real> center = left.center.xyz() + (apart * right_weight);
+    const Vec3<Real> squares = mix(left.squares.xyz(), right.squares.xyz(), right_weight) + (weighed * apart);
+    const Vec3<Real> products = mix(left.products.xyz(), right.products.xyz(), right_weight) +
                                 Vec3<Real>{weighed.y * apart.z, weighed.z * apart.x, weighed.x * apart.y};
 
     const Box<Real> box = box_of(halves.left).joined(box_of(halves.right));
@@ -184,7 +184,7 @@ void Tree<Real>::build(const Vec4<Real>* bodies, Real theta) {
 }
 
 template <typename Real>
-void Tree<Real>::add_accelerations(Kernel kernel, const ForceJob<Real>& job, Share share) {
+void Tree<Real>::add_accelerations(Kernel kernel, const ForceJob<Real>& job, PairRange range) {
   const Walk<Real> walk{sorted_.data(),
                         order_.data(),
                         cells_.data(),
@@ -195,8 +195,8 @@ void Tree<Real>::add_accelerations(Kernel kernel, const ForceJob<Real>& job, Sha
                         job.accelerations,
                         interactions_.data(),
                         job.softening_squared,
-                        static_cast<int>(share.first_of(count_)),
-                        static_cast<int>(share.end_of(count_))};
+                        static_cast<int>(range.first_of(count_)),
+                        static_cast<int>(range.end_of(count_))};
   if (walk.first == walk.end) return;
   if (kernel == Kernel::kSimple) {
     walk_simply(device_, walk);

@@ -17,7 +17,7 @@ class Tree {
   /// mass.
   void build(const Vec4<Real>* bodies, Real theta);
   /// As add_accelerations(), for the bodies that it was built from.
-  void add_accelerations(Kernel kernel, const ForceJob<Real>& job, Share share);
+  void add_accelerations(Kernel kernel, const ForceJob<Real>& job, PairRange range);
 
   /// The number of body-body and body-cell interactions since the tree was built. It waits for the device.
   [[nodiscard]] double interactions() const { return static_cast<double>(interactions_.download().front()); }

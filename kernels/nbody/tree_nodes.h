@@ -87,8 +87,9 @@ KS_HOST_DEVICE void add_multipole(Vec4<Real>& sum, const Cell<Real>& cell, Vec3<
   const Real square = inverse * inverse;
   const Real strength = mass * square;
   const Real radial = strength * (1 + (square * ((Real(7.5) * along) - trace)));
-  const Real depth = mass * inverse * (1 + (square * ((Real(1.5) * along) - (Real(1.0 / 3) * trace))));
-  sum = with_w(sum.xyz() + (u * radial) + (turned * (-3 * square * strength)), with_potential ? sum.w + depth : sum.w);
+  const Real potential = mass * inverse * (1 + (square * ((Real(1.5) * along) - (Real(1.0 / 3) * trace))));
+  sum = with_w(sum.xyz() + (u * radial) + (turned * (-3 * square * strength)),
+               with_potential ? sum.w + potential : sum.w);
 }
 
 template <typename Real>

@@ -1,4 +1,4 @@
-// One walk for each group, whose bodies lie in SIMD lanes and meet each cell or body together.
+// One walk for each group, whose bodies lie in SIMD lanes and interact with each cell or body together.
 #include <array>
 
 #include "kernels/nbody/tree_nodes.h"
@@ -32,9 +32,9 @@ class Group {
       const int size = links.last - links.first + 1;
       const bool holds_group = links.first <= first_ && first_ <= links.last;
       if (branch >= 0 && !holds_group && !box_.is_too_near(walk_.cells[branch].center)) {
-        meet(walk_.cells[branch]);
+        interact(walk_.cells[branch]);
       } else if (holds_group ? size == size_ : size <= kMaxInLeaf) {
-        for (int other = links.first; other <= links.last; ++other) meet_body(other);
+        for (int other = links.first; other <= links.last; ++other) interact_with_body(other);
       } else {
         stack[depth++] = links.right;
         stack[depth++] = links.left;
@@ -42,12 +42,12 @@ class Group {
     }
     for (int i = 0; i < size_; ++i)
       walk_.accelerations[walk_.order[first_ + i]] = {sum_x_[i], sum_y_[i], sum_z_[i], sum_w_[i]};
-    atomic_add(*walk_.interactions, met_ * size_);
+    atomic_add(*walk_.interactions, source_count_ * size_);
   }
 
  private:
   template <typename Source>
-  void meet(const Source source) {
+  void interact(const Source source) {
     const Real softening_squared = walk_.softening_squared;
     const int lanes = round_up(size_, kLanes);
     for (int i = 0; i < lanes; ++i) {
@@ -57,15 +57,15 @@ class Group {
       sum_z_[i] += acceleration.z;
       sum_w_[i] += acceleration.w;
     }
-    ++met_;
+    ++source_count_;
   }
 
   /// A body's acceleration due to itself is zero, but its potential is not, so that must be left out.
-  void meet_body(int other) {
+  void interact_with_body(int other) {
     const bool is_own = other >= first_ && other < first_ + size_;
-    const Real depth = is_own ? sum_w_[other - first_] : 0;
-    meet(walk_.bodies[other]);
-    if (is_own) sum_w_[other - first_] = depth;
+    const Real potential = is_own ? sum_w_[other - first_] : 0;
+    interact(walk_.bodies[other]);
+    if (is_own) sum_w_[other - first_] = potential;
   }
 
   using Lanes = std::array<Real, kMaxInGroup>;
@@ -76,7 +76,7 @@ class Group {
   Box<Real> box_{};
   Lanes x_, y_, z_;
   Lanes sum_x_{}, sum_y_{}, sum_z_{}, sum_w_{};
-  unsigned long long met_ = 0;
+  unsigned long long source_count_ = 0;
 };
 
 template <typename Real>

@@ -64,7 +64,7 @@ class Group {
   }
 
   __device__ void walk() {
-    meet_own_bodies();
+    interact_with_own_bodies();
     shared_.stack[0] = *walk_.root;
     for (height_ = 1; height_ > 0;) {
       __syncwarp();
@@ -72,15 +72,15 @@ class Group {
       __syncwarp();
       // Once the stack is empty, partly filled batches must be processed too.
       const int fewest = height_ > 0 ? kWarpSize : 1;
-      while (queued_cells_ >= fewest) meet_cells();
-      while (queued_bodies_ >= fewest) meet_bodies();
+      while (queued_cells_ >= fewest) interact_with_cells();
+      while (queued_bodies_ >= fewest) interact_with_bodies();
     }
 #pragma unroll
     for (int i = 0; i < held; ++i) {
       if (const int place = lane() + (i * kWarpSize); place < size_)
         walk_.accelerations[walk_.order[first_ + place]] = sums_[i];
     }
-    if (lane() == 0) atomicAdd(walk_.interactions, static_cast<unsigned long long>(met_ + size_) * size_);
+    if (lane() == 0) atomicAdd(walk_.interactions, static_cast<unsigned long long>(source_count_ + size_) * size_);
   }
 
  private:
@@ -131,11 +131,11 @@ class Group {
   __device__ int take_batch(int& queued) {
     const int taken = min(queued, kWarpSize);
     queued -= taken;
-    met_ += taken;
+    source_count_ += taken;
     return taken;
   }
 
-  __device__ void meet_cells() {
+  __device__ void interact_with_cells() {
     const int taken = take_batch(queued_cells_);
     Cell<Real> own = walk_.cells[shared_.cell_queue[queued_cells_ + min(lane(), taken - 1)]];
     if (lane() >= taken) own.squares.w = 0;
@@ -153,15 +153,15 @@ class Group {
     __syncwarp();
   }
 
-  __device__ void meet(int i, Vec4<Real> body, bool is_other) {
+  __device__ void interact(int i, Vec4<Real> body, bool is_other) {
     const Vec3<Real> towards = body.xyz() - positions_[i];
     const Real inverse = inverse_of(towards);
-    const Real depth = body.w * inverse;
-    sums_[i] = with_w(sums_[i].xyz() + (towards * (depth * inverse * inverse)),
-                      WantsEnergy && is_other ? sums_[i].w + depth : sums_[i].w);
+    const Real potential = body.w * inverse;
+    sums_[i] = with_w(sums_[i].xyz() + (towards * (potential * inverse * inverse)),
+                      WantsEnergy && is_other ? sums_[i].w + potential : sums_[i].w);
   }
 
-  __device__ void meet_bodies() {
+  __device__ void interact_with_bodies() {
     const int taken = take_batch(queued_bodies_);
     Vec4<Real> own = walk_.bodies[shared_.body_queue[queued_bodies_ + min(lane(), taken - 1)]];
     if (lane() >= taken) own.w = 0;
@@ -170,17 +170,17 @@ class Group {
 #pragma unroll 8
     for (int turn = 0; turn < kWarpSize; ++turn) {
 #pragma unroll
-      for (int i = 0; i < held; ++i) meet(i, shared_.bodies[turn], true);
+      for (int i = 0; i < held; ++i) interact(i, shared_.bodies[turn], true);
     }
     __syncwarp();
   }
 
-  __device__ void meet_own_bodies() {
+  __device__ void interact_with_own_bodies() {
 #pragma unroll 4
     for (int place = 0; place < size_; ++place) {
       const Vec4<Real> body = walk_.bodies[first_ + place];
 #pragma unroll
-      for (int i = 0; i < held; ++i) meet(i, body, place != lane() + (i * kWarpSize));
+      for (int i = 0; i < held; ++i) interact(i, body, place != lane() + (i * kWarpSize));
     }
   }
 
@@ -194,7 +194,7 @@ class Group {
   int height_ = 0;
   int queued_cells_ = 0;
   int queued_bodies_ = 0;
-  int met_ = 0;
+  int source_count_ = 0;
 };
 
 /// A block is one warp. It is given 32 consecutive sorted bodies, and handles each group that starts at one of them.

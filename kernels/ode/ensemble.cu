@@ -51,10 +51,10 @@ struct Count {
   Census* census;
 
   KS_HOST_DEVICE void operator()(std::size_t thread) const {
-    const int share = divide_up(states.count, kThreads);
-    const int first = static_cast<int>(thread) * share;
+    const int chunk = divide_up(states.count, kThreads);
+    const int first = static_cast<int>(thread) * chunk;
     Census own;
-    for (int model = first; model < std::min(first + share, states.count); ++model) {
+    for (int model = first; model < std::min(first + chunk, states.count); ++model) {
       const Fate fate = fate_of(states, attempts != nullptr, model);
       own.diverged += fate == Fate::kDiverged;
       own.stalled += fate == Fate::kStalled;
@@ -108,7 +108,7 @@ std::int64_t Ensemble::batch_end() const {
   return std::min(tick_ + kStepsInBatch, ticks_ * (stops_done_ + 1) / stops_);
 }
 
-double Ensemble::share_done() const {
+double Ensemble::fraction_done() const {
   const double ahead = static_cast<double>(batch_end() - tick_) * models_ahead_ / problem_.count;
   return (static_cast<double>(tick_) + ahead) / static_cast<double>(ticks_);
 }
@@ -116,10 +116,10 @@ double Ensemble::share_done() const {
 double Ensemble::advance(Kernel kernel, double models) {
   const std::int64_t end = batch_end();
   const double tick = problem_.duration / static_cast<double>(ticks_);
-  const double share = static_cast<double>(end - tick_) / static_cast<double>(ticks_);
+  const double time_fraction = static_cast<double>(end - tick_) / static_cast<double>(ticks_);
   const int steps = problem_.is_adaptive() ? kStepsInBatch : static_cast<int>(end - tick_);
   const double most = 1.0 * kMaxInLaunch / (states_.size * states_.size) * kStepsInBatch / steps;
-  const double wanted = std::clamp<double>(models / share, kMinInLaunch, most);
+  const double wanted = std::clamp<double>(models / time_fraction, kMinInLaunch, most);
   // Models are launched in whole groups, so that the same ones run together in a CPU's SIMD lanes however the work is
   // divided.
   const int count = std::min(round_up(static_cast<int>(std::min<double>(wanted, problem_.count)), kMinInLaunch),
@@ -134,7 +134,7 @@ double Ensemble::advance(Kernel kernel, double models) {
     tick_ = end;
     stops_done_ += tick_ == ticks_ * (stops_done_ + 1) / stops_;
   }
-  return count * share;
+  return count * time_fraction;
 }
 
 void Ensemble::finish(Kernel kernel) {

@@ -53,7 +53,7 @@ class Ensemble {
   [[nodiscard]] int stops() const { return stops_; }
   [[nodiscard]] int stops_done() const { return stops_done_; }
   [[nodiscard]] bool is_done() const { return stops_done_ == stops_; }
-  [[nodiscard]] double share_done() const;
+  [[nodiscard]] double fraction_done() const;
   [[nodiscard]] const States& states() const { return states_; }
 
   // These wait for the device.

@@ -126,8 +126,8 @@ struct Bs23 {
     KS_UNROLL
     for (int i = 0; i < Model::kSize; ++i) {
       const Real gap = (6 * k2[i]) + (8 * k3[i]) - (5 * k1[i]) - (9 * k4[i]);  // in 72nds of h
-      const float share = rough_ratio(static_cast<float>(h * gap), static_cast<float>(1 + std::abs(y[i])));
-      squares += share * share;
+      const float scaled_error = rough_ratio(static_cast<float>(h * gap), static_cast<float>(1 + std::abs(y[i])));
+      squares += scaled_error * scaled_error;
     }
     const float error = squares * rough_ratio(1.0F / (72 * 72 * Model::kSize), tolerance * tolerance);
     if (error <= 1) {

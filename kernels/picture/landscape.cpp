@@ -20,8 +20,8 @@ constexpr float kSunY = 352;
 constexpr float kPi = std::numbers::pi_v<float>;
 
 float ramp(float value, float from, float to) {
-  const float share = std::clamp((value - from) / (to - from), 0.0F, 1.0F);
-  return share * share * (3 - (2 * share));
+  const float fraction = std::clamp((value - from) / (to - from), 0.0F, 1.0F);
+  return fraction * fraction * (3 - (2 * fraction));
 }
 
 /// How much of a pixel a shape covers, from how far inside the shape it lies.

@@ -16,8 +16,8 @@ inline float lattice_value(int x, int y) {
 
 /// From 0 to 1, with features about 1 apart.
 inline float value_noise(float x, float y) {
-  const auto blend = [](float from, float to, float share) {
-    return from + ((to - from) * share * share * (3 - (2 * share)));
+  const auto blend = [](float from, float to, float fraction) {
+    return from + ((to - from) * fraction * fraction * (3 - (2 * fraction)));
   };
   const int column = static_cast<int>(std::floor(x));
   const int row = static_cast<int>(std::floor(y));

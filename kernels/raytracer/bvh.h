@@ -94,7 +94,7 @@ using Fetched = const Record;
 using Fetched = const Record&;
 #endif
 
-/// For a traversal in which every shape stops the rays that meet it; AlphaTest is the other kind.
+/// For a traversal in which every shape stops the rays that hit it; AlphaTest is the other kind.
 struct AllOpaque {
   KS_HOST_DEVICE bool operator()(const Shape& /*shape*/, const Sight& /*sight*/) const { return true; }
 };
@@ -151,14 +151,14 @@ struct BvhView {
       Fetched<BvhNode> node = nodes[link];
       counter.count_node();
       const Spans spans = spans_of(node, origin, inverse, slack, reach);
-      const bool meets_left = spans.left_entry <= spans.left_exit;
-      const bool meets_right = spans.right_entry <= spans.right_exit;
-      if (meets_left && meets_right) {
+      const bool intersects_left = spans.left_entry <= spans.left_exit;
+      const bool intersects_right = spans.right_entry <= spans.right_exit;
+      if (intersects_left && intersects_right) {
         const bool left_first = spans.left_entry <= spans.right_entry;
         stack.push(left_first ? node.right : node.left);
         link = left_first ? node.left : node.right;
-      } else if (meets_left || meets_right) {
-        link = meets_left ? node.left : node.right;
+      } else if (intersects_left || intersects_right) {
+        link = intersects_left ? node.left : node.right;
       } else {
         link = stack.pop();
       }

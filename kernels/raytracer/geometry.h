@@ -1,4 +1,4 @@
-// Rays, the three kinds of shape, and where they meet.
+// Rays, the three kinds of shape, and where they intersect.
 #pragma once
 
 #include <cmath>

@@ -30,7 +30,7 @@ Shot shot_from(double angle, float half_height, int bounces = kEnoughBounces) {
           .bounces = bounces};
 }
 
-Vec3d tinted(double share) { return (kAlbedo * kLight).as<double>() * share; }
+Vec3d tinted(double fraction) { return (kAlbedo * kLight).as<double>() * fraction; }
 
 Scene ball_in_sky(const Material& material) {
   constexpr float kRadius = 0.6F;  // fills a wide view

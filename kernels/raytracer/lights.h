@@ -48,7 +48,7 @@ KS_HOST_DEVICE inline Vec3f aim_at(const Shape& light, Vec3f from, const Draw& d
   return normalize(mix(light.a, mix(light.b, light.c, draw.v), std::sqrt(draw.u)) - from);
 }
 
-/// The density, in solid angle, of aim_at() giving a ray that meets the light at `distance`; 0 on its dark side.
+/// The density, in solid angle, of aim_at() giving a ray that hits the light at `distance`; 0 on its dark side.
 KS_HOST_DEVICE inline float aim_density(const Shape& light, bool glows_behind, const Ray& ray, float distance) {
   if (light.kind == ShapeKind::kSphere) {
     const float depth = cone_depth(light, ray.origin);

@@ -53,7 +53,7 @@ struct alignas(16) Material {
 
 /// How much of the light from one direction goes to the viewer.
 struct Response {
-  Vec3f share;        // the BSDF times the cosine
+  Vec3f bsdf_cosine;  // the BSDF times the cosine
   float density = 0;  // with which scatter() picks that direction
 };
 
@@ -104,7 +104,7 @@ class Bsdf {
                                 : on_circle(std::sqrt(draw.u), draw.v, std::sqrt(1 - draw.u));
     const Response response = respond(direction);
     if (response.density <= 0) return {};
-    return {direction, response.share / response.density, response.density};
+    return {direction, response.bsdf_cosine / response.density, response.density};
   }
 
  private:

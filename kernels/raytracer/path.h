@@ -129,8 +129,8 @@ class Path {
     }
     if (density == 0 || dot(shadow.ray.direction, surface.normal) <= 0) return shadow;
     const Response response = bsdf.respond(basis.to_local(shadow.ray.direction));
-    shadow.light = counted(emission * response.share * ((1 - rules.by_chance(response.density, density)) / density),
-                           firefly_limit_);
+    shadow.light = counted(
+        emission * response.bsdf_cosine * ((1 - rules.by_chance(response.density, density)) / density), firefly_limit_);
     return shadow;
   }
 

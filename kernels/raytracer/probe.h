@@ -16,7 +16,7 @@ struct Probe {
 
 struct Finding {
   float distance;  // to the closest shape at any range; kFar for none
-  float blocked;   // 1 if a shadow ray meets a shape within reach, else 0
+  float blocked;   // 1 if a shadow ray hits a shape within reach, else 0
 };
 
 /// Runs on the scene's device, and waits for it.

@@ -12,7 +12,7 @@ namespace {
 using std::numbers::pi;
 
 constexpr double kMiss = kFar;
-/// A hair, as a share of the coordinates involved: some tens of a float's rounding errors.
+/// A hair, as a fraction of the coordinates involved: some tens of a float's rounding errors.
 constexpr double kHair = 4e-6;
 
 struct Line {

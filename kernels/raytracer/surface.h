@@ -1,4 +1,4 @@
-// What a ray finds where it meets a shape.
+// What a ray finds where it hits a shape.
 #pragma once
 
 #include "kernels/raytracer/scene.h"
@@ -14,7 +14,7 @@ struct Surface {
   Vec3f weights;    // of a triangle's corners
   bool is_outside;
 
-  /// Starts just off the surface, so that it does not meet it again at once.
+  /// Starts just off the surface, so that it does not hit it again at once.
   [[nodiscard]] KS_HOST_DEVICE Ray ray_towards(Vec3f direction) const {
     return {point + (normal * std::copysign(clearance, dot(direction, normal))), direction};
   }

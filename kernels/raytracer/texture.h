@@ -29,8 +29,8 @@ KS_HOST_DEVICE inline int wrapped(int texel, int size, Wrap wrap) {
 template <typename Fetch>
 KS_HOST_DEVICE auto bilinear(Uv at, Size size, Wrap across, Wrap down, const Fetch& fetch) {
   constexpr float kFurthest = 1e9F;
-  const auto texels = [](float share, int side) {
-    return lesser(greater((share * static_cast<float>(side)) - 0.5F, -kFurthest), kFurthest);
+  const auto texels = [](float fraction, int side) {
+    return lesser(greater((fraction * static_cast<float>(side)) - 0.5F, -kFurthest), kFurthest);
   };
   const float x = texels(at.u, size.width);
   const float y = texels(at.v, size.height);
@@ -75,8 +75,8 @@ struct Texture {
 
   /// Red, green, blue and alpha as stored, from 0 to 1.
   [[nodiscard]] KS_HOST_DEVICE Vec4f at(const Rgba8* texels, const UvSets& uvs) const {
-    const auto middle_of_texel = [](float share, int side) {
-      return (std::floor(share * static_cast<float>(side)) + 0.5F) / static_cast<float>(side);
+    const auto middle_of_texel = [](float fraction, int side) {
+      return (std::floor(fraction * static_cast<float>(side)) + 0.5F) / static_cast<float>(side);
     };
     Uv uv = place_of(uvs);
     if (is_nearest) uv = {middle_of_texel(uv.u, size.width), middle_of_texel(uv.v, size.height)};

@@ -77,7 +77,7 @@ KS_HOST_DEVICE inline void apply_normal_map(const Attributes& at, const Material
   if (dot(mapped, ray.direction) < 0 && dot(mapped, surface.normal) > 0) surface.shading_normal = mapped;
 }
 
-/// Tells a traversal whether a ray that meets a shape stops there, or passes through a clear part of it.
+/// Tells a traversal whether a ray that hits a shape stops there, or passes through a clear part of it.
 struct AlphaTest {
   const SceneView* scene;
 

@@ -28,9 +28,9 @@ class Planner {
       auto [left, right] = halves_of(nodes[index]);
       left.bounds.include(right.bounds);
       Costs& costs = costs_[index];
-      costs[0] = left.bounds.half_area() + best_share(nodes[index], kSlots).cost;
+      costs[0] = left.bounds.half_area() + best_slot_split(nodes[index], kSlots).cost;
       for (int slots = 2; slots < kSlots; ++slots)
-        costs[slots - 1] = lesser(costs[0], best_share(nodes[index], slots).cost);
+        costs[slots - 1] = lesser(costs[0], best_slot_split(nodes[index], slots).cost);
     }
   }
 
@@ -46,7 +46,7 @@ class Planner {
   /// The cost of a subtree for each number of its parent's slots that it may use, from 1 to 7.
   using Costs = std::array<float, kSlots - 1>;
 
-  struct Share {
+  struct SlotSplit {
     int to_left = 1;
     float cost = INFINITY;
   };
@@ -56,10 +56,10 @@ class Planner {
     return link < 0 ? kOfLeaf : costs_[link];
   }
 
-  [[nodiscard]] Share best_share(const BvhNode& node, int slots) const {
+  [[nodiscard]] SlotSplit best_slot_split(const BvhNode& node, int slots) const {
     const Costs& left = costs_of(node.left);
     const Costs& right = costs_of(node.right);
-    Share best;
+    SlotSplit best;
     for (int to_left = 1; to_left < slots; ++to_left) {
       if (const float cost = left[to_left - 1] + right[slots - to_left - 1]; cost < best.cost) best = {to_left, cost};
     }
@@ -68,15 +68,15 @@ class Planner {
 
   // NOLINTNEXTLINE(misc-no-recursion): no deeper than the slots
   void spread(BvhNode& node, int slots, Child*& next) const {
-    const int to_left = best_share(node, slots).to_left;
-    for (int share = to_left; const Child& half : halves_of(node)) {
+    const int to_left = best_slot_split(node, slots).to_left;
+    for (int own_slots = to_left; const Child& half : halves_of(node)) {
       const Costs& costs = costs_of(*half.link);
-      if (costs[share - 1] < costs[0]) {
-        spread(nodes_[*half.link], share, next);
+      if (costs[own_slots - 1] < costs[0]) {
+        spread(nodes_[*half.link], own_slots, next);
       } else {
         *next++ = half;
       }
-      share = slots - to_left;
+      own_slots = slots - to_left;
     }
   }
 

@@ -139,7 +139,7 @@ class WideTraversal {
   KS_HOST_DEVICE WideTraversal(const Ray& ray, float reach, bool any_will_do)
       : sight_(ray), inverse_(reciprocal(ray.direction)), hit_{reach, kNoShape}, any_will_do_(any_will_do) {}
 
-  /// Tests the next node, and the shapes of the leaves that it meets there. Returns false when it has ended.
+  /// Tests the next node, and the shapes of the leaves that it intersects there. Returns false when it has ended.
   template <typename Counter, typename Stops>
   KS_HOST_DEVICE bool step(const WideNode* nodes, const Shape* shapes, Stack& stack, Counter&& counter, Stops stops) {
     counter.count_node();

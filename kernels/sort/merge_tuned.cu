@@ -29,7 +29,7 @@ using Held = std::array<Pair<Key>, kPairsInThread<Key>>;
 /// Returns one thread's pairs of the merged sequence, starting at index `place`. It may read, and ignore, up to
 /// kPairsInThread pairs past the end of the runs.
 template <typename Key>
-__device__ Held<Key> merge_share(const Pair<Key>* pairs, Runs runs, int place) {
+__device__ Held<Key> merge_chunk(const Pair<Key>* pairs, Runs runs, int place) {
   int left = runs.first + split_merge(pairs, runs, place - runs.first);
   int right = runs.middle + (place - left);
   Pair<Key> left_pair = pairs[left];
@@ -79,27 +79,27 @@ __device__ void sort_held(Held<Key>& held) {
 
 template <typename Key>
 __global__ void __launch_bounds__(kTileThreads, kResidentThreads / kTileThreads) sort_tiles_kernel(Pass<Key> pass) {
-  constexpr int kShare = kPairsInThread<Key>;
-  __shared__ Pair<Key> tile[kTile<Key> + kShare + 1];
+  constexpr int kChunkSize = kPairsInThread<Key>;
+  __shared__ Pair<Key> tile[kTile<Key> + kChunkSize + 1];
   const int first = pass.first + (blockIdx.x * kTile<Key>);
   const int count = min(kTile<Key>, pass.count - first);
-  const int own = threadIdx.x * kShare;
+  const int own = threadIdx.x * kChunkSize;
 #pragma unroll
-  for (int i = 0; i < kShare; ++i) {
+  for (int i = 0; i < kChunkSize; ++i) {
     const int place = (i * kTileThreads) + threadIdx.x;
     tile[place] = place < count ? pass.from[first + place] : Pair<Key>{~Key{0}, 0};  // padding sorts last
   }
   __syncthreads();
   Held<Key> held;
 #pragma unroll
-  for (int i = 0; i < kShare; ++i) held[i] = tile[own + i];
+  for (int i = 0; i < kChunkSize; ++i) held[i] = tile[own + i];
   sort_held<Key>(held);
   put_back(held, tile);
   // Each iteration doubles the length of the runs. `threads` is the number of threads whose pairs make up one run.
 #pragma unroll 1
   for (int threads = 1; threads < kTileThreads; threads *= 2) {
-    const int start = (threadIdx.x & -(2 * threads)) * kShare;
-    put_back(merge_share(tile, {start, start + (threads * kShare), start + (2 * threads * kShare)}, own), tile);
+    const int start = (threadIdx.x & -(2 * threads)) * kChunkSize;
+    put_back(merge_chunk(tile, {start, start + (threads * kChunkSize), start + (2 * threads * kChunkSize)}, own), tile);
   }
   write_tile<kTileThreads>(tile, pass.to + first, count);
 }
@@ -126,9 +126,9 @@ __device__ int split_merge_together(const Pair<Key>* pairs, Runs runs, int place
 template <typename Key>
 __global__ void __launch_bounds__(kMergeThreads, kResidentThreads / kMergeThreads)
     merge_kernel(Pass<Key> pass, bool is_backwards) {
-  constexpr int kShare = kPairsInThread<Key>;
-  constexpr int kPlaces = kMergeThreads * kShare;
-  __shared__ Pair<Key> tile[kPlaces + kShare + 1];
+  constexpr int kChunkSize = kPairsInThread<Key>;
+  constexpr int kPlaces = kMergeThreads * kChunkSize;
+  __shared__ Pair<Key> tile[kPlaces + kChunkSize + 1];
   __shared__ int splits[2];
   const int first = pass.first + ((is_backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * kPlaces);
   const int count = min(kPlaces, pass.count - first);
@@ -142,12 +142,12 @@ __global__ void __launch_bounds__(kMergeThreads, kResidentThreads / kMergeThread
   const int left_count = splits[1] - splits[0];
   const int right = runs.middle + (first - left) - left_count;
 #pragma unroll
-  for (int i = 0; i < kShare; ++i) {
+  for (int i = 0; i < kChunkSize; ++i) {
     const int place = (i * kMergeThreads) + threadIdx.x;
     if (place < count) tile[place] = pass.from[(place < left_count ? left : right) + place];
   }
   __syncthreads();
-  put_back(merge_share(tile, {0, left_count, count}, min(static_cast<int>(threadIdx.x) * kShare, count)), tile);
+  put_back(merge_chunk(tile, {0, left_count, count}, min(static_cast<int>(threadIdx.x) * kChunkSize, count)), tile);
   write_tile<kMergeThreads>(tile, pass.to + first, count);
 }
 

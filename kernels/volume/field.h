@@ -45,12 +45,12 @@ KS_HOST_DEVICE inline int floor_of(float value) {
 }
 KS_HOST_DEVICE inline Vec3i floor_of(Vec3f place) { return {floor_of(place.x), floor_of(place.y), floor_of(place.z)}; }
 
-/// Interpolates `at(corner)` trilinearly over a cell. `share` is the position in the cell, from 0 to 1 on each axis.
+/// Interpolates `at(corner)` trilinearly over a cell. `fraction` is the position in the cell, from 0 to 1 on each axis.
 template <typename At>
-KS_HOST_DEVICE float trilinear(Vec3f share, const At& at) {
+KS_HOST_DEVICE float trilinear(Vec3f fraction, const At& at) {
   const auto blend = [](float from, float to, float part) { return from + ((to - from) * part); };
-  const auto row = [&](int first) { return blend(at(first), at(first + 1), share.x); };
-  return blend(blend(row(0), row(2), share.y), blend(row(4), row(6), share.y), share.z);
+  const auto row = [&](int first) { return blend(at(first), at(first + 1), fraction.x); };
+  return blend(blend(row(0), row(2), fraction.y), blend(row(4), row(6), fraction.y), fraction.z);
 }
 
 /// Does not own its samples.

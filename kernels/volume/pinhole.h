@@ -30,7 +30,7 @@ struct Pose {
 struct Pinhole {
   Size size;
   float fx = 1, fy = 1;  // focal lengths, in pixels
-  float cx = 0, cy = 0;  // where the axis meets the picture
+  float cx = 0, cy = 0;  // where the axis intersects the picture
   Pose pose;
 
   /// The point of a pixel at depth 1, in the camera's own axes.

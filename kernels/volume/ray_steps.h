@@ -40,24 +40,24 @@ struct GridRay {
 };
 
 /// The result of sampling a field at one point on a ray.
-struct Sounding {
+struct RaySample {
   float value;   // positive outside the surface; NaN where unknown
   float stride;  // how far the ray may go before it looks again
 };
 
-/// Where `sound(distance)` first falls from positive to zero or less, or NaN.
-template <typename Sound>
-KS_HOST_DEVICE float first_crossing(Stretch stretch, const Sound& sound) {
+/// Where `sample_at(distance)` first falls from positive to zero or less, or NaN.
+template <typename SampleAt>
+KS_HOST_DEVICE float first_crossing(Stretch stretch, const SampleAt& sample_at) {
   constexpr int kMaxStrides = 1 << 14;  // far from the origin a stride may be lost in rounding
   float before = NAN;
   float behind = stretch.from;
   float ahead = stretch.from;
   for (int stride = 0; stride < kMaxStrides && behind < stretch.to; ++stride) {
-    const Sounding here = sound(ahead);
+    const RaySample here = sample_at(ahead);
     if (before > 0 && here.value <= 0) {
       // Two rounds of false position.
       const float guess = behind + ((ahead - behind) * before / (before - here.value));
-      const float found = sound(guess).value;
+      const float found = sample_at(guess).value;
       if (found > 0) return guess + ((ahead - guess) * found / (found - here.value));
       return found < 0 ? behind + ((guess - behind) * before / (before - found)) : guess;
     }

@@ -9,19 +9,17 @@
 
 namespace kernelscope {
 
-KS_HOST_DEVICE inline float saturate_share(float value) { return std::min(std::max(0.0F, value), 1.0F); }
+KS_HOST_DEVICE inline float clamp01(float value) { return std::min(std::max(0.0F, value), 1.0F); }
 
 KS_HOST_DEVICE inline Rgba8 pixel_of(Vec3f light) {
-  const auto level = [](float part) {
-    return static_cast<std::uint8_t>(std::rint(255 * std::sqrt(saturate_share(part))));
-  };
+  const auto level = [](float part) { return static_cast<std::uint8_t>(std::rint(255 * std::sqrt(clamp01(part)))); };
   return {level(light.x), level(light.y), level(light.z), 255};
 }
 
 KS_HOST_DEVICE inline Vec3f light_of(Rgba8 pixel) {
-  const Vec3f share =
+  const Vec3f fraction =
       Vec3f{static_cast<float>(pixel.r), static_cast<float>(pixel.g), static_cast<float>(pixel.b)} / 255.0F;
-  return share * share;
+  return fraction * fraction;
 }
 
 /// A dim pool of light; `ahead` is a pixel's point at depth 1.
@@ -44,9 +42,9 @@ KS_HOST_DEVICE inline Vec3f lit(Vec3f albedo, Vec3f normal, Vec3f to_eye, float 
          (Vec3f{0.16F, 0.15F, 0.13F} * (reaching * highlight));
 }
 
-/// Through five colors, as `share` goes from 0 to 1.
-KS_HOST_DEVICE inline Vec3f ramp(float share, Vec3f first, Vec3f second, Vec3f third, Vec3f fourth, Vec3f fifth) {
-  const float place = 4 * saturate_share(share);
+/// Through five colors, as `fraction` goes from 0 to 1.
+KS_HOST_DEVICE inline Vec3f ramp(float fraction, Vec3f first, Vec3f second, Vec3f third, Vec3f fourth, Vec3f fifth) {
+  const float place = 4 * clamp01(fraction);
   if (place < 2) return place < 1 ? mix(first, second, place) : mix(second, third, place - 1);
   return place < 3 ? mix(third, fourth, place - 2) : mix(fourth, fifth, place - 3);
 }
@@ -55,14 +53,14 @@ KS_HOST_DEVICE inline Vec3f ramp(float share, Vec3f first, Vec3f second, Vec3f t
 void enlarge(Device device, ImageView<const Rgba8> small, ImageView<Rgba8> large, Buffer<Rgba8>& scratch);
 
 /// From dark to white, for magnitudes.
-KS_HOST_DEVICE inline Vec3f heat(float share) {
-  return ramp(share, {0.06F, 0.09F, 0.2F}, {0.12F, 0.27F, 0.55F}, {0.13F, 0.68F, 0.62F}, {1.0F, 0.74F, 0.3F},
+KS_HOST_DEVICE inline Vec3f heat(float fraction) {
+  return ramp(fraction, {0.06F, 0.09F, 0.2F}, {0.12F, 0.27F, 0.55F}, {0.13F, 0.68F, 0.62F}, {1.0F, 0.74F, 0.3F},
               {1.0F, 0.97F, 0.9F});
 }
 
 KS_HOST_DEVICE inline Rgba8 opaque(Vec3f color) {
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative
-  const auto level = [](float part) { return static_cast<std::uint8_t>((255 * saturate_share(part)) + 0.5F); };
+  const auto level = [](float part) { return static_cast<std::uint8_t>((255 * clamp01(part)) + 0.5F); };
   return {level(color.x), level(color.y), level(color.z), 255};
 }
 

@@ -214,17 +214,17 @@ TEST(RaytracerDemo, PacedStepsShowAWholePictureAndReachTheSameOne) {
   whole.step();
 
   Session paced;
-  paced.frame.allowance = 0;
+  paced.frame.budget = 0;
   for (int slice = 1; slice <= kPhases; ++slice) {
     EXPECT_EQ(paced.step() * kPhases, slice);
     ASSERT_TRUE(paced.verifies());
   }
   EXPECT_EQ(paced.radiance(), whole.radiance());
 
-  for (const double allowance : {100.0, 1000.0, 1500.0}) {
-    paced.frame.allowance = allowance;
+  for (const double budget : {100.0, 1000.0, 1500.0}) {
+    paced.frame.budget = budget;
     paced.step();
-    EXPECT_LE(paced.demo->work().amount, 1.1 * allowance);
+    EXPECT_LE(paced.demo->work().amount, 1.1 * budget);
     EXPECT_TRUE(paced.verifies());
   }
 }
@@ -250,7 +250,7 @@ TEST(RaytracerDemo, ClickFocusesAndShiftDragMovesTheLamp) {
   Session session;
   session.step();
   const auto focus_after_click = [&](float x, float y) {
-    session.demo->point(session.frame, {.x = x, .y = y}, session.parameters);
+    dynamic_cast<PointerHandler&>(*session.demo).point(session.frame, {.x = x, .y = y}, session.parameters);
     return std::get<double>(session.parameters.get("focus").value());
   };
   const double to_back_wall = session.frame.camera.eye.z + 1;
@@ -259,8 +259,9 @@ TEST(RaytracerDemo, ClickFocusesAndShiftDragMovesTheLamp) {
 
   const auto lamp = [&] { return std::get<Vec3d>(session.parameters.get("light").value()); };
   const Vec3d before = lamp();
-  session.demo->point(session.frame, {.gesture = Pointer::Gesture::kShiftDrag, .moved_x = 0.1F, .moved_y = 0.1F},
-                      session.parameters);
+  dynamic_cast<PointerHandler&>(*session.demo)
+      .point(session.frame, {.gesture = Pointer::Gesture::kShiftDrag, .moved_x = 0.1F, .moved_y = 0.1F},
+             session.parameters);
   EXPECT_GT(lamp().x, before.x);
   EXPECT_LT(lamp().y, before.y);
   EXPECT_EQ(lamp().z, before.z);

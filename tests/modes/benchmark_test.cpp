@@ -11,15 +11,15 @@ using testing::ContainsRegex;
 
 TEST(Shares, AreOfTheNearestCeiling) {
   const Ceilings ceilings{1e9, 4e9, 2e9};
-  const auto share = [&](Demand demand) {
-    const Share found = share_of(demand, 500, ceilings).value_or(Share());
+  const auto utilization = [&](Demand demand) {
+    const Utilization found = utilization_of(demand, 500, ceilings).value_or(Utilization());
     return std::pair(found.fraction, std::string(found.of));
   };
-  EXPECT_THAT(share({2.5e8, 5e8}), testing::Pair(0.5, "copy"));
-  EXPECT_THAT(share({1e6, 5e8}), testing::Pair(0.25, "fp32"));
-  EXPECT_THAT(share({1e6, 5e8, true}), testing::Pair(0.5, "fp64"));
-  EXPECT_FALSE(share_of({}, 500, ceilings));
-  EXPECT_FALSE(share_of({.operations = 1}, 500, {.copied_bytes = 1e9}));
+  EXPECT_THAT(utilization({2.5e8, 5e8}), testing::Pair(0.5, "copy"));
+  EXPECT_THAT(utilization({1e6, 5e8}), testing::Pair(0.25, "fp32"));
+  EXPECT_THAT(utilization({1e6, 5e8, true}), testing::Pair(0.5, "fp64"));
+  EXPECT_FALSE(utilization_of({}, 500, ceilings));
+  EXPECT_FALSE(utilization_of({.operations = 1}, 500, {.copied_bytes = 1e9}));
 }
 
 using Peaks = OnEachDevice;

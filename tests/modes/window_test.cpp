@@ -145,14 +145,14 @@ TEST_F(Window, TabLeavesOnlyTheView) {
   write_picture(at("in.png"), random_picture({64, 36}, false, false));
   succeed({"box", "--file=in.png", "--screenshot=headless.png"});
   open({"box", "--file=in.png"});
-  const auto share_unlike_headless = [&] {
+  const auto fraction_unlike_headless = [&] {
     press("Escape");
     const Difference found = measure_difference(screenshot(), read_picture(at("headless.png")), 1);
     return static_cast<double>(found.beyond_epsilon) / static_cast<double>(found.values);
   };
-  EXPECT_GT(share_unlike_headless(), 0.3);
+  EXPECT_GT(fraction_unlike_headless(), 0.3);
   press("Tab");
-  EXPECT_LT(share_unlike_headless(), 0.03);  // the split's handle and labels stay
+  EXPECT_LT(fraction_unlike_headless(), 0.03);  // the split's handle and labels stay
   press("h");
   drive({"sleep", "0.5"});
   EXPECT_GT(measure_difference(screenshot(), read_picture(at("headless.png")), 1).beyond_epsilon, 300'000);

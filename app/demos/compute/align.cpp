@@ -16,7 +16,8 @@ namespace kernelscope {
 namespace align {
 namespace {
 
-constexpr double kShareForSweep = 0.75;  // the rest is the traceback's
+// The sweep that fills the score matrix counts as this fraction of the progress, and the traceback as the rest.
+constexpr double kSweepFraction = 0.75;
 
 struct Settings {
   Scoring scoring;
@@ -55,7 +56,7 @@ class Align final : public JobDemo {
     check_random_searches(trials.frame(), trials.checks());
     run_whole(trials, "one base", {{"length", "1"}});
     run_whole(trials, "cheap gaps", {{"length", "1057"}, {"match", "2"}, {"gap-open", "1"}, {"gap-extend", "1"}});
-    // Long enough for large tiles with a map.
+    // This length makes the tuned kernel use its large tiles while it also records the map of scores.
     if (trials.frame().kernel == Kernel::kTuned) run_whole(trials, "8209 bases", {{"length", "8209"}});
   }
 
@@ -65,8 +66,10 @@ class Align final : public JobDemo {
   }
 
   [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
-    constexpr double kBytesForBase = 64;  // mostly the edges that the traceback starts from
-    const double bases = files_.a ? 2 * longest_bases_ : 2.0 * settings_.length;  // the best so far, and the next
+    // Most of this memory holds the saved edges of the score matrix, from which the traceback starts.
+    constexpr double kBytesForBase = 64;
+    // Two pairs from the files can be in memory at once: the best so far, and the one that is being tried.
+    const double bases = files_.a ? 2 * longest_bases_ : 2.0 * settings_.length;
     return {kBytesForBase * bases, bases};
   }
 
@@ -81,7 +84,7 @@ class Align final : public JobDemo {
 
  protected:
   [[nodiscard]] Work size() const override {
-    return {(files_.a ? file_cells_ : 1.0 * settings_.length * settings_.length) / kShareForSweep, "cells", 0.5};
+    return {(files_.a ? file_cells_ : 1.0 * settings_.length * settings_.length) / kSweepFraction, "cells", 0.5};
   }
 
   void declare_job(Parameters& parameters) override {
@@ -101,7 +104,8 @@ class Align final : public JobDemo {
   void start(const Frame& frame) override {
     search_.reset();
     const Pair pair = pair_for(frame);
-    // The built-in relative is made from one strand.
+    // The built-in second sequence is derived from the forward strand of the first, so the reverse strand need not be
+    // searched.
     search_ =
         std::make_unique<Search>(frame.device, frame.kernel, pair.a, pair.b,
                                  files_.a ? Search::Strands::kBoth : Search::Strands::kForward, settings_.scoring);
@@ -110,11 +114,11 @@ class Align final : public JobDemo {
     alignment_.reset();
   }
 
-  [[nodiscard]] double share_done() const override {
+  [[nodiscard]] double fraction_done() const override {
     constexpr double kNearlyAll = 1 - 1e-9;
     if (search_->is_done()) return 1;
-    return (kShareForSweep * search_->share_swept()) +
-           ((1 - kShareForSweep) * std::min(search_->share_traced(), kNearlyAll));
+    return (kSweepFraction * search_->fraction_swept()) +
+           ((1 - kSweepFraction) * std::min(search_->fraction_traced(), kNearlyAll));
   }
 
   double advance(const Frame& /*frame*/, double amount) override {

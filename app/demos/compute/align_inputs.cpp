@@ -14,7 +14,9 @@ std::vector<Base> random_bases(std::size_t length, std::uint64_t seed) {
 std::vector<Base> relative_of(Bases bases, std::uint64_t seed) {
   Random random(seed, 1);
   std::vector<Base> relative;
-  const auto place = [&](double share) { return static_cast<std::size_t>(share * static_cast<double>(bases.size())); };
+  const auto place = [&](double fraction) {
+    return static_cast<std::size_t>(fraction * static_cast<double>(bases.size()));
+  };
   const auto invent = [&](std::size_t count) {
     for (; count > 0; --count) relative.push_back(static_cast<Base>(random.below(4)));
   };

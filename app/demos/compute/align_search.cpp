@@ -9,7 +9,8 @@ namespace {
 
 constexpr int kMapSide = 1024;
 constexpr std::size_t kMaxPairs = 1 << 24;
-/// Setting up a map, or a GPU's launches, takes longer than filling a smaller matrix on the CPU.
+/// A matrix with fewer cells than this is filled on the CPU and without a map of its scores, because setting up the map
+/// or launching GPU kernels would take longer than the work itself.
 constexpr double kSmallMatrix = 1e6;
 
 double cells_between(const Sequence& a, const Sequence& b) {
@@ -69,7 +70,7 @@ void Search::start_next() {
   }
   shown_ = best_->aligner.peaks().size() > 0 ? best_ : shown_;
   if (shown_ == best_) return;
-  // The winner is small, so it is swept again, with a map.
+  // The best pair was small enough to be swept without a map of its scores, so it is swept again to get one to show.
   best_score_ = -1;
   sweep(*best_->a, *best_->b, best_->is_reverse, true);
 }
@@ -87,9 +88,10 @@ double Search::advance(double cells) {
   return done;
 }
 
-double Search::share_swept() const {
+double Search::fraction_swept() const {
   if (!sweeping_) return 1;
-  const double cells = cells_done_ + (sweeping_->aligner.share_swept() * cells_between(*sweeping_->a, *sweeping_->b));
+  const double cells =
+      cells_done_ + (sweeping_->aligner.fraction_swept() * cells_between(*sweeping_->a, *sweeping_->b));
   return std::min(cells / all_cells_, 1.0);
 }
 

@@ -37,8 +37,8 @@ class Search {
   double advance(double cells);
 
   [[nodiscard]] bool is_done() const { return !sweeping_ && best_->aligner.is_done(); }
-  [[nodiscard]] double share_swept() const;
-  [[nodiscard]] double share_traced() const { return sweeping_ ? 0 : best_->aligner.share_traced(); }
+  [[nodiscard]] double fraction_swept() const;
+  [[nodiscard]] double fraction_traced() const { return sweeping_ ? 0 : best_->aligner.fraction_traced(); }
   /// The best candidate so far. A tie goes to the forward strand, and then to the earlier record of A and of B.
   [[nodiscard]] const Candidate& best() const { return best_ ? *best_ : *sweeping_; }
   /// The one that is being swept if it has a map, or else the last that had one. At the end, the best.

@@ -6,17 +6,9 @@
 #include <utility>
 
 #include "app/core/console.h"
-#include "app/core/sketcher.h"
+#include "app/core/progressive_image.h"
 
 namespace kernelscope {
-namespace {
-
-constexpr double kFramesInSecond = 60;
-constexpr double kMaxEffortInFrame = 2e9;
-constexpr double kLongestWindowStepMs = 25;
-constexpr double kMaxFrames = 1e6;
-
-}  // namespace
 
 void JobDemo::declare(Parameters& parameters) {
   parameters_ = &parameters;
@@ -24,59 +16,21 @@ void JobDemo::declare(Parameters& parameters) {
   parameters.add("pace", pace_, {0, 60}, "The fewest seconds that a window or a video takes over it; 0 is flat out");
 }
 
-int JobDemo::frames() const {
-  return static_cast<int>(
-      std::clamp(std::ceil(std::max(pace_ * kFramesInSecond, size().effort() / kMaxEffortInFrame)), 1.0, kMaxFrames));
-}
-
 void JobDemo::prepare(const Frame& frame) {
-  if (!is_started_ || is_stale(frame)) begin(frame);
-  if (frame.is_seen && prepare_picture(frame)) drawn_with_.reset();
-}
-
-void JobDemo::begin(const Frame& frame) {
-  is_started_ = is_timing_ = false;
-  start(frame);
-  is_started_ = true;
-  frames_done_ = 0;
-  share_due_ = amount_ = milliseconds_ = rate_ = 0;
-  last_time_ = frame.time;
-  drawn_with_.reset();
-  timer_ = std::make_unique<Timer>(frame.device);
-}
-
-double JobDemo::share_due(const Frame& frame) {
-  const double seconds = frame.time - std::exchange(last_time_, frame.time);
-  if (frame.paused) return 0;
-  if (!frame.is_paced()) return std::min(++frames_done_ / static_cast<double>(frames()), 1.0);
-  share_due_ = pace_ > 0 ? std::min(share_due_ + (seconds / pace_), 1.0) : 1;
-  return share_due_;
-}
-
-void JobDemo::collect_time() {
-  if (std::exchange(is_timing_, false)) milliseconds_ += timer_->milliseconds();
+  if (!is_started_ || is_stale(frame)) {
+    is_started_ = false;  // it stays so if start() throws
+    start(frame);
+    is_started_ = true;
+    pacer_ = JobPacer(frame);
+    drawn_with_.reset();
+  }
+  if (frame.is_seen && JobPacer::spread(frame, [this] { return prepare_picture(); })) drawn_with_.reset();
 }
 
 void JobDemo::step(const Frame& frame, Canvas& canvas) {
-  collect_time();
-  amount_in_step_ = 0;
-  if (const double due = share_due(frame); share_done() < due) {
-    timer_->start();
-    // The work budget is based on the last frame, but a job's next stage may be far slower, so the clock is checked
-    // too.
-    Timer clock(Device::cpu());
-    clock.start();
-    do {
-      const double wanted = std::min((due - share_done()) * size().amount, frame.allowance - amount_in_step_);
-      amount_in_step_ += advance(frame, wanted);
-      clock.stop();
-      if (frame.is_paced() && clock.milliseconds() > kLongestWindowStepMs) break;
-    } while (share_done() < due && amount_in_step_ < frame.allowance);
-    timer_->stop();
-    is_timing_ = true;
-    amount_ += amount_in_step_;
-    drawn_with_.reset();
-  }
+  const JobPacer::Job job{size(), pace_, [this] { return fraction_done(); },
+                          [&](double amount) { return advance(frame, amount); }};
+  if (pacer_.step(frame, job)) drawn_with_.reset();
   if (!frame.is_seen) return;
 
   const ImageView<Rgba8> image = home_camera() ? canvas.image(frame.size) : canvas.framed_image(frame.size, frame.size);
@@ -95,15 +49,13 @@ void JobDemo::step(const Frame& frame, Canvas& canvas) {
 
 Readouts JobDemo::report(const Frame& /*frame*/, const Canvas& /*canvas*/, double /*rate*/) {
   if (!is_started_) return {};
-  collect_time();
-  rate_ = milliseconds_ > 0 ? 1000 * amount_ / milliseconds_ : 0;
-  Readouts all = readouts(rate_);
-  all.insert(all.begin(), {"percent_done", "Done", std::floor(100 * share_done()), "%"});
+  Readouts all = readouts(pacer_.measure_rate());
+  all.insert(all.begin(), {"percent_done", "Done", std::floor(100 * fraction_done()), "%"});
   return all;
 }
 
 Data JobDemo::results(const Canvas& /*canvas*/, std::string_view /*extension*/) {
-  if (share_done() < 1)
+  if (fraction_done() < 1)
     say(fmt::format("this is the state part of the way; the whole job takes --frames={}", frames()));
   return outcome();
 }
@@ -116,7 +68,7 @@ void JobDemo::verify(const Frame& /*frame*/, const Canvas& canvas, Checks& check
 
 void JobDemo::run_whole(Trials& trials, const std::string& name, std::vector<Setting> settings) {
   constexpr int kFrames = 3;
-  settings.emplace_back("pace", to_text(kFrames / kFramesInSecond));
+  settings.emplace_back("pace", to_text(kFrames / 60.0));
   trials.run(name, settings, kFrames);
 }
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "app/core/demo.h"
+#include "app/core/job_pacer.h"
 #include "app/paint/overlay.h"
-#include "kernels/runtime/timer.h"
 
 namespace kernelscope {
 
@@ -17,7 +17,7 @@ class JobDemo : public Demo {
   void prepare(const Frame& frame) final;
   void step(const Frame& frame, Canvas& canvas) final;
   [[nodiscard]] std::optional<int> length() const final { return frames(); }
-  [[nodiscard]] Work work() const final { return {amount_in_step_, size().unit, 1, rate_}; }
+  [[nodiscard]] Work work() const final { return {pacer_.amount_in_step(), size().unit, 1, pacer_.rate()}; }
   Readouts report(const Frame& frame, const Canvas& canvas, double rate) final;
   Data results(const Canvas& canvas, std::string_view extension) final;
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) final;
@@ -30,13 +30,13 @@ class JobDemo : public Demo {
   [[nodiscard]] virtual bool is_stale(const Frame& frame) const = 0;
   virtual void start(const Frame& frame) = 0;
   /// The fraction of the job that is done. It must be exactly 1 at the end.
-  [[nodiscard]] virtual double share_done() const = 0;
+  [[nodiscard]] virtual double fraction_done() const = 0;
   /// Launches some more of the job, about `amount` if it can choose, and returns how much.
   virtual double advance(const Frame& frame, double amount) = 0;
   /// `page` is where the whole picture lies, as the user has zoomed and panned it.
   virtual void draw(const Frame& frame, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) = 0;
-  /// Untimed work for the picture alone. Returns whether it did any.
-  virtual bool prepare_picture(const Frame& /*frame*/) { return false; }
+  /// Does one piece of any untimed work for the picture alone. Returns false if none was left.
+  virtual bool prepare_picture() { return false; }
   /// `rate` is the amount of work per second over the whole job so far, not counting the time spent drawing.
   virtual Readouts readouts(double rate) = 0;
   virtual Data outcome() { return {}; }
@@ -46,23 +46,12 @@ class JobDemo : public Demo {
   static void run_whole(Trials& trials, const std::string& name, std::vector<Setting> settings);
 
  private:
-  void begin(const Frame& frame);
-  [[nodiscard]] int frames() const;
-  [[nodiscard]] double share_due(const Frame& frame);
-  void collect_time();
+  [[nodiscard]] int frames() const { return JobPacer::frames(size(), pace_); }
 
   const Parameters* parameters_ = nullptr;
   double pace_ = 6;
   bool is_started_ = false;
-  int frames_done_ = 0;
-  double share_due_ = 0;
-  double last_time_ = 0;
-  double amount_in_step_ = 0;
-  double amount_ = 0;
-  double milliseconds_ = 0;
-  double rate_ = 0;
-  std::unique_ptr<Timer> timer_;
-  bool is_timing_ = false;
+  JobPacer pacer_;
   std::optional<std::vector<Value>> drawn_with_;
   Overlay overlay_;
 };

@@ -13,7 +13,8 @@ namespace nonce {
 namespace {
 
 constexpr std::int64_t kUsualCount = 1 << 24;
-constexpr double kMinInFrame = 1 << 19;  // with fewer, the time would be mostly launch overhead
+// With fewer hashes than this in a frame, launching the kernel would take longer than running it.
+constexpr double kMinInFrame = 1 << 19;
 
 struct Settings {
   std::string header{kFirstBlock};
@@ -25,7 +26,8 @@ struct Settings {
 };
 
 std::unique_ptr<Workload> make_workload(Device device, const Settings& settings) {
-  // Of both hashes, 122 rounds and about 80 message words depend on the nonce.
+  // SHA-256 is applied twice, but only the work that depends on the nonce must be repeated for each one. That is 122
+  // rounds and about 80 message words.
   constexpr double kInstructionsInHash = (122 * 17) + (80 * 11);
   const auto search = std::make_shared<Search>(settings.search_on(device));
   const auto hashes = static_cast<double>(search->count());
@@ -87,12 +89,12 @@ class Nonce final : public JobDemo {
     started_ = settings_;
   }
 
-  [[nodiscard]] double share_done() const override {
+  [[nodiscard]] double fraction_done() const override {
     return static_cast<double>(search_->done()) / static_cast<double>(search_->count());
   }
 
   double advance(const Frame& frame, double amount) override {
-    const double fewest = std::min({kMinInFrame, static_cast<double>(search_->count()) / 16, frame.allowance});
+    const double fewest = std::min({kMinInFrame, static_cast<double>(search_->count()) / 16, frame.budget});
     return static_cast<double>(
         search_->advance(frame.kernel, static_cast<std::int64_t>(std::max({amount, fewest, 1.0}))));
   }

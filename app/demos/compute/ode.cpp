@@ -12,7 +12,8 @@ namespace kernelscope {
 namespace ode {
 namespace {
 
-/// The moments at which trails are recorded. Each costs launches, and a brief adaptive solve has little to show.
+/// Returns how many times the solver stops to record a point of each trail. Every stop costs kernel launches, so a
+/// short adaptive solve, which has little to show, gets fewer.
 int stops_for(const Problem& problem) {
   constexpr int kMin = 64;
   constexpr int kMax = 1024;
@@ -57,7 +58,8 @@ class Ode final : public JobDemo {
 
   [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
     const std::size_t real = settings_.precision == Precision::kFp64 ? sizeof(double) : sizeof(float);
-    const std::size_t reals = describe(settings_.model).start.size() + 2;  // with its time and step
+    // Besides its state, each model stores its own time and step size.
+    const std::size_t reals = describe(settings_.model).start.size() + 2;
     constexpr double kTrailBytes = 25e6;
     return {kTrailBytes + (size().amount * static_cast<double>((reals * real) + sizeof(int)))};
   }
@@ -120,14 +122,14 @@ class Ode final : public JobDemo {
     census_.reset();
   }
 
-  [[nodiscard]] double share_done() const override { return ensemble_->is_done() ? 1 : ensemble_->share_done(); }
+  [[nodiscard]] double fraction_done() const override { return ensemble_->is_done() ? 1 : ensemble_->fraction_done(); }
 
   double advance(const Frame& frame, double /*amount*/) override {
     kernel_ = frame.kernel;
     census_.reset();
     const int stops_before = ensemble_->stops_done();
-    // All models go on together, as far as the frame allows.
-    const double amount = ensemble_->advance(frame.kernel, frame.allowance);
+    // All the models advance through time together, as far as this frame's budget allows.
+    const double amount = ensemble_->advance(frame.kernel, frame.budget);
     if (ensemble_->stops_done() != stops_before) trails_->record(*ensemble_);
     return amount;
   }
@@ -160,10 +162,10 @@ class Ode final : public JobDemo {
   Readouts readouts(double rate) override {
     const Problem& solved = ensemble_->problem();
     const double steps = solved.is_adaptive() ? static_cast<double>(census().attempts) / solved.count
-                                              : std::round(share_done() * static_cast<double>(solved.fixed_steps()));
-    return {{"time", "Time", share_done() * solved.duration},
+                                              : std::round(fraction_done() * static_cast<double>(solved.fixed_steps()));
+    return {{"time", "Time", fraction_done() * solved.duration},
             {"steps", "Steps a model", steps},
-            {"steps_per_second", "Steps a second", share_done() > 0 ? rate * steps / share_done() : 0},
+            {"steps_per_second", "Steps a second", fraction_done() > 0 ? rate * steps / fraction_done() : 0},
             {"diverged", "Diverged", static_cast<std::int64_t>(census().diverged)},
             {"stalled", "Stalled", static_cast<std::int64_t>(census().stalled)}};
   }
@@ -202,9 +204,10 @@ class Ode final : public JobDemo {
 
   const Census& census() { return census_ ? *census_ : census_.emplace(ensemble_->census()); }
 
-  /// Three edges of the cube, from one corner.
+  /// Draws the axes as three edges of the plot's cube that start from one corner.
   static void draw_axes(const Lens& lens, const std::array<std::string, 3>& names, Overlay& overlay) {
-    constexpr int kPieces = 16;  // so that they end with the plot
+    // Each axis is drawn in pieces, so that the pieces outside the plot can be left out.
+    constexpr int kPieces = 16;
     const Vec3f corner{-1, -1, -1};
     for (std::size_t axis = 0; const Vec3f along : {Vec3f{2, 0, 0}, Vec3f{0, 2, 0}, Vec3f{0, 0, 2}}) {
       const auto seen = [&](int piece) { return lens.see(corner + (along * (static_cast<float>(piece) / kPieces))); };

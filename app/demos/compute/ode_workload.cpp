@@ -12,7 +12,8 @@ Demand demand_of(const Ensemble& ensemble) {
       static_cast<double>(describe(problem.model).start.size() * (is_fp64 ? sizeof(double) : sizeof(float)));
   const double bytes = 2 * state_bytes * problem.count;
   if (problem.model != Model::kLorenz) return {bytes};
-  // A derivative takes 6 instructions. Most of the rest move the three components, or choose the next step's size.
+  // These are instruction counts. Each evaluation of the derivative takes 6. Most of the others update the three
+  // components of the state, or choose the size of the next step.
   constexpr double kInRk4Step = 45;
   constexpr double kInBs23Attempt = 60;
   if (problem.is_adaptive()) return {bytes, kInBs23Attempt * static_cast<double>(ensemble.census().attempts), is_fp64};

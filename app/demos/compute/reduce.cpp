@@ -28,7 +28,8 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-/// JSON has no NaN or infinity, so those are words. An integer past 64 bits is a string of digits.
+/// JSON has no NaN or infinity, so those are written as words. An integer that does not fit in 64 bits is written as a
+/// string of digits.
 Readout readout_of(Number number) {
   const auto* real = std::get_if<double>(&number);
   if (real == nullptr) {
@@ -117,11 +118,11 @@ class Reduce final : public JobDemo {
     find_extent();
   }
 
-  [[nodiscard]] double share_done() const override {
+  [[nodiscard]] double fraction_done() const override {
     return static_cast<double>(leaves_done_) / static_cast<double>(leaves_);
   }
 
-  /// One leaf, and then each node whose two children are now done.
+  /// Reduces the next leaf of the tree, and then each node above it whose two children are now both done.
   double advance(const Frame& frame, double /*amount*/) override {
     const Values leaf = leaf_of(values(), leaves_done_);
     std::size_t node = leaves_ + leaves_done_++;
@@ -144,11 +145,9 @@ class Reduce final : public JobDemo {
     race_.draw(overlay.inset(page.part({0, 0.69F}, {1, 1}), 24, 10, 24, 12), overlay);
   }
 
-  /// In a window, the timing of the kernel variants is spread over several frames.
-  bool prepare_picture(const Frame& frame) override {
+  bool prepare_picture() override {
     if (race_.is_over()) return false;
     race_.run_next();
-    while (!frame.is_paced() && !race_.is_over()) race_.run_next();
     return true;
   }
 
@@ -169,7 +168,7 @@ class Reduce final : public JobDemo {
 
   void check(Checks& checks) override {
     if (leaves_done_ == 0) return;
-    // The largest subtree that is done.
+    // The run may have stopped early, so the check covers the largest subtree that is complete.
     const std::size_t leaves = std::bit_floor(leaves_done_);
     const Values covered = input_->on_host().part(0, values().count * leaves / leaves_);
     check_result(is_done_[1] ? "the result" : "the result so far", started_.op, covered,
@@ -180,7 +179,7 @@ class Reduce final : public JobDemo {
   [[nodiscard]] Values values() const { return input_->on(copy_); }
   [[nodiscard]] Values totals(const std::byte* nodes) const { return {total_of(input_->type), nodes, 2 * leaves_}; }
   [[nodiscard]] std::size_t node_bytes() const { return bytes_of(total_of(input_->type)); }
-  /// 128 bits are only how 64-bit integers are held when their sum needs it.
+  /// 128-bit integers are reported as 64-bit, because they only hold 64-bit input whose sum needs the extra bits.
   [[nodiscard]] const char* type_name() const {
     return kTypeNames.at(static_cast<std::size_t>(input_->type == Type::kInt128 ? Type::kInt64 : input_->type));
   }
@@ -214,7 +213,8 @@ class Reduce final : public JobDemo {
   Range extent_;
   std::size_t leaves_ = 1;
   std::size_t leaves_done_ = 0;
-  Buffer<std::byte> nodes_;  // a binary heap from index 1
+  // The tree is stored like a binary heap: the root is at index 1, and the children of node n are at 2n and 2n + 1.
+  Buffer<std::byte> nodes_;
   std::vector<bool> is_done_;
   Buffer<std::byte> scratch_;
   Race race_;

@@ -107,7 +107,7 @@ class Sort final : public JobDemo {
     moved_ = 0;
   }
 
-  [[nodiscard]] double share_done() const override { return passes_ == 0 ? 1 : moved_ / (passes_ * size().amount); }
+  [[nodiscard]] double fraction_done() const override { return passes_ == 0 ? 1 : moved_ / (passes_ * size().amount); }
 
   double advance(const Frame& /*frame*/, double amount) override {
     const double before = moved_;
@@ -160,7 +160,7 @@ class Sort final : public JobDemo {
 
   void check(Checks& checks) override {
     with_sorter([&]<typename Key>(const Sorter<Key>& sorter) {
-      const int run = share_done() == 1 ? kMaxPairs : sorter.run_after(sorter.passes_done());
+      const int run = fraction_done() == 1 ? kMaxPairs : sorter.run_after(sorter.passes_done());
       check_runs<Key>(*keys_, started_.direction, sorter.download(), run, checks);
     });
   }
@@ -186,7 +186,7 @@ class Sort final : public JobDemo {
   std::unique_ptr<Job<std::uint32_t>> narrow_;
   std::unique_ptr<Job<std::uint64_t>> wide_;
   int passes_ = 0;
-  double moved_ = 0;  // pairs, over all passes
+  double moved_ = 0;  // the number of pairs moved, summed over all passes
   History history_;
 };
 

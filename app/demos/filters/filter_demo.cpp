@@ -133,7 +133,7 @@ bool FilterDemo<Pixel>::rests(const Frame& frame) {
   constexpr double kBearableOverrun = 1.5;
   constexpr int kLongestRest = 120;
   const double effort = static_cast<double>(picture().size.area()) * work_.cost;
-  const bool would_lag = needs_whole_image_ && frame.allowance > 0 && effort > kBearableOverrun * frame.allowance;
+  const bool would_lag = needs_whole_image_ && frame.budget > 0 && effort > kBearableOverrun * frame.budget;
   return frame.paused || (would_lag && ++frames_at_rest_ < kLongestRest);
 }
 
@@ -142,7 +142,7 @@ void FilterDemo<Pixel>::step(const Frame& frame, Canvas& canvas) {
   filtering_->show(canvas);
   if (filtering_->finished_rows() == picture().size.height && rests(frame)) return;
   frames_at_rest_ = 0;
-  work_.amount = filtering_->advance(frame.allowance / work_.cost);
+  work_.amount = filtering_->advance(frame.budget / work_.cost);
 }
 
 template <typename Pixel>

@@ -9,19 +9,19 @@
 
 namespace kernelscope::nbody {
 
-/// Measures the tree method's error against the direct sum. In a window it measures a few bodies at a time, and shows
-/// the most recent results.
+/// Measures the tree method's error against the direct sum. While the simulation runs it measures a few bodies at a
+/// time, and shows the most recent results.
 class ForceError {
  public:
   void measure(Simulation& simulation, int bodies, const Frame& frame) {
     constexpr int kFramesApart = 4;
-    if (frame.is_paced() && calls_++ % kFramesApart != 0) return;
-    const double pairs = (frame.device.is_gpu() ? 1e8 : 2e6) * (frame.is_paced() ? 1 : 200);
-    const double most = frame.is_paced() ? kKept / 16.0 : kKept;
+    if (!frame.is_final && calls_++ % kFramesApart != 0) return;
+    const double pairs = (frame.device.is_gpu() ? 1e8 : 2e6) * (frame.is_final ? 200 : 1);
+    const double most = frame.is_final ? kKept : kKept / 16.0;
     const std::vector<double> errors =
         simulation.force_errors(static_cast<int>(std::clamp(pairs / bodies, 1.0, most)), frame.seed + calls_);
     errors_.insert(errors_.begin(), errors.begin(), errors.end());
-    errors_.resize(frame.is_paced() ? std::min(errors_.size(), kKept) : errors.size());
+    errors_.resize(frame.is_final ? errors.size() : std::min(errors_.size(), kKept));
   }
 
   void add_to(Readouts& readouts) const {

@@ -21,12 +21,12 @@ namespace {
 constexpr int kStepsPerEnergy = 8;
 constexpr int kTrailPointsInFrame = 4;
 constexpr int kCellLines = 12 * 1024;
-// Up to these numbers of bodies, --solver=auto sums every pair. Stored results must not depend on the device, but what
-// a window shows may.
+// Up to these numbers of bodies, --solver=auto sums every pair instead of using the tree. Saved results must not depend
+// on the device, so the CPU's lower limit applies only in a window.
 constexpr int kMaxForDirect = 65536;
 constexpr int kMaxForDirectInCpuWindow = 8192;
 
-/// The models, in their order, and then the file.
+/// The built-in models come first, in the same order as in their own enum, and the input file comes last.
 enum class Source : std::uint8_t { kCollision, kDisc, kPlummer, kShell, kRandom, kFile };
 enum class SolverChoice : std::uint8_t { kAuto, kDirect, kTree };
 
@@ -48,8 +48,9 @@ void shorten_for_twin(Readouts& readouts, const Frame& frame) {
       if (readout.key == key) readout.label.clear();
     }
   }
-  // A plot shows even with no label, and a window writes no JSON.
-  if (frame.is_paced()) std::erase_if(readouts, [](const Readout& readout) { return readout.key == "energy_drifts"; });
+  // Clearing its label does not hide a plot, so the plot is removed. The final frame keeps it, because that frame is
+  // written as JSON.
+  if (!frame.is_final) std::erase_if(readouts, [](const Readout& readout) { return readout.key == "energy_drifts"; });
 }
 
 class NBody final : public Demo {
@@ -127,7 +128,7 @@ class NBody final : public Demo {
       }
     }
     const Physics physics = physics_for(frame);
-    // Energies under different laws cannot be compared.
+    // Changing gravity or softening changes the formula for the energy, so earlier values can no longer be compared.
     if (physics.gravity != running_.physics.gravity || physics.softening != running_.physics.softening) energy_ = {};
     if (physics != running_.physics || time_ == 0) force_error_ = {};
     running_ = {start_, frame.kernel, precision_, physics};
@@ -137,21 +138,22 @@ class NBody final : public Demo {
     for_both([&](Simulation& simulation, bool /*is_twin*/) {
       simulation.configure(frame.kernel, physics);
       simulation.trail_every(has_trails() ? divide_up(steps_, kTrailPointsInFrame) : 0);
-      // A window leaves this first sum to step(), which spreads it over frames.
-      if (!frame.is_paced()) simulation.advance(0);
+      // The first force calculation can be slow. When frames have a time budget, it is left to step(), which spreads it
+      // over several of them.
+      if (!frame.has_budget()) simulation.advance(0);
     });
     simulation_->measure_energy_every(kStepsPerEnergy);
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
     const int steps = frame.paused ? 0 : steps_;
-    const double allowed = frame.allowance / work_of(1, count(), running_.physics, precision_).effort();
+    const double allowed = frame.budget / work_of(1, count(), running_.physics, precision_).effort();
     const Progress progress =
         twin_ ? twin_->advance(*simulation_, steps, allowed) : simulation_->advance(steps, allowed);
     interactions_ = progress.interactions;
     time_ += progress.steps * physics_.dt;
     // In a window the problem is reported by report() instead, so that the picture stays on screen.
-    if (!frame.is_paced()) require_sound();
+    if (!frame.has_budget()) require_sound();
     if (frame.is_seen) draw(frame, canvas);
   }
 
@@ -161,11 +163,12 @@ class NBody final : public Demo {
 
   Readouts report(const Frame& frame, const Canvas& /*canvas*/, double rate) override {
     require_sound();
-    if (!frame.is_paced()) simulation_->measure_energy_now();
+    if (frame.is_final) simulation_->measure_energy_now();
     collect_energies();
     const bool is_tree = running_.physics.solver == Solver::kTree;
     const double interactions = is_tree ? rate * simulation_->interactions_per_body() : rate;
-    const double flops = is_fp32() ? 20 : 30;  // per interaction, as NVIDIA's sample counts them
+    // These are the floating-point operations in one interaction, as NVIDIA's n-body sample counts them.
+    const double flops = is_fp32() ? 20 : 30;
     Readouts readouts{{"bodies", "Bodies", std::int64_t{count()}},
                       {"solver", "Solver", is_tree ? "tree" : "direct"},
                       {"time", "Time", time_},
@@ -225,7 +228,7 @@ class NBody final : public Demo {
   }
 
   [[nodiscard]] Physics physics_for(const Frame& frame) const {
-    const int most = frame.is_paced() && !frame.device.is_gpu() ? kMaxForDirectInCpuWindow : kMaxForDirect;
+    const int most = frame.has_budget() && !frame.device.is_gpu() ? kMaxForDirectInCpuWindow : kMaxForDirect;
     Physics physics = physics_;
     const bool is_tree = solver_ == SolverChoice::kAuto ? count() > most : solver_ == SolverChoice::kTree;
     physics.solver = is_tree ? Solver::kTree : Solver::kDirect;

@@ -5,7 +5,8 @@
 namespace kernelscope::nbody {
 
 Work work_of(double interactions, int bodies, const Physics& physics, Precision precision) {
-  constexpr double kFp64Cost = 4;  // between a data-center GPU's 2 and a desktop one's 64
+  // fp64 is about 2 times slower than fp32 on a data-center GPU and 64 times on a desktop one, so this is a compromise.
+  constexpr double kFp64Cost = 4;
   const double cost = precision == Precision::kFp64 ? kFp64Cost : 1;
   if (physics.solver == Solver::kDirect) return {interactions, "interactions", cost};
   const double each = cost_of_sum(bodies, physics) / bodies;

@@ -11,7 +11,8 @@ namespace kernelscope::raytracer {
 
 void require_environment(std::string_view text) {
   constexpr double kBrightest = 1e12;
-  if (extension_of(text) == ".hdr") note_input(text);  // it is read only when the work starts
+  // The file is noted as an input now, because it is not read until the work starts.
+  if (extension_of(text) == ".hdr") note_input(text);
   const std::optional<double> level = signed_number_from(text);
   if (level ? *level >= 0 && *level <= kBrightest : lower_case(text) == kOwnSky || extension_of(text) == ".hdr") return;
   throw InputError(

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/core/running_check.h"
 #include "app/demos/raytracer/checks.h"
 #include "kernels/raytracer/knot.h"
 #include "kernels/runtime/errors.h"
@@ -71,16 +72,18 @@ class Herd final : public Workload {
     constexpr std::size_t kMaxCheckedTests = 40'000'000;
     const std::vector<Hit> others = hits_of(kernel == Kernel::kTuned ? Kernel::kSimple : Kernel::kTuned);
     const std::vector<Hit> hits = hits_of(kernel);
-    double unlike = 0;
+    RunningCheck agreement(1e-5);
     hit_count_ = distance_sum_ = 0;
     for (std::size_t i = 0; i < hits.size(); ++i) {
-      // Either of two triangles may be the first at an edge.
-      const bool agrees = std::abs(hits[i].distance - others[i].distance) <= 1e-5F * (1 + others[i].distance);
-      unlike += !agrees;
+      // Distances are compared rather than shapes, because a ray that hits an edge may report either of its two
+      // triangles.
+      agreement.add(std::abs(hits[i].distance - others[i].distance) / (1 + others[i].distance), [&] {
+        return fmt::format("ray {}, is {} and should be {}", i, hits[i].distance, others[i].distance);
+      });
       hit_count_ += hits[i].shape != kNoShape;
       distance_sum_ += hits[i].shape != kNoShape ? hits[i].distance : 0;
     }
-    checks.expect_within("rays on which the two traversals differ", unlike, 0);
+    agreement.report_count("rays on which the two traversals differ", checks);
     std::vector<Probe> probes;
     for (const std::size_t i : checks.pick(rays_.size(), kMaxCheckedTests / built_.scene.shapes.size()))
       probes.push_back({rays_[i], 1});

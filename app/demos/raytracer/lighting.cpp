@@ -8,7 +8,7 @@ namespace kernelscope::raytracer {
 namespace {
 
 constexpr int kRays = 1 << 14;
-/// Overcast, with a broad lamp over the viewer's left shoulder.
+/// An overcast sky, with a broad lamp above the viewer's left shoulder.
 constexpr Sky kStudioSky{.zenith = {0.30F, 0.34F, 0.42F},
                          .horizon = {0.16F, 0.18F, 0.23F},
                          .nadir = {0.06F, 0.06F, 0.07F},
@@ -18,7 +18,8 @@ constexpr Sky kStudioSky{.zenith = {0.30F, 0.34F, 0.42F},
 /// Model files do not say which side of a lamp emits light. Both sides do, unless the whole back of the lamp is close
 /// to another surface, as with a ceiling lamp. Lighting that gap would only add a halo and noise.
 void darken_covered_backs(BuiltScene& built) {
-  constexpr float kClose = 0.03F;  // of the scene
+  // A surface counts as close within this fraction of the scene's longest side.
+  constexpr float kClose = 0.03F;
   const float reach = kClose * largest(built.bvh.bounds.sides());
   for (Material& material : built.scene.materials) material.glows_behind = material.is_unlit;
   for (const Shape& shape : built.scene.shapes) {
@@ -50,7 +51,8 @@ double power_of_sky(const BuiltScene& built) {
 
 struct Power {
   double emitted = 0;
-  double landed = 0;  // on the model itself
+  // This is the part of the emitted power that lands on the model itself.
+  double landed = 0;
 };
 
 /// The power of the emitters, divided by π.
@@ -60,7 +62,8 @@ Power power_of_emitters(const BuiltScene& built) {
                        .textures = scene.textures.data(),
                        .texels = scene.texels.data()};
   std::vector<const Shape*> emitters;
-  std::vector<double> sums;  // of their powers so far, textures aside
+  // This holds the running total of the emitters' powers, ignoring their textures.
+  std::vector<double> sums;
   for (const Shape& shape : scene.shapes) {
     const Material& material = scene.materials[shape.material];
     const double power = sum_of(material.emission) * length(shape.area_normal()) * (material.glows_behind ? 1 : 0.5);
@@ -77,13 +80,13 @@ Power power_of_emitters(const BuiltScene& built) {
     const Draw way = sampler.draw();
     const Vec3f weights = mix(Vec3f{1, 0, 0}, Vec3f{0, 1 - place.v, place.v}, std::sqrt(place.u));
     const Vec3f texel = from_srgb(Attributes(view, shape, weights).texel(material.glow_texture).xyz());
-    const double share = sums.back() / kRays * sum_of(material.emission * texel) / sum_of(material.emission);
+    const double ray_power = sums.back() / kRays * sum_of(material.emission * texel) / sum_of(material.emission);
     const Vec3f normal = normalize(shape.area_normal()) * (material.glows_behind && way.choice < 0.5F ? -1.0F : 1.0F);
     const Vec3f point = (shape.a * weights.x) + (shape.b * weights.y) + (shape.c * weights.z);
     const Ray ray{point + (normal * (1e-4F * largest(built.bvh.bounds.sides()))),
                   Basis(normal).to_world(on_circle(std::sqrt(way.u), way.v, std::sqrt(1 - way.u)))};
-    power.emitted += share;
-    if (built.bvh_view().traverse(ray, kFar, true).shape != kNoShape) power.landed += share;
+    power.emitted += ray_power;
+    if (built.bvh_view().traverse(ray, kFar, true).shape != kNoShape) power.landed += ray_power;
   }
   return power;
 }
@@ -91,7 +94,8 @@ Power power_of_emitters(const BuiltScene& built) {
 }  // namespace
 
 bool light_model(BuiltScene& built) {
-  constexpr double kEnoughOfSky = 0.05;  // about four stops darker
+  // The model's own lamps are enough if they give it at least this fraction of the light that the sky would.
+  constexpr double kEnoughOfSky = 0.05;
   darken_covered_backs(built);
   const Power own = power_of_emitters(built);
   const double sky = own.emitted > 0 ? power_of_sky(built) : 1;

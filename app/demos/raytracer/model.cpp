@@ -15,7 +15,7 @@ constexpr float kFov = 32;
 
 /// Among the rays along z that hit something, the fraction that hit a back face. If the model is an interior, such a
 /// face is a wall seen from outside.
-double share_of_backs(const BuiltScene& built, float side) {
+double back_face_fraction(const BuiltScene& built, float side) {
   constexpr int kGrid = 16;
   const BvhView bvh = built.bvh_view();
   const Vec3f sides = built.bvh.bounds.sides();
@@ -39,8 +39,8 @@ Staging framed(const BuiltScene& built) {
   constexpr float kMargin = 1.08F;
   constexpr float kNarrowestView = 1.3F;
   const Bounds& bounds = built.bvh.bounds;
-  const double front = share_of_backs(built, 1);
-  const double back = share_of_backs(built, -1);
+  const double front = back_face_fraction(built, 1);
+  const double back = back_face_fraction(built, -1);
   const bool is_room = std::abs(front - back) > 0.5;
   const Vec3f outwards = is_room ? Vec3f{0, 0, front < back ? 1.0F : -1.0F} : normalize(Vec3f{0.62F, 0.34F, 1});
   const Camera probe{.eye = outwards, .fov = kFov};

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "app/core/sketcher.h"
+#include "app/core/progressive_image.h"
 #include "app/demos/raytracer/checks.h"
 #include "app/demos/raytracer/gestures.h"
 #include "app/demos/raytracer/settings.h"
@@ -24,7 +24,7 @@ constexpr float kStepsForWhite = 40;
 
 enum class View : std::uint8_t { kPicture, kSteps };
 
-class RayTracer final : public Demo {
+class RayTracer final : public Demo, public PointerHandler {
  public:
   void declare(Parameters& parameters) override {
     parameters.add("scene", settings_.scene, {"knot", "cornell", "marbles", "file"}, "What to render")
@@ -86,12 +86,12 @@ class RayTracer final : public Demo {
       built_ = build();
       scene_ = std::make_unique<DeviceScene>(frame.device, *built_);
       film_->restart();
-      sketcher_.spoil();
+      picture_.invalidate();
     }
     environment_.surround(*scene_, built_->scene.sky);
     const Subject subject{settings_, frame.camera, frame.seed};
     if (subject != filmed_) film_->restart();
-    if (view_ != View::kSteps || frame.kernel != kernel_) sketcher_.spoil();
+    if (view_ != View::kSteps || frame.kernel != kernel_) picture_.invalidate();
     filmed_ = subject;
     kernel_ = frame.kernel;
   }
@@ -100,10 +100,10 @@ class RayTracer final : public Demo {
     const Shot shot = shot_of(settings_, frame.camera, frame.seed);
     paths_ = 0;
     if (view_ == View::kSteps) {
-      sketcher_.draw(frame, canvas, canvas.image(frame.size), pinhole_of(frame),
-                     [&](const Pinhole& view, ImageView<Rgba8> image) {
-                       paint_steps(*scene_, frame.kernel, view, kStepsForWhite, image);
-                     });
+      picture_.draw(frame, canvas, canvas.image(frame.size), pinhole_of(frame),
+                    [&](const Pinhole& view, ImageView<Rgba8> image) {
+                      paint_steps(*scene_, frame.kernel, view, kStepsForWhite, image);
+                    });
       return;
     }
     paths_ = film_->expose(frame.kernel, *scene_, shot, slices_for(frame));
@@ -212,12 +212,14 @@ class RayTracer final : public Demo {
 
   [[nodiscard]] std::int64_t slices_for(const Frame& frame) const {
     const std::int64_t done = film_->slices();
-    // A pause lets the first sample finish, so that a change made during it does not leave a blocky picture.
+    // While paused, the first sample of every pixel is still completed. Otherwise a change made during the pause would
+    // leave a blocky picture.
     const std::int64_t wanted = frame.paused && done > 0 ? kPhases - done : std::int64_t{samples_} * kPhases;
     if (wanted <= 0) return 0;
-    const double budget = std::round(frame.allowance * kPhases / static_cast<double>(frame.size.area()));
+    const double budget = std::round(frame.budget * kPhases / static_cast<double>(frame.size.area()));
     const auto slices = static_cast<std::int64_t>(std::clamp(budget, 1.0, static_cast<double>(wanted)));
-    // Where there is time for a whole sample, ending on one saves the next step two small launches.
+    // If the budget covers a whole sample of every pixel, the step ends on a sample boundary. That saves the next step
+    // two small kernel launches for partial samples.
     return slices < kPhases ? slices : slices - ((done + slices) % kPhases);
   }
 
@@ -230,7 +232,7 @@ class RayTracer final : public Demo {
   std::shared_ptr<const BuiltScene> built_;
   Environment environment_;
   Kernel kernel_ = Kernel::kTuned;
-  Sketcher sketcher_;
+  ProgressiveImage picture_;
   std::unique_ptr<DeviceScene> scene_;
   std::unique_ptr<Film> film_;
   Subject filmed_;

@@ -52,7 +52,8 @@ class Render final : public Workload {
     return film_.download();
   }
 
-  /// Both follow the same paths, except for the few that a difference in rounding sends another way.
+  /// The simple and the tuned kernel trace the same paths, so their pictures should nearly match. They differ only
+  /// where rounding sends a path another way.
   void compare_with_simple(const std::vector<Vec4f>& tuned, Checks& checks) {
     constexpr double kRelativeTolerance = 0.01;
     const std::vector<Vec4f> simple = run_poisoned(Kernel::kSimple);

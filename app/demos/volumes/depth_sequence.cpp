@@ -19,7 +19,8 @@ float median_metres(std::vector<std::uint16_t> depths, float metres_per_unit) {
   return static_cast<float>(*middle) * metres_per_unit;
 }
 
-/// Recordings disagree on which axis is up, but a sensor is held more or less upright.
+/// Recordings disagree on which axis points up. A sensor is usually held roughly upright, so the axis closest to the
+/// sensor's own up direction is chosen.
 Pose upright_for(const Pose& sensor) {
   Vec3f up{0, 1, 0};
   for (int axis = 0; axis < 3; ++axis) {
@@ -31,7 +32,7 @@ Pose upright_for(const Pose& sensor) {
   return {x, up, cross(x, up), {}};
 }
 
-/// The axis meets the picture, and no ray is more than 84 degrees from it.
+/// A camera is plausible if its optical axis passes through the picture and no ray is more than 84 degrees from it.
 bool is_plausible(const Pinhole& camera) {
   constexpr float kSteepest = 10;
   const Vec3f first = camera.through(-1, -1);
@@ -54,7 +55,8 @@ void DepthSequence::open(const std::filesystem::path& path) {
   }
   typical_depth_ = median_metres(first_pictures.depths, folder.metres_per_unit);
   upright_ = upright_for(first);
-  // A step back, up and aside, to show that it is a model.
+  // The view starts behind, above and beside the sensor, because from the sensor's own position the 3D model would look
+  // just like the flat input picture.
   home_ = {upright_.turn_back(first.to_world(Vec3f{0.2F, -0.14F, -0.3F} * typical_depth_)),
            upright_.turn_back(first.to_world({0, 0, typical_depth_})), 52};
   if (!folder.remark.empty()) say(folder.remark);

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "app/core/sketcher.h"
+#include "app/core/progressive_image.h"
+#include "app/core/running_check.h"
 #include "app/demos/volumes/surface_checks.h"
 
 namespace kernelscope::isosurface {
@@ -114,7 +115,7 @@ double Flight::show(const Frame& frame, Canvas& canvas, double flown) {
     return distance_to(block.first, path + frame.camera.eye.as<double>()) > visibility_;
   });
 
-  // Offsets count from a voxel near the path, so that they stay small and exact.
+  // Offsets are measured from a voxel near the flight path, because a float would lose precision far from the origin.
   const auto resolution = static_cast<double>(land_.resolution);
   const Vec3d anchor{std::floor(path.x * resolution), 0, std::floor(path.z * resolution)};
   const Vec3f shift = ((anchor / resolution) - path).as<float>();
@@ -126,7 +127,7 @@ double Flight::show(const Frame& frame, Canvas& canvas, double flown) {
   double voxels = 0;
   for (const Place& place : in_sight(frame, path)) {
     if (!blocks_.contains(place)) {
-      if (voxels > frame.allowance) continue;
+      if (voxels > frame.budget) continue;
       make_block(place, frame.kernel, canvas, mesh);
       voxels += static_cast<double>(count_of(extent_));
     }
@@ -145,7 +146,8 @@ MeshSize Flight::held() const {
   return sum;
 }
 
-/// Vertices in a block's far faces that its neighbours lack, or have in another place or with another normal.
+/// Counts the vertices on which a block and its neighbours disagree, in position or in normal, on the faces between
+/// them. Such a vertex would show as a crack or a seam.
 double Flight::count_cracks(const Canvas& canvas, Place place) const {
   std::size_t cracks = 0;
   for (const Vec3i step : {Vec3i{1, 0, 0}, Vec3i{0, 0, 1}}) {
@@ -155,7 +157,8 @@ double Flight::count_cracks(const Canvas& canvas, Place place) const {
       std::set<std::array<float, 6>> found;
       for (const auto& [position, normal] : canvas.read(part).vertices) {
         const Vec3f own = position - (step * depth).as<float>();
-        // A vertex that rounds onto a sample may be on an edge that only one of the two has.
+        // A vertex that rounds onto a grid point is skipped, because it may lie on an edge that only one of the two
+        // blocks has.
         const bool is_on_sample = floor_of(own).as<float>() == own;
         if (dot(own, step.as<float>()) == 0 && !is_on_sample)
           found.insert({own.x, own.y, own.z, normal.x, normal.y, normal.z});
@@ -175,15 +178,18 @@ void Flight::verify(const Frame& frame, const Canvas& canvas, Checks& checks) co
   if (blocks_.empty()) return;
   Buffer<float> values(frame.device, values_.size());
   SurfaceErrors errors;
-  double cracks = 0;
+  RunningCheck cracks;
   for (const std::size_t index : checks.pick(blocks_.size(), kMaxCheckedVoxels / values_.size())) {
     const auto& [place, part] = *std::next(blocks_.begin(), static_cast<std::ptrdiff_t>(index));
     field_of(place, frame.kernel, values);
     errors.add({values.download().data(), extent_, 1}, iso_, canvas.read(part));
-    cracks += count_cracks(canvas, place);
+    const double count = count_cracks(canvas, place);
+    cracks.add(count, [&, at = place] {
+      return fmt::format("block ({}, {}), has {} and should have none", at.first, at.second, count);
+    });
   }
   errors.report(checks);
-  checks.expect_within("cracks between blocks", cracks, 0);
+  cracks.report_largest_error("cracks between blocks", checks);
 }
 
 }  // namespace kernelscope::isosurface

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/core/sketcher.h"
+#include "app/core/progressive_image.h"
 #include "app/demos/volumes/fusion_checks.h"
 #include "app/demos/volumes/fusion_workload.h"
 #include "app/demos/volumes/volumes.h"
@@ -16,7 +16,8 @@ namespace fusion {
 namespace {
 
 constexpr float kDefaultVoxel = 0.01F;
-constexpr float kInputShare = 0.22F;  // of the view's width
+// The input pictures take up this fraction of the view's width.
+constexpr float kInputWidthFraction = 0.22F;
 
 enum class Viewpoint : std::uint8_t { kFree, kSensor };
 
@@ -58,11 +59,12 @@ class Fusion final : public Demo {
       map_ = std::make_unique<VoxelMap>(frame.device, style_.voxel_size);
       started_with_ = sequence_.sensor;
       taken_ = fused_ = 0;
-      sketcher_.spoil();
+      picture_.invalidate();
     }
     has_new_frame_ = false;
     if (frame.paused || taken_ == sequence_.count()) return;
-    sequence_.take(frame.device, taken_++, next_);  // counted first, so that a window gets past a bad picture
+    // The count goes up before the picture is read, so that if reading fails, a window moves on to the next picture.
+    sequence_.take(frame.device, taken_++, next_);
     has_new_frame_ = true;
   }
 
@@ -72,7 +74,7 @@ class Fusion final : public Demo {
       std::swap(before_, last_);
       std::swap(last_, next_);
       ++fused_;
-      sketcher_.spoil();
+      picture_.invalidate();
     }
     if (frame.is_seen) draw(frame, canvas);
   }
@@ -88,8 +90,8 @@ class Fusion final : public Demo {
                       {"blocks", "Blocks", static_cast<double>(map_->blocks())},
                       {"memory_mib", "Memory", static_cast<double>(map_->bytes()) / kMebibyte, "MiB"}};
     if (!sequence_.skipped().empty()) readouts.push_back({"", "", sequence_.skipped().front()});
-    // Measuring the error takes an extra ray cast, which a window has time for only once the fusing has ended.
-    if (fused_ == 0 || (frame.is_paced() && taken_ < sequence_.count())) return readouts;
+    // Measuring the error takes an extra ray cast, which is too slow to repeat for every frame that is fused.
+    if (fused_ == 0 || (!frame.is_final && taken_ < sequence_.count())) return readouts;
     if (has_new_frame_ || errors_.empty()) {
       const std::vector<Hit> hits = cast_from_sensor();
       errors_ = {{"median_error_m", "From the input", median_error_from(last_, hits), "m"}};
@@ -128,9 +130,11 @@ class Fusion final : public Demo {
     return make_workload(frame.device, sequence_, style_.voxel_size);
   }
 
-  /// How large a recording's map will grow cannot be known.
+  /// Only the built-in scene has an estimate, because the size of a recording's map is not known in advance.
   [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
-    constexpr double kBytesAtOneMetre = 1900;  // the map follows the surfaces, and is copied as it grows
+    // The map stores voxels only near surfaces, so its size grows with the inverse square of the voxel size. The figure
+    // allows for the copy that is made when the map grows.
+    constexpr double kBytesAtOneMetre = 1900;
     return {sequence_.is_built_in() ? kBytesAtOneMetre / (style_.voxel_size * style_.voxel_size) : 0};
   }
 
@@ -148,26 +152,26 @@ class Fusion final : public Demo {
     return caster_.download();
   }
 
-  /// Centered in what the input's pictures leave of the view.
+  /// Returns a camera that is centered in the part of the view that the input pictures do not cover.
   [[nodiscard]] Pinhole view_for(const Frame& frame) const {
     Pinhole view = pinhole_of(frame);
     const auto width = static_cast<float>(frame.size.width);
-    view.cx += width * kInputShare / 2;
+    view.cx += width * kInputWidthFraction / 2;
     const Pose& upright = sequence_.upright();
     view.pose = {upright.turn(view.pose.right), upright.turn(view.pose.down), upright.turn(view.pose.forward),
                  upright.turn(view.pose.position)};
     if (viewpoint_ == Viewpoint::kFree || fused_ == 0) return view;
     const Pinhole& sensor = last_.sensor;
-    const float scale = std::min(width * (1 - kInputShare) / static_cast<float>(sensor.size.width),
+    const float scale = std::min(width * (1 - kInputWidthFraction) / static_cast<float>(sensor.size.width),
                                  static_cast<float>(frame.size.height) / static_cast<float>(sensor.size.height));
     return {view.size, sensor.fx * scale, sensor.fy * scale, view.cx, view.cy, sensor.pose};
   }
 
   void draw(const Frame& frame, Canvas& canvas) {
     style_.typical_depth = sequence_.typical_depth();
-    if (std::exchange(drawn_style_, style_) != style_) sketcher_.spoil();
+    if (std::exchange(drawn_style_, style_) != style_) picture_.invalidate();
     const ImageView<Rgba8> whole = canvas.image(frame.size);
-    sketcher_.draw(frame, canvas, whole, view_for(frame), [&](const Pinhole& view, ImageView<Rgba8> image) {
+    picture_.draw(frame, canvas, whole, view_for(frame), [&](const Pinhole& view, ImageView<Rgba8> image) {
       paint_cast(frame.device, caster_.cast(frame.kernel, *map_, view), style_, image);
     });
     if (fused_ > 0) draw_input(frame, whole);
@@ -177,7 +181,7 @@ class Fusion final : public Demo {
     const int margin = image.width / 80;
     const int pictures = last_.colors.size() > 0 ? 2 : 1;
     const Size shot = last_.sensor.size;
-    const double scale = std::min(((double{kInputShare} * image.width) - margin) / shot.width,
+    const double scale = std::min(((double{kInputWidthFraction} * image.width) - margin) / shot.width,
                                   (static_cast<double>(image.height) / pictures - (2 * margin)) / shot.height);
     const Size size{static_cast<int>(scale * shot.width), static_cast<int>(scale * shot.height)};
     if (size.width <= 0 || size.height <= 0) return;
@@ -199,7 +203,7 @@ class Fusion final : public Demo {
   int fused_ = 0;
   bool has_new_frame_ = false;
   Caster caster_;
-  Sketcher sketcher_;
+  ProgressiveImage picture_;
   Style drawn_style_;
   Readouts errors_;
 };

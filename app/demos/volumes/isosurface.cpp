@@ -22,13 +22,14 @@ constexpr Camera kInCaves{.eye = {0, 0, 0.02F}, .target = {0, -0.002F, -0.02F}, 
 constexpr Camera kAroundModel{.eye = {1.9F, 1.25F, 2.7F}, .target = {}, .fov = 36};
 constexpr Range kIsoRange{-1e38, 1e38};
 
-/// The first three are Shapes.
+/// The first three values must match those of Shape.
 enum class Source : std::uint8_t { kTerrain, kCaves, kSphere, kFile };
 enum class Up : std::uint8_t { kY, kZ };
-/// 0 leaves it to the file's name; the rest count raw_types() from 1.
+/// 0 means that the type is taken from the file's name. Any other value n means entry n - 1 of raw_types().
 enum class RawType : std::uint8_t { kFromName };
 
-/// Midway between the means of the values below and above it, which parts a scan's subject from its surroundings.
+/// Finds a threshold that separates a scan's subject from its surroundings. The threshold is repeatedly moved to midway
+/// between the mean of the values below it and the mean of those above it.
 float parting_value(const Volume& volume) {
   constexpr int kRounds = 12;
   constexpr std::size_t kMaxLookedAt = 1'000'003;
@@ -111,7 +112,8 @@ class Isosurface final : public Demo {
     }
     flight_.reset();
     if (model_ && model_->source == source_ && model_->extent == extent()) return;
-    model_.reset();  // first, so that the old and the new need not both fit
+    // The old model is freed first, so that the old and the new one need not fit in memory together.
+    model_.reset();
     model_ = std::make_unique<Model>(source_, extent(), cube(frame), Marcher(frame.device));
   }
 
@@ -141,7 +143,7 @@ class Isosurface final : public Demo {
     return readouts;
   }
 
-  /// Of the land, the cube at the origin.
+  /// The land is endless, so its result is the mesh of just the cube at the origin.
   Data results(const Canvas& canvas, std::string_view /*extension*/) override {
     Mesh mesh = model_ ? canvas.read({.size = model_->size})
                        : Marcher(latest_.device).extract(latest_.kernel, {cube(latest_).data(), extent()}, iso_);
@@ -174,8 +176,9 @@ class Isosurface final : public Demo {
   std::unique_ptr<Workload> workload(const Frame& frame) override { return make_workload(cube(frame), extent(), iso_); }
 
   [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
-    constexpr double kModelBytes = 8;    // for each sample
-    constexpr double kLandBytes = 1400;  // for each sample of a side squared: mostly the mesh
+    constexpr double kModelBytes = 8;  // for each sample
+    // The land's memory is mostly its mesh, which is a surface and so grows with the square of the resolution.
+    constexpr double kLandBytes = 1400;
     return {is_land() ? kLandBytes * resolution_ * resolution_ : kModelBytes * static_cast<double>(count_of(extent()))};
   }
 
@@ -186,7 +189,7 @@ class Isosurface final : public Demo {
   }
 
  private:
-  /// A field that is meshed whole, and again only when something changes.
+  /// A field that is turned into one mesh. The mesh is kept, and is rebuilt only when something changes.
   struct Model {
     Model(Source from, Vec3i samples, Buffer<float> field, Marcher own)
         : source(from), extent(samples), values(std::move(field)), marcher(std::move(own)) {}
@@ -225,7 +228,8 @@ class Isosurface final : public Demo {
     if (is_stale) {
       model.meshed_with.reset();
       model.size = model.marcher.count(frame.kernel, {model.values.data(), model.extent}, iso_);
-      // With some to spare, since a new size means registering the buffers again.
+      // The mesh gets spare capacity, because every change of size means registering its OpenGL buffers with CUDA
+      // again.
       const auto fitted = [](std::size_t capacity, std::size_t need) {
         return need > capacity || need < capacity / 8 ? need + (need / 2) : capacity;
       };

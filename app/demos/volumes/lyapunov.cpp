@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "app/core/console.h"
-#include "app/core/sketcher.h"
+#include "app/core/progressive_image.h"
 #include "app/demos/volumes/lyapunov_checks.h"
 #include "app/demos/volumes/lyapunov_workload.h"
 #include "app/demos/volumes/volumes.h"
@@ -23,7 +23,7 @@ constexpr Size kSliceSubject{1, 1};
 
 enum class View : std::uint8_t { kVolume, kSlice };
 
-/// What the exponents depend on.
+/// The settings that the exponents depend on. A change to any of them starts the computation again.
 struct Settings {
   std::string sequence = "BCABA";
   int resolution = 512;
@@ -37,21 +37,24 @@ struct Settings {
     return {all_axes(resolution), all_axes(range.min), all_axes((range.max - range.min) / resolution)};
   }
   [[nodiscard]] Strictness strictness() const {
-    constexpr int kMinForShare = 16;  // in a smaller cube, one voxel can be the half per cent
-    const bool is_standard = resolution >= kMinForShare && *this == Settings{.resolution = resolution};
+    // The check lets half a per cent of the voxels be wrong. In a smaller cube than this, a single voxel can use that
+    // up.
+    constexpr int kMinStrictResolution = 16;
+    const bool is_standard = resolution >= kMinStrictResolution && *this == Settings{.resolution = resolution};
     return is_standard ? Strictness::kEveryVoxel : Strictness::kSkipIllConditioned;
   }
   bool operator==(const Settings&) const = default;
 };
 
-/// The slice spans -0.5 to 0.5 at depth 1, so that it can be refined like any other view.
+/// Treats the flat slice as a square from -0.5 to 0.5 that is one unit in front of a camera, so that the code that
+/// refines a 3D view step by step can draw it too.
 Pinhole slice_view(const Frame& frame) {
   const Placement place = frame.framing.place(kSliceSubject, frame.size);
   const float to_middle = (place.scale - 1) / 2;
   return {frame.size, place.scale, place.scale, place.left + to_middle, place.top + to_middle, {}};
 }
 
-class Lyapunov final : public Demo {
+class Lyapunov final : public Demo, public PointerHandler {
  public:
   void declare(Parameters& parameters) override {
     parameters.add("view", view_, {"volume", "slice"},
@@ -80,21 +83,22 @@ class Lyapunov final : public Demo {
     started_.reset();
     const std::size_t voxels = count_of(settings_.grid().extent);
     if (exponents_.size() != voxels) {
-      exponents_ = {};  // first, so that the old and the new need not both fit
+      // The old buffer is freed first, so that the old and the new one need not fit in memory together.
+      exponents_ = {};
       exponents_ = Buffer<float>(frame.device, voxels);
     }
-    exponents_.fill_with_byte(kFloatPoison);  // what a run that was cut short leaves undone is NaN
+    // Every voxel starts as NaN, so that a run that is cut short cannot leave values that look like results.
+    exponents_.fill_with_byte(kFloatPoison);
     started_ = settings_;
     orbit_ = settings_.orbit();
     grid_ = settings_.grid();
     rows_done_ = 0;
-    sketcher_.spoil();
+    picture_.invalidate();
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
-    const int rows = frame.paused ? 0
-                                  : std::min(rows_within(frame.is_paced() ? frame.allowance : kStepsInHeadlessFrame),
-                                             grid_.rows() - rows_done_);
+    const int rows =
+        frame.paused ? 0 : std::min(rows_within(frame.budget_or(kStepsInHeadlessFrame)), grid_.rows() - rows_done_);
     const std::size_t width = grid_.extent.x;
     compute_rows(frame.device, frame.kernel, orbit_, grid_, rows_done_,
                  exponents_.span().subspan(rows_done_ * width, rows * width));
@@ -128,8 +132,8 @@ class Lyapunov final : public Demo {
     if (rows_done_ == 0) return;
     check_exponents(orbit_, grid_, started_.value_or(settings_).strictness(), exponents_, rows_done_, checks);
     check_painted(canvas, checks);
-    if (!canvas.is_framed() || sketcher_.sharp_rows() == 0) return;
-    const Pinhole view = sketcher_.view().rows(0, sketcher_.sharp_rows());
+    if (!canvas.is_framed() || picture_.sharp_rows() == 0) return;
+    const Pinhole view = picture_.view().rows(0, picture_.sharp_rows());
     check_slice(orbit_, slice_grid(view), view,
                 std::span<const Rgba8>(canvas.read<Rgba8>(LayerKind::kImage)).first(view.size.area()), checks);
   }
@@ -165,7 +169,7 @@ class Lyapunov final : public Demo {
   }
 
  private:
-  /// What is drawn, besides the exponents.
+  /// Everything besides the exponents that decides what is drawn.
   struct Shown {
     View view;
     double cut;
@@ -186,7 +190,7 @@ class Lyapunov final : public Demo {
 
   [[nodiscard]] double rate_at_cut() const { return std::lerp(settings_.range.min, settings_.range.max, cut_); }
 
-  /// A rises to the right and B upwards.
+  /// Returns one pair of rates for each pixel of the slice. Rate A increases to the right, and rate B upwards.
   [[nodiscard]] RateGrid slice_grid(const Pinhole& view) const {
     const double middle = std::midpoint(settings_.range.min, settings_.range.max);
     const double span = settings_.range.max - settings_.range.min;
@@ -199,21 +203,21 @@ class Lyapunov final : public Demo {
   void draw(const Frame& frame, Canvas& canvas) {
     const int side = grid_.extent.x;
     const int layers = view_ == View::kSlice ? 0 : std::min(rows_done_ / side, static_cast<int>(cut_ * side) + 1);
-    if (const Shown shown{view_, cut_, surface_, layers}; std::exchange(shown_, shown) != shown) sketcher_.spoil();
+    if (const Shown shown{view_, cut_, surface_, layers}; std::exchange(shown_, shown) != shown) picture_.invalidate();
     if (view_ == View::kVolume) {
-      sketcher_.draw(frame, canvas, canvas.image(frame.size), pinhole_of(frame),
-                     [&](const Pinhole& view, ImageView<Rgba8> image) {
-                       paint_volume(frame.device, {exponents_.data(), {side, side, layers}}, surface_, view, image);
-                     });
+      picture_.draw(frame, canvas, canvas.image(frame.size), pinhole_of(frame),
+                    [&](const Pinhole& view, ImageView<Rgba8> image) {
+                      paint_volume(frame.device, {exponents_.data(), {side, side, layers}}, surface_, view, image);
+                    });
       return;
     }
-    sketcher_.draw(frame, canvas, canvas.framed_image(frame.size, kSliceSubject), slice_view(frame),
-                   [&](const Pinhole& view, ImageView<Rgba8> image) {
-                     slice_.grow_to(frame.device, view.size.area());
-                     compute_rows(frame.device, frame.kernel, orbit_, slice_grid(view), 0,
-                                  slice_.span().first(view.size.area()));
-                     paint_slice(frame.device, slice_.data(), view, image);
-                   });
+    picture_.draw(frame, canvas, canvas.framed_image(frame.size, kSliceSubject), slice_view(frame),
+                  [&](const Pinhole& view, ImageView<Rgba8> image) {
+                    slice_.grow_to(frame.device, view.size.area());
+                    compute_rows(frame.device, frame.kernel, orbit_, slice_grid(view), 0,
+                                 slice_.span().first(view.size.area()));
+                    paint_slice(frame.device, slice_.data(), view, image);
+                  });
   }
 
   Settings settings_;
@@ -228,7 +232,7 @@ class Lyapunov final : public Demo {
   int rows_done_ = 0;
   std::size_t voxels_in_step_ = 0;
   Buffer<float> slice_;
-  Sketcher sketcher_;
+  ProgressiveImage picture_;
   Shown shown_{};
 };
 

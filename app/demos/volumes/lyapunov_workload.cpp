@@ -9,7 +9,8 @@ Work work_of(const Orbit& orbit, std::size_t voxels) { return {static_cast<doubl
 
 std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid,
                                         Strictness strictness) {
-  // A desktop GPU's driver stops a launch that takes seconds. The simple kernel takes about a quarter of one for this.
+  // A desktop GPU's driver stops a kernel that runs for seconds, so the work is split into launches of this many steps.
+  // The simple kernel takes about a quarter of a second for each.
   constexpr double kStepsInLaunch = 2e11;
   constexpr double kInstructionsInStep = 3;
   const auto exponents = std::make_shared<Buffer<float>>(device, count_of(grid.extent));

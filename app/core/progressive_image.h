@@ -17,12 +17,12 @@ Pinhole pinhole_of(const Frame& frame);
 /// Draws a picture that is expensive to render. If the whole picture would take too long for one frame of a window, it
 /// shows an enlarged low-resolution version while the scene or view is changing. Once they stop changing, it renders
 /// the full resolution one band of rows at a time.
-class Sketcher {
+class ProgressiveImage {
  public:
   using Paint = std::function<void(const Pinhole& view, ImageView<Rgba8> image)>;
 
   /// Marks the picture as out of date. Call it after any change except one of the view, which draw() detects itself.
-  void spoil() { is_spoilt_ = true; }
+  void invalidate() { is_out_of_date_ = true; }
   /// `image` must be the canvas's image layer, and have the same size as `view`.
   void draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> image, const Pinhole& view, const Paint& paint);
 
@@ -34,7 +34,7 @@ class Sketcher {
   double pixel_budget(const Frame& frame);
 
   Pinhole view_;
-  bool is_spoilt_ = true;
+  bool is_out_of_date_ = true;
   int sharp_rows_ = 0;
   Buffer<Rgba8> small_;
   Buffer<Rgba8> widened_;

@@ -1,4 +1,4 @@
-#include "app/core/sketcher.h"
+#include "app/core/progressive_image.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,12 +30,12 @@ Pinhole pinhole_of(const Frame& frame) {
           {axes.right, -axes.up, axes.forward, frame.camera.eye}};
 }
 
-double Sketcher::pixel_budget(const Frame& frame) {
+double ProgressiveImage::pixel_budget(const Frame& frame) {
   if (!timer_) {
     timer_ = std::make_unique<Timer>(frame.device);
     pixel_budget_ = frame.device.is_gpu() ? kFirstPixelsOnGpu : kFirstPixelsOnCpu;
   }
-  if (!frame.is_paced()) return INFINITY;
+  if (!frame.has_budget()) return INFINITY;
   if (const double pixels = std::exchange(timed_pixels_, 0); pixels > 0) {
     pixel_budget_ =
         std::min(pixels * kPaintingMs / timer_->milliseconds(), std::max(pixel_budget_, kFastestGrowth * pixels));
@@ -43,9 +43,9 @@ double Sketcher::pixel_budget(const Frame& frame) {
   return pixel_budget_;
 }
 
-void Sketcher::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> image, const Pinhole& view,
-                    const Paint& paint) {
-  const bool starts_anew = std::exchange(is_spoilt_, false) || view != view_ || canvas.is_new(LayerKind::kImage);
+void ProgressiveImage::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> image, const Pinhole& view,
+                            const Paint& paint) {
+  const bool starts_anew = std::exchange(is_out_of_date_, false) || view != view_ || canvas.is_new(LayerKind::kImage);
   if (starts_anew) sharp_rows_ = 0;
   if (sharp_rows_ == image.height) return;
   view_ = view;
