@@ -19,6 +19,7 @@ include(cmake/cuda.cmake)
 include(cmake/kernel_sources.cmake)
 include(cmake/warnings.cmake)
 add_subdirectory(kernels)
+add_subdirectory(emulator)
 
 if(KERNELSCOPE_APP)
   include(third_party/dependencies.cmake)

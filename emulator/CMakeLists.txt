@@ -1,0 +1,15 @@
+# The emulator needs only a compiler. Its stand-in for CUDA's runtime also needs that runtime's headers.
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ptx/*.cpp machine/*.cpp decode/*.cpp instructions/*.cpp)
+add_library(kernelscope_emulator STATIC ${sources})
+set_target_properties(kernelscope_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_include_directories(kernelscope_emulator PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(kernelscope_emulator PUBLIC Threads::Threads)
+# A register's bytes are read as whatever type an instruction has, and a product is fused only where the PTX says so.
+# Without errno and traps, the loops over the lanes vectorise.
+target_compile_options(kernelscope_emulator PRIVATE -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# GCC 12 sees an impossible overlap in "text" + std::string.
+target_compile_options(kernelscope_emulator PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
+target_precompile_headers(kernelscope_emulator PRIVATE
+  <algorithm> <atomic> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex> <optional> <span> <string> <unordered_map> <vector>)

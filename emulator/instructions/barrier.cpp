@@ -1,0 +1,114 @@
+// __syncthreads and its relatives, and the barriers in shared memory that cuda::barrier uses.
+#include "emulator/instructions/memory_order.h"
+#include "emulator/instructions/table.h"
+#include "emulator/instructions/warp_level.h"
+#include "emulator/machine/addressing.h"
+
+namespace kernelscope::emulator {
+namespace {
+
+const Op* wait_at_barrier(Warp& warp, const Op& op, Mask lanes) { return warp.wait_at_barrier(op, lanes); }
+
+void decode_bar(Decoder& d) {
+  if (d.take("warp")) {
+    decode_warp_barrier(d);
+    return;
+  }
+  d.take("cta");
+  d.take("aligned");
+  const int form = d.take_one({"sync", "arrive", "red"});
+  const auto kind = static_cast<BarrierKind>(form < 2 ? form : 2 + d.take_one({"popc", "and", "or"}));
+  const bool reduces = kind >= BarrierKind::kCount;
+  const std::size_t first = reduces ? 1 : 0;
+  const Value number = d.source(first, kU32);
+  const Value threads = d.operand_count() > (2 * first) + 1 ? d.source(first + 1, kU32) : d.constant(0);
+  const Reg predicate = reduces ? d.source(d.operand_count() - 1, kPredicate).reg : kAlways;
+  const Reg result = reduces ? d.target(kind == BarrierKind::kCount ? kU32 : kPredicate).reg : kAlways;
+  d.emit(wait_at_barrier, {result, number, threads, predicate}, static_cast<Word>(kind));
+}
+
+/// PTX leaves the layout of these 8 bytes open, but for the phase, which CUDA's own headers read from the top bit.
+struct SharedBarrier {
+  std::uint32_t expected;
+  std::uint32_t pending : 31;
+  std::uint32_t phase : 1;
+
+  /// Returns the state before, which is the token that a thread later waits with.
+  Word arrive(Word count) {
+    const auto before = std::bit_cast<Word>(*this);
+    pending = (pending - count) & low_bits(31);
+    if (pending == 0) *this = {expected, expected & 0x7FFFFFFFU, phase == 0};
+    return before;
+  }
+};
+
+/// `act` gets the barrier and the lane's value, and returns the lane's result.
+Op& emit_on_barrier(Decoder& d, std::size_t barrier_operand, Value result, Value value,
+                    Word (*act)(SharedBarrier&, Word)) {
+  const Decoder::Address address = d.address(d.operand(barrier_operand), d.take_space());
+  return d.emit_action([=](Warp& warp, Mask lanes) {
+    for_lanes(lanes, [&](int lane) {
+      std::byte* host = host_address(warp, address.space, address.of(warp, lane), 8, 8, Access::kAtomic, lane);
+      warp.write(result, lane, act(*reinterpret_cast<SharedBarrier*>(host), warp.read(value, lane)));
+    });
+  });
+}
+
+void decode_arrival(Decoder& d, bool drops_out) {
+  d.take("noComplete");
+  const Value count = d.operand_count() > 2 ? d.source(2, kU32) : d.constant(1);
+  Word (*arrive)(SharedBarrier&, Word) = [](SharedBarrier& barrier, Word by) { return barrier.arrive(by); };
+  if (drops_out) {
+    arrive = [](SharedBarrier& barrier, Word by) {
+      barrier.expected -= static_cast<std::uint32_t>(by);
+      return barrier.arrive(by);
+    };
+  }
+  emit_on_barrier(d, 1, d.target(kB64), count, arrive);
+}
+
+void decode_wait(Decoder& d) {
+  const bool by_parity = d.take("parity");
+  d.operand(d.operand_count() - 1);  // a hint of how long to wait
+  Word (*has_passed)(SharedBarrier&, Word) = [](SharedBarrier& barrier, Word token) -> Word {
+    return barrier.phase != token >> 63U;
+  };
+  if (by_parity) has_passed = [](SharedBarrier& barrier, Word parity) -> Word { return barrier.phase != parity % 2; };
+  emit_on_barrier(d, 1, d.target(kPredicate), d.source(2, by_parity ? kU32 : kB64), has_passed).polls = true;
+}
+
+void decode_mbarrier(Decoder& d) {
+  take_memory_order(d);
+  switch (const int form =
+              d.take_one({"arrive", "arrive_drop", "test_wait", "try_wait", "init", "inval", "pending_count"})) {
+    case 0:
+    case 1: decode_arrival(d, form == 1); break;
+    case 2:
+    case 3: decode_wait(d); break;
+    case 4:
+    case 5:
+      emit_on_barrier(d, 0, d.temporary(kB64), form == 4 ? d.source(1, kU32) : d.constant(0),
+                      [](SharedBarrier& barrier, Word count) {
+                        barrier = {static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(count) & 0x7FFFFFFFU,
+                                   0};
+                        return count;
+                      });
+      break;
+    default:
+      d.emit_scalar(kU32, {kB64},
+                    [](const Decoder::Inputs& in) -> Word { return std::bit_cast<SharedBarrier>(in[0]).pending; });
+  }
+}
+
+}  // namespace
+
+void decode_copy_arrival(Decoder& d) {
+  d.require(d.take("arrive"));
+  // Without .noinc it first adds one to the arrivals that are pending, and the copies have already ended.
+  emit_on_barrier(d, 0, d.temporary(kB64), d.constant(d.take("noinc") ? 1 : 0),
+                  [](SharedBarrier& barrier, Word by) { return barrier.arrive(by); });
+}
+
+Family barrier_instructions() { return {{"bar", decode_bar}, {"barrier", decode_bar}, {"mbarrier", decode_mbarrier}}; }
+
+}  // namespace kernelscope::emulator

@@ -1,0 +1,156 @@
+#include "emulator/instructions/device_library.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "emulator/instructions/memory_order.h"
+#include "emulator/machine/addressing.h"
+
+namespace kernelscope::emulator {
+namespace {
+
+constexpr std::size_t kMaxTextBytes = std::size_t{1} << 20U;  // of one call, as on a card
+
+struct Thread {
+  Warp* warp;
+  int lane;
+
+  [[nodiscard]] Word read(Word address, Word bytes) const {
+    Word bits = 0;
+    std::memcpy(&bits, host_address(*warp, Space::kGeneric, address, bytes, 1, Access::kRead, lane), bytes);
+    return bits;
+  }
+
+  [[nodiscard]] std::string text_at(Word address, std::size_t most = kMaxTextBytes) const {
+    std::string text;
+    while (text.size() < most && read(address, 1) != 0) text += static_cast<char>(read(address++, 1));
+    return text;
+  }
+};
+
+/// Works through printf's format. The compiler has put the arguments into a buffer, each aligned to its size.
+class Printer {
+ public:
+  Printer(Thread thread, Word format, Word arguments)
+      : thread_(thread), format_(thread.text_at(format)), next_argument_(arguments) {}
+
+  /// Returns the number of arguments, as CUDA's printf does.
+  int print() {
+    while (at_ < format_.size() && text_.size() < kMaxTextBytes) {
+      if (format_[at_] == '%') {
+        print_field();
+      } else {
+        text_ += format_[at_++];
+      }
+    }
+    thread_.warp->grid().print(thread_.warp->block().number(), text_);
+    return argument_count_;
+  }
+
+ private:
+  Word take_argument(Word bytes) {
+    ++argument_count_;
+    next_argument_ = align_up(next_argument_, bytes) + bytes;
+    return thread_.read(next_argument_ - bytes, bytes);
+  }
+
+  std::string take_letters(const char* letters) {
+    const std::size_t first = std::exchange(at_, std::min(format_.find_first_not_of(letters, at_), format_.size()));
+    return format_.substr(first, at_ - first);
+  }
+
+  int take_number() {
+    constexpr long kWidest = 4096;
+    const long number = take_letters("*").empty() ? std::strtol(take_letters("0123456789").c_str(), nullptr, 10)
+                                                  : static_cast<int>(take_argument(4));
+    return static_cast<int>(std::clamp(number, -kWidest, kWidest));
+  }
+
+  /// Only letters that have been checked go into the format that the host's snprintf sees.
+  void print_field() {
+    const std::size_t start = at_++;
+    const std::string flags = take_letters("-+ #0");
+    const int width = take_number();
+    const int precision = take_letters(".").empty() ? -1 : take_number();
+    const std::string size = take_letters("hlzjtL");
+    const char conversion = at_ < format_.size() ? format_[at_++] : '?';
+    const auto append = [&](const char* length, auto value) {
+      const std::string field = "%" + flags + "*.*" + length + conversion;
+      std::string printed(std::max(std::snprintf(nullptr, 0, field.c_str(), width, precision, value), 0), ' ');
+      std::snprintf(printed.data(), printed.size() + 1, field.c_str(), width, precision, value);
+      text_ += printed;
+    };
+    const auto is_among = [&](std::string_view letters) { return letters.find(conversion) != std::string_view::npos; };
+    if (is_among("diouxX") && !size.empty() && size[0] != 'h') {
+      append("ll", take_argument(8));
+    } else if (is_among("diouxXc")) {
+      append(size == "h" || size == "hh" ? size.c_str() : "", static_cast<int>(take_argument(4)));
+    } else if (is_among("eEfFgGaA")) {
+      append("", std::bit_cast<double>(take_argument(8)));
+    } else if (conversion == 'p') {
+      append("", std::bit_cast<void*>(take_argument(8)));
+    } else if (conversion == 's') {
+      const Word address = take_argument(8);
+      append("",
+             (address == 0 ? "(null)" : thread_.text_at(address, precision < 0 ? kMaxTextBytes : precision)).c_str());
+    } else {
+      text_ += conversion == '%' ? "%" : format_.substr(start, at_ - start);
+    }
+  }
+
+  Thread thread_;
+  std::string format_;
+  Word next_argument_;
+  std::size_t at_ = 0;
+  int argument_count_ = 0;
+  std::string text_;
+};
+
+using Arguments = std::array<Word, 5>;
+
+Word print(Thread thread, const Arguments& arguments) {
+  return arguments[0] == 0 ? -1 : Printer(thread, arguments[0], arguments[1]).print();
+}
+
+Word fail_assertion(Thread thread, const Arguments& arguments) {
+  throw Fault(Finding::Kind::kAssert, "Assertion `" + thread.text_at(arguments[0]) + "` failed.", thread.lane);
+}
+
+Word allocate(Thread thread, const Arguments& arguments) {
+  return thread.warp->grid().machine.heap.allocate(arguments[0]);
+}
+
+Word release(Thread thread, const Arguments& arguments) {
+  if (arguments[0] == 0 || thread.warp->grid().machine.heap.release(arguments[0])) return 0;
+  throw Fault(Finding::Kind::kInvalidPointer,
+              "free() of a pointer that has been freed, or that malloc() in a kernel did not give", thread.lane);
+}
+
+}  // namespace
+
+void emit_library_call(Decoder& d, const std::string& name, const std::vector<Slot>& arguments,
+                       const std::vector<Slot>& results) {
+  const std::map<std::string_view, Word (*)(Thread, const Arguments&)> functions{
+      {"vprintf", print}, {"__assertfail", fail_assertion}, {"malloc", allocate}, {"free", release}};
+  const auto found = functions.find(name);
+  if (found == functions.end()) {
+    const bool launches = name.find("cudaCDP") != std::string::npos || name.starts_with("cuda");
+    throw Unsupported("the emulator lacks the function " + ptx::source_name(name) +
+                      (launches ? ": kernels cannot call CUDA's runtime or launch kernels" : ""));
+  }
+  d.require(arguments.size() <= Arguments().size() && results.size() <= 1);
+  // The heap's addresses depend on the order of the calls.
+  if (name == "malloc" || name == "free") emit_take_turn(d, {d.constant(0, kB64), 0, Space::kGlobal});
+  d.emit_action([=, function = found->second](Warp& warp, Mask lanes) {
+    for_lanes(lanes, [&](int lane) {
+      Arguments values{};
+      for (std::size_t i = 0; i < arguments.size(); ++i)
+        std::memcpy(&values.at(i), warp.frame(lane) + arguments[i].offset, std::min<Word>(arguments[i].bytes, 8));
+      const Word result = function({&warp, lane}, values);
+      for (const Slot& slot : results)
+        std::memcpy(warp.frame(lane) + slot.offset, &result, std::min<Word>(slot.bytes, 8));
+    });
+  });
+}
+
+}  // namespace kernelscope::emulator

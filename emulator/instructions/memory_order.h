@@ -1,0 +1,21 @@
+// The modifiers that say how an access is ordered against those of other threads.
+#pragma once
+
+#include "emulator/decode/decoder.h"
+
+namespace kernelscope::emulator {
+
+/// Takes .relaxed, .acquire and the like, with their scope. Returns whether there were any, which means that threads
+/// communicate through this access.
+bool take_memory_order(Decoder& d);
+
+/// Takes the hints for the caches, which change no result. `operands` is how many the instruction has without a hint's.
+void take_cache_hints(Decoder& d, std::size_t operands);
+
+/// cp.async.mbarrier.arrive, which tells a barrier in shared memory when the copies so far have ended.
+void decode_copy_arrival(Decoder& d);
+
+/// Emits an operation that waits for the block's turn, if the address is one that other blocks can see.
+void emit_take_turn(Decoder& d, const Decoder::Address& address);
+
+}  // namespace kernelscope::emulator

@@ -1,0 +1,74 @@
+#include "emulator/machine/addressing.h"
+
+namespace kernelscope::emulator {
+namespace {
+
+struct Resolved {
+  Space space;
+  Word address;
+};
+
+Resolved resolve_generic(Space space, Word address) {
+  if (space != Space::kGeneric || is_global(space, address)) return {space, address};
+  if (address >= kFunctionWindow) return {Space::kGlobal, address};
+  const Space own =
+      address < kLocalWindow ? Space::kShared : (address < kParameterWindow ? Space::kLocal : Space::kParam);
+  return {own, address - generic_base(own)};
+}
+
+[[noreturn]] void explain(Warp& warp, Space given_space, Word given_address, Word bytes, Access access, int lane) {
+  constexpr std::array kAccessNames{"a read", "a write", "an atomic operation"};
+  const std::string what = kAccessNames.at(static_cast<std::size_t>(access));
+  const auto [space, address] = resolve_generic(given_space, given_address);
+  const Window window = window_at(warp, space, address, Access::kRead, lane);
+  const auto overrun = [&, address = address](const std::string& array) {
+    return Fault(Finding::Kind::kOutOfBounds,
+                 describe_overrun(what, bytes, address - window.address, array, window.size), lane);
+  };
+  if (space == Space::kLocal) throw overrun("the thread's local memory");
+  if (space == Space::kParam && access == Access::kRead) throw overrun("the kernel's parameters");
+  if (space == Space::kShared) {
+    const std::vector<SharedArray>& arrays = warp.grid().kernel.shared_arrays;
+    const Word slot = address >> kSharedSlotBits;
+    if (slot > 0 && slot < arrays.size()) throw overrun(arrays[slot].name);
+    throw Fault(Finding::Kind::kOutOfBounds, what + " of shared memory, far outside every shared array", lane);
+  }
+  if (space != Space::kParam) static_cast<void>(warp.grid().machine.memory.resolve(address, bytes, what.c_str(), lane));
+  throw Fault(Finding::Kind::kInvalidPointer, what + " to constant memory, which kernels can only read", lane);
+}
+
+}  // namespace
+
+Window window_at(Warp& warp, Space space, Word address, Access access, int lane) {
+  const Resolved own = resolve_generic(space, address);
+  Window window;
+  if (own.space == Space::kShared) {
+    window = shared_window(warp, own.address);
+  } else if (own.space == Space::kLocal) {
+    window = {0, warp.stack_top(lane), warp.stack(0), warp.stack_stride()};
+  } else if (own.space == Space::kParam) {
+    if (access == Access::kRead) window = {0, warp.grid().parameters.size(), warp.grid().parameters.data()};
+  } else if (const Region* region = warp.grid().machine.memory.find(address)) {
+    const bool is_allowed =
+        region->kind != Region::Kind::kFreed && (region->kind != Region::Kind::kConstant || access == Access::kRead);
+    if (is_allowed) window = {region->address, region->size, region->host};
+  }
+  window.address += address - own.address;
+  return window;
+}
+
+std::byte* host_address(Warp& warp, Space space, Word address, Word bytes, Word alignment, Access access, int lane) {
+  const Window window = window_at(warp, space, address, access, lane);
+  const Word offset = address - window.address;
+  if (offset > window.size || bytes > window.size - offset) explain(warp, space, address, bytes, access, lane);
+  if (address % alignment != 0) {
+    throw Fault(Finding::Kind::kMisaligned,
+                "an access of " + std::to_string(bytes) + " bytes needs an address that is a multiple of " +
+                    std::to_string(alignment) + ", and this one leaves " + std::to_string(address % alignment) +
+                    " over",
+                lane);
+  }
+  return window.host + offset + (window.lane_stride * lane);
+}
+
+}  // namespace kernelscope::emulator

@@ -1,0 +1,58 @@
+// What all the blocks of a running launch have in common.
+#pragma once
+
+#include <chrono>
+#include <exception>
+#include <mutex>
+
+#include "emulator/machine/launch.h"
+
+namespace kernelscope::emulator {
+
+class Grid {
+ public:
+  static constexpr Word kNoBlock = ~Word{0};
+
+  Grid(Machine& its_machine, const Kernel& its_kernel, const Launch& its_launch);
+  ~Grid();
+  Grid(const Grid&) = delete;
+  Grid& operator=(const Grid&) = delete;
+
+  /// Throws Cancelled, or a Fault if the launch has run out of time.
+  void check_time() const;
+  /// Keeps the exception that is being handled, unless an earlier block has failed too.
+  void fail(Word block);
+  [[nodiscard]] Word first_failed_block() const { return first_failed_block_.load(std::memory_order_relaxed); }
+  void print(Word block, std::string_view text);
+  /// Passes on what was printed, in the order of the blocks, and throws the first block's failure.
+  void finish();
+
+  // NOLINTBEGIN(readability-identifier-naming)
+  Machine& machine;
+  const Kernel& kernel;
+  const Launch& launch;
+  // NOLINTEND(readability-identifier-naming)
+  std::vector<std::byte> parameters;
+  std::vector<Slot> shared_arrays;                   // as the kernel's, with the dynamic size filled in
+  std::vector<Lanes<std::uint32_t>> thread_indices;  // x, y and z for each warp of a block
+  Word workspace = 0;                                // where a cooperative launch keeps its grid-wide barrier
+  /// If blocks take turns, this one may now use atomics and flags in global memory.
+  std::atomic<Word> turn = 0;
+  bool takes_turns;
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::mutex mutex_;
+  std::atomic<Word> first_failed_block_ = kNoBlock;
+  std::exception_ptr failure_;
+  std::map<Word, std::string> printed_;
+  std::size_t printed_bytes_ = 0;
+};
+
+/// The x, y and z of the element with this number, where x changes fastest.
+inline Dim3 position_in(Dim3 size, Word number) {
+  return {static_cast<unsigned>(number % size[0]), static_cast<unsigned>(number / size[0] % size[1]),
+          static_cast<unsigned>(number / size[0] / size[1])};
+}
+
+}  // namespace kernelscope::emulator

@@ -1,0 +1,32 @@
+// An emulated card: its memory, and whatever else lasts from one launch to the next.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "emulator/machine/heap.h"
+#include "emulator/machine/texture.h"
+
+namespace kernelscope::emulator {
+
+struct Settings {
+  int architecture = kDefaultArchitecture;
+  /// Whether blocks take turns at atomics and flags in a fixed order, so that every run gives the same bits.
+  bool is_repeatable = true;
+  double timeout_seconds = 60;  // for one launch; 0 for none
+  int threads = 0;              // of the host; 0 for one on each core
+};
+
+struct Machine {
+  explicit Machine(const Settings& chosen = {}) : settings(chosen), card(card_for(chosen.architecture)) {}
+
+  Settings settings;
+  Card card;
+  Memory memory;
+  Heap heap{memory};
+  std::map<Word, Texture> textures;  // and surfaces, by their handles
+  /// Gets what a launch has printed, when it ends.
+  std::function<void(std::string_view)> print;
+};
+
+}  // namespace kernelscope::emulator

@@ -1,0 +1,116 @@
+// The emulated card's global memory.
+//
+// Each allocation sits in the middle of its own 64 GiB slot of the address space. So the top bits of an address say
+// which allocation it belongs to, and an index past the end of one array can never land in another. The slots lie above
+// all the host's addresses, so host code that uses a device pointer crashes, as it does with a real card.
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <deque>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "emulator/errors.h"
+#include "emulator/ptx/types.h"
+
+namespace kernelscope::emulator {
+
+inline constexpr unsigned kSlotBits = 36;
+inline constexpr Word kSlotBytes = Word{1} << kSlotBits;
+
+// The first slots are the windows through which a generic address reaches the other state spaces.
+inline constexpr Word kSharedWindow = Word{1} << 48U;
+inline constexpr Word kLocalWindow = kSharedWindow + kSlotBytes;
+inline constexpr Word kParameterWindow = kLocalWindow + kSlotBytes;
+inline constexpr Word kFunctionWindow = kParameterWindow + kSlotBytes;  // what function pointers point into
+inline constexpr Word kFirstAllocation = kFunctionWindow + kSlotBytes;
+
+/// A generic address is this plus the address in its own space. Starting in the middle of the window keeps an index
+/// that is too small inside it.
+constexpr Word generic_base(Space space) {
+  if (space == Space::kShared) return kSharedWindow + (kSlotBytes / 2);
+  if (space == Space::kLocal) return kLocalWindow + (kSlotBytes / 2);
+  return space == Space::kParam ? kParameterWindow + (kSlotBytes / 2) : 0;
+}
+
+struct Region {
+  enum class Kind : std::uint8_t {
+    kFreed,
+    kDevice,    // from cudaMalloc, or a __device__ variable
+    kConstant,  // a __constant__ variable
+    kHeap,      // from malloc in a kernel
+    kManaged,   // this and the rest have the same address on the host and the device
+    kPinned,
+    kRegistered,  // owned by the caller
+  };
+
+  Word address = 0;
+  Word size = 0;
+  std::byte* host = nullptr;
+  const char* name = nullptr;  // may be null
+  Kind kind = Kind::kFreed;
+
+  [[nodiscard]] bool holds(Word first, Word bytes) const {
+    return kind != Kind::kFreed && first - address <= size && bytes <= size - (first - address);
+  }
+};
+
+/// Nothing but find() and the heap's functions may be called while a kernel runs.
+class Memory {
+ public:
+  Memory();
+  ~Memory();
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+
+  /// Returns the address of `bytes` zeros, aligned to at least 256, or 0 if the host has too little memory. `name` must
+  /// last as long as the allocation.
+  Word allocate(Region::Kind kind, Word bytes, const char* name = nullptr);
+  /// Lets kernels use the caller's own memory until it is released. Returns false if it overlaps another region.
+  bool register_host(std::span<std::byte> bytes, const char* name = nullptr);
+  /// Returns false unless a region starts at `address`.
+  bool release(Word address);
+  /// How much is allocated on the device.
+  [[nodiscard]] Word used_bytes() const { return used_bytes_; }
+
+  /// Gives a piece of the heap a slot of its own, or returns 0 if none is left.
+  Word map_heap(std::span<std::byte> bytes);
+
+  /// The region that `address` lies in or near, even if that has been freed; null if there is none.
+  [[nodiscard]] const Region* find(Word address) const {
+    const Word slot = (address - kFirstAllocation) >> kSlotBits;
+    if (slot >= kSlots) return find_on_host(address);
+    const Region* region = slots_.get() + slot;
+    return region->address == 0 ? nullptr : region;
+  }
+  /// Where the host keeps those bytes. Throws a Fault that starts with `access`, such as "a copy", unless one region
+  /// holds them all.
+  [[nodiscard]] std::byte* resolve(Word address, Word bytes, const char* access, int lane = 0) const;
+
+ private:
+  static constexpr Word kSlots = Word{1} << 21U;
+
+  /// Slots are used again only after all the others have been, so that a freed pointer stays invalid for long.
+  struct SlotRange {
+    Word next;
+    Word end;
+    std::deque<Word> freed{};
+  };
+
+  [[nodiscard]] const Region* find_on_host(Word address) const;
+  Word take_slot(SlotRange& range, Region region);
+  void insert_on_host(const Region& region);
+
+  std::unique_ptr<Region, decltype(&std::free)> slots_;
+  SlotRange device_slots_{0, kSlots / 2};
+  SlotRange heap_slots_{kSlots / 2, kSlots};
+  std::vector<Region> on_host_;  // sorted by address
+  Word used_bytes_ = 0;
+};
+
+/// Such as "a read of 4 bytes at byte 4000 of 'a', which has 4000 bytes".
+std::string describe_overrun(const std::string& access, Word bytes, Word offset, const std::string& array, Word size);
+
+}  // namespace kernelscope::emulator

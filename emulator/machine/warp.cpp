@@ -1,0 +1,161 @@
+// A warp's main loop, and its choice of the path to run.
+#include "emulator/machine/warp.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "emulator/machine/block.h"
+
+namespace kernelscope::emulator {
+namespace {
+
+constexpr int kLoopsInTurn = 256;
+/// More than the 32 tries that a warp needs to update one address by compare-and-swap, so that this does not split it.
+constexpr int kPollsInTurn = 40;
+
+}  // namespace
+
+Warp::Warp(Block& block, Grid& grid, int index)
+    : index_(index),
+      block_(&block),
+      grid_(&grid),
+      registers_(align_up(grid.kernel.register_bytes, sizeof(CacheLine)) / sizeof(CacheLine)) {
+  // No operation has a constant as its result, so nothing is written through the second pointer.
+  banks_ = {reinterpret_cast<std::byte*>(registers_.data()),
+            reinterpret_cast<std::byte*>(const_cast<CacheLine*>(grid.kernel.constants.data()))};
+  predicate(kAlways) = kAllLanes;
+  reserve_stack(grid.kernel.functions[0].frame_bytes);
+}
+
+void Warp::start() {
+  const Kernel& kernel = grid_->kernel;
+  live_ = static_cast<Mask>(low_bits(static_cast<int>(volume_of(grid_->launch.block)) - (index_ * kWarpSize)));
+  paths_.assign(1, {kernel.ops.data(), live_, 0});
+  loops_left_ = kLoopsInTurn;
+  polls_left_ = kPollsInTurn;
+  stack_tops_.fill(static_cast<std::uint32_t>(kernel.functions[0].frame_bytes));
+  if (call_stacks_.empty()) return;
+  lanes<Word>(kFramePointer).fill(0);
+  for (std::vector<Word>& calls : call_stacks_) calls.clear();
+}
+
+bool Warp::can_run() const {
+  return std::ranges::any_of(paths_, [](const Path& path) { return path.state == Path::State::kReady; });
+}
+
+Pause Warp::run() {
+  pause_ = Pause::kWaiting;
+  const Op* op = next_path();
+  try {
+    while (op != nullptr) {
+      if (op == meeting_) [[unlikely]] {
+        add_path({op, active_, depth_});
+        op = next_path();
+        continue;
+      }
+      const Mask lanes = active_ & (*reinterpret_cast<const Mask*>(banks_[0] + static_cast<std::uint32_t>(op->guard)) ^
+                                    op->guard_flip);
+      op = lanes != 0 ? op->run(*this, *op, lanes) : op + 1;
+    }
+  } catch (Fault& fault) {
+    blame(fault, *op);
+    throw;
+  } catch (const Unsupported& error) {
+    const ptx::SourceLine source = grid_->kernel.source_of(*op);
+    const std::string place =
+        source.file.empty() ? grid_->kernel.name : source.file + ":" + std::to_string(source.line);
+    throw Unsupported(place + ": " + error.what());
+  }
+  return pause_;
+}
+
+void Warp::blame(Fault& fault, const Op& op) const {
+  const ptx::SourceLine source = grid_->kernel.source_of(op);
+  fault.finding.kernel = grid_->kernel.name;
+  fault.finding.file = source.file;
+  fault.finding.line = source.line;
+  fault.finding.block = block_->position();
+  fault.finding.thread = position_in(grid_->launch.block, (index_ * kWarpSize) + fault.lane);
+}
+
+void Warp::blame(Fault& fault) const {
+  // Of paths that can run, the one that is furthest behind holds up the others.
+  const Path& path = *std::ranges::min_element(
+      paths_, {}, [](const Path& each) { return std::tuple(each.state, -each.depth, each.op); });
+  fault.lane = std::countr_zero(path.lanes);
+  blame(fault, *path.op);
+}
+
+void Warp::add_path(const Path& path) {
+  if (path.lanes == 0) return;
+  for (Path& other : paths_) {
+    if (other.op != path.op || other.depth != path.depth || other.state != path.state) continue;
+    other.lanes |= path.lanes;
+    other.yielded_at = std::min(other.yielded_at, path.yielded_at);
+    return;
+  }
+  paths_.push_back(path);
+}
+
+void Warp::split(const Op& op, const Path& path) {
+  add_path(path);
+  add_path({&op + 1, active_ & ~path.lanes, depth_});
+}
+
+const Op* Warp::next_path() {
+  const auto first = std::ranges::min_element(
+      paths_, {}, [](const Path& path) { return std::tuple(path.state, path.yielded_at, -path.depth, path.op); });
+  if (first == paths_.end() || first->state != Path::State::kReady) return nullptr;
+  const Op* op = first->op;
+  active_ = first->lanes;
+  depth_ = first->depth;
+  *first = paths_.back();
+  paths_.pop_back();
+
+  meeting_ = nullptr;
+  for (const Path& path : paths_) {
+    const bool is_ahead = path.state == Path::State::kReady && path.depth == depth_ && path.op > op;
+    if (is_ahead && (meeting_ == nullptr || path.op < meeting_) && path.yielded_at == 0) meeting_ = path.op;
+  }
+  return op;
+}
+
+const Op* Warp::diverge(const Op& op, Mask lanes, const Op* target) {
+  split(op, {target, lanes, depth_});
+  return next_path();
+}
+
+const Op* Warp::yield(const Op& op, Mask lanes, const Op* target) {
+  // The lanes that poll may be waiting for others of this warp, so those run first from now on.
+  split(op, {.op = target, .lanes = lanes, .depth = depth_, .yielded_at = op.polls ? ++yields_ : 0});
+  (op.polls ? polls_left_ : loops_left_) = op.polls ? kPollsInTurn : kLoopsInTurn;
+  pause_ = op.polls ? Pause::kPolling : Pause::kLooping;
+  return nullptr;
+}
+
+const Op* Warp::pause_after_call() {
+  loops_left_ = kLoopsInTurn;
+  pause_ = Pause::kLooping;
+  return nullptr;
+}
+
+const Op* Warp::wait_for_turn(const Op& op) {
+  add_path({&op, active_, depth_});
+  pause_ = Pause::kNeedsTurn;
+  return nullptr;
+}
+
+const Op* Warp::exit(const Op& op, Mask lanes) {
+  add_path({&op + 1, active_ & ~lanes, depth_});
+  live_ &= ~lanes;
+  if (live_ == 0) {
+    block_->warp_has_ended();
+    return nullptr;
+  }
+  // Nobody waits for a thread that has ended.
+  finish_warp_syncs();
+  arrive_if_whole();
+  return next_path();
+}
+
+}  // namespace kernelscope::emulator

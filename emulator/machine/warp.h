@@ -1,0 +1,152 @@
+// Thirty-two threads that run in step for as long as they agree on where to go.
+//
+// When a branch divides the lanes, each group becomes a path. The path that is furthest behind in the code always runs
+// first, and paths that reach the same operation merge. The decoder orders the code so that this brings lanes together
+// at the end of each `if` and each loop, as the hardware does.
+#pragma once
+
+#include <bit>
+#include <cstring>
+
+#include "emulator/machine/grid.h"
+
+namespace kernelscope::emulator {
+
+class Block;
+
+/// Why a warp or a block has stopped for now.
+enum class Pause : std::uint8_t {
+  kWaiting,    // at a barrier, or done
+  kLooping,    // it has run for a while, so the others get to run
+  kPolling,    // the same, in a loop that may be waiting for another thread
+  kNeedsTurn,  // see BlockQueue
+};
+
+/// Calls `use(lane)` for each lane in the mask.
+inline void for_lanes(Mask lanes, const auto& use) {
+  for (; lanes != 0; lanes &= lanes - 1) use(std::countr_zero(lanes));
+}
+
+class Warp {
+ public:
+  Warp(Block& block, Grid& grid, int index);
+
+  /// Gets ready for a new block.
+  void start();
+  /// Throws Fault, with its place filled in.
+  Pause run();
+  [[nodiscard]] bool can_run() const;
+  [[nodiscard]] Mask live_lanes() const { return live_; }
+  [[nodiscard]] Mask active_lanes() const { return active_; }
+  [[nodiscard]] int index() const { return index_; }
+  [[nodiscard]] Block& block() const { return *block_; }
+  [[nodiscard]] Grid& grid() const { return *grid_; }
+  /// Gives a fault the place where this warp stands.
+  void blame(Fault& fault) const;
+
+  [[nodiscard]] std::byte* bytes_of(Reg reg) const {
+    const auto place = static_cast<std::uint32_t>(reg);
+    return banks_[place >> 31U] + (place & ~kConstantBit);
+  }
+  template <typename T>
+  [[nodiscard]] Lanes<T>& lanes(Reg reg) const {
+    return *reinterpret_cast<Lanes<T>*>(bytes_of(reg));
+  }
+  [[nodiscard]] Mask& predicate(Reg reg) const { return *reinterpret_cast<Mask*>(bytes_of(reg)); }
+  void set_predicate(Reg reg, Mask lanes, Mask truth) const {
+    predicate(reg) = (predicate(reg) & ~lanes) | (truth & lanes);
+  }
+  /// One lane's value, extended to 64 bits as its type says.
+  [[nodiscard]] Word read(Value value, int lane) const;
+  void write(Value value, int lane, Word bits) const;
+
+  // Each of these moves `lanes` on from `op`, and returns what a Handler returns. The other active lanes skip `op`.
+  const Op* jump(const Op& op, Mask lanes, const Op* target) {
+    return lanes == active_ && (meeting_ == nullptr || target <= meeting_) ? target : diverge(op, lanes, target);
+  }
+  /// A jump backwards. It is the only way to run for long, so this is where a warp makes room for the others.
+  const Op* loop(const Op& op, Mask lanes, const Op* target) {
+    return --(op.polls ? polls_left_ : loops_left_) > 0 ? jump(op, lanes, target) : yield(op, lanes, target);
+  }
+  const Op* exit(const Op& op, Mask lanes);
+  /// `callees` has the function for each lane.
+  const Op* call(const Op& op, Mask lanes, const Lanes<const DecodedFunction*>& callees);
+  const Op* leave(const Op& op, Mask lanes, const DecodedFunction& function);
+  /// A shuffle, a vote or the like: waits for the lanes that r[1] names, and then runs the op's exchange or action.
+  const Op* synchronize(const Op& op, Mask lanes);
+  const Op* wait_at_barrier(const Op& op, Mask lanes);
+  /// Pauses the warp, so that `op` runs again when the block has its turn.
+  const Op* wait_for_turn(const Op& op);
+
+  /// Lets the lanes go on that wait at barrier `number`. `true_count` of `thread_count` threads brought a true
+  /// predicate.
+  void pass_barrier(unsigned number, unsigned true_count, unsigned thread_count);
+
+  /// Each thread's local memory is a stack, and the stacks lie `stack_stride()` bytes apart.
+  [[nodiscard]] std::byte* stack(int lane) { return stacks_.data() + (stack_stride_ * lane); }
+  [[nodiscard]] Word stack_stride() const { return stack_stride_; }
+  [[nodiscard]] Word stack_top(int lane) const { return stack_tops_[lane]; }
+  [[nodiscard]] std::byte* frame(int lane) { return stack(lane) + lanes<Word>(kFramePointer)[lane]; }
+
+ private:
+  struct Path {
+    enum class State : std::uint8_t { kReady, kAtWarpSync, kAtBarrier, kArrivedAtBarrier };
+
+    const Op* op;
+    Mask lanes;
+    int depth;  // of calls
+    State state = State::kReady;
+    Word yielded_at = 0;  // a path that was polling goes to the back of the queue
+  };
+
+  void add_path(const Path& path);
+  /// Sets the active lanes aside: `lanes` as the given path, and the others after `op`.
+  void split(const Op& op, const Path& path);
+  const Op* next_path();
+  const Op* diverge(const Op& op, Mask lanes, const Op* target);
+  const Op* yield(const Op& op, Mask lanes, const Op* target);
+  const Op* pause_after_call();
+  void finish_warp_syncs();
+  bool finish_warp_sync(const Op& kind);
+  void arrive_if_whole();
+  void reserve_stack(Word bytes);
+  void enter(const Op& op, int lane, const DecodedFunction& callee);
+  void blame(Fault& fault, const Op& op) const;
+
+  std::array<std::byte*, 2> banks_{};  // the registers, and the kernel's constants
+  Mask active_ = 0;
+  Mask live_ = 0;
+  const Op* meeting_ = nullptr;  // where the nearest path ahead waits
+  int loops_left_ = 0;
+  int polls_left_ = 0;
+  int depth_ = 0;
+  int index_;
+  Pause pause_ = Pause::kWaiting;
+  Block* block_;
+  Grid* grid_;
+  std::vector<Path> paths_;  // all but the active one
+  Word yields_ = 0;
+  std::vector<CacheLine> registers_;
+  std::vector<std::byte> stacks_;
+  Word stack_stride_ = 0;
+  Lanes<std::uint32_t> stack_tops_{};
+  /// For each call in progress: the callee's saved registers, the caller's frame and stack top, and the call's op.
+  std::vector<std::vector<Word>> call_stacks_;
+};
+
+inline Word Warp::read(Value value, int lane) const {
+  if (value.type.is_predicate()) return (predicate(value) >> lane) & 1U;
+  return value.type.is_wide() ? lanes<Word>(value)[lane] : extend(lanes<std::uint32_t>(value)[lane], value.type);
+}
+
+inline void Warp::write(Value value, int lane, Word bits) const {
+  if (value.type.is_predicate()) {
+    set_predicate(value, Mask{1} << lane, bits != 0 ? kAllLanes : 0);
+  } else if (value.type.is_wide()) {
+    lanes<Word>(value)[lane] = bits;
+  } else {
+    lanes<std::uint32_t>(value)[lane] = static_cast<std::uint32_t>(bits);
+  }
+}
+
+}  // namespace kernelscope::emulator
