@@ -1,0 +1,117 @@
+#include "app/os/toolkit.h"
+
+#include <fmt/core.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <string_view>
+
+#include "app/os/subprocess.h"
+#include "app/os/text.h"
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+constexpr std::string_view kSystemToolkit = "/usr/local/cuda";
+
+/// Empty if it is not set.
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path fetched_toolkit() { return cache_folder() / "cuda"; }
+
+bool can_run(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_regular_file(file, ignored) && access(file.c_str(), X_OK) == 0;
+}
+
+/// Where a shell would look for the command.
+Paths places_of(const fs::path& command) {
+  if (command.empty()) return {};
+  if (command.has_parent_path()) return {fs::absolute(command)};
+  Paths places;
+  for (std::string_view folders = variable("PATH"); !folders.empty();) {
+    const fs::path folder = take_until(folders, ":");
+    if (!folder.empty()) places.push_back(fs::absolute(folder / command));
+  }
+  return places;
+}
+
+/// The library folders of the toolkit whose compiler is the first of `places` that exists.
+void add_libraries_beside(const Paths& places, Paths& folders) {
+  for (const fs::path& nvcc : places) {
+    if (!can_run(nvcc)) continue;
+    const fs::path root = fs::weakly_canonical(nvcc).parent_path().parent_path();
+    folders.insert(folders.end(), {root / "lib64", root / "lib"});
+    return;
+  }
+}
+
+/// An installed copy has the script beside it, and a build has it in the checkout.
+std::string fetching_command() {
+  const fs::path folder = fs::path(own_program()).parent_path();
+  for (const fs::path& script : {folder / "kernelscope-get-cuda", folder.parent_path() / "tools/get-cuda"}) {
+    if (can_run(script)) return script.string();
+  }
+  return "kernelscope-get-cuda";
+}
+
+}  // namespace
+
+fs::path cache_folder() {
+  // The XDG specification says to ignore a relative path.
+  if (const fs::path cache = variable("XDG_CACHE_HOME"); cache.is_absolute()) return cache / "kernelscope";
+  fs::path home = variable("HOME");
+  if (home.empty()) {
+    const passwd* user = getpwuid(getuid());
+    home = user != nullptr ? user->pw_dir : "/";
+  }
+  return home / ".cache/kernelscope";
+}
+
+Paths nvcc_candidates() {
+  Paths places = places_of(variable("CUDACXX"));
+  if (const fs::path root = variable("CUDA_PATH"); !root.empty()) places.push_back(fs::absolute(root / "bin/nvcc"));
+#ifdef KERNELSCOPE_NVCC
+  places.emplace_back(KERNELSCOPE_NVCC);
+#endif
+  const Paths on_path = places_of("nvcc");
+  places.insert(places.end(), on_path.begin(), on_path.end());
+  places.insert(places.end(), {fs::path(kSystemToolkit) / "bin/nvcc", fetched_toolkit() / "bin/nvcc"});
+  return places;
+}
+
+fs::path find_nvcc() {
+  for (const fs::path& place : nvcc_candidates()) {
+    if (can_run(place)) return place;
+  }
+  throw Unavailable("there is no nvcc; " + how_to_get_toolkit());
+}
+
+Paths nvrtc_candidates(int major) {
+  Paths places;
+  add_libraries_beside(places_of(variable("CUDACXX")), places);
+  if (const fs::path root = variable("CUDA_PATH"); !root.empty()) {
+    places.insert(places.end(), {root / "lib64", root / "lib"});
+  }
+#ifdef KERNELSCOPE_CUDA_LIBRARIES
+  places.emplace_back(KERNELSCOPE_CUDA_LIBRARIES);
+#endif
+  add_libraries_beside(places_of("nvcc"), places);
+  places.insert(places.end(), {fs::path(), fs::path(kSystemToolkit) / "lib64", fetched_toolkit() / "lib"});
+  for (fs::path& place : places) place /= fmt::format("libnvrtc.so.{}", major);
+  return places;
+}
+
+std::string how_to_get_toolkit() {
+  return fmt::format("run \"{}\" to fetch NVIDIA's compiler into your cache", fetching_command());
+}
+
+}  // namespace kernelscope

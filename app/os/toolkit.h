@@ -1,0 +1,27 @@
+// Where NVIDIA's compilers are. The order is: what CUDACXX and CUDA_PATH name, the toolkit that built this program, the
+// path, /usr/local/cuda, and the toolkit that tools/get-cuda puts in the user's cache. Nothing here starts a process.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+/// $XDG_CACHE_HOME/kernelscope, or ~/.cache/kernelscope. It may not exist yet.
+std::filesystem::path cache_folder();
+
+/// Each place where nvcc may be, existing or not, best first.
+std::vector<std::filesystem::path> nvcc_candidates();
+
+/// The first of those that can be run. Throws Unavailable, saying how to get one.
+std::filesystem::path find_nvcc();
+
+/// What to give dlopen for that major version of NVRTC, existing or not, best first. One is the bare name, which the
+/// system searches for.
+std::vector<std::filesystem::path> nvrtc_candidates(int major);
+
+/// A sentence, with no capital or full stop, that names the one command which fetches the toolkit.
+std::string how_to_get_toolkit();
+
+}  // namespace kernelscope
