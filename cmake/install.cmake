@@ -34,6 +34,7 @@ install(FILES "${PROJECT_BINARY_DIR}/kernelscopeConfig.cmake" "${PROJECT_BINARY_
 
 if(KERNELSCOPE_APP)
   install(TARGETS kernelscope)
+  install(PROGRAMS tools/get-cuda TYPE BIN RENAME kernelscope-get-cuda)
   install(DIRECTORY assets docs examples DESTINATION "${CMAKE_INSTALL_DATADIR}/kernelscope")
   install(FILES README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DATADIR}/kernelscope")
   install(FILES third_party/README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/kernelscope/third_party")

@@ -54,6 +54,16 @@ void add_libraries_beside(const Paths& places, Paths& folders) {
   }
 }
 
+/// NVRTC asks for its built-ins by their bare name when it first compiles, and the copy in NVIDIA's Python package does
+/// not look in its own folder. A library that is already loaded answers to that name, so this one is never unloaded.
+void load_builtins_beside(const fs::path& nvrtc, int major) {
+  const std::string prefix = fmt::format("libnvrtc-builtins.so.{}.", major);
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(nvrtc.parent_path(), ignored)) {
+    if (file.filename().string().starts_with(prefix)) dlopen(file.c_str(), RTLD_NOW);
+  }
+}
+
 /// An installed copy has the script beside it, and a build has it in the checkout.
 std::string fetching_command() {
   const fs::path folder = fs::path(own_program()).parent_path();
@@ -108,6 +118,19 @@ Paths nvrtc_candidates(int major) {
   places.insert(places.end(), {fs::path(), fs::path(kSystemToolkit) / "lib64", fetched_toolkit() / "lib"});
   for (fs::path& place : places) place /= fmt::format("libnvrtc.so.{}", major);
   return places;
+}
+
+SharedLibrary open_nvrtc(int major) {
+  for (const fs::path& place : nvrtc_candidates(major)) {
+    try {
+      SharedLibrary library(place);
+      load_builtins_beside(place, major);
+      return library;
+    } catch (const Unavailable&) {
+      continue;
+    }
+  }
+  throw Unavailable(fmt::format("there is no libnvrtc.so.{}; {}", major, how_to_get_toolkit()));
 }
 
 std::string how_to_get_toolkit() {

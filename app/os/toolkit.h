@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "app/os/shared_library.h"
+
 namespace kernelscope {
 
 /// $XDG_CACHE_HOME/kernelscope, or ~/.cache/kernelscope. It may not exist yet.
@@ -20,6 +22,9 @@ std::filesystem::path find_nvcc();
 /// What to give dlopen for that major version of NVRTC, existing or not, best first. One is the bare name, which the
 /// system searches for.
 std::vector<std::filesystem::path> nvrtc_candidates(int major);
+
+/// The first of those that loads, ready to compile. Throws Unavailable, saying how to get one.
+SharedLibrary open_nvrtc(int major);
 
 /// A sentence, with no capital or full stop, that names the one command which fetches the toolkit.
 std::string how_to_get_toolkit();
