@@ -13,3 +13,7 @@ target_compile_options(kernelscope_emulator PRIVATE -fno-strict-aliasing -ffp-co
 target_compile_options(kernelscope_emulator PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
 target_precompile_headers(kernelscope_emulator PRIVATE
   <algorithm> <atomic> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex> <optional> <span> <string> <unordered_map> <vector>)
+
+if(KERNELSCOPE_HAS_CUDA)
+  add_subdirectory(cudart)
+endif()
