@@ -14,7 +14,7 @@ add_library(kernelscope_app STATIC ${sources} "${embedded_source}" $<TARGET_OBJE
 # None of this is hot, and full optimisation would double its time to compile.
 file(GLOB cold_sources core/*.cpp gl/*.cpp live/*.cpp demos/compute/*.cpp demos/nbody/*.cpp demos/raytracer/*.cpp
   demos/sine/*.cpp io/paf.cpp io/mesh/gltf_document.cpp io/mesh/gltf_material.cpp)
-file(GLOB coldest_sources cli/*.cpp modes/*.cpp ui/*.cpp window/*.cpp)
+file(GLOB coldest_sources check/*.cpp cli/*.cpp modes/*.cpp ui/*.cpp window/*.cpp)
 list(FILTER cold_sources EXCLUDE REGEX "/(sort_keys|reduce_input)\\.cpp$")
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_compile_options(kernelscope_app PRIVATE -O0)
@@ -27,12 +27,17 @@ target_precompile_headers(kernelscope_app PRIVATE
   <algorithm> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <optional> <ranges> <span> <string>
   <variant> <vector> <fmt/format.h>)
 target_compile_definitions(kernelscope_app PRIVATE KERNELSCOPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kernelscope_app PUBLIC kernelscope_kernels kernelscope_dependencies)
+target_link_libraries(kernelscope_app PUBLIC kernelscope_kernels kernelscope_emulator kernelscope_dependencies)
 target_include_directories(kernelscope_app PUBLIC "${PROJECT_SOURCE_DIR}/include")
-set_property(SOURCE live/nvrtc_compiler.cpp demos/filters/npp.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+set_property(SOURCE demos/filters/npp.cpp modes/emulated.cpp os/toolkit.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
+list(SORT architectures COMPARE NATURAL)
+list(APPEND architectures 0) # for "native", and for a build without CUDA
+list(GET architectures 0 oldest)
+set_property(SOURCE modes/emulated.cpp PROPERTY COMPILE_DEFINITIONS KERNELSCOPE_OLDEST_ARCHITECTURE=${oldest})
 if(KERNELSCOPE_HAS_CUDA)
-  set_property(SOURCE live/nvrtc_compiler.cpp PROPERTY
-    COMPILE_DEFINITIONS KERNELSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+  set_property(SOURCE os/toolkit.cpp PROPERTY COMPILE_DEFINITIONS
+    KERNELSCOPE_NVCC="${CMAKE_CUDA_COMPILER}" KERNELSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
 endif()
 if(KERNELSCOPE_NPP)
   if(NOT TARGET CUDA::nppif OR NOT TARGET CUDA::nppist)
@@ -54,3 +59,19 @@ set_target_properties(kernelscope PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
   ENABLE_EXPORTS ON
   LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,kernelscope_app,kernelscope_kernels")
+
+# It takes only what it calls, so it starts where there is no OpenGL.
+add_executable(kernelscope-check check_main.cpp)
+target_link_libraries(kernelscope-check PRIVATE kernelscope_app)
+target_link_options(kernelscope-check PRIVATE LINKER:--as-needed)
+set_target_properties(kernelscope-check PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(kernelscope kernelscope-check)
+
+if(TARGET kernelscope_cudart)
+  # For --device=emulator. The emulator's objects define every function of CUDA's runtime that the program calls, so
+  # the linker takes nothing from the real one.
+  add_executable(kernelscope-emulated main.cpp $<TARGET_OBJECTS:kernelscope_cudart_objects>)
+  target_link_libraries(kernelscope-emulated PRIVATE kernelscope_app)
+  set_target_properties(kernelscope-emulated PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  add_dependencies(kernelscope kernelscope-emulated kernelscope_cudart)
+endif()

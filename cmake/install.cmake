@@ -33,7 +33,10 @@ install(FILES "${PROJECT_BINARY_DIR}/kernelscopeConfig.cmake" "${PROJECT_BINARY_
               cmake/cuda.cmake DESTINATION "${package}")
 
 if(KERNELSCOPE_APP)
-  install(TARGETS kernelscope)
+  install(TARGETS kernelscope kernelscope-check)
+  if(TARGET kernelscope_cudart)
+    install(TARGETS kernelscope-emulated kernelscope_cudart RUNTIME DESTINATION lib/kernelscope LIBRARY DESTINATION lib/kernelscope)
+  endif()
   install(PROGRAMS tools/get-cuda TYPE BIN RENAME kernelscope-get-cuda)
   install(DIRECTORY assets docs examples DESTINATION "${CMAKE_INSTALL_DATADIR}/kernelscope")
   install(FILES README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DATADIR}/kernelscope")

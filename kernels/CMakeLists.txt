@@ -36,9 +36,9 @@ if(KERNELSCOPE_HAS_CUDA)
   # Quotients and roots within two roundings take a third off a path's time. Watertightness needs neither.
   set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/raytracer.cu" PROPERTY
     COMPILE_OPTIONS -prec-div=false -prec-sqrt=false -ftz=true)
-  # Line information lets ncu and compute-sanitizer name source lines.
+  # Line information lets ncu and compute-sanitizer name source lines. The emulator reads only uncompressed PTX.
   target_compile_options(kernelscope_kernels PUBLIC
-    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;-Xfatbin=-compress=false>")
   if(KERNELSCOPE_CUB)
     target_compile_definitions(kernelscope_kernels PUBLIC $<BUILD_INTERFACE:KERNELSCOPE_CUB=1>)
   endif()

@@ -23,7 +23,7 @@ void choose_device(Text device, MachineRequest& request) {
   const bool is_ordinal = device.find_first_not_of("0123456789") == std::string::npos;
   request.ordinal = is_ordinal ? static_cast<int>(parse_integer("device", device, {0, 1e6})) : MachineRequest().ordinal;
   request.processor = static_cast<MachineRequest::Processor>(
-      pick_choice("device", is_ordinal ? "cuda" : device, {"auto", "cpu", "cuda"}));
+      pick_choice("device", is_ordinal ? "cuda" : device, {"auto", "cpu", "cuda", "emulator"}));
 }
 
 Size size_of(Text text) {
@@ -66,7 +66,7 @@ class Parser {
     setup_.leftovers = app_.remaining();
     options_.setup = checked_setup(setup_, declared_);
     options_.names_kernel = has("kernel");
-    for (const std::string name : {"--plugin", "--interop", "--ui-scale"}) {
+    for (const std::string name : {"--plugin", "--interop", "--ui-scale", "--arch", "--checks", "--timeout"}) {
       for (Text value : app_.get_option(name)->results())
         options_.lasting_flags.push_back(fmt::format("{}={}", name, value));
     }
@@ -82,12 +82,18 @@ class Parser {
     flag("version", "The version");
     selects(Mode::kList, flag("list", "The demos"));
     selects(Mode::kInfo, flag("info", "Devices, OpenGL, and the route between them"));
-    option("device", "auto|cpu|cuda|N", "Where kernels run; cuda and N never fall back to the CPU",
+    option("device", "auto|cpu|cuda|emulator|N", "Where kernels run; cuda and N never fall back to the CPU",
            [this](Text text) { choose_device(text, options_.machine); });
     option("interop", "auto|on|off", "Whether kernels write GL buffers directly; on never falls back",
            [this](Text text) { pick(options_.machine.interop, "interop", text, {"auto", "on", "off"}); });
     option("kernel", "tuned|simple", "The fast kernels, or the plain ones",
            [this](Text text) { pick(options_.kernel, "kernel", text, {"tuned", "simple"}); });
+    option("arch", "sm_XY", "The card that the emulator stands for (this machine's, or else sm_89)",
+           [this](Text text) { options_.emulator.set_architecture(text); });
+    option("checks", "on|off", "Off lets the emulator's blocks use atomics in any order, which is quicker",
+           [this](Text text) { options_.emulator.set_checks(text); });
+    option("timeout", "S", "The emulator stops a launch of yours that takes longer (60); 0 for never",
+           [this](Text text) { options_.emulator.set_timeout(text); });
   }
 
   void declare_demo() {

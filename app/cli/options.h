@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "app/core/emulation.h"
 #include "app/core/frame.h"
 #include "app/core/setup.h"
 #include "app/gl/machine.h"
@@ -26,6 +27,7 @@ struct Options {
   Mode mode = Mode::kWindow;
   Setup setup;  // the preset's, then the flags'; the demo is empty if none was named
   MachineRequest machine;
+  EmulatorOptions emulator;
   Kernel kernel = Kernel::kTuned;
   bool names_kernel = false;
   std::optional<int> frames;

@@ -8,6 +8,7 @@
 #include "app/core/names.h"
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
+#include "app/os/file.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -26,6 +27,11 @@ std::string take_leftovers(const std::vector<std::string>& leftovers, std::vecto
       settings.emplace_back(word.substr(2), has_value ? leftovers[++i] : "");
     } else if (word.starts_with('-')) {
       throw InputError(fmt::format("unknown flag {}; flags begin with two dashes", word));
+    } else if (demo.empty() && extension_of(word) == ".cu") {
+      throw InputError(
+          fmt::format("run a program that has a main() with 'kernelscope check {0}', and a live file with 'kernelscope "
+                      "live --file={0}'",
+                      word));
     } else if (!demo.empty()) {
       throw InputError(fmt::format("unexpected '{}' after the demo's name; a file is given as --file=PATH", word));
     } else {

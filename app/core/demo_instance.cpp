@@ -24,7 +24,7 @@ DemoInstance::DemoInstance(const DemoInfo& info, const Setup& setup, Device devi
   if (source_ != nullptr || info.has_flat_view || !demo_->home_camera()) declare_framing();
   if (source_ != nullptr || demo_->home_camera()) declare_camera();
   fixed_parameters_ = parameters_.all().size();
-  if (sizes == Sizes::kToSuitDevice && !frame_.device.is_gpu()) parameters_.use_cpu_sizes();
+  if (sizes == Sizes::kToSuitDevice && !frame_.device.is_fast()) parameters_.use_cpu_sizes();
   for (const Setting& setting : setup.settings) {
     is_own(setting.first) ? awaiting_source_.push_back(setting) : parameters_.set(setting);
   }

@@ -38,6 +38,8 @@ class LiveSource {
   /// Launches nothing until the next save or restart, and gives `why` as the problem().
   virtual void hold(std::string why) = 0;
 
+  /// Whether the emulator is still at work on a frame, so that there is nothing whole to verify.
+  [[nodiscard]] virtual bool is_busy() const = 0;
   /// Explains why the picture does not come from the saved source file. It is empty if the picture does.
   [[nodiscard]] virtual std::string problem() const = 0;
   [[nodiscard]] virtual std::string source_text() const = 0;

@@ -37,6 +37,8 @@ Machine route_for(Device device, const MachineRequest& request, const GlContext*
     return {device, Route::kCpu,
             was_asked ? "the CPU was chosen; --device=auto uses a GPU" : cuda_inventory().why_none};
   }
+  if (request.processor == Processor::kEmulator)
+    return {device, Route::kCopy, "the emulator shares no memory with OpenGL"};
   if (request.interop == Interop::kOff) return {device, Route::kCopy, "--interop=off was given"};
   if (gl == nullptr) return {device, Route::kCopy, "there is no OpenGL context"};
   const std::optional<int> drawing = gl->cuda_ordinal();
@@ -77,7 +79,10 @@ std::unique_ptr<LayerStorage> Machine::make_storage() const {
 
 Machine Machine::for_demo(const DemoInfo& demo) const {
   if (demo.runs_on_gpu || !device.is_gpu()) return *this;
-  return {Device::cpu(), Route::kCpu, demo.name + " has no GPU code; build its plugin with nvcc", has_gl};
+  return {Device::cpu(), Route::kCpu,
+          demo.name +
+              (demo.plugin.empty() ? " uses the emulator by itself" : " has no GPU code; build its plugin with nvcc"),
+          has_gl};
 }
 
 Machine choose_machine(const MachineRequest& request, const GlContext* gl, const DemoInfo& demo) {
@@ -109,7 +114,7 @@ Machine choose_machine(const MachineRequest& request, const GlContext* gl) {
 }
 
 std::optional<std::string> advice_for(const Machine& machine, const MachineRequest& request) {
-  if (request.processor == Processor::kCpuIsQuicker) return std::nullopt;
+  if (request.processor == Processor::kCpuIsQuicker || request.processor == Processor::kEmulator) return std::nullopt;
   if (machine.route == Route::kCpu && has_nvidia_gpu()) return "the NVIDIA GPU is unused: " + machine.why;
   if (machine.route == Route::kCopy && machine.has_gl && request.interop != Interop::kOff) {
     return "frames are copied through the host: " + machine.why;

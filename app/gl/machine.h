@@ -13,7 +13,13 @@ namespace kernelscope {
 
 /// --device and --interop.
 struct MachineRequest {
-  enum class Processor : std::uint8_t { kAuto, kCpu, kCuda, kCpuIsQuicker };  // the last is what kAuto may become
+  enum class Processor : std::uint8_t {
+    kAuto,
+    kCpu,
+    kCuda,
+    kEmulator,
+    kCpuIsQuicker
+  };  // the last is what kAuto may become
   enum class Interop : std::uint8_t { kAuto, kOn, kOff };
 
   Processor processor = Processor::kAuto;

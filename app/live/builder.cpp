@@ -48,6 +48,9 @@ std::optional<Builder::Built> Builder::refresh(const Origin& origin, LiveSource:
   } catch (const InputError& error) {
     if (mode == kHeadless) throw;
     fail(error.what(), error.what());
+  } catch (const EmulatedFault& error) {
+    if (mode == kHeadless) throw;
+    fail(error.what(), error.what());
   } catch (const Unavailable& error) {
     if (mode != kBackground) throw;
     fail(error.what(), error.what());

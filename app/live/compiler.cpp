@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "app/core/emulation.h"
 #include "app/os/text.h"
 
 namespace kernelscope::live {
@@ -21,8 +22,14 @@ std::string first_error(std::string_view log) {
 }
 
 Binary compile_anew(Device device, const Source& source, const KernelOptions& options) {
-  if (!device.is_gpu()) return compile_for_cpu(source, options);
-  return compile_with_nvrtc((10 * device.info().major) + device.info().minor, source, options);
+  const int architecture =
+      device.is_gpu() ? (10 * device.info().major) + device.info().minor : emulator_options().settings().architecture;
+  try {
+    return compile_with_nvrtc(architecture, source, options);
+  } catch (const CompileError& error) {
+    if (source.text.find(" main(") == std::string::npos) throw;
+    throw CompileError("error: this file has a main(), so run it with 'kernelscope check FILE'\n" + error.log);
+  }
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Compiles a live file (the source that the user edits) into a binary that a device can load. These functions are safe
+// Compiles a live file (the source that the user edits) into code for a GPU or the emulator. These functions are safe
 // to call from any thread.
 #pragma once
 
@@ -15,14 +15,15 @@ namespace kernelscope::live {
 struct CompiledKernel {
   std::string symbol;
   std::string tag_symbol;
-  std::string signature;
+  std::string name;  // as the source spells it
   int spill_bytes = 0;
 };
 
 struct Binary {
-  std::string image;  // a cubin (GPU machine code), or a shared library for the CPU
+  std::string image;  // a cubin, which is machine code for a GPU
+  std::string ptx;    // what the emulator runs
   std::string warnings;
-  std::vector<CompiledKernel> kernels;  // filled in only for a cubin
+  std::vector<CompiledKernel> kernels;
 };
 
 /// what() is the first error, with its file and line.
@@ -34,10 +35,9 @@ class CompileError : public InputError {
   std::string log;
 };
 
-/// Each throws CompileError, or Unavailable if there is no compiler or the file needs another device.
+/// Each throws CompileError, or Unavailable if there is no compiler.
 Binary compile(Device device, const Source& source, const KernelOptions& options);
 /// `architecture` is a compute capability, such as 90 for 9.0. Compiling does not need a GPU.
 Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options);
-Binary compile_for_cpu(const Source& source, const KernelOptions& options);
 
 }  // namespace kernelscope::live

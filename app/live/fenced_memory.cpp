@@ -18,7 +18,6 @@ FencedMemory::FencedMemory(Device device, std::size_t bytes) {
     return;
   }
   constexpr std::size_t kFenceBytes = std::size_t{64} << 20U;
-  constexpr std::size_t kAlignment = 16;
   const std::size_t usable = round_up(bytes, static_cast<std::size_t>(getpagesize()));
   const std::size_t whole = usable + (2 * kFenceBytes);
   void* pages = mmap(nullptr, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -26,7 +25,7 @@ FencedMemory::FencedMemory(Device device, std::size_t bytes) {
   if (!on_cpu_ || mprotect(on_cpu_.get() + kFenceBytes, usable, PROT_READ | PROT_WRITE) != 0) {
     throw Unavailable("too little memory for " + std::to_string(bytes) + " bytes");
   }
-  bytes_ = {on_cpu_.get() + kFenceBytes + usable - round_up(bytes, kAlignment), bytes};
+  bytes_ = {on_cpu_.get() + kFenceBytes, bytes};
 }
 
 void FencedMemory::Unmap::operator()(std::byte* pages) const noexcept { munmap(pages, bytes); }

@@ -8,8 +8,8 @@
 
 namespace kernelscope::live {
 
-/// Zero-initialized memory for a user's kernels. On the CPU it is followed by inaccessible guard pages, so that a
-/// kernel that runs past the end faults at once instead of corrupting the program.
+/// Zero-initialized memory for a user's kernels. On the CPU it has unused address space on both sides, so that
+/// an index past its end cannot land in another array, which the emulator would allow.
 class FencedMemory {
  public:
   FencedMemory() = default;

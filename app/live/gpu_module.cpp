@@ -31,16 +31,6 @@ Function* driver_function(const char* name) {
   return function;
 }
 
-/// Extracts the name from a signature: "void reduce<256>(float*)" becomes "reduce<256>".
-std::string name_in(std::string_view signature) {
-  if (signature.starts_with("void ")) signature.remove_prefix(5);
-  for (int depth = 0; signature.ends_with(')') || depth > 0;) {
-    depth += static_cast<int>(signature.back() == ')') - static_cast<int>(signature.back() == '(');
-    signature.remove_suffix(1);
-  }
-  return std::string(signature);
-}
-
 class GpuModule final : public Module {
  public:
   GpuModule(Device device, const Binary& binary) : device_(device) {
@@ -49,8 +39,7 @@ class GpuModule final : public Module {
     KS_CU(cuModuleLoadData, &loaded, binary.image.data());
     module_.reset(loaded);
     for (const CompiledKernel& kernel : binary.kernels) {
-      kernels_[address_of(kernel.tag_symbol)] = {function_of(kernel.symbol.c_str()), name_in(kernel.signature),
-                                                 kernel.spill_bytes};
+      kernels_[address_of(kernel.tag_symbol)] = {function_of(kernel.symbol.c_str()), kernel.name, kernel.spill_bytes};
     }
   }
 
@@ -58,12 +47,12 @@ class GpuModule final : public Module {
     KS_CU(cuMemcpyHtoD, address_of(symbol), value.data(), value.size());
   }
 
-  void call(const char* entry, void* record) override {
+  void call(const char* entry, void* record, std::span<const NamedMemory> /*arrays*/) override {
     void* argument = static_cast<void*>(&record);  // the driver takes the address of each argument
     KS_CU(cuLaunchKernel, function_of(entry), 1, 1, 1, 1, 1, 1, 0, nullptr, &argument, nullptr);
   }
 
-  void launch(const Launch& launch) override {
+  void launch(const Launch& launch, std::span<const NamedMemory> /*arrays*/) override {
     Kernel& kernel = kernels_.at(launch.kernel);
     if (std::pair shape(count_of(launch.threads), launch.shared_bytes); shape != kernel.shape) {
       kernel.resident_blocks = fit(kernel, launch);

@@ -33,8 +33,8 @@ void Input::take(const Picture& picture) {
   pixels_ = {device_, std::as_bytes(std::span(picture.pixels))};
 }
 
-void Input::describe_in(PlanInputs& inputs) {
-  if (size_.area() == 0) take(built_in_picture(kLandscapeSize));
+void Input::describe_in(PlanInputs& inputs, bool is_small) {
+  if (size_.area() == 0) take(built_in_picture(is_small ? Size{kLandscapeSize.width * 3 / 5, kLandscapeSize.height * 3 / 5} : kLandscapeSize));
   inputs.input = pixels_.data();
   inputs.input_width = inputs.input_pitch = size_.width;
   inputs.input_height = size_.height;

@@ -14,7 +14,7 @@ class Input {
   /// Throws InputError. `file` may be empty.
   Input(Device device, const std::filesystem::path& file);
 
-  void describe_in(PlanInputs& inputs);
+  void describe_in(PlanInputs& inputs, bool is_small);
 
  private:
   void take(const Picture& picture);

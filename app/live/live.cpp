@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/core/console.h"
+#include "app/core/emulation.h"
 #include "app/live/builder.h"
 #include "app/live/input.h"
 #include "app/live/source_parameters.h"
@@ -51,6 +52,7 @@ class Live final : public Demo, public LiveSource {
   void declare_own(Parameters& parameters) override {
     source_parameters_.declare(stage_->program().declared(), parameters);
   }
+  [[nodiscard]] bool is_busy() const override { return stage_ && stage_->is_busy(); }
   void hold(std::string why) override { held_ = std::move(why); }
 
   void restart() override {
@@ -59,7 +61,7 @@ class Live final : public Demo, public LiveSource {
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {
-    const Outline::Output output = stage_ ? stage_->program().outline().output : Outline::Output::kNone;
+    const Outline::Output output = stage_ ? stage_->outline().output : Outline::Output::kNone;
     if (output != Outline::Output::kPoints && output != Outline::Output::kMesh) return std::nullopt;
     return kUnitCubeCamera;
   }
@@ -67,11 +69,14 @@ class Live final : public Demo, public LiveSource {
   void supervise(const std::function<void()>& host_step) override {
     const std::string before = std::exchange(refusal_, "");
     stage_ ? stage_->supervise(host_step) : host_step();
+    if (is_busy()) refusal_ = before;  // the frame that is under way may well fail as the last did
     if (!refusal_.empty() && refusal_ != before) say(refusal_);
   }
 
   void prepare(const Frame& frame) override {
-    if (is_running()) attempt(frame, [&] { stage_->plan(frame, inputs()); });
+    if (!is_running()) return;
+    stage_->cancel_if_slow(source_parameters_.have_changed());
+    if (!stage_->is_busy()) attempt(frame, [&] { stage_->plan(frame, inputs(frame)); });
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
@@ -80,8 +85,10 @@ class Live final : public Demo, public LiveSource {
 
   [[nodiscard]] Work work() const override { return stage_ ? stage_->work() : Work{0, "pixels"}; }
 
-  Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double /*rate*/) override {
+  Readouts report(const Frame& frame, const Canvas& /*canvas*/, double /*rate*/) override {
     Readouts readouts = stage_ ? stage_->readouts() : Readouts();
+    if (!frame.device.is_gpu() && !readouts.empty())
+      readouts.push_back({"", "", std::string("Times are the emulator's, not a GPU's")});
     if (builder_->is_compiling()) readouts.push_back({"", "", std::string("Compiling…")});
     return readouts;
   }
@@ -106,7 +113,7 @@ class Live final : public Demo, public LiveSource {
     run("exposure", {});
   }
 
-  std::unique_ptr<Workload> workload(const Frame& frame) override { return stage_->workload(frame, inputs()); }
+  std::unique_ptr<Workload> workload(const Frame& frame) override { return stage_->workload(frame, inputs(frame)); }
 
   [[nodiscard]] std::string problem() const override {
     if (!builder_->error().empty()) return builder_->error();
@@ -129,10 +136,11 @@ class Live final : public Demo, public LiveSource {
     return file_.empty() ? Origin(kUsualExample) : Origin(file_);
   }
 
-  PlanInputs inputs() {
+  PlanInputs inputs(const Frame& frame) {
     source_parameters_.send(stage_->program().module());
     PlanInputs inputs{};
-    input_->describe_in(inputs);
+    // In a window, the emulator gets a smaller built-in picture, as the other demos get smaller sizes on the CPU.
+    input_->describe_in(inputs, frame.has_budget() && !frame.device.is_gpu());
     return inputs;
   }
 
@@ -174,6 +182,7 @@ DemoInfo live_demo() {
           .best_frames = 90,
           .best_frames_on_cpu = 10,
           .has_two_kernels = false,
+          .runs_on_gpu = !is_emulated_build(),  // there it has an emulator of its own, as it has on the CPU
           .make = make_demo<live::Live>,
           .extensions = {".cu"}};
 }

@@ -1,4 +1,4 @@
-// A compiled live file, loaded on its device.
+// A compiled live file, loaded on a GPU or on the emulator.
 #pragma once
 
 #include <memory>
@@ -19,6 +19,18 @@ struct Resources {
   double occupancy = 0;
 };
 
+/// An array that a launch may use.
+struct NamedMemory {
+  std::string name;
+  std::span<std::byte> bytes;
+};
+
+/// A fault that the emulator has caught. The message names the line, and the process can carry on.
+class EmulatedFault : public DeviceLost {
+ public:
+  using DeviceLost::DeviceLost;
+};
+
 class Module {
  public:
   Module() = default;
@@ -28,10 +40,10 @@ class Module {
 
   virtual void set_variable(const std::string& symbol, std::span<const std::byte> value) = 0;
   /// Runs an entry point in one thread. `record` is on the device.
-  virtual void call(const char* entry, void* record) = 0;
+  virtual void call(const char* entry, void* record, std::span<const NamedMemory> arrays) = 0;
   /// Throws InputError if the device cannot run this launch configuration. If the kernel faults, DeviceLost is thrown,
   /// either now or by a later call.
-  virtual void launch(const Launch& launch) = 0;
+  virtual void launch(const Launch& launch, std::span<const NamedMemory> arrays) = 0;
   /// Waits for the launches to finish, and returns a description of the fault if there was one.
   [[nodiscard]] virtual std::optional<std::string> fault() const = 0;
 
@@ -39,9 +51,16 @@ class Module {
   [[nodiscard]] virtual std::string kernel_name(const Launch& launch) const = 0;
   /// The kernel's use of registers and memory, which is available only on a GPU.
   [[nodiscard]] virtual std::optional<Resources> resources(const Launch& launch) const = 0;
+
+  // Only the emulator has these.
+
+  /// While this is set, launches end at once by throwing emulator::Cancelled. Any thread may call it.
+  virtual void set_cancelled(bool /*is_cancelled*/) {}
+  /// What the kernels have printed since the last call.
+  virtual std::string take_printed() { return {}; }
 };
 
-std::unique_ptr<Module> load_on_cpu(const Binary& binary);
+std::unique_ptr<Module> load_on_emulator(const Binary& binary);
 std::unique_ptr<Module> load_on_gpu(Device device, const Binary& binary);
 
 inline Word count_of(Extent extent) { return Word{extent.x} * extent.y * extent.z; }

@@ -1,8 +1,9 @@
-// Compiles a live file for a GPU with NVRTC, NVIDIA's run-time compiler. The library is loaded on first use, so that
+// Compiles a live file with NVRTC, NVIDIA's run-time compiler. The library is loaded on first use, so that
 // the program can start on a machine that lacks it.
 #include "app/live/compiler.h"
 
 #if KERNELSCOPE_CUDA
+#include <cuda_runtime_api.h>
 #include <cxxabi.h>
 #include <fmt/core.h>
 #include <nvrtc.h>
@@ -14,6 +15,8 @@
 #include "app/os/shared_library.h"
 #include "app/os/subprocess.h"
 #include "app/os/text.h"
+#include "app/os/toolkit.h"
+#include "emulator/ptx/module.h"
 
 #define KS_NVRTC(function) nvrtc().find<decltype(function)>(#function)
 
@@ -22,24 +25,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Tries the toolkit that the user names first, then the system's, and then the one that built this program.
-SharedLibrary load_nvrtc() {
-  const std::string name = fmt::format("libnvrtc.so.{}", cuda_inventory().runtime_version / 1000);
-  std::vector<fs::path> folders{"", "/usr/local/cuda/lib64", KERNELSCOPE_CUDA_LIBRARIES};
-  if (const char* root = std::getenv("CUDA_PATH"))
-    folders.insert(folders.begin(), {fs::path(root) / "lib64", fs::path(root) / "lib"});
-  for (const fs::path& folder : folders) {
-    try {
-      return SharedLibrary(folder / name);
-    } catch (const Unavailable&) {
-      continue;
-    }
-  }
-  throw Unavailable(fmt::format("live needs {} to run on a GPU; install the CUDA toolkit, or set CUDA_PATH", name));
-}
-
 const SharedLibrary& nvrtc() {
-  static const SharedLibrary& library = *new SharedLibrary(load_nvrtc());  // never unloaded: it has exit handlers
+  static const SharedLibrary& library = *new SharedLibrary(open_nvrtc(CUDART_VERSION / 1000));  // never unloaded: it has exit handlers
   return library;
 }
 
@@ -104,7 +91,8 @@ std::vector<CompiledKernel> launched_kernels(std::string_view ptx, std::string_v
     if (tag == variables.end()) continue;
     const Words spills =
         words_after(log.substr(std::min(log.find("properties for " + symbol + "\n"), log.size())), "stack frame, ");
-    kernels.push_back({symbol, *tag, signature, spills.empty() ? 0 : std::stoi(spills.front())});
+    kernels.push_back(
+        {symbol, *tag, emulator::ptx::source_name(symbol), spills.empty() ? 0 : std::stoi(spills.front())});
   }
   return kernels;
 }
@@ -166,8 +154,9 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
   std::erase(log, '\0');
   if (result == NVRTC_ERROR_COMPILATION) throw CompileError(diagnostics_in(log));
   if (result != NVRTC_SUCCESS) throw Unavailable("NVRTC cannot compile for this GPU: " + first_lines(log, 2));
-  return {fetch(KS_NVRTC(nvrtcGetCUBINSize), KS_NVRTC(nvrtcGetCUBIN)), diagnostics_in(log),
-          launched_kernels(fetch(KS_NVRTC(nvrtcGetPTXSize), KS_NVRTC(nvrtcGetPTX)), log)};
+  const std::string ptx = fetch(KS_NVRTC(nvrtcGetPTXSize), KS_NVRTC(nvrtcGetPTX));
+  return {fetch(KS_NVRTC(nvrtcGetCUBINSize), KS_NVRTC(nvrtcGetCUBIN)), ptx, diagnostics_in(log),
+          launched_kernels(ptx, log)};
 }
 
 }  // namespace kernelscope::live
@@ -175,7 +164,7 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
 namespace kernelscope::live {
 
 Binary compile_with_nvrtc(int /*architecture*/, const Source& /*source*/, const KernelOptions& /*options*/) {
-  throw Unavailable(cuda_inventory().why_none);
+  throw Unavailable("live needs NVIDIA's compiler, and " + cuda_inventory().why_none);
 }
 
 }  // namespace kernelscope::live

@@ -14,14 +14,22 @@ void require_within(std::string_view what, std::int64_t count, std::int64_t leas
 
 }  // namespace
 
+void end_texts(Declared& declared) { declared.name[kNameBytes - 1] = declared.help[kHelpBytes - 1] = 0; }
+void end_texts(Launch& launch) { launch.label[kNameBytes - 1] = 0; }
+void end_texts(Outline& outline) {
+  for (State& state : outline.states) state.name[kNameBytes - 1] = 0;
+}
+
 void require_sound(const Outline& outline) {
   constexpr int kLongestImageSide = 16384;
   constexpr int kLongestMeshSide = 4096;
   constexpr int kMaxPoints = 1 << 26;
   require_within("the launches and checks in a frame", outline.launch_count, 0, kMaxLaunches);
   require_within("the arrays of state", outline.state_count, 0, kMaxStates);
+  require_within("the kind of output", static_cast<int>(outline.output), 0, static_cast<int>(Outline::Output::kMesh));
   if (outline.outputs > 1) throw InputError("plan() may call only one of image(), points() and mesh(), once");
   for (const int side : {outline.width, outline.height}) {
+    if (outline.output == Outline::Output::kNone) require_within("the size of no output", side, 0, 0);
     if (outline.output == Outline::Output::kImage) require_within("an image's sides", side, 1, kLongestImageSide);
     if (outline.output == Outline::Output::kMesh) require_within("a mesh's sides", side, 2, kLongestMeshSide);
     if (outline.output == Outline::Output::kPoints) require_within("the count of points", side, 1, kMaxPoints);
@@ -39,6 +47,9 @@ void require_sound(const Launch& launch, const std::string& kernel) {
   constexpr int kMaxBlocksDownOrDeep = 0xFFFF;
   require_within(kernel + ": the threads in a block", static_cast<std::int64_t>(count_of(launch.threads)), 1,
                  kMaxThreads);
+  require_within(kernel + ": the arguments", launch.argument_count, 0, kMaxArguments);
+  if (launch.kind == Launch::Kind::kCheck)
+    require_within(kernel + ": an element's parts", launch.check.components, 1, kMaxArgumentBytes);
   require_within(kernel + ": a block's z", launch.threads.z, 1, kMaxThreadsDeep);
   if (launch.kind == Launch::Kind::kCooperative && launch.blocks.x == kAllThatFit) return;
   require_within(kernel + ": the grid's x", launch.blocks.x, 1, kMaxBlocksAcross);

@@ -6,22 +6,54 @@
 #include <bit>
 #include <cstring>
 
+#include "app/live/background_work.h"
 #include "app/live/plan_rules.h"
 #include "app/live/source_parameters.h"
 
 namespace kernelscope::live {
 
+namespace {
+
+/// Empties some slots when it goes, because their memory is only borrowed.
+struct Borrowing {
+  std::span<std::span<std::byte>> slots;
+
+  ~Borrowing() { std::ranges::fill(slots, std::span<std::byte>()); }
+};
+
+}  // namespace
+
 Program::Program(Device device, const Binary& binary)
     : device_(device),
-      module_(device.is_gpu() ? load_on_gpu(device, binary) : load_on_cpu(binary)),
+      module_(device.is_gpu() ? load_on_gpu(device, binary) : load_on_emulator(binary)),
       records_(device, std::max(sizeof(Plan), sizeof(Declarations))) {
-  module_->call("ks_declare", records_.data());
+  const auto declare = [this] {
+    module_->call("ks_declare", records_.data(), std::vector{NamedMemory{"the parameters", records_.span()}});
+  };
+  if (device.is_gpu()) {
+    declare();
+  } else if (BackgroundWork work(*module_, declare); work.finishes_within(std::chrono::seconds(2))) {
+    work.finish();
+  } else {
+    throw InputError("working out the parameters' defaults and ranges does not end");
+  }
   const auto all = std::make_unique<Declarations>();
   copy_bytes(device, all.get(), records_.data(), sizeof(Declarations));
-  if (all->count > kMaxParameters)
+  if (all->count < 0 || all->count > kMaxParameters)
     throw InputError(fmt::format("a file may have {} parameters at most", kMaxParameters));
   declared_.assign(all->parameters, all->parameters + all->count);
-  for (const Declared& each : declared_) require_sound(each);
+  for (Declared& each : declared_) {
+    end_texts(each);
+    require_sound(each);
+  }
+}
+
+std::vector<NamedMemory> Program::input_arrays() const {
+  std::size_t values = inputs_.array_axes > 0 ? 1 : 0;
+  for (const int axis : std::span(inputs_.array_shape, inputs_.array_axes)) values *= axis;
+  const std::size_t pixels = static_cast<std::size_t>(inputs_.input_pitch) * inputs_.input_height;
+  return {{"frame.input", {static_cast<std::byte*>(inputs_.input), pixels * sizeof(Rgba8)}},
+          {"frame.array", std::as_writable_bytes(std::span(const_cast<float*>(inputs_.array), values))}};
 }
 
 void Program::restart() {
@@ -40,8 +72,12 @@ void Program::run_planner(const PlanInputs& inputs) {
   static_assert(offsetof(decltype(head), outline) == offsetof(Plan, outline));
   head.inputs.index = frames_;
   copy_bytes(device_, records_.data(), &head, sizeof(head));
-  module_->call("ks_plan", records_.data());
+  inputs_ = inputs;
+  std::vector<NamedMemory> arrays = input_arrays();
+  arrays.push_back({"the plan", records_.span()});
+  module_->call("ks_plan", records_.data(), arrays);
   copy_bytes(device_, &head, records_.data(), sizeof(head));
+  end_texts(head.outline);
   require_sound(head.outline);
   outline_ = head.outline;
 }
@@ -62,7 +98,10 @@ void Program::plan(PlanInputs inputs) {
   }
   std::vector<Launch> planned(outline_.launch_count);
   copy_bytes(device_, planned.data(), records_.data() + offsetof(Plan, launches), planned.size() * sizeof(Launch));
-  for (const Launch& launch : planned) require_sound(launch, name_of(launch));
+  for (Launch& launch : planned) {
+    end_texts(launch);
+    require_sound(launch, name_of(launch));
+  }
   slots_ = {};
   for (int i = 0; i < outline_.state_count; ++i) {
     const State& state = outline_.states[i];
@@ -93,10 +132,20 @@ void Program::launch_one(Launch launch) {
     if (const auto memory = memory_behind(word)) word = std::bit_cast<Word>(memory->data());
     std::memcpy(place, &word, sizeof(word));
   }
-  module_->launch(launch);
+  std::vector<NamedMemory> arrays = input_arrays();
+  constexpr std::array<const char*, kFirstStateSlot> kNames{"what is shown", "the result", "the check's indices",
+                                                            "the check's values"};
+  for (int slot = 0; slot < kFirstStateSlot + outline_.state_count; ++slot) {
+    arrays.push_back({slot < kFirstStateSlot
+                          ? kNames.at(slot)
+                          : fmt::format("the state '{}'", outline_.states[slot - kFirstStateSlot].name),
+                      slots_.at(slot)});
+  }
+  module_->launch(launch, arrays);
 }
 
 void Program::launch(std::span<std::byte> canvas, const Around& around) {
+  const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
   slots_[kCanvasSlot] = canvas;
   for (std::size_t i = 0; i < launches_.size(); ++i) {
     const auto make = [&] { launch_one(launches_[i]); };
@@ -113,6 +162,7 @@ void Program::silence() {
 void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& checks) {
   constexpr unsigned kThreads = 64;
   silence();
+  const Borrowing borrowing{std::span(slots_).first(kFirstStateSlot)};
   slots_[kCanvasSlot] = canvas;
   for (std::size_t number = 1; Launch launch : checks_) {
     const auto [count, width, components, tolerance] = launch.check;
@@ -146,17 +196,19 @@ std::optional<Array> Program::result(std::span<std::byte> canvas) {
   double count = 1;
   for (const int axis : outline_.result_shape) {
     if (axis == 0 && !array.shape.empty()) break;
+    if (axis < 0) throw InputError("the shape given to result() has a negative size");
     array.shape.push_back(axis);
     count *= static_cast<double>(array.shape.back());
   }
+  const std::size_t output_floats = std::size_t{4} * outline_.width * outline_.height;
   // The easy form keeps its colors unrounded only when they are wanted.
-  const FencedMemory unrounded(device_, outline_.is_easy_form ? static_cast<std::size_t>(count) * sizeof(float) : 0);
-  slots_[kCanvasSlot] = canvas;
+  const FencedMemory unrounded(device_, outline_.is_easy_form ? output_floats * sizeof(float) : 0);
+  const Borrowing borrowing{std::span(slots_).first(kFirstStateSlot)};
   slots_[kUnroundedSlot] = unrounded.span();
   silence();
   if (outline_.is_easy_form) launch(canvas);
+  slots_[kCanvasSlot] = canvas;
   const std::optional<std::span<std::byte>> memory = memory_behind(outline_.result);
-  slots_[kUnroundedSlot] = {};
   if (!memory || count * sizeof(float) > static_cast<double>(memory->size())) {
     throw InputError("the shape given to result() does not fit into its array");
   }

@@ -44,6 +44,7 @@ class Program {
  private:
   void run_planner(const PlanInputs& inputs);
   bool resizes_state();
+  [[nodiscard]] std::vector<NamedMemory> input_arrays() const;
   /// Resolves a placeholder pointer to the real memory, from that position to the end of its array. Returns nothing if
   /// `word` is not a placeholder or no longer refers to an array.
   [[nodiscard]] std::optional<std::span<std::byte>> memory_behind(Word word) const;
@@ -53,6 +54,7 @@ class Program {
   std::unique_ptr<Module> module_;
   std::vector<Declared> declared_;
   FencedMemory records_;  // the Declarations, then the Plan
+  PlanInputs inputs_{};
   Outline outline_{};
   std::vector<Launch> launches_;
   std::vector<Launch> checks_;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::array kExampleNames{"gradient",  "add",     "mandelbrot", "reaction",
                                    "particles", "ripples", "sharpen",    "exposure"};
-constexpr std::array kPrelude{"live.h",          "live_checks.h",    "live_cpu.h",     "live_entries.h", "live_math.h",
+constexpr std::array kPrelude{"live.h",          "live_checks.h",    "live_entries.h", "live_math.h",
                               "live_pointers.h", "live_recording.h", "live_records.h", "live_standard.h"};
 constexpr std::array kStandardHeaders{"assert.h",
                                       "cassert",
@@ -35,17 +35,10 @@ constexpr std::array kStandardHeaders{"assert.h",
                                       "cstdlib",
                                       "cuda.h",
                                       "cuda_runtime.h",
-                                      "device_launch_parameters.h"};
-
-/// ptxas cannot read a double quote in line information, escaped or not.
-std::string as_literal(const std::string& text) {
-  std::string literal = "\"";
-  for (const char letter : text) {
-    if (letter == '\\') literal += '\\';
-    literal += static_cast<unsigned char>(letter) < ' ' || letter == '"' ? '?' : letter;
-  }
-  return literal + '"';
-}
+                                      "cuda_runtime_api.h",
+                                      "device_launch_parameters.h",
+                                      "vector_functions.h",
+                                      "vector_types.h"};
 
 }  // namespace
 
@@ -56,8 +49,8 @@ std::string Source::translation_unit(std::span<const std::string> defines) const
     const std::string_view name = take_until(value, "=");
     macros += fmt::format("#undef {0}\n#define {0} {1}\n\n", name, has_value ? value : "1");
   }
-  return fmt::format("#include \"live.h\"\n#line 1 \"--define\"\n{}#line 1 {}\n{}\n\n;KS_ENTRIES\n", macros,
-                     as_literal(path.string()), text);
+  return fmt::format("#include \"live.h\"\n#line 1 \"--define\"\n{}{}{}\n\n;KS_ENTRIES\n", macros, line_directive(path),
+                     text);
 }
 
 Source read_source(const std::filesystem::path& path) {
@@ -89,7 +82,7 @@ std::vector<Header> unmarked_headers(const Source& source) {
     std::ifstream(file).read(start.data(), std::ssize(start));
     if (start != kByteOrderMark) continue;
     const std::string text = read_file(file, kLargestSource).substr(start.size());
-    headers.push_back({name, fmt::format("#line 1 {}\n{}", as_literal(file.string()), text)});
+    headers.push_back({name, line_directive(file) + text});
   }
   return headers;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -58,6 +59,11 @@ void SourceParameters::declare(std::span<const Declared> all, Parameters& parame
       case Type::kColor: parameters.add_color(name, value.emplace<Vec3f>(initial.as<float>()), range, declared.help);
     }
   }
+}
+
+bool SourceParameters::have_changed() const {
+  return std::ranges::any_of(source_parameters_,
+                             [](const SourceParameter& entry) { return entry.sent != entry.value; });
 }
 
 void SourceParameters::send(Module& module) {

@@ -17,6 +17,7 @@ class SourceParameters {
   void declare(std::span<const Declared> all, Parameters& parameters);
   /// Sends the module the values that have changed since they were last sent.
   void send(Module& module);
+  [[nodiscard]] bool have_changed() const;
 
  private:
   using Held = std::variant<int, float, double, bool, Vec3f>;  // laid out as the file's own variable is

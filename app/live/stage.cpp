@@ -11,6 +11,15 @@ namespace {
 
 constexpr std::size_t kMaxCheckedValues = 1 << 21;  // every pixel of 1080p
 constexpr std::size_t kMaxCheckedInWindow = 1 << 16;
+constexpr int kCoarsest = 16;
+
+// In a window, the emulator works on a thread of its own.
+using Milliseconds = BackgroundWork::Milliseconds;
+constexpr Milliseconds kEmulatedFrame{34};  // what the easy form's resolution is chosen for
+constexpr Milliseconds kLongestWait{60};    // after this the window draws without the frame
+constexpr Milliseconds kSlowFrame{500};
+
+bool runs_in_background(const Frame& frame) { return frame.has_budget() && !frame.device.is_gpu(); }
 
 }  // namespace
 
@@ -19,7 +28,21 @@ Stage::Stage(std::unique_ptr<Program> program, std::string file_name, KernelTime
   times_.start_anew();
 }
 
+KernelTimes Stage::take_times() {
+  background_.reset();
+  return std::move(times_);
+}
+
+void Stage::cancel_if_slow(bool has_new_settings) {
+  if (!is_busy() || background_->age() < kSlowFrame) return;
+  if (!has_new_settings && (!outline_.is_easy_form || coarseness_ == kCoarsest)) return;
+  background_.reset();
+  emulated_per_second_ = 0;
+  if (program_->has_state()) restart();  // it has been left half changed
+}
+
 void Stage::restart() {
+  background_.reset();
   program_->restart();
   printout_ = {};
   last_time_.reset();
@@ -28,11 +51,11 @@ void Stage::restart() {
 /// Chooses the highest resolution that fits the frame's work budget. Raising the resolution requires some spare budget,
 /// because otherwise the picture would flicker between two resolutions.
 void Stage::choose_coarseness(const Frame& frame) {
-  constexpr int kCoarsest = 16;
   constexpr double kSpare = 1.4;
+  const double budget = runs_in_background(frame) ? emulated_per_second_ * kEmulatedFrame.count() / 1000 : frame.budget;
   const auto pixels = [&](int coarseness) { return static_cast<double>(frame.size.area()) / coarseness / coarseness; };
-  while (coarseness_ < kCoarsest && pixels(coarseness_) > frame.budget) ++coarseness_;
-  while (coarseness_ > 1 && kSpare * pixels(coarseness_ - 1) <= frame.budget) --coarseness_;
+  while (coarseness_ < kCoarsest && pixels(coarseness_) > budget) ++coarseness_;
+  while (coarseness_ > 1 && kSpare * pixels(coarseness_ - 1) <= budget) --coarseness_;
 }
 
 void Stage::plan(const Frame& frame, PlanInputs inputs) {
@@ -51,18 +74,67 @@ void Stage::plan(const Frame& frame, PlanInputs inputs) {
   inputs.pointer_y = frame.cursor.y;
   inputs.pressed = frame.cursor.is_pressed;
   inputs.prints = kPrintsPerFrame;
-  suspect_ = "plan()";
-  program_->plan(inputs);
-  suspect_.clear();
+  if (runs_in_background(frame)) {
+    background_ = std::make_unique<BackgroundWork>(program_->module(), [this, inputs] { emulate_frame(inputs); });
+  } else {
+    suspect_ = "plan()";
+    program_->plan(inputs);
+    suspect_.clear();
+    outline_ = program_->outline();
+    is_planned_ = true;
+  }
   last_time_ = frame.time;
   last_size_ = frame.size;
-  is_planned_ = true;
+}
+
+void Stage::launch_frame(Device device, std::span<std::byte> layer, bool waits) {
+  program_->launch(layer, [&](std::size_t number, const std::function<void()>& launch) {
+    const std::string name = program_->name_of(program_->launches()[number]);
+    const TraceRange range(name.c_str());
+    if (device.is_gpu() && (waits || program_->launches().size() == 1)) suspect_ = name;
+    Timer& timer = times_.timer(device, number);
+    timer.start();
+    launch();
+    timer.stop();
+    if (waits) device.wait();
+  });
+}
+
+void Stage::emulate_frame(const PlanInputs& inputs) {
+  program_->plan(inputs);
+  const std::size_t bytes = output_bytes(program_->outline());
+  if (program_->is_at_start() || cpu_canvas_.size() != bytes) cpu_canvas_ = {Device::cpu(), bytes};
+  launch_frame(Device::cpu(), cpu_canvas_.span(), false);
+}
+
+void Stage::show_emulated_frame(Canvas& canvas) {
+  // A frame that is late is looked at only briefly, so that the window keeps its pace.
+  if (!background_->finishes_within(std::max(kLongestWait - background_->age(), kLongestWait / 4))) {
+    request_layer(outline_, canvas);
+    return;
+  }
+  Milliseconds taken{};
+  try {
+    taken = std::exchange(background_, nullptr)->finish();
+  } catch (...) {
+    request_layer(outline_, canvas);
+    throw;
+  }
+  outline_ = program_->outline();
+  emulated_per_second_ = 1000 * work_of(outline_).amount / taken.count();
+  const std::span<std::byte> layer = request_layer(outline_, canvas);
+  copy_bytes(Device::cpu(), layer.data(), cpu_canvas_.data(), std::min(layer.size(), cpu_canvas_.size()));
+  has_launched_ = true;
 }
 
 void Stage::step(const Frame& frame, Canvas& canvas) {
-  const std::span<std::byte> layer = request_layer(program_->outline(), canvas);
+  if (is_busy()) {
+    show_emulated_frame(canvas);
+    return;
+  }
+  const std::span<std::byte> layer = request_layer(outline_, canvas);
   if (!std::exchange(is_planned_, false)) return;
-  const bool is_new = !layer.empty() && canvas.is_new(layer_of(program_->outline()).value_or(LayerKind::kImage));
+  const bool is_new = !layer.empty() && canvas.is_new(layer_of(outline_).value_or(LayerKind::kImage));
   const bool is_first = program_->is_at_start();
   // The layer is cleared so that the previous program's output is not mistaken for this one's.
   if (is_first && !is_new) fill_bytes(frame.device, layer.data(), 0, layer.size());
@@ -70,17 +142,7 @@ void Stage::step(const Frame& frame, Canvas& canvas) {
   if (!is_gpu && (is_first || is_new || cpu_canvas_.size() != layer.size())) cpu_canvas_ = {frame.device, layer};
 
   // Most faults happen in the first frame, so in that frame we wait after each launch to learn which kernel faulted.
-  const bool waits = is_first || debug_mode() || !is_gpu;
-  program_->launch(is_gpu ? layer : cpu_canvas_.span(), [&](std::size_t number, const std::function<void()>& launch) {
-    const std::string name = program_->name_of(program_->launches()[number]);
-    const TraceRange range(name.c_str());
-    if (waits || program_->launches().size() == 1) suspect_ = name;
-    Timer& timer = times_.timer(frame.device, number);
-    timer.start();
-    launch();
-    timer.stop();
-    if (waits) frame.device.wait();
-  });
+  launch_frame(frame.device, is_gpu ? layer : cpu_canvas_.span(), is_first || debug_mode());
   if (!is_gpu) copy_bytes(frame.device, layer.data(), cpu_canvas_.data(), layer.size());
   has_launched_ = true;
 }
@@ -89,6 +151,10 @@ void Stage::explain_faults(const std::function<void()>& action, const StdoutCapt
   try {
     action();
     if (const std::optional<std::string> fault = program_->module().fault()) throw DeviceLost(*fault);
+  } catch (const EmulatedFault& error) {
+    const std::string printed = program_->module().take_printed();
+    throw EmulatedFault(printed.empty() ? error.what()
+                                        : fmt::format("{}\n{}", error.what(), split_lines(printed).back()));
   } catch (const DeviceLost& error) {
     std::string message = fmt::format("{}: {} stopped: {}", file_name_, suspect_.empty() ? "a kernel" : suspect_,
                                       program_->module().fault().value_or(error.what()));
@@ -111,12 +177,13 @@ void Stage::supervise(const std::function<void()>& host_step) {
     explain_faults(host_step, &capture);
     printed = capture.captured();
   }
-  printout_.add(printed);
+  printout_.add(is_busy() ? printed : printed + program_->module().take_printed());
   if (has_launched_) times_.collect(*program_);
 }
 
 Work Stage::work() const {
-  Work work = work_of(program_->outline());
+  Work work = work_of(outline_);
+  work.own_rate = emulated_per_second_;
   if (!has_launched_) work.amount = 0;
   return work;
 }
@@ -124,7 +191,9 @@ Work Stage::work() const {
 Readouts Stage::readouts() const {
   Readouts readouts;
   times_.add_to(readouts);
-  if (coarseness_ > 1 && program_->outline().is_easy_form) {
+  if (is_busy() && background_->age() > kSlowFrame)
+    readouts.push_back({"", "Running for", fmt::format("{:.0f} s", background_->age().count() / 1000)});
+  if (coarseness_ > 1 && outline_.is_easy_form) {
     readouts.push_back({"", "Resolution", fmt::format("1/{}", coarseness_)});
   }
   if (!printout_.latest().empty()) readouts.push_back({"printed", "", printout_.latest()});
@@ -132,11 +201,23 @@ Readouts Stage::readouts() const {
 }
 
 void Stage::verify(const Frame& frame, const Canvas& canvas, Checks& checks) {
+  if (is_busy()) return;
   suspect_ = "the reference";
+  const FencedMemory shown = copy_layer(outline_, canvas);
   explain_faults([&] {
-    const bool is_short_of_time = frame.has_budget() && !frame.device.is_gpu();
-    program_->check(copy_layer(program_->outline(), canvas).span(),
-                    is_short_of_time ? kMaxCheckedInWindow : kMaxCheckedValues, checks);
+    if (!runs_in_background(frame)) {
+      program_->check(shown.span(), kMaxCheckedValues, checks);
+      return;
+    }
+    for (const std::size_t budget : {kMaxCheckedInWindow, kMaxCheckedInWindow / 256}) {
+      Checks sampled = checks;
+      BackgroundWork work(program_->module(), [&] { program_->check(shown.span(), budget, sampled); });
+      if (!work.finishes_within(kSlowFrame)) continue;
+      work.finish();
+      checks = sampled;
+      return;
+    }
+    throw Unavailable("the reference is too slow to check in a window; --autotest waits for it");
   });
 }
 

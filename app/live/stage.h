@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/core/demo.h"
+#include "app/live/background_work.h"
 #include "app/live/kernel_times.h"
 #include "app/live/printout.h"
 
@@ -13,7 +14,14 @@ class Stage {
   Stage(std::unique_ptr<Program> program, std::string file_name, KernelTimes times);
 
   [[nodiscard]] Program& program() const { return *program_; }
-  KernelTimes take_times() { return std::move(times_); }
+  /// That of the frame that is shown.
+  [[nodiscard]] const Outline& outline() const { return outline_; }
+  /// Whether the emulator is still at work on a frame. Until it is not, plan() and the
+  /// program may not be used.
+  [[nodiscard]] bool is_busy() const { return background_ != nullptr; }
+  /// Gives up that frame if a quicker one could take its place. `has_new_settings` says that it is out of date.
+  void cancel_if_slow(bool has_new_settings);
+  KernelTimes take_times();
   void restart();
 
   /// `inputs` describe the input. If either of these throws, the canvas keeps the last picture.
@@ -34,6 +42,9 @@ class Stage {
 
  private:
   void choose_coarseness(const Frame& frame);
+  void launch_frame(Device device, std::span<std::byte> layer, bool waits);
+  void emulate_frame(const PlanInputs& inputs);
+  void show_emulated_frame(Canvas& canvas);
 
   std::unique_ptr<Program> program_;
   std::string file_name_;
@@ -42,10 +53,13 @@ class Stage {
   FencedMemory cpu_canvas_;
   std::string suspect_;  // the kernel that is running, where that is known
   std::optional<double> last_time_;
+  Outline outline_{};
+  double emulated_per_second_ = 0;  // the rate of the last frame that ran in the background
   Size last_size_;
   int coarseness_ = 1;
   bool is_planned_ = false;
-  bool has_launched_ = false;  // in this step
+  bool has_launched_ = false;                   // in this step
+  std::unique_ptr<BackgroundWork> background_;  // last, so that it stops before anything that it uses goes
 };
 
 }  // namespace kernelscope::live

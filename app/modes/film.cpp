@@ -118,7 +118,7 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
 
 int best_frames(const Runner& runner, bool with_panels) {
   constexpr int kMinForPlot = 6;
-  const int best = runner.frame().device.is_gpu() ? runner.info().best_frames : runner.info().best_frames_on_cpu;
+  const int best = runner.frame().device.is_fast() ? runner.info().best_frames : runner.info().best_frames_on_cpu;
   return runner.length().value_or(with_panels ? std::max(best, kMinForPlot) : best);
 }
 

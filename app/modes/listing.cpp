@@ -134,7 +134,8 @@ ExitStatus run_help(const Options& options) {
     print_demo_help(find_demo(options.setup.demo), options);
     return kFine;
   }
-  fmt::print("Usage: kernelscope [DEMO] [--PARAMETER=VALUE ...] [OPTION ...]\n\n");
+  fmt::print("Usage: kernelscope [DEMO] [--PARAMETER=VALUE ...] [OPTION ...]\n");
+  fmt::print("       kernelscope check FILE.cu ...    runs a whole CUDA program with no GPU; see its --help\n\n");
   fmt::print("Watch, check and time CUDA kernels live.\n\nDemos:\n");
   print_names(all_demos(), "  ");
   fmt::print("\nOptions:\n");

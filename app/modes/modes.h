@@ -5,11 +5,10 @@
 
 #include "app/cli/options.h"
 #include "app/core/demo.h"
+#include "app/core/exit_status.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
-
-enum ExitStatus : std::uint8_t { kFine = 0, kFailed = 1, kBadInput = 2, kUnavailable = 3 };
 
 ExitStatus run_window(const Options& options);
 /// --screenshot, --record, --output, --expect, --save-preset, and a demo's --json.
@@ -25,6 +24,9 @@ ExitStatus run_watch(const Options& options, std::span<const char* const> argume
 ExitStatus run_info(const Options& options);
 ExitStatus run_list(const Options& options, std::span<const DemoInfo> demos);
 ExitStatus run_help(const Options& options);
+
+/// For --device=emulator: starts the copy of the program that is linked to the emulator, unless this is that copy.
+void move_to_emulator(Options& options, std::span<const char* const> arguments);
 
 /// Reads the command line, runs its mode, and turns any error into one line and a status.
 ExitStatus run_program(std::span<const char* const> arguments);

@@ -1,13 +1,9 @@
 #include <fmt/core.h>
 
-#include <cstdio>
-#include <new>
-
-#include "app/core/console.h"
+#include "app/check/check.h"
 #include "app/demos/demo_table.h"
 #include "app/modes/modes.h"
 #include "app/os/inputs.h"
-#include "app/os/signals.h"
 
 namespace kernelscope {
 namespace {
@@ -34,29 +30,14 @@ ExitStatus run_mode(Options options) {
 }  // namespace
 
 ExitStatus run_program(std::span<const char* const> arguments) {
-  handle_signals();
-  protect_inputs();
-  try {
-    const Options options = parse_options(arguments);
-    const ExitStatus status = options.watch ? run_watch(options, arguments) : run_mode(options);
-    flush_output();
-    return status;
-  } catch (const InputError& error) {
-    say(error.what());
-    return kBadInput;
-  } catch (const Unavailable& error) {
-    say(error.what());
-    return kUnavailable;
-  } catch (const std::bad_alloc&) {
-    say("too little memory on the host; try smaller sizes");
-    return kUnavailable;
-  } catch (const std::system_error& error) {
-    say(std::ferror(stdout) != 0 ? "cannot write to standard output: " + error.code().message() : error.what());
-    return kFailed;
-  } catch (const std::exception& error) {
-    say(error.what());
-    return kFailed;
-  }
+  return run_reporting_errors([&] {
+    if (!arguments.empty() && arguments[0] == std::string_view("check")) return check::run(arguments.subspan(1));
+    protect_inputs();
+    Options options = parse_options(arguments);
+    if (options.machine.processor == MachineRequest::Processor::kEmulator) move_to_emulator(options, arguments);
+    emulator_options() = options.emulator;
+    return options.watch ? run_watch(options, arguments) : run_mode(options);
+  });
 }
 
 }  // namespace kernelscope

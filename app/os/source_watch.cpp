@@ -59,6 +59,16 @@ std::vector<Inclusion> inclusions_of(const std::filesystem::path& source) {
   return found;
 }
 
+std::string line_directive(const std::filesystem::path& file) {
+  std::string directive = "#line 1 \"";
+  for (const char letter : file.string()) {
+    if (letter == '\\') directive += '\\';
+    // ptxas cannot read a double quote in line information, escaped or not.
+    directive += static_cast<unsigned char>(letter) < ' ' || letter == '"' ? '?' : letter;
+  }
+  return directive + "\"\n";
+}
+
 SourceWatch::SourceWatch(const std::filesystem::path& source) {
   add(source);
   // Even missing ones, which the user may be about to write.

@@ -21,6 +21,9 @@ struct Inclusion {
 /// than the preprocessor reads.
 std::vector<Inclusion> inclusions_of(const std::filesystem::path& source);
 
+/// A #line directive, which makes a compiler say that the text after it is that file.
+std::string line_directive(const std::filesystem::path& file);
+
 class SourceWatch {
  public:
   /// Watches nothing.

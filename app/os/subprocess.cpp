@@ -35,8 +35,8 @@ Subprocess::Subprocess(Words command, Output output, Group group) {
 
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_adddup2(&streams, childs_end.number(), STDIN_FILENO);
-  if (output == Output::kKept) {
+  if (output == Output::kKept) posix_spawn_file_actions_adddup2(&streams, childs_end.number(), STDIN_FILENO);
+  if (output != Output::kPassedOn) {
     posix_spawn_file_actions_adddup2(&streams, out_.descriptor(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&streams, err_.descriptor(), STDERR_FILENO);
   }
@@ -51,8 +51,12 @@ Subprocess::Subprocess(Words command, Output output, Group group) {
 }
 
 Subprocess::~Subprocess() {
-  if (is_running()) kill(id_, SIGTERM);
+  terminate();
   wait();
+}
+
+void Subprocess::terminate() const {
+  if (!status_) kill(id_, SIGTERM);
 }
 
 bool Subprocess::feed(std::span<const std::byte> bytes) const {

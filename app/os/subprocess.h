@@ -18,7 +18,8 @@ using Words = std::vector<std::string>;
 /// Is killed if it outlives this object.
 class Subprocess {
  public:
-  enum class Output : std::uint8_t { kKept, kPassedOn };
+  /// With kPassedOn or kKeptWithOurInput it also reads our standard input, and cannot be fed.
+  enum class Output : std::uint8_t { kKept, kPassedOn, kKeptWithOurInput };
   /// Ctrl-C and a closed terminal signal a whole process group.
   enum class Group : std::uint8_t { kOurs, kItsOwn };
 
@@ -33,6 +34,8 @@ class Subprocess {
   /// Ends its input. The exit status; as a shell gives it, if a signal ended the process.
   int wait();
   [[nodiscard]] bool is_running();
+  /// Asks it to end, if it has not. Any thread may call this.
+  void terminate() const;
   /// So far.
   [[nodiscard]] std::string out() const { return out_.contents(); }
   [[nodiscard]] std::string err() const { return err_.contents(); }

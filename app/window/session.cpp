@@ -201,7 +201,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
     readouts_ = runner_->report(performance_.means().rate);
     machine_.device.wait();  // so that a kernel's fault surfaces here, where it can be recovered from
   } catch (const DeviceLost& error) {
-    if (restarts_after_fault()) throw;
+    if (waits_after_fault()) throw;
     move_to_cpu();
     throw std::runtime_error(
         fmt::format("{}. The CPU has taken over; start kernelscope again for the GPU.", error.what()));
@@ -210,6 +210,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
     throw;
   }
   last_good_ = runner_->setup();
+  if (runner_->has_source() && runner_->source().is_busy()) return opened;
   // After the step, so that the canvas and the settings belong together.
   return std::exchange(owes_verify_, false) ? std::optional(verify()) : opened;
 }

@@ -26,8 +26,9 @@ class Session {
   bool record(double frame_ms, double draw_ms);
 
   [[nodiscard]] const Runner& runner() const { return *runner_; }
-  /// Whether a fault on the GPU is the user's to mend, so that the program should start again with the same settings.
-  [[nodiscard]] bool restarts_after_fault() const { return runner_->has_source(); }
+  /// Whether a kernel's fault is the user's to mend, so that the window should say what happened and wait for a save.
+  [[nodiscard]] bool waits_after_fault() const { return runner_->has_source(); }
+  void hold(const std::string& fault) { runner_->source().hold(fault); }
   [[nodiscard]] Status status() const;
 
  private:

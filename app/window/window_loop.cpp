@@ -135,6 +135,11 @@ void WindowLoop::stop_recording() {
 
 void WindowLoop::come_back_after(const std::string& fault) {
   say(fault);
+  // Only a real GPU is of no more use to the process.
+  if (!session_.runner().frame().device.is_gpu()) {
+    session_.hold(fault);
+    return;
+  }
   try {
     stop_recording();
   } catch (const std::exception& error) {
@@ -163,9 +168,10 @@ void WindowLoop::attempt(const std::function<void()>& action) {
   try {
     action();
   } catch (const std::exception& error) {
-    if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.restarts_after_fault()) {
+    if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.waits_after_fault()) {
       if (options_->frames) throw;  // a script is waiting for the status
       come_back_after(error.what());
+      return;
     }
     const Notice notice{Notice::Tone::kError, error.what()};
     // One that comes back every frame is printed once.

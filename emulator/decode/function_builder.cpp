@@ -32,8 +32,6 @@ FunctionBuilder::Place FunctionBuilder::place_of(int variable) {
   if (const auto known = places_.find(variable); known != places_.end()) return known->second;
   const ptx::Variable& declared = source().variables[variable];
   if (declared.space == Space::kShared) return {Space::kShared, {kernel_->shared_address(declared), declared.bytes}};
-  if (declared.space != Space::kLocal && declared.space != Space::kParam)
-    throw Unsupported("the emulator has no global variables inside functions");
   return places_[variable] = {Space::kLocal, add_to_frame(declared.bytes, declared.alignment)};
 }
 

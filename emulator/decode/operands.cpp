@@ -63,6 +63,10 @@ Value Decoder::source(const ptx::Operand& operand, Type type) {
     if (place.space != Space::kLocal || function_->source().is_kernel) return constant(place.offset, type);
     value = temporary(kB64);
     emit(lanewise<Word(Word, Word)>(std::plus()), {value, place.base, constant(place.offset, kB64)});
+  } else if (operand.kind == kRegister && operand.value != 0 && type.is_integer()) {
+    const Value base = source({.kind = kRegister, .index = operand.index}, type.with_bits(64));
+    value = temporary(kB64);
+    emit(lanewise<Word(Word, Word)>(std::plus()), {value, base, constant(operand.value, kB64)});
   } else if (operand.kind == kList) {
     return source(parts(operand, 1)[0].kind == kList ? ptx::Operand() : operand.parts[0], type);
   } else {

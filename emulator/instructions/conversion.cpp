@@ -152,6 +152,13 @@ void to_small_float(Decoder& d, Type to, const std::vector<Value>& sources, Roun
       if (is_relu && value <= 0) value = 0;
       packed |= from_double(value, to.element(), rounding, is_finite) << (i * to.bits);
     }
+    // Two conversions keep the top bits of a NaN.
+    if (from == kF64 && std::isnan(to_double(packed, to))) {
+      const Word infinity = from_double(INFINITY, to);
+      const int fraction_bits = std::countr_zero(infinity);
+      return (in[0] >> 48U & 0x8000U) | infinity | (Word{1} << (fraction_bits - 1)) | ((in[0] >> (52 - fraction_bits)) & low_bits(fraction_bits));
+    }
+    if (rounding == Rounding::kNearestAway && std::isnan(to_double(in[0], from))) return in[0] & ~low_bits(13);
     return packed;
   });
 }
@@ -169,6 +176,10 @@ void float_to_float(Decoder& d, Type to, Type from) {
   Value value = native_source(d, from, flushes);
   if (const int whole = d.take_any({"rni", "rzi", "rmi", "rpi"}); whole >= 0)
     value = rounded_to_whole(d, value, static_cast<Rounding>(whole));
+  if (to == kF32 && from == kBf16) {
+    d.emit_move(d.target(to), value);  // it is only a shift
+    return;
+  }
   is_native(to) ? native_to_native(d, to, value, rounding, flushes) : to_small_float(d, to, {value}, rounding);
 }
 

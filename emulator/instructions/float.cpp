@@ -17,12 +17,26 @@ T flushed(T value) {
   return std::abs(value) < std::numeric_limits<T>::min() ? std::copysign(T{0}, value) : value;
 }
 
+struct MultiplyAdd {
+  auto operator()(auto a, auto b, auto c) const { return std::fma(a, b, c); }
+};
+
 /// Every NaN that a GPU computes as a float has the same bits.
 template <typename Function, bool Flushes>
 struct OnFloats {
   float operator()(auto... sources) const {
-    const float result = Flushes ? flushed(Function()(flushed(sources)...)) : Function()(sources...);
+    const float result = Flushes ? flushing(flushed(sources)...) : Function()(sources...);
     return std::isnan(result) ? std::bit_cast<float>(0x7FFFFFFF) : result;
+  }
+
+  static float flushing(float first, auto... others) {
+    const float result = Function()(first, others...);
+    // A product just below the normal numbers is flushed, even if the host's coarser rounding there lifts it to one.
+    // Twice the product shows that.
+    float doubled = 2 * result;
+    if constexpr (std::is_same_v<Function, std::multiplies<>>) doubled = Function()(2 * first, others...);
+    if constexpr (std::is_same_v<Function, MultiplyAdd>) doubled = [=](float b, float c) { return std::fma(2 * first, b, 2 * c); }(others...);
+    return std::abs(doubled) < 2 * std::numeric_limits<float>::min() ? std::copysign(0.0F, result) : flushed(result);
   }
 };
 
@@ -52,9 +66,7 @@ void emit_float(Decoder& d, Function function) {
       d, d.type() == kF64 ? lanewise<SignatureOf<double, Count>>(function) : float_handler<Count>(d, function), Count);
 }
 
-void decode_fma(Decoder& d) {
-  emit_float<3>(d, [](auto a, auto b, auto c) { return std::fma(a, b, c); });
-}
+void decode_fma(Decoder& d) { emit_float<3>(d, MultiplyAdd()); }
 
 void decode_div(Decoder& d) {
   if (d.type() == kF32 && d.take("approx")) {

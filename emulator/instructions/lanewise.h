@@ -14,21 +14,33 @@ inline constexpr Lanes<Mask> kLaneBits = [] {
   return bits;
 }();
 
+template <typename T>
+inline constexpr Lanes<T> kLaneNumbers = [] {
+  Lanes<T> numbers{};
+  for (int lane = 0; lane < kWarpSize; ++lane) numbers[lane] = lane;
+  return numbers;
+}();
+
 /// A table lookup vectorises on processors that have no vector shift by a different count in each lane.
 inline bool has_lane(Mask lanes, int lane) { return (lanes & kLaneBits[lane]) != 0; }
 
-/// Every lane is computed, even one that is not in the mask, so `compute(lane)` must be harmless for any values.
+/// Every lane is computed, even one that is not in the mask, so `compute(lane)` must be harmless for any values. It may
+/// read `result`, but only its own lane of it.
 template <typename T>
 void write_lanes(Lanes<T>& result, Mask lanes, const auto& compute) {
-  alignas(64) Lanes<T> values;
-  for (int lane = 0; lane < kWarpSize; ++lane) values[lane] = static_cast<T>(compute(lane));
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, Word>;
+  T* values = result.data();
   if (lanes == kAllLanes) {
-    for (int lane = 0; lane < kWarpSize; ++lane) result[lane] = values[lane];
+#pragma GCC ivdep
+    for (int lane = 0; lane < kWarpSize; ++lane) values[lane] = static_cast<T>(compute(lane));
     return;
   }
-  alignas(64) Lanes<T> kept = result;
-  for (int lane = 0; lane < kWarpSize; ++lane) kept[lane] = has_lane(lanes, lane) ? values[lane] : kept[lane];
-  for (int lane = 0; lane < kWarpSize; ++lane) result[lane] = kept[lane];
+#pragma GCC ivdep
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const Bits chosen = -static_cast<Bits>(has_lane(lanes, lane));
+    const auto computed = std::bit_cast<Bits>(static_cast<T>(compute(lane)));
+    values[lane] = std::bit_cast<T>((computed & chosen) | (std::bit_cast<Bits>(values[lane]) & ~chosen));
+  }
 }
 
 // Each body is compiled three times, and the best that the processor can run is chosen when a kernel is decoded.

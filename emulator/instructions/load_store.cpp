@@ -1,150 +1,15 @@
 // Loads, stores and asynchronous copies.
-//
-// The lanes of a warp nearly always use one array. So the array is looked up once, for the first lane, and vector code
-// checks the others against it. Only if that fails is each lane looked at alone.
 #include <algorithm>
 #include <mutex>
 
-#include "emulator/instructions/lanewise.h"
+#include "emulator/instructions/access.h"
 #include "emulator/instructions/memory_order.h"
 #include "emulator/instructions/table.h"
-#include "emulator/machine/addressing.h"
 
 namespace kernelscope::emulator {
 namespace {
 
 constexpr std::size_t kMaxElements = 4;  // Op::r holds the address, and then this many values
-
-template <typename Element>
-using Stored = std::conditional_t<sizeof(Element) == 8, Word, std::uint32_t>;
-
-template <typename T>
-T read_as(const std::byte* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof(T));
-  return value;
-}
-
-[[gnu::noinline]] void access_each_lane(Warp& warp, const Op& op, Mask lanes, Access access) {
-  const Type type = kB32.with_bits(8 * op.bytes);
-  const Decoder::Address address{{op.r[0], op.space == Space::kShared ? kB32 : kB64}, op.value, op.space};
-  const Word bytes = Word{op.bytes} * op.count;
-  for_lanes(lanes, [&](int lane) {
-    std::byte* host = host_address(warp, op.space, address.of(warp, lane), bytes, bytes, access, lane);
-    for (std::size_t i = 1; i <= op.count; ++i, host += op.bytes) {
-      Word bits = access == Access::kRead ? 0 : warp.read({op.r[i], type}, lane);
-      access == Access::kRead ? std::memcpy(&bits, host, op.bytes) : std::memcpy(host, &bits, op.bytes);
-      if (access == Access::kRead) warp.write({op.r[i], type}, lane, bits);
-    }
-  });
-}
-
-template <typename Address>
-struct Located {
-  alignas(64) Lanes<Address> offsets;  // a lane outside the mask gets the first lane's, so all are safe to read
-  std::byte* host;                     // null unless every lane is in bounds and aligned
-  bool is_uniform;
-  bool is_contiguous;
-};
-
-template <typename Address>
-void locate(Warp& warp, const Op& op, Mask lanes, Access access, Located<Address>& found) {
-  const Lanes<Address>& bases = warp.lanes<Address>(op.r[0]);
-  const int first_lane = std::countr_zero(lanes);
-  const Address first = bases[first_lane];
-  const auto displacement = static_cast<Address>(op.value);
-  const Window window = sizeof(Address) == 4 ? shared_window(warp, static_cast<Address>(first + displacement))
-                                             : window_at(warp, op.space, first + displacement, access, first_lane);
-  const auto bytes = static_cast<Address>(op.bytes * op.count);
-  const auto shift = static_cast<Address>(displacement - window.address);
-  const auto last = static_cast<Address>(window.size - bytes);
-  // Three questions are answered in one pass, each in its own bit.
-  Address answers = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    const Address base = has_lane(lanes, lane) ? bases[lane] : first;
-    found.offsets[lane] = base + shift;
-    const bool is_bad = (static_cast<Address>(base + shift) > last) | (((base + displacement) & (bytes - 1)) != 0);
-    answers |=
-        (is_bad ? Address{1} : 0) | (base != first ? Address{2} : 0) |
-        (base != static_cast<Address>(first + (static_cast<std::uint32_t>(lane) * static_cast<std::uint32_t>(bytes)))
-             ? Address{4}
-             : 0);
-  }
-  found.host = (answers & 1U) == 0 && window.size >= bytes ? window.host : nullptr;
-  found.is_uniform = (answers & 2U) == 0 && window.lane_stride == 0;
-  found.is_contiguous = (answers & 4U) == 0 && window.lane_stride == 0 && op.count == 1 && lanes == kAllLanes;
-  if (window.lane_stride == 0) return;
-  for (int lane = 0; lane < kWarpSize; ++lane) found.offsets[lane] += static_cast<Address>(window.lane_stride * lane);
-}
-
-template <typename Address, typename Element>
-struct Load {
-  static void run(Warp& warp, const Op& op, Mask lanes) {
-    Located<Address> found;
-    locate(warp, op, lanes, Access::kRead, found);
-    if (found.host == nullptr) [[unlikely]] {
-      access_each_lane(warp, op, lanes, Access::kRead);
-      return;
-    }
-    for (std::size_t i = 0; i < op.count; ++i) {
-      Lanes<Stored<Element>>& result = warp.lanes<Stored<Element>>(op.r[i + 1]);
-      const std::byte* host = found.host + (i * sizeof(Element));
-      const std::byte* first = host + found.offsets[0];
-      if (found.is_uniform) {
-        write_lanes(result, lanes, [value = read_as<Element>(first)](int) { return value; });
-      } else if (found.is_contiguous) {
-        write_lanes(result, kAllLanes, [&](int lane) { return read_as<Element>(first + (lane * sizeof(Element))); });
-      } else {
-        write_lanes(result, lanes, [&](int lane) { return read_as<Element>(host + found.offsets[lane]); });
-      }
-    }
-  }
-};
-
-template <typename Address, typename Element>
-struct Store {
-  static void run(Warp& warp, const Op& op, Mask lanes) {
-    Located<Address> found;
-    locate(warp, op, lanes, Access::kWrite, found);
-    if (found.host == nullptr) [[unlikely]] {
-      access_each_lane(warp, op, lanes, Access::kWrite);
-      return;
-    }
-    for (std::size_t i = 0; i < op.count; ++i) {
-      const Lanes<Stored<Element>>& values = warp.lanes<Stored<Element>>(op.r[i + 1]);
-      std::byte* host = found.host + (i * sizeof(Element));
-      if (found.is_contiguous && sizeof(Element) >= 4) {
-        std::memcpy(host + found.offsets[0], values.data(), sizeof(values));
-      } else {
-        for_lanes(lanes, [&](int lane) { std::memcpy(host + found.offsets[lane], &values[lane], sizeof(Element)); });
-      }
-    }
-  }
-};
-
-/// A kernel's parameter at a fixed place, which the decoder has checked.
-template <typename Element>
-struct LoadParameter {
-  static void run(Warp& warp, const Op& op, Mask lanes) {
-    const auto value = read_as<Element>(warp.grid().parameters.data() + op.value);
-    write_lanes(warp.lanes<Element>(op.r[1]), lanes, [&](int) { return value; });
-  }
-};
-
-template <template <typename, typename> typename Body, typename Address>
-Handler handler_for(int bytes) {
-  switch (bytes) {
-    case 1: return vectorized<Body<Address, std::uint8_t>>();
-    case 2: return vectorized<Body<Address, std::uint16_t>>();
-    case 4: return vectorized<Body<Address, std::uint32_t>>();
-    default: return vectorized<Body<Address, Word>>();
-  }
-}
-
-template <template <typename, typename> typename Body>
-Handler handler_for(Space space, int bytes) {
-  return space == Space::kShared ? handler_for<Body, std::uint32_t>(bytes) : handler_for<Body, Word>(bytes);
-}
 
 /// A GPU moves a vector in one piece, and libraries rely on that to publish a value together with its flag.
 const Op* run_indivisibly(Warp& warp, const Op& op, Mask lanes) {
@@ -198,9 +63,8 @@ void decode_ld(Decoder& d) {
   // A load fills the upper bits with zeros, so only a signed type needs more done.
   for (const ptx::Operand& part : d.parts(d.operand(0), shape.count))
     values.push_back(d.target(part, bytes < 4 && !shape.type.is_signed() ? kB32 : shape.type));
-  Handler handler = handler_for<Load>(address.space, bytes);
-  if (is_fixed_parameter(d, address, shape))
-    handler = bytes == 8 ? vectorized<LoadParameter<Word>>() : vectorized<LoadParameter<std::uint32_t>>();
+  Handler handler = access_handler(Access::kRead, address.space, bytes);
+  if (is_fixed_parameter(d, address, shape)) handler = parameter_handler(bytes);
   emit_accesses(d, handler, address, values, bytes, is_ordered);
   d.kernel().ops.back().polls = is_ordered;
 }
@@ -211,7 +75,7 @@ void decode_st(Decoder& d) {
   const Decoder::Address address = d.address(d.operand(0), d.take_space());
   std::vector<Value> values;
   for (const ptx::Operand& part : d.parts(d.operand(1), shape.count)) values.push_back(d.source(part, shape.type));
-  emit_accesses(d, handler_for<Store>(address.space, shape.type.bytes()), address, values, shape.type.bytes(),
+  emit_accesses(d, access_handler(Access::kWrite, address.space, shape.type.bytes()), address, values, shape.type.bytes(),
                 is_ordered);
 }
 

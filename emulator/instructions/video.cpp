@@ -32,7 +32,8 @@ void decode_video(Decoder& d) {
       std::ranges::find(kOperations, name.substr(0, name.size() - (count > 1 ? 1 : 0)), &Operation::name);
   const bool shifts = name.starts_with("vsh");
   const bool wraps = shifts && d.take_one({"clamp", "wrap"}) == 1;
-  const bool saturates = d.take("sat");
+  // A GPU does not clamp the sum of two unsigned words as PTX says that it should, so that form is refused.
+  const bool saturates = (name != "vadd" || d.types()[0].is_signed()) && d.take("sat");
   const bool accumulates = d.take("add");
   const int bits = 32 / count;
   const std::array types{d.types()[0].with_bits(bits), d.types()[1].with_bits(bits), d.types()[2].with_bits(bits)};

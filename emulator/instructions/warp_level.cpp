@@ -41,10 +41,11 @@ enum class Shuffle : std::uint8_t { kUp, kDown, kButterfly, kIndex };
 template <Shuffle Mode>
 void shuffle(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte* values) {
   const auto& offered = *reinterpret_cast<const Lanes<uint32_t>*>(values);
+  alignas(64) Lanes<uint32_t> taken;  // not the result itself, which may be the register that is offered
   const Lanes<int>& distances = warp.lanes<int>(op.r[3]);
   const Lanes<int>& segments = warp.lanes<int>(op.r[4]);
   Mask valid = 0;
-  write_lanes(warp.lanes<uint32_t>(op.r[0]), lanes, [&](int lane) {
+  for (int lane = 0; lane < kWarpSize; ++lane) {
     // The last operand holds the lane bits that pick a segment of the warp, and the furthest lane within a segment.
     const int distance = distances[lane] & 31;
     const int segment = (segments[lane] >> 8) & 31;
@@ -52,10 +53,11 @@ void shuffle(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte
     const int source = std::array{lane - distance, lane + distance, lane ^ distance,
                                   (lane & segment) | (distance & ~segment)}[static_cast<int>(Mode)];
     const bool is_valid = Mode == Shuffle::kUp ? source >= limit : source <= limit;
-    valid |= static_cast<Mask>(is_valid) << lane;
+    valid |= is_valid ? kLaneBits[lane] : 0;
     const int from = is_valid ? source : lane;
-    return has_lane(present, from) ? offered[from] : 0;  // what an absent lane gives is undefined
-  });
+    taken[lane] = offered[from] & -((present >> from) & 1U);  // what an absent lane gives is undefined
+  }
+  write_lanes(warp.lanes<uint32_t>(op.r[0]), lanes, [&](int lane) { return taken[lane]; });
   warp.set_predicate(op.r[5], lanes, valid);
 }
 

@@ -136,6 +136,13 @@ class Parser {
 
   Operand declare_variable(Space space, const Declaration& declaration) {
     const std::string_view name = tokens_.peek();
+    if (space == Space::kGlobal || space == Space::kConst) {
+      // It outlasts the function, so it goes into the module, under a name that nothing else can have.
+      Variable& variable = module_.variables.emplace_back(read_variable(tokens_, space, declaration));
+      variable.name += " in " + function_.name;
+      scopes_.declare(name, {.kind = kSymbol, .name = variable.name});
+      return {};
+    }
     Operand meaning{.kind = kVariable, .index = static_cast<int>(function_.variables.size())};
     function_.variables.push_back(read_variable(tokens_, space, declaration));
     scopes_.declare(name, meaning);

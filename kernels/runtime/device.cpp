@@ -30,7 +30,8 @@ GpuInfo describe_gpu(int ordinal) {
           .multiprocessors = properties.multiProcessorCount,
           .clock_khz = clock_khz,
           .memory_bytes = properties.totalGlobalMem,
-          .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize)};
+          .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize),
+          .is_emulated = std::string_view(properties.name).starts_with("kernelscope emulator")};
 }
 
 std::string explain_no_gpu(cudaError_t status, int driver_version) {

@@ -22,6 +22,7 @@ struct GpuInfo {
   int clock_khz = 0;
   std::size_t memory_bytes = 0;
   std::size_t cache_bytes = 0;
+  bool is_emulated = false;
 };
 
 struct CudaInventory {
@@ -43,6 +44,8 @@ class Device {
   static Device fastest();
 
   [[nodiscard]] bool is_gpu() const { return gpu_ != nullptr; }
+  /// Whether it is a real GPU, and so can take far more work than the CPU or the emulator.
+  [[nodiscard]] bool is_fast() const { return is_gpu() && !gpu_->is_emulated; }
   /// Call this only if is_gpu() is true.
   [[nodiscard]] const GpuInfo& info() const { return *gpu_; }
   [[nodiscard]] std::string name() const;

@@ -61,7 +61,7 @@ void draw_tree(Op op, Values nodes, const std::vector<bool>& is_done, chart::Rec
 
 Race::Race(Device device, Op op, Values values)
     : op_(op),
-      values_(values.part(0, std::min<std::size_t>(values.count, device.is_gpu() ? 1 << 26 : 1 << 21))),
+      values_(values.part(0, std::min<std::size_t>(values.count, device.is_fast() ? 1 << 26 : 1 << 21))),
       variants_(variants_on(device)),
       result_(device, sizeof(Int128)) {}
 

@@ -16,7 +16,7 @@ class ForceError {
   void measure(Simulation& simulation, int bodies, const Frame& frame) {
     constexpr int kFramesApart = 4;
     if (!frame.is_final && calls_++ % kFramesApart != 0) return;
-    const double pairs = (frame.device.is_gpu() ? 1e8 : 2e6) * (frame.is_final ? 200 : 1);
+    const double pairs = (frame.device.is_fast() ? 1e8 : 2e6) * (frame.is_final ? 200 : 1);
     const double most = frame.is_final ? kKept : kKept / 16.0;
     const std::vector<double> errors =
         simulation.force_errors(static_cast<int>(std::clamp(pairs / bodies, 1.0, most)), frame.seed + calls_);

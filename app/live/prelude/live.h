@@ -2,12 +2,14 @@
 #pragma once
 
 #include "live_records.h"
-#ifdef __CUDACC__
-#define KS_EXPORTED
-#else
-#include "live_cpu.h"
-#define KS_EXPORTED __attribute__((visibility("default")))
-#endif
+
+// Linux's own headers give CUDA programs these three names.
+// NOLINTBEGIN(readability-identifier-naming)
+using uint = unsigned int;
+using ushort = unsigned short;
+using ulong = unsigned long;
+// NOLINTEND(readability-identifier-naming)
+
 #include "live_math.h"
 #include "live_pointers.h"
 #include "live_recording.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 namespace ks_values {
-KS_EXPORTED __device__ int ks_prints_left;  // NOLINT(misc-definitions-in-headers): a live file is one unit
+__device__ int ks_prints_left;  // NOLINT(misc-definitions-in-headers): a live file is one unit
 }
 
 namespace kernelscope::live {
@@ -79,10 +79,10 @@ __device__ int ks_printf(const char* format, auto... arguments) {
 #define printf ks_printf  // NOLINT(readability-identifier-naming)
 
 /// Follows the file.
-#define KS_ENTRIES                                                                             \
-  extern "C" KS_EXPORTED __global__ void ks_declare(kernelscope::live::Declarations* ks_all) { \
-    ks_values::ks_declare_to(kernelscope::live::TopRank(), ks_all);                            \
-  }                                                                                            \
-  extern "C" KS_EXPORTED __global__ void ks_plan(kernelscope::live::Plan* ks_records) {        \
-    kernelscope::live::make_plan<Frame>(*ks_records);                                          \
+#define KS_ENTRIES                                                                 \
+  extern "C" __global__ void ks_declare(kernelscope::live::Declarations* ks_all) { \
+    ks_values::ks_declare_to(kernelscope::live::TopRank(), ks_all);                \
+  }                                                                                \
+  extern "C" __global__ void ks_plan(kernelscope::live::Plan* ks_records) {        \
+    kernelscope::live::make_plan<Frame>(*ks_records);                              \
   }

@@ -22,45 +22,9 @@ __device__ T* placeholder(int slot) {
   return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-#ifdef __CUDACC__
 /// Its symbol spells out the kernel's, which is how the program finds the kernel for a tag's address.
 template <auto& Kernel>
 __device__ char kernel_tag;
-#else
-template <int... Index, typename... Argument>
-void call(void (*kernel)(Argument...), const Launch& launch) {
-  if constexpr (sizeof...(Index) < sizeof...(Argument)) {
-    call<Index..., sizeof...(Index)>(kernel, launch);
-  } else {
-    kernel(*reinterpret_cast<const Argument*>(launch.arguments + launch.offsets[Index])...);
-  }
-}
-
-template <auto& Kernel>
-__attribute__((flatten)) void run_blocks(const Launch& shared, Word first, Word end) {
-  const Launch launch = shared;  // which the kernel's stores cannot alias
-  const auto [across, down, deep] = launch.blocks;
-  gridDim = {across, down, deep};
-  blockDim = {launch.threads.x, launch.threads.y, launch.threads.z};
-  for (Word block = first; block < end; ++block) {
-    blockIdx = make_uint3(block % across, block / across % down, block / across / down);
-    for (unsigned row = 0; row < launch.threads.y * launch.threads.z; ++row) {
-      for (unsigned x = 0; x < launch.threads.x; ++x) {
-        threadIdx = {x, row % launch.threads.y, row / launch.threads.y};
-        call(Kernel, launch);
-      }
-    }
-  }
-}
-
-template <auto& Kernel>
-constexpr const char* signature_of() noexcept {
-  return __PRETTY_FUNCTION__;
-}
-
-template <auto& Kernel>
-HostKernel kernel_tag{signature_of<Kernel>(), run_blocks<Kernel>};
-#endif
 
 /// Takes a launch's arguments, converted as a call of the kernel would convert them.
 template <typename... Argument>
@@ -148,7 +112,7 @@ __device__ inline auto ks_declare_to(kernelscope::live::Rank<0> rank, kernelscop
 #define KS_DECLARE(Type, name, ...)                                                                            \
   static_assert(sizeof(#name) <= kernelscope::live::kNameBytes, "the name is too long");                       \
   namespace ks_values {                                                                                        \
-  KS_EXPORTED __constant__ Type name;                                                                          \
+  __constant__ Type name;                                                                                      \
   using Before_##name = decltype(ks_declare_to(kernelscope::live::TopRank(), nullptr));                        \
   __device__ inline auto ks_declare_to(Before_##name::Next ks_rank, kernelscope::live::Declarations* ks_all) { \
     ks_declare_to(Before_##name(), ks_all);                                                                    \

@@ -67,12 +67,6 @@ struct Launch {
   alignas(16) unsigned char arguments[kMaxArgumentBytes];
 };
 
-/// A kernel's tag on the CPU.
-struct HostKernel {
-  const char* signature;
-  void (*run_blocks)(const Launch& launch, Word first, Word end);
-};
-
 struct State {
   char name[kNameBytes];
   Word bytes;

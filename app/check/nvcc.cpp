@@ -1,0 +1,195 @@
+// nvcc starts its own tools through a shell, and splits many options at commas. So a user's path or macro that has
+// anything but plain letters never goes on its command line: a link or a file in the scratch folder stands in for it.
+#include "app/check/nvcc.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "app/os/file.h"
+#include "app/os/source_watch.h"
+#include "app/os/text.h"
+#include "emulator/machine/workers.h"
+
+namespace kernelscope::check {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_plain(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-+./=").find(static_cast<char>(letter)) != std::string_view::npos;
+  });
+}
+
+void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+
+/// The files that a makefile's rule lists. nvcc writes one a line, and puts a backslash before a space.
+std::vector<fs::path> prerequisites_in(const std::string& rule) {
+  std::vector<fs::path> files;
+  for (std::string_view line : split_lines(std::string_view(rule).substr(rule.find(" : ") + 3))) {
+    if (line.ends_with(" \\")) line.remove_suffix(2);
+    std::string name(line.substr(std::min(line.find_first_not_of(' '), line.size())));
+    for (std::size_t at = 0; (at = name.find("\\ ", at)) != std::string::npos;) name.erase(at, 1);
+    if (!name.empty()) files.push_back(fs::weakly_canonical(name));
+  }
+  return files;
+}
+
+/// CUDA's other libraries, and the driver's own interface, run only on a real GPU.
+void refuse_missing_functions(std::string_view log) {
+  for (const std::string_view line : split_lines(log)) {
+    const std::size_t at = line.find("ndefined reference to ");
+    if (at == std::string_view::npos) continue;
+    std::string_view rest = line.substr(std::min(line.find_first_of("`'", at) + 1, line.size()));
+    const std::string_view name = take_until(rest, "'");
+    const auto has_prefix = [&](std::string_view prefix) {
+      return name.starts_with(prefix) && name.size() > prefix.size() && std::isupper(name[prefix.size()]) != 0;
+    };
+    // A user's own function may start so too, but then the linker spells out its arguments.
+    if (name.ends_with(')') ||
+        std::ranges::none_of(std::array{"cuda", "__cuda", "cu", "cublas", "cublasLt", "cufft", "curand", "cusparse",
+                                        "cusolver", "cudnn", "nvrtc", "nccl"},
+                             has_prefix))
+      continue;
+    std::string_view place = line.substr(0, at - 1);
+    if (place.find("ld: ") != std::string_view::npos) place.remove_prefix(place.find("ld: ") + 4);
+    throw Unavailable(
+        fmt::format("{}the emulator lacks the function {}", place.starts_with("nvlink") ? "" : place, name));
+  }
+}
+
+class Compilation {
+ public:
+  Compilation(const Options& options, const Toolchain& toolchain, fs::path folder)
+      : options_(&options), toolchain_(&toolchain), folder_(std::move(folder)) {}
+
+  Compiled run() {
+    Words common{toolchain_->nvcc, fmt::format("-arch=sm_{}", toolchain_->architecture), "-lineinfo",
+                 "-Xfatbin=-compress=false", "-Xcompiler=-g1"};
+    append(common, users_flags());
+    Words link = common;
+    append(common, preprocessor_flags());
+    std::deque<Subprocess> compilers;
+    for (std::size_t i = 0; i < options_->files.size(); ++i) {
+      if (std::ssize(compilers) == emulator::host_cores()) finish_first(compilers);
+      Words command = common;
+      link.push_back(folder_ / fmt::format("{}.o", i));
+      append(command, {"-c", "-o", link.back(), "-MD", "-MF", folder_ / fmt::format("{}.d", i)});
+      append(command, source_flags(i));
+      compilers.emplace_back(command);
+    }
+    while (!compilers.empty()) finish_first(compilers);
+    for (std::size_t i = 0; i < options_->files.size(); ++i) {
+      std::ranges::copy(prerequisites_in(read_file(folder_ / fmt::format("{}.d", i), kGibibyte)),
+                        std::back_inserter(result_.inputs));
+      result_.inputs.push_back(fs::absolute(options_->files[i]));
+    }
+    // What is in the scratch folder is made from the options and those files alone.
+    std::erase_if(result_.inputs,
+                  [folder = fs::canonical(folder_)](const fs::path& file) { return file.parent_path() == folder; });
+    link_program(link);
+    return result_;
+  }
+
+ private:
+  [[nodiscard]] Words users_flags() const {
+    for (const std::string& flag : options_->nvcc_flags) {
+      const auto starts = [&](const char* start) { return flag.starts_with(start); };
+      if (std::ranges::any_of(std::array{"-arch", "--gpu-arch", "-gencode", "--generate-code", "-code"}, starts))
+        throw InputError("choose the card with --arch=sm_XY, and not with a flag for nvcc");
+      if (std::ranges::any_of(std::array{"-lcu", "-lnpp", "-lnv", "-lnccl"}, starts) && !starts("-lcudart") &&
+          !starts("-lcudadevrt"))
+        throw Unavailable(fmt::format("the emulator lacks the library {}, which needs a real GPU", flag.substr(2)));
+    }
+    Words flags = options_->nvcc_flags;
+    std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-lcuda"); });
+    return flags;
+  }
+
+  fs::path plain_path_to(const fs::path& path) {
+    if (is_plain(path.string()) && !path.string().starts_with('-')) return path;
+    const fs::path link = folder_ / fmt::format("link-{}", links_++);
+    fs::create_symlink(fs::absolute(path), link);
+    return link;
+  }
+
+  Words preprocessor_flags() {
+    Words flags;
+    for (const std::string& folder : options_->include_folders) append(flags, {"-I", plain_path_to(folder)});
+    std::string macros;
+    for (std::string_view define : options_->defines) {
+      if (is_plain(define)) {
+        flags.push_back(fmt::format("-D{}", define));
+      } else {
+        const std::string_view name = take_until(define, "=");
+        macros += fmt::format("#define {} {}\n\n", name, define);
+      }
+    }
+    if (macros.empty()) return flags;
+    write_file(folder_ / "defines.h", macros);
+    append(flags, {"-include", folder_ / "defines.h"});
+    return flags;
+  }
+
+  Words source_flags(std::size_t index) {
+    const fs::path& file = options_->files[index];
+    std::string text = read_file(file, kLargestSource);
+    if (text.find('\0') != std::string::npos) throw InputError(about_file(file, "is not source code in UTF-8"));
+    const std::string kind = extension_of(file);
+    const bool is_host_code = kind == ".c" || kind == ".cpp" || kind == ".cc" || kind == ".cxx";
+    Words flags{"-x", is_host_code ? (kind == ".c" ? "c" : "c++") : "cu"};
+    if (is_plain(fs::absolute(file).string())) {
+      flags.push_back(file.string().starts_with('-') ? "." / file : file);
+      return flags;
+    }
+    if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+    const fs::path copy = folder_ / fmt::format("source-{}.cu", index);
+    write_file(copy, line_directive(fs::absolute(file)) + text);
+    append(flags, {"-I", plain_path_to(fs::absolute(file).parent_path()), copy});
+    return flags;
+  }
+
+  void finish_first(std::deque<Subprocess>& compilers) {
+    const int status = compilers.front().wait();
+    result_.warnings += compilers.front().out() + compilers.front().err();
+    compilers.pop_front();
+    if (status == 0) return;
+    if (result_.warnings.find("Unresolved extern function") != std::string::npos)
+      result_.warnings += "A kernel that calls a device function in another file needs --nvcc=-rdc=true.\n";
+    throw CompileFailure(result_.warnings);
+  }
+
+  void link_program(Words command) {
+    result_.program = folder_ / "program";
+    fs::create_symlink(toolchain_->runtime, folder_ / "libkernelscope_cudart.so");
+    append(command, {"-cudart=none", "-cudadevrt=none", "-L", folder_, "-lkernelscope_cudart", "-o", result_.program});
+    const auto links_device_code = [](const std::string& flag) {
+      return flag.find("rdc") != std::string::npos || flag.find("relocatable") != std::string::npos;
+    };
+    if (std::ranges::none_of(options_->nvcc_flags, links_device_code)) command.emplace_back("-nodlink");
+    command.insert(command.begin(), {"env", "LC_ALL=C"});  // for the messages that are looked for below
+    Subprocess linker(command);
+    if (linker.wait() == 0) return;
+    std::string log = linker.out() + linker.err();
+    refuse_missing_functions(log);
+    if (log.find("undefined reference to `main'") != std::string::npos)
+      log = "The program has no main(). A file with shade() or plan() runs with 'kernelscope live --file=FILE'.\n";
+    throw CompileFailure(result_.warnings + log);
+  }
+
+  const Options* options_;
+  const Toolchain* toolchain_;
+  fs::path folder_;
+  int links_ = 0;
+  Compiled result_;
+};
+
+}  // namespace
+
+Compiled compile(const Options& options, const Toolchain& toolchain, const ScratchFolder& scratch) {
+  return Compilation(options, toolchain, scratch.path()).run();
+}
+
+}  // namespace kernelscope::check

@@ -1,0 +1,31 @@
+// Compiles a program with nvcc, and links it to the emulator in place of CUDA's runtime.
+#pragma once
+
+#include "app/check/options.h"
+#include "kernels/runtime/errors.h"
+
+namespace kernelscope::check {
+
+class CompileFailure : public InputError {
+ public:
+  explicit CompileFailure(std::string output) : InputError("the program does not compile"), log(std::move(output)) {}
+
+  std::string log;
+};
+
+struct Toolchain {
+  std::filesystem::path nvcc;
+  std::filesystem::path runtime;  // the emulator's library
+  int architecture = 0;
+};
+
+struct Compiled {
+  std::filesystem::path program;              // in the scratch folder
+  std::vector<std::filesystem::path> inputs;  // every file that the compiler read
+  std::string warnings;
+};
+
+/// Throws CompileFailure, or Unavailable if the program needs a function that the emulator lacks.
+Compiled compile(const Options& options, const Toolchain& toolchain, const ScratchFolder& scratch);
+
+}  // namespace kernelscope::check

@@ -1,0 +1,93 @@
+#include "app/check/program_cache.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <fstream>
+#include <iomanip>
+#include <sstream>
+
+#include "app/os/file.h"
+#include "app/os/toolkit.h"
+
+namespace kernelscope::check {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMaxPrograms = 200;
+
+/// When the file last changed, in nanoseconds; 0 if it is missing. Unlike the time of modification, no tool can set
+/// this back.
+std::int64_t changed_at(const fs::path& file) {
+  struct stat status{};
+  return stat(file.c_str(), &status) == 0 ? (status.st_ctim.tv_sec * 1'000'000'000) + status.st_ctim.tv_nsec : 0;
+}
+
+std::string key_of(const Options& options, const Toolchain& toolchain) {
+  std::ostringstream key;
+  key << fs::current_path() << toolchain.nvcc << toolchain.runtime << toolchain.architecture;
+  for (const fs::path& file : options.files) key << file;
+  for (const Words* words : {&options.include_folders, &options.defines, &options.nvcc_flags}) {
+    key << ';';
+    for (const std::string& word : *words) key << std::quoted(word);
+  }
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "NVCC_CCBIN", "NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS"})
+    key << std::quoted(std::getenv(variable) != nullptr ? std::getenv(variable) : "");
+  return key.str();
+}
+
+/// The record has the key, the compiler's warnings, and then each input with its time.
+std::optional<std::string> warnings_if_current(const fs::path& record, const std::string& key) {
+  std::ifstream text(record);
+  std::string stored_key;
+  std::string warnings;
+  if (!(text >> std::quoted(stored_key) >> std::quoted(warnings)) || stored_key != key) return std::nullopt;
+  std::int64_t time = 0;
+  for (fs::path file; text >> file >> time;) {
+    if (changed_at(file) != time) return std::nullopt;
+  }
+  return warnings;
+}
+
+void remove_oldest(const fs::path& programs) {
+  std::error_code ignored;  // another run may be tidying up too
+  std::vector<fs::path> entries(fs::directory_iterator(programs, ignored), fs::directory_iterator());
+  if (entries.size() <= kMaxPrograms) return;
+  fs::remove_all(*std::ranges::min_element(entries, {}, changed_at), ignored);
+}
+
+}  // namespace
+
+CachedProgram compiled_program(const Options& options, const Toolchain& toolchain) {
+  const std::string key = key_of(options, toolchain);
+  const fs::path folder = cache_folder() / "programs" / fmt::format("{:016x}", std::hash<std::string>()(key));
+  // Programs often find their data by their own name.
+  const fs::path program = folder / "bin" / options.files.front().stem();
+  const fs::path record = folder / "record";
+  require_folder(program.parent_path());
+  const Descriptor lock(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+  flock(lock.number(), LOCK_EX);
+  if (const std::optional<std::string> warnings = warnings_if_current(record, key)) return {program, *warnings};
+
+  fs::remove(record);
+  const ScratchFolder scratch;
+  const std::int64_t started_at = changed_at(scratch.path());
+  Compiled compiled = compile(options, toolchain, scratch);
+  write_file(program, read_file(compiled.program, kGibibyte));
+  fs::permissions(program, fs::perms::owner_all);
+  compiled.inputs.insert(compiled.inputs.end(), {toolchain.nvcc, toolchain.runtime});
+  std::ostringstream text;
+  text << std::quoted(key) << std::quoted(compiled.warnings) << '\n' << program << ' ' << changed_at(program) << '\n';
+  // The compiler may have read a file before or after a save that came while it ran, so such a file never counts as
+  // current.
+  for (const fs::path& file : compiled.inputs)
+    text << file << ' ' << (changed_at(file) <= started_at ? changed_at(file) : -1) << '\n';
+  write_file(record, text.str());
+  remove_oldest(folder.parent_path());
+  return {program, compiled.warnings};
+}
+
+}  // namespace kernelscope::check

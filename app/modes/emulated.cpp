@@ -1,0 +1,33 @@
+#include "app/core/demo_instance.h"
+#include "app/demos/demo_table.h"
+#include "app/modes/modes.h"
+#include "app/os/subprocess.h"
+#include "emulator/report.h"
+
+namespace kernelscope {
+
+void move_to_emulator(Options& options, std::span<const char* const> arguments) {
+  if (!options.setup.demo.empty() && DemoInstance(find_demo(options.setup.demo)).has_source()) {
+    options.machine.processor = MachineRequest::Processor::kCpu;  // where a live file is always emulated
+    return;
+  }
+  if (options.mode == Mode::kWindow)
+    throw InputError("--device=emulator is for a headless run, such as --autotest or --output");
+  if (options.mode == Mode::kBenchmark)
+    throw InputError("the emulator's times say nothing about a GPU's, so it has no --benchmark");
+  if (std::ranges::any_of(all_demos(), [](const DemoInfo& demo) { return !demo.plugin.empty(); }))
+    throw Unavailable("a plugin brings its own CUDA runtime, so it cannot run on the emulator");
+  if (is_emulated_build()) return;
+
+  Words command{companion_file(kEmulatedBuild)};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  emulator::Request request{.settings = options.emulator.settings()};
+  // The built-in kernels run only on a card that is as new as the one that they were compiled for.
+  if (!options.emulator.architecture)
+    request.settings.architecture = std::max(request.settings.architecture, KERNELSCOPE_OLDEST_ARCHITECTURE);
+  request.settings.timeout_seconds = 0;
+  request.put_in_environment();
+  become(command);
+}
+
+}  // namespace kernelscope

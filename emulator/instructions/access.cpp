@@ -1,0 +1,218 @@
+// The lanes of a warp nearly always use one array. So the array is looked up once, for the first lane, and vector code
+// checks the others against it. Only if that fails is each lane looked at alone.
+#include "emulator/instructions/access.h"
+
+#include <algorithm>
+
+#include "emulator/instructions/lanewise.h"
+
+namespace kernelscope::emulator {
+namespace {
+
+using std::uint32_t;
+
+template <typename Element>
+using Stored = std::conditional_t<sizeof(Element) == 8, Word, std::uint32_t>;
+
+template <typename T>
+T read_as(const std::byte* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof(T));
+  return value;
+}
+
+[[gnu::noinline]] void access_each_lane(Warp& warp, const Op& op, Mask lanes, Access access) {
+  const Type type = kB32.with_bits(8 * op.bytes);
+  const Value base{op.r[0], op.space == Space::kShared ? kB32 : kB64};
+  const Word bytes = Word{op.bytes} * op.count;
+  for_lanes(lanes, [&](int lane) {
+    std::byte* host = host_address(warp, op.space, extend(warp.read(base, lane) + op.value, base.type), bytes, bytes, access, lane);
+    for (std::size_t i = 1; i <= op.count; ++i, host += op.bytes) {
+      Word bits = access == Access::kRead ? 0 : warp.read({op.r[i], type}, lane);
+      access == Access::kRead ? std::memcpy(&bits, host, op.bytes) : std::memcpy(host, &bits, op.bytes);
+      if (access == Access::kRead) warp.write({op.r[i], type}, lane, bits);
+    }
+  });
+}
+
+enum class Pattern : std::uint8_t {
+  kUnchecked,   // some lane is outside the array, or misaligned
+  kUniform,     // every lane has the first one's address
+  kContiguous,  // each lane's bytes follow those of the lane before
+  kScattered,
+};
+
+struct Located {
+  alignas(64) Lanes<uint32_t> offsets;  // if scattered; a lane outside the mask gets the first lane's, so all are safe to read
+  std::byte* host;                      // of the first lane, or if scattered what the offsets count from
+};
+
+template <typename Address>
+Pattern pattern_of(const Lanes<Address>& bases, int log2_bytes) {
+  Address spread = 0;
+  Address gaps = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    spread |= bases[lane] - bases[0];
+    gaps |= (bases[lane] - bases[0]) ^ (kLaneNumbers<Address>[lane] << log2_bytes);
+  }
+  if (gaps == 0) return Pattern::kContiguous;
+  return spread == 0 ? Pattern::kUniform : Pattern::kScattered;
+}
+
+template <typename Address>
+Pattern locate(Warp& warp, const Op& op, Mask lanes, Access access, Located& found) {
+  const Lanes<Address>& bases = warp.lanes<Address>(op.r[0]);
+  const int first_lane = std::countr_zero(lanes);
+  const Address first = bases[first_lane];
+  const auto address = static_cast<Address>(first + op.value);
+  const Window window = sizeof(Address) == 4 ? shared_window(warp, address) : window_at(warp, op.space, address, access, first_lane);
+  const uint32_t bytes = op.bytes * op.count;
+  const Word offset = address - window.address;
+  if (offset >= window.size || window.size - offset < bytes || (address & (bytes - 1)) != 0) return Pattern::kUnchecked;
+
+  if (lanes == kAllLanes && window.lane_stride == 0) {
+    const Pattern pattern = pattern_of(bases, std::countr_zero(bytes));
+    found.host = window.host + offset;
+    if (pattern == Pattern::kUniform || (pattern == Pattern::kContiguous && window.size - offset >= Word{kWarpSize} * bytes)) return pattern;
+  }
+
+  // Offsets of 32 bits are quicker, so in a huge array they count from somewhere before the first lane.
+  const Word skipped = offset - std::min<Word>(offset, Word{1} << 31U);
+  const auto shift = static_cast<Address>(offset - skipped - first);
+  Address all_bits = 0;
+  uint32_t largest = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const Address own = first + ((bases[lane] - first) & -static_cast<Address>(has_lane(lanes, lane)));
+    all_bits |= ((own + shift) & ~Address{0xFFFFFFFF}) | ((own - first) & (bytes - 1));
+    found.offsets[lane] = static_cast<uint32_t>(own + shift);
+    largest = std::max(largest, static_cast<uint32_t>(own + shift));
+  }
+  if (all_bits != 0 || largest > window.size - skipped - bytes) return Pattern::kUnchecked;
+  if (const auto stride = static_cast<uint32_t>(window.lane_stride); stride != 0) {
+    for (int lane = 0; lane < kWarpSize; ++lane) found.offsets[lane] += stride * kLaneNumbers<uint32_t>[lane];
+  }
+  found.host = window.host + skipped;
+  return Pattern::kScattered;
+}
+
+/// Calls `use` with the count of elements as a constant, so that the loops over them unroll.
+void with_count(const Op& op, const auto& use) {
+  if (op.count == 1) return use(std::integral_constant<int, 1>());
+  return op.count == 2 ? use(std::integral_constant<int, 2>()) : use(std::integral_constant<int, 4>());
+}
+
+template <typename Element, int Count>
+std::array<Stored<Element>*, Count> values_of(Warp& warp, const Op& op) {
+  std::array<Stored<Element>*, Count> values{};
+  for (int i = 0; i < Count; ++i) values[i] = warp.lanes<Stored<Element>>(op.r[i + 1]).data();
+  return values;
+}
+
+/// A float4 for each lane is common, and compilers make slow code of it. This transposes eight lanes' values at a time.
+void gather_quads(const std::array<uint32_t*, 4>& results, const Located& found) {
+  using Four = uint32_t __attribute__((vector_size(16), aligned(4)));
+  using Eight = uint32_t __attribute__((vector_size(32), aligned(4)));
+  for (int lane = 0; lane < kWarpSize; lane += 8) {
+    const auto of = [&](int other) { return reinterpret_cast<const Four*>(found.host + found.offsets[lane + other]); };
+    const Eight a = __builtin_shufflevector(*of(0), *of(4), 0, 1, 2, 3, 4, 5, 6, 7);
+    const Eight b = __builtin_shufflevector(*of(1), *of(5), 0, 1, 2, 3, 4, 5, 6, 7);
+    const Eight c = __builtin_shufflevector(*of(2), *of(6), 0, 1, 2, 3, 4, 5, 6, 7);
+    const Eight d = __builtin_shufflevector(*of(3), *of(7), 0, 1, 2, 3, 4, 5, 6, 7);
+    const Eight xy_ab = __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
+    const Eight xy_cd = __builtin_shufflevector(c, d, 0, 8, 1, 9, 4, 12, 5, 13);
+    const Eight zw_ab = __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15);
+    const Eight zw_cd = __builtin_shufflevector(c, d, 2, 10, 3, 11, 6, 14, 7, 15);
+    *reinterpret_cast<Eight*>(results[0] + lane) = __builtin_shufflevector(xy_ab, xy_cd, 0, 1, 8, 9, 4, 5, 12, 13);
+    *reinterpret_cast<Eight*>(results[1] + lane) = __builtin_shufflevector(xy_ab, xy_cd, 2, 3, 10, 11, 6, 7, 14, 15);
+    *reinterpret_cast<Eight*>(results[2] + lane) = __builtin_shufflevector(zw_ab, zw_cd, 0, 1, 8, 9, 4, 5, 12, 13);
+    *reinterpret_cast<Eight*>(results[3] + lane) = __builtin_shufflevector(zw_ab, zw_cd, 2, 3, 10, 11, 6, 7, 14, 15);
+  }
+}
+
+template <typename Address, typename Element>
+struct Load {
+  static void run(Warp& warp, const Op& op, Mask lanes) {
+    Located found;
+    const Pattern pattern = locate<Address>(warp, op, lanes, Access::kRead, found);
+    if (pattern == Pattern::kUnchecked) return access_each_lane(warp, op, lanes, Access::kRead);
+    if (pattern == Pattern::kContiguous) return with_count(op, [&](auto count) { deal<count>(warp, op, found.host); });
+    if (pattern == Pattern::kScattered && lanes == kAllLanes && op.count > 1) return with_count(op, [&](auto count) { gather<count>(warp, op, found); });
+    for (std::size_t i = 0; i < op.count; ++i) {
+      Lanes<Stored<Element>>& result = warp.lanes<Stored<Element>>(op.r[i + 1]);
+      const std::byte* host = found.host + (i * sizeof(Element));
+      if (pattern == Pattern::kUniform) {
+        write_lanes(result, kAllLanes, [value = read_as<Element>(host)](int) { return value; });
+      } else {
+        write_lanes(result, lanes, [&](int lane) { return read_as<Element>(host + found.offsets[lane]); });
+      }
+    }
+  }
+
+  /// Each lane's elements lie together in memory, and go to different registers.
+  template <int Count>
+  static void deal(Warp& warp, const Op& op, const std::byte* host) {
+    const auto results = values_of<Element, Count>(warp, op);
+#pragma GCC ivdep
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      for (int i = 0; i < Count; ++i) results[i][lane] = read_as<Element>(host + (((lane * Count) + i) * sizeof(Element)));
+    }
+  }
+
+  template <int Count>
+  static void gather(Warp& warp, const Op& op, const Located& found) {
+    if constexpr (Count == 4 && sizeof(Element) == 4) return gather_quads(values_of<Element, Count>(warp, op), found);
+    constexpr std::size_t kBytes = Count * sizeof(Element);
+    alignas(64) std::array<std::byte, kWarpSize * kBytes> together;
+    for (int lane = 0; lane < kWarpSize; ++lane) std::memcpy(&together[lane * kBytes], found.host + found.offsets[lane], kBytes);
+    deal<Count>(warp, op, together.data());
+  }
+};
+
+template <typename Address, typename Element>
+struct Store {
+  static void run(Warp& warp, const Op& op, Mask lanes) {
+    Located found;
+    const Pattern pattern = locate<Address>(warp, op, lanes, Access::kWrite, found);
+    if (pattern == Pattern::kUnchecked) return access_each_lane(warp, op, lanes, Access::kWrite);
+    with_count(op, [&](auto count) {
+      const auto values = values_of<Element, count>(warp, op);
+      const auto store = [&](int lane, std::byte* host) {
+        for (int i = 0; i < count; ++i) reinterpret_cast<Element*>(host)[i] = static_cast<Element>(values[i][lane]);
+      };
+      std::byte* host = found.host;
+      if (pattern == Pattern::kUniform) return store(0, host);
+      if (pattern == Pattern::kScattered) return for_lanes(lanes, [&](int lane) { store(lane, host + found.offsets[lane]); });
+#pragma GCC ivdep
+      for (int lane = 0; lane < kWarpSize; ++lane) store(lane, host + (lane * count * sizeof(Element)));
+    });
+  }
+};
+
+template <typename Element>
+struct LoadParameter {
+  static void run(Warp& warp, const Op& op, Mask lanes) {
+    const auto value = read_as<Element>(warp.grid().parameters.data() + op.value);
+    write_lanes(warp.lanes<Element>(op.r[1]), lanes, [&](int) { return value; });
+  }
+};
+
+template <template <typename, typename> typename Body, typename Address>
+Handler handler_for(int bytes) {
+  switch (bytes) {
+    case 1: return vectorized<Body<Address, std::uint8_t>>();
+    case 2: return vectorized<Body<Address, std::uint16_t>>();
+    case 4: return vectorized<Body<Address, uint32_t>>();
+    default: return vectorized<Body<Address, Word>>();
+  }
+}
+
+}  // namespace
+
+Handler access_handler(Access access, Space space, int bytes) {
+  if (access == Access::kRead) return space == Space::kShared ? handler_for<Load, uint32_t>(bytes) : handler_for<Load, Word>(bytes);
+  return space == Space::kShared ? handler_for<Store, uint32_t>(bytes) : handler_for<Store, Word>(bytes);
+}
+
+Handler parameter_handler(int bytes) { return bytes == 8 ? vectorized<LoadParameter<Word>>() : vectorized<LoadParameter<uint32_t>>(); }
+
+}  // namespace kernelscope::emulator
