@@ -1,5 +1,6 @@
 // A kernel's attributes, and its occupancy: how many of its blocks fit on a multiprocessor at once.
 #include <algorithm>
+#include <utility>
 
 #include "emulator/cudart/modules.h"
 
@@ -10,7 +11,7 @@ int resident_blocks(const Function& function, int threads, Word dynamic_shared_b
   require(threads > 0);
   const cudaFuncAttributes& attributes = function.attributes;
   if (threads > attributes.maxThreadsPerBlock ||
-      dynamic_shared_bytes > static_cast<Word>(attributes.maxDynamicSharedSizeBytes))
+      std::cmp_greater(dynamic_shared_bytes, attributes.maxDynamicSharedSizeBytes))
     return 0;
   return machine().card.resident_blocks(threads, attributes.sharedSizeBytes + dynamic_shared_bytes, attributes.numRegs);
 }

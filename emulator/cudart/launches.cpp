@@ -1,5 +1,6 @@
 // Launches kernels, and turns their faults into CUDA's errors.
 #include <algorithm>
+#include <utility>
 
 #include "emulator/cudart/modules.h"
 #include "emulator/cudart/reporting.h"
@@ -57,7 +58,7 @@ cudaError_t error_for_refused(const Function& function, const Launch& launch) {
       why_refused(card, Kernel(), {.grid = launch.grid, .block = launch.block}).has_value();
   if (no_kernel_could_run) return cudaErrorInvalidConfiguration;
   if (volume_of(launch.block) > function.kernel->max_threads ||
-      launch.dynamic_shared_bytes > static_cast<Word>(function.attributes.maxDynamicSharedSizeBytes))
+      std::cmp_greater(launch.dynamic_shared_bytes, function.attributes.maxDynamicSharedSizeBytes))
     return cudaErrorInvalidValue;
   const bool block_fits = volume_of(launch.block) <= static_cast<Word>(function.attributes.maxThreadsPerBlock);
   return launch.is_cooperative && block_fits ? cudaErrorCooperativeLaunchTooLarge : cudaErrorLaunchOutOfResources;
@@ -165,7 +166,7 @@ PER_THREAD_NAME(cudaLaunchKernelExC, ptsz);
 #if CUDART_VERSION >= 13000
 /// A program keeps the handle for ever, even across a reset. So it is just the host function's address.
 cudaError_t __cudaGetKernel(cudaKernel_t* handle, const void* function) {
-  *handle = std::bit_cast<cudaKernel_t>(function);
+  *handle = static_cast<cudaKernel_t>(const_cast<void*>(function));
   return cudaSuccess;
 }
 

@@ -11,7 +11,7 @@ namespace {
 __global__ void append(int* number, int digit) { *number = *number * 10 + digit; }
 
 __global__ void __launch_bounds__(128) use_shared(int* out, int index) {
-  extern __shared__ int words[];
+  extern __shared__ int words[];  // NOLINT(modernize-avoid-c-arrays)
   words[index] = index;
   __syncthreads();
   *out = words[index];
