@@ -9,8 +9,10 @@ target_link_libraries(kernelscope_emulator PUBLIC Threads::Threads)
 # A register's bytes are read as whatever type an instruction has, and a product is fused only where the PTX says so.
 # Without errno and traps, the loops over the lanes vectorise.
 target_compile_options(kernelscope_emulator PRIVATE -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# As a call of memcpy, a copy between registers would move 16 bytes at a time, and the wider reads after it would stall.
+target_compile_options(kernelscope_emulator PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
 # GCC 12 sees an impossible overlap in "text" + std::string.
-target_compile_options(kernelscope_emulator PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
+target_compile_options(kernelscope_emulator PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
 target_precompile_headers(kernelscope_emulator PRIVATE
   <algorithm> <atomic> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex> <optional> <span> <string> <unordered_map> <vector>)
 

@@ -29,6 +29,7 @@ std::vector<std::pair<fs::path, std::string>> mentions_in(const fs::path& folder
 /// Such as "kernels", "app/io" or "app/demos/nbody".
 std::string part_of(const std::string& path) {
   if (path.starts_with("kernels/")) return "kernels";
+  if (path.starts_with("emulator/")) return "emulator";
   if (path.starts_with("app/io/")) return "app/io";
   const std::string folder = fs::path(path).parent_path();
   return folder.ends_with("/prelude") ? fs::path(folder).parent_path().string() : folder;
@@ -36,13 +37,13 @@ std::string part_of(const std::string& path) {
 
 TEST(Includes, PointOneWay) {
   // A part may include itself and whatever ranks lower. The demos do not know each other, nor GL.
-  const std::map<std::string, int> ranks{{"kernels", -2},  {"app/os", -1},     {"app/io", 0},   {"app/core", 1},
-                                         {"app/paint", 2}, {"kernelscope", 3}, {"app/live", 3}, {"app/gl", 4},
-                                         {"app/demos", 4}, {"app/ui", 5},      {"app/cli", 5},  {"app/window", 6},
-                                         {"app/modes", 7}, {"app", 8}};
+  const std::map<std::string, int> ranks{{"kernels", -2}, {"emulator", -2},  {"app/check", 3}, {"app/os", -1},
+                                         {"app/io", 0},   {"app/core", 1},   {"app/paint", 2}, {"kernelscope", 3},
+                                         {"app/live", 3}, {"app/gl", 4},     {"app/demos", 4}, {"app/ui", 5},
+                                         {"app/cli", 5},  {"app/window", 6}, {"app/modes", 7}, {"app", 8}};
   const auto rank_of = [&](const std::string& part) { return part.starts_with("app/demos/") ? 3 : ranks.at(part); };
   int checked = 0;
-  for (const char* folder : {"app", "kernels"}) {
+  for (const char* folder : {"app", "kernels", "emulator"}) {
     for (const auto& [file, header] : mentions_in(source_path(folder), ".h .cpp .cu .cuh ", "\n#include \"", '"')) {
       if (header.find('/') == std::string::npos) continue;  // within the prelude
       const std::string from = part_of(file.lexically_relative(source_path("")));
@@ -60,17 +61,17 @@ TEST(Includes, ALibraryStaysInItsPart) {
   const std::map<std::string, Words> allowed{{"imgui", {"app/ui"}},
                                              {"GL", {"app/gl", "app/ui"}},
                                              {"EGL", {"app/gl"}},
-                                             {"CLI/", {"app/cli"}},
+                                             {"CLI/", {"app/cli", "app/check"}},
                                              {"nlohmann/", {"app/core", "app/io"}},
                                              {"jpeglib", {"app/io"}},
                                              {"spng", {"app/io"}},
                                              {"tiffio", {"app/io"}},
                                              {"webp/", {"app/io"}},
                                              {"stb_image", {"app/io"}}};
-  for (const char* folder : {"app", "kernels"}) {
+  for (const char* folder : {"app", "kernels", "emulator"}) {
     for (const auto& [file, header] : mentions_in(source_path(folder), ".h .cpp .cu .cuh ", "\n#include <", '>')) {
       const std::string part = part_of(file.lexically_relative(source_path("")));
-      EXPECT_FALSE(part == "kernels" && header.starts_with("fmt/")) << file;
+      EXPECT_FALSE((part == "kernels" || part == "emulator") && header.starts_with("fmt/")) << file;
       for (const auto& [library, parts] : allowed) {
         if (!header.starts_with(library)) continue;
         EXPECT_THAT(parts, testing::Contains(part)) << file << " includes " << header;

@@ -163,8 +163,9 @@ class Compilation {
 
   void link_program(Words command) {
     result_.program = folder_ / "program";
-    fs::create_symlink(toolchain_->runtime, folder_ / "libkernelscope_cudart.so");
-    append(command, {"-cudart=none", "-cudadevrt=none", "-L", folder_, "-lkernelscope_cudart", "-o", result_.program});
+    // With no runtime at all, nvcc would not link device code between files. So the emulator takes the runtime's name.
+    fs::create_symlink(toolchain_->runtime, folder_ / "libcudart.so");
+    append(command, {"-cudart=shared", "-cudadevrt=none", "-L", folder_, "-o", result_.program});
     const auto links_device_code = [](const std::string& flag) {
       return flag.find("rdc") != std::string::npos || flag.find("relocatable") != std::string::npos;
     };

@@ -105,7 +105,7 @@ class Live final : public Demo, public LiveSource {
       try {
         trials.run(example, settings, 2);
       } catch (const Unavailable& error) {
-        trials.skip(error.what());
+        trials.skip(error.what());  // there is no compiler
       }
     };
     run("add", {{own_parameter("count"), "1031"}, {own_parameter("threads"), "96"}});

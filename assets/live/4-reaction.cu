@@ -35,7 +35,7 @@ __global__ void react(Grid from, Grid to) {
   const float2 inflow = from.at(x - 1, y) + from.at(x + 1, y) + from.at(x, y - 1) + from.at(x, y + 1) - (4 * here);
   const float eaten = here.x * here.y * here.y;
   const float eater = here.y + (0.1F * inflow.y) + eaten - ((feed + decay) * here.y);
-  // A trace is rounded away, because subnormal numbers are very slow on a CPU.
+  // A trace is rounded away, because subnormal numbers are very slow on some CPUs.
   to.at(x, y) = {here.x + (0.2F * inflow.x) - eaten + (feed * (1 - here.x)), eater < 1e-9F ? 0 : eater};
 }
 

@@ -1,5 +1,5 @@
 // Shared memory: a block loads its tile of the picture once, with a margin, and its threads read their neighbours from
-// there. The reference reads the picture directly. Try --input=photo.jpg. Threads cooperate, so this needs a GPU.
+// there. The reference reads the picture directly. Try --input=photo.jpg.
 
 KS_PARAMETER(float, amount, 2, -1, 8, "-1 blurs, 0 changes nothing, and more sharpens");
 

@@ -1,5 +1,5 @@
 // A whole grid cooperates: warps add up the picture's brightness by shuffles, every block waits for the total, and the
-// same kernel then scales the picture to the mean that is wanted. It needs a GPU.
+// same kernel then scales the picture to the mean that is wanted.
 #include <cooperative_groups.h>
 
 KS_PARAMETER(float, mean, 0.6, 0.05, 1, "The mean brightness to reach");

@@ -26,7 +26,8 @@ T read_as(const std::byte* bytes) {
   const Value base{op.r[0], op.space == Space::kShared ? kB32 : kB64};
   const Word bytes = Word{op.bytes} * op.count;
   for_lanes(lanes, [&](int lane) {
-    std::byte* host = host_address(warp, op.space, extend(warp.read(base, lane) + op.value, base.type), bytes, bytes, access, lane);
+    std::byte* host =
+        host_address(warp, op.space, extend(warp.read(base, lane) + op.value, base.type), bytes, bytes, access, lane);
     for (std::size_t i = 1; i <= op.count; ++i, host += op.bytes) {
       Word bits = access == Access::kRead ? 0 : warp.read({op.r[i], type}, lane);
       access == Access::kRead ? std::memcpy(&bits, host, op.bytes) : std::memcpy(host, &bits, op.bytes);
@@ -43,8 +44,9 @@ enum class Pattern : std::uint8_t {
 };
 
 struct Located {
-  alignas(64) Lanes<uint32_t> offsets;  // if scattered; a lane outside the mask gets the first lane's, so all are safe to read
-  std::byte* host;                      // of the first lane, or if scattered what the offsets count from
+  alignas(64)
+      Lanes<uint32_t> offsets;  // if scattered; a lane outside the mask gets the first lane's, so all are safe to read
+  std::byte* host;              // of the first lane, or if scattered what the offsets count from
 };
 
 template <typename Address>
@@ -65,7 +67,8 @@ Pattern locate(Warp& warp, const Op& op, Mask lanes, Access access, Located& fou
   const int first_lane = std::countr_zero(lanes);
   const Address first = bases[first_lane];
   const auto address = static_cast<Address>(first + op.value);
-  const Window window = sizeof(Address) == 4 ? shared_window(warp, address) : window_at(warp, op.space, address, access, first_lane);
+  const Window window =
+      sizeof(Address) == 4 ? shared_window(warp, address) : window_at(warp, op.space, address, access, first_lane);
   const uint32_t bytes = op.bytes * op.count;
   const Word offset = address - window.address;
   if (offset >= window.size || window.size - offset < bytes || (address & (bytes - 1)) != 0) return Pattern::kUnchecked;
@@ -73,7 +76,9 @@ Pattern locate(Warp& warp, const Op& op, Mask lanes, Access access, Located& fou
   if (lanes == kAllLanes && window.lane_stride == 0) {
     const Pattern pattern = pattern_of(bases, std::countr_zero(bytes));
     found.host = window.host + offset;
-    if (pattern == Pattern::kUniform || (pattern == Pattern::kContiguous && window.size - offset >= Word{kWarpSize} * bytes)) return pattern;
+    if (pattern == Pattern::kUniform ||
+        (pattern == Pattern::kContiguous && window.size - offset >= Word{kWarpSize} * bytes))
+      return pattern;
   }
 
   // Offsets of 32 bits are quicker, so in a huge array they count from somewhere before the first lane.
@@ -136,7 +141,8 @@ struct Load {
     const Pattern pattern = locate<Address>(warp, op, lanes, Access::kRead, found);
     if (pattern == Pattern::kUnchecked) return access_each_lane(warp, op, lanes, Access::kRead);
     if (pattern == Pattern::kContiguous) return with_count(op, [&](auto count) { deal<count>(warp, op, found.host); });
-    if (pattern == Pattern::kScattered && lanes == kAllLanes && op.count > 1) return with_count(op, [&](auto count) { gather<count>(warp, op, found); });
+    if (pattern == Pattern::kScattered && lanes == kAllLanes && op.count > 1)
+      return with_count(op, [&](auto count) { gather<count>(warp, op, found); });
     for (std::size_t i = 0; i < op.count; ++i) {
       Lanes<Stored<Element>>& result = warp.lanes<Stored<Element>>(op.r[i + 1]);
       const std::byte* host = found.host + (i * sizeof(Element));
@@ -154,7 +160,8 @@ struct Load {
     const auto results = values_of<Element, Count>(warp, op);
 #pragma GCC ivdep
     for (int lane = 0; lane < kWarpSize; ++lane) {
-      for (int i = 0; i < Count; ++i) results[i][lane] = read_as<Element>(host + (((lane * Count) + i) * sizeof(Element)));
+      for (int i = 0; i < Count; ++i)
+        results[i][lane] = read_as<Element>(host + (((lane * Count) + i) * sizeof(Element)));
     }
   }
 
@@ -163,7 +170,8 @@ struct Load {
     if constexpr (Count == 4 && sizeof(Element) == 4) return gather_quads(values_of<Element, Count>(warp, op), found);
     constexpr std::size_t kBytes = Count * sizeof(Element);
     alignas(64) std::array<std::byte, kWarpSize * kBytes> together;
-    for (int lane = 0; lane < kWarpSize; ++lane) std::memcpy(&together[lane * kBytes], found.host + found.offsets[lane], kBytes);
+    for (int lane = 0; lane < kWarpSize; ++lane)
+      std::memcpy(&together[lane * kBytes], found.host + found.offsets[lane], kBytes);
     deal<Count>(warp, op, together.data());
   }
 };
@@ -181,7 +189,8 @@ struct Store {
       };
       std::byte* host = found.host;
       if (pattern == Pattern::kUniform) return store(0, host);
-      if (pattern == Pattern::kScattered) return for_lanes(lanes, [&](int lane) { store(lane, host + found.offsets[lane]); });
+      if (pattern == Pattern::kScattered)
+        return for_lanes(lanes, [&](int lane) { store(lane, host + found.offsets[lane]); });
 #pragma GCC ivdep
       for (int lane = 0; lane < kWarpSize; ++lane) store(lane, host + (lane * count * sizeof(Element)));
     });
@@ -209,10 +218,13 @@ Handler handler_for(int bytes) {
 }  // namespace
 
 Handler access_handler(Access access, Space space, int bytes) {
-  if (access == Access::kRead) return space == Space::kShared ? handler_for<Load, uint32_t>(bytes) : handler_for<Load, Word>(bytes);
+  if (access == Access::kRead)
+    return space == Space::kShared ? handler_for<Load, uint32_t>(bytes) : handler_for<Load, Word>(bytes);
   return space == Space::kShared ? handler_for<Store, uint32_t>(bytes) : handler_for<Store, Word>(bytes);
 }
 
-Handler parameter_handler(int bytes) { return bytes == 8 ? vectorized<LoadParameter<Word>>() : vectorized<LoadParameter<uint32_t>>(); }
+Handler parameter_handler(int bytes) {
+  return bytes == 8 ? vectorized<LoadParameter<Word>>() : vectorized<LoadParameter<uint32_t>>();
+}
 
 }  // namespace kernelscope::emulator

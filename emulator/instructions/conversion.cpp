@@ -156,7 +156,8 @@ void to_small_float(Decoder& d, Type to, const std::vector<Value>& sources, Roun
     if (from == kF64 && std::isnan(to_double(packed, to))) {
       const Word infinity = from_double(INFINITY, to);
       const int fraction_bits = std::countr_zero(infinity);
-      return (in[0] >> 48U & 0x8000U) | infinity | (Word{1} << (fraction_bits - 1)) | ((in[0] >> (52 - fraction_bits)) & low_bits(fraction_bits));
+      return (in[0] >> 48U & 0x8000U) | infinity | (Word{1} << (fraction_bits - 1)) |
+             ((in[0] >> (52 - fraction_bits)) & low_bits(fraction_bits));
     }
     if (rounding == Rounding::kNearestAway && std::isnan(to_double(in[0], from))) return in[0] & ~low_bits(13);
     return packed;

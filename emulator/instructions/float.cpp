@@ -35,7 +35,8 @@ struct OnFloats {
     // Twice the product shows that.
     float doubled = 2 * result;
     if constexpr (std::is_same_v<Function, std::multiplies<>>) doubled = Function()(2 * first, others...);
-    if constexpr (std::is_same_v<Function, MultiplyAdd>) doubled = [=](float b, float c) { return std::fma(2 * first, b, 2 * c); }(others...);
+    if constexpr (std::is_same_v<Function, MultiplyAdd>)
+      doubled = [=](float b, float c) { return std::fma(2 * first, b, 2 * c); }(others...);
     return std::abs(doubled) < 2 * std::numeric_limits<float>::min() ? std::copysign(0.0F, result) : flushed(result);
   }
 };

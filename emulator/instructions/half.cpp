@@ -29,7 +29,8 @@ void emit_elementwise(Decoder& d, std::size_t source_count, std::function<double
       if (saturates) result = result > 0 ? std::min(result, 1.0) : 0;
       if (is_relu && result <= 0) result = 0;
       // What is below the normal numbers at full precision is flushed, even if it would round up to one as a subnormal.
-      if (flushes && stored_exponent(from_double(2 * result, element), element) == stored_exponent(0, element)) result = std::copysign(0.0, result);
+      if (flushes && stored_exponent(from_double(2 * result, element), element) == stored_exponent(0, element))
+        result = std::copysign(0.0, result);
       packed |= from_double(result, element) << shift;
     }
     return packed;

@@ -75,8 +75,8 @@ void decode_st(Decoder& d) {
   const Decoder::Address address = d.address(d.operand(0), d.take_space());
   std::vector<Value> values;
   for (const ptx::Operand& part : d.parts(d.operand(1), shape.count)) values.push_back(d.source(part, shape.type));
-  emit_accesses(d, access_handler(Access::kWrite, address.space, shape.type.bytes()), address, values, shape.type.bytes(),
-                is_ordered);
+  emit_accesses(d, access_handler(Access::kWrite, address.space, shape.type.bytes()), address, values,
+                shape.type.bytes(), is_ordered);
 }
 
 void ignore_operands(Decoder& d) {

@@ -10,6 +10,7 @@ namespace {
 using enum Texture::Addressing;
 
 constexpr double kWeightSteps = 256;  // the hardware keeps 8 bits of a weight
+constexpr double kCoordinateSteps = 1 << 21;  // and 21 of a normalized coordinate
 
 /// Returns -1 for the border.
 int wrapped(int index, int size, Texture::Addressing addressing) {
@@ -66,7 +67,8 @@ Texel Sampler::fetch(std::array<int, 3> position, int axes) const {
 Sampler::Between Sampler::place(float coordinate, int axis, bool is_filtered) const {
   constexpr double kFarAway = 1e9;
   const bool is_normalized = texture_->has_normalized_coordinates || texture_->shape == Texture::Shape::kCube;
-  double scaled = std::isnan(coordinate) ? 0 : double{coordinate} * (is_normalized ? texture_->size.at(axis) : 1);
+  double scaled = std::isnan(coordinate) ? 0 : coordinate;
+  if (is_normalized) scaled = std::floor(scaled * kCoordinateSteps) / kCoordinateSteps * texture_->size.at(axis);
   // A texel's value belongs to its center.
   if (is_filtered) scaled = std::floor(((scaled - 0.5) * kWeightSteps) + 0.5) / kWeightSteps;
   scaled = std::clamp(scaled, -kFarAway, kFarAway);
@@ -74,6 +76,7 @@ Sampler::Between Sampler::place(float coordinate, int axis, bool is_filtered) co
 }
 
 Texel Sampler::sample(std::array<float, 3> coordinates, int axes, int layer) const {
+  axes = std::max(axes, 2);  // the hardware reads a line as a picture one texel high, at its upper edge
   std::array<int, 3> first{0, 0, layer};
   std::array<double, 3> weights{};
   for (int axis = 0; axis < axes; ++axis) {
@@ -111,7 +114,7 @@ Texel Sampler::sample_cube(std::array<float, 3> direction, int layer) const {
   const float down = std::array{-y, -y, z, -z, -y, -y}.at(face);
   const float length = std::abs(direction.at(axis));
   return sample({((across / length) + 1) / 2, ((down / length) + 1) / 2, 0}, 2,
-                (6 * std::clamp(layer, 0, 1 << 20)) + face);
+                (6 * std::min(layer, static_cast<int>(texture_->size[2] / 6) - 1)) + face);
 }
 
 Texel Sampler::gather(std::array<float, 3> coordinates, int channel, int layer) const {

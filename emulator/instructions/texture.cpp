@@ -42,9 +42,12 @@ struct Place {
     return values;
   }
 
+  /// It has no sign, so -1 is beyond the last layer.
+  [[nodiscard]] int layer_of(const Warp& warp, int lane) const { return static_cast<int>(std::min(warp.lanes<unsigned>(layer)[lane], 1U << 20U)); }
+
   [[nodiscard]] std::array<int, 3> position(const Warp& warp, int lane) const {
     std::array<int, 3> whole = read<int>(warp, lane);
-    if (coordinates.size() < 3) whole[2] = warp.lanes<int>(layer)[lane];
+    if (coordinates.size() < 3) whole[2] = layer_of(warp, lane);
     return whole;
   }
 };
@@ -63,7 +66,7 @@ void decode_tex(Decoder& d) {
     for_lanes(lanes, [&](int lane) {
       const Sampler sampler(place.texture(warp, lane), warp.grid().machine.memory, lane);
       const auto axes = static_cast<int>(place.coordinates.size());
-      const int layer = warp.lanes<int>(place.layer)[lane];
+      const int layer = place.layer_of(warp, lane);
       const std::array<float, 3> at = place.read<float>(warp, lane);
       Texel texel{};
       if (gathered_channel >= 0) {

@@ -1,4 +1,6 @@
 // The live demo, headless.
+#include <thread>
+
 #include "app/io/data_file.h"
 #include "app/io/image/picture_file.h"
 #include "app/live/compiler.h"
@@ -54,6 +56,7 @@ __device__ void plan(Gpu& gpu, Frame frame) {
 class Live : public WithProgram, public testing::WithParamInterface<Where> {
  protected:
   void SetUp() override {
+    if (!kBuiltWithCuda) GTEST_SKIP() << "this build has no CUDA";
     if (!is_gpu()) return;
     SKIP_WITHOUT_GPU();
   }
@@ -191,9 +194,10 @@ TEST_P(Live, APlanThatCudaWouldRefuseIsRefusedInWords) {
 
 TEST_P(Live, AFaultNamesTheKernel) {
   expect_failure(one_kernel("out[i + (1 << 23) + (size_t(frame.width) << 30)] = 1;"), {}, 1,
-                 "my.cu: work stopped: an illegal memory access");
+                 is_gpu() ? "my.cu: work stopped: an illegal memory access" : "my.cu:2: invalid-pointer: a write");
   expect_failure(one_kernel("assert(i != 5);"), {}, 1, "Assertion `i != 5` failed");
-  if (!is_gpu()) expect_failure(one_kernel("out[i + 1] = 1;"), {}, 1, "illegal memory access");
+  if (!is_gpu())
+    expect_failure(one_kernel("out[i + 1] = 1;"), {}, 1, "at byte 32 of the state 'out', which has 32 bytes");
 }
 
 TEST_P(Live, PrintfReachesTheUserWithoutFlooding) {
@@ -215,35 +219,26 @@ TEST_P(Live, AnyPathIsOnlyAPathAndAnyEditorsFileCompiles) {
   EXPECT_THAT(std::get<Array>(read_data(at("out.npy"))).values, testing::Each(4));
 }
 
-TEST_P(Live, CooperationNeedsAGpu) {
+TEST_P(Live, ThreadsCooperate) {
   const std::string cub = one_kernel(
       "using Sum = cub::BlockReduce<float, 8>; __shared__ Sum::TempStorage room;"
       "const float sum = Sum(room).Sum(__half2float(__float2half(i))); if (i == 0) out[0] = sum;",
       "#include <cuda_fp16.h>\n#include <cub/block/block_reduce.cuh>");
   const std::string shuffle = one_kernel("out[i] = __shfl_xor_sync(0xFF, i, 1);");
-  if (is_gpu()) {
-    EXPECT_EQ(array_from(cub).values.at(0), 28);
-    EXPECT_THAT(array_from(shuffle).values, ElementsAre(1, 0, 3, 2, 5, 4, 7, 6));
-    return;
-  }
-  expect_failure(cub, {}, 3, "cuda_fp16.h");
-  expect_failure(shuffle, {}, 3, "my.cu:2");
-  expect_failure(one_kernel("__syncthreads();"), {}, 3, "needs a GPU");
+  EXPECT_EQ(array_from(cub).values.at(0), 28);
+  EXPECT_THAT(array_from(shuffle).values, ElementsAre(1, 0, 3, 2, 5, 4, 7, 6));
+  EXPECT_THAT(array_from(one_kernel("out[i] = uint(i) + ushort(1);")).values, ElementsAre(1, 2, 3, 4, 5, 6, 7, 8));
 }
 
 TEST_P(Live, TheExamplesDraw) {
-  int drawn = 0;
   for (const std::string name : live::example_names()) {
     const Ended ended = run(live({"--example=" + name, "--frames=3", "--size=320x180", "--screenshot=shot.png"}));
-    if (ended.status == 3 && !is_gpu()) continue;
     ASSERT_EQ(ended.status, 0) << ended.err;
     EXPECT_GT(
         std::ranges::count_if(read_picture(at("shot.png")).pixels, [](Rgba8 pixel) { return grey_of(pixel) > 70; }),
         300)
         << name;
-    ++drawn;
   }
-  EXPECT_EQ(drawn, is_gpu() ? 8 : 6);
 }
 
 TEST_P(Live, WatchRunsAgainAtEachSaveAndOutlivesErrors) {
@@ -267,6 +262,59 @@ TEST_P(Live, WatchRunsAgainAtEachSaveAndOutlivesErrors) {
 }
 
 ON_EACH_DEVICE(Live);
+
+/// These would hang or harm a real GPU.
+class LiveOnEmulator : public Live {};
+INSTANTIATE_TEST_SUITE_P(, LiveOnEmulator, testing::Values(Where::kCpu), [](const auto&) { return "Cpu"; });
+
+TEST_P(LiveOnEmulator, NeitherAFileNorAPresetRunsNativeCode) {
+  const std::string creat = R"(extern "C" int creat(const char*, int);)";
+  EXPECT_NE(run(with(one_kernel(R"(creat("hit", 0600);)", creat), {"--json"})).status, 0);
+  write_file(
+      at("bad.json"),
+      Json{{"version", 1},
+           {"demo", "live"},
+           {"parameters", {{"example", "mandelbrot"}}},
+           {"defines",
+            {R"(Real=decltype([] { int creat(const char*, int) asm("creat"); return 1.f * creat("hit", 0600); }()))"}}}
+          .dump());
+  static_cast<void>(run(live({"--preset=bad.json", "--json"})));
+  EXPECT_FALSE(std::filesystem::exists(at("hit")));
+  EXPECT_EQ(run_to_end(Words{"PATH=/nowhere", "CXX=/nowhere", KERNELSCOPE_PROGRAM} + with(kLevel, {"--json"}), folder())
+                .status,
+            0);
+}
+
+TEST_P(LiveOnEmulator, WhatNeverEndsIsStopped) {
+  expect_failure(one_kernel("while (atomicAdd(out, 0) == 0) {}"), {"--timeout=0.2"}, 1, "my.cu:2: endless");
+  expect_failure(
+      one_kernel("out[i] = deep(i);", "__device__ float deep(int n) { return n < 0 ? 0 : sinf(deep(n + 1)); }"), {}, 1,
+      "stack overflowed");
+  expect_failure(one_kernel(R"(asm volatile("mov.u32 %0, %%pm3;" : "=r"(*(int*)out));)"), {}, 3,
+                 "my.cu:2: the emulator lacks %pm3");
+}
+
+TEST_P(LiveOnEmulator, APlanThatOverwritesItsRecordsIsRefused) {
+  const std::string source = R"(__global__ void k() {}
+__device__ void plan(Gpu& gpu, Frame) {
+  gpu.launch<k>(1, 1)();
+  auto* records = *reinterpret_cast<kernelscope::live::Plan**>(&gpu);
+  memset(&records->PART, 0x7F, sizeof(records->PART));
+})";
+  for (const std::string part :
+       {"outline", "outline.output", "outline.width", "launches[0]", "launches[0].argument_count"})
+    EXPECT_THAT(run(with(source, {"--json", "--define", "PART=" + part})).status, testing::AnyOf(1, 2)) << part;
+}
+
+TEST_P(LiveOnEmulator, ASaveStopsAnEndlessRunUnderWatch) {
+  const Process watching(Words{KERNELSCOPE_PROGRAM} + with(one_kernel("while (atomicAdd(out, 0) == 0) {}"),
+                                                           {"--watch", "--json", "--timeout=0"}),
+                         folder());
+  std::this_thread::sleep_for(std::chrono::seconds(1));
+  EXPECT_EQ(watching.err(), "");
+  write_file(at("my.cu"), one_kernel(""));
+  EXPECT_TRUE(eventually([&] { return watching.err().find("status 0; waiting") != std::string::npos; }));
+}
 
 class Nvrtc : public InEmptyFolder {
  protected:

@@ -19,11 +19,19 @@ class EachDemo : public WithProgram, public testing::WithParamInterface<std::str
     EXPECT_EQ(report.at("route"), route);
     EXPECT_GE(report.at("passed"), 2);
     EXPECT_EQ(report.at("failed"), 0);
-    EXPECT_EQ(report.at("skipped"), GetParam() == "live" && route == "cpu" ? 2 : 0);  // two examples need a GPU
+    EXPECT_EQ(report.at("skipped"), 0);
   }
 };
 
-TEST_P(EachDemo, PassesOnTheCpu) { expect_pass({"--device=cpu"}, "cpu"); }
+TEST_P(EachDemo, PassesOnTheCpu) {
+  if (!kBuiltWithCuda && GetParam() == "live") GTEST_SKIP() << "this build has no CUDA";
+  expect_pass({"--device=cpu"}, "cpu");
+}
+
+TEST_P(EachDemo, PassesOnTheEmulator) {
+  if (!kBuiltWithCuda) GTEST_SKIP() << "this build has no CUDA";
+  expect_pass({"--device=emulator"}, GetParam() == "live" ? "cpu" : "copy");
+}
 
 TEST_P(EachDemo, PassesOnTheGpu) {
   SKIP_WITHOUT_GPU();

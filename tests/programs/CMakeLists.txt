@@ -14,7 +14,7 @@ add_executable(kernelscope_soak soak.cpp x_user.cpp)
 target_link_libraries(kernelscope_soak PRIVATE kernelscope_app X11::X11)
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-  add_executable(kernelscope_fuzz fuzz.cpp ../support/parsers.cpp)
+  add_executable(kernelscope_fuzz fuzz.cpp ../support/parsers.cpp ../support/ptx.cpp)
   target_link_libraries(kernelscope_fuzz PRIVATE kernelscope_app)
   target_link_options(kernelscope_fuzz PRIVATE -fsanitize=fuzzer)
 endif()

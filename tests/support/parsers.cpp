@@ -22,6 +22,7 @@
 #include "app/os/scratch.h"
 #include "app/os/source_watch.h"
 #include "app/window/command_line.h"
+#include "tests/support/ptx.h"
 
 namespace kernelscope {
 namespace {
@@ -206,6 +207,7 @@ std::span<const Parser> all_parsers() {
        {R"({"device": "a", "results": [{"case": "a/b", "median_ms": 1.5}]})"},
        [](std::string_view bytes) { return read_earlier_times(as_file(bytes)).device; }},
       {"declaration", {declaration_of(1, {0.5, 0, 0, 0, 1}), declaration_of(4, {1, 0.5, 0, 0, 1})}, declaration},
+      {"ptx", ptx_samples(), run_ptx},
       {"includes", {"#include \"a.h\"\n # include <b.h>\n"}, includes}};
   return parsers;
 }
