@@ -30,6 +30,8 @@ class FunctionBuilder {
   /// The last operation is a jump, and is to go to this instruction.
   void link_jump(int instruction);
 
+  std::optional<bool> last_shared_access_wrote;  // since the last barrier, in the order of the code
+
  private:
   struct Jump {
     std::size_t op;

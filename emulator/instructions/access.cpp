@@ -36,26 +36,34 @@ T read_as(const std::byte* bytes) {
   });
 }
 
+/// Blocks are often 16 threads wide, so each half of the warp may follow the pattern from an address of its own.
+constexpr int kHalf = kWarpSize / 2;
+
 enum class Pattern : std::uint8_t {
   kUnchecked,   // some lane is outside the array, or misaligned
-  kUniform,     // every lane has the first one's address
+  kUniform,     // every lane of a half has the first one's address
   kContiguous,  // each lane's bytes follow those of the lane before
   kScattered,
 };
 
 struct Located {
-  alignas(64)
-      Lanes<uint32_t> offsets;  // if scattered; a lane outside the mask gets the first lane's, so all are safe to read
-  std::byte* host;              // of the first lane, or if scattered what the offsets count from
+  /// If scattered. A lane outside the mask gets the first lane's, so all are safe to read.
+  alignas(64) Lanes<uint32_t> offsets;
+  std::byte* host;                   // what the offsets count from
+  std::array<std::byte*, 2> halves;  // otherwise, the bytes of each half's first lane
 };
 
 template <typename Address>
 Pattern pattern_of(const Lanes<Address>& bases, int log2_bytes) {
   Address spread = 0;
   Address gaps = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    spread |= bases[lane] - bases[0];
-    gaps |= (bases[lane] - bases[0]) ^ (kLaneNumbers<Address>[lane] << log2_bytes);
+#pragma GCC unroll 1  // unrolled early, so short a loop would stay scalar
+  for (int lane = 0; lane < kHalf; ++lane) {
+    const Address low = bases[lane] - bases[0];
+    const Address high = bases[kHalf + lane] - bases[kHalf];
+    const Address step = kLaneNumbers<Address>[lane] << log2_bytes;
+    spread |= low | high;
+    gaps |= (low ^ step) | (high ^ step);
   }
   if (gaps == 0) return Pattern::kContiguous;
   return spread == 0 ? Pattern::kUniform : Pattern::kScattered;
@@ -71,14 +79,19 @@ Pattern locate(Warp& warp, const Op& op, Mask lanes, Access access, Located& fou
       sizeof(Address) == 4 ? shared_window(warp, address) : window_at(warp, op.space, address, access, first_lane);
   const uint32_t bytes = op.bytes * op.count;
   const Word offset = address - window.address;
-  if (offset >= window.size || window.size - offset < bytes || (address & (bytes - 1)) != 0) return Pattern::kUnchecked;
+  const auto fits = [&](Word start, Word length) {
+    return start < window.size && window.size - start >= length && (start & (bytes - 1)) == 0;
+  };
+  if (!fits(offset, bytes) || (address & (bytes - 1)) != 0) return Pattern::kUnchecked;
 
   if (lanes == kAllLanes && window.lane_stride == 0) {
     const Pattern pattern = pattern_of(bases, std::countr_zero(bytes));
-    found.host = window.host + offset;
-    if (pattern == Pattern::kUniform ||
-        (pattern == Pattern::kContiguous && window.size - offset >= Word{kWarpSize} * bytes))
+    const Word length = pattern == Pattern::kUniform ? bytes : kHalf * bytes;
+    const Word second = static_cast<Address>(bases[kHalf] + op.value) - window.address;
+    if (pattern != Pattern::kScattered && fits(offset, length) && fits(second, length)) {
+      found.halves = {window.host + offset, window.host + second};
       return pattern;
+    }
   }
 
   // Offsets of 32 bits are quicker, so in a huge array they count from somewhere before the first lane.
@@ -102,8 +115,11 @@ Pattern locate(Warp& warp, const Op& op, Mask lanes, Access access, Located& fou
 
 /// Calls `use` with the count of elements as a constant, so that the loops over them unroll.
 void with_count(const Op& op, const auto& use) {
-  if (op.count == 1) return use(std::integral_constant<int, 1>());
-  return op.count == 2 ? use(std::integral_constant<int, 2>()) : use(std::integral_constant<int, 4>());
+  if (op.count == 1) {
+    use(std::integral_constant<int, 1>());
+  } else {
+    op.count == 2 ? use(std::integral_constant<int, 2>()) : use(std::integral_constant<int, 4>());
+  }
 }
 
 template <typename Element, int Count>
@@ -139,40 +155,52 @@ struct Load {
   static void run(Warp& warp, const Op& op, Mask lanes) {
     Located found;
     const Pattern pattern = locate<Address>(warp, op, lanes, Access::kRead, found);
-    if (pattern == Pattern::kUnchecked) return access_each_lane(warp, op, lanes, Access::kRead);
-    if (pattern == Pattern::kContiguous) return with_count(op, [&](auto count) { deal<count>(warp, op, found.host); });
-    if (pattern == Pattern::kScattered && lanes == kAllLanes && op.count > 1)
-      return with_count(op, [&](auto count) { gather<count>(warp, op, found); });
-    for (std::size_t i = 0; i < op.count; ++i) {
-      Lanes<Stored<Element>>& result = warp.lanes<Stored<Element>>(op.r[i + 1]);
-      const std::byte* host = found.host + (i * sizeof(Element));
-      if (pattern == Pattern::kUniform) {
-        write_lanes(result, kAllLanes, [value = read_as<Element>(host)](int) { return value; });
-      } else {
-        write_lanes(result, lanes, [&](int lane) { return read_as<Element>(host + found.offsets[lane]); });
+    if (pattern == Pattern::kUnchecked) {
+      access_each_lane(warp, op, lanes, Access::kRead);
+      return;
+    }
+    with_count(op, [&](auto count) {
+      const auto results = values_of<Element, count>(warp, op);
+      if (pattern == Pattern::kScattered) {
+        gather(results, lanes, found);
+        return;
       }
-    }
+      for (int half = 0; half < 2; ++half) {
+        pattern == Pattern::kUniform ? deal<0>(results, half * kHalf, found.halves[half])
+                                     : deal<count>(results, half * kHalf, found.halves[half]);
+      }
+    });
   }
 
-  /// Each lane's elements lie together in memory, and go to different registers.
-  template <int Count>
-  static void deal(Warp& warp, const Op& op, const std::byte* host) {
-    const auto results = values_of<Element, Count>(warp, op);
+  /// Each lane's elements lie together in memory, `Stride` elements after the last lane's, and go to different
+  /// registers.
+  template <int Stride, std::size_t Count>
+  static void deal(const std::array<Stored<Element>*, Count>& results, int first, const std::byte* host) {
+    std::array<Stored<Element>, Count> same{};
+    for (std::size_t i = 0; i < Count; ++i) same[i] = read_as<Element>(host + (i * sizeof(Element)));
 #pragma GCC ivdep
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      for (int i = 0; i < Count; ++i)
-        results[i][lane] = read_as<Element>(host + (((lane * Count) + i) * sizeof(Element)));
+#pragma GCC unroll 1
+    for (int lane = 0; lane < kHalf; ++lane) {
+      for (std::size_t i = 0; i < Count; ++i)
+        results[i][first + lane] =
+            Stride == 0 ? same[i] : read_as<Element>(host + (((lane * Stride) + i) * sizeof(Element)));
     }
   }
 
-  template <int Count>
-  static void gather(Warp& warp, const Op& op, const Located& found) {
-    if constexpr (Count == 4 && sizeof(Element) == 4) return gather_quads(values_of<Element, Count>(warp, op), found);
-    constexpr std::size_t kBytes = Count * sizeof(Element);
-    alignas(64) std::array<std::byte, kWarpSize * kBytes> together;
-    for (int lane = 0; lane < kWarpSize; ++lane)
-      std::memcpy(&together[lane * kBytes], found.host + found.offsets[lane], kBytes);
-    deal<Count>(warp, op, together.data());
+  template <std::size_t Count>
+  static void gather(const std::array<Stored<Element>*, Count>& results, Mask lanes, const Located& found) {
+    const auto take = [&, host = found.host](int lane) {
+      const std::byte* own = host + found.offsets[lane];
+      for (std::size_t i = 0; i < Count; ++i) results[i][lane] = read_as<Element>(own + (i * sizeof(Element)));
+    };
+    if (lanes != kAllLanes) {
+      for_lanes(lanes, take);
+    } else if constexpr (Count == 4 && sizeof(Element) == 4) {
+      gather_quads(results, found);
+    } else {
+#pragma GCC ivdep
+      for (int lane = 0; lane < kWarpSize; ++lane) take(lane);
+    }
   }
 };
 
@@ -181,19 +209,35 @@ struct Store {
   static void run(Warp& warp, const Op& op, Mask lanes) {
     Located found;
     const Pattern pattern = locate<Address>(warp, op, lanes, Access::kWrite, found);
-    if (pattern == Pattern::kUnchecked) return access_each_lane(warp, op, lanes, Access::kWrite);
+    if (pattern == Pattern::kUnchecked) {
+      access_each_lane(warp, op, lanes, Access::kWrite);
+      return;
+    }
     with_count(op, [&](auto count) {
       const auto values = values_of<Element, count>(warp, op);
-      const auto store = [&](int lane, std::byte* host) {
-        for (int i = 0; i < count; ++i) reinterpret_cast<Element*>(host)[i] = static_cast<Element>(values[i][lane]);
-      };
-      std::byte* host = found.host;
-      if (pattern == Pattern::kUniform) return store(0, host);
-      if (pattern == Pattern::kScattered)
-        return for_lanes(lanes, [&](int lane) { store(lane, host + found.offsets[lane]); });
-#pragma GCC ivdep
-      for (int lane = 0; lane < kWarpSize; ++lane) store(lane, host + (lane * count * sizeof(Element)));
+      if (pattern == Pattern::kScattered) {
+        for_lanes(lanes, [&, host = found.host](int lane) { store(values, lane, host + found.offsets[lane]); });
+        return;
+      }
+      for (int half = 0; half < 2; ++half) store_half(values, half * kHalf, found.halves[half], pattern);
     });
+  }
+
+  template <std::size_t Count>
+  static void store(const std::array<Stored<Element>*, Count>& values, int lane, std::byte* host) {
+    for (std::size_t i = 0; i < Count; ++i) reinterpret_cast<Element*>(host)[i] = static_cast<Element>(values[i][lane]);
+  }
+
+  template <std::size_t Count>
+  static void store_half(const std::array<Stored<Element>*, Count>& values, int first, std::byte* host,
+                         Pattern pattern) {
+    if (pattern == Pattern::kUniform) {
+      store(values, first + kHalf - 1, host);  // which lane wins is undefined
+      return;
+    }
+#pragma GCC ivdep
+#pragma GCC unroll 1
+    for (int lane = 0; lane < kHalf; ++lane) store(values, first + lane, host + (lane * Count * sizeof(Element)));
   }
 };
 

@@ -61,16 +61,22 @@ struct Update {
   }
 };
 
+/// Returns the value before.
 template <typename T>
-Word update_at(std::byte* host, const Update& update, Word operand, Word replacement, bool is_global) {
+T update_with(std::byte* host, bool is_global, const auto& updated) {
   // Only one of the host's threads runs a block, so shared memory needs no atomic instruction.
   const std::atomic_ref<T> place(*reinterpret_cast<T*>(host));
   T old = place.load(std::memory_order_relaxed);
-  const auto updated = [&] { return static_cast<T>(update(old, operand, replacement, is_global)); };
-  if (!is_global) place.store(updated(), std::memory_order_relaxed);
-  while (is_global && !place.compare_exchange_weak(old, updated())) {
+  if (!is_global) place.store(updated(old), std::memory_order_relaxed);
+  while (is_global && !place.compare_exchange_weak(old, updated(old))) {
   }
   return old;
+}
+
+template <typename T>
+Word update_at(std::byte* host, const Update& update, Word operand, Word replacement, bool is_global) {
+  return update_with<T>(host, is_global,
+                        [&](T old) { return static_cast<T>(update(old, operand, replacement, is_global)); });
 }
 
 struct Element {
@@ -79,9 +85,36 @@ struct Element {
   Value replacement;
 };
 
+/// Most atomics add to words of 4 bytes in one array. This does those lanes, and returns any that are left.
+template <bool IsFloat>
+Mask add_words(Warp& warp, Mask lanes, const Decoder::Address& address, const Element& element) {
+  const Word first = address.of(warp, std::countr_zero(lanes));
+  const Window window = window_at(warp, address.space, first, Access::kAtomic, std::countr_zero(lanes));
+  const bool is_shared_with_other_cores = is_global(address.space, first);
+  for (; lanes != 0 && window.size >= 4 && window.lane_stride == 0 && window.address % 4 == 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    const Word offset = address.of(warp, lane) - window.address;
+    if (offset > window.size - 4 || offset % 4 != 0) break;
+    const std::uint32_t operand = warp.lanes<std::uint32_t>(element.operand)[lane];
+    warp.lanes<std::uint32_t>(element.result)[lane] =
+        update_with<std::uint32_t>(window.host + offset, is_shared_with_other_cores, [&](std::uint32_t old) {
+          if constexpr (!IsFloat) return old + operand;
+          const float sum = std::bit_cast<float>(old) + std::bit_cast<float>(operand);
+          // Far from the subnormal numbers, a flushed operand would have been rounded away anyhow.
+          const bool is_usual = std::abs(sum) > 0x1p-100F;
+          return is_usual ? std::bit_cast<std::uint32_t>(sum)
+                          : static_cast<std::uint32_t>(
+                                Update{Operation::kAdd, kF32}(old, operand, 0, is_shared_with_other_cores));
+        });
+  }
+  return lanes;
+}
+
 void run_atomic(Warp& warp, Mask lanes, const Decoder::Address& address, const Update& update,
                 std::span<const Element> elements) {
   const auto bytes = static_cast<Word>(update.type.bytes());
+  if (update.operation == Operation::kAdd && update.type.bits == 32 && elements.size() == 1)
+    lanes = (update.type == kF32 ? add_words<true> : add_words<false>)(warp, lanes, address, elements[0]);
   const auto apply = bytes == 4 ? update_at<std::uint32_t> : (bytes == 8 ? update_at<Word> : update_at<std::uint16_t>);
   for_lanes(lanes, [&](int lane) {
     const Word where = address.of(warp, lane);

@@ -14,6 +14,7 @@ void decode_bar(Decoder& d) {
     decode_warp_barrier(d);
     return;
   }
+  d.function().last_shared_access_wrote.reset();
   d.take("cta");
   d.take("aligned");
   const int form = d.take_one({"sync", "arrive", "red"});

@@ -100,6 +100,16 @@ void decode_prmt(Decoder& d) {
 }
 
 void decode_popc(Decoder& d) {
+  // Sums of neighbouring bits, pairs and so on vectorise, and the processor's own count does not.
+  constexpr auto kCount = [](uint32_t bits) {
+    bits -= (bits >> 1U) & 0x55555555U;
+    bits = (bits & 0x33333333U) + ((bits >> 2U) & 0x33333333U);
+    return (((bits + (bits >> 4U)) & 0x0F0F0F0FU) * 0x01010101U) >> 24U;
+  };
+  if (d.type().bits == 32) {
+    d.emit(lanewise<uint32_t(uint32_t)>(kCount), {d.target(kU32), d.source(1, kB32)});
+    return;
+  }
   d.emit_scalar(kU32, {d.type()}, [](const Inputs& in) { return std::popcount(in[0]); });
 }
 
@@ -126,6 +136,15 @@ void decode_brev(Decoder& d) {
 }
 
 void decode_bfe(Decoder& d) {
+  constexpr auto kField = [](uint32_t bits, uint32_t start, uint32_t length) {
+    const uint32_t shifted = (start & 0xFFU) < 32 ? bits >> (start % 32) : 0;
+    return (length & 0xFFU) < 32 ? shifted & ~(~0U << (length % 32)) : shifted;
+  };
+  if (d.type() == kU32) {
+    d.emit(lanewise<uint32_t(uint32_t, uint32_t, uint32_t)>(kField),
+           {d.target(kU32), d.source(1, kU32), d.source(2, kU32), d.source(3, kU32)});
+    return;
+  }
   d.emit_scalar(d.type(), {d.type(), kU32, kU32}, [type = d.type()](const Inputs& in) -> Word {
     const auto start = static_cast<int>(in[1] & 0xFFU);
     const auto length = static_cast<int>(in[2] & 0xFFU);

@@ -71,6 +71,8 @@ class Printer {
     const std::size_t start = at_++;
     const std::string flags = take_letters("-+ #0");
     const int width = take_number();
+    if (format_.substr(at_, 2) == ".*")
+      throw Unsupported("a GPU's printf cannot take its precision from an argument, with .*");
     const int precision = take_letters(".").empty() ? -1 : take_number();
     const std::string size = take_letters("hlzjtL");
     const char conversion = at_ < format_.size() ? format_[at_++] : '?';

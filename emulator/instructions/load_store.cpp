@@ -65,6 +65,7 @@ void decode_ld(Decoder& d) {
     values.push_back(d.target(part, bytes < 4 && !shape.type.is_signed() ? kB32 : shape.type));
   Handler handler = access_handler(Access::kRead, address.space, bytes);
   if (is_fixed_parameter(d, address, shape)) handler = parameter_handler(bytes);
+  keep_warps_in_step(d, address.space, false);
   emit_accesses(d, handler, address, values, bytes, is_ordered);
   d.kernel().ops.back().polls = is_ordered;
 }
@@ -75,6 +76,7 @@ void decode_st(Decoder& d) {
   const Decoder::Address address = d.address(d.operand(0), d.take_space());
   std::vector<Value> values;
   for (const ptx::Operand& part : d.parts(d.operand(1), shape.count)) values.push_back(d.source(part, shape.type));
+  keep_warps_in_step(d, address.space, true);
   emit_accesses(d, access_handler(Access::kWrite, address.space, shape.type.bytes()), address, values,
                 shape.type.bytes(), is_ordered);
 }

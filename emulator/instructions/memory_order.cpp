@@ -1,5 +1,7 @@
 #include "emulator/instructions/memory_order.h"
 
+#include <utility>
+
 #include "emulator/machine/addressing.h"
 
 namespace kernelscope::emulator {
@@ -24,6 +26,11 @@ void take_cache_hints(Decoder& d, std::size_t operands) {
   d.take_any({"ca", "cg", "cs", "lu", "wb", "wt"});
   if (d.take("L2::cache_hint")) d.operand(std::max(operands, d.operand_count() - 1));
   for (const char* level : {"L1::", "L2::", "L2::"}) d.take_starting(level);
+}
+
+void keep_warps_in_step(Decoder& d, Space space, bool writes) {
+  if (space != Space::kShared || std::exchange(d.function().last_shared_access_wrote, writes) != !writes) return;
+  d.emit([](Warp& warp, const Op& op, Mask) { return warp.let_others_catch_up(op); }).guard_on(kAlways);
 }
 
 void emit_take_turn(Decoder& d, const Decoder::Address& address) {

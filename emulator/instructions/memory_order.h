@@ -12,6 +12,11 @@ bool take_memory_order(Decoder& d);
 /// Takes the hints for the caches, which change no result. `operands` is how many the instruction has without a hint's.
 void take_cache_hints(Decoder& d, std::size_t operands);
 
+/// A GPU's warps run side by side, and a program that lacks a barrier often works there because of that. Here they run
+/// one after another, so before a kernel changes between reading and writing shared memory, this lets the others catch
+/// up.
+void keep_warps_in_step(Decoder& d, Space space, bool writes);
+
 /// cp.async.mbarrier.arrive, which tells a barrier in shared memory when the copies so far have ended.
 void decode_copy_arrival(Decoder& d);
 

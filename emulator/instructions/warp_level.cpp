@@ -36,59 +36,91 @@ Mask partners_of(const Warp& warp, const Op& op, int lane, Mask present) {
   return members == 0 ? present : members & present;
 }
 
+#ifdef __x86_64__
+template <typename Body>
+[[gnu::flatten, gnu::target("avx2")]] void exchange_with_avx2(Warp& warp, const Op& op, Mask lanes, Mask present,
+                                                              const std::byte* values) {
+  Body::run(warp, op, lanes, present, values);
+}
+#endif
+
+/// As vectorized() does for a Handler.
+template <typename Body>
+Exchange vectorized_exchange() {
+#ifdef __x86_64__
+  if (vector_unit() != VectorUnit::kPortable) return exchange_with_avx2<Body>;
+#endif
+  return Body::run;
+}
+
 enum class Shuffle : std::uint8_t { kUp, kDown, kButterfly, kIndex };
 
 template <Shuffle Mode>
-void shuffle(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte* values) {
-  const auto& offered = *reinterpret_cast<const Lanes<uint32_t>*>(values);
-  alignas(64) Lanes<uint32_t> taken;  // not the result itself, which may be the register that is offered
-  const Lanes<int>& distances = warp.lanes<int>(op.r[3]);
-  const Lanes<int>& segments = warp.lanes<int>(op.r[4]);
-  Mask valid = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    // The last operand holds the lane bits that pick a segment of the warp, and the furthest lane within a segment.
-    const int distance = distances[lane] & 31;
-    const int segment = (segments[lane] >> 8) & 31;
-    const int limit = (lane & segment) | (segments[lane] & 31 & ~segment);
-    const int source = std::array{lane - distance, lane + distance, lane ^ distance,
-                                  (lane & segment) | (distance & ~segment)}[static_cast<int>(Mode)];
-    const bool is_valid = Mode == Shuffle::kUp ? source >= limit : source <= limit;
-    valid |= is_valid ? kLaneBits[lane] : 0;
-    const int from = is_valid ? source : lane;
-    taken[lane] = offered[from] & -((present >> from) & 1U);  // what an absent lane gives is undefined
+struct Shuffling {
+  static void run(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte* values) {
+    const auto& offered = *reinterpret_cast<const Lanes<uint32_t>*>(values);
+    alignas(64) Lanes<uint32_t> taken;  // not the result itself, which may be the register that is offered
+    const Lanes<int>& distances = warp.lanes<int>(op.r[3]);
+    const Lanes<int>& segments = warp.lanes<int>(op.r[4]);
+    Mask valid = 0;
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      // The last operand holds the lane bits that pick a segment of the warp, and the furthest lane within a segment.
+      const int distance = distances[lane] & 31;
+      const int segment = (segments[lane] >> 8) & 31;
+      const int limit = (lane & segment) | (segments[lane] & 31 & ~segment);
+      int source = (lane & segment) | (distance & ~segment);
+      if constexpr (Mode == Shuffle::kUp) source = lane - distance;
+      if constexpr (Mode == Shuffle::kDown) source = lane + distance;
+      if constexpr (Mode == Shuffle::kButterfly) source = lane ^ distance;
+      const bool is_valid = Mode == Shuffle::kUp ? source >= limit : source <= limit;
+      valid |= kLaneBits[lane] & -static_cast<Mask>(is_valid);
+      const int from = is_valid ? source : lane;
+      taken[lane] = offered[from] & -((present >> from) & 1U);  // what an absent lane gives is undefined
+    }
+    write_lanes(warp.lanes<uint32_t>(op.r[0]), lanes, [&](int lane) { return taken[lane]; });
+    warp.set_predicate(op.r[5], lanes, valid);
   }
-  write_lanes(warp.lanes<uint32_t>(op.r[0]), lanes, [&](int lane) { return taken[lane]; });
-  warp.set_predicate(op.r[5], lanes, valid);
-}
+};
 
 void decode_shfl(Decoder& d) {
-  constexpr std::array<Exchange, 4> kModes{shuffle<Shuffle::kUp>, shuffle<Shuffle::kDown>, shuffle<Shuffle::kButterfly>,
-                                           shuffle<Shuffle::kIndex>};
+  const std::array<Exchange, 4> modes{
+      vectorized_exchange<Shuffling<Shuffle::kUp>>(), vectorized_exchange<Shuffling<Shuffle::kDown>>(),
+      vectorized_exchange<Shuffling<Shuffle::kButterfly>>(), vectorized_exchange<Shuffling<Shuffle::kIndex>>()};
   const auto [result, is_valid] = results_of(d, kB32);
-  emit_exchange(d, kModes.at(d.take_one({"up", "down", "bfly", "idx"})),
+  emit_exchange(d, modes.at(d.take_one({"up", "down", "bfly", "idx"})),
                 {result, members_of(d, 4), d.source(1, kB32), d.source(2, kB32), d.source(3, kB32), is_valid});
 }
 
 enum Vote : std::uint8_t { kAll, kAny, kUniform, kBallot };
 
-void vote(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte* values) {
-  Mask truth = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane)
-    truth |= reinterpret_cast<const uint32_t*>(values)[lane] << lane & kLaneBits[lane];
-  for_lanes(lanes, [&](int lane) {
-    const Mask partners = partners_of(warp, op, lane, present);
-    const Mask ballot = truth & partners;
-    const bool outcome = (op.value != kAny && ballot == partners) || (op.value == kAny && ballot != 0) ||
-                         (op.value == kUniform && ballot == 0);
-    warp.write({op.r[0], op.value == kBallot ? kB32 : kPredicate}, lane, op.value == kBallot ? ballot : outcome);
-  });
-}
+struct Voting {
+  static void run(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte* values) {
+    const Lanes<Mask>& members = warp.lanes<Mask>(op.r[1]);
+    Mask truth = 0;
+    for (int lane = 0; lane < kWarpSize; ++lane)
+      truth |= kLaneBits[lane] & -reinterpret_cast<const uint32_t*>(values)[lane];
+    const auto partners = [&](int lane) { return (members[lane] == 0 ? kAllLanes : members[lane]) & present; };
+    if (op.value == kBallot) {
+      write_lanes(warp.lanes<Mask>(op.r[0]), lanes, [&](int lane) { return truth & partners(lane); });
+      return;
+    }
+    Mask all = 0;
+    Mask none = 0;
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      all |= kLaneBits[lane] & -static_cast<Mask>((~truth & partners(lane)) == 0);
+      none |= kLaneBits[lane] & -static_cast<Mask>((truth & partners(lane)) == 0);
+    }
+    warp.set_predicate(op.r[0], lanes, std::array{all, ~none, all | none}[op.value]);
+  }
+};
 
 void decode_vote(Decoder& d) {
   const int mode = d.take_one({"all", "any", "uni", "ballot"});
   const Value offered = d.temporary(kB32);
   d.emit(lanewise<uint32_t(bool)>(std::identity()), {offered, d.source(1, kPredicate)});
-  emit_exchange(d, vote, {d.target(mode == kBallot ? kB32 : kPredicate), members_of(d, 2), offered}).value = mode;
+  emit_exchange(d, vectorized_exchange<Voting>(),
+                {d.target(mode == kBallot ? kB32 : kPredicate), members_of(d, 2), offered})
+      .value = mode;
 }
 
 template <typename T>

@@ -39,7 +39,7 @@ Resolved resolve_generic(Space space, Word address) {
 
 }  // namespace
 
-Window window_at(Warp& warp, Space space, Word address, Access access, int lane) {
+Window window_in_any_space(Warp& warp, Space space, Word address, Access access, int lane) {
   const Resolved own = resolve_generic(space, address);
   Window window;
   if (own.space == Space::kShared) {

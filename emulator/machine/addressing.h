@@ -23,7 +23,14 @@ inline Window shared_window(const Warp& warp, Word address) {
 }
 
 /// The array that `address` is in or near, if the lane may make that access to it.
-Window window_at(Warp& warp, Space space, Word address, Access access, int lane);
+Window window_in_any_space(Warp& warp, Space space, Word address, Access access, int lane);
+
+/// The same, with the usual case inline.
+inline Window window_at(Warp& warp, Space space, Word address, Access access, int lane) {
+  const Region* region = space == Space::kGlobal ? warp.grid().machine.memory.find(address) : nullptr;
+  if (region != nullptr && region->kind > Region::Kind::kConstant) return {region->address, region->size, region->host};
+  return window_in_any_space(warp, space, address, access, lane);
+}
 
 /// Where the host keeps those bytes. Throws a Fault unless they lie in one array, at a multiple of `alignment`.
 std::byte* host_address(Warp& warp, Space space, Word address, Word bytes, Word alignment, Access access, int lane);

@@ -18,7 +18,7 @@ void Block::start(Word number) {
   position_ = position_in(grid_->launch.grid, number);
   // What the last block left here would make a kernel that reads too early give different results from run to run.
   std::ranges::fill(shared_, CacheLine{});
-  barriers_ = {};
+  std::fill_n(barriers_.begin(), barriers_in_use_, Barrier());
   for (Warp& warp : warps_) warp.start();
   live_warps_ = static_cast<unsigned>(warps_.size());
   next_warp_ = 0;
@@ -66,6 +66,7 @@ void Block::blame(Fault& fault) const {
 void Block::arrive(unsigned barrier, unsigned expected, unsigned true_count, unsigned thread_count) {
   if (barrier >= barriers_.size())
     throw Fault(Finding::Kind::kOutOfBounds, "a block has barriers 0 to 15, and no barrier " + std::to_string(barrier));
+  barriers_in_use_ = std::max(barriers_in_use_, barrier + 1);
   Barrier& state = barriers_[barrier];
   state = {state.warps + 1, expected, state.true_count + true_count, state.thread_count + thread_count};
   open_if_full(barrier);
@@ -73,7 +74,7 @@ void Block::arrive(unsigned barrier, unsigned expected, unsigned true_count, uns
 
 void Block::warp_has_ended() {
   --live_warps_;
-  for (unsigned number = 0; number < barriers_.size(); ++number) {
+  for (unsigned number = 0; number < barriers_in_use_; ++number) {
     if (barriers_[number].warps > 0) open_if_full(number);
   }
 }

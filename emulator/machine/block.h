@@ -56,6 +56,7 @@ class Block {
   std::vector<Warp> warps_;
   std::vector<CacheLine> shared_;
   std::array<Barrier, 16> barriers_{};
+  unsigned barriers_in_use_ = 0;
   unsigned live_warps_ = 0;
   std::size_t next_warp_ = 0;
   bool has_used_turn_ = false;

@@ -38,8 +38,8 @@ constexpr Word generic_base(Space space) {
 struct Region {
   enum class Kind : std::uint8_t {
     kFreed,
+    kConstant,  // a __constant__ variable; kernels may write to all the kinds after this
     kDevice,    // from cudaMalloc, or a __device__ variable
-    kConstant,  // a __constant__ variable
     kHeap,      // from malloc in a kernel
     kManaged,   // this and the rest have the same address on the host and the device
     kPinned,

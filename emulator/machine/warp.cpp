@@ -25,6 +25,7 @@ Warp::Warp(Block& block, Grid& grid, int index)
             reinterpret_cast<std::byte*>(const_cast<CacheLine*>(grid.kernel.constants.data()))};
   predicate(kAlways) = kAllLanes;
   reserve_stack(grid.kernel.functions[0].frame_bytes);
+  stack_tops_.fill(static_cast<std::uint32_t>(grid.kernel.functions[0].frame_bytes));
 }
 
 void Warp::start() {
@@ -33,8 +34,8 @@ void Warp::start() {
   paths_.assign(1, {kernel.ops.data(), live_, 0});
   loops_left_ = kLoopsInTurn;
   polls_left_ = kPollsInTurn;
-  stack_tops_.fill(static_cast<std::uint32_t>(kernel.functions[0].frame_bytes));
   if (call_stacks_.empty()) return;
+  stack_tops_.fill(static_cast<std::uint32_t>(kernel.functions[0].frame_bytes));
   lanes<Word>(kFramePointer).fill(0);
   for (std::vector<Word>& calls : call_stacks_) calls.clear();
 }
@@ -136,6 +137,11 @@ const Op* Warp::yield(const Op& op, Mask lanes, const Op* target) {
 const Op* Warp::pause_after_call() {
   loops_left_ = kLoopsInTurn;
   pause_ = Pause::kLooping;
+  return nullptr;
+}
+
+const Op* Warp::let_others_catch_up(const Op& op) {
+  add_path({&op + 1, active_, depth_});
   return nullptr;
 }
 

@@ -16,7 +16,7 @@ class Block;
 
 /// Why a warp or a block has stopped for now.
 enum class Pause : std::uint8_t {
-  kWaiting,    // at a barrier, or done
+  kWaiting,    // for the other warps, or done
   kLooping,    // it has run for a while, so the others get to run
   kPolling,    // the same, in a loop that may be waiting for another thread
   kNeedsTurn,  // see BlockQueue
@@ -75,6 +75,8 @@ class Warp {
   /// A shuffle, a vote or the like: waits for the lanes that r[1] names, and then runs the op's exchange or action.
   const Op* synchronize(const Op& op, Mask lanes);
   const Op* wait_at_barrier(const Op& op, Mask lanes);
+  /// Pauses the warp after `op` until the block's other warps have run.
+  const Op* let_others_catch_up(const Op& op);
   /// Pauses the warp, so that `op` runs again when the block has its turn.
   const Op* wait_for_turn(const Op& op);
 

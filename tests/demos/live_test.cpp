@@ -307,7 +307,7 @@ __device__ void plan(Gpu& gpu, Frame) {
 }
 
 TEST_P(LiveOnEmulator, ASaveStopsAnEndlessRunUnderWatch) {
-  const Process watching(Words{KERNELSCOPE_PROGRAM} + with(one_kernel("while (atomicAdd(out, 0) == 0) {}"),
+  const Process watching(Words{KERNELSCOPE_PROGRAM} + with(one_kernel("while (atomicAdd(out, i / 8) == 0) {}"),
                                                            {"--watch", "--json", "--timeout=0"}),
                          folder());
   std::this_thread::sleep_for(std::chrono::seconds(1));

@@ -50,7 +50,7 @@ TEST_P(SoundProgram, PassesItsOwnChecksWithNoFinding) {
   const Ended ended = check({source_path("tests/emulator") / GetParam()});
   EXPECT_EQ(ended.status, 0) << ended.err;
   const bool prints = GetParam() == std::string_view("programs/language.cu");
-  EXPECT_EQ(ended.out, prints ? "0| 3.14|ab  |z|10000000000|7|xy|1.000000e-05|%\npassed\n" : "passed\n");
+  EXPECT_EQ(ended.out, prints ? "0| 3.14|ab  |z|10000000000|7| xy|1.000000e-05|%\npassed\n" : "passed\n");
 }
 
 INSTANTIATE_TEST_SUITE_P(, SoundProgram,

@@ -34,7 +34,7 @@ ld.param.u64 %out, [array]; mov.u32 %lane, %tid.x; mov.u32 %block, %ctaid.x; mad
     const Kernel& kernel = program.kernel("k");
     run(machine, kernel,
         {.grid = {blocks, 1, 1},
-         .block = {32, 1, 1},
+         .block = {threads, 1, 1},
          .parameters = pack_parameters(kernel, arguments.data()),
          .cancel = &cancel});
     return words;
@@ -49,6 +49,7 @@ ld.param.u64 %out, [array]; mov.u32 %lane, %tid.x; mov.u32 %block, %ctaid.x; mad
     throw std::logic_error("no fault in " + body);
   }
 
+  unsigned threads = 32;
   std::string printed;
   std::atomic<bool> cancel = false;
 };
@@ -75,6 +76,14 @@ TEST_F(Ptx, ARegisterKeepsItsValueRoundALoopWhileOthersComeAndGo) {
 top: add.u32 %r5, %r1, 100; setp.eq.u32 %p0, %r5, 100; @%p0 bra first; st.u32 [%own], %r4;
 first: add.u32 %r4, %r1, 40; add.u32 %r6, %r1, 1; mov.u32 %r1, %r6; setp.lt.u32 %p1, %r6, 3; @%p1 bra top;)")[0],
             41);
+}
+
+TEST_F(Ptx, WarpsKeepInStepAroundSharedMemoryAsOnAGpu) {
+  threads = 64;
+  EXPECT_EQ(
+      run_body(R"(.shared .b32 tile[64]; mov.u32 %r0, tile; mad.lo.u32 %r0, %lane, 4, %r0; st.shared.u32 [%r0], %lane;
+ld.shared.u32 %r1, [tile+252]; st.u32 [%own], %r1;)")[0],
+      63);
 }
 
 TEST_F(Ptx, FloatAtomicsAndTicketsRepeatOnAnyNumberOfCores) {
@@ -113,7 +122,9 @@ TEST_F(Ptx, EveryPatternOfAddressesIsChecked) {
        {"add.u64 %d0, %own, 132;", "add.u64 %d0, %own, -4;", "add.u64 %d0, %out, 256;",
         "mad.wide.u32 %d0, %lane, 9, %out;",
         "setp.eq.u32 %p0, %lane, 30; mov.u64 %d0, %own; @%p0 add.u64 %d0, %d0, 0x100000000;",
-        "setp.eq.u32 %p0, %lane, 30; mov.u64 %d0, %own; @%p0 add.u64 %d0, %d0, 2;"}) {
+        "setp.eq.u32 %p0, %lane, 30; mov.u64 %d0, %own; @%p0 add.u64 %d0, %d0, 2;",
+        "shr.u32 %r0, %lane, 4; mad.wide.u32 %d0, %r0, 256, %out;",
+        "shr.u32 %r0, %lane, 4; mad.wide.u32 %d0, %r0, 2, %own;"}) {
     for (const char* access : {"ld.u32 %r0, [%d0];", "st.u32 [%d0], 1;", "red.add.u32 [%d0], 1;"})
       EXPECT_EQ(finding_of(address + access).line, 7);
   }

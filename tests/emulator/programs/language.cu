@@ -67,8 +67,8 @@ __global__ void index_everywhere(int* out, Digits digits) {
 }
 
 __global__ void print() {
-  printf("%d|%5.2f|%-4s|%c|%llx|%u|%.*s|%e|%%\n", -static_cast<int>(blockIdx.x), 3.14159F, "ab", 'z', 1ULL << 40U, 7U,
-         2, "xyz", 1e-5);
+  printf("%d|%5.2f|%-4s|%c|%llx|%u|%*.2s|%e|%%\n", -static_cast<int>(blockIdx.x), 3.14159F, "ab", 'z', 1ULL << 40U, 7U,
+         3, "xyz", 1e-5);
 }
 
 __global__ void compute(const double* in, double* out) {
@@ -138,6 +138,7 @@ void test_mathematics() {
 }  // namespace
 
 int main() {
+  EXPECT(cudaDeviceSetLimit(cudaLimitStackSize, 8192) == cudaSuccess);
   const Array<int> called(96);
   call<<<1, 32>>>(called.data());
   const std::vector<int> results = called.read();

@@ -10,9 +10,10 @@ namespace {
 __constant__ int limits[4];
 
 // NOLINTNEXTLINE(misc-no-recursion)
-__device__ __noinline__ int descend(int* data, int depth) {
-  return data[0] == 1 ? 0 : descend(data, depth + 1) * depth;
-}  // recursion
+__device__ __noinline__ void descend(volatile int* data) {
+  if (data[0] == 0) descend(data);  // recursion
+  data[1] = 1;
+}
 
 __global__ void past_the_end(int* data) { data[(blockIdx.x * 32) + threadIdx.x + 1] = 1; }  // global
 __global__ void before_the_start(int* data) { atomicAdd(data - 1, 1); }                     // header
@@ -20,7 +21,7 @@ __global__ void just_write(int* data) { *data = 1; }                            
 __global__ void constant(int* data) { data[0] = limits[threadIdx.x]; }                      // constant
 __global__ void misaligned(int* data) { *reinterpret_cast<long*>(data + 1) = data[0]; }     // misaligned
 __global__ void failing(int* data) { assert(data[0] == 1 || threadIdx.x != 5); }            // assert
-__global__ void recursing(int* data) { data[1] = descend(data, 0); }
+__global__ void recursing(int* data) { descend(data); }
 __global__ void unknown(int* data) { asm volatile("mov.u32 %0, %%pm3;" : "=r"(data[0])); }  // unsupported
 
 __global__ void shared(int* data) {
