@@ -25,14 +25,17 @@ bool is_plain(std::string_view text) {
 
 void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 
-/// The files that a makefile's rule lists. nvcc writes one a line, and puts a backslash before a space.
-std::vector<fs::path> prerequisites_in(const std::string& rule) {
+/// The files that a makefile's first rule lists. nvcc and ld write one a line, and nvcc puts a backslash before a
+/// space.
+std::vector<fs::path> prerequisites_in(const fs::path& makefile) {
+  const std::string text = read_file(makefile, kGibibyte);
+  const std::size_t start = text.find(": ") + 2;
   std::vector<fs::path> files;
-  for (std::string_view line : split_lines(std::string_view(rule).substr(rule.find(" : ") + 3))) {
-    if (line.ends_with(" \\")) line.remove_suffix(2);
+  for (std::string_view line : split_lines(std::string_view(text).substr(start, text.find("\n\n") - start))) {
+    if (line.ends_with('\\')) line.remove_suffix(std::min<std::size_t>(line.size(), 2));
     std::string name(line.substr(std::min(line.find_first_not_of(' '), line.size())));
     for (std::size_t at = 0; (at = name.find("\\ ", at)) != std::string::npos;) name.erase(at, 1);
-    if (!name.empty()) files.push_back(fs::weakly_canonical(name));
+    if (!name.empty()) files.push_back(fs::absolute(name));
   }
   return files;
 }
@@ -81,19 +84,38 @@ class Compilation {
       compilers.emplace_back(command);
     }
     while (!compilers.empty()) finish_first(compilers);
-    for (std::size_t i = 0; i < options_->files.size(); ++i) {
-      std::ranges::copy(prerequisites_in(read_file(folder_ / fmt::format("{}.d", i), kGibibyte)),
-                        std::back_inserter(result_.inputs));
-      result_.inputs.push_back(fs::absolute(options_->files[i]));
-    }
-    // What is in the scratch folder is made from the options and those files alone.
-    std::erase_if(result_.inputs,
-                  [folder = fs::canonical(folder_)](const fs::path& file) { return file.parent_path() == folder; });
     link_program(link);
+    list_inputs();
     return result_;
   }
 
  private:
+  void list_inputs() {
+    std::vector<fs::path> folders(options_->include_folders.begin(), options_->include_folders.end());
+    std::vector<fs::path> read = prerequisites_in(folder_ / "link.d");
+    for (std::size_t i = 0; const fs::path& file : options_->files) {
+      std::ranges::copy(prerequisites_in(folder_ / fmt::format("{}.d", i++)), std::back_inserter(read));
+      result_.inputs.push_back(fs::absolute(file));
+      folders.push_back(fs::absolute(file).parent_path());
+    }
+    for (fs::path& file : read) {
+      // The scratch folder holds only links, and what is made from the options and the files.
+      if (file.parent_path() == folder_) continue;
+      if (file.string().starts_with(folder_.string())) file = fs::weakly_canonical(file);
+      result_.inputs.push_back(file);
+      add_rivals(file, folders);
+    }
+  }
+
+  /// A new header of the same name in another of the folders may take this one's place.
+  void add_rivals(const fs::path& header, const std::vector<fs::path>& folders) {
+    for (const fs::path& home : folders) {
+      const fs::path name = header.lexically_normal().lexically_relative(fs::absolute(home).lexically_normal());
+      if (name.empty() || *name.begin() == "..") continue;
+      for (const fs::path& other : folders) result_.inputs.push_back(fs::absolute(other / name));
+    }
+  }
+
   [[nodiscard]] Words users_flags() const {
     for (const std::string& flag : options_->nvcc_flags) {
       const auto starts = [&](const char* start) { return flag.starts_with(start); };
@@ -165,7 +187,8 @@ class Compilation {
     result_.program = folder_ / "program";
     // With no runtime at all, nvcc would not link device code between files. So the emulator takes the runtime's name.
     fs::create_symlink(toolchain_->runtime, folder_ / "libcudart.so");
-    append(command, {"-cudart=shared", "-cudadevrt=none", "-L", folder_, "-o", result_.program});
+    append(command, {"-Xlinker=--dependency-file=" + (folder_ / "link.d").string(), "-cudart=shared", "-cudadevrt=none",
+                     "-L", folder_, "-o", result_.program});
     const auto links_device_code = [](const std::string& flag) {
       return flag.find("rdc") != std::string::npos || flag.find("relocatable") != std::string::npos;
     };

@@ -21,7 +21,7 @@ struct Toolchain {
 
 struct Compiled {
   std::filesystem::path program;              // in the scratch folder
-  std::vector<std::filesystem::path> inputs;  // every file that the compiler read
+  std::vector<std::filesystem::path> inputs;  // every file that the compiler read, or might have
   std::string warnings;
 };
 

@@ -26,6 +26,12 @@ std::int64_t changed_at(const fs::path& file) {
   return stat(file.c_str(), &status) == 0 ? (status.st_ctim.tv_sec * 1'000'000'000) + status.st_ctim.tv_nsec : 0;
 }
 
+/// Differs too if a link has come to lead to another file.
+std::int64_t stamp_of(const fs::path& file) {
+  struct stat status{};
+  return stat(file.c_str(), &status) == 0 ? changed_at(file) ^ static_cast<std::int64_t>(status.st_ino << 32U) : 0;
+}
+
 std::string key_of(const Options& options, const Toolchain& toolchain) {
   std::ostringstream key;
   key << fs::current_path() << toolchain.nvcc << toolchain.runtime << toolchain.architecture;
@@ -34,7 +40,8 @@ std::string key_of(const Options& options, const Toolchain& toolchain) {
     key << ';';
     for (const std::string& word : *words) key << std::quoted(word);
   }
-  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "NVCC_CCBIN", "NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS"})
+  for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "CPLUS_INCLUDE_PATH", "NVCC_CCBIN",
+                               "NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS"})
     key << std::quoted(std::getenv(variable) != nullptr ? std::getenv(variable) : "");
   return key.str();
 }
@@ -47,7 +54,7 @@ std::optional<std::string> warnings_if_current(const fs::path& record, const std
   if (!(text >> std::quoted(stored_key) >> std::quoted(warnings)) || stored_key != key) return std::nullopt;
   std::int64_t time = 0;
   for (fs::path file; text >> file >> time;) {
-    if (changed_at(file) != time) return std::nullopt;
+    if (stamp_of(file) != time) return std::nullopt;
   }
   return warnings;
 }
@@ -80,11 +87,11 @@ CachedProgram compiled_program(const Options& options, const Toolchain& toolchai
   fs::permissions(program, fs::perms::owner_all);
   compiled.inputs.insert(compiled.inputs.end(), {toolchain.nvcc, toolchain.runtime});
   std::ostringstream text;
-  text << std::quoted(key) << std::quoted(compiled.warnings) << '\n' << program << ' ' << changed_at(program) << '\n';
+  text << std::quoted(key) << std::quoted(compiled.warnings) << '\n' << program << ' ' << stamp_of(program) << '\n';
   // The compiler may have read a file before or after a save that came while it ran, so such a file never counts as
   // current.
   for (const fs::path& file : compiled.inputs)
-    text << file << ' ' << (changed_at(file) <= started_at ? changed_at(file) : -1) << '\n';
+    text << file << ' ' << (changed_at(file) <= started_at ? stamp_of(file) : -1) << '\n';
   write_file(record, text.str());
   remove_oldest(folder.parent_path());
   return {program, compiled.warnings};

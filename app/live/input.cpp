@@ -9,6 +9,17 @@
 #include "kernels/picture/landscape.h"
 
 namespace kernelscope::live {
+namespace {
+
+Picture halved(const Picture& picture) {
+  Picture half{{picture.size.width / 2, picture.size.height / 2}, {}};
+  for (std::size_t y = 0; y < picture.pixels.size(); y += std::size_t{2} * picture.size.width) {
+    for (int x = 0; x < picture.size.width; x += 2) half.pixels.push_back(picture.pixels[y + x]);
+  }
+  return half;
+}
+
+}  // namespace
 
 Input::Input(Device device, const std::filesystem::path& file) : device_(device) {
   if (file.empty()) return;
@@ -34,7 +45,7 @@ void Input::take(const Picture& picture) {
 }
 
 void Input::describe_in(PlanInputs& inputs, bool is_small) {
-  if (size_.area() == 0) take(built_in_picture(is_small ? Size{kLandscapeSize.width * 3 / 5, kLandscapeSize.height * 3 / 5} : kLandscapeSize));
+  if (size_.area() == 0) take(is_small ? halved(built_in_picture(kLandscapeSize)) : built_in_picture(kLandscapeSize));
   inputs.input = pixels_.data();
   inputs.input_width = inputs.input_pitch = size_.width;
   inputs.input_height = size_.height;

@@ -14,6 +14,7 @@ class Input {
   /// Throws InputError. `file` may be empty.
   Input(Device device, const std::filesystem::path& file);
 
+  /// The first call decides whether the built-in picture is at half its size.
   void describe_in(PlanInputs& inputs, bool is_small);
 
  private:

@@ -7,7 +7,7 @@ namespace {
 struct Preferences {
   unsigned flags = cudaDeviceMapHost;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  /// The emulator's stacks and its buffer for printf grow by themselves, so these are only remembered.
+  /// All but the stack's size mean nothing to the emulator, and are only remembered.
   std::map<cudaLimit, size_t> limits{
       {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, 1 << 20},
       {cudaLimitDevRuntimeSyncDepth, 2},    {cudaLimitDevRuntimePendingLaunchCount, 2048},
@@ -84,6 +84,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     } else {
       require(limit != cudaLimitStackSize || value <= kMaxStackBytes);
       remembered(limit) = value;
+      if (limit == cudaLimitStackSize) machine().stack_bytes = value;
     }
   });
 }

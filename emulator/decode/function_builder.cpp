@@ -25,6 +25,7 @@ Slot FunctionBuilder::add_to_frame(Word bytes, Word alignment) {
   const Slot slot{align_up(decoded_.frame_bytes, alignment), bytes};
   if (slot.offset + bytes > kMaxStackBytes) throw Unsupported("a thread may have 512 KiB of local memory at most");
   decoded_.frame_bytes = slot.offset + bytes;
+  decoded_.frame_alignment = std::max(decoded_.frame_alignment, alignment);
   return slot;
 }
 

@@ -14,6 +14,20 @@ constexpr std::size_t kMaxConstantLines = 1U << 22U;
 
 std::uint32_t lines_for(Type type) { return type.is_predicate() ? 1 : (type.is_wide() ? 4 : 2); }
 
+/// Calls `use` with each name that stands in a variable's initial value, or as an operand of anything but a call.
+void for_each_address_taken(const ptx::Module& module, const std::function<void(const std::string&)>& use) {
+  for (const ptx::Variable& variable : module.variables) {
+    for (const ptx::Relocation& relocation : variable.relocations) use(relocation.symbol.name);
+  }
+  for (const ptx::Function& function : module.functions) {
+    for (const ptx::Instruction& instruction : function.body) {
+      for (const ptx::Operand& operand : instruction.operands) {
+        if (!operand.name.empty() && instruction.name() != "call") use(operand.name);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<Kernel> KernelBuilder::build(const Program::Symbol& kernel) {
@@ -24,6 +38,7 @@ std::unique_ptr<Kernel> KernelBuilder::build(const Program::Symbol& kernel) {
   // Decoding one function may add others to the list.
   for (std::size_t i = 0; i < functions_.size(); ++i)
     kernel_->functions.push_back(FunctionBuilder(*this, *functions_[i], i).build());
+  for (const DecodedFunction& function : kernel_->functions) kernel_->all_frames_bytes += function.frame_bytes;
   mark_polling_loops();
   return std::move(kernel_);
 }
@@ -48,12 +63,13 @@ std::size_t KernelBuilder::include(const Program::Symbol& function) {
   return entry->second;
 }
 
-void KernelBuilder::include_all_functions() {
+void KernelBuilder::include_functions_with_pointers() {
+  if (std::exchange(has_functions_with_pointers_, true)) return;
   for (const ptx::Module& module : program_->modules()) {
-    for (const ptx::Function& function : module.functions) {
-      const Program::Symbol* symbol = program_->find(function.name, &module);
-      if (symbol->function != nullptr && !symbol->function->is_kernel) include(*symbol);
-    }
+    for_each_address_taken(module, [&](const std::string& name) {
+      const Program::Symbol* symbol = program_->find(name, &module);
+      if (symbol != nullptr && symbol->function != nullptr && !symbol->function->is_kernel) include(*symbol);
+    });
   }
 }
 

@@ -18,8 +18,8 @@ class KernelBuilder {
   [[nodiscard]] const Program& program() const { return *program_; }
   /// The index in Kernel::functions that the function has, or will have once it is decoded.
   std::size_t include(const Program::Symbol& function);
-  /// A function pointer may come from anywhere.
-  void include_all_functions();
+  /// A function pointer may come from anywhere in the program, so this includes every function whose address is taken.
+  void include_functions_with_pointers();
 
   Value add_register(Type type);
   /// A register that is free until the next instruction.
@@ -39,6 +39,7 @@ class KernelBuilder {
   std::map<const Program::Symbol*, std::size_t> function_indices_;
   std::array<std::vector<Reg>, 3> temporaries_;  // of each size
   std::array<std::size_t, 3> temporaries_used_{};
+  bool has_functions_with_pointers_ = false;
   std::uint32_t next_predicate_ = 0;
   std::map<std::pair<Word, std::size_t>, Reg> constants_;
   ptx::Variable reserved_shared_{.name = "memory that CUDA reserves", .bytes = 1024};

@@ -153,14 +153,17 @@ void decode_atomic(Decoder& d) {
     elements.push_back({d.target(result, update.type), operand, swaps ? d.source(first + 2, update.type) : operand});
     is_observed = is_observed || is_read(d, result);
   }
-  // A sum or a maximum of integers is the same in any order, so blocks need not take turns at it.
-  if (is_observed || update.type.is_float() || update.operation > Operation::kXor) emit_take_turn(d, address);
+  // A sum or a maximum of integers is the same in any order, so blocks take turns at it only if they do at something
+  // else.
+  const bool needs_order = d.kernel().depends_on_order;
+  emit_take_turn(d, address);
+  if (!is_observed && update.type.is_integer() && update.operation <= Operation::kXor)
+    d.kernel().depends_on_order = needs_order;
   d.emit_action([=](Warp& warp, Mask lanes) { run_atomic(warp, lanes, address, update, elements); }).polls =
       is_observed;
 }
 
 void decode_fence(Decoder& d) {
-  const bool is_for_block = d.take("cta");
   d.take("gl");
   take_memory_order(d);
   if (d.take("proxy")) {
@@ -168,7 +171,7 @@ void decode_fence(Decoder& d) {
     d.take_space();
     return;
   }
-  if (!is_for_block) emit_take_turn(d, {d.constant(0, kB64), 0, Space::kGlobal});
+  emit_take_turn(d);
   // A loop with a fence in it reads memory anew each time, so it may be waiting for another thread.
   d.emit_action([](Warp&, Mask) { std::atomic_thread_fence(std::memory_order_seq_cst); }).polls = true;
 }

@@ -71,7 +71,7 @@ void decode_call(Decoder& d) {
   emit_frame_copies(d, arguments, detail.arguments, FrameCopy::kToFrame);
   KernelBuilder& kernel = d.function().kernel();
   if (callee.kind == kRegister) {
-    kernel.include_all_functions();
+    kernel.include_functions_with_pointers();
     d.emit(call_through_pointer, detail, {d.source(callee, kB64)});
   } else if (const Program::Symbol* symbol = kernel.program().find(callee.name, &d.function().module())) {
     d.require(symbol->function != nullptr && !symbol->function->is_kernel);

@@ -2,6 +2,7 @@
 #include "emulator/instructions/control.h"
 
 #include "emulator/instructions/lanewise.h"
+#include "emulator/instructions/memory_order.h"
 #include "emulator/instructions/table.h"
 #include "emulator/machine/block.h"
 
@@ -57,6 +58,7 @@ void decode_ret(Decoder& d) {
 
 void decode_nanosleep(Decoder& d) {
   d.source(0, kU32);
+  emit_take_turn(d);  // it is most likely waiting for another block
   d.emit_action([](Warp& warp, Mask) { warp.block().tick(); }).polls = true;
 }
 

@@ -142,7 +142,7 @@ void emit_library_call(Decoder& d, const std::string& name, const std::vector<Sl
   }
   d.require(arguments.size() <= Arguments().size() && results.size() <= 1);
   // The heap's addresses depend on the order of the calls.
-  if (name == "malloc" || name == "free") emit_take_turn(d, {d.constant(0, kB64), 0, Space::kGlobal});
+  if (name == "malloc" || name == "free") emit_take_turn(d);
   d.emit_action([=, function = found->second](Warp& warp, Mask lanes) {
     for_lanes(lanes, [&](int lane) {
       Arguments values{};

@@ -54,8 +54,8 @@ bool is_fixed_parameter(Decoder& d, const Decoder::Address& address, Shape shape
 }
 
 void decode_ld(Decoder& d) {
+  const bool skips_cache = d.take_any({"cv", "cg"}) >= 0;  // and so sees what other blocks write
   const Shape shape = take_shape(d);
-  const bool skips_cache = d.take("cv");
   const bool is_ordered = take_memory_order(d) || skips_cache;
   const Decoder::Address address = d.address(d.operand(1), d.take_space());
   const int bytes = shape.type.bytes();

@@ -33,6 +33,8 @@ void keep_warps_in_step(Decoder& d, Space space, bool writes) {
   d.emit([](Warp& warp, const Op& op, Mask) { return warp.let_others_catch_up(op); }).guard_on(kAlways);
 }
 
+void emit_take_turn(Decoder& d) { emit_take_turn(d, {d.constant(0, kB64), 0, Space::kGlobal}); }
+
 void emit_take_turn(Decoder& d, const Decoder::Address& address) {
   if (address.space != Space::kGeneric && address.space != Space::kGlobal) return;
   d.kernel().depends_on_order = true;

@@ -22,5 +22,7 @@ void decode_copy_arrival(Decoder& d);
 
 /// Emits an operation that waits for the block's turn, if the address is one that other blocks can see.
 void emit_take_turn(Decoder& d, const Decoder::Address& address);
+/// The same, whatever the addresses.
+void emit_take_turn(Decoder& d);
 
 }  // namespace kernelscope::emulator

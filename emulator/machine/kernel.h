@@ -86,6 +86,7 @@ struct DecodedFunction {
   Word address = 0;  // as a function pointer
   std::size_t entry = 0;
   Word frame_bytes = 0;
+  Word frame_alignment = 16;
   std::vector<Slot> parameters{};
   std::vector<Slot> results{};
   /// A function has one set of registers. If it makes calls it may be entered again, so it keeps these on a stack.
@@ -125,6 +126,7 @@ struct Kernel {
   std::vector<Op> ops;
   std::vector<Origin> origins;             // of each op
   std::vector<DecodedFunction> functions;  // the kernel, and then all that it may call
+  Word all_frames_bytes = 0;
   std::vector<CacheLine> constants;
   std::uint32_t register_bytes = kFixedRegisterBytes;
   std::deque<OpDetail> details;

@@ -24,6 +24,7 @@ struct Machine {
   Card card;
   Memory memory;
   Heap heap{memory};
+  Word stack_bytes = 1024;           // cudaLimitStackSize
   std::map<Word, Texture> textures;  // and surfaces, by their handles
   /// Gets what a launch has printed, when it ends.
   std::function<void(std::string_view)> print;

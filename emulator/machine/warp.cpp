@@ -12,6 +12,8 @@ namespace {
 constexpr int kLoopsInTurn = 256;
 /// More than the 32 tries that a warp needs to update one address by compare-and-swap, so that this does not split it.
 constexpr int kPollsInTurn = 40;
+/// A loop that polls may simply be a long one, and the lanes that have left it should then wait for the rest.
+constexpr int kTurnsBeforeSplitting = 8;
 
 }  // namespace
 
@@ -34,6 +36,9 @@ void Warp::start() {
   paths_.assign(1, {kernel.ops.data(), live_, 0});
   loops_left_ = kLoopsInTurn;
   polls_left_ = kPollsInTurn;
+  turns_polled_apart_ = 0;
+  yields_ = 0;
+  std::ranges::fill(stacks_, std::byte{0});  // as with shared memory, so that runs repeat
   if (call_stacks_.empty()) return;
   stack_tops_.fill(static_cast<std::uint32_t>(kernel.functions[0].frame_bytes));
   lanes<Word>(kFramePointer).fill(0);
@@ -114,6 +119,7 @@ const Op* Warp::next_path() {
   paths_.pop_back();
 
   meeting_ = nullptr;
+  if (paths_.empty()) turns_polled_apart_ = 0;
   for (const Path& path : paths_) {
     const bool is_ahead = path.state == Path::State::kReady && path.depth == depth_ && path.op > op;
     if (is_ahead && (meeting_ == nullptr || path.op < meeting_) && path.yielded_at == 0) meeting_ = path.op;
@@ -127,8 +133,10 @@ const Op* Warp::diverge(const Op& op, Mask lanes, const Op* target) {
 }
 
 const Op* Warp::yield(const Op& op, Mask lanes, const Op* target) {
-  // The lanes that poll may be waiting for others of this warp, so those run first from now on.
-  split(op, {.op = target, .lanes = lanes, .depth = depth_, .yielded_at = op.polls ? ++yields_ : 0});
+  // The lanes that keep polling may be waiting for others of this warp, so those run first from now on.
+  const bool steps_back =
+      op.polls && !paths_.empty() && (yields_ > 0 || ++turns_polled_apart_ >= kTurnsBeforeSplitting);
+  split(op, {.op = target, .lanes = lanes, .depth = depth_, .yielded_at = steps_back ? ++yields_ : 0});
   (op.polls ? polls_left_ : loops_left_) = op.polls ? kPollsInTurn : kLoopsInTurn;
   pause_ = op.polls ? Pause::kPolling : Pause::kLooping;
   return nullptr;

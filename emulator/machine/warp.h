@@ -121,6 +121,7 @@ class Warp {
   const Op* meeting_ = nullptr;  // where the nearest path ahead waits
   int loops_left_ = 0;
   int polls_left_ = 0;
+  int turns_polled_apart_ = 0;  // since the lanes were last together
   int depth_ = 0;
   int index_;
   Pause pause_ = Pause::kWaiting;

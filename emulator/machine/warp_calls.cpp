@@ -6,7 +6,15 @@
 namespace kernelscope::emulator {
 namespace {
 
-constexpr Word kFrameAlignment = 16;
+constexpr Word kStackAlignment = 16;
+
+/// In an endless recursion all of a block's threads go deeper together, so they share an allowance, on top of what the
+/// program has asked for and what its frames need with no recursion.
+Word stack_limit(const Grid& grid) {
+  constexpr Word kBytesForBlock = Word{16} << 20U;
+  const Word asked = grid.machine.stack_bytes + grid.kernel.all_frames_bytes;
+  return std::min<Word>(asked + (kBytesForBlock / volume_of(grid.launch.block)), kMaxStackBytes);
+}
 
 Word pop(std::vector<Word>& stack) {
   const Word top = stack.back();
@@ -24,7 +32,7 @@ void copy_slots(std::byte* to, std::span<const Slot> to_slots, const std::byte* 
 
 void Warp::reserve_stack(Word bytes) {
   if (bytes <= stack_stride_) return;
-  const Word stride = align_up(std::max(bytes, 2 * stack_stride_), kFrameAlignment);
+  const Word stride = align_up(std::max(bytes, 2 * stack_stride_), kStackAlignment);
   std::vector<std::byte> larger(stride * kWarpSize);
   for (int lane = 0; lane < kWarpSize; ++lane) std::copy_n(stack(lane), stack_stride_, larger.data() + (stride * lane));
   stacks_ = std::move(larger);
@@ -34,8 +42,8 @@ void Warp::reserve_stack(Word bytes) {
 void Warp::enter(const Op& op, int lane, const DecodedFunction& callee) {
   std::vector<Word>& calls = call_stacks_[lane];
   Word& frame_pointer = lanes<Word>(kFramePointer)[lane];
-  const Word new_frame = align_up(stack_tops_[lane], kFrameAlignment);
-  if (new_frame + callee.frame_bytes + (calls.size() * sizeof(std::uint32_t)) > kMaxStackBytes) {
+  const Word new_frame = align_up(stack_tops_[lane], callee.frame_alignment);
+  if (new_frame + callee.frame_bytes + (calls.size() * sizeof(std::uint32_t)) > stack_limit(*grid_)) {
     throw Fault(Finding::Kind::kOutOfBounds,
                 "the thread's stack overflowed, " + std::to_string(depth_) + " calls deep; does the recursion end?",
                 lane);

@@ -129,7 +129,9 @@ TEST_F(CheckCommand, TheProgramKeepsItsStreamsAndIsCompiledAgainOnlyAfterAChange
   const Ended again = run_to_end(Words{"PATH=/nowhere"} + command(flags + Words{"--json"}), folder());
   EXPECT_EQ(Json::parse(again.out), Json::parse(R"({"status": 0, "stdout": "9 ", "stderr": "to stderr", "findings": [],
                                                     "kernels": [{"name": "scale", "launches": 2}]})"));
-  write_file(at("headers/factor.h"), "#define FACTOR 0\n");
+  write_file(at("factor.h"), "#define FACTOR 2\n");
+  EXPECT_EQ(check(flags).out, "4 ") << "a new header beside the file comes before the other";
+  write_file(at("factor.h"), "#define FACTOR 0\n");
   const Ended failed = check(flags);
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.err, HasSubstr("the program returned 7"));

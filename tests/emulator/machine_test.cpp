@@ -78,6 +78,24 @@ first: add.u32 %r4, %r1, 40; add.u32 %r6, %r1, 1; mov.u32 %r1, %r6; setp.lt.u32 
             41);
 }
 
+TEST_F(Ptx, LanesMeetAfterAVolatileLoopOfAnyLength) {
+  for (int trips = 36; trips < 130; ++trips) {
+    const auto masks = run_body("shr.u32 %r1, %lane, 3; add.u32 %r1, %r1, " + std::to_string(trips) + R"(;
+top: ld.volatile.u32 %r0, [%own]; sub.u32 %r1, %r1, 1; setp.ne.u32 %p0, %r1, 0; @%p0 bra top; activemask.b32 %r0; st.u32 [%own], %r0;)");
+    EXPECT_THAT(std::span(masks).first(32), Each(kAllLanes)) << trips;
+  }
+}
+
+TEST_F(Ptx, EveryWayOfWaitingLetsTheLastBlockRun) {
+  for (const std::string look :
+       {"ld.global.cg.u32 %r0, [%out];", "ld.u32 %r0, [%out]; nanosleep.u32 9;", "ld.u32 %r0, [%out]; membar.cta;"}) {
+    EXPECT_EQ(run_body("setp.eq.u32 %p0, %block, 7; @%p0 st.u32 [%out], 1; spin: " + look +
+                           "setp.eq.u32 %p1, %r0, 0; @%p1 bra spin; red.add.u32 [%out+4], 1;",
+                       8)[1],
+              256);
+  }
+}
+
 TEST_F(Ptx, WarpsKeepInStepAroundSharedMemoryAsOnAGpu) {
   threads = 64;
   EXPECT_EQ(
@@ -89,11 +107,12 @@ ld.shared.u32 %r1, [tile+252]; st.u32 [%own], %r1;)")[0],
 TEST_F(Ptx, FloatAtomicsAndTicketsRepeatOnAnyNumberOfCores) {
   const std::string body = R"(mad.lo.u32 %r0, %block, 7919, %lane; rem.u32 %r1, %r0, 97; cvt.rn.f32.u32 %f0, %r0;
 busy: sqrt.rn.f32 %f0, %f0; add.f32 %f0, %f0, 1.7; sub.s32 %r1, %r1, 1; setp.gt.s32 %p0, %r1, 0; @%p0 bra busy;
-red.global.add.f32 [%out], %f0; atom.global.add.u32 %r2, [%out+4], 1; mul.lo.u32 %r2, %r2, %r0; red.global.xor.b32 [%out+8], %r2;)";
+red.global.add.f32 [%out], %f0; atom.global.add.u32 %r2, [%out+4], 1; mul.lo.u32 %r2, %r2, %r0; red.global.xor.b32 [%out+8], %r2;
+red.global.add.u32 [%out+4], 1;)";
   const auto on_one = run_body(body, 3000, {.threads = 1});
-  EXPECT_EQ(on_one[1], 96000);
-  for (const int threads : {2, 3, 8}) EXPECT_EQ(run_body(body, 3000, {.threads = threads}), on_one);
-  EXPECT_EQ(run_body(body, 3000, {.is_repeatable = false, .threads = 4})[1], 96000);
+  EXPECT_EQ(on_one[1], 192000);
+  for (const int cores : {2, 3, 8}) EXPECT_EQ(run_body(body, 3000, {.threads = cores}), on_one);
+  EXPECT_EQ(run_body(body, 3000, {.is_repeatable = false, .threads = 4})[1], 192000);
 }
 
 TEST_F(Ptx, ABlockMayWaitForALaterOneOnlyIfTheCardHoldsBoth) {

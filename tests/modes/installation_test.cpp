@@ -78,7 +78,11 @@ TEST_F(Installation, TheArchiveRunsAnywhereAndNamesNoCheckout) {
         "CPACK_PACKAGE_FILE_NAME=archive"});
   must({"tar", "-xf", "packed/archive.tar.gz"});
   std::filesystem::rename(at("archive"), at("moved here"));
+  if (!kBuiltWithCuda) GTEST_SKIP() << "the rest needs a build with CUDA";
   EXPECT_EQ(installed({"live", "--screenshot=shot.png", "--panels", "--frames=1"}).status, 0);
+  EXPECT_EQ(installed({"sine", "--autotest", "--device=emulator"}).status, 0);
+  write_file(at("empty.cu"), "__global__ void k() {}\nint main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); }");
+  EXPECT_EQ(installed({"check", "empty.cu"}).status, 0);
   EXPECT_EQ(read_picture(at("shot.png")).size, (Size{1280, 720}));
   EXPECT_EQ(
       run_to_end({"grep", "-rlF", "--include=*.cmake", "--include=*.h", KERNELSCOPE_SOURCE "/", "moved here"}, folder())

@@ -1,5 +1,7 @@
 #include "tests/support/ptx.h"
 
+#include <algorithm>
+
 #include "emulator/program.h"
 #include "kernels/runtime/errors.h"
 

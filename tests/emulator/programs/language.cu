@@ -27,6 +27,13 @@ __device__ __noinline__ Triple fibonacci(int n, Triple seed) {
   return first;
 }
 
+/// The compiler relies on the alignment, and may compute an address with `or` in place of `add`.
+__device__ __noinline__ int aligned_element(int which) {
+  alignas(64) volatile int values[16];
+  for (int k = 0; k < 16; ++k) values[k] = k;
+  return values[which % 16] + static_cast<int>(reinterpret_cast<std::size_t>(values) % 64);
+}
+
 __device__ int twice(int x) { return 2 * x; }
 __device__ int squared(int x) { return x * x; }
 __device__ int (*functions[2])(int) = {twice, squared};
@@ -44,7 +51,7 @@ __global__ void call(int* out) {
   const int i = threadIdx.x;
   const Triple result = fibonacci(i % 11, {1, {'a', 'b', 'c'}});
   out[i] = static_cast<int>(result.sum) + (1000 * result.letters[0]);
-  out[32 + i] = functions[i % 2](i);
+  out[32 + i] = functions[i % 2](i) + aligned_element(i) - (i % 16);
   const Shape* shape = i % 3 == 0 ? static_cast<Shape*>(new Polygon<3>) : new Polygon<4>;
   out[64 + i] = shape->corners();
   delete shape;
