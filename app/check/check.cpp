@@ -44,8 +44,7 @@ Outcome run_program(const std::filesystem::path& program, const Options& options
   Subprocess process(command, options.json ? Subprocess::Output::kKeptWithOurInput : Subprocess::Output::kPassedOn);
   const AtStop stop([&] {
     process.terminate();
-    std::error_code ignored;
-    std::filesystem::remove_all(scratch.path(), ignored);
+    scratch.remove();
   });
   const int status = process.wait();
   wait_if_stopping();

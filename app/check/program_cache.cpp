@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "app/os/file.h"
+#include "app/os/signals.h"
 #include "app/os/toolkit.h"
 
 namespace kernelscope::check {
@@ -81,6 +82,7 @@ CachedProgram compiled_program(const Options& options, const Toolchain& toolchai
 
   fs::remove(record);
   const ScratchFolder scratch;
+  const AtStop stop([&] { scratch.remove(); });
   const std::int64_t started_at = changed_at(scratch.path());
   Compiled compiled = compile(options, toolchain, scratch);
   write_file(program, read_file(compiled.program, kGibibyte));

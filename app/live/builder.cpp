@@ -8,12 +8,13 @@ namespace kernelscope::live {
 
 using enum LiveSource::CompileMode;
 
-void Builder::start(const Origin& origin) {
+void Builder::start(const Origin& origin, LiveSource::CompileMode mode) {
   origin_ = origin;
   const auto* file = std::get_if<std::filesystem::path>(&origin);
   watch_ = file != nullptr ? SourceWatch(*file) : SourceWatch();
   source_ = file != nullptr ? read_source(*file) : example_source(std::get<std::size_t>(origin));
-  compiling_ = std::async(std::launch::async, compile, device_, source_, options_);
+  compiling_ = std::async(std::launch::async, compile, device_, source_, options_,
+                          mode == kHeadless ? std::filesystem::path() : header_cache_.path());
 }
 
 Builder::Built Builder::finish() {
@@ -36,7 +37,7 @@ void Builder::fail(const std::string& summary, std::string log) {
 std::optional<Builder::Built> Builder::refresh(const Origin& origin, LiveSource::CompileMode mode) {
   try {
     // A headless run keeps to the source that it began with.
-    if (!is_compiling() && (origin != origin_ || (mode == kBackground && watch_.has_changed()))) start(origin);
+    if (!is_compiling() && (origin != origin_ || (mode == kBackground && watch_.has_changed()))) start(origin, mode);
     if (!is_compiling()) return std::nullopt;
     if (mode == kBackground && compiling_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
       return std::nullopt;

@@ -5,6 +5,8 @@
 
 #include "app/core/live_source.h"
 #include "app/live/program.h"
+#include "app/os/scratch.h"
+#include "app/os/signals.h"
 #include "app/os/source_watch.h"
 
 namespace kernelscope::live {
@@ -29,7 +31,7 @@ class Builder {
   [[nodiscard]] const std::string& error() const { return error_; }
 
  private:
-  void start(const Origin& origin);
+  void start(const Origin& origin, LiveSource::CompileMode mode);
   Built finish();
   void fail(const std::string& summary, std::string log);
 
@@ -38,6 +40,8 @@ class Builder {
   std::optional<Origin> origin_;
   SourceWatch watch_;
   Source source_;
+  ScratchFolder header_cache_;
+  AtStop remove_cache_{[this] { header_cache_.remove(); }};
   std::future<Binary> compiling_;
   std::string error_;
 };

@@ -21,11 +21,12 @@ std::string first_error(std::string_view log) {
   return "the compiler failed: " + std::string(take_until(log, "\n"));
 }
 
-Binary compile_anew(Device device, const Source& source, const KernelOptions& options) {
+Binary compile_anew(Device device, const Source& source, const KernelOptions& options,
+                    const std::filesystem::path& header_cache) {
   const int architecture =
       device.is_gpu() ? (10 * device.info().major) + device.info().minor : emulator_options().settings().architecture;
   try {
-    return compile_with_nvrtc(architecture, source, options);
+    return compile_with_nvrtc(architecture, source, options, header_cache);
   } catch (const CompileError& error) {
     if (source.text.find(" main(") == std::string::npos) throw;
     throw CompileError("error: this file has a main(), so run it with 'kernelscope check FILE'\n" + error.log);
@@ -37,15 +38,16 @@ Binary compile_anew(Device device, const Source& source, const KernelOptions& op
 CompileError::CompileError(const std::string& whole_log)
     : InputError(first_error(whole_log)), log(first_lines(whole_log, kMaxLogLines)) {}
 
-Binary compile(Device device, const Source& source, const KernelOptions& options) {
+Binary compile(Device device, const Source& source, const KernelOptions& options,
+               const std::filesystem::path& header_cache) {
   if (!source.is_example() || !options.defines.empty() || options.fast_math)
-    return compile_anew(device, source, options);
+    return compile_anew(device, source, options, header_cache);
   // An example cannot change, so switching back to the demo need not wait for the compiler.
   static std::mutex mutex;
   static std::map<std::string, Binary> examples;
   const std::scoped_lock lock(mutex);
   const std::string key = source.path.string() + device.name();
-  if (!examples.contains(key)) examples.emplace(key, compile_anew(device, source, options));
+  if (!examples.contains(key)) examples.emplace(key, compile_anew(device, source, options, {}));
   return examples.at(key);
 }
 

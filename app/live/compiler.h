@@ -36,8 +36,12 @@ class CompileError : public InputError {
 };
 
 /// Each throws CompileError, or Unavailable if there is no compiler.
-Binary compile(Device device, const Source& source, const KernelOptions& options);
+/// With a `header_cache` folder, the toolkit's headers are precompiled into it, which is slower once and quicker after
+/// that.
+Binary compile(Device device, const Source& source, const KernelOptions& options,
+               const std::filesystem::path& header_cache);
 /// `architecture` is a compute capability, such as 90 for 9.0. Compiling does not need a GPU.
-Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options);
+Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options,
+                          const std::filesystem::path& header_cache = {});
 
 }  // namespace kernelscope::live

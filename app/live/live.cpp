@@ -76,14 +76,18 @@ class Live final : public Demo, public LiveSource {
   void prepare(const Frame& frame) override {
     if (!is_running()) return;
     stage_->cancel_if_slow(source_parameters_.have_changed());
-    if (!stage_->is_busy()) attempt(frame, [&] { stage_->plan(frame, inputs(frame)); });
+    // The emulator rests after a save, so that the compiler has the cores.
+    const bool rests = builder_->is_compiling() && !frame.device.is_gpu();
+    if (!stage_->is_busy() && !rests) attempt(frame, [&] { stage_->plan(frame, inputs(frame)); });
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
     if (is_running()) attempt(frame, [&] { stage_->step(frame, canvas); });
   }
 
-  [[nodiscard]] Work work() const override { return stage_ ? stage_->work() : Work{0, "pixels"}; }
+  [[nodiscard]] Work work() const override {
+    return stage_ && stage_->has_frame() ? stage_->work() : Work{0, "pixels"};
+  }
 
   Readouts report(const Frame& frame, const Canvas& /*canvas*/, double /*rate*/) override {
     Readouts readouts = stage_ ? stage_->readouts() : Readouts();

@@ -26,8 +26,15 @@ namespace {
 namespace fs = std::filesystem;
 
 const SharedLibrary& nvrtc() {
-  static const SharedLibrary& library = *new SharedLibrary(open_nvrtc(CUDART_VERSION / 1000));  // never unloaded: it has exit handlers
+  static const SharedLibrary& library =
+      *new SharedLibrary(open_nvrtc(CUDART_VERSION / 1000));  // never unloaded: it has exit handlers
   return library;
+}
+
+std::pair<int, int> nvrtc_version() {
+  std::pair version(0, 0);
+  KS_NVRTC(nvrtcVersion)(&version.first, &version.second);
+  return version;
 }
 
 /// A header's path goes into the line information too, where ptxas cannot read a double quote.
@@ -45,11 +52,8 @@ Words flags_for(int architecture, const fs::path& own_headers, const KernelOptio
               "--generate-line-info",
               "--device-as-default-execution-space",
               "--ptxas-options=--verbose",
-              "--diag-suppress=47"};  // libcu++ defines NAN and the like again
-  int major = 0;
-  int minor = 0;
-  KS_NVRTC(nvrtcVersion)(&major, &minor);
-  if (std::pair(major, minor) >= std::pair(12, 9)) flags.emplace_back("--no-cache");  // a hit would not report spills
+              "--diag-suppress=47"};                                          // libcu++ defines NAN and the like again
+  if (nvrtc_version() >= std::pair(12, 9)) flags.emplace_back("--no-cache");  // a hit would not report spills
   if (!own_headers.empty()) flags.push_back("--include-path=" + own_headers.string());
   const fs::path libraries = fs::canonical(SharedLibrary::file_of(KS_NVRTC(nvrtcVersion))).parent_path();
   for (const fs::path& headers : {libraries / "../include", libraries / "../../include"}) {
@@ -125,15 +129,23 @@ std::vector<const char*> pointers_to(const Strings& strings, auto text_of) {
 
 }  // namespace
 
-Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options) {
+Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options,
+                          const fs::path& header_cache) {
   std::vector<Header> headers = built_in_headers();
   std::ranges::move(unmarked_headers(source), std::back_inserter(headers));
   const ScratchFolder scratch;
-  const Words flags = flags_for(architecture, quoteless(source.path.parent_path(), scratch), options);
+  Words flags = flags_for(architecture, quoteless(source.path.parent_path(), scratch), options);
   const auto check = [](nvrtcResult result) {
     if (result != NVRTC_SUCCESS) throw Unavailable(fmt::format("NVRTC says {}", KS_NVRTC(nvrtcGetErrorString)(result)));
   };
   std::string unit = source.translation_unit(options.defines);
+  // A --define might configure those headers, and has to come before them.
+  if (!header_cache.empty() && options.defines.empty() && nvrtc_version() >= std::pair(12, 8) &&
+      !source.opening_includes().empty()) {
+    // NVRTC precompiles whatever comes before the first declaration.
+    unit.insert(0, fmt::format("#include \"live.h\"\n{}namespace ks_values {{}}\n", source.opening_includes()));
+    flags.insert(flags.end(), {"--pch", "--pch-messages=false", "--pch-dir=" + header_cache.string()});
+  }
   std::ranges::replace(unit, '\xFF', '?');  // NVRTC takes it for the end of the file
   nvrtcProgram program = nullptr;
   check(KS_NVRTC(nvrtcCreateProgram)(&program, unit.c_str(), "live.cu", static_cast<int>(headers.size()),
@@ -163,7 +175,8 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
 #else
 namespace kernelscope::live {
 
-Binary compile_with_nvrtc(int /*architecture*/, const Source& /*source*/, const KernelOptions& /*options*/) {
+Binary compile_with_nvrtc(int /*architecture*/, const Source& /*source*/, const KernelOptions& /*options*/,
+                          const std::filesystem::path& /*header_cache*/) {
   throw Unavailable("live needs NVIDIA's compiler, and " + cuda_inventory().why_none);
 }
 

@@ -53,6 +53,18 @@ std::string Source::translation_unit(std::span<const std::string> defines) const
                      text);
 }
 
+std::string Source::opening_includes() const {
+  std::string includes;
+  for (const std::string_view line : split_lines(text)) {
+    if (line.empty() || (line.starts_with("//") && !line.ends_with('\\'))) continue;
+    if (!line.starts_with("#include <") || !line.ends_with('>')) break;
+    // A header of the user's own may change between two compilations.
+    if (std::filesystem::exists(path.parent_path() / line.substr(10, line.size() - 11))) break;
+    includes += fmt::format("{}\n", line);
+  }
+  return includes;
+}
+
 Source read_source(const std::filesystem::path& path) {
   std::string text = read_file(path, kLargestSource);
   if (text.find('\0') != std::string::npos) throw InputError(about_file(path, "is not CUDA source in UTF-8"));

@@ -17,6 +17,8 @@ struct Source {
   /// The source text with the prelude before it and the entry points after it. The `defines` come after the prelude,
   /// because they may use the same names as the prelude does.
   [[nodiscard]] std::string translation_unit(std::span<const std::string> defines) const;
+  /// The #include lines for the toolkit's headers that the text opens with. Reading those can take a second.
+  [[nodiscard]] std::string opening_includes() const;
 };
 
 /// Throws InputError.

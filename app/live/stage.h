@@ -30,6 +30,7 @@ class Stage {
   /// As LiveSource::supervise.
   void supervise(const std::function<void()>& host_step);
 
+  [[nodiscard]] bool has_frame() const { return outline_.launch_count > 0; }
   [[nodiscard]] Work work() const;
   [[nodiscard]] Readouts readouts() const;
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks);

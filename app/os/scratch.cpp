@@ -38,7 +38,7 @@ ScratchFolder::ScratchFolder() {
   path_ = pattern;
 }
 
-ScratchFolder::~ScratchFolder() {
+void ScratchFolder::remove() const {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
 }

@@ -41,11 +41,13 @@ class ScratchFile {
 class ScratchFolder {
  public:
   ScratchFolder();
-  ~ScratchFolder();
+  ~ScratchFolder() { remove(); }
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// For a stop by a signal, which runs no destructors.
+  void remove() const;
 
  private:
   std::filesystem::path path_;

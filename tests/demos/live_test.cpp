@@ -332,6 +332,20 @@ TEST_F(Nvrtc, EveryExampleCompilesCleanlyAndItsKernelsAreFound) {
   }
 }
 
+TEST_F(Nvrtc, PrecompiledHeadersChangeNeitherTheCodeNorTheLines) {
+  const live::Source source{
+      at("my.cu"), "// a comment\n#include <cuda_fp16.h>\n#include <mine.h>\n" + one_kernel("out[i] = __half(VALUE);")};
+  EXPECT_EQ(live::Source({at("my.cu"), "#define A\n#include <cuda_fp16.h>"}).opening_includes(), "");
+  for (const std::string value : {"1", "2"}) {
+    write_file(at("mine.h"), "#define VALUE " + value + "\n");
+    const auto values_in = [](const live::Binary& binary) {
+      return binary.ptx.substr(binary.ptx.find(".entry _Z4work"), 700);
+    };
+    EXPECT_EQ(values_in(live::compile_with_nvrtc(90, source, {}, folder())),
+              values_in(live::compile_with_nvrtc(90, source, {})));
+  }
+}
+
 TEST_F(Nvrtc, NoByteEndsTheFileEarly) {
   const std::string source = "// L'Ha\xFF-les-Roses, in Latin-1\n" + std::string(kLevel);
   EXPECT_EQ(live::compile_with_nvrtc(90, {"my.cu", source}, {}).kernels.size(), 1);
