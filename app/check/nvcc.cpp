@@ -161,7 +161,8 @@ class Compilation {
     if (text.find('\0') != std::string::npos) throw InputError(about_file(file, "is not source code in UTF-8"));
     const std::string kind = extension_of(file);
     const bool is_host_code = kind == ".c" || kind == ".cpp" || kind == ".cc" || kind == ".cxx";
-    Words flags{"-x", is_host_code ? (kind == ".c" ? "c" : "c++") : "cu"};
+    Words flags{"-x", is_host_code ? "c++" : "cu"};
+    if (kind == ".c") flags.back() = "c";
     if (is_plain(fs::absolute(file).string())) {
       flags.push_back(file.string().starts_with('-') ? "." / file : file);
       return flags;

@@ -192,7 +192,7 @@ std::optional<Notice> Session::execute(const Command& command) {
 }
 
 std::optional<Notice> Session::step(Size view, double seconds) {
-  const std::optional<Notice> opened = finish_opening();
+  std::optional<Notice> opened = finish_opening();
   if (is_stuck_) return std::nullopt;
   const bool advances = !is_paused_ || std::exchange(owes_step_, false);
   if (advances) time_ += is_paused_ ? kFrameSeconds : std::min(seconds, kLongestFrameSeconds);

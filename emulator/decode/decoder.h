@@ -47,7 +47,7 @@ class Decoder {
   Word immediate(std::size_t index);
 
   /// A register of the right size that holds the operand. It may emit operations to get it there.
-  Value source(const ptx::Operand& operand, Type type);
+  Value source(const ptx::Operand& given, Type type);
   Value source(std::size_t index, Type type) { return source(operand(index), type); }
   /// The same, but an integer of 8 or 16 bits is extended to 32, so that code for 32 bits serves it too.
   Value extended_source(std::size_t index, Type type);
@@ -84,7 +84,7 @@ class Decoder {
  private:
   /// Where a variable or a function is, within its own space.
   Address locate(const ptx::Operand& operand);
-  Value register_of(const ptx::Operand& operand, Type type) const;
+  [[nodiscard]] Value register_of(const ptx::Operand& operand, Type type) const;
 
   FunctionBuilder* function_;
   const ptx::Instruction* instruction_;

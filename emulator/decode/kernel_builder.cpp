@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint32_t kMaxRegisterBytes = 16U << 20U;  // of one warp
 constexpr std::size_t kMaxConstantLines = 1U << 22U;
 
-std::uint32_t lines_for(Type type) { return type.is_predicate() ? 1 : (type.is_wide() ? 4 : 2); }
+std::uint32_t lines_for(Type type) { return 1U << size_class_of(type); }
 
 /// Calls `use` with each name that stands in a variable's initial value, or as an operand of anything but a call.
 void for_each_address_taken(const ptx::Module& module, const std::function<void(const std::string&)>& use) {

@@ -50,7 +50,8 @@ Decoder::Address Decoder::locate(const ptx::Operand& operand) {
                                  : at(symbol->address, Space::kGlobal);
 }
 
-Value Decoder::source(const ptx::Operand& operand, Type type) {
+Value Decoder::source(const ptx::Operand& given, Type type) {
+  const ptx::Operand& operand = parts(given, 1)[0];
   require(type.bytes() <= 8);
   if (operand.kind == kInteger || operand.kind == kFloat || operand.kind == kDouble)
     return constant(ptx::bits_of(operand, type), type);
@@ -64,11 +65,10 @@ Value Decoder::source(const ptx::Operand& operand, Type type) {
     value = temporary(kB64);
     emit(lanewise<Word(Word, Word)>(std::plus()), {value, place.base, constant(place.offset, kB64)});
   } else if (operand.kind == kRegister && operand.value != 0 && type.is_integer()) {
-    const Value base = source({.kind = kRegister, .index = operand.index}, type.with_bits(64));
+    const Value base = temporary(kB64);
+    emit_move(base, register_of({.kind = kRegister, .index = operand.index}, type));
     value = temporary(kB64);
     emit(lanewise<Word(Word, Word)>(std::plus()), {value, base, constant(operand.value, kB64)});
-  } else if (operand.kind == kList) {
-    return source(parts(operand, 1)[0].kind == kList ? ptx::Operand() : operand.parts[0], type);
   } else {
     value = register_of(operand, type);
   }
@@ -92,7 +92,7 @@ Value Decoder::extended_source(std::size_t index, Type type) {
 Value Decoder::target(const ptx::Operand& operand, Type type) {
   require(type.bytes() <= 8);
   if (operand.kind == kSink) return temporary(type);
-  const Value place = register_of(operand.kind == kList ? parts(operand, 1)[0] : operand, type);
+  const Value place = register_of(parts(operand, 1)[0], type);
   if (place.type.bytes() <= type.bytes() && place.type.is_wide() == type.is_wide()) return {place, type};
   return final_moves_.emplace_back(place, temporary(type)).second;
 }

@@ -19,10 +19,16 @@ struct Life {
   bool is_local = false;
 };
 
-void for_each_register(const ptx::Operand& operand,
-                       const auto& use) {  // NOLINT(misc-no-recursion): three levels at most
-  if (operand.kind == ptx::Operand::Kind::kRegister) use(operand.index);
-  for (const ptx::Operand& part : operand.parts) for_each_register(part, use);
+/// The deepest operand is a list inside an address.
+void for_each_register(const ptx::Operand& operand, const auto& use) {
+  const auto visit = [&](const ptx::Operand& each) {
+    if (each.kind == ptx::Operand::Kind::kRegister) use(each.index);
+  };
+  visit(operand);
+  for (const ptx::Operand& part : operand.parts) {
+    visit(part);
+    for (const ptx::Operand& inner : part.parts) visit(inner);
+  }
 }
 
 bool writes_first_operand(const ptx::Instruction& instruction) {

@@ -183,7 +183,7 @@ struct Load {
     for (int lane = 0; lane < kHalf; ++lane) {
       for (std::size_t i = 0; i < Count; ++i)
         results[i][first + lane] =
-            Stride == 0 ? same[i] : read_as<Element>(host + (((lane * Stride) + i) * sizeof(Element)));
+            Stride == 0 ? same[i] : read_as<Element>(host + (((std::size_t{Stride} * lane) + i) * sizeof(Element)));
     }
   }
 
@@ -237,7 +237,7 @@ struct Store {
     }
 #pragma GCC ivdep
 #pragma GCC unroll 1
-    for (int lane = 0; lane < kHalf; ++lane) store(values, first + lane, host + (lane * Count * sizeof(Element)));
+    for (int lane = 0; lane < kHalf; ++lane) store(values, first + lane, host + (sizeof(Element) * Count * lane));
   }
 };
 

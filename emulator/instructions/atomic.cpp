@@ -115,7 +115,7 @@ void run_atomic(Warp& warp, Mask lanes, const Decoder::Address& address, const U
   const auto bytes = static_cast<Word>(update.type.bytes());
   if (update.operation == Operation::kAdd && update.type.bits == 32 && elements.size() == 1)
     lanes = (update.type == kF32 ? add_words<true> : add_words<false>)(warp, lanes, address, elements[0]);
-  const auto apply = bytes == 4 ? update_at<std::uint32_t> : (bytes == 8 ? update_at<Word> : update_at<std::uint16_t>);
+  const auto apply = std::array{update_at<std::uint16_t>, update_at<std::uint32_t>, update_at<Word>}.at(bytes / 4);
   for_lanes(lanes, [&](int lane) {
     const Word where = address.of(warp, lane);
     std::byte* host = host_address(warp, address.space, where, bytes * elements.size(), bytes * elements.size(),

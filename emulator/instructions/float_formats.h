@@ -32,7 +32,8 @@ T extreme_of(T a, T b) {
   using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, Word>;
   const Bits of_zeros =
       IsMax ? std::bit_cast<Bits>(a) & std::bit_cast<Bits>(b) : std::bit_cast<Bits>(a) | std::bit_cast<Bits>(b);
-  const T of_numbers = (IsMax ? a < b : a > b) ? b : a;
+  const bool is_second = IsMax ? a < b : a > b;
+  const T of_numbers = is_second ? b : a;
   const T of_unequal = std::isnan(a) ? b : of_numbers;
   return a == b ? std::bit_cast<T>(of_zeros) : of_unequal;
 }

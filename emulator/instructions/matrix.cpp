@@ -155,6 +155,15 @@ void decode_wmma(Decoder& d) {
 
 constexpr Shape kTile{8, 8, 8};
 
+void move_tile(Warp& warp, Mask lanes, const Fragment& tile, std::byte* const* rows, bool loads) {
+  Matrix matrix = loads ? tile.zeros() : tile.gather(warp);
+  for (std::size_t i = 0; i < matrix.elements.size(); ++i) {
+    std::byte* host = rows[i / 8] + (2 * (i % 8));
+    loads ? std::memcpy(&matrix.elements[i], host, 2) : std::memcpy(host, &matrix.elements[i], 2);
+  }
+  if (loads) tile.scatter(warp, lanes, matrix);
+}
+
 /// ldmatrix and stmatrix move up to four tiles of 8 x 8 halves. Each lane gives the address of one row.
 void decode_tile_access(Decoder& d) {
   const bool loads = d.name() == "ldmatrix";
@@ -170,14 +179,7 @@ void decode_tile_access(Decoder& d) {
     for (int lane = 0; lane < 8 * std::ssize(tiles); ++lane)
       rows[lane] = host_address(warp, address.space, address.of(warp, lane), 16, 16,
                                 loads ? Access::kRead : Access::kWrite, lane);
-    for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
-      Matrix matrix = loads ? tiles[tile].zeros() : tiles[tile].gather(warp);
-      for (std::size_t i = 0; i < matrix.elements.size(); ++i) {
-        std::byte* host = rows[(8 * tile) + (i / 8)] + (2 * (i % 8));
-        loads ? std::memcpy(&matrix.elements[i], host, 2) : std::memcpy(host, &matrix.elements[i], 2);
-      }
-      if (loads) tiles[tile].scatter(warp, lanes, matrix);
-    }
+    for (std::size_t tile = 0; tile < tiles.size(); ++tile) move_tile(warp, lanes, tiles[tile], &rows[8 * tile], loads);
   });
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 using enum Texture::Addressing;
 
-constexpr double kWeightSteps = 256;  // the hardware keeps 8 bits of a weight
+constexpr double kWeightSteps = 256;          // the hardware keeps 8 bits of a weight
 constexpr double kCoordinateSteps = 1 << 21;  // and 21 of a normalized coordinate
 
 /// Returns -1 for the border.

@@ -43,7 +43,9 @@ struct Place {
   }
 
   /// It has no sign, so -1 is beyond the last layer.
-  [[nodiscard]] int layer_of(const Warp& warp, int lane) const { return static_cast<int>(std::min(warp.lanes<unsigned>(layer)[lane], 1U << 20U)); }
+  [[nodiscard]] int layer_of(const Warp& warp, int lane) const {
+    return static_cast<int>(std::min(warp.lanes<unsigned>(layer)[lane], 1U << 20U));
+  }
 
   [[nodiscard]] std::array<int, 3> position(const Warp& warp, int lane) const {
     std::array<int, 3> whole = read<int>(warp, lane);

@@ -25,19 +25,16 @@ constexpr std::array<Operation, 8> kOperations{{
     {"vshr", [](Number a, Number b) { return a >> b; }},
 }};
 
-void decode_video(Decoder& d) {
-  const std::string_view name = d.name();
-  const int count = name.ends_with('2') || name.ends_with('4') ? name.back() - '0' : 1;
-  const Operation* operation =
-      std::ranges::find(kOperations, name.substr(0, name.size() - (count > 1 ? 1 : 0)), &Operation::name);
-  const bool shifts = name.starts_with("vsh");
-  const bool wraps = shifts && d.take_one({"clamp", "wrap"}) == 1;
-  // A GPU does not clamp the sum of two unsigned words as PTX says that it should, so that form is refused.
-  const bool saturates = (name != "vadd" || d.types()[0].is_signed()) && d.take("sat");
-  const bool accumulates = d.take("add");
-  const int bits = 32 / count;
-  const std::array types{d.types()[0].with_bits(bits), d.types()[1].with_bits(bits), d.types()[2].with_bits(bits)};
-  const auto compute = [=](const Decoder::Inputs& in) {
+struct VideoForm {
+  const Operation* operation;
+  std::array<Type, 3> types;  // of one part of the result and of each source
+  bool shifts;
+  bool wraps;
+  bool saturates;
+  bool accumulates;
+
+  Word operator()(const Decoder::Inputs& in) const {
+    const int bits = types[0].bits;
     const auto largest = static_cast<Number>(low_bits(types[0].is_signed() ? bits - 1 : bits));
     Word result = accumulates ? in[2] : 0;
     for (int shift = 0; shift < 32; shift += bits) {
@@ -48,9 +45,24 @@ void decode_video(Decoder& d) {
       result += accumulates ? value : (value & low_bits(bits)) << shift;
     }
     return result;
-  };
-  count > 1 || accumulates ? d.emit_scalar(kB32, {kB32, kB32, kB32}, compute)
-                           : d.emit_scalar(kB32, {kB32, kB32}, compute);
+  }
+};
+
+void decode_video(Decoder& d) {
+  const std::string_view name = d.name();
+  const int count = name.ends_with('2') || name.ends_with('4') ? name.back() - '0' : 1;
+  const int bits = 32 / count;
+  const bool shifts = name.starts_with("vsh");
+  const VideoForm form{
+      .operation = std::ranges::find(kOperations, name.substr(0, name.size() - (count > 1 ? 1 : 0)), &Operation::name),
+      .types = {d.types()[0].with_bits(bits), d.types()[1].with_bits(bits), d.types()[2].with_bits(bits)},
+      .shifts = shifts,
+      .wraps = shifts && d.take_one({"clamp", "wrap"}) == 1,
+      // A GPU does not clamp the sum of two unsigned words as PTX says that it should, so that form is refused.
+      .saturates = (name != "vadd" || d.types()[0].is_signed()) && d.take("sat"),
+      .accumulates = d.take("add")};
+  count > 1 || form.accumulates ? d.emit_scalar(kB32, {kB32, kB32, kB32}, form)
+                                : d.emit_scalar(kB32, {kB32, kB32}, form);
 }
 
 }  // namespace

@@ -11,8 +11,7 @@ struct Resolved {
 Resolved resolve_generic(Space space, Word address) {
   if (space != Space::kGeneric || is_global(space, address)) return {space, address};
   if (address >= kFunctionWindow) return {Space::kGlobal, address};
-  const Space own =
-      address < kLocalWindow ? Space::kShared : (address < kParameterWindow ? Space::kLocal : Space::kParam);
+  const Space own = std::array{Space::kShared, Space::kLocal, Space::kParam}[(address - kSharedWindow) >> kSlotBits];
   return {own, address - generic_base(own)};
 }
 

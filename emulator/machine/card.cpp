@@ -1,6 +1,7 @@
 #include "emulator/machine/card.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kernelscope::emulator {
 namespace {
@@ -18,7 +19,7 @@ constexpr std::array<Card, 7> kCards{{
 }  // namespace
 
 int Card::resident_blocks(Word threads, Word shared_bytes, int registers) const {
-  if (threads == 0 || threads > kMaxBlockThreads || shared_bytes > static_cast<Word>(max_shared_bytes())) return 0;
+  if (threads == 0 || threads > kMaxBlockThreads || std::cmp_greater(shared_bytes, max_shared_bytes())) return 0;
   const Word warps = align_up(threads, kWarpSize) / kWarpSize;
   Word blocks = std::min<Word>(blocks_per_multiprocessor, threads_per_multiprocessor / kWarpSize / warps);
   // Shared memory and registers are handed out in fixed units, and each quarter of a multiprocessor has its own

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <utility>
 
 #include "emulator/machine/block_queue.h"
 #include "emulator/machine/workers.h"
@@ -95,7 +96,7 @@ std::optional<std::string> why_refused(const Card& card, const Kernel& kernel, c
     return "its launch bounds allow " + std::to_string(kernel.max_threads) + " threads a block, not " +
            std::to_string(threads);
   const Word shared_bytes = kernel.static_shared_bytes + std::min(launch.dynamic_shared_bytes, kSlotBytes);
-  if (shared_bytes > static_cast<Word>(card.max_shared_bytes())) {
+  if (std::cmp_greater(shared_bytes, card.max_shared_bytes())) {
     return "sm_" + std::to_string(card.architecture) + " allows a block " + std::to_string(card.max_shared_bytes()) +
            " bytes of shared memory, not " + std::to_string(shared_bytes);
   }

@@ -9,7 +9,7 @@
 
 namespace kernelscope::emulator::ptx {
 
-struct Operand {
+struct Operand {  // NOLINT(misc-no-recursion): a copy copies its parts
   enum class Kind : std::uint8_t {
     kRegister,  // `index` into Function::registers
     kVariable,  // `index` into Function::variables, plus `value` bytes

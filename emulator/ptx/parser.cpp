@@ -1,5 +1,5 @@
 // Reads PTX text into a Module. It checks the syntax only; what an instruction means is for the decoder to say.
-#include <cstdlib>
+#include <charconv>
 #include <tuple>
 #include <utility>
 
@@ -30,7 +30,7 @@ class Parser {
       tokens_.next();
     } else if (tokens_.accept(".target")) {
       const std::string name(tokens_.name());
-      module_.target = name.starts_with("sm_") ? std::atoi(name.substr(3, 3).c_str()) : 0;
+      if (name.starts_with("sm_")) std::from_chars(name.data() + 3, name.data() + name.size(), module_.target);
       while (tokens_.accept(",")) tokens_.name();
     } else if (tokens_.accept(".address_size")) {
       tokens_.expect("64");

@@ -44,7 +44,8 @@ std::optional<Operand> Scopes::find_whole(std::string_view name) const {
   const std::string_view prefix = name.substr(0, name.find_last_not_of("0123456789") + 1);
   int number = -1;
   std::from_chars(name.data() + prefix.size(), name.data() + name.size(), number);
-  for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
+  for (std::size_t depth = scopes_.size(); depth-- > 0;) {
+    const Scope* scope = &scopes_[depth];
     if (const auto found = scope->names.find(name); found != scope->names.end()) return found->second;
     const auto range = scope->numbered.find(prefix);
     if (range != scope->numbered.end() && number >= 0 && number < range->second.count)

@@ -77,7 +77,8 @@ TEST_P(OnEachVectorUnit, InstructionsGiveWhatAnH100Gave) {
 }
 
 constexpr std::array kUnitNames{"Portable", "Avx2", "Avx512"};
-INSTANTIATE_TEST_SUITE_P(, OnEachVectorUnit, testing::Values(VectorUnit::kPortable, VectorUnit::kAvx2, VectorUnit::kAvx512),
+INSTANTIATE_TEST_SUITE_P(, OnEachVectorUnit,
+                         testing::Values(VectorUnit::kPortable, VectorUnit::kAvx2, VectorUnit::kAvx512),
                          [](const auto& test) { return kUnitNames.at(test.index); });
 
 TEST(Instructions, TheComparisonNoticesAWrongBitAndTooLargeAnError) {

@@ -1,5 +1,7 @@
 // Every form of an instruction that computes something. Jumps, calls, barriers and textures are tested in whole
 // programs.
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "tests/emulator/forms.h"
@@ -156,15 +158,15 @@ void add_conversions(Forms& forms) {
   const auto integers = {"s8", "u8", "s16", "u16", "s32", "u32", "s64", "u64"};
   for (const std::string to : integers) {
     for (const std::string from : integers) {
-      const Type target = *type_named(to);
-      const Type source = *type_named(from);
+      const Type target = type_named(to).value_or(kB32);
+      const Type source = type_named(from).value_or(kB32);
       const bool always_fits = target.is_signed() == source.is_signed()
                                    ? target.bits >= source.bits
                                    : target.is_signed() && target.bits > source.bits;
-      forms.add((always_fits ? "cvt." : "cvt<|.sat>.") + to + ".T =" + to + ", $T", {from.c_str()});
+      forms.add(fmt::format("cvt{0}.{1}.T ={1}, $T", always_fits ? "" : "<|.sat>", to), {from.c_str()});
     }
-    forms.add("cvt.<rn|rz|rm|rp>.T." + to + " =T, $" + to, {"f16", "f32", "f64"});
-    forms.add("cvt.<rni|rzi|rmi|rpi>." + to + ".T =" + to + ", $T", {"f16", "f32", "f64"});
+    forms.add(fmt::format("cvt.<rn|rz|rm|rp>.T.{0} =T, ${0}", to), {"f16", "f32", "f64"});
+    forms.add(fmt::format("cvt.<rni|rzi|rmi|rpi>.{0}.T ={0}, $T", to), {"f16", "f32", "f64"});
   }
   forms.add("cvt.<rn|rz|rm|rp>.bf16.T =bf16, $T; cvt.<rni|rzi>.T.bf16 =T, $bf16", {"s16", "u32", "s64"});
   forms.add("cvt.<rni|rzi|rmi|rpi>.ftz.T.f32 =T, $f32", {"s32", "u32", "s64"});
@@ -251,9 +253,9 @@ void add_matrices(Forms& forms) {
   const std::string fill = "st.shared.v4.b32 [%shared], {$b32, $b32, $b32, $b32}; bar.sync 0; ";
   for (const int count : {1, 2, 4}) {
     const std::string modifiers = ".sync.aligned.m8n8.x" + std::to_string(count) + "<|.trans>.shared.b16 ";
-    forms.add(fill + "ldmatrix" + modifiers + list_of("=b32", count) + ", [%shared]");
-    forms.add(fill + "stmatrix" + modifiers + "[%shared], " + list_of("$b32", count) +
-              "; bar.sync 0; ld.shared.v4.b32 " + list_of("=b32", 4) + ", [%shared]");
+    forms.add(fmt::format("{}ldmatrix{}{}, [%shared]", fill, modifiers, list_of("=b32", count)));
+    forms.add(fmt::format("{}stmatrix{}[%shared], {}; bar.sync 0; ld.shared.v4.b32 {}, [%shared]", fill, modifiers,
+                          list_of("$b32", count), list_of("=b32", 4)));
   }
   forms.add("movmatrix.sync.aligned.m8n8.trans.b16 =b32, $b32");
   // PTX leaves the layout of wmma's fragments open, but programs have come to rely on these.

@@ -48,14 +48,15 @@ Word float_edge(Type type, std::size_t which) {
 
 double moderate_number(Word random, int most_exponent) {
   const double fraction = (static_cast<double>(random >> 11U) * 0x1p-52) - 1;
-  return std::ldexp(fraction, static_cast<int>(random % (2 * most_exponent)) - most_exponent);
+  return std::ldexp(fraction, static_cast<int>(random % (Word{2} * most_exponent)) - most_exponent);
 }
 
 /// The first threads get every pair of edge values, and the others random ones: any bits, or numbers of a usual size.
 Word value_of(Type type, std::size_t thread, std::size_t operand, Word random) {
   const bool is_pairing = thread < kEdgeCount * kEdgeCount && operand < 2;
   if (is_pairing || mixed(random) % 8 == 0) {
-    const std::size_t which = is_pairing ? (operand == 0 ? thread : thread / kEdgeCount) : random;
+    const std::size_t in_pair = operand == 0 ? thread : thread / kEdgeCount;
+    const std::size_t which = is_pairing ? in_pair : random;
     return type.is_integer() ? integer_edge(type, which % kEdgeCount) : float_edge(type, which % kEdgeCount);
   }
   if (thread % 3 == 0) return random;

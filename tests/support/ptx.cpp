@@ -38,7 +38,7 @@ ld.const.f32 %f2, [table+4]; cvt.rzi.s32.f32 %r4, %f2; cvt.rn.f16.f32 %h0, %f2; 
 mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%f1, %f2, %f3, %f4}, {%r3, %r4}, {%r1}, {%f1, %f2, %f3, %f4};
 wmma.store.d.sync.aligned.row.m16n16k16.f16 [%rd1], {%r1, %r2, %r3, %r4}, 16; mov.u64 %rd3, 1; bfe.s32 %r3, %r1, %r2, 9;
 tex.2d.v4.f32.f32 {%f1, %f2, %f3, %f4}, [%rd3, {%f1, %f2}]; sust.b.2d.b32.clamp [%rd3, {%r2, %r1}], {%r1};)"};
-  for (std::string& sample : samples) sample = start + sample + end;
+  for (std::string& sample : samples) sample.insert(0, start).append(end);
   return samples;
 }
 

@@ -81,7 +81,7 @@ __global__ void print() {
 __global__ void compute(const double* in, double* out) {
   const double x = in[threadIdx.x];
   const auto single = static_cast<float>(x);
-  double* own = out + (8 * threadIdx.x);
+  double* own = out + (std::size_t{8} * threadIdx.x);
   own[0] = sin(x * 1e9);
   own[1] = pow(x, 1.7);
   own[2] = erf(x) + lgamma(x) + atan2(x, 2.0);

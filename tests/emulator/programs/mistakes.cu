@@ -59,7 +59,8 @@ int main(int /*count*/, char** arguments) {
   if (name == "dereference") return *data;  // NOLINT(clang-analyzer-core.NullDereference)
   if (name == "copy")
     return cudaMemcpy(data + 64, &on_host, sizeof(on_host), cudaMemcpyHostToDevice) == cudaErrorInvalidValue ? 0 : 9;
-  const auto kernel = kernels.count(name) != 0 ? kernels.at(name) : just_write;
+  const auto named = kernels.lower_bound(name);
+  const auto kernel = named != kernels.end() && named->first == name ? named->second : just_write;
   kernel<<<2, name == "launch" ? 2000 : 32>>>(data);
   std::printf("%s", cudaGetErrorName(cudaDeviceSynchronize()));
 }

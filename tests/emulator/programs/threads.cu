@@ -61,9 +61,9 @@ __global__ void pass_backwards(volatile int* flags) {
 __global__ void rotate_over_grid(int* values, int rounds) {
   const cg::grid_group grid = cg::this_grid();
   for (int round = 0; round < rounds; ++round) {
-    const int next = values[(grid.thread_rank() + blockDim.x + 1) % grid.size()];
+    const int next = values[(cg::grid_group::thread_rank() + blockDim.x + 1) % cg::grid_group::size()];
     grid.sync();
-    values[grid.thread_rank()] = next;
+    values[cg::grid_group::thread_rank()] = next;
     grid.sync();
   }
 }
@@ -78,8 +78,9 @@ __global__ void sum_in_groups(int* sums) {
 
 __global__ void copy_asynchronously(const int4* from, int* to) {
   __shared__ int4 kept[64];
-#pragma nv_diag_suppress static_var_with_dynamic_init
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  using Barrier = cuda::barrier<cuda::thread_scope_block>;
+  __shared__ unsigned long long storage;  // a shared variable cannot have a constructor
+  Barrier& barrier = *reinterpret_cast<Barrier*>(&storage);
   if (threadIdx.x == 0) init(&barrier, blockDim.x);
   __syncthreads();
   cuda::memcpy_async(&kept[threadIdx.x], &from[threadIdx.x], sizeof(int4), barrier);
@@ -127,7 +128,7 @@ void test_waiting() {
   const Array rotated(counting(20 * 64));
   int* data = rotated.data();
   int rounds = 3;
-  void* arguments[] = {&data, &rounds};
+  void* arguments[] = {static_cast<void*>(&data), &rounds};
   EXPECT(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(rotate_over_grid), 20, 64, arguments) == cudaSuccess);
   EXPECT(rotated.read()[0] == 195 && rotated.read()[1279] == 194);
 }
