@@ -99,14 +99,31 @@ const Program::Symbol* Program::find(const std::string& name, const ptx::Module*
   return own != nullptr && !is_visible(*own) ? own : first_visible;
 }
 
+const Kernel& Program::decoded(const Symbol& symbol) {
+  const std::scoped_lock lock(kernels_mutex_);
+  std::unique_ptr<Kernel>& kernel = kernels_[&symbol];
+  if (!kernel) {
+    kernel = KernelBuilder(*this).build(symbol);
+    kernel->kernel_at = [this](Word address) { return kernel_at(address); };
+  }
+  return *kernel;
+}
+
 const Kernel& Program::kernel(const std::string& symbol) {
-  std::unique_ptr<Kernel>& kernel = kernels_[symbol];
-  if (kernel) return *kernel;
   const Symbol* found = find(symbol);
   if (found == nullptr || found->function == nullptr || !found->function->is_kernel)
     throw Unsupported("the PTX has no kernel named " + symbol);
-  kernel = KernelBuilder(*this).build(*found);
-  return *kernel;
+  return decoded(*found);
+}
+
+const Kernel* Program::kernel_at(Word address) {
+  for (const auto& table : symbols_) {
+    for (const auto& [name, symbol] : table) {
+      if (symbol.address == address && symbol.function != nullptr && symbol.function->is_kernel)
+        return &decoded(symbol);
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace kernelscope::emulator

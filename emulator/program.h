@@ -34,6 +34,8 @@ class Program {
   void reset_variables();
 
  private:
+  const Kernel& decoded(const Symbol& symbol);
+  const Kernel* kernel_at(Word address);
   void load();
   void release();
   void initialize(const Symbol& symbol);
@@ -42,7 +44,8 @@ class Program {
   std::vector<ptx::Module> modules_;
   std::vector<std::unordered_map<std::string_view, Symbol>> symbols_;  // of each module
   std::deque<std::string> variable_names_;
-  std::map<std::string, std::unique_ptr<Kernel>> kernels_;
+  std::mutex kernels_mutex_;
+  std::map<const Symbol*, std::unique_ptr<Kernel>> kernels_;
 };
 
 }  // namespace kernelscope::emulator

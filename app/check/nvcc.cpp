@@ -188,12 +188,12 @@ class Compilation {
     result_.program = folder_ / "program";
     // With no runtime at all, nvcc would not link device code between files. So the emulator takes the runtime's name.
     fs::create_symlink(toolchain_->runtime, folder_ / "libcudart.so");
-    append(command, {"-Xlinker=--dependency-file=" + (folder_ / "link.d").string(), "-cudart=shared", "-cudadevrt=none",
-                     "-L", folder_, "-o", result_.program});
+    append(command, {"-Xlinker=--dependency-file=" + (folder_ / "link.d").string(), "-cudart=shared", "-L", folder_,
+                     "-o", result_.program});
     const auto links_device_code = [](const std::string& flag) {
       return flag.find("rdc") != std::string::npos || flag.find("relocatable") != std::string::npos;
     };
-    if (std::ranges::none_of(options_->nvcc_flags, links_device_code)) command.emplace_back("-nodlink");
+    if (std::ranges::none_of(options_->nvcc_flags, links_device_code)) append(command, {"-nodlink", "-cudadevrt=none"});
     command.insert(command.begin(), {"env", "LC_ALL=C"});  // for the messages that are looked for below
     Subprocess linker(command);
     if (linker.wait() == 0) return;

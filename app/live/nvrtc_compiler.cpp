@@ -144,7 +144,9 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
       !source.opening_includes().empty()) {
     // NVRTC precompiles whatever comes before the first declaration.
     unit.insert(0, fmt::format("#include \"live.h\"\n{}namespace ks_values {{}}\n", source.opening_includes()));
-    flags.insert(flags.end(), {"--pch", "--pch-messages=false", "--pch-dir=" + header_cache.string()});
+    // The warning says only that the #line directives after that point are not precompiled.
+    flags.insert(flags.end(),
+                 {"--pch", "--pch-messages=false", "--diag-suppress=20283", "--pch-dir=" + header_cache.string()});
   }
   std::ranges::replace(unit, '\xFF', '?');  // NVRTC takes it for the end of the file
   nvrtcProgram program = nullptr;

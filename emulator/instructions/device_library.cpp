@@ -108,7 +108,16 @@ class Printer {
   std::string text_;
 };
 
-using Arguments = std::array<Word, 5>;
+/// The first 8 bytes of each argument, and the 4 after those, which only a dim3 has.
+struct Arguments {
+  std::array<Word, 5> words{};
+  std::array<unsigned, 5> rest{};
+
+  Word operator[](std::size_t index) const { return words.at(index); }
+  [[nodiscard]] Dim3 size_at(std::size_t index) const {
+    return {static_cast<unsigned>(words.at(index)), static_cast<unsigned>(words.at(index) >> 32U), rest.at(index)};
+  }
+};
 
 Word print(Thread thread, const Arguments& arguments) {
   return arguments[0] == 0 ? -1 : Printer(thread, arguments[0], arguments[1]).print();
@@ -128,26 +137,59 @@ Word release(Thread thread, const Arguments& arguments) {
               "free() of a pointer that has been freed, or that malloc() in a kernel did not give", thread.lane);
 }
 
+Word prepare_launch(Thread thread, const Arguments& arguments) {
+  Grid& grid = thread.warp->grid();
+  const Launch launch{
+      .grid = arguments.size_at(1), .block = arguments.size_at(2), .dynamic_shared_bytes = arguments[3]};
+  return grid.children.prepare(grid.machine, {grid.kernel.kernel_at(arguments[0]), launch}, thread.lane);
+}
+
+Word submit_launch(Thread thread, const Arguments& arguments) {
+  constexpr Word kTailStream = 3;
+  Grid& grid = thread.warp->grid();
+  grid.children.submit(grid.machine, arguments[0], arguments[1] == kTailStream, thread.lane);
+  return 0;
+}
+
+/// Launches run in their order whatever their streams, so one handle serves for all.
+Word create_stream(Thread thread, const Arguments& arguments) {
+  constexpr Word kStream = 16;
+  std::memcpy(host_address(*thread.warp, Space::kGeneric, arguments[0], 8, 8, Access::kWrite, thread.lane), &kStream,
+              8);
+  return 0;
+}
+
+/// A launch that fails stops its parent, so a thread never has an error to ask about.
+Word succeed(Thread /*thread*/, const Arguments& /*arguments*/) { return 0; }
+
 }  // namespace
 
 void emit_library_call(Decoder& d, const std::string& name, const std::vector<Slot>& arguments,
                        const std::vector<Slot>& results) {
   const std::map<std::string_view, Word (*)(Thread, const Arguments&)> functions{
-      {"vprintf", print}, {"__assertfail", fail_assertion}, {"malloc", allocate}, {"free", release}};
+      {"vprintf", print},
+      {"__assertfail", fail_assertion},
+      {"malloc", allocate},
+      {"free", release},
+      {"__cudaCDP2GetParameterBufferV2", prepare_launch},
+      {"__cudaCDP2LaunchDeviceV2", submit_launch},
+      {"__cudaCDP2StreamCreateWithFlags", create_stream},
+      {"__cudaCDP2StreamDestroy", succeed},
+      {"__cudaCDP2GetLastError", succeed},
+      {"__cudaCDP2PeekAtLastError", succeed}};
   const auto found = functions.find(name);
-  if (found == functions.end()) {
-    const bool launches = name.find("cudaCDP") != std::string::npos || name.starts_with("cuda");
-    throw Unsupported("the emulator lacks the function " + ptx::source_name(name) +
-                      (launches ? ": kernels cannot call CUDA's runtime or launch kernels" : ""));
-  }
-  d.require(arguments.size() <= Arguments().size() && results.size() <= 1);
-  // The heap's addresses depend on the order of the calls.
-  if (name == "malloc" || name == "free") emit_take_turn(d);
+  if (found == functions.end()) throw Unsupported("the emulator lacks the function " + ptx::source_name(name));
+  d.require(arguments.size() <= Arguments().words.size() && results.size() <= 1);
+  // The heap's addresses, and the order of launches, depend on the order of the calls.
+  if (name != "vprintf" && name != "__assertfail") emit_take_turn(d);
   d.emit_action([=, function = found->second](Warp& warp, Mask lanes) {
     for_lanes(lanes, [&](int lane) {
       Arguments values{};
-      for (std::size_t i = 0; i < arguments.size(); ++i)
-        std::memcpy(&values.at(i), warp.frame(lane) + arguments[i].offset, std::min<Word>(arguments[i].bytes, 8));
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const std::byte* bytes = warp.frame(lane) + arguments[i].offset;
+        std::memcpy(&values.words.at(i), bytes, std::min<Word>(arguments[i].bytes, 8));
+        if (arguments[i].bytes >= sizeof(Dim3)) std::memcpy(&values.rest.at(i), bytes + 8, 4);
+      }
       const Word result = function({&warp, lane}, values);
       for (const Slot& slot : results)
         std::memcpy(warp.frame(lane) + slot.offset, &result, std::min<Word>(slot.bytes, 8));

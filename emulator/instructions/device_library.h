@@ -1,4 +1,4 @@
-// The functions that CUDA's driver gives to kernels: printf, assert, malloc and free.
+// The functions that CUDA's driver gives to kernels: printf, assert, malloc, free, and launches of other kernels.
 #pragma once
 
 #include "emulator/decode/decoder.h"

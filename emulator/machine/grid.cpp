@@ -10,12 +10,13 @@ constexpr std::size_t kMaxPrintedBytes = std::size_t{64} << 20U;  // a real card
 
 }  // namespace
 
-Grid::Grid(Machine& its_machine, const Kernel& its_kernel, const Launch& its_launch)
+Grid::Grid(Machine& its_machine, const Kernel& its_kernel, const Launch& its_launch, Time start)
     : machine(its_machine),
       kernel(its_kernel),
       launch(its_launch),
       parameters(launch.parameters),
-      takes_turns(machine.settings.is_repeatable && kernel.depends_on_order) {
+      takes_turns(machine.settings.is_repeatable && kernel.depends_on_order),
+      start_(start) {
   parameters.resize(kernel.parameter_bytes);
   for (const SharedArray& array : kernel.shared_arrays) shared_arrays.push_back({array.offset, array.bytes});
   shared_arrays[kDynamicSharedSlot] = {kernel.shared_storage_bytes, launch.dynamic_shared_bytes};

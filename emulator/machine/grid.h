@@ -5,15 +5,16 @@
 #include <exception>
 #include <mutex>
 
-#include "emulator/machine/launch.h"
+#include "emulator/machine/child_launches.h"
 
 namespace kernelscope::emulator {
 
 class Grid {
  public:
+  using Time = std::chrono::steady_clock::time_point;
   static constexpr Word kNoBlock = ~Word{0};
 
-  Grid(Machine& its_machine, const Kernel& its_kernel, const Launch& its_launch);
+  Grid(Machine& its_machine, const Kernel& its_kernel, const Launch& its_launch, Time start);
   ~Grid();
   Grid(const Grid&) = delete;
   Grid& operator=(const Grid&) = delete;
@@ -39,9 +40,10 @@ class Grid {
   /// If blocks take turns, this one may now use atomics and flags in global memory.
   std::atomic<Word> turn = 0;
   bool takes_turns;
+  ChildLaunches children;
 
  private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Time start_;  // of the launch that the host made
   std::mutex mutex_;
   std::atomic<Word> first_failed_block_ = kNoBlock;
   std::exception_ptr failure_;

@@ -133,6 +133,8 @@ struct Kernel {
   /// Whether its results may depend on the order in which blocks reach global memory, as a sum of floats does.
   bool depends_on_order = false;
   bool has_polling_loop = false;
+  /// For launches from a kernel: the program's kernel that has this address, or null. Any thread may call it.
+  std::function<const Kernel*(Word)> kernel_at;
 
   [[nodiscard]] ptx::SourceLine source_of(const Op& op) const {
     const Origin& origin = origins[static_cast<std::size_t>(&op - ops.data())];

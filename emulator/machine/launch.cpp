@@ -77,6 +77,26 @@ void run_queued_blocks(Grid& grid, BlockQueue& queue) {
   }
 }
 
+/// Returns the launches that the kernel has made.
+std::vector<ChildLaunch> run_grid(Machine& machine, const Kernel& kernel, const Launch& launch, Grid::Time start) {
+  Grid grid(machine, kernel, launch, start);
+  const auto workers = static_cast<int>(
+      std::min<Word>(machine.settings.threads > 0 ? machine.settings.threads : host_cores(), volume_of(launch.grid)));
+  std::atomic<Word> next = 0;
+  BlockQueue queue(grid, workers);
+  share_work(workers - 1, [&] {
+    const StandardArithmetic arithmetic;
+    try {
+      const bool is_queued = grid.takes_turns || (kernel.depends_on_order && kernel.has_polling_loop);
+      is_queued ? run_queued_blocks(grid, queue) : run_independent_blocks(grid, next, workers);
+    } catch (...) {
+      grid.fail(0);  // the host has no memory for another block
+    }
+  });
+  grid.finish();
+  return grid.children.take();
+}
+
 }  // namespace
 
 std::vector<std::byte> pack_parameters(const Kernel& kernel, const void* const* arguments) {
@@ -117,21 +137,16 @@ void run(Machine& machine, const Kernel& kernel, const Launch& launch) {
     fault.finding.kernel = kernel.name;
     throw Fault(fault);
   }
-  Grid grid(machine, kernel, launch);
-  const auto workers = static_cast<int>(
-      std::min<Word>(machine.settings.threads > 0 ? machine.settings.threads : host_cores(), volume_of(launch.grid)));
-  std::atomic<Word> next = 0;
-  BlockQueue queue(grid, workers);
-  share_work(workers - 1, [&] {
-    const StandardArithmetic arithmetic;
-    try {
-      const bool is_queued = grid.takes_turns || (kernel.depends_on_order && kernel.has_polling_loop);
-      is_queued ? run_queued_blocks(grid, queue) : run_independent_blocks(grid, next, workers);
-    } catch (...) {
-      grid.fail(0);  // the host has no memory for another block
-    }
-  });
-  grid.finish();
+  const Grid::Time start = std::chrono::steady_clock::now();
+  // A launch and all its descendants end before the next begins.
+  std::vector<ChildLaunch> stack{{&kernel, launch}};
+  while (!stack.empty()) {
+    ChildLaunch next = std::move(stack.back());
+    stack.pop_back();
+    next.launch.cancel = launch.cancel;
+    std::vector<ChildLaunch> children = run_grid(machine, *next.kernel, next.launch, start);
+    std::move(children.rbegin(), children.rend(), std::back_inserter(stack));
+  }
 }
 
 }  // namespace kernelscope::emulator

@@ -338,6 +338,7 @@ TEST_F(Nvrtc, PrecompiledHeadersChangeNeitherTheCodeNorTheLines) {
   EXPECT_EQ(live::Source({at("my.cu"), "#define A\n#include <cuda_fp16.h>"}).opening_includes(), "");
   for (const std::string value : {"1", "2"}) {
     write_file(at("mine.h"), "#define VALUE " + value + "\n");
+    EXPECT_EQ(live::compile_with_nvrtc(90, source, {}, folder()).warnings, "");
     const auto values_in = [](const live::Binary& binary) {
       return binary.ptx.substr(binary.ptx.find(".entry _Z4work"), 700);
     };

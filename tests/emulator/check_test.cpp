@@ -163,6 +163,19 @@ TEST_F(CheckCommand, SeveralFilesBecomeOneProgramForTheChosenCard) {
   EXPECT_EQ(ended.out, "750");
 }
 
+TEST_F(CheckCommand, KernelsLaunchKernelsInTheOrderOfTheirStreams) {
+  write_file(at("my.cu"), R"(#include <cstdio>
+__global__ void say(char letter, int depth) {
+  printf("%c%d ", letter, gridDim.z * blockDim.y);
+  if (depth > 0) say<<<1, 1, 0, cudaStreamTailLaunch>>>('z', 0);
+  for (int i = 0; i < depth; ++i) say<<<dim3(1, 1, i + 1), 1>>>(letter + 1, depth - 1 - i);
+}
+int main() { say<<<1, 1>>>('a', 2); return cudaDeviceSynchronize(); })");
+  const Ended ended = check({"my.cu", "--nvcc=-rdc=true"});
+  EXPECT_EQ(ended.status, 0) << ended.err;
+  EXPECT_EQ(ended.out, "a1 b1 c1 z1 b2 b2 z1 ");
+}
+
 TEST_F(CheckCommand, WhatDoesNotCompileOrIsLackingHasItsOwnStatus) {
   expect_status("\nint main() { return oops; }", 2, "my.cu(2)");
   expect_status("__global__ void k() {}", 2, "has no main()");
