@@ -30,23 +30,27 @@ void decode_bar(Decoder& d) {
 
 /// PTX leaves the layout of these 8 bytes open, but for the phase, which CUDA's own headers read from the top bit.
 struct SharedBarrier {
-  std::uint32_t expected;
-  std::uint32_t pending : 31;
-  std::uint32_t phase : 1;
+  static constexpr Word kCounts = (1U << 21U) - 1;
+
+  Word expected : 21;
+  Word pending : 21;
+  Word pending_bytes : 21;  // of bulk copies; they may be delivered before they are announced, so this wraps round
+  Word phase : 1;
 
   /// Returns the state before, which is the token that a thread later waits with.
-  Word arrive(Word count) {
+  Word arrive(Word count, Word announced_bytes = 0) {
     const auto before = std::bit_cast<Word>(*this);
-    pending = (pending - count) & low_bits(31);
-    if (pending == 0) *this = {expected, expected & 0x7FFFFFFFU, phase == 0};
+    pending = (pending - count) & kCounts;
+    pending_bytes = (pending_bytes + announced_bytes) & kCounts;
+    if (pending == 0 && pending_bytes == 0) *this = {expected, expected, 0, phase == 0};
     return before;
   }
 };
 
 /// `act` gets the barrier and the lane's value, and returns the lane's result.
 Op& emit_on_barrier(Decoder& d, std::size_t barrier_operand, Value result, Value value,
-                    Word (*act)(SharedBarrier&, Word)) {
-  const Decoder::Address address = d.address(d.operand(barrier_operand), d.take_space());
+                    Word (*act)(SharedBarrier&, Word), std::optional<Space> space = {}) {
+  const Decoder::Address address = d.address(d.operand(barrier_operand), space ? *space : d.take_space());
   return d.emit_action([=](Warp& warp, Mask lanes) {
     for_lanes(lanes, [&](int lane) {
       std::byte* host = host_address(warp, address.space, address.of(warp, lane), 8, 8, Access::kAtomic, lane);
@@ -55,15 +59,19 @@ Op& emit_on_barrier(Decoder& d, std::size_t barrier_operand, Value result, Value
   });
 }
 
+Word deliver(SharedBarrier& barrier, Word bytes) { return barrier.arrive(0, -bytes); }
+
 void decode_arrival(Decoder& d, bool drops_out) {
   d.take("noComplete");
   const Value count = d.operand_count() > 2 ? d.source(2, kU32) : d.constant(1);
   Word (*arrive)(SharedBarrier&, Word) = [](SharedBarrier& barrier, Word by) { return barrier.arrive(by); };
   if (drops_out) {
     arrive = [](SharedBarrier& barrier, Word by) {
-      barrier.expected -= static_cast<std::uint32_t>(by);
+      barrier.expected = (barrier.expected - by) & SharedBarrier::kCounts;
       return barrier.arrive(by);
     };
+  } else if (d.take("expect_tx")) {
+    arrive = [](SharedBarrier& barrier, Word bytes) { return barrier.arrive(1, bytes); };
   }
   emit_on_barrier(d, 1, d.target(kB64), count, arrive);
 }
@@ -80,28 +88,34 @@ void decode_wait(Decoder& d) {
 
 void decode_mbarrier(Decoder& d) {
   take_memory_order(d);
-  switch (const int form =
-              d.take_one({"arrive", "arrive_drop", "test_wait", "try_wait", "init", "inval", "pending_count"})) {
-    case 0:
-    case 1: decode_arrival(d, form == 1); break;
-    case 2:
-    case 3: decode_wait(d); break;
-    case 4:
-    case 5:
-      emit_on_barrier(d, 0, d.temporary(kB64), form == 4 ? d.source(1, kU32) : d.constant(0),
-                      [](SharedBarrier& barrier, Word count) {
-                        barrier = {static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(count) & 0x7FFFFFFFU,
-                                   0};
-                        return count;
-                      });
-      break;
-    default:
-      d.emit_scalar(kU32, {kB64},
-                    [](const Decoder::Inputs& in) -> Word { return std::bit_cast<SharedBarrier>(in[0]).pending; });
+  const auto emit_update = [&](Value value, Word (*act)(SharedBarrier&, Word)) {
+    emit_on_barrier(d, 0, d.temporary(kB64), value, act);
+  };
+  if (const int arrival = d.take_any({"arrive", "arrive_drop"}); arrival >= 0) {
+    decode_arrival(d, arrival == 1);
+  } else if (d.take_any({"test_wait", "try_wait"}) >= 0) {
+    decode_wait(d);
+  } else if (const int setting = d.take_any({"init", "inval"}); setting >= 0) {
+    emit_update(setting == 0 ? d.source(1, kU32) : d.constant(0), [](SharedBarrier& barrier, Word count) {
+      barrier = {count & SharedBarrier::kCounts, count & SharedBarrier::kCounts, 0, 0};
+      return count;
+    });
+  } else if (d.take("expect_tx")) {
+    emit_update(d.source(1, kU32), [](SharedBarrier& barrier, Word bytes) { return barrier.arrive(0, bytes); });
+  } else if (d.take("complete_tx")) {
+    emit_update(d.source(1, kU32), deliver);
+  } else {
+    d.require(d.take("pending_count"));
+    d.emit_scalar(kU32, {kB64},
+                  [](const Decoder::Inputs& in) -> Word { return std::bit_cast<SharedBarrier>(in[0]).pending; });
   }
 }
 
 }  // namespace
+
+void emit_delivery(Decoder& d, std::size_t barrier_operand, Value bytes) {
+  emit_on_barrier(d, barrier_operand, d.temporary(kB64), bytes, deliver, Space::kShared);
+}
 
 void decode_copy_arrival(Decoder& d) {
   d.require(d.take("arrive"));

@@ -85,15 +85,41 @@ void ignore_operands(Decoder& d) {
   if (d.operand_count() > 0) d.operand(d.operand_count() - 1);
 }
 
+/// From Hopper on, one thread can copy a whole block of memory to or from shared memory.
+void decode_bulk_copy(Decoder& d) {
+  constexpr Word kAlignment = 16;
+  const bool tells_barrier = d.take("mbarrier::complete_tx::bytes");
+  d.require(tells_barrier || d.take("bulk_group"));
+  take_cache_hints(d, 3);
+  const Space to_space = tells_barrier ? Space::kShared : Space::kGlobal;
+  const Space from_space = tells_barrier ? Space::kGlobal : Space::kShared;
+  d.require(d.take("global") && d.take_space() == Space::kShared);
+  const Decoder::Address to = d.address(d.operand(0), to_space);
+  const Decoder::Address from = d.address(d.operand(1), from_space);
+  const Value size = d.source(2, kU32);
+  d.emit_action([=](Warp& warp, Mask lanes) {
+    for_lanes(lanes, [&](int lane) {
+      const Word bytes = warp.read(size, lane);
+      if (bytes == 0) return;
+      std::byte* target = host_address(warp, to.space, to.of(warp, lane), bytes, kAlignment, Access::kWrite, lane);
+      std::memmove(target, host_address(warp, from.space, from.of(warp, lane), bytes, kAlignment, Access::kRead, lane),
+                   bytes);
+    });
+  });
+  if (tells_barrier) emit_delivery(d, 3, size);
+}
+
 /// An asynchronous copy may end at any time before it is waited for, and here it ends at once.
 void decode_cp(Decoder& d) {
   d.require(d.take("async"));
+  const bool is_bulk = d.take("bulk");
   if (d.take_any({"commit_group", "wait_group", "wait_all"}) >= 0) {
+    d.take("read");
     ignore_operands(d);
     return;
   }
-  if (d.take("mbarrier")) {
-    decode_copy_arrival(d);
+  if (is_bulk || d.take("mbarrier")) {
+    is_bulk ? decode_bulk_copy(d) : decode_copy_arrival(d);
     return;
   }
   const std::size_t operands =

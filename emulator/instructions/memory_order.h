@@ -19,6 +19,8 @@ void keep_warps_in_step(Decoder& d, Space space, bool writes);
 
 /// cp.async.mbarrier.arrive, which tells a barrier in shared memory when the copies so far have ended.
 void decode_copy_arrival(Decoder& d);
+/// Tells such a barrier that a bulk copy has delivered so many bytes.
+void emit_delivery(Decoder& d, std::size_t barrier_operand, Value bytes);
 
 /// Emits an operation that waits for the block's turn, if the address is one that other blocks can see.
 void emit_take_turn(Decoder& d, const Decoder::Address& address);

@@ -145,7 +145,7 @@ void run(Machine& machine, const Kernel& kernel, const Launch& launch) {
     stack.pop_back();
     next.launch.cancel = launch.cancel;
     std::vector<ChildLaunch> children = run_grid(machine, *next.kernel, next.launch, start);
-    std::move(children.rbegin(), children.rend(), std::back_inserter(stack));
+    stack.insert(stack.end(), children.rbegin(), children.rend());
   }
 }
 

@@ -58,6 +58,11 @@ INSTANTIATE_TEST_SUITE_P(, SoundProgram,
                                          "runtime/memory.cu", "runtime/streams.cu", "runtime/managed.cu"),
                          [](const auto& test) { return std::filesystem::path(test.param).stem().string(); });
 
+TEST_F(CheckCommand, ThreadsAlsoCooperateInTheCodeForTheNewestCard) {
+  const Ended ended = check({source_path("tests/emulator/programs/threads.cu"), "--arch=sm_120"});
+  EXPECT_EQ(ended.out, "passed\n") << ended.err;
+}
+
 /// The line of mistakes.cu whose closing comment has that word.
 int line_marked(const std::string& word) {
   const std::string text = read_file(source_path("tests/emulator/programs/mistakes.cu"), kMebibyte);

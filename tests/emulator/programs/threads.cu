@@ -69,7 +69,8 @@ __global__ void rotate_over_grid(int* values, int rounds) {
 }
 
 __global__ void sum_in_groups(int* sums) {
-  const cg::thread_block block = cg::this_thread_block();
+  __shared__ cg::block_tile_memory<128> memory;  // before Ampere, tiles of several warps need it
+  const cg::thread_block block = cg::this_thread_block(memory);
   const int i = threadIdx.x;
   sums[i] = cg::reduce(cg::tiled_partition<8>(block), i, cg::plus<int>());
   sums[128 + i] = cg::reduce(cg::tiled_partition<64>(block), i, cg::plus<int>());
