@@ -72,17 +72,6 @@ void Program::initialize(const Symbol& symbol) {
   }
 }
 
-void Program::reset_variables() {
-  for (const auto& table : symbols_) {
-    for (const auto& [name, symbol] : table) {
-      if (symbol.variable == nullptr || symbol.address == 0) continue;
-      std::memset(machine_->memory.resolve(symbol.address, symbol.variable->bytes, "a write"), 0,
-                  symbol.variable->bytes);
-      initialize(symbol);
-    }
-  }
-}
-
 const Program::Symbol* Program::find(const std::string& name, const ptx::Module* module) const {
   const auto is_visible = [](const Symbol& symbol) {
     return symbol.function != nullptr ? symbol.function->is_visible : symbol.variable->is_visible;

@@ -30,8 +30,6 @@ class Program {
 
   /// Decodes the kernel when it is first asked for. Throws Unsupported if there is none of that name.
   const Kernel& kernel(const std::string& symbol);
-  /// Gives every variable its initial value again.
-  void reset_variables();
 
  private:
   const Kernel& decoded(const Symbol& symbol);

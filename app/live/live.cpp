@@ -144,7 +144,7 @@ class Live final : public Demo, public LiveSource {
     source_parameters_.send(stage_->program().module());
     PlanInputs inputs{};
     // In a window, the emulator gets a smaller built-in picture, as the other demos get smaller sizes on the CPU.
-    input_->describe_in(inputs, frame.has_budget() && !frame.device.is_gpu());
+    input_->describe_in(inputs, runs_in_background(frame));
     return inputs;
   }
 

@@ -124,7 +124,17 @@ std::optional<std::span<std::byte>> Program::memory_behind(Word word) const {
   return std::span(memory.data() + offset, offset < 0 ? 0 : std::max<std::int64_t>(std::ssize(memory) - offset, 0));
 }
 
-void Program::launch_one(Launch launch) {
+std::vector<NamedMemory> Program::all_arrays() const {
+  constexpr std::array<const char*, kFirstStateSlot> kNames{"what is shown", "the result", "the check's indices",
+                                                            "the check's values"};
+  std::vector<NamedMemory> arrays = input_arrays();
+  for (int slot = 0; slot < kFirstStateSlot; ++slot) arrays.push_back({kNames.at(slot), slots_.at(slot)});
+  for (int i = 0; i < outline_.state_count; ++i)
+    arrays.push_back({fmt::format("the state '{}'", outline_.states[i].name), slots_.at(kFirstStateSlot + i)});
+  return arrays;
+}
+
+void Program::launch_one(Launch launch, std::span<const NamedMemory> arrays) {
   for (Word words = launch.pointer_words; words != 0; words &= words - 1) {
     unsigned char* place = launch.arguments + (sizeof(Word) * std::countr_zero(words));
     Word word = 0;
@@ -132,23 +142,15 @@ void Program::launch_one(Launch launch) {
     if (const auto memory = memory_behind(word)) word = std::bit_cast<Word>(memory->data());
     std::memcpy(place, &word, sizeof(word));
   }
-  std::vector<NamedMemory> arrays = input_arrays();
-  constexpr std::array<const char*, kFirstStateSlot> kNames{"what is shown", "the result", "the check's indices",
-                                                            "the check's values"};
-  for (int slot = 0; slot < kFirstStateSlot + outline_.state_count; ++slot) {
-    arrays.push_back({slot < kFirstStateSlot
-                          ? kNames.at(slot)
-                          : fmt::format("the state '{}'", outline_.states[slot - kFirstStateSlot].name),
-                      slots_.at(slot)});
-  }
   module_->launch(launch, arrays);
 }
 
 void Program::launch(std::span<std::byte> canvas, const Around& around) {
   const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
   slots_[kCanvasSlot] = canvas;
+  const std::vector<NamedMemory> arrays = all_arrays();
   for (std::size_t i = 0; i < launches_.size(); ++i) {
-    const auto make = [&] { launch_one(launches_[i]); };
+    const auto make = [&] { launch_one(launches_[i], arrays); };
     around ? around(i, make) : make();
   }
   if (!launches_.empty()) ++frames_;
@@ -176,7 +178,7 @@ void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& che
     slots_[kPairsSlot] = paired.span();
     launch.blocks.x = static_cast<unsigned>((picked / kThreads) + 1);
     launch.threads.x = kThreads;
-    launch_one(launch);
+    launch_one(launch, all_arrays());
     copy_bytes(device_, pairs.data(), paired.data(), paired.size());
 
     const std::size_t columns = width > 0 ? width : 1;

@@ -48,7 +48,8 @@ class Program {
   /// Resolves a placeholder pointer to the real memory, from that position to the end of its array. Returns nothing if
   /// `word` is not a placeholder or no longer refers to an array.
   [[nodiscard]] std::optional<std::span<std::byte>> memory_behind(Word word) const;
-  void launch_one(Launch launch);
+  [[nodiscard]] std::vector<NamedMemory> all_arrays() const;
+  void launch_one(Launch launch, std::span<const NamedMemory> arrays);
 
   Device device_;
   std::unique_ptr<Module> module_;

@@ -13,13 +13,10 @@ constexpr std::size_t kMaxCheckedValues = 1 << 21;  // every pixel of 1080p
 constexpr std::size_t kMaxCheckedInWindow = 1 << 16;
 constexpr int kCoarsest = 16;
 
-// In a window, the emulator works on a thread of its own.
 using Milliseconds = BackgroundWork::Milliseconds;
 constexpr Milliseconds kEmulatedFrame{34};  // what the easy form's resolution is chosen for
 constexpr Milliseconds kLongestWait{60};    // after this the window draws without the frame
 constexpr Milliseconds kSlowFrame{500};
-
-bool runs_in_background(const Frame& frame) { return frame.has_budget() && !frame.device.is_gpu(); }
 
 }  // namespace
 
@@ -244,9 +241,9 @@ std::unique_ptr<Workload> Stage::workload(const Frame& frame, const PlanInputs& 
       device.wait();
     });
   };
-  fill_bytes(device, canvas->data(), kFloatPoison, canvas->size());
   return workload_of({.work = work_of(program_->outline()),
                       .run = [=, this](Kernel) { program_->launch(canvas->span()); },
+                      .poison = [=] { fill_bytes(device, canvas->data(), kFloatPoison, canvas->size()); },
                       .check = check,
                       .has_simple_kernel = false});
 }

@@ -8,6 +8,9 @@
 
 namespace kernelscope::live {
 
+/// In a window, the emulator works on a thread of its own.
+inline bool runs_in_background(const Frame& frame) { return frame.has_budget() && !frame.device.is_gpu(); }
+
 class Stage {
  public:
   /// `times` carry over from the program before an edit.

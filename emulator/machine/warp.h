@@ -37,7 +37,6 @@ class Warp {
   Pause run();
   [[nodiscard]] bool can_run() const;
   [[nodiscard]] Mask live_lanes() const { return live_; }
-  [[nodiscard]] Mask active_lanes() const { return active_; }
   [[nodiscard]] int index() const { return index_; }
   [[nodiscard]] Block& block() const { return *block_; }
   [[nodiscard]] Grid& grid() const { return *grid_; }

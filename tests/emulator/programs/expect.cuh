@@ -1,17 +1,9 @@
 // For programs that check themselves. They give the same results on a real GPU.
 #pragma once
 
-#include <cstdio>
-#include <cstdlib>
 #include <vector>
 
-#define EXPECT(condition) expect(condition, #condition, __LINE__)
-
-inline void expect(bool holds, const char* text, int line) {
-  if (holds) return;
-  std::printf("line %d: %s does not hold (%s)\n", line, text, cudaGetErrorString(cudaGetLastError()));
-  std::exit(1);
-}
+#include "../runtime/expect.cuh"
 
 /// An array on the device that starts as zeros.
 template <typename T>
