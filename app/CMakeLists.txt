@@ -4,18 +4,21 @@ file(GLOB texts CONFIGURE_DEPENDS
 embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}")
 
 # All but main(), so that the tests can link it.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
+host_sources(configured_sources demos/filters/npp modes/emulated os/toolkit)
+# Most of it is not hot, and full optimisation would double its time to compile.
+host_sources(hot_sources demos/compute/sort_keys demos/compute/reduce_input)
+host_sources(coldest_sources check/* cli/* modes/* ui/* window/*)
+host_sources(cold_sources core/* gl/* live/* demos/compute/align* demos/compute/ode* demos/compute/reduce*
+  demos/compute/* demos/nbody/* demos/raytracer/* demos/sine/* io/paf io/mesh/gltf_[dm]*)
+host_sources(other_sources demos/filters/*s demos/filters/* demos/volumes/lyapunov* demos/volumes/*surface* demos/volumes/*
+  io/* io/image/* io/mesh/gltf* io/mesh/* io/table/* os/* paint/* demos/* */* */*/*)
+set(sources ${configured_sources} ${hot_sources} ${coldest_sources} ${cold_sources} ${other_sources})
 file(GLOB paint_files CONFIGURE_DEPENDS paint/*.cu)
 kernel_sources(paint_sources ${paint_files})
 add_library(kernelscope_paint OBJECT ${paint_sources})
 target_link_libraries(kernelscope_paint PRIVATE kernelscope_kernels)
 target_compile_options(kernelscope_paint PRIVATE "${KERNELSCOPE_KERNEL_OPTIONS}")
 add_library(kernelscope_app STATIC ${sources} "${embedded_source}" $<TARGET_OBJECTS:kernelscope_paint>)
-# None of this is hot, and full optimisation would double its time to compile.
-file(GLOB cold_sources core/*.cpp gl/*.cpp live/*.cpp demos/compute/*.cpp demos/nbody/*.cpp demos/raytracer/*.cpp
-  demos/sine/*.cpp io/paf.cpp io/mesh/gltf_document.cpp io/mesh/gltf_material.cpp)
-file(GLOB coldest_sources check/*.cpp cli/*.cpp modes/*.cpp ui/*.cpp window/*.cpp)
-list(FILTER cold_sources EXCLUDE REGEX "/(sort_keys|reduce_input)\\.cpp$")
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_compile_options(kernelscope_app PRIVATE -O0)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # clang needs one level for a file and its precompiled header
@@ -29,7 +32,7 @@ target_precompile_headers(kernelscope_app PRIVATE
 target_compile_definitions(kernelscope_app PRIVATE KERNELSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kernelscope_app PUBLIC kernelscope_kernels kernelscope_emulator kernelscope_dependencies)
 target_include_directories(kernelscope_app PUBLIC "${PROJECT_SOURCE_DIR}/include")
-set_property(SOURCE demos/filters/npp.cpp modes/emulated.cpp os/toolkit.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+set_property(SOURCE ${configured_sources} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
 list(SORT architectures COMPARE NATURAL)
 list(APPEND architectures 0) # for "native", and for a build without CUDA

@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr double kMebibyte = 1024.0 * 1024;
+constexpr double kBytesInMebibyte = 1024.0 * 1024;
 
 std::string version_text(int version) {
   return version == 0 ? "none" : fmt::format("{}.{}", version / 1000, version % 1000 / 10);
@@ -79,7 +79,7 @@ ExitStatus run_info(const Options& options) {
   if (cuda.gpus.empty()) fmt::print("CUDA devices  none\n");
   for (const GpuInfo& gpu : cuda.gpus) {
     fmt::print("CUDA device {} {}, compute capability {}.{}, {} multiprocessors, {:.0f} MiB\n", gpu.ordinal, gpu.name,
-               gpu.major, gpu.minor, gpu.multiprocessors, static_cast<double>(gpu.memory_bytes) / kMebibyte);
+               gpu.major, gpu.minor, gpu.multiprocessors, static_cast<double>(gpu.memory_bytes) / kBytesInMebibyte);
   }
   print_route("Headless", json);
   if (json["window"].is_null()) {

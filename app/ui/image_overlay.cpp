@@ -11,7 +11,7 @@ namespace {
 
 constexpr float kSmallestLabelledPixel = 52;
 constexpr float kHandleRadius = 12;
-constexpr float kMargin = 12;
+constexpr float kLabelMargin = 12;
 
 struct Pixels {
   std::vector<Rgba8> values;
@@ -82,8 +82,8 @@ class ShownImage {
       list->AddTriangleFilled({base, center.y - scaled(4)}, {base + (side * scaled(6)), center.y},
                               {base, center.y + scaled(4)}, kPanelColor);
     }
-    tag("before", {split_ - scaled(8), top + scaled(kMargin)}, {1, 0});
-    tag("after", {split_ + scaled(8), top + scaled(kMargin)}, {0, 0});
+    tag("before", {split_ - scaled(8), top + scaled(kLabelMargin)}, {1, 0});
+    tag("after", {split_ + scaled(8), top + scaled(kLabelMargin)}, {0, 0});
   }
 
   void describe_pixel_at(ImVec2 mouse) const {
@@ -96,7 +96,7 @@ class ShownImage {
     };
     const std::string before = has_split_ ? value_in(LayerKind::kOriginal) + "  →  " : "";
     tag(fmt::format("({}, {})    {}{}", x, y, before, value_in(LayerKind::kImage)),
-        {view_.corner.x + scaled(kMargin), view_.corner.y + view_.size.y - scaled(kMargin)}, {0, 1});
+        {view_.corner.x + scaled(kLabelMargin), view_.corner.y + view_.size.y - scaled(kLabelMargin)}, {0, 1});
   }
 
  private:

@@ -1,5 +1,5 @@
 # A stand-in for CUDA's runtime library, which runs a program's kernels on the emulator.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+host_sources(sources *)
 add_library(kernelscope_cudart_objects OBJECT ${sources})
 set_target_properties(kernelscope_cudart_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(kernelscope_cudart_objects SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

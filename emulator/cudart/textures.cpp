@@ -8,13 +8,13 @@
 namespace kernelscope::emulator::cudart {
 namespace {
 
-struct Description {
+struct TextureDescription {
   cudaResourceDesc resource;
   cudaTextureDesc sampling;
 };
 
 struct Objects {
-  Handles<cudaTextureObject_t, Description, cudaErrorInvalidValue> textures;
+  Handles<cudaTextureObject_t, TextureDescription, cudaErrorInvalidValue> textures;
   Handles<cudaSurfaceObject_t, cudaResourceDesc, cudaErrorInvalidValue> surfaces;
 };
 

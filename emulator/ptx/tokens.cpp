@@ -11,7 +11,7 @@ namespace {
 
 using enum Operand::Kind;
 
-constexpr int kMaxNesting = 64;
+constexpr int kMaxExpressionNesting = 64;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool is_in_word(char letter) {
@@ -177,7 +177,7 @@ Operand Tokens::literal() {
 
 // NOLINTBEGIN(misc-no-recursion): the depth is limited.
 Operand Tokens::factor(int depth) {
-  if (depth > kMaxNesting) fail("the expression is nested too deeply");
+  if (depth > kMaxExpressionNesting) fail("the expression is nested too deeply");
   if (accept("+")) return factor(depth + 1);
   if (accept("~")) return {.kind = kInteger, .value = ~factor(depth + 1).value};
   if (accept("-")) {

@@ -54,7 +54,7 @@ class DenoiseDemo final : public FilterDemo<Rgba8> {
     std::vector<Case> all;
     for (const Method method : {Method::kKnn, Method::kNlm, Method::kNlmFast}) {
       const std::string name = std::string("denoise/") + kMethodNames.at(static_cast<int>(method));
-      all.push_back(scaled_case(name, frame, spec_for({method, usual_strength(method)}), 256));
+      all.push_back(scaled_case(name, frame, spec_for(Denoising{method, usual_strength(method)}), 256));
     }
     return all;
   }

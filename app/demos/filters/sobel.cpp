@@ -31,7 +31,7 @@ class SobelDemo final : public FilterDemo<Grey8> {
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    return {filter_case("sobel/4k", frame, spec_for({}), kBenchmarkSide)};
+    return {filter_case("sobel/4k", frame, spec_for(Sobel()), kBenchmarkSide)};
   }
 
  private:

@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::size_t kHeaderBytes = 18;
 
-struct Header {
-  explicit Header(ByteReader reader) {
+struct TgaHeader {
+  explicit TgaHeader(ByteReader reader) {
     const std::size_t id_bytes = reader.byte();
     has_palette = reader.byte();
     type = reader.byte();
@@ -35,7 +35,7 @@ struct Header {
 };
 
 /// stb takes the pixels that a file lacks for black.
-void require_all_pixels(std::string_view bytes, const Header& header, std::size_t pixels) {
+void require_all_pixels(std::string_view bytes, const TgaHeader& header, std::size_t pixels) {
   constexpr unsigned kRunLengthCoded = 8;
   constexpr unsigned kRepeats = 128;
   const auto pixel_bytes = divide_up<std::size_t>(header.bits, 8);
@@ -54,7 +54,7 @@ void require_all_pixels(std::string_view bytes, const Header& header, std::size_
 
 bool looks_like_tga(std::string_view bytes) {
   if (bytes.size() < kHeaderBytes) return false;
-  const Header header{ByteReader(bytes)};
+  const TgaHeader header{ByteReader(bytes)};
   return std::ranges::count(std::array{1U, 2U, 3U, 9U, 10U, 11U}, header.type) != 0 &&
          header.has_palette == (header.type % 8 == 1 ? 1U : 0U) &&
          std::ranges::count(std::array{8U, 15U, 16U, 24U, 32U}, header.bits) != 0;
@@ -62,7 +62,7 @@ bool looks_like_tga(std::string_view bytes) {
 
 Picture decode_tga(std::string_view bytes, Extent extent) {
   constexpr int kMirrored = 2;  // as EXIF numbers orientations
-  const Header header{ByteReader(bytes)};
+  const TgaHeader header{ByteReader(bytes)};
   Picture picture{.size = checked_size(header.width, header.height), .has_alpha = header.bits == 32};
   if (extent == Extent::kHeader) return picture;
   require_all_pixels(bytes, header, picture.size.area());
