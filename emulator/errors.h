@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace kernelscope::emulator {
 
@@ -21,9 +22,34 @@ class Cancelled : public std::runtime_error {
   Cancelled() : std::runtime_error("the launch was cancelled") {}
 };
 
+/// The calls that were under way in a program's host code, innermost first, as addresses in its executable file.
+using Callers = std::vector<std::uint64_t>;
+
+/// What a message calls an array from cudaMalloc, until someone who can read the source puts a name in its place.
+inline constexpr std::string_view kUnnamedArray = "an allocation";
+
 /// A mistake in a kernel, and where it happened.
 struct Finding {
-  enum class Kind : std::uint8_t { kOutOfBounds, kInvalidPointer, kMisaligned, kAssert, kTrap, kEndless, kBadLaunch };
+  enum class Kind : std::uint8_t {
+    kOutOfBounds,
+    kInvalidPointer,
+    kMisaligned,
+    kAssert,
+    kTrap,
+    kEndless,
+    kBadLaunch,
+    kUninitialized,  // this and the rest do not stop the kernel
+    kRace,
+    kBarrier,
+  };
+
+  /// Another place that has a part in the mistake.
+  struct Note {
+    std::string text{};  // empty if there is no such place
+    std::string file{};
+    int line = 0;
+    Callers callers{};  // for a place in host code, in place of the file and line
+  };
 
   Kind kind = Kind::kOutOfBounds;
   std::string message;
@@ -32,12 +58,16 @@ struct Finding {
   int line = 0;
   std::array<unsigned, 3> block{};
   std::array<unsigned, 3> thread{};
-  int count = 1;  // how often it happened
+  std::uint64_t count = 1;  // how often it happened
+  Callers callers{};        // if it happened in host code
+  Note other{};             // such as the other access of a race
+  Note allocation{};        // of the array that the message is about
+  std::string remedy{};     // what usually mends such a mistake
 
-  [[nodiscard]] bool is_repeat_of(const Finding& other) const {
-    return kind == other.kind && kernel == other.kernel && file == other.file && line == other.line &&
-           (line != 0 || message == other.message);
-  }
+  [[nodiscard]] bool stops_kernel() const { return kind < Kind::kUninitialized; }
+  /// Whether `block` and `thread` mean anything.
+  [[nodiscard]] bool has_thread() const { return !kernel.empty() && kind != Kind::kBadLaunch; }
+  [[nodiscard]] bool is_repeat_of(const Finding& earlier) const;
   [[nodiscard]] const char* kind_name() const;
   /// In the form of a compiler's error, so that editors can jump to the line.
   [[nodiscard]] std::string text() const;

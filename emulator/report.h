@@ -5,14 +5,16 @@
 
 #include <optional>
 
+#include "emulator/analysis/results.h"
 #include "emulator/machine/machine.h"
 
 namespace kernelscope::emulator {
 
 struct Request {
   Settings settings;
-  std::string report_file{};    // empty if nobody reads a report
-  bool prints_findings = true;  // on stderr, as they happen
+  std::string report_file{};  // if nobody reads a report, findings are printed on stderr as they happen
+  /// The optimizer can hide a mistake. Each .ptx file in this folder is one of the program's files compiled with -G.
+  std::string unoptimized_folder{};
 
   /// Sets the environment that child processes get.
   void put_in_environment() const;
@@ -20,20 +22,12 @@ struct Request {
 };
 
 struct Report {
-  struct Launches {
-    std::string kernel;
-    Word count = 0;
-  };
+  Results results;
+  std::optional<std::string> unsupported{};
 
-  std::vector<Finding> findings;
-  std::vector<Launches> kernels;  // in the order of their first launch
-  std::optional<std::string> unsupported;
-
-  /// Each gives the text to append to the file.
-  static std::string launch_record(const std::string& kernel);
-  static std::string finding_record(const Finding& finding);
-  static std::string unsupported_record(const std::string& why);
-  /// A record that is cut short or damaged ends the report.
+  /// The text to append to the file.
+  [[nodiscard]] std::string record() const;
+  /// The sum of the records. One that is cut short or damaged ends the report.
   static Report read(std::string_view records);
 };
 

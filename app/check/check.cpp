@@ -32,7 +32,7 @@ Outcome run_program(const std::filesystem::path& program, const Options& options
   const ScratchFolder scratch;
   const std::filesystem::path report = scratch.path() / "report";
   write_file(report, "\n");
-  emulator::Request{settings, report, !options.json}.put_in_environment();
+  emulator::Request{settings, report}.put_in_environment();
   const char* libraries = std::getenv("LD_LIBRARY_PATH");
   const std::string folder = runtime.parent_path();
   setenv("LD_LIBRARY_PATH", (libraries != nullptr && *libraries != 0 ? folder + ":" + libraries : folder).c_str(), 1);
@@ -53,7 +53,7 @@ Outcome run_program(const std::filesystem::path& program, const Options& options
 
 Json json_of(const Outcome& outcome) {
   Json findings = Json::array();
-  for (const emulator::Finding& finding : outcome.report.findings) {
+  for (const emulator::Finding& finding : outcome.report.results.findings) {
     findings.push_back({{"kind", finding.kind_name()},
                         {"message", finding.message},
                         {"kernel", finding.kernel},
@@ -64,7 +64,8 @@ Json json_of(const Outcome& outcome) {
                         {"count", finding.count}});
   }
   Json kernels = Json::array();
-  for (const auto& [name, count] : outcome.report.kernels) kernels.push_back({{"name", name}, {"launches", count}});
+  for (const auto& kernel : outcome.report.results.kernels)
+    kernels.push_back({{"name", kernel.name}, {"launches", kernel.launches}});
   return {{"status", outcome.status},
           {"stdout", outcome.out},
           {"stderr", outcome.err},
@@ -81,7 +82,7 @@ void explain(const Outcome& outcome) {
   } else if (outcome.status != 0) {
     say(fmt::format("the program returned {}", outcome.status));
   }
-  const std::size_t count = outcome.report.findings.size();
+  const std::size_t count = outcome.report.results.findings.size();
   if (count > 0) say(fmt::format("{} finding{}", count, count == 1 ? "" : "s"));
 }
 
@@ -109,11 +110,12 @@ ExitStatus run(std::span<const char* const> arguments) {
   const Outcome outcome = run_program(program.file, *options, settings, toolchain.runtime);
   if (options->json) fmt::print("{}", text_of(json_of(outcome)));
   if (outcome.report.unsupported) {
-    if (options->json) say(*outcome.report.unsupported);
+    say(*outcome.report.unsupported);
     return kUnavailable;
   }
+  for (const emulator::Finding& finding : outcome.report.results.findings) std::cerr << finding.text() << '\n';
   explain(outcome);
-  return outcome.status == 0 && outcome.report.findings.empty() ? kFine : kFailed;
+  return outcome.status == 0 && outcome.report.results.findings.empty() ? kFine : kFailed;
 }
 
 }  // namespace kernelscope::check

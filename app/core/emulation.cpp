@@ -27,8 +27,7 @@ emulator::Settings EmulatorOptions::settings() const {
     const GpuInfo& gpu = cuda_inventory().gpus.front();
     chosen = emulator::card_for((10 * gpu.major) + gpu.minor).architecture;
   }
-  return {
-      .architecture = chosen, .is_repeatable = checks, .timeout_seconds = timeout_seconds, .threads = cpu_threads()};
+  return {.architecture = chosen, .checks = checks, .timeout_seconds = timeout_seconds, .threads = cpu_threads()};
 }
 
 std::filesystem::path companion_file(const std::string& name) {

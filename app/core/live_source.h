@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
+#include "app/core/inspection.h"
 #include "app/core/parameters.h"
 #include "app/core/setup.h"
 #include "kernels/runtime/device.h"
@@ -43,6 +45,9 @@ class LiveSource {
   /// Explains why the picture does not come from the saved source file. It is empty if the picture does.
   [[nodiscard]] virtual std::string problem() const = 0;
   [[nodiscard]] virtual std::string source_text() const = 0;
+  /// The source as it was last saved, with what the compiler and the checks have found. It is a new object after each
+  /// change, and null until the source has been read.
+  [[nodiscard]] virtual std::shared_ptr<const Inspection> inspection() const = 0;
 };
 
 }  // namespace kernelscope

@@ -44,6 +44,7 @@ class Live final : public Demo, public LiveSource {
       held_.clear();
     }
     source_ = std::move(built->source);
+    inspection_ = std::make_shared<Inspection>(Inspection{.files = {{source_.path, source_.text}}});
     stage_ = std::make_unique<Stage>(std::move(built->program), source_.path.filename().string(),
                                      stage_ && is_edit ? stage_->take_times() : KernelTimes());
     return is_edit ? Change::kEdited : Change::kReplaced;
@@ -129,6 +130,8 @@ class Live final : public Demo, public LiveSource {
     return (from.index() == 0 ? read_source(file_) : example_source(std::get<std::size_t>(from))).text;
   }
 
+  [[nodiscard]] std::shared_ptr<const Inspection> inspection() const override { return inspection_; }
+
  private:
   enum class Example : std::uint8_t {};
 
@@ -167,6 +170,7 @@ class Live final : public Demo, public LiveSource {
   Source source_;  // of the stage
   std::unique_ptr<Stage> stage_;
   SourceParameters source_parameters_;
+  std::shared_ptr<const Inspection> inspection_;
   std::string held_;
   std::string refusal_;
 };

@@ -45,21 +45,21 @@ void print(const std::string& text) {
 const Request& request() { return reporter().request; }
 
 void report_launch(const std::string& kernel) {
-  if (reporter().file >= 0) append(Report::launch_record(kernel));
+  if (reporter().file >= 0) append(Report{{.kernels = {{.name = kernel, .launches = 1}}}}.record());
 }
 
 void report_finding(const Finding& finding) {
-  append(Report::finding_record(finding));
+  append(Report{{.findings = {finding}}}.record());
   std::vector<Finding>& printed = reporter().printed;
   const auto is_repeated = [&](const Finding& earlier) { return finding.is_repeat_of(earlier); };
-  if (!request().prints_findings || std::ranges::any_of(printed, is_repeated)) return;
+  if (reporter().file >= 0 || std::ranges::any_of(printed, is_repeated)) return;
   printed.push_back(finding);
   print(finding.text());
 }
 
 void end_as_unsupported(const std::string& why) {
-  append(Report::unsupported_record(why));
-  if (request().prints_findings) print("kernelscope: " + why);
+  append(Report{.unsupported = why}.record());
+  if (reporter().file < 0) print("kernelscope: " + why);
   std::fflush(nullptr);
   _exit(kUnsupportedStatus);
 }

@@ -15,7 +15,7 @@ Grid::Grid(Machine& its_machine, const Kernel& its_kernel, const Launch& its_lau
       kernel(its_kernel),
       launch(its_launch),
       parameters(launch.parameters),
-      takes_turns(machine.settings.is_repeatable && kernel.depends_on_order),
+      takes_turns(machine.settings.checks && kernel.depends_on_order),
       start_(start) {
   parameters.resize(kernel.parameter_bytes);
   for (const SharedArray& array : kernel.shared_arrays) shared_arrays.push_back({array.offset, array.bytes});

@@ -11,8 +11,9 @@ namespace kernelscope::emulator {
 
 struct Settings {
   int architecture = kDefaultArchitecture;
-  /// Whether blocks take turns at atomics and flags in a fixed order, so that every run gives the same bits.
-  bool is_repeatable = true;
+  /// Whether launches are checked and counted. Blocks then also take turns at atomics and flags in a fixed order, so
+  /// that every run gives the same bits.
+  bool checks = true;
   double timeout_seconds = 60;  // for one launch; 0 for none
   int threads = 0;              // of the host; 0 for one on each core
 };

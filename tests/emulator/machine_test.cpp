@@ -112,7 +112,7 @@ red.global.add.u32 [%out+4], 1;)";
   const auto on_one = run_body(body, 3000, {.threads = 1});
   EXPECT_EQ(on_one[1], 192000);
   for (const int cores : {2, 3, 8}) EXPECT_EQ(run_body(body, 3000, {.threads = cores}), on_one);
-  EXPECT_EQ(run_body(body, 3000, {.is_repeatable = false, .threads = 4})[1], 192000);
+  EXPECT_EQ(run_body(body, 3000, {.checks = false, .threads = 4})[1], 192000);
 }
 
 TEST_F(Ptx, ABlockMayWaitForALaterOneOnlyIfTheCardHoldsBoth) {
@@ -120,9 +120,9 @@ TEST_F(Ptx, ABlockMayWaitForALaterOneOnlyIfTheCardHoldsBoth) {
       R"(setp.ne.u32 %p0, %lane, 0; @%p0 ret; red.add.u32 [%out], 1; mov.u32 %r1, %nctaid.x;
 spin: ld.volatile.u32 %r0, [%out]; setp.lt.u32 %p1, %r0, %r1; @%p1 bra spin; red.add.u32 [%out+4], 1;)";
   const unsigned resident = 24 * 24;
-  for (const bool is_repeatable : {true, false}) {
-    EXPECT_EQ(run_body(wait_for_all, resident, {.is_repeatable = is_repeatable, .threads = 3})[1], resident);
-    EXPECT_EQ(finding_of(wait_for_all, 2 * resident, {.is_repeatable = is_repeatable, .timeout_seconds = 0.2}).kind,
+  for (const bool checks : {true, false}) {
+    EXPECT_EQ(run_body(wait_for_all, resident, {.checks = checks, .threads = 3})[1], resident);
+    EXPECT_EQ(finding_of(wait_for_all, 2 * resident, {.checks = checks, .timeout_seconds = 0.2}).kind,
               Finding::Kind::kEndless);
   }
 }
