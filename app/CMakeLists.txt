@@ -7,7 +7,7 @@ embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}"
 host_sources(configured_sources demos/filters/npp modes/emulated os/toolkit)
 # Most of it is not hot, and full optimisation would double its time to compile.
 host_sources(hot_sources demos/compute/sort_keys demos/compute/reduce_input)
-host_sources(coldest_sources check/* cli/* modes/* ui/* window/*)
+host_sources(coldest_sources check/* cli/* modes/* report/* ui/* window/*)
 host_sources(cold_sources core/* gl/* live/* demos/compute/align* demos/compute/ode* demos/compute/reduce*
   demos/compute/* demos/nbody/* demos/raytracer/* demos/sine/* io/paf io/mesh/gltf_[dm]*)
 host_sources(other_sources demos/filters/*s demos/filters/* demos/volumes/lyapunov* demos/volumes/*surface* demos/volumes/*

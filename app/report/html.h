@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "app/core/inspection.h"
+
+namespace kernelscope {
+
+/// One page that needs no other file, no network and no script: the findings, each kernel's figures, and the source
+/// with both at their lines. `title` names what was checked, such as the file.
+std::string html_report(const Inspection& inspection, std::string_view title);
+
+}  // namespace kernelscope
