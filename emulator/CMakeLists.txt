@@ -1,7 +1,7 @@
 # The emulator needs only a compiler. Its stand-in for CUDA's runtime also needs that runtime's headers.
 find_package(Threads REQUIRED)
 
-host_sources(sources * ptx/* machine/* decode/*)
+host_sources(sources * ptx/* machine/* decode/* analysis/*)
 # Each of these is mostly its own templates, so one unit for them all would save little.
 file(GLOB instruction_sources CONFIGURE_DEPENDS instructions/*.cpp)
 add_library(kernelscope_emulator STATIC ${sources} ${instruction_sources})
