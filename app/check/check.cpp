@@ -8,11 +8,11 @@
 
 #include "app/check/program_cache.h"
 #include "app/core/console.h"
-#include "app/core/json.h"
 #include "app/core/rerun.h"
 #include "app/os/file.h"
 #include "app/os/signals.h"
 #include "app/os/toolkit.h"
+#include "app/report/json.h"
 #include "emulator/report.h"
 
 namespace kernelscope::check {
@@ -27,19 +27,19 @@ struct Outcome {
   emulator::Report report;
 };
 
-Outcome run_program(const std::filesystem::path& program, const Options& options, const emulator::Settings& settings,
+Outcome run_program(const CachedProgram& program, const Options& options, const emulator::Settings& settings,
                     const std::filesystem::path& runtime) {
   const ScratchFolder scratch;
   const std::filesystem::path report = scratch.path() / "report";
   write_file(report, "\n");
-  emulator::Request{settings, report}.put_in_environment();
+  emulator::Request{settings, report, settings.checks ? program.unoptimized_folder : ""}.put_in_environment();
   const char* libraries = std::getenv("LD_LIBRARY_PATH");
   const std::string folder = runtime.parent_path();
   setenv("LD_LIBRARY_PATH", (libraries != nullptr && *libraries != 0 ? folder + ":" + libraries : folder).c_str(), 1);
   // A library that found a real GPU would hand it the emulator's addresses.
   setenv("CUDA_VISIBLE_DEVICES", "", 1);
 
-  Words command{program};
+  Words command{program.file};
   command.insert(command.end(), options.program_arguments.begin(), options.program_arguments.end());
   Subprocess process(command, options.json ? Subprocess::Output::kKeptWithOurInput : Subprocess::Output::kPassedOn);
   const AtStop stop([&] {
@@ -52,25 +52,9 @@ Outcome run_program(const std::filesystem::path& program, const Options& options
 }
 
 Json json_of(const Outcome& outcome) {
-  Json findings = Json::array();
-  for (const emulator::Finding& finding : outcome.report.results.findings) {
-    findings.push_back({{"kind", finding.kind_name()},
-                        {"message", finding.message},
-                        {"kernel", finding.kernel},
-                        {"file", finding.file},
-                        {"line", finding.line},
-                        {"block", finding.block},
-                        {"thread", finding.thread},
-                        {"count", finding.count}});
-  }
-  Json kernels = Json::array();
-  for (const auto& kernel : outcome.report.results.kernels)
-    kernels.push_back({{"name", kernel.name}, {"launches", kernel.launches}});
-  return {{"status", outcome.status},
-          {"stdout", outcome.out},
-          {"stderr", outcome.err},
-          {"findings", findings},
-          {"kernels", kernels}};
+  Json document{{"status", outcome.status}, {"stdout", outcome.out}, {"stderr", outcome.err}};
+  add_results(document, outcome.report.results);
+  return document;
 }
 
 void explain(const Outcome& outcome) {
@@ -107,7 +91,7 @@ ExitStatus run(std::span<const char* const> arguments) {
   }
   std::cerr << program.warnings;
 
-  const Outcome outcome = run_program(program.file, *options, settings, toolchain.runtime);
+  const Outcome outcome = run_program(program, *options, settings, toolchain.runtime);
   if (options->json) fmt::print("{}", text_of(json_of(outcome)));
   if (outcome.report.unsupported) {
     say(*outcome.report.unsupported);

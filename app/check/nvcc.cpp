@@ -25,6 +25,12 @@ bool is_plain(std::string_view text) {
 
 void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 
+std::string language_of(const fs::path& file) {
+  const std::string kind = extension_of(file);
+  if (kind == ".c") return "c";
+  return kind == ".cpp" || kind == ".cc" || kind == ".cxx" ? "c++" : "cu";
+}
+
 /// The files that a makefile's first rule lists. nvcc and ld write one a line, and nvcc puts a backslash before a
 /// space.
 std::vector<fs::path> prerequisites_in(const fs::path& makefile) {
@@ -79,17 +85,29 @@ class Compilation {
       if (std::ssize(compilers) == emulator::host_cores()) finish_first(compilers);
       Words command = common;
       link.push_back(folder_ / fmt::format("{}.o", i));
-      append(command, {"-c", "-o", link.back(), "-MD", "-MF", folder_ / fmt::format("{}.d", i)});
       append(command, source_flags(i));
+      if (options_->emulator.checks && language_of(options_->files[i]) == "cu") start_unoptimized(command, i);
+      append(command, {"-c", "-o", link.back(), "-MD", "-MF", folder_ / fmt::format("{}.d", i)});
       compilers.emplace_back(command);
     }
     while (!compilers.empty()) finish_first(compilers);
     link_program(link);
+    for (auto& [compiler, ptx] : unoptimized_) {
+      if (compiler.wait() == 0) result_.unoptimized.push_back(ptx);
+    }
     list_inputs();
     return result_;
   }
 
  private:
+  /// The optimizer drops a read of what nothing wrote, and merges barriers, so the checks also want code without it.
+  /// They can do without, so it does not matter if this compilation fails.
+  void start_unoptimized(Words command, std::size_t index) {
+    const fs::path ptx = folder_ / fmt::format("{}.ptx", index);
+    append(command, {"-G", "-ptx", "-o", ptx});
+    unoptimized_.emplace_back(command, ptx);
+  }
+
   void list_inputs() {
     std::vector<fs::path> folders(options_->include_folders.begin(), options_->include_folders.end());
     std::vector<fs::path> read = prerequisites_in(folder_ / "link.d");
@@ -159,10 +177,7 @@ class Compilation {
     const fs::path& file = options_->files[index];
     std::string text = read_file(file, kLargestSource);
     if (text.find('\0') != std::string::npos) throw InputError(about_file(file, "is not source code in UTF-8"));
-    const std::string kind = extension_of(file);
-    const bool is_host_code = kind == ".c" || kind == ".cpp" || kind == ".cc" || kind == ".cxx";
-    Words flags{"-x", is_host_code ? "c++" : "cu"};
-    if (kind == ".c") flags.back() = "c";
+    Words flags{"-x", language_of(file)};
     if (is_plain(fs::absolute(file).string())) {
       flags.push_back(file.string().starts_with('-') ? "." / file : file);
       return flags;
@@ -208,6 +223,7 @@ class Compilation {
   const Toolchain* toolchain_;
   fs::path folder_;
   int links_ = 0;
+  std::deque<std::pair<Subprocess, fs::path>> unoptimized_;
   Compiled result_;
 };
 

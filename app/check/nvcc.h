@@ -20,8 +20,9 @@ struct Toolchain {
 };
 
 struct Compiled {
-  std::filesystem::path program;              // in the scratch folder
-  std::vector<std::filesystem::path> inputs;  // every file that the compiler read, or might have
+  std::filesystem::path program;                   // in the scratch folder
+  std::vector<std::filesystem::path> inputs;       // every file that the compiler read, or might have
+  std::vector<std::filesystem::path> unoptimized;  // the PTX of each CUDA file, with -G; none with --checks=off
   std::string warnings;
 };
 

@@ -75,18 +75,23 @@ CachedProgram compiled_program(const Options& options, const Toolchain& toolchai
   // Programs often find their data by their own name.
   const fs::path program = folder / "bin" / options.files.front().stem();
   const fs::path record = folder / "record";
+  const fs::path unoptimized = folder / "unoptimized";
   require_folder(program.parent_path());
   const Descriptor lock(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
   flock(lock.number(), LOCK_EX);
-  if (const std::optional<std::string> warnings = warnings_if_current(record, key)) return {program, *warnings};
+  const std::optional<std::string> warnings = warnings_if_current(record, key);
+  if (warnings && (!options.emulator.checks || fs::exists(unoptimized))) return {program, unoptimized, *warnings};
 
   fs::remove(record);
+  fs::remove_all(unoptimized);
   const ScratchFolder scratch;
   const AtStop stop([&] { scratch.remove(); });
   const std::int64_t started_at = changed_at(scratch.path());
   Compiled compiled = compile(options, toolchain, scratch);
   write_file(program, read_file(compiled.program, kGibibyte));
   fs::permissions(program, fs::perms::owner_all);
+  if (options.emulator.checks) require_folder(unoptimized);
+  for (const fs::path& ptx : compiled.unoptimized) write_file(unoptimized / ptx.filename(), read_file(ptx, kGibibyte));
   compiled.inputs.insert(compiled.inputs.end(), {toolchain.nvcc, toolchain.runtime});
   std::ostringstream text;
   text << std::quoted(key) << std::quoted(compiled.warnings) << '\n' << program << ' ' << stamp_of(program) << '\n';
@@ -96,7 +101,7 @@ CachedProgram compiled_program(const Options& options, const Toolchain& toolchai
     text << file << ' ' << (changed_at(file) <= started_at ? stamp_of(file) : -1) << '\n';
   write_file(record, text.str());
   remove_oldest(folder.parent_path());
-  return {program, compiled.warnings};
+  return {program, unoptimized, compiled.warnings};
 }
 
 }  // namespace kernelscope::check

@@ -7,6 +7,7 @@ namespace kernelscope::check {
 
 struct CachedProgram {
   std::filesystem::path file;
+  std::filesystem::path unoptimized_folder;  // see emulator::Request
   std::string warnings;
 };
 
