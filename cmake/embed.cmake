@@ -16,6 +16,7 @@ function(embed_files variable)
       "asm(R\"asm(.pushsection .rodata\n${symbol}: .incbin \"${path}\"\n${symbol}_end: .popsection)asm\");\n"
       "extern \"C\" __attribute__((visibility(\"hidden\"))) const char ${symbol}[], ${symbol}_end[];\n")
     string(APPEND lookups "  if (name == \"${name}\") return {${symbol}, ${symbol}_end};\n")
+    string(APPEND names "\"${name}\", ")
   endwhile()
 
   set(source "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
@@ -29,6 +30,8 @@ function(embed_files variable)
 std::string_view kernelscope::embedded_file(std::string_view name) {
 @lookups@  throw std::logic_error("nothing is embedded as " + std::string(name));
 }
+
+std::vector<std::string_view> kernelscope::embedded_names() { return {@names@}; }
 ]])
   set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${paths}")
   set(${variable} "${source}" PARENT_SCOPE)

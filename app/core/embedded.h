@@ -1,10 +1,12 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 namespace kernelscope {
 
 /// A shader, font or source that the build put into the program, by its file name. Throws if there is none.
 std::string_view embedded_file(std::string_view name);
+std::vector<std::string_view> embedded_names();
 
 }  // namespace kernelscope
