@@ -1,6 +1,6 @@
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
 file(GLOB texts CONFIGURE_DEPENDS
-  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/live/*.cu" live/prelude/*.h)
+  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/live/*.cu" live/prelude/*.h report/*.css)
 embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}")
 
 # All but main(), so that the tests can link it.
