@@ -54,6 +54,8 @@ struct Work {
   double cost = 1;
   /// The rate as measured by the demo itself, if it times its work separately from its painting.
   double own_rate = 0;
+  /// The time of its kernels as measured by the demo itself, to be shown in place of the whole step's.
+  double own_ms = 0;
 
   [[nodiscard]] double effort() const { return amount * cost; }
 };

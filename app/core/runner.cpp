@@ -130,7 +130,7 @@ void Runner::run_step() {
 StepTimes Runner::times() const {
   if (!has_fresh_times_) return {};
   return {.transfer_ms = open_timer_.milliseconds() + close_timer_.milliseconds(),
-          .kernels_ms = kernel_timer_.milliseconds()};
+          .kernels_ms = work().own_ms > 0 ? work().own_ms : kernel_timer_.milliseconds()};
 }
 
 double Runner::rate() const { return 1000 * work().amount / std::max(times().kernels_ms, kShortestStepMs); }

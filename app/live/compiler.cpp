@@ -45,10 +45,11 @@ Binary compile(Device device, const Source& source, const KernelOptions& options
   // An example cannot change, so switching back to the demo need not wait for the compiler.
   static std::mutex mutex;
   static std::map<std::string, Binary> examples;
-  const std::scoped_lock lock(mutex);
   const std::string key = source.path.string() + device.name();
-  if (!examples.contains(key)) examples.emplace(key, compile_anew(device, source, options, {}));
-  return examples.at(key);
+  if (const std::scoped_lock lock(mutex); examples.contains(key)) return examples.at(key);
+  Binary binary = compile_anew(device, source, options, {});
+  const std::scoped_lock lock(mutex);
+  return examples[key] = std::move(binary);
 }
 
 }  // namespace kernelscope::live

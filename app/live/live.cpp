@@ -5,6 +5,8 @@
 #include "app/core/console.h"
 #include "app/core/emulation.h"
 #include "app/live/builder.h"
+#include "app/live/course_benchmark.h"
+#include "app/live/course_trials.h"
 #include "app/live/input.h"
 #include "app/live/source_parameters.h"
 #include "app/live/stage.h"
@@ -104,19 +106,8 @@ class Live final : public Demo, public LiveSource {
     if (is_running()) stage_->verify(frame, canvas, checks);
   }
 
-  void autotest(Trials& trials) override {
-    const auto run = [&](const char* example, std::vector<Setting> settings) {
-      settings.emplace(settings.begin(), kExampleParameter, example);
-      try {
-        trials.run(example, settings, 2);
-      } catch (const Unavailable& error) {
-        trials.skip(error.what());  // there is no compiler
-      }
-    };
-    run("add", {{own_parameter("count"), "1031"}, {own_parameter("threads"), "96"}});
-    run("sharpen", {});
-    run("exposure", {});
-  }
+  void autotest(Trials& trials) override { test_course(trials, kExampleParameter); }
+  std::vector<Case> cases(const Frame& frame) override { return course_cases(frame); }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override { return stage_->workload(frame, inputs(frame)); }
 

@@ -37,6 +37,7 @@ void require_sound(const Outline& outline) {
   for (const State& state : std::span(outline.states, outline.state_count)) {
     if (state.bytes >= kSlotSpan / 2)
       throw InputError(fmt::format("the state '{}' has a negative or absurd size", state.name));
+    require_within("the numbers in an element", state.parts, 1, kMaxArgumentBytes);
   }
 }
 

@@ -59,6 +59,7 @@ std::vector<NamedMemory> Program::input_arrays() const {
 void Program::restart() {
   launches_.clear();
   checks_.clear();
+  fills_.clear();
   slots_ = {};
   states_.clear();
   frames_ = 0;
@@ -91,6 +92,7 @@ bool Program::resizes_state() {
 void Program::plan(PlanInputs inputs) {
   launches_.clear();
   checks_.clear();
+  fills_.clear();
   run_planner(inputs);
   if (resizes_state()) {
     restart();
@@ -107,7 +109,13 @@ void Program::plan(PlanInputs inputs) {
     const State& state = outline_.states[i];
     slots_.at(kFirstStateSlot + i) = states_.try_emplace(state.name, device_, state.bytes).first->second.span();
   }
-  for (const Launch& launch : planned) (launch.kind == Launch::Kind::kCheck ? checks_ : launches_).push_back(launch);
+  for (const Launch& launch : planned) {
+    switch (launch.kind) {
+      case Launch::Kind::kCheck: checks_.push_back(launch); break;
+      case Launch::Kind::kFill: fills_.push_back(launch); break;
+      default: launches_.push_back(launch);
+    }
+  }
 }
 
 std::string Program::name_of(const Launch& launch) const {
@@ -146,6 +154,19 @@ void Program::launch_one(Launch launch, std::span<const NamedMemory> arrays) {
 }
 
 void Program::launch(std::span<std::byte> canvas, const Around& around) {
+  fill(canvas);
+  launch_kernels(canvas, around);
+}
+
+void Program::fill(std::span<std::byte> canvas) {
+  if (fills_.empty()) return;
+  const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
+  slots_[kCanvasSlot] = canvas;
+  const std::vector<NamedMemory> arrays = all_arrays();
+  for (const Launch& launch : fills_) launch_one(launch, arrays);
+}
+
+void Program::launch_kernels(std::span<std::byte> canvas, const Around& around) {
   const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
   slots_[kCanvasSlot] = canvas;
   const std::vector<NamedMemory> arrays = all_arrays();
@@ -153,7 +174,7 @@ void Program::launch(std::span<std::byte> canvas, const Around& around) {
     const auto make = [&] { launch_one(launches_[i], arrays); };
     around ? around(i, make) : make();
   }
-  if (!launches_.empty()) ++frames_;
+  if (!launches_.empty() || !fills_.empty()) ++frames_;
 }
 
 void Program::silence() {

@@ -26,7 +26,7 @@ class Program {
   /// Runs the file's plan(), and restarts if that resizes any state. If it throws, nothing is planned.
   void plan(PlanInputs inputs);
   [[nodiscard]] const Outline& outline() const { return outline_; }
-  /// The planned launches, not including the checks.
+  /// The planned launches, not including the fills and the checks.
   [[nodiscard]] std::span<const Launch> launches() const { return launches_; }
   [[nodiscard]] std::string name_of(const Launch& launch) const;
 
@@ -34,10 +34,18 @@ class Program {
   /// `canvas` that launch() takes is in device memory.
   using Around = std::function<void(std::size_t, const std::function<void()>&)>;
   void launch(std::span<std::byte> canvas, const Around& around = {});
+  /// The two halves of launch(), so that a benchmark can time the second alone.
+  void fill(std::span<std::byte> canvas);
+  void launch_kernels(std::span<std::byte> canvas, const Around& around = {});
   /// Checks the results of the launches that have been made.
   void check(std::span<std::byte> canvas, std::size_t budget, Checks& checks);
   /// What the file named as its result(), if anything.
   std::optional<Array> result(std::span<std::byte> canvas);
+  /// The memory of outline().states[index].
+  [[nodiscard]] std::span<std::byte> state(int index) const { return slots_.at(kFirstStateSlot + index); }
+  /// Resolves a placeholder pointer to the real memory, from that position to the end of its array. Returns nothing if
+  /// `word` is not a placeholder or no longer refers to an array.
+  [[nodiscard]] std::optional<std::span<std::byte>> memory_behind(Word word) const;
   /// Turns printf off, because nothing collects its text outside a supervised step.
   void silence();
 
@@ -45,9 +53,6 @@ class Program {
   void run_planner(const PlanInputs& inputs);
   bool resizes_state();
   [[nodiscard]] std::vector<NamedMemory> input_arrays() const;
-  /// Resolves a placeholder pointer to the real memory, from that position to the end of its array. Returns nothing if
-  /// `word` is not a placeholder or no longer refers to an array.
-  [[nodiscard]] std::optional<std::span<std::byte>> memory_behind(Word word) const;
   [[nodiscard]] std::vector<NamedMemory> all_arrays() const;
   void launch_one(Launch launch, std::span<const NamedMemory> arrays);
 
@@ -59,6 +64,7 @@ class Program {
   Outline outline_{};
   std::vector<Launch> launches_;
   std::vector<Launch> checks_;
+  std::vector<Launch> fills_;
   std::map<std::string, FencedMemory> states_;
   std::array<std::span<std::byte>, kFirstStateSlot + kMaxStates> slots_;
   int frames_ = 0;

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <charconv>
 #include <fstream>
+#include <map>
 
 #include "app/core/embedded.h"
 #include "app/os/file.h"
@@ -13,10 +16,9 @@
 namespace kernelscope::live {
 namespace {
 
-constexpr std::array kExampleNames{"gradient",  "add",     "mandelbrot", "reaction",
-                                   "particles", "ripples", "sharpen",    "exposure"};
-constexpr std::array kPrelude{"live.h",          "live_checks.h",    "live_entries.h", "live_math.h",
-                              "live_pointers.h", "live_recording.h", "live_records.h", "live_standard.h"};
+constexpr std::array kPrelude{"live.h",         "live_arrays.h",  "live_course.h",   "live_checks.h",
+                              "live_entries.h", "live_math.h",    "live_pointers.h", "live_recording.h",
+                              "live_records.h", "live_standard.h"};
 constexpr std::array kStandardHeaders{"assert.h",
                                       "cassert",
                                       "float.h",
@@ -39,6 +41,20 @@ constexpr std::array kStandardHeaders{"assert.h",
                                       "device_launch_parameters.h",
                                       "vector_functions.h",
                                       "vector_types.h"};
+
+/// An example's file is NUMBER-NAME.cu, and the numbers give the order.
+const std::map<int, std::string_view>& example_files() {
+  static const auto files = [] {
+    std::map<int, std::string_view> found;
+    for (const std::string_view name : embedded_names()) {
+      int number = 0;
+      const char* rest = std::from_chars(name.begin(), name.end(), number).ptr;
+      if (number > 0 && *rest == '-' && name.ends_with(".cu")) found[number] = name;
+    }
+    return found;
+  }();
+  return files;
+}
 
 }  // namespace
 
@@ -72,10 +88,24 @@ Source read_source(const std::filesystem::path& path) {
   return {std::filesystem::absolute(path), std::move(text)};
 }
 
-std::span<const char* const> example_names() { return kExampleNames; }
+std::span<const std::string> example_names() {
+  static const auto names = [] {
+    std::vector<std::string> found;
+    for (auto [number, file] : example_files()) {
+      take_until(file, "-");
+      found.emplace_back(take_until(file, "."));
+    }
+    return found;
+  }();
+  return names;
+}
+
+std::size_t example_index(std::string_view name) {
+  return std::ranges::find(example_names(), name) - example_names().begin();
+}
 
 Source example_source(std::size_t index) {
-  const std::string name = fmt::format("{}-{}.cu", index + 1, kExampleNames.at(index));
+  const std::string_view name = std::next(example_files().begin(), static_cast<int>(index))->second;
   return {name, std::string(embedded_file(name))};
 }
 

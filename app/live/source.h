@@ -25,7 +25,8 @@ struct Source {
 Source read_source(const std::filesystem::path& path);
 
 /// In the order of the course.
-std::span<const char* const> example_names();
+std::span<const std::string> example_names();
+std::size_t example_index(std::string_view name);
 Source example_source(std::size_t index);
 
 struct Header {

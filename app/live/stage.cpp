@@ -85,7 +85,10 @@ void Stage::plan(const Frame& frame, PlanInputs inputs) {
 }
 
 void Stage::launch_frame(Device device, std::span<std::byte> layer, bool waits) {
-  program_->launch(layer, [&](std::size_t number, const std::function<void()>& launch) {
+  program_->fill(layer);
+  if (!launches_timer_) launches_timer_.emplace(device);
+  launches_timer_->start();
+  program_->launch_kernels(layer, [&](std::size_t number, const std::function<void()>& launch) {
     const std::string name = program_->name_of(program_->launches()[number]);
     const TraceRange range(name.c_str());
     if (device.is_gpu() && (waits || program_->launches().size() == 1)) suspect_ = name;
@@ -95,6 +98,7 @@ void Stage::launch_frame(Device device, std::span<std::byte> layer, bool waits) 
     timer.stop();
     if (waits) device.wait();
   });
+  launches_timer_->stop();
 }
 
 void Stage::emulate_frame(const PlanInputs& inputs) {
@@ -104,33 +108,45 @@ void Stage::emulate_frame(const PlanInputs& inputs) {
   launch_frame(Device::cpu(), cpu_canvas_.span(), false);
 }
 
-void Stage::show_emulated_frame(Canvas& canvas) {
+void Stage::keep_picture(Canvas& canvas) {
+  layer_of(outline_) ? static_cast<void>(request_layer(outline_, canvas)) : array_view_.keep(canvas);
+}
+
+void Stage::show_arrays(const Frame& frame, Canvas& canvas) {
+  if (!layer_of(outline_) && frame.is_seen) array_view_.draw(frame, *program_, canvas);
+}
+
+void Stage::show_emulated_frame(const Frame& frame, Canvas& canvas) {
   // A frame that is late is looked at only briefly, so that the window keeps its pace.
   if (!background_->finishes_within(std::max(kLongestWait - background_->age(), kLongestWait / 4))) {
-    request_layer(outline_, canvas);
+    keep_picture(canvas);
     return;
   }
   Milliseconds taken{};
   try {
     taken = std::exchange(background_, nullptr)->finish();
   } catch (...) {
-    request_layer(outline_, canvas);
+    keep_picture(canvas);
     throw;
   }
   outline_ = program_->outline();
   emulated_per_second_ = 1000 * work_of(outline_).amount / taken.count();
   const std::span<std::byte> layer = request_layer(outline_, canvas);
   copy_bytes(Device::cpu(), layer.data(), cpu_canvas_.data(), std::min(layer.size(), cpu_canvas_.size()));
+  show_arrays(frame, canvas);
   has_launched_ = true;
 }
 
 void Stage::step(const Frame& frame, Canvas& canvas) {
   if (is_busy()) {
-    show_emulated_frame(canvas);
+    show_emulated_frame(frame, canvas);
+    return;
+  }
+  if (!std::exchange(is_planned_, false)) {
+    keep_picture(canvas);
     return;
   }
   const std::span<std::byte> layer = request_layer(outline_, canvas);
-  if (!std::exchange(is_planned_, false)) return;
   const bool is_new = !layer.empty() && canvas.is_new(layer_of(outline_).value_or(LayerKind::kImage));
   const bool is_first = program_->is_at_start();
   // The layer is cleared so that the previous program's output is not mistaken for this one's.
@@ -141,6 +157,7 @@ void Stage::step(const Frame& frame, Canvas& canvas) {
   // Most faults happen in the first frame, so in that frame we wait after each launch to learn which kernel faulted.
   launch_frame(frame.device, is_gpu ? layer : cpu_canvas_.span(), is_first || debug_mode());
   if (!is_gpu) copy_bytes(frame.device, layer.data(), cpu_canvas_.data(), layer.size());
+  show_arrays(frame, canvas);
   has_launched_ = true;
 }
 
@@ -176,11 +193,13 @@ void Stage::supervise(const std::function<void()>& host_step) {
   }
   printout_.add(is_busy() ? printed : printed + program_->module().take_printed());
   if (has_launched_) times_.collect(*program_);
+  launches_ms_ = has_launched_ && launches_timer_ ? launches_timer_->milliseconds() : 0;
 }
 
 Work Stage::work() const {
   Work work = work_of(outline_);
   work.own_rate = emulated_per_second_;
+  work.own_ms = launches_ms_;
   if (!has_launched_) work.amount = 0;
   return work;
 }
@@ -235,6 +254,10 @@ std::unique_ptr<Workload> Stage::workload(const Frame& frame, const PlanInputs& 
   program_->silence();
   const Device device = frame.device;
   const auto canvas = std::make_shared<FencedMemory>(device, output_bytes(program_->outline()));
+  const auto reset = [=, this] {
+    fill_bytes(device, canvas->data(), kFloatPoison, canvas->size());
+    explain_faults([&] { program_->fill(canvas->span()); });
+  };
   const auto check = [=, this](Kernel, Checks& checks) {
     explain_faults([&] {
       program_->check(canvas->span(), kMaxCheckedValues, checks);
@@ -242,8 +265,8 @@ std::unique_ptr<Workload> Stage::workload(const Frame& frame, const PlanInputs& 
     });
   };
   return workload_of({.work = work_of(program_->outline()),
-                      .run = [=, this](Kernel) { program_->launch(canvas->span()); },
-                      .poison = [=] { fill_bytes(device, canvas->data(), kFloatPoison, canvas->size()); },
+                      .run = [=, this](Kernel) { program_->launch_kernels(canvas->span()); },
+                      .poison = reset,
                       .check = check,
                       .has_simple_kernel = false});
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/core/demo.h"
+#include "app/live/array_view.h"
 #include "app/live/background_work.h"
 #include "app/live/kernel_times.h"
 #include "app/live/printout.h"
@@ -48,13 +49,19 @@ class Stage {
   void choose_coarseness(const Frame& frame);
   void launch_frame(Device device, std::span<std::byte> layer, bool waits);
   void emulate_frame(const PlanInputs& inputs);
-  void show_emulated_frame(Canvas& canvas);
+  void show_emulated_frame(const Frame& frame, Canvas& canvas);
+  void keep_picture(Canvas& canvas);
+  /// Draws the arrays of a file that shows nothing itself.
+  void show_arrays(const Frame& frame, Canvas& canvas);
 
   std::unique_ptr<Program> program_;
   std::string file_name_;
   KernelTimes times_;
   Printout printout_;
   FencedMemory cpu_canvas_;
+  ArrayView array_view_;
+  std::optional<Timer> launches_timer_;  // leaves out the fills and the array view
+  double launches_ms_ = 0;
   std::string suspect_;  // the kernel that is running, where that is known
   std::optional<double> last_time_;
   Outline outline_{};

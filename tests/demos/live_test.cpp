@@ -231,7 +231,9 @@ TEST_P(Live, ThreadsCooperate) {
 }
 
 TEST_P(Live, TheExamplesDraw) {
-  for (const std::string name : live::example_names()) {
+  // The course's tests draw the later ones, which all leave it to the array view.
+  for (const std::string name :
+       {"gradient", "add", "mandelbrot", "reaction", "particles", "ripples", "sharpen", "exposure"}) {
     const Ended ended = run(live({"--example=" + name, "--frames=3", "--size=320x180", "--screenshot=shot.png"}));
     ASSERT_EQ(ended.status, 0) << ended.err;
     EXPECT_GT(

@@ -64,6 +64,7 @@ __device__ inline dim3 blocks_for(dim3 elements, dim3 threads) {
 
 using kernelscope::live::kAllThatFit;
 
+#include "live_arrays.h"
 #include "live_checks.h"
 
 /// What plan() does in place of host code. The pointers that it hands out are only for passing to kernels.
@@ -95,7 +96,24 @@ class Gpu {
     State& state = outline.states[min(index, kMaxStates - 1)];
     copy_text(state.name, name);
     state.bytes = count < kSlotSpan ? count * sizeof(T) : kSlotSpan;
+    describe<T>(state);
     return placeholder<T>(kFirstStateSlot + index);
+  }
+  /// The same, row after row. The shape matters only for drawing it.
+  template <typename T>
+  __device__ T* state(const char* name, size_t rows, size_t columns) {
+    using namespace kernelscope::live;
+    const bool is_absurd = __umul64hi(rows, columns) != 0;
+    T* values = state<T>(name, is_absurd ? kSlotSpan : rows * columns);
+    const Word slot = (reinterpret_cast<Word>(values) - kFirstPlaceholder) / kSlotSpan;
+    plan_->outline.states[min(static_cast<int>(slot) - kFirstStateSlot, kMaxStates - 1)].columns = columns;
+    return values;
+  }
+
+  /// fill<function>(values, count)(arguments): before the frame's launches, values[i] = function(i, arguments).
+  template <auto& Function, typename T>
+  [[nodiscard]] __device__ auto fill(T* values, size_t count) {
+    return kernelscope::live::Filler<Function, T>{plan_, values, count};
   }
 
   /// launch<kernel>(blocks, threads)(arguments) is kernel<<<blocks, threads>>>(arguments).

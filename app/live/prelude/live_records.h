@@ -52,7 +52,7 @@ struct CheckTerms {
 };
 
 struct Launch {
-  enum class Kind { kPlain, kCooperative, kCheck };
+  enum class Kind { kPlain, kCooperative, kCheck, kFill };
 
   Word kernel;  // the address of its tag
   char label[kNameBytes];
@@ -68,8 +68,15 @@ struct Launch {
 };
 
 struct State {
+  enum class Kind { kOther, kSigned, kUnsigned, kFloating };
+
   char name[kNameBytes];
   Word bytes;
+  // The rest is for drawing it.
+  Kind kind;
+  int number_bytes;
+  int parts;     // the numbers in an element, such as 3 for a float3
+  Word columns;  // 0 unless it was asked for as rows and columns
 };
 
 struct PlanInputs {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/core/workload.h"
+
+namespace kernelscope::live {
+
+/// course/matmul times the last step of the matrix multiply beside cuBLAS. The CPU has no cases, because the
+/// emulator's time says nothing of a GPU's.
+std::vector<Case> course_cases(const Frame& frame);
+
+/// That case's work for matrices of any size, on any device.
+std::unique_ptr<Workload> matmul_workload(Device device, int side);
+
+}  // namespace kernelscope::live

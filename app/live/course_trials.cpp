@@ -1,0 +1,56 @@
+#include "app/live/course_trials.h"
+
+#include <atomic>
+#include <thread>
+
+#include "app/live/compiler.h"
+
+namespace kernelscope::live {
+namespace {
+
+/// An example gets those of these that it declares. Each is odd, and a little more than a whole number of tiles.
+constexpr std::array<std::pair<const char*, const char*>, 5> kAwkwardValues{
+    {{"count", "9001"}, {"threads", "96"}, {"rows", "67"}, {"columns", "131"}, {"side", "131"}}};
+
+/// Compiling takes far longer than these small runs, so every core helps. compile() keeps an example's code.
+void compile_ahead(Device device, std::span<const std::size_t> examples) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < examples.size(); i = next++) {
+      try {
+        compile(device, example_source(examples[i]), {}, {});
+      } catch (const std::exception&) {
+        return;  // its trial meets the same error, and reports it
+      }
+    }
+  };
+  std::vector<std::jthread> workers(std::min<std::size_t>(cpu_threads(), examples.size()));
+  for (std::jthread& worker : workers) worker = std::jthread(work);
+}
+
+}  // namespace
+
+void test_course(Trials& trials, std::string_view chooser) {
+  std::vector<std::size_t> examples;
+  for (std::size_t i = 0; i < example_names().size(); ++i) {
+    const bool has_reference = example_source(i).text.find("gpu.check<") != std::string::npos;
+    if (has_reference && !example_names()[i].starts_with("bug-")) examples.push_back(i);
+  }
+  compile_ahead(trials.frame().device, examples);
+  for (const std::size_t example : examples) {
+    const std::string& name = example_names()[example];
+    const std::string text = example_source(example).text;
+    std::vector<Setting> settings{{std::string(chooser), name}};
+    for (const auto& [parameter, value] : kAwkwardValues) {
+      if (text.find("KS_PARAMETER(int, " + std::string(parameter) + ",") != std::string::npos)
+        settings.emplace_back(own_parameter(parameter), value);
+    }
+    try {
+      trials.run(name, settings, 2);
+    } catch (const Unavailable& error) {
+      trials.skip(error.what());  // there is no compiler
+    }
+  }
+}
+
+}  // namespace kernelscope::live
