@@ -1,7 +1,13 @@
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
 file(GLOB texts CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/live/*.cu" live/prelude/*.h report/*.css)
-embed_files(embedded_source FILES ${texts} NAMED regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}")
+set(named regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}" code.font "${JETBRAINS_MONO}")
+# For the window's source view.
+file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ../kernels/*/*.cu ../kernels/*/*.cuh ../kernels/*/*.h)
+foreach(file IN LISTS kernel_files)
+  list(APPEND named "${file}" "${PROJECT_SOURCE_DIR}/${file}")
+endforeach()
+embed_files(embedded_source FILES ${texts} NAMED ${named})
 
 # All but main(), so that the tests can link it.
 host_sources(configured_sources demos/filters/npp modes/emulated os/toolkit)

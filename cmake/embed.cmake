@@ -15,7 +15,7 @@ function(embed_files variable)
     string(APPEND definitions
       "asm(R\"asm(.pushsection .rodata\n${symbol}: .incbin \"${path}\"\n${symbol}_end: .popsection)asm\");\n"
       "extern \"C\" __attribute__((visibility(\"hidden\"))) const char ${symbol}[], ${symbol}_end[];\n")
-    string(APPEND lookups "  if (name == \"${name}\") return {${symbol}, ${symbol}_end};\n")
+    string(APPEND entries "  {\"${name}\", ${symbol}, ${symbol}_end},\n")
     string(APPEND names "\"${name}\", ")
   endwhile()
 
@@ -27,8 +27,25 @@ function(embed_files variable)
 #include <string>
 
 @definitions@
+static const struct {
+  std::string_view name;
+  const char *first, *last;
+} kEmbedded[] = {
+@entries@};
+
 std::string_view kernelscope::embedded_file(std::string_view name) {
-@lookups@  throw std::logic_error("nothing is embedded as " + std::string(name));
+  for (const auto& file : kEmbedded) {
+    if (file.name == name) return {file.first, file.last};
+  }
+  throw std::logic_error("nothing is embedded as " + std::string(name));
+}
+
+std::vector<std::string_view> kernelscope::embedded_names(std::string_view prefix) {
+  std::vector<std::string_view> names;
+  for (const auto& file : kEmbedded) {
+    if (file.name.starts_with(prefix)) names.push_back(file.name);
+  }
+  return names;
 }
 
 std::vector<std::string_view> kernelscope::embedded_names() { return {@names@}; }

@@ -4,6 +4,7 @@
 
 #include "app/core/console.h"
 #include "app/demos/demo_table.h"
+#include "app/demos/kernel_sources.h"
 #include "app/gl/viewer.h"
 #include "app/io/recorder.h"
 #include "app/os/file.h"
@@ -76,12 +77,14 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
   Viewer viewer;
   Performance performance;
   Readouts readouts;
-  const Status status{all_demos(), &runner, &performance, &readouts, machine.route, machine.why};
-  const Viewport view = panels.view_within(whole, gui.scale());
+  Status status{all_demos(),   &runner,     &performance, &readouts,
+                machine.route, machine.why, nullptr,      runner.has_source()};
+  const Viewport view = panels.view_within(whole, gui.scale(), status);
   const auto draw = [&] {
     clear_framebuffer(whole);
     viewer.draw(runner, view);
     gui.begin(whole.size);
+    status.inspection = inspection_of(runner);
     panels.draw(status, whole, view);
     Gui::render(whole);
     KS_GL(glFinish());
@@ -111,8 +114,8 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
     performance.record(frame_ms, runner.times(), viewer.draw_milliseconds(), runner.work());
   }
   readouts = runner.report(performance.means().rate);
-  draw();  // ImGui sizes a card from its contents in the frame before
-  draw();
+  // ImGui sizes a card from its contents in the frame before, and scrolls a frame after it is asked to.
+  for (int i = 0; i < (status.is_live ? 4 : 2); ++i) draw();
   return whole.read();
 }
 

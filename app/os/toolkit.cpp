@@ -86,6 +86,8 @@ fs::path cache_folder() {
   return home / ".cache/kernelscope";
 }
 
+bool is_installed(const fs::path& command) { return std::ranges::any_of(places_of(command), can_run); }
+
 Paths nvcc_candidates() {
   Paths places = places_of(variable("CUDACXX"));
   if (const fs::path root = variable("CUDA_PATH"); !root.empty()) places.push_back(fs::absolute(root / "bin/nvcc"));

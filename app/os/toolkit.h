@@ -10,6 +10,9 @@
 
 namespace kernelscope {
 
+/// Whether a shell would find the command, by its name or its path.
+bool is_installed(const std::filesystem::path& command);
+
 /// $XDG_CACHE_HOME/kernelscope, or ~/.cache/kernelscope. It may not exist yet.
 std::filesystem::path cache_folder();
 

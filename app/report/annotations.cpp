@@ -66,8 +66,8 @@ Remark remark_on(const emulator::Finding& finding, PlaceFinder& place_of) {
   return remark;
 }
 
-Verdict verdict_on(const Inspection& inspection, std::size_t compile_errors) {
-  using enum Verdict::State;
+CheckVerdict verdict_on(const Inspection& inspection, std::size_t compile_errors) {
+  using enum CheckVerdict::State;
   if (compile_errors > 0) return {kCompileErrors, "Does not compile", count_of(compile_errors, "error")};
   const double share = inspection.results.checked_share();
   std::string coverage = share < 1 ? "checked " + percent_of(share) + " of the blocks" : "checked every block";

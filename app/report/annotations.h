@@ -49,11 +49,11 @@ struct AnnotatedFile {
 
 struct KernelSummary {
   std::string name;
-  std::vector<Figure> figures;
+  std::vector<CounterFigure> figures;
   std::vector<Remark> hints{};
 };
 
-struct Verdict {
+struct CheckVerdict {
   enum class State : std::uint8_t { kUnchecked, kChecking, kClean, kFindings, kCompileErrors };
 
   State state = State::kUnchecked;
@@ -71,7 +71,7 @@ struct Annotations {
   std::vector<Remark> problems;  // the compiler's errors, the findings, and then its warnings
   std::size_t problems_left_out = 0;
   std::vector<KernelSummary> kernels;
-  Verdict verdict;
+  CheckVerdict verdict;
 };
 
 }  // namespace kernelscope

@@ -29,7 +29,7 @@ std::string percent_of(double share) {
   return fmt::format("{:.0f}%", share < 1 ? std::min(100 * share, 99.0) : 100.0);
 }
 
-Figure traffic_figure(std::string name, const emulator::Traffic& traffic, std::string_view transaction) {
+CounterFigure traffic_figure(std::string name, const emulator::Traffic& traffic, std::string_view transaction) {
   const std::string actual = in_tenths(quotient_of(traffic.transactions, traffic.requests));
   const std::string ideal = in_tenths(quotient_of(traffic.ideal, traffic.requests));
   const bool is_ideal = actual == ideal || traffic.transactions <= traffic.ideal;
@@ -39,12 +39,12 @@ Figure traffic_figure(std::string name, const emulator::Traffic& traffic, std::s
           !is_ideal && 2 * traffic.transactions >= 3 * traffic.ideal};
 }
 
-Figure lanes_figure(const emulator::Counters& counters) {
+CounterFigure lanes_figure(const emulator::Counters& counters) {
   return {"Active lanes", in_tenths(counters.active_lanes()), "of 32"};
 }
 
-std::vector<Figure> figures_of(const emulator::Counters& counters) {
-  std::vector<Figure> figures;
+std::vector<CounterFigure> figures_of(const emulator::Counters& counters) {
+  std::vector<CounterFigure> figures;
   if (counters.warp_instructions == 0) return figures;
   const auto add_traffic = [&](const char* name, const emulator::Traffic& traffic, const char* transaction) {
     if (traffic.requests > 0) figures.push_back(traffic_figure(name, traffic, transaction));
@@ -68,8 +68,8 @@ std::vector<Figure> figures_of(const emulator::Counters& counters) {
   return figures;
 }
 
-std::vector<Figure> figures_of(const emulator::KernelProfile& kernel, int architecture) {
-  std::vector<Figure> figures = figures_of(kernel.counters());
+std::vector<CounterFigure> figures_of(const emulator::KernelProfile& kernel, int architecture) {
+  std::vector<CounterFigure> figures = figures_of(kernel.counters());
   const std::string card =
       architecture > 0 ? fmt::format("for sm_{} ({})", architecture, emulator::card_for(architecture).model) : "";
   if (kernel.registers > 0) figures.push_back({"Registers", in_full(kernel.registers), "a thread"});

@@ -12,7 +12,7 @@ namespace kernelscope {
 
 inline constexpr std::string_view kCountsAreNoTimes = "Counts are of the PTX, run on the emulator. They are not times.";
 
-struct Figure {
+struct CounterFigure {
   std::string name;    // such as "Global loads"
   std::string value;   // "32"
   std::string unit{};  // "sectors a request"
@@ -26,10 +26,10 @@ std::string count_of(std::uint64_t count, std::string_view noun);
 std::string percent_of(double share);
 
 /// The transactions of a request, on average.
-Figure traffic_figure(std::string name, const emulator::Traffic& traffic, std::string_view transaction);
-Figure lanes_figure(const emulator::Counters& counters);
+CounterFigure traffic_figure(std::string name, const emulator::Traffic& traffic, std::string_view transaction);
+CounterFigure lanes_figure(const emulator::Counters& counters);
 /// Those that apply: a line with no branch has no figure for divergence.
-std::vector<Figure> figures_of(const emulator::Counters& counters);
-std::vector<Figure> figures_of(const emulator::KernelProfile& kernel, int architecture);
+std::vector<CounterFigure> figures_of(const emulator::Counters& counters);
+std::vector<CounterFigure> figures_of(const emulator::KernelProfile& kernel, int architecture);
 
 }  // namespace kernelscope

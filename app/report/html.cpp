@@ -26,7 +26,7 @@ std::string head_of(std::string_view title) {
                      title, embedded_file("report.css"));
 }
 
-std::string banner_of(const Verdict& verdict, std::string_view title) {
+std::string banner_of(const CheckVerdict& verdict, std::string_view title) {
   constexpr std::array kClasses{"note", "note", "clean", "error", "error"};  // by state
   return fmt::format(R"(<header class=banner><div><p class=brand>kernel<b>scope</b></p><h1>{}</h1></div>)"
                      R"(<p id=verdict class={}><b>{}</b> {}</p></header>)",
@@ -64,7 +64,7 @@ std::string kernels_of(const Annotations& annotations) {
 
 std::string source_of(const Annotations& annotations) {
   std::string markup = "<section id=source><h2>Source</h2>";
-  if (annotations.verdict.state != Verdict::State::kUnchecked && !annotations.kernels.empty())
+  if (annotations.verdict.state != CheckVerdict::State::kUnchecked && !annotations.kernels.empty())
     markup += "<p class=aside>Click a line that has a cost for its counters, and for one warp's addresses.</p>\n";
   for (int index = 0; const AnnotatedFile& file : annotations.files) {
     const std::string whole = listing(file, index);

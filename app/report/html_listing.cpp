@@ -43,7 +43,7 @@ std::string traffic_cell(const emulator::Traffic& loads, const emulator::Traffic
       loads.requests == 0 || stores.transactions + loads.ideal > loads.transactions + stores.ideal;
   const emulator::Traffic& traffic = are_stores_worse ? stores : loads;
   if (traffic.requests == 0) return "<span></span>";
-  const Figure figure = traffic_figure("", traffic, transaction);
+  const CounterFigure figure = traffic_figure("", traffic, transaction);
   return fmt::format("<span{}>{}</span>", figure.is_poor ? " class=poor" : "", figure.value);
 }
 

@@ -43,9 +43,9 @@ std::string remark_box(const Remark& remark, bool is_at_its_line, std::string_vi
   return markup + "</div>\n";
 }
 
-std::string figure_list(std::span<const Figure> figures) {
+std::string figure_list(std::span<const CounterFigure> figures) {
   std::string markup = "<dl class=figures>";
-  for (const Figure& figure : figures) {
+  for (const CounterFigure& figure : figures) {
     markup += fmt::format("<div{}><dt>{}</dt><dd><b>{}</b> {}<small>{}</small></dd></div>",
                           figure.is_poor ? " class=poor" : "", escaped(figure.name), escaped(figure.value),
                           escaped(figure.unit), escaped(figure.note));

@@ -13,7 +13,7 @@ std::string escaped(std::string_view text);
 std::string anchor_of(int file, int line);
 /// `quotation` is markup to go below its first line. Away from its own line, a remark links to that.
 std::string remark_box(const Remark& remark, bool is_at_its_line, std::string_view quotation = "");
-std::string figure_list(std::span<const Figure> figures);
+std::string figure_list(std::span<const CounterFigure> figures);
 /// A line's text in color.
 std::string colored(const SourceText& text, int line);
 

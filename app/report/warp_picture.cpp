@@ -15,7 +15,7 @@ namespace {
 
 using emulator::kWarpSize;
 using emulator::WarpAccess;
-using Ink = WarpPicture::Ink;
+using BoxInk = WarpPicture::Ink;
 using Address = emulator::Word;
 
 constexpr Address kBytesOfSector = 32;
@@ -47,7 +47,7 @@ std::set<Address> units_of(const WarpAccess& access, Address unit_bytes) {
 
 float middle_of_cell(Address column) { return (static_cast<float>(column) + 0.5F) * kCell; }
 
-WarpPicture::Box cell_box(Ink ink, Address column, float top, float bottom) {
+WarpPicture::Box cell_box(BoxInk ink, Address column, float top, float bottom) {
   const float middle = middle_of_cell(column);
   return {ink, middle - (kCell / 2) + kCellInset, top, middle + (kCell / 2) - kCellInset, bottom};
 }
@@ -76,17 +76,17 @@ void add_sectors(const WarpAccess& access, WarpPicture& picture) {
     const float within = (static_cast<float>(byte % kBytesOfSector) + part) / kBytesOfSector;
     return margin + (width * (starts.at(byte / kBytesOfSector) + within));
   };
-  const auto add_bytes = [&](Ink ink, Address first, Address count) {
+  const auto add_bytes = [&](BoxInk ink, Address first, Address count) {
     picture.boxes.push_back({ink, x_of(first, 0), kSectorsTop, x_of(first + count - 1, 1), kMemoryBottom});
   };
-  for (const Address sector : sectors) add_bytes(Ink::kWasted, sector * kBytesOfSector, kBytesOfSector);
+  for (const Address sector : sectors) add_bytes(BoxInk::kWasted, sector * kBytesOfSector, kBytesOfSector);
   // Neighbouring bytes make one box, or seams would show between them.
   const std::set<Address> bytes = units_of(access, 1);
   Address run = 0;
   for (const Address byte : bytes) {
     ++run;
     if (bytes.contains(byte + 1) && (byte + 1) % kBytesOfSector != 0) continue;
-    add_bytes(Ink::kUsed, byte + 1 - run, run);
+    add_bytes(BoxInk::kUsed, byte + 1 - run, run);
     run = 0;
   }
   for (const int lane : lanes_of(access)) {
@@ -106,10 +106,10 @@ void add_banks(const WarpAccess& access, WarpPicture& picture) {
   const int deepest = std::ranges::max(depths);
   const float step = (kMemoryBottom - kBanksTop) / static_cast<float>(std::max(deepest, 4));
   for (int bank = 0; bank < kBankCount; ++bank) {
-    picture.boxes.push_back(cell_box(Ink::kIdle, bank, kBanksTop, kMemoryBottom));
+    picture.boxes.push_back(cell_box(BoxInk::kIdle, bank, kBanksTop, kMemoryBottom));
     for (int row = 0; row < depths.at(bank); ++row) {
       const float top = kBanksTop + (step * static_cast<float>(row));
-      const Ink ink = picture.is_wasteful && row >= access.ideal ? Ink::kQueued : Ink::kUsed;
+      const BoxInk ink = picture.is_wasteful && row >= access.ideal ? BoxInk::kQueued : BoxInk::kUsed;
       picture.boxes.push_back(cell_box(ink, bank, top, top + step - (step > 2.5F ? 1 : 0)));
     }
   }
@@ -122,15 +122,20 @@ void add_banks(const WarpAccess& access, WarpPicture& picture) {
 
 }  // namespace
 
+std::string title_of(const WarpAccess& access) {
+  return fmt::format("{} {}", access.space == emulator::Space::kShared ? "Shared" : "Global",
+                     access.writes ? "store" : "load");
+}
+
 WarpPicture picture_of(const WarpAccess& access) {
   const bool is_shared = access.space == emulator::Space::kShared;
-  WarpPicture picture{.title = fmt::format("{} {}", is_shared ? "Shared" : "Global", access.writes ? "store" : "load"),
+  WarpPicture picture{.title = title_of(access),
                       .caption = count_of(access.transactions, is_shared ? "wavefront" : "sector"),
                       .is_wasteful = access.transactions > access.ideal};
   picture.caption += picture.is_wasteful ? fmt::format(" where {} would do", access.ideal) : ", the fewest possible";
   for (int lane = 0; lane < kWarpSize; ++lane) {
     const bool takes_part = ((access.lanes >> lane) & 1U) != 0;
-    picture.boxes.push_back(cell_box(takes_part ? Ink::kUsed : Ink::kIdle, lane, kLanesTop, kLanesBottom));
+    picture.boxes.push_back(cell_box(takes_part ? BoxInk::kUsed : BoxInk::kIdle, lane, kLanesTop, kLanesBottom));
   }
   picture.labels = {{0, 0, 0, "lane 0"},
                     {0.5F, 0, 0.5F, "one warp, " + count_of(access.bytes, "byte") + " a lane"},

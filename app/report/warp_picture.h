@@ -33,7 +33,7 @@ struct WarpPicture {
 
   static constexpr float kHeight = 122;
 
-  std::string title;    // such as "Global load"
+  std::string title;
   std::string caption;  // such as "32 sectors where 4 would do"
   bool is_wasteful = false;
   std::vector<Box> boxes{};  // from back to front
@@ -41,6 +41,8 @@ struct WarpPicture {
   std::vector<Label> labels{};
 };
 
+/// Such as "Global load".
+std::string title_of(const emulator::WarpAccess& access);
 WarpPicture picture_of(const emulator::WarpAccess& access);
 
 }  // namespace kernelscope

@@ -5,6 +5,7 @@
 
 #include "app/core/units.h"
 #include "app/os/text.h"
+#include "app/report/annotations.h"
 #include "app/ui/keys.h"
 #include "app/ui/parts.h"
 
@@ -54,6 +55,11 @@ void draw_readout(const Readout& readout, float width) {
   figure(readout.label, readout.unit.empty() ? value : value + " " + readout.unit, width);
 }
 
+/// It leaves room for the readouts, which may be at the other side.
+float problem_width(Area view) {
+  return std::clamp(view.size.x - scaled(kReadoutWidth + (9 * kMargin)), view.size.x / 2, view.size.x);
+}
+
 void help_line(std::string_view input, std::string_view meaning) {
   label(input, kAccentColor, Font::kSmall);
   ImGui::SameLine(scaled(kKeyColumn));
@@ -76,14 +82,26 @@ void draw_problem(const std::string& problem, Area view) {
   constexpr std::size_t kMaxLines = 14;
   if (problem.empty()) return;
   const Pane card("problem", {view.corner.x + scaled(kMargin), view.corner.y + scaled(kMargin)}, {0, 0}, kPanelColor);
-  const float width = std::clamp(view.size.x - scaled(kReadoutWidth + (9 * kMargin)), view.size.x / 2, view.size.x);
   const std::string shown = first_lines(problem, kMaxLines);
   for (bool is_first = true; const std::string_view line : split_lines(shown)) {
     // Without a font of fixed width, a line that only points at a column would mislead.
     if (line.find_first_not_of(" |^~") == std::string_view::npos) continue;
     const bool is_error = std::exchange(is_first, false) || line.find("error: ") != std::string_view::npos;
-    paragraph(line, is_error ? kErrorColor : kTextColor, Font::kSmall, width);
+    paragraph(line, is_error ? kErrorColor : kTextColor, Font::kSmall, problem_width(view));
   }
+}
+
+void draw_findings(const Annotations& annotations, Area view, Commands& commands) {
+  const Pane card("findings", {view.corner.x + scaled(kMargin), view.corner.y + scaled(kMargin)}, {0, 0}, kPanelColor,
+                  ImGuiWindowFlags_NoFocusOnAppearing);
+  const Remark& first = annotations.problems.front();
+  paragraph(fmt::format("{}{}{}: {}", first.place.name, first.place.name.empty() ? "" : ": ", first.kind, first.text),
+            kErrorColor, Font::kSmall, std::min(problem_width(view), scaled(kNoticeWidth)));
+  paragraph(annotations.verdict.headline + ". Click here, or press C, for the source.", kDimColor, Font::kSmall,
+            problem_width(view));
+  if (!ImGui::IsWindowHovered()) return;
+  ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) commands.push_back({Command::Kind::kToggleSource});
 }
 
 void draw_notice(const Notice& notice, Area view) {
@@ -108,6 +126,7 @@ void draw_help(const Status& status, Area view) {
   help_line("Right drag", "Pan");
   help_line("Wheel", has_camera ? "Zoom" : "Zoom, down to the pixels' values");
   help_line("Ctrl+click", "Type a slider's value");
+  if (status.is_live) help_line("Double click", "Edit that line of the source");
   const std::string& gestures = status.runner->info().gestures;
   if (!gestures.empty()) paragraph(gestures, kTextColor, Font::kSmall, scaled(3 * kKeyColumn));
   ImGui::PopStyleVar();

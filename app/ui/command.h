@@ -36,13 +36,16 @@ struct Command {
     kScreenshot,
     kToggleRecording,
     kCopyCommandLine,
+    kOpenEditor,  // on the file `text`, at the line `value`
     kQuit,
     // For the panels.
     kTogglePanels,
     kToggleHelp,
+    kToggleSource,
+    kEditSource,
     kAskOpen,
     kAskSavePreset,
-    kAskSaveSource,
+    kAskSaveSource,  // and then opens the editor, if `value` is a line
     kDismiss,
   };
 

@@ -77,12 +77,13 @@ bool drag_split(float split, const Mouse& mouse, Area view, Commands& commands) 
   return is_held;
 }
 
-void steer_framing(const Runner& runner, const Mouse& mouse, Area view, Commands& commands) {
+void steer_framing(const Status& status, const Mouse& mouse, Area view, Commands& commands) {
+  const Runner& runner = *status.runner;
   const Framing& framing = runner.framing();
   const Layer& image = runner.canvas().layer(LayerKind::kImage);
   const bool has_split = runner.canvas().layer(LayerKind::kOriginal).is_shown();
   if (!image.is_shown() || (has_split && drag_split(framing.split, mouse, view, commands))) return;
-  const bool is_kernels_drag = mouse.is_left && runner.has_source();
+  const bool is_kernels_drag = mouse.is_left && status.is_live;
   if (is_kernels_drag || (mouse.zoom == 1 && !mouse.is_dragging())) return;
 
   const Size subject = runner.canvas().subject();
@@ -118,7 +119,8 @@ void follow_cursor(const Runner& runner, const Mouse& mouse, Area view, Commands
 
 }  // namespace
 
-void handle_gestures(const Runner& runner, Area view, Commands& commands) {
+void handle_gestures(const Status& status, Area view, Commands& commands) {
+  const Runner& runner = *status.runner;
   ImGui::SetCursorScreenPos(view.corner);
   ImGui::InvisibleButton(
       "view", view.size,
@@ -128,7 +130,7 @@ void handle_gestures(const Runner& runner, Area view, Commands& commands) {
   if (const std::optional<Camera> camera = runner.camera()) {
     steer_camera(*camera, mouse, view, commands);
   } else {
-    steer_framing(runner, mouse, view, commands);
+    steer_framing(status, mouse, view, commands);
   }
 }
 

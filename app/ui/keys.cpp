@@ -21,6 +21,8 @@ constexpr auto kBindings = std::to_array<KeyBinding>({
     {GLFW_KEY_G, false, kToggleDevice, "G", "GPU or CPU"},
     {GLFW_KEY_Y, false, kToggleVsync, "Y", "Vsync"},
     {GLFW_KEY_V, false, kVerify, "V", "Verify against the reference"},
+    {GLFW_KEY_C, false, kToggleSource, "C", "Show or hide the source code"},
+    {GLFW_KEY_E, false, kEditSource, "E", "Edit a live file, at the selected line"},
     {GLFW_KEY_F, false, kToggleFullscreen, "F", "Fullscreen"},
     {GLFW_KEY_TAB, false, kTogglePanels, "Tab", "Hide or show the panels"},
     {GLFW_KEY_S, false, kScreenshot, "S", "Screenshot, into the current folder"},

@@ -4,6 +4,7 @@
 
 #include "app/ui/keys.h"
 #include "app/ui/parts.h"
+#include "app/ui/source_view.h"
 
 namespace kernelscope {
 namespace {
@@ -18,11 +19,15 @@ constexpr float kErrorSeconds = 20;
 
 }  // namespace
 
-Viewport Panels::view_within(const Viewport& whole, float scale) const {
+Panels::Panels() : source_(std::make_unique<SourceView>()) {}
+Panels::~Panels() = default;
+
+Viewport Panels::view_within(const Viewport& whole, float scale, const Status& status) const {
   const auto pixels = [scale](float design_units) { return static_cast<int>(std::lround(design_units * scale)); };
-  const Size size{whole.size.width - pixels(kSidebarWidth),
-                  whole.size.height - pixels(kToolbarHeight) - pixels(kPerformanceHeight)};
+  Size size{whole.size.width - pixels(kSidebarWidth),
+            whole.size.height - pixels(kToolbarHeight) - pixels(kPerformanceHeight)};
   if (!shows_panels_ || std::min(size.width, size.height) < pixels(kSmallestView)) return whole;
+  size.width -= pixels(source_->width_within(static_cast<float>(size.width) / scale, status));
   return {.framebuffer = whole.framebuffer, .x = pixels(kSidebarWidth), .y = pixels(kPerformanceHeight), .size = size};
 }
 
@@ -32,54 +37,82 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
   const Area area{{units(view.x), height - units(view.y + view.size.height)},
                   {units(view.size.width), units(view.size.height)}};
   const bool has_panels = view.size != whole.size;
+  const float room = units(whole.size.width - view.x);
+  shows_source_ = view.x + view.size.width < whole.size.width;
+  source_->follow(status);
 
   Commands commands;
   if (has_panels) {
     const float bottom = area.corner.y + area.size.y;
     const Area spare = draw_sidebar(status, {{0, 0}, {area.corner.x, height}}, commands);
     draw_readouts(*status.readouts, spare, area);
-    draw_toolbar(status, {{area.corner.x, 0}, {area.size.x, area.corner.y}}, commands);
-    draw_performance(status, {{area.corner.x, bottom}, {area.size.x, height - bottom}});
+    draw_toolbar(status, shows_source_, {{area.corner.x, 0}, {room, area.corner.y}}, commands);
+    draw_performance(status, {{area.corner.x, bottom}, {room, height - bottom}});
+  }
+  if (shows_source_) {
+    source_->draw(status, {{area.corner.x + area.size.x, area.corner.y}, {room - area.size.x, area.size.y}}, room,
+                  commands);
   }
   {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     const Pane pane("view", area,
                     ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
-    handle_gestures(*status.runner, area, commands);
+    handle_gestures(status, area, commands);
     draw_image_overlay(*status.runner, area);
   }
-  draw_cards(status, area);
-  dialog_.draw(commands);
+  draw_cards(status, area, commands);
+  if (shows_help_) draw_help(status, {area.corner, {room, area.size.y}});
+  draw_dialog(commands);
   return commands;
 }
 
-void Panels::draw_cards(const Status& status, const Area& view) {
-  draw_problem(status.runner->source_problem(), view);
-  if (shows_help_) draw_help(status, view);
+void Panels::draw_cards(const Status& status, const Area& view, Commands& commands) {
+  const Annotations* annotations = source_->annotations();
+  const CheckVerdict::State state =
+      annotations != nullptr ? annotations->verdict.state : CheckVerdict::State::kUnchecked;
+  const std::string problem = status.runner->source_problem();
+  if (!shows_source_ || state != CheckVerdict::State::kCompileErrors) draw_problem(problem, view);
+  if (!shows_source_ && problem.empty() && state == CheckVerdict::State::kFindings)
+    draw_findings(*annotations, view, commands);
   if (notice_seconds_left_ > 0) {
     draw_notice(notice_, view);
     notice_seconds_left_ -= ImGui::GetIO().DeltaTime;
   }
 }
 
-std::optional<Command> Panels::press(const KeyPress& key, std::span<const DemoInfo> demos) {
+void Panels::draw_dialog(Commands& commands) {
+  dialog_.draw(commands);
+  if (line_to_edit_ > 0 && !commands.empty() && commands.back().kind == Command::Kind::kSaveSource)
+    commands.push_back({Command::Kind::kOpenEditor, commands.back().text, line_to_edit_});
+}
+
+std::optional<Command> Panels::press(const KeyPress& key, const Status& status) {
   if (dialog_.is_open()) {
     if (is_escape(key)) dialog_.close();
     if (is_enter(key) && !key.is_repeat) dialog_.confirm();
     return std::nullopt;
   }
-  return ImGui::GetIO().WantTextInput ? std::nullopt : command_for(key, demos);
+  if (ImGui::GetIO().WantTextInput) return std::nullopt;
+  const std::optional<Command> command = command_for(key, status.demos);
+  return command && command->kind == Command::Kind::kEditSource ? source_->edit_command(status) : command;
 }
 
-bool Panels::execute(const Command& command, const DemoInfo& demo) {
+bool Panels::execute(const Command& command, const Status& status) {
   using enum Command::Kind;
   switch (command.kind) {
     case kTogglePanels: shows_panels_ = !shows_panels_; break;
     case kToggleHelp: shows_help_ = !shows_help_; break;
+    case kToggleSource:
+      source_->set_open(!shows_source_, status);
+      shows_panels_ = true;
+      break;
     case kAskOpen: dialog_.ask_to_open(); break;
-    case kAskSavePreset: dialog_.ask_to_save(kSavePreset, demo.name + ".json"); break;
-    case kAskSaveSource: dialog_.ask_to_save(kSaveSource, "my-kernel.cu"); break;
+    case kAskSavePreset: dialog_.ask_to_save(kSavePreset, status.runner->info().name + ".json"); break;
+    case kAskSaveSource:
+      line_to_edit_ = std::get<double>(command.value);
+      dialog_.ask_to_save(kSaveSource, "my-kernel.cu");
+      break;
     case kDismiss:
       shows_help_ = false;
       notice_seconds_left_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "app/gl/render_target.h"
@@ -10,28 +11,38 @@
 
 namespace kernelscope {
 
+class SourceView;
 struct Area;
 
 /// Everything in the window around and over the demo's view. Needs a Gui.
 class Panels {
  public:
+  Panels();
+  ~Panels();
+  Panels(const Panels&) = delete;
+  Panels& operator=(const Panels&) = delete;
+
   /// What the panels leave of `whole`, at the Gui's `scale`. In a window too small for them, they hide.
-  [[nodiscard]] Viewport view_within(const Viewport& whole, float scale) const;
+  [[nodiscard]] Viewport view_within(const Viewport& whole, float scale, const Status& status) const;
 
   /// Between Gui::begin and Gui::render.
   Commands draw(const Status& status, const Viewport& whole, const Viewport& view);
 
   /// What a key means now: nothing while the user is typing.
-  std::optional<Command> press(const KeyPress& key, std::span<const DemoInfo> demos);
+  std::optional<Command> press(const KeyPress& key, const Status& status);
   /// Returns false for a command that is not the panels' own.
-  bool execute(const Command& command, const DemoInfo& demo);
+  bool execute(const Command& command, const Status& status);
   void show(Notice notice);
 
  private:
-  void draw_cards(const Status& status, const Area& view);
+  void draw_cards(const Status& status, const Area& view, Commands& commands);
+  void draw_dialog(Commands& commands);
 
   bool shows_panels_ = true;
   bool shows_help_ = false;
+  bool shows_source_ = false;  // in the last frame
+  std::unique_ptr<SourceView> source_;
+  double line_to_edit_ = 0;  // once the dialog has saved a copy; 0 for none
   Notice notice_;
   float notice_seconds_left_ = 0;
   FileDialog dialog_;

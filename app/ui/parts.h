@@ -7,15 +7,17 @@
 
 namespace kernelscope {
 
+struct Annotations;
+
 /// The demo list, what the demo is, and its parameters. Returns the room that is left below them.
 Area draw_sidebar(const Status& status, Area area, Commands& commands);
 /// One row of label, widget and reset button.
 void draw_parameter(const Parameter& parameter, Commands& commands);
-void draw_toolbar(const Status& status, Area area, Commands& commands);
+void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& commands);
 void draw_performance(const Status& status, Area area);
 
 /// Turns the mouse over the view into camera moves, drags of the split, and a demo's own gestures.
-void handle_gestures(const Runner& runner, Area view, Commands& commands);
+void handle_gestures(const Status& status, Area view, Commands& commands);
 /// The split's handle, and the values of the pixel under the mouse or, close up, of all.
 void draw_image_overlay(const Runner& runner, Area view);
 
@@ -24,6 +26,8 @@ void draw_image_overlay(const Runner& runner, Area view);
 void draw_readouts(const Readouts& readouts, Area spare, Area view);
 /// It stays for as long as the source has that problem.
 void draw_problem(const std::string& problem, Area view);
+/// For findings while the source view is closed. A click on it opens that.
+void draw_findings(const Annotations& annotations, Area view, Commands& commands);
 void draw_notice(const Notice& notice, Area view);
 void draw_help(const Status& status, Area view);
 

@@ -85,10 +85,6 @@ Area draw_sidebar(const Status& status, Area area, Commands& commands) {
     draw_wordmark();
     draw_demo_list(status, commands);
     draw_about(*status.runner);
-    if (status.runner->has_source()) {
-      if (chip("Save a copy to edit…", false, ImGui::GetContentRegionAvail().x)) commands.push_back({kAskSaveSource});
-      tooltip("Write this source to a file of your own, and run that from now on");
-    }
     draw_parameters(status.runner->parameters(), commands);
     spare = {ImGui::GetCursorScreenPos(),
              {ImGui::GetContentRegionAvail().x, area.size.y - footer - ImGui::GetCursorPosY()}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 
@@ -24,6 +25,8 @@ struct Status {
   const Readouts* readouts = nullptr;
   Route route = Route::kCpu;
   std::string why_route;
+  std::shared_ptr<const Inspection> inspection{};  // null if there is no source to show
+  bool is_live = false;  // whether the source is the user's to edit, and the mouse its kernel's
   bool is_paused = false;
   bool has_vsync = false;
   bool is_recording = false;

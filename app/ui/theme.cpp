@@ -16,11 +16,12 @@ struct Face {
 
 // In the order of Font.
 constexpr std::array kFaces{Face{"regular.font", 16}, Face{"regular.font", 14.5F}, Face{"semibold.font", 16},
-                            Face{"semibold.font", 24}};
+                            Face{"semibold.font", 24}, Face{"code.font", 16}};
 
-// Latin, Greek and Cyrillic, for file names; punctuation; arrows.
-constexpr auto kGlyphs =
-    std::to_array<ImWchar>({0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2010, 0x2026, 0x2190, 0x21BB, 0});
+// Latin, Greek and Cyrillic, for file names; punctuation; arrows; powers, signs and the mark of a stray byte, for
+// sources.
+constexpr auto kGlyphs = std::to_array<ImWchar>({0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2010, 0x2026, 0x2070,
+                                                 0x209C, 0x2190, 0x21BB, 0x2200, 0x2265, 0xFFFD, 0xFFFD, 0});
 
 float& design_unit() {
   static float unit = 1;
@@ -39,7 +40,8 @@ void load_fonts(float scale, float density) {
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     config.OversampleH = 2;
-    config.RasterizerMultiply = 1.15F;  // light text on a dark ground looks thin
+    config.PixelSnapH = &face == &kFaces.back();  // so that the columns of code line up
+    config.RasterizerMultiply = 1.15F;            // light text on a dark ground looks thin
     io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(data.data()), static_cast<int>(data.size()),
                                    std::round(face.size * scale), &config, kGlyphs.data());
   }

@@ -9,6 +9,7 @@ namespace kernelscope {
 
 inline constexpr ImU32 kPanelColor = IM_COL32(19, 23, 32, 255);
 inline constexpr ImU32 kCardColor = IM_COL32(19, 23, 32, 215);
+inline constexpr ImU32 kCodeColor = IM_COL32(13, 16, 23, 255);
 inline constexpr ImU32 kControlColor = IM_COL32(33, 39, 53, 255);
 inline constexpr ImU32 kRuleColor = IM_COL32(42, 49, 66, 255);
 inline constexpr ImU32 kTextColor = IM_COL32(228, 233, 242, 255);
@@ -19,7 +20,10 @@ inline constexpr ImU32 kAmberColor = IM_COL32(255, 190, 92, 255);
 inline constexpr ImU32 kBlueColor = IM_COL32(122, 162, 255, 255);
 inline constexpr ImU32 kErrorColor = IM_COL32(255, 122, 122, 255);
 
-enum class Font : std::uint8_t { kBody, kSmall, kStrong, kLarge };
+/// `alpha` is from 0 to 255.
+constexpr ImU32 faded(ImU32 color, ImU32 alpha) { return (color & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, alpha); }
+
+enum class Font : std::uint8_t { kBody, kSmall, kStrong, kLarge, kCode };
 
 /// For the current ImGui context; the arguments are Gui's.
 void apply_theme(float scale, float density);

@@ -8,9 +8,9 @@ namespace {
 using enum Command::Kind;
 
 constexpr float kGroupGap = 18;
-constexpr float kRightGroupWidth = 298;
-constexpr float kShortRightGroupWidth = 130;
-constexpr float kWholeWidth = 830;
+constexpr float kRightGroupWidth = 372;
+constexpr float kShortRightGroupWidth = 204;
+constexpr float kWholeWidth = 904;
 
 void action(const char* text, Command::Kind kind, const char* help, Commands& commands, bool is_on = false) {
   if (chip(text, is_on)) commands.push_back({kind});
@@ -39,7 +39,7 @@ void draw_capture_buttons(const Status& status, Commands& commands) {
 
 }  // namespace
 
-void draw_toolbar(const Status& status, Area area, Commands& commands) {
+void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& commands) {
   const Pane pane("toolbar", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   const Frame& frame = status.runner->frame();
   action("Pause", kTogglePause, "Pause or resume (Space)", commands, status.is_paused);
@@ -70,6 +70,8 @@ void draw_toolbar(const Status& status, Area area, Commands& commands) {
   ImGui::SameLine();
   ImGui::SetCursorPosX(
       std::max(ImGui::GetCursorPosX(), area.size.x - scaled(is_wide ? kRightGroupWidth : kShortRightGroupWidth)));
+  action("Source", kToggleSource, "Show or hide the kernels' source code (C)", commands, shows_source);
+  ImGui::SameLine();
   ImGui::PushStyleColor(ImGuiCol_Text, kAccentColor);
   action("Verify", kVerify, "Check what is on screen against the independent reference (V)", commands);
   ImGui::PopStyleColor();

@@ -20,12 +20,12 @@ Pane::Pane(const char* name, Area area, ImGuiWindowFlags flags) {
                kBare | flags | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
-Pane::Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background) {
+Pane::Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(anchor, ImGuiCond_Always, pivot);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, scaled(8));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, std::max(scaled(1), 1.0F));
   ImGui::PushStyleColor(ImGuiCol_WindowBg, background);
-  ImGui::Begin(name, nullptr, kBare | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs);
+  ImGui::Begin(name, nullptr, kBare | ImGuiWindowFlags_AlwaysAutoResize | flags);
   ImGui::PopStyleColor();
   ImGui::PopStyleVar(2);
 }
@@ -94,7 +94,7 @@ void plot(std::span<const float> values, ImVec2 size, ImU32 color) {
     line.emplace_back(corner.x + margin + (spacing * static_cast<float>(line.size())), height_of(value));
   }
   if (line.size() == 1) line.emplace_back(line[0].x + spacing, line[0].y);
-  const ImU32 fill = (color & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 36);
+  const ImU32 fill = faded(color, 36);
   for (std::size_t i = 1; i < line.size(); ++i) {
     // AddQuadFilled would blur the edges, which shows as seams.
     const ImVec2 white = ImGui::GetFontTexUvWhitePixel();

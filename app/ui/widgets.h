@@ -20,7 +20,8 @@ class Pane {
   /// Docked.
   Pane(const char* name, Area area, ImGuiWindowFlags flags = ImGuiWindowFlags_NoScrollbar);
   /// A rounded card, as large as its contents. `pivot` is the part of it, from 0 to 1, that lies at `anchor`.
-  Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background);
+  Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background,
+       ImGuiWindowFlags flags = ImGuiWindowFlags_NoInputs);
   ~Pane() { ImGui::End(); }
   Pane(const Pane&) = delete;
   Pane& operator=(const Pane&) = delete;

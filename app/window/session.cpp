@@ -7,6 +7,7 @@
 #include "app/core/console.h"
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
+#include "app/demos/kernel_sources.h"
 #include "app/os/file.h"
 #include "app/window/opening.h"
 
@@ -233,7 +234,8 @@ bool Session::record(double frame_ms, double draw_ms) {
 
 Status Session::status() const {
   const Machine machine = machine_.for_demo(runner_->info());
-  return {demos_, runner_.get(), &performance_, &readouts_, machine.route, machine.why, is_paused_};
+  return {demos_,      runner_.get(),           &performance_,         &readouts_, machine.route,
+          machine.why, inspection_of(*runner_), runner_->has_source(), is_paused_};
 }
 
 }  // namespace kernelscope

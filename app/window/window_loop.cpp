@@ -10,6 +10,7 @@
 #include "app/os/file.h"
 #include "app/os/subprocess.h"
 #include "app/window/command_line.h"
+#include "app/window/editor.h"
 #include "app/window/restart.h"
 
 namespace kernelscope {
@@ -64,7 +65,7 @@ void WindowLoop::take_input() {
   for (const Command& command : std::exchange(from_panels_, {})) execute(command);
   const WindowEvents events = window_.poll();
   for (const KeyPress& key : events.keys) {
-    if (const std::optional<Command> command = panels_.press(key, all_demos())) execute(*command);
+    if (const std::optional<Command> command = panels_.press(key, session_.status())) execute(*command);
   }
   for (const std::filesystem::path& path : events.dropped) execute({Command::Kind::kOpen, path.string()});
 }
@@ -72,7 +73,7 @@ void WindowLoop::take_input() {
 void WindowLoop::execute(const Command& command) {
   if (command.kind != Command::Kind::kMoveCursor) is_title_stale_ = true;
   attempt([&] {
-    if (!panels_.execute(command, session_.runner().info()) && !execute_own(command)) tell(session_.execute(command));
+    if (!panels_.execute(command, session_.status()) && !execute_own(command)) tell(session_.execute(command));
   });
 }
 
@@ -83,6 +84,13 @@ bool WindowLoop::execute_own(const Command& command) {
     case kToggleFullscreen: window_.toggle_fullscreen(); break;
     case kScreenshot: owes_screenshot_ = true; break;
     case kToggleRecording: recording_ ? stop_recording() : start_recording(); break;
+    case kOpenEditor: {
+      const auto line = static_cast<int>(std::get<double>(command.value));
+      open_in_editor(command.text, line);
+      tell(Notice{
+          .text = fmt::format("Editing {} at line {}", std::filesystem::path(command.text).filename().string(), line)});
+      break;
+    }
     case kQuit: window_.close(); break;
     case kCopyCommandLine:
       window_.set_clipboard(command_line_of(session_.runner()));
@@ -96,7 +104,7 @@ bool WindowLoop::execute_own(const Command& command) {
 void WindowLoop::draw_frame(double seconds) {
   const Viewport whole{.size = window_.framebuffer_size()};
   if (whole.size.area() == 0) return;
-  const Viewport view = panels_.view_within(whole, gui_->scale());
+  const Viewport view = panels_.view_within(whole, gui_->scale(), session_.status());
   if (recording_ && recording_->view() != view.size) attempt([&] { stop_recording(); });
   attempt([&] { tell(session_.step(view.size, recording_ ? kFrameSeconds : seconds)); });
   clear_framebuffer(whole);
@@ -119,7 +127,7 @@ void WindowLoop::save_screenshot(const Viewport& whole) {
 }
 
 void WindowLoop::start_recording() {
-  const Size view = panels_.view_within({.size = window_.framebuffer_size()}, gui_->scale()).size;
+  const Size view = panels_.view_within({.size = window_.framebuffer_size()}, gui_->scale(), session_.status()).size;
   recording_ = std::make_unique<ViewRecording>(stem_for(session_.runner()), view);
 }
 
