@@ -91,6 +91,8 @@ std::string archived(auto value) {
 
 void Request::put_in_environment() const { setenv(kVariable, archived(*this).c_str(), 1); }
 
+std::string Request::variable() const { return kVariable + ("=" + archived(*this)); }
+
 Request Request::from_environment() {
   Request request;
   if (const char* variable = std::getenv(kVariable)) {

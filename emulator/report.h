@@ -18,6 +18,8 @@ struct Request {
 
   /// Sets the environment that child processes get.
   void put_in_environment() const;
+  /// The same as NAME=VALUE, for one child alone.
+  [[nodiscard]] std::string variable() const;
   static Request from_environment();
 };
 

@@ -5,8 +5,10 @@
 #include <fmt/core.h>
 
 #include <deque>
+#include <map>
 
 #include "app/os/file.h"
+#include "app/os/signals.h"
 #include "app/os/source_watch.h"
 #include "app/os/text.h"
 #include "emulator/machine/workers.h"
@@ -15,6 +17,8 @@ namespace kernelscope::check {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr int kLongestCompilationSeconds = 600;
 
 bool is_plain(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char letter) {
@@ -69,6 +73,26 @@ void refuse_missing_functions(std::string_view log) {
   }
 }
 
+/// One run of nvcc. The tools that it starts end with it, and their temporary files lie in `folder`.
+class Compiler : public Subprocess {
+ public:
+  // LC_ALL is for the messages that are looked for in the log.
+  Compiler(const Words& command, const fs::path& folder)
+      : Subprocess(command, Output::kKept, Group::kItsOwn, {"LC_ALL=C", "TMPDIR=" + folder.string()}) {}
+  ~Compiler() { kill(); }
+  Compiler(const Compiler&) = delete;
+  Compiler& operator=(const Compiler&) = delete;
+
+  [[nodiscard]] bool succeeds() { return ends_within(kLongestCompilationSeconds) && wait() == 0; }
+  [[nodiscard]] std::string log() {
+    const std::string late = fmt::format("error: the compiler was stopped after {} s\n", kLongestCompilationSeconds);
+    return out() + err() + (is_running() ? late : "");
+  }
+
+ private:
+  AtStop stop_{[this] { kill(); }};
+};
+
 class Compilation {
  public:
   Compilation(const Options& options, const Toolchain& toolchain, fs::path folder)
@@ -80,7 +104,7 @@ class Compilation {
     append(common, users_flags());
     Words link = common;
     append(common, preprocessor_flags());
-    std::deque<Subprocess> compilers;
+    std::deque<Compiler> compilers;
     for (std::size_t i = 0; i < options_->files.size(); ++i) {
       if (std::ssize(compilers) == emulator::host_cores()) finish_first(compilers);
       Words command = common;
@@ -88,14 +112,15 @@ class Compilation {
       append(command, source_flags(i));
       if (options_->emulator.checks && language_of(options_->files[i]) == "cu") start_unoptimized(command, i);
       append(command, {"-c", "-o", link.back(), "-MD", "-MF", folder_ / fmt::format("{}.d", i)});
-      compilers.emplace_back(command);
+      compilers.emplace_back(command, folder_);
     }
     while (!compilers.empty()) finish_first(compilers);
     link_program(link);
-    for (auto& [compiler, ptx] : unoptimized_) {
-      if (compiler.wait() == 0) result_.unoptimized.push_back(ptx);
+    for (auto& [ptx, compiler] : unoptimized_) {
+      if (compiler.succeeds()) result_.unoptimized.push_back(ptx);
     }
     list_inputs();
+    result_.warnings = with_real_folders(result_.warnings, result_.stand_ins);
     return result_;
   }
 
@@ -105,7 +130,7 @@ class Compilation {
   void start_unoptimized(Words command, std::size_t index) {
     const fs::path ptx = folder_ / fmt::format("{}.ptx", index);
     append(command, {"-G", "-ptx", "-o", ptx});
-    unoptimized_.emplace_back(command, ptx);
+    unoptimized_.try_emplace(ptx, command, folder_);
   }
 
   void list_inputs() {
@@ -150,8 +175,9 @@ class Compilation {
 
   fs::path plain_path_to(const fs::path& path) {
     if (is_plain(path.string()) && !path.string().starts_with('-')) return path;
-    const fs::path link = folder_ / fmt::format("link-{}", links_++);
+    const fs::path link = folder_ / fmt::format("link-{}", result_.stand_ins.size());
     fs::create_symlink(fs::absolute(path), link);
+    result_.stand_ins.push_back({link, fs::absolute(path)});
     return link;
   }
 
@@ -189,14 +215,14 @@ class Compilation {
     return flags;
   }
 
-  void finish_first(std::deque<Subprocess>& compilers) {
-    const int status = compilers.front().wait();
-    result_.warnings += compilers.front().out() + compilers.front().err();
+  void finish_first(std::deque<Compiler>& compilers) {
+    const bool has_compiled = compilers.front().succeeds();
+    result_.warnings += compilers.front().log();
     compilers.pop_front();
-    if (status == 0) return;
+    if (has_compiled) return;
     if (result_.warnings.find("Unresolved extern function") != std::string::npos)
       result_.warnings += "A kernel that calls a device function in another file needs --nvcc=-rdc=true.\n";
-    throw CompileFailure(result_.warnings);
+    throw CompileFailure(with_real_folders(result_.warnings, result_.stand_ins));
   }
 
   void link_program(Words command) {
@@ -209,25 +235,34 @@ class Compilation {
       return flag.find("rdc") != std::string::npos || flag.find("relocatable") != std::string::npos;
     };
     if (std::ranges::none_of(options_->nvcc_flags, links_device_code)) append(command, {"-nodlink", "-cudadevrt=none"});
-    command.insert(command.begin(), {"env", "LC_ALL=C"});  // for the messages that are looked for below
-    Subprocess linker(command);
-    if (linker.wait() == 0) return;
-    std::string log = linker.out() + linker.err();
+    Compiler linker(command, folder_);
+    if (linker.succeeds()) return;
+    std::string log = linker.log();
     refuse_missing_functions(log);
     if (log.find("undefined reference to `main'") != std::string::npos)
-      log = "The program has no main(). A file with shade() or plan() runs with 'kernelscope live --file=FILE'.\n";
-    throw CompileFailure(result_.warnings + log);
+      log =
+          "error: the program has no main(). A file with shade() or plan() runs with 'kernelscope live --file=FILE'.\n";
+    throw CompileFailure(with_real_folders(result_.warnings + log, result_.stand_ins));
   }
 
   const Options* options_;
   const Toolchain* toolchain_;
   fs::path folder_;
-  int links_ = 0;
-  std::deque<std::pair<Subprocess, fs::path>> unoptimized_;
+  std::map<fs::path, Compiler> unoptimized_;
   Compiled result_;
 };
 
 }  // namespace
+
+std::string with_real_folders(std::string text, std::span<const StandIn> stand_ins) {
+  for (const auto& [link, folder] : stand_ins) {
+    const std::string from = link / "";
+    const std::string to = folder / "";
+    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+      text.replace(at, from.size(), to);
+  }
+  return text;
+}
 
 Compiled compile(const Options& options, const Toolchain& toolchain, const ScratchFolder& scratch) {
   return Compilation(options, toolchain, scratch.path()).run();

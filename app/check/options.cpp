@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "app/core/setup.h"
+#include "app/core/value.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope::check {
@@ -30,10 +31,18 @@ std::optional<Options> parse_options(std::span<const char* const> arguments) {
       [&](Text text) { options.nvcc_flags.push_back(text); });
   add("--arch", "sm_XY", "The card to stand for (this machine's, or else sm_89)",
       [&](Text text) { options.emulator.set_architecture(text); });
-  add("--checks", "on|off", "Off lets blocks use atomics in any order, which is quicker",
+  add("--checks", "on|off", "Off looks for no races or uninitialized reads and counts nothing, for speed",
       [&](Text text) { options.emulator.set_checks(text); });
   add("--timeout", "S", "Stop a launch that takes longer (60); 0 for never",
       [&](Text text) { options.emulator.set_timeout(text); });
+  add("--time-limit", "S",
+      "Stop a program that takes longer; 0 for never. With --each or --sweep, twice --timeout plus 5",
+      [&](Text text) { options.time_limit = parse_number("time-limit", text, {0, 1e9}); });
+  app.add_flag("--each", options.each, "Every file is a program of its own; ends with a table");
+  add("--sweep", "NAME=A,B,C", "Run once for each value of a macro, and compare the counters; may be repeated",
+      [&](Text text) { add_sweep(options.variants, text); });
+  add("--report", "F.html", "Write the source with its findings and counters; with --each or --sweep, name a folder",
+      [&](Text text) { options.report = text; });
   app.add_flag("--json", options.json, "Print one JSON document, with the program's output in it");
   app.add_flag("--watch", options.watch, "Run again at each save");
 
@@ -48,6 +57,7 @@ std::optional<Options> parse_options(std::span<const char* const> arguments) {
     throw InputError(fmt::format("{}; see 'kernelscope check --help'", error.what()));
   }
   if (files.empty()) throw InputError("check needs a file, as in 'kernelscope check my.cu'");
+  if (options.each && !options.variants.empty()) throw InputError("--each and --sweep cannot be used together");
   options.files.assign(files.begin(), files.end());
   for (Text define : options.defines) require_define(define);
   return options;

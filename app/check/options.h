@@ -4,6 +4,7 @@
 
 #include "app/core/emulation.h"
 #include "app/os/subprocess.h"
+#include "app/report/sweep.h"
 
 namespace kernelscope::check {
 
@@ -14,8 +15,14 @@ struct Options {
   Words nvcc_flags;
   Words program_arguments;
   EmulatorOptions emulator;
+  std::vector<Variant> variants;     // of --sweep
+  std::optional<double> time_limit;  // of a whole program, in seconds
+  std::filesystem::path report;
+  bool each = false;
   bool json = false;
   bool watch = false;
+
+  [[nodiscard]] bool has_many_programs() const { return each || !variants.empty(); }
 };
 
 /// Returns nothing if it has printed the help. Throws InputError.

@@ -47,17 +47,20 @@ std::string key_of(const Options& options, const Toolchain& toolchain) {
   return key.str();
 }
 
-/// The record has the key, the compiler's warnings, and then each input with its time.
-std::optional<std::string> warnings_if_current(const fs::path& record, const std::string& key) {
+/// The record has the key, the compiler's warnings, the stand-ins, and then each input with its time.
+std::optional<CachedProgram> read_if_current(const fs::path& record, const std::string& key, CachedProgram program) {
   std::ifstream text(record);
   std::string stored_key;
-  std::string warnings;
-  if (!(text >> std::quoted(stored_key) >> std::quoted(warnings)) || stored_key != key) return std::nullopt;
+  std::size_t links = 0;
+  if (!(text >> std::quoted(stored_key) >> std::quoted(program.warnings) >> links) || stored_key != key)
+    return std::nullopt;
+  for (StandIn each; program.stand_ins.size() < links && text >> each.link >> each.folder;)
+    program.stand_ins.push_back(each);
   std::int64_t time = 0;
   for (fs::path file; text >> file >> time;) {
     if (stamp_of(file) != time) return std::nullopt;
   }
-  return warnings;
+  return program;
 }
 
 void remove_oldest(const fs::path& programs) {
@@ -79,8 +82,8 @@ CachedProgram compiled_program(const Options& options, const Toolchain& toolchai
   require_folder(program.parent_path());
   const Descriptor lock(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
   flock(lock.number(), LOCK_EX);
-  const std::optional<std::string> warnings = warnings_if_current(record, key);
-  if (warnings && (!options.emulator.checks || fs::exists(unoptimized))) return {program, unoptimized, *warnings};
+  const std::optional<CachedProgram> cached = read_if_current(record, key, {program, unoptimized});
+  if (cached && (!options.emulator.checks || fs::exists(unoptimized))) return *cached;
 
   fs::remove(record);
   fs::remove_all(unoptimized);
@@ -94,14 +97,16 @@ CachedProgram compiled_program(const Options& options, const Toolchain& toolchai
   for (const fs::path& ptx : compiled.unoptimized) write_file(unoptimized / ptx.filename(), read_file(ptx, kGibibyte));
   compiled.inputs.insert(compiled.inputs.end(), {toolchain.nvcc, toolchain.runtime});
   std::ostringstream text;
-  text << std::quoted(key) << std::quoted(compiled.warnings) << '\n' << program << ' ' << stamp_of(program) << '\n';
+  text << std::quoted(key) << std::quoted(compiled.warnings) << compiled.stand_ins.size();
+  for (const auto& [link, real_folder] : compiled.stand_ins) text << link << real_folder;
+  text << '\n' << program << ' ' << stamp_of(program) << '\n';
   // The compiler may have read a file before or after a save that came while it ran, so such a file never counts as
   // current.
   for (const fs::path& file : compiled.inputs)
     text << file << ' ' << (changed_at(file) <= started_at ? stamp_of(file) : -1) << '\n';
   write_file(record, text.str());
   remove_oldest(folder.parent_path());
-  return {program, unoptimized, compiled.warnings};
+  return {program, unoptimized, compiled.warnings, compiled.stand_ins};
 }
 
 }  // namespace kernelscope::check

@@ -8,7 +8,8 @@ namespace kernelscope::check {
 struct CachedProgram {
   std::filesystem::path file;
   std::filesystem::path unoptimized_folder;  // see emulator::Request
-  std::string warnings;
+  std::string warnings{};
+  std::vector<StandIn> stand_ins{};
 };
 
 /// Compiles the program, unless the cache has it from the same options, compiler and files. Throws as compile() does.

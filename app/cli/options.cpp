@@ -8,8 +8,11 @@
 #include <CLI/Formatter.hpp>
 
 #include "app/cli/setup_flags.h"
+#include "app/core/demo_instance.h"
 #include "app/core/names.h"
+#include "app/demos/demo_table.h"
 #include "app/demos/plugins.h"
+#include "app/report/sweep.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -65,6 +68,8 @@ class Parser {
     settle_tolerances();
     setup_.leftovers = app_.remaining();
     options_.setup = checked_setup(setup_, declared_);
+    require_live_for("report");
+    require_live_for("sweep");
     options_.names_kernel = has("kernel");
     for (const std::string name : {"--plugin", "--interop", "--ui-scale", "--arch", "--checks", "--timeout"}) {
       for (Text value : app_.get_option(name)->results())
@@ -90,7 +95,7 @@ class Parser {
            [this](Text text) { pick(options_.kernel, "kernel", text, {"tuned", "simple"}); });
     option("arch", "sm_XY", "The card that the emulator stands for (this machine's, or else sm_89)",
            [this](Text text) { options_.emulator.set_architecture(text); });
-    option("checks", "on|off", "Off lets the emulator's blocks use atomics in any order, which is quicker",
+    option("checks", "on|off", "Off looks for no races or uninitialized reads and counts nothing, for speed",
            [this](Text text) { options_.emulator.set_checks(text); });
     option("timeout", "S", "The emulator stops a launch of yours that takes longer (60); 0 for never",
            [this](Text text) { options_.emulator.set_timeout(text); });
@@ -162,6 +167,11 @@ class Parser {
         ->needs("--autotest");
     selects(kBenchmark, flag("benchmark", "Time the cases of one demo or all, or the work that the flags describe"));
     option("case", "GLOB", "With --benchmark: only these cases", into(options_.case_glob))->needs("--benchmark");
+    option("report", "F.html", "live, headless: the source with its findings and counters; with --sweep, a folder",
+           into(options_.report));
+    selects(kSweep, option("sweep", "NAME=A,B,C",
+                           "live, headless: compare the values of a parameter or a macro; may be repeated",
+                           [this](Text text) { add_sweep(options_.variants, text); }));
     flag("json", "Print one JSON document; with only a demo, its readouts", &options_.json);
     flag("markdown", "With --list: every option and parameter, as a reference page", &options_.markdown)
         ->needs("--list");
@@ -211,15 +221,24 @@ class Parser {
     if (has("help")) return Mode::kHelp;
     if (has("version")) return Mode::kVersion;
     const CLI::Option* earlier = nullptr;
-    Mode chosen = options_.json ? Mode::kCapture : Mode::kWindow;
+    Mode chosen = options_.json || has("report") ? Mode::kCapture : Mode::kWindow;
     for (const auto& [selector, mode] : selectors_) {
       if (selector->count() == 0 || (selector->get_name() == "--expect" && has("benchmark"))) continue;
+      if (mode == Mode::kBenchmark && has("sweep") && !has("expect")) continue;  // a sweep times its runs anyway
       if (earlier != nullptr && chosen != mode)
         throw InputError(fmt::format("{} and {} cannot be used together", earlier->get_name(), selector->get_name()));
       earlier = selector;
       chosen = mode;
     }
     return chosen;
+  }
+
+  void require_live_for(Text name) const {
+    if (!has(name) || options_.mode == Mode::kHelp || options_.mode == Mode::kVersion) return;
+    if (options_.setup.demo.empty() || !DemoInstance(find_demo(options_.setup.demo)).has_source())
+      throw InputError(fmt::format("--{} needs 'kernelscope live' or 'kernelscope check'", name));
+    if (options_.mode == Mode::kList || options_.mode == Mode::kInfo || options_.mode == Mode::kGallery)
+      throw InputError(fmt::format("--{} cannot be used with --list, --info or --gallery", name));
   }
 
   void settle_tolerances() {

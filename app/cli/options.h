@@ -13,7 +13,18 @@
 
 namespace kernelscope {
 
-enum class Mode : std::uint8_t { kWindow, kCapture, kGallery, kAutotest, kBenchmark, kInfo, kList, kHelp, kVersion };
+enum class Mode : std::uint8_t {
+  kWindow,
+  kCapture,
+  kGallery,
+  kAutotest,
+  kBenchmark,
+  kSweep,
+  kInfo,
+  kList,
+  kHelp,
+  kVersion
+};
 
 /// How far the data may be from --expect's file.
 struct Allowed {
@@ -34,7 +45,8 @@ struct Options {
   std::optional<Size> size;
   std::optional<float> ui_scale;
   double time = 0;
-  std::filesystem::path save_preset, screenshot, record, gallery, output, expect, artifacts;
+  std::filesystem::path save_preset, screenshot, record, gallery, output, expect, artifacts, report;
+  std::vector<std::vector<Setting>> variants;  // of --sweep
   Allowed allowed;
   std::string case_glob;
   std::string held;
