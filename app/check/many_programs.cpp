@@ -51,6 +51,7 @@ void run_all(Programs& programs, const Options& options) {
   const std::vector<std::filesystem::path> reports = report_files_in(options.report, programs.labels);
   std::vector<std::packaged_task<ProgramRun()>> tasks;
   std::vector<std::future<ProgramRun>> runs;
+  runs.reserve(programs.options.size());
   for (const Options& own : programs.options)
     runs.push_back(tasks.emplace_back([&] { return compile_and_run(own, environment); }).get_future());
 

@@ -7,18 +7,25 @@
 #include "app/modes/artifacts.h"
 #include "app/modes/drawing_check.h"
 #include "app/modes/film.h"
+#include "app/modes/live_findings.h"
 #include "app/modes/modes.h"
 #include "app/os/file.h"
 
 namespace kernelscope {
 namespace {
 
+void fail_for(const emulator::Finding& finding, Checks& checks) {
+  checks.expect_within(fmt::format("{} at line {}", finding.kind_name(), finding.line),
+                       static_cast<double>(finding.count), 0);
+}
+
 class RunnerTrials final : public Trials {
  public:
   /// With no `viewer`, nothing is drawn.
-  RunnerTrials(Runner& runner, Checks& checks, const ImageViewer* viewer, bool lacks_gl)
+  RunnerTrials(Runner& runner, Checks& checks, LiveFindings& findings, const ImageViewer* viewer, bool lacks_gl)
       : runner_(&runner),
         checks_(&checks),
+        findings_(&findings),
         viewer_(viewer),
         lacks_gl_(lacks_gl),
         context_(runner.info().has_two_kernels ? fmt::format("{} ", name_of(runner.frame().kernel)) : "") {
@@ -37,6 +44,7 @@ class RunnerTrials final : public Trials {
   void judge(const std::string& name) {
     name_checks(name);
     runner_->verify(*checks_);
+    for (const emulator::Finding& finding : findings_->take(*runner_)) fail_for(finding, *checks_);
     if (viewer_ != nullptr && runner_->canvas().layer(LayerKind::kImage).is_shown()) {
       check_drawing(runner_->canvas(), *viewer_, *checks_);
     }
@@ -56,31 +64,37 @@ class RunnerTrials final : public Trials {
 
   Runner* runner_;
   Checks* checks_;
+  LiveFindings* findings_;
   const ImageViewer* viewer_;
   bool lacks_gl_;
   std::string context_;
   int skipped_ = 0;
 };
 
-struct Outcome {
+struct DemoVerdict {
   std::vector<Check> checks;
   int skipped = 0;
 };
 
-Outcome test_demo(const Headless& headless, const Options& options, const DemoInfo& demo, Kernel kernel,
-                  const ImageViewer* viewer) {
+DemoVerdict test_demo(const Headless& headless, const Options& options, const DemoInfo& demo, Kernel kernel,
+                      const ImageViewer* viewer, LiveFindings& findings) {
   // The user's own settings may be of any size, so they are checked as Verify checks them.
   Checks checks(options.customises_demo() ? Checks::Coverage::kSample : Checks::Coverage::kEveryElement,
                 options.setup.seed);
   const auto runner = headless.make_runner(demo, Sizes::kSameEverywhere);
   runner->set_kernel(kernel);
-  RunnerTrials trials(*runner, checks, options.customises_demo() ? nullptr : viewer, viewer == nullptr);
+  RunnerTrials trials(*runner, checks, findings, options.customises_demo() ? nullptr : viewer, viewer == nullptr);
   try {
-    if (options.customises_demo()) {
-      run_frames(*runner, options, options.frames.value_or(runner->length().value_or(1)));
-      trials.judge("as given");
-    } else {
-      runner->demo().autotest(trials);
+    const bool has_survived = findings.survives(*runner, [&] {
+      if (options.customises_demo()) {
+        run_frames(*runner, options, options.frames.value_or(runner->length().value_or(1)));
+        trials.judge("as given");
+      } else {
+        runner->demo().autotest(trials);
+      }
+    });
+    if (!has_survived) {
+      for (const emulator::Finding& finding : findings.inspection().results.findings) fail_for(finding, checks);
     }
     if (checks.results().empty() && (trials.skipped() == 0 || options.customises_demo())) {
       throw std::runtime_error("there is no reference to check against");
@@ -133,9 +147,10 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
 
   Json list = Json::array();
   int skipped = 0;
+  LiveFindings findings;
   for (const DemoInfo& demo : demos) {
     for (const Kernel kernel : kernels_to_test(options, demo)) {
-      const Outcome outcome = test_demo(headless, options, demo, kernel, viewer.get());
+      const DemoVerdict outcome = test_demo(headless, options, demo, kernel, viewer.get(), findings);
       if (!options.json && list.empty()) {
         fmt::print("{}\ndemo         kernel  checks  worst error  tolerance  result\n", headless.heading());
       }
@@ -152,6 +167,7 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
   const auto failed = std::ranges::count_if(list, [](const Json& check) { return check.at("passed") == false; });
   Json json = headless.json();
   json.update({{"passed", list.size() - failed}, {"failed", failed}, {"skipped", skipped}, {"checks", list}});
+  findings.finish(options, json);
   const std::string summary =
       fmt::format("\n{} passed, {} failed, {} skipped\n", list.size() - failed, failed, skipped);
   fmt::print("{}", options.json ? text_of(json) : summary);

@@ -10,6 +10,7 @@
 #include "app/modes/earlier_times.h"
 #include "app/modes/frame_case.h"
 #include "app/modes/headless.h"
+#include "app/modes/live_findings.h"
 #include "app/modes/modes.h"
 #include "app/os/file.h"
 
@@ -153,12 +154,19 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
     print_column_names();
   }
 
+  Runner& first = *list.runners.front();  // the only one, if the user has named a live file
+  if (first.has_source() && !device.is_gpu()) say("these times are the emulator's, and say nothing about a GPU's");
+
   std::vector<Result> results;
+  LiveFindings findings;
   for (const Case& each : list.cases) {
     flush_output();  // a log shows how far a slow run has come
     try {
-      results.push_back(list.on_cpu.contains(each.name) ? measure(each, Device::cpu(), {}, options)
-                                                        : measure(each, device, ceilings, options));
+      const bool has_survived = findings.survives(first, [&] {
+        results.push_back(list.on_cpu.contains(each.name) ? measure(each, Device::cpu(), {}, options)
+                                                          : measure(each, device, ceilings, options));
+      });
+      if (!has_survived) results.push_back({.name = each.name, .verdict = Verdict::kWrong});
     } catch (const Unavailable& error) {
       if (list.cases.size() == 1) throw;
       say(fmt::format("{} is skipped: {}", each.name, error.what()));  // a small card can still run the others
@@ -171,9 +179,13 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   Json json = headless.json();
   json.update({{"kernel", name_of(options.kernel)}, {"ceilings", json_of(ceilings)}, {"results", Json::array()}});
   for (const Result& result : results) json["results"].push_back(json_of(result));
-  options.json ? fmt::print("{}", text_of(json)) : print_summary(results, ceilings, earlier.has_value());
-  if (std::ranges::any_of(results,
-                          [](const Result& result) { return result.verdict == Verdict::kWrong || result.is_slower; }))
+  if (!options.json) print_summary(results, ceilings, earlier.has_value());
+  findings.take(first);
+  findings.finish(options, json);
+  if (options.json) fmt::print("{}", text_of(json));
+  if (findings.fail_any_mode() || std::ranges::any_of(results, [](const Result& result) {
+        return result.verdict == Verdict::kWrong || result.is_slower;
+      }))
     return kFailed;
   return results.size() < list.cases.size() ? kUnavailable : kFine;
 }

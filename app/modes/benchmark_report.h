@@ -14,12 +14,12 @@ enum class Verdict : std::uint8_t { kVerified, kNotChecked, kWrong };
 struct Result {
   std::string name;
   Verdict verdict = Verdict::kNotChecked;
-  Work work;
-  Timing timing;
-  std::vector<std::pair<std::string, double>> baselines_ms;
-  std::vector<Figure> figures;
-  std::optional<Utilization> utilization;
-  std::optional<double> earlier_ms;
+  Work work{};
+  Timing timing{};
+  std::vector<std::pair<std::string, double>> baselines_ms{};
+  std::vector<Figure> figures{};
+  std::optional<Utilization> utilization{};
+  std::optional<double> earlier_ms{};
   bool is_slower = false;
 
   [[nodiscard]] double rate() const { return 1000 * work.amount / timing.median_ms; }

@@ -13,6 +13,7 @@
 #include "app/io/image/picture_file.h"
 #include "app/modes/file_costs.h"
 #include "app/modes/film.h"
+#include "app/modes/live_findings.h"
 #include "app/modes/modes.h"
 #include "app/os/file.h"
 #include "app/os/inputs.h"
@@ -32,7 +33,7 @@ void check_paths(const Options& options, const DemoInfo& demo) {
   require_format("screenshot", options.screenshot, {".png", ".jpg", ".bmp", ".ppm", ".webp", ".tif"});
   require_format("save-preset", options.save_preset, {".json"});
   std::set<std::filesystem::path> outputs;
-  for (const std::filesystem::path& path : {options.output, options.screenshot, options.save_preset}) {
+  for (const std::filesystem::path& path : {options.output, options.screenshot, options.save_preset, options.report}) {
     if (path.empty()) continue;
     require_writable(path);
     if (!outputs.insert(resolved(path)).second)
@@ -97,7 +98,7 @@ void run_and_draw(Runner& runner, const Machine& machine, const Options& options
   } else if (!options.screenshot.empty()) {
     write_picture(options.screenshot, options.panels ? photograph_with_panels(runner, machine, options, frames)
                                                      : photograph(runner, options, frames));
-  } else if (wants_data || options.json) {
+  } else if (wants_data || options.json || !options.report.empty()) {
     run_frames(runner, options, frames);
   }
 }
@@ -121,19 +122,25 @@ ExitStatus run_capture(Options options) {
   const Headless headless(options, gl_need(options));
   const auto runner = headless.make_runner(demo, only_draws ? Sizes::kToSuitDevice : Sizes::kSameEverywhere);
   check_paths(options, demo);  // again, now that the inputs are known
-  run_and_draw(*runner, headless.machine(), options, wants_data);
-
-  const auto results_for = [&](const std::filesystem::path& path) {
-    return runner->demo().results(runner->canvas(), extension_of(path));
-  };
-  const bool is_sound = options.output.empty() || store(options.output, results_for(options.output));
-  if (!options.save_preset.empty()) save_preset(options.save_preset, *runner);
   Json json{{"demo", demo.name}};
   json.update(headless.json());
-  if (options.json) json["readouts"] = json_of(runner->report(runner->rate()));
-  const bool passed = !expected || meets_expectation(results_for(options.expect), *expected, options, json);
+  if (options.json) json["readouts"] = Json::object();
+  bool passed = false;
+  LiveFindings findings;
+  findings.survives(*runner, [&] {
+    run_and_draw(*runner, headless.machine(), options, wants_data);
+    const auto results_for = [&](const std::filesystem::path& path) {
+      return runner->demo().results(runner->canvas(), extension_of(path));
+    };
+    const bool is_sound = options.output.empty() || store(options.output, results_for(options.output));
+    if (!options.save_preset.empty()) save_preset(options.save_preset, *runner);
+    if (options.json) json["readouts"] = json_of(runner->report(runner->rate()));
+    passed = (!expected || meets_expectation(results_for(options.expect), *expected, options, json)) && is_sound;
+  });
+  findings.take(*runner);
+  findings.finish(options, json);
   if (options.json) fmt::print("{}", text_of(json));
-  return passed && is_sound ? kFine : kFailed;
+  return passed && !findings.fail_any_mode() ? kFine : kFailed;
 }
 
 }  // namespace kernelscope

@@ -19,6 +19,7 @@ ExitStatus run_batch(Options options);
 ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos);
 ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos);
 ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos);
+ExitStatus run_sweep(Options options);
 /// Runs the program with the other `arguments`, and again at each save, until it is interrupted.
 ExitStatus run_watch(const Options& options, std::span<const char* const> arguments);
 ExitStatus run_info(const Options& options);

@@ -2,8 +2,10 @@
 
 #include "app/check/check.h"
 #include "app/demos/demo_table.h"
+#include "app/modes/live_findings.h"
 #include "app/modes/modes.h"
 #include "app/os/inputs.h"
+#include "app/report/report_files.h"
 
 namespace kernelscope {
 namespace {
@@ -19,6 +21,7 @@ ExitStatus run_mode(Options options) {
     case Mode::kInfo: return run_info(options);
     case Mode::kAutotest: return run_autotest(options, demos);
     case Mode::kBenchmark: return run_benchmark(options, demos);
+    case Mode::kSweep: return run_sweep(options);
     case Mode::kGallery: return run_gallery(options, demos);
     default: break;
   }
@@ -36,7 +39,13 @@ ExitStatus run_program(std::span<const char* const> arguments) {
     Options options = parse_options(arguments);
     if (options.machine.processor == MachineRequest::Processor::kEmulator) move_to_emulator(options, arguments);
     emulator_options() = options.emulator;
-    return options.watch ? run_watch(options, arguments) : run_mode(options);
+    if (options.mode != Mode::kSweep) require_report_file(options.report);
+    try {
+      return options.watch ? run_watch(options, arguments) : run_mode(options);
+    } catch (const InputError& error) {
+      report_compile_error(options, error);
+      throw;
+    }
   });
 }
 

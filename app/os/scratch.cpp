@@ -19,10 +19,14 @@ Descriptor::~Descriptor() {
 
 ScratchFile::ScratchFile() : file_(memfd_create("kernelscope", MFD_CLOEXEC)) {}
 
-std::string ScratchFile::contents() const {
+std::size_t ScratchFile::size() const {
   struct stat status{};
   fstat(descriptor(), &status);
-  std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
+  return status.st_size;
+}
+
+std::string ScratchFile::contents() const {
+  std::string bytes(size(), '\0');
   for (std::size_t done = 0; done < bytes.size();) {
     const ssize_t count = pread(descriptor(), &bytes[done], bytes.size() - done, static_cast<off_t>(done));
     if (count <= 0) throw std::system_error(errno, std::generic_category(), "cannot read a scratch file");

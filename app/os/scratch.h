@@ -32,6 +32,7 @@ class ScratchFile {
   ScratchFile();
 
   [[nodiscard]] int descriptor() const { return file_.number(); }
+  [[nodiscard]] std::size_t size() const;
   [[nodiscard]] std::string contents() const;
 
  private:

@@ -58,4 +58,28 @@ void add_results(Json& document, const emulator::Results& results) {
   for (const emulator::KernelProfile& kernel : results.kernels) document["kernels"].push_back(json_of_kernel(kernel));
 }
 
+void add_outcome(Json& document, const Outcome& outcome) {
+  document["result"] = outcome.result_name();
+  document["message"] = outcome.message;
+  document["exit_status"] = static_cast<int>(outcome.exit_status());
+  document["compiler_output"] = outcome.inspection.compiler_log;
+  add_results(document, outcome.inspection.results);
+}
+
+Json json_of_sweep(std::span<const Variant> variants, std::span<const Outcome> outcomes, const Json& runs) {
+  const std::optional<std::size_t> best = best_of(outcomes);
+  Json list = Json::array();
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    Json values = Json::object();
+    for (const auto& [name, value] : variants[i]) values[name] = value;
+    const std::optional<double>& time = outcomes[i].gpu_ms;
+    list.push_back({{"values", values},
+                    {"best", i == best},
+                    {"cost", cost_of(outcomes[i].inspection.results)},
+                    {"median_ms", time ? Json(*time) : Json()}});
+    list.back().update(runs.at(i));
+  }
+  return {{"sweep", list}};
+}
+
 }  // namespace kernelscope

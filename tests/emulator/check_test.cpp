@@ -1,7 +1,6 @@
 // kernelscope check, on whole programs.
 #include "app/os/text.h"
-#include "tests/support/devices.h"
-#include "tests/support/program.h"
+#include "tests/support/check_command.h"
 
 namespace kernelscope {
 namespace {
@@ -23,26 +22,6 @@ int main(int, char** arguments) {
   std::fputs("to stderr", stderr);
   return *value == 0 ? 7 : 0;
 })";
-
-class CheckCommand : public WithProgram {
- protected:
-  void SetUp() override {
-    if (!kBuiltWithCuda) GTEST_SKIP() << "this build has no CUDA";
-  }
-
-  /// Each test has a cache of its own.
-  [[nodiscard]] Words command(const Words& arguments) const {
-    return Words{"XDG_CACHE_HOME=" + at("cache").string(), KERNELSCOPE_PROGRAM, "check"} + arguments;
-  }
-  [[nodiscard]] Ended check(const Words& arguments) const { return run_to_end(command(arguments), folder()); }
-
-  void expect_status(const std::string& source, int status, const std::string& text, const Words& flags = {}) const {
-    write_file(at("my.cu"), source);
-    const Ended ended = check(Words{"my.cu"} + flags);
-    EXPECT_EQ(ended.status, status) << ended.err;
-    EXPECT_THAT(ended.err, HasSubstr(text));
-  }
-};
 
 class SoundProgram : public CheckCommand, public testing::WithParamInterface<const char*> {};
 
@@ -132,8 +111,14 @@ TEST_F(CheckCommand, TheProgramKeepsItsStreamsAndIsCompiledAgainOnlyAfterAChange
 
   // A compiler cannot run with no shell and no host compiler on the path.
   const Ended again = run_to_end(Words{"PATH=/nowhere"} + command(flags + Words{"--json"}), folder());
-  EXPECT_EQ(Json::parse(again.out), Json::parse(R"({"status": 0, "stdout": "9 ", "stderr": "to stderr", "findings": [],
-                                                    "kernels": [{"name": "scale", "launches": 2}]})"));
+  const Json document = Json::parse(again.out);
+  EXPECT_EQ(document.at("status"), 0);
+  EXPECT_EQ(document.at("stdout"), "9 ");
+  EXPECT_EQ(document.at("stderr"), "to stderr");
+  EXPECT_EQ(document.at("findings"), Json::array());
+  ASSERT_EQ(document.at("kernels").size(), 1);
+  EXPECT_EQ(document.at("kernels").at(0).at("name"), "scale");
+  EXPECT_EQ(document.at("kernels").at(0).at("launches"), 2);
   write_file(at("factor.h"), "#define FACTOR 2\n");
   EXPECT_EQ(check(flags).out, "4 ") << "a new header beside the file comes before the other";
   write_file(at("factor.h"), "#define FACTOR 0\n");

@@ -67,8 +67,8 @@ TEST(FindingsText, NoControlCharacterOfTheUsersReachesTheTerminal) {
   finding.file = finding.kernel = finding.other.text = finding.remedy = nasty;
   finding.message = "one\nline\r" + nasty;
   inspection.results.kernels = {loading(nasty, 32, nasty)};
-  const std::string text = findings_text(inspection, Coloring::kPlain) + kernels_text(inspection, Coloring::kPlain) +
-                           printed_text(nasty, 1);
+  const std::string text =
+      findings_text(inspection, Coloring::kPlain) + kernels_text(inspection, Coloring::kPlain) + printed_text(nasty, 1);
   EXPECT_EQ(text.find_first_of("\033\a\b\r\x7F\x9B"), std::string::npos) << text;
   EXPECT_THAT(text, AllOf(HasSubstr("one line"), HasSubstr("3 | x")));
 }
@@ -86,9 +86,10 @@ TEST(KernelsText, HasARowAndHintsForEachKernel) {
   EXPECT_EQ(kernels_text(inspection, Coloring::kPlain), "");
   inspection.architecture = 89;
   inspection.results.kernels = {loading("good", 4), loading("poor", 32)};
-  EXPECT_THAT(kernels_text(inspection, Coloring::kPlain),
-              AllOf(ContainsRegex("\ngood +2 +12 +50% +4 / - +16 +0.50\npoor +2 +12 +50% +32 / - +16 +0.06\n  hint: line 2 "),
-                    HasSubstr("Counts are of the PTX for sm_89.\n"), Not(HasSubstr("sample"))));
+  EXPECT_THAT(
+      kernels_text(inspection, Coloring::kPlain),
+      AllOf(ContainsRegex("\ngood +2 +12 +50% +4 / - +16 +0.50\npoor +2 +12 +50% +32 / - +16 +0.06\n  hint: line 2 "),
+            HasSubstr("Counts are of the PTX for sm_89.\n"), Not(HasSubstr("sample"))));
   inspection.results.kernels[0].blocks = 70;
   EXPECT_THAT(kernels_text(inspection, Coloring::kPlain), HasSubstr("a sample of 25% of the blocks"));
 }
