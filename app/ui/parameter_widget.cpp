@@ -54,9 +54,10 @@ std::optional<Value> choice_widget(const Parameter& parameter, float width) {
       if (chip(choice.c_str(), choice == current, each)) picked = choice;
     }
     ImGui::PopStyleVar();
-  } else if (ImGui::BeginCombo("##", current.c_str())) {
+  } else if (ImGui::BeginCombo("##", current.c_str(), ImGuiComboFlags_HeightLarge)) {
     for (const std::string& choice : choices) {
       if (ImGui::Selectable(choice.c_str(), choice == current)) picked = choice;
+      if (choice == current) ImGui::SetItemDefaultFocus();  // a long list opens there
     }
     ImGui::EndCombo();
   }
