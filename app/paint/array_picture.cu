@@ -4,6 +4,8 @@
 namespace kernelscope::chart {
 namespace {
 
+constexpr std::size_t kShortestRun = 8;
+
 struct Half {
   std::uint16_t bits;
 };
@@ -28,8 +30,10 @@ struct SummariseShare {
   Size shares;  // of a cell
   Summary* out;
 
-  template <typename Stored>
-  KS_HOST_DEVICE void add_row(std::size_t first, std::size_t end, Summary& summary) const {
+  /// A `step` that is known at compile time lets a CPU use vector instructions.
+  template <typename Stored, typename Step>
+  KS_HOST_DEVICE void add_run(std::size_t first, std::size_t end, Step given_step, Summary& summary) const {
+    const std::size_t step = given_step;
     const auto* values = reinterpret_cast<const Stored*>(numbers.data);
     using Number = decltype(number_of(Stored()));
     constexpr Number kLargest = std::numeric_limits<Number>::max();
@@ -37,10 +41,7 @@ struct SummariseShare {
     Number low = kLargest;
     Number high = kLowest;
     int not_finite = 0;
-#ifdef __CUDA_ARCH__
-    const std::size_t step = shares.width;
-#else
-    constexpr std::size_t step = 1;  // NOLINT(readability-identifier-naming)
+#ifndef __CUDA_ARCH__
 #pragma omp simd reduction(min : low) reduction(max : high) reduction(| : not_finite)
 #endif
     for (std::size_t i = first; i < end; i += step) {
@@ -63,9 +64,22 @@ struct SummariseShare {
     const std::size_t left = (cell.x * numbers.columns / cells.width) + own.x;
     const std::size_t right = (cell.x + 1) * numbers.columns / cells.width;
     const std::size_t bottom = (cell.y + 1) * numbers.rows / cells.height;
+    const std::size_t top = (cell.y * numbers.rows / cells.height) + own.y;
+    const std::size_t pitch = numbers.columns;
     Summary summary;
-    for (std::size_t row = (cell.y * numbers.rows / cells.height) + own.y; row < bottom; row += shares.height)
-      add_row<Stored>((row * numbers.columns) + left, (row * numbers.columns) + right, summary);
+    // Each run has a fixed cost, so a narrow cell is read by columns.
+    if (pitch < kShortestRun * cells.width) {
+      for (std::size_t column = left; column < right; column += shares.width)
+        add_run<Stored>((top * pitch) + column, bottom * pitch, shares.height * pitch, summary);
+      return summary;
+    }
+#ifdef __CUDA_ARCH__
+    const std::size_t step = shares.width;
+#else
+    const std::integral_constant<std::size_t, 1> step;
+#endif
+    for (std::size_t row = top; row < bottom; row += shares.height)
+      add_run<Stored>((row * pitch) + left, (row * pitch) + right, step, summary);
     return summary;
   }
 
