@@ -66,6 +66,13 @@ Remark remark_on(const emulator::Finding& finding, PlaceFinder& place_of) {
   return remark;
 }
 
+Remark remark_on(const emulator::Hint& hint, PlaceFinder& place_of) {
+  // A hint starts with its line, which a remark shows apart from its text.
+  const std::string opening = fmt::format("line {} ", hint.line);
+  const std::string text = hint.text.substr(hint.text.starts_with(opening) && !hint.file.empty() ? opening.size() : 0);
+  return {Level::kHint, "hint", legible(text), place_of(hint.file, hint.line)};
+}
+
 CheckVerdict verdict_on(const Inspection& inspection, std::size_t compile_errors) {
   using enum CheckVerdict::State;
   if (compile_errors > 0) return {kCompileErrors, "Does not compile", count_of(compile_errors, "error")};
@@ -140,7 +147,7 @@ Annotations::Annotations(const Inspection& inspection) {
   for (const emulator::KernelProfile& kernel : inspection.results.kernels) {
     kernels.push_back({legible(kernel.name), figures_of(kernel, inspection.architecture)});
     for (const emulator::Hint& hint : kernel.hints()) {
-      kernels.back().hints.push_back({Level::kHint, "hint", legible(hint.text), place_of(hint.file, hint.line)});
+      kernels.back().hints.push_back(remark_on(hint, place_of));
       // The instances of a template often get the same hint.
       const Remark& remark = kernels.back().hints.back();
       if (remark.place.line != 0 && std::ranges::count(files.at(remark.place.file).lines[remark.place.line].remarks,

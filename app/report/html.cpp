@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <set>
 
 #include "app/core/embedded.h"
 #include "app/os/text.h"
@@ -11,6 +12,14 @@
 namespace kernelscope {
 namespace html {
 namespace {
+
+constexpr std::string_view kGlossary = R"(<footer>
+<p>A <b>request</b> is one load or store by a warp, whose 32 threads are its <b>lanes</b>.</p>
+<p>Global memory moves whole <b>sectors</b> of 32 bytes, however few of those a warp wants.</p>
+<p>Shared memory has 32 <b>banks</b>. In one pass, or <b>wavefront</b>, each bank gives one word of 4 bytes.</p>
+<p>A line's <b>cost</b> adds up its sectors, its wavefronts and a quarter of its instructions. It ranks lines, and is no time.</p>
+</footer>
+)";
 
 std::string head_of(std::string_view title) {
   // Escaping keeps users' text from becoming markup. Should that ever fail, the policy still lets nothing run or load.
@@ -51,20 +60,37 @@ std::string problems_of(const Annotations& annotations, std::string_view log) {
   return markup + "</section>\n";
 }
 
+/// The pictures of the wasteful requests on the lines that a kernel's hints are about.
+std::string pictures_for(const KernelSummary& kernel, const Annotations& annotations) {
+  std::string markup;
+  std::set<std::string> places;
+  for (const Remark& hint : kernel.hints) {
+    if (hint.place.line == 0 || !places.insert(hint.place.name).second) continue;
+    for (const emulator::WarpAccess& access :
+         annotations.files.at(hint.place.file).lines.at(hint.place.line).profile.accesses) {
+      WarpPicture picture = picture_of(access);
+      picture.title += " at " + hint.place.name;
+      if (picture.is_wasteful) markup += svg_of(picture);
+    }
+  }
+  return "<div class=warps>" + markup + "</div>";
+}
+
 std::string kernels_of(const Annotations& annotations) {
   if (annotations.kernels.empty()) return "";
   std::string markup = fmt::format("<section id=kernels><h2>Kernels</h2><p class=aside>{}</p>\n", kCountsAreNoTimes);
   for (const KernelSummary& kernel : annotations.kernels) {
     markup += fmt::format("<article class=kernel><h3>{}</h3>{}", escaped(kernel.name), figure_list(kernel.figures));
     for (const Remark& hint : kernel.hints) markup += remark_box(hint, /*is_at_its_line=*/false);
-    markup += "</article>\n";
+    markup += pictures_for(kernel, annotations) + "</article>\n";
   }
   return markup + "</section>\n";
 }
 
 std::string source_of(const Annotations& annotations) {
   std::string markup = "<section id=source><h2>Source</h2>";
-  if (annotations.verdict.state != CheckVerdict::State::kUnchecked && !annotations.kernels.empty())
+  const bool has_counters = !annotations.kernels.empty();
+  if (has_counters)
     markup += "<p class=aside>Click a line that has a cost for its counters, and for one warp's addresses.</p>\n";
   for (int index = 0; const AnnotatedFile& file : annotations.files) {
     const std::string whole = listing(file, index);
@@ -72,14 +98,19 @@ std::string source_of(const Annotations& annotations) {
                   ? whole
                   : fmt::format("<details class=log><summary>{}</summary>{}</details>", escaped(file.name), whole);
   }
-  return markup + "</section>\n";
+  return markup + "</section>\n" + std::string(has_counters ? kGlossary : "");
 }
 
 }  // namespace
 }  // namespace html
 
-std::string html_report(const Inspection& inspection, std::string_view title) {
-  const Annotations annotations(inspection);
+std::string html_report(const Inspection& inspection, std::string_view title, std::string_view failure) {
+  Annotations annotations(inspection);
+  if (!failure.empty() && annotations.verdict.state != CheckVerdict::State::kCompileErrors) {
+    annotations.problems.insert(annotations.problems.begin(), {.kind = "failed", .text = legible(failure)});
+    if (inspection.results.findings.empty())
+      annotations.verdict = {CheckVerdict::State::kFindings, "Failed", "with no finding in a kernel"};
+  }
   const std::string heading = html::escaped(legible(title));
   return fmt::format("{}<main>{}\n{}{}{}</main></html>\n", html::head_of(heading),
                      html::banner_of(annotations.verdict, heading),

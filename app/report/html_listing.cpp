@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "app/report/html_parts.h"
-#include "app/report/warp_picture.h"
 
 namespace kernelscope::html {
 namespace {
@@ -16,26 +14,6 @@ constexpr std::size_t kMostLinesUnfolded = 300;
 
 constexpr int kLinesOfContext = 4;
 constexpr int kLinesOfOpening = 40;
-
-std::string svg_of(const WarpPicture& picture) {
-  constexpr std::array kInks{"idle", "used", "wasted", "queued"};
-  constexpr std::array kAnchors{"start", "middle", "end"};
-  constexpr float kAscent = 12;
-  std::string markup = fmt::format(
-      R"(<figure><figcaption><b>{0}</b> <span{1}>{2}</span></figcaption><svg role=img aria-label="{0}: {2}" height={3}>)",
-      picture.title, picture.is_wasteful ? " class=poor" : "", picture.caption, WarpPicture::kHeight);
-  for (const auto& [from_x, from_y, to_x, to_y] : picture.threads)
-    markup += fmt::format("<line x1={:.2f}% y1={} x2={:.2f}% y2={} />", 100 * from_x, from_y, 100 * to_x, to_y);
-  for (const auto& [ink, left, top, right, bottom] : picture.boxes) {
-    markup += fmt::format("<rect class={} x={:.2f}% y={:.1f} width={:.2f}% height={:.1f} />",
-                          kInks.at(static_cast<std::size_t>(ink)), 100 * left, top, 100 * (right - left), bottom - top);
-  }
-  for (const auto& [x, top, pivot, text] : picture.labels) {
-    markup += fmt::format("<text x={}% y={} text-anchor={}>{}</text>", 100 * x, top + kAscent,
-                          kAnchors.at(static_cast<std::size_t>(2 * pivot)), text);
-  }
-  return markup + "</svg></figure>";
-}
 
 /// Of loads and stores, the one that is further from its ideal.
 std::string traffic_cell(const emulator::Traffic& loads, const emulator::Traffic& stores, const char* transaction) {
@@ -66,13 +44,11 @@ std::string line_markup(const AnnotatedFile& file, int index, int number, bool c
   const auto found = file.lines.find(number);
   const AnnotatedLine& line = found != file.lines.end() ? found->second : kNothingKnown;
   const bool has_error = !line.remarks.empty() && line.remarks.front().level == Remark::Level::kError;
-  const bool has_hint = !line.remarks.empty() && line.remarks.back().level == Remark::Level::kHint;
   const std::string row =
       fmt::format(R"(class="row{}" id={}><u>{}</u>{}{})", has_error ? " wrong" : "", anchor_of(index, number), number,
                   colored(file.text, number), line.share > 0 ? counter_cells(line) : "");
   std::string markup = can_unfold && line.share > 0
-                           ? fmt::format("<details{}><summary {}</summary>{}</details>\n",
-                                         has_hint && !line.profile.accesses.empty() ? " open" : "", row, unfolded(line))
+                           ? fmt::format("<details><summary {}</summary>{}</details>\n", row, unfolded(line))
                            : fmt::format("<div {}</div>\n", row);
   for (const Remark& remark : line.remarks) markup += remark_box(remark, /*is_at_its_line=*/true);
   return markup;

@@ -53,6 +53,26 @@ std::string figure_list(std::span<const CounterFigure> figures) {
   return markup + "</dl>\n";
 }
 
+std::string svg_of(const WarpPicture& picture) {
+  constexpr std::array kInks{"idle", "used", "wasted", "queued"};
+  constexpr std::array kAnchors{"start", "middle", "end"};
+  constexpr float kAscent = 12;
+  std::string markup = fmt::format(
+      R"(<figure><figcaption><b>{0}</b> <span{1}>{2}</span></figcaption><svg role=img aria-label="{0}: {2}" height={3}>)",
+      escaped(picture.title), picture.is_wasteful ? " class=poor" : "", picture.caption, WarpPicture::kHeight);
+  for (const auto& [from_x, from_y, to_x, to_y] : picture.threads)
+    markup += fmt::format("<line x1={:.2f}% y1={} x2={:.2f}% y2={} />", 100 * from_x, from_y, 100 * to_x, to_y);
+  for (const auto& [ink, left, top, right, bottom] : picture.boxes) {
+    markup += fmt::format("<rect class={} x={:.2f}% y={:.1f} width={:.2f}% height={:.1f} />",
+                          kInks.at(static_cast<std::size_t>(ink)), 100 * left, top, 100 * (right - left), bottom - top);
+  }
+  for (const auto& [x, top, pivot, text] : picture.labels) {
+    markup += fmt::format("<text x={}% y={} text-anchor={}>{}</text>", 100 * x, top + kAscent,
+                          kAnchors.at(static_cast<std::size_t>(2 * pivot)), text);
+  }
+  return markup + "</svg></figure>";
+}
+
 std::string colored(const SourceText& text, int line) {
   constexpr std::string_view kClasses = " ktgfnscd";  // by Syntax, and short, since a page has thousands
   std::string markup = "<code>";

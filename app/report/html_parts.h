@@ -4,6 +4,7 @@
 #include <span>
 
 #include "app/report/annotations.h"
+#include "app/report/warp_picture.h"
 
 namespace kernelscope::html {
 
@@ -14,6 +15,7 @@ std::string anchor_of(int file, int line);
 /// `quotation` is markup to go below its first line. Away from its own line, a remark links to that.
 std::string remark_box(const Remark& remark, bool is_at_its_line, std::string_view quotation = "");
 std::string figure_list(std::span<const CounterFigure> figures);
+std::string svg_of(const WarpPicture& picture);
 /// A line's text in color.
 std::string colored(const SourceText& text, int line);
 

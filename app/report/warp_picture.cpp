@@ -95,7 +95,7 @@ void add_sectors(const WarpAccess& access, WarpPicture& picture) {
   }
   const Address fetched = sectors.size() * kBytesOfSector;
   add_memory_labels(picture, fmt::format("byte {}", *sectors.begin() * kBytesOfSector),
-                    fmt::format("{} of the {} bytes moved are used", bytes.size(), fetched),
+                    fmt::format("uses {} of the {} that move", bytes.size(), count_of(fetched, "byte")),
                     fmt::format("byte {}", ((*sectors.rbegin() + 1) * kBytesOfSector) - 1));
 }
 
@@ -125,6 +125,11 @@ void add_banks(const WarpAccess& access, WarpPicture& picture) {
 std::string title_of(const WarpAccess& access) {
   return fmt::format("{} {}", access.space == emulator::Space::kShared ? "Shared" : "Global",
                      access.writes ? "store" : "load");
+}
+
+std::size_t most_wasteful(std::span<const WarpAccess> accesses) {
+  const auto waste = [](const WarpAccess& access) { return access.transactions - access.ideal; };
+  return std::ranges::max_element(accesses, {}, waste) - accesses.begin();
 }
 
 WarpPicture picture_of(const WarpAccess& access) {

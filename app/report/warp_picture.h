@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct WarpPicture {
 
 /// Such as "Global load".
 std::string title_of(const emulator::WarpAccess& access);
+/// The index of the one that is furthest from its ideal. It is 0 if there are none.
+std::size_t most_wasteful(std::span<const emulator::WarpAccess> accesses);
 WarpPicture picture_of(const emulator::WarpAccess& access);
 
 }  // namespace kernelscope

@@ -22,12 +22,13 @@ constexpr float kErrorSeconds = 20;
 Panels::Panels() : source_(std::make_unique<SourceView>()) {}
 Panels::~Panels() = default;
 
-Viewport Panels::view_within(const Viewport& whole, float scale, const Status& status) const {
+Viewport Panels::view_within(const Viewport& whole, float scale, const Status& status) {
   const auto pixels = [scale](float design_units) { return static_cast<int>(std::lround(design_units * scale)); };
   Size size{whole.size.width - pixels(kSidebarWidth),
             whole.size.height - pixels(kToolbarHeight) - pixels(kPerformanceHeight)};
+  room_ = static_cast<float>(size.width) / scale;
   if (!shows_panels_ || std::min(size.width, size.height) < pixels(kSmallestView)) return whole;
-  size.width -= pixels(source_->width_within(static_cast<float>(size.width) / scale, status));
+  size.width -= pixels(source_->width_within(room_, status));
   return {.framebuffer = whole.framebuffer, .x = pixels(kSidebarWidth), .y = pixels(kPerformanceHeight), .size = size};
 }
 
@@ -38,7 +39,7 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
                   {units(view.size.width), units(view.size.height)}};
   const bool has_panels = view.size != whole.size;
   const float room = units(whole.size.width - view.x);
-  shows_source_ = view.x + view.size.width < whole.size.width;
+  const bool shows_source = view.x + view.size.width < whole.size.width;
   source_->follow(status);
 
   Commands commands;
@@ -46,10 +47,10 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
     const float bottom = area.corner.y + area.size.y;
     const Area spare = draw_sidebar(status, {{0, 0}, {area.corner.x, height}}, commands);
     draw_readouts(*status.readouts, spare, area);
-    draw_toolbar(status, shows_source_, {{area.corner.x, 0}, {room, area.corner.y}}, commands);
+    draw_toolbar(status, shows_source, {{area.corner.x, 0}, {room, area.corner.y}}, commands);
     draw_performance(status, {{area.corner.x, bottom}, {room, height - bottom}});
   }
-  if (shows_source_) {
+  if (shows_source) {
     source_->draw(status, {{area.corner.x + area.size.x, area.corner.y}, {room - area.size.x, area.size.y}}, room,
                   commands);
   }
@@ -61,19 +62,19 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
     handle_gestures(status, area, commands);
     draw_image_overlay(*status.runner, area);
   }
-  draw_cards(status, area, commands);
+  draw_cards(status, shows_source, area, commands);
   if (shows_help_) draw_help(status, {area.corner, {room, area.size.y}});
   draw_dialog(commands);
   return commands;
 }
 
-void Panels::draw_cards(const Status& status, const Area& view, Commands& commands) {
+void Panels::draw_cards(const Status& status, bool shows_source, const Area& view, Commands& commands) {
   const Annotations* annotations = source_->annotations();
   const CheckVerdict::State state =
       annotations != nullptr ? annotations->verdict.state : CheckVerdict::State::kUnchecked;
   const std::string problem = status.runner->source_problem();
-  if (!shows_source_ || state != CheckVerdict::State::kCompileErrors) draw_problem(problem, view);
-  if (!shows_source_ && problem.empty() && state == CheckVerdict::State::kFindings)
+  if (!shows_source || state != CheckVerdict::State::kCompileErrors) draw_problem(problem, view);
+  if (!shows_source && problem.empty() && state == CheckVerdict::State::kFindings)
     draw_findings(*annotations, view, commands);
   if (notice_seconds_left_ > 0) {
     draw_notice(notice_, view);
@@ -104,7 +105,7 @@ bool Panels::execute(const Command& command, const Status& status) {
     case kTogglePanels: shows_panels_ = !shows_panels_; break;
     case kToggleHelp: shows_help_ = !shows_help_; break;
     case kToggleSource:
-      source_->set_open(!shows_source_, status);
+      source_->set_open(!shows_panels_ || source_->width_within(room_, status) == 0, status);
       shows_panels_ = true;
       break;
     case kAskOpen: dialog_.ask_to_open(); break;

@@ -23,7 +23,7 @@ class Panels {
   Panels& operator=(const Panels&) = delete;
 
   /// What the panels leave of `whole`, at the Gui's `scale`. In a window too small for them, they hide.
-  [[nodiscard]] Viewport view_within(const Viewport& whole, float scale, const Status& status) const;
+  [[nodiscard]] Viewport view_within(const Viewport& whole, float scale, const Status& status);
 
   /// Between Gui::begin and Gui::render.
   Commands draw(const Status& status, const Viewport& whole, const Viewport& view);
@@ -35,12 +35,12 @@ class Panels {
   void show(Notice notice);
 
  private:
-  void draw_cards(const Status& status, const Area& view, Commands& commands);
+  void draw_cards(const Status& status, bool shows_source, const Area& view, Commands& commands);
   void draw_dialog(Commands& commands);
 
   bool shows_panels_ = true;
   bool shows_help_ = false;
-  bool shows_source_ = false;  // in the last frame
+  float room_ = 0;  // for the picture and the source view, in design units
   std::unique_ptr<SourceView> source_;
   double line_to_edit_ = 0;  // once the dialog has saved a copy; 0 for none
   Notice notice_;

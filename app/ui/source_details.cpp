@@ -30,7 +30,7 @@ void draw_figures(std::span<const CounterFigure> figures) {
     ImGui::SameLine();
     label(value, each.is_poor ? kAmberColor : kTextColor, Font::kSmall);
     ImGui::EndGroup();
-    tooltip(fmt::format("{}{}{}", each.note, each.note.empty() ? "" : "\n", kCountsAreNoTimes));
+    if (!each.note.empty()) tooltip(each.note);
   }
   ImGui::PopStyleVar();
   ImGui::Spacing();
@@ -69,7 +69,7 @@ std::optional<SourcePlace> draw_kernels(std::span<const KernelSummary> kernels) 
     paragraph(kernel.name, kTextColor, Font::kCode);
     draw_figures(kernel.figures);
     for (const Remark& hint : kernel.hints) {
-      paragraph(hint.text, kBlueColor);
+      paragraph(hint.place.name.empty() ? hint.text : hint.place.name + " " + hint.text, kBlueColor);
       if (hint.place.line == 0) continue;
       if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
       if (ImGui::IsItemClicked()) clicked = hint.place;
@@ -81,24 +81,22 @@ std::optional<SourcePlace> draw_kernels(std::span<const KernelSummary> kernels) 
 
 }  // namespace
 
-void SourceDetails::show_line() {
-  shows_kernels_ = false;
+void SourceDetails::show(Tab tab) {
+  tab_ = tab;
   access_.reset();
 }
 
 void SourceDetails::draw_line(const AnnotatedLine& line) {
   const std::vector<emulator::WarpAccess>& accesses = line.profile.accesses;
-  const auto waste = [](const emulator::WarpAccess& access) { return access.transactions - access.ideal; };
-  const std::size_t worst = std::ranges::max_element(accesses, {}, waste) - accesses.begin();
-  const std::size_t shown = access_ && *access_ < accesses.size() ? *access_ : worst;
+  const std::size_t shown = access_ && *access_ < accesses.size() ? *access_ : most_wasteful(accesses);
   for (std::size_t i = 0; accesses.size() > 1 && i < accesses.size(); ++i) {
     const std::string title = title_of(accesses[i]);
     continue_row(ImGui::CalcTextSize(title.c_str()).x + scaled(18), scaled(i == 0 ? 18 : 2));
     if (chip(title.c_str(), i == shown)) access_ = i;
   }
   std::vector<CounterFigure> figures = figures_of(line.profile.counters);
-  figures.insert(figures.begin(),
-                 {"Cost", percent_of(line.share), "of all lines", "In instructions, sectors and wavefronts"});
+  figures.insert(figures.begin(), {"Cost", percent_of(line.share), "of all lines",
+                                   "It counts the PTX's instructions, sectors and wavefronts, and is not a time"});
   draw_figures(figures);
   if (!accesses.empty()) draw_warp(picture_of(accesses[shown]));
 }
@@ -107,21 +105,22 @@ std::optional<SourcePlace> SourceDetails::draw(const Annotations& annotations, c
                                                Area area) {
   const Pane pane("source details", area, ImGuiWindowFlags_None);
   const bool has_counters = line != nullptr && line->share > 0;
-  const bool shows_line = has_counters && !shows_kernels_;
+  const Tab shown = tab_ == Tab::kLine && !has_counters ? Tab::kFolded : tab_;
+  const auto tab = [&](const std::string& name, Tab which) {
+    if (chip(name.c_str(), shown == which)) show(shown == which ? Tab::kFolded : which);
+  };
   {
     const UseFont use(Font::kSmall);
-    if (chip("Kernels", !shows_line)) shows_kernels_ = true;
+    tab("Kernels", Tab::kKernels);
+    ImGui::SameLine(0, scaled(has_counters ? 2 : 12));
     if (has_counters) {
-      ImGui::SameLine(0, scaled(2));
-      if (chip(fmt::format("Line {}", number).c_str(), shows_line)) shows_kernels_ = false;
+      tab(fmt::format("Line {}", number), Tab::kLine);
     } else {
-      ImGui::SameLine(0, scaled(12));
-      label(number > 0 ? fmt::format("Line {} has no counters", number) : "Click a line for its counters", kDimColor,
-            Font::kSmall);
+      label("Click a line with a bar for its counters", kDimColor, Font::kSmall);
     }
-    if (shows_line) draw_line(*line);
+    if (shown == Tab::kLine) draw_line(*line);
   }
-  const std::optional<SourcePlace> clicked = shows_line ? std::nullopt : draw_kernels(annotations.kernels);
+  const std::optional<SourcePlace> clicked = shown == Tab::kKernels ? draw_kernels(annotations.kernels) : std::nullopt;
   height_ = ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y + ImGui::GetStyle().WindowPadding.y;
   return clicked;
 }

@@ -12,8 +12,10 @@ class SourceDetails {
  public:
   /// What its contents took when they were last drawn.
   [[nodiscard]] float height() const { return height_; }
-  /// Turns to the line that has just been selected.
-  void show_line();
+  /// Folded, it shows only its tabs.
+  enum class Tab : std::uint8_t { kFolded, kKernels, kLine };
+
+  void show(Tab tab);
   /// `line` is null if none is selected, or nothing is known of it. Returns the place of a hint that was clicked.
   std::optional<SourcePlace> draw(const Annotations& annotations, const AnnotatedLine* line, int number, Area area);
 
@@ -21,7 +23,7 @@ class SourceDetails {
   void draw_line(const AnnotatedLine& line);
 
   float height_ = 1;
-  bool shows_kernels_ = false;
+  Tab tab_ = Tab::kKernels;
   std::optional<std::size_t> access_;  // until the user chooses, the most wasteful
 };
 

@@ -51,7 +51,8 @@ void draw_verdict(const CheckVerdict& verdict, const Status& status, float width
 }  // namespace
 
 float SourceView::width_within(float room, const Status& status) const {
-  const bool is_open = status.is_live ? is_open_for_live_.value_or(room >= kRoomToOpenUnasked) : is_open_for_others_;
+  const bool is_open =
+      status.is_live ? is_open_for_live_.value_or(room >= kRoomToOpenUnasked) : is_open_for_others_.value_or(false);
   if (!is_open || room < kNarrowestSource + kNarrowestPicture) return 0;
   return std::clamp(share_ ? *share_ * room : std::min(kUsualShare * room, kWidestUnasked), kNarrowestSource,
                     room - kNarrowestPicture);
@@ -66,7 +67,7 @@ void SourceView::follow(const Status& status) {
   if (!annotations_) return;
   if (is_another) seen_.clear();
   if (is_another || file_ >= std::ssize(annotations_->files)) {
-    select({});
+    select({}, SourceDetails::Tab::kKernels);
     has_chosen_line_ = false;
   }
   line_ = std::min(line_, annotations_->files.at(file_).text.line_count());
@@ -84,16 +85,18 @@ void SourceView::go_to_news() {
                          [&](const Remark& hint) { return wants_hints && hint.place.line != 0; });
   }
   const auto is_new = [&](const Remark& remark) { return !seen_.contains(identity_of(remark, *annotations_)); };
-  if (const auto first = std::ranges::find_if(remarks, is_new); first != remarks.end()) select(first->place);
+  if (const auto first = std::ranges::find_if(remarks, is_new); first != remarks.end())
+    select(first->place,
+           first->level == Remark::Level::kHint ? SourceDetails::Tab::kLine : SourceDetails::Tab::kFolded);
   // While a check is under way, an old finding may yet come back.
   if (!inspection_->is_checking) seen_.clear();
   for (const Remark& remark : remarks) seen_.insert(identity_of(remark, *annotations_));
 }
 
-void SourceView::select(const SourcePlace& place) {
+void SourceView::select(const SourcePlace& place, SourceDetails::Tab details) {
   if (std::exchange(file_, place.file) != place.file) lines_.forget_layout();
   line_ = place.line;
-  details_.show_line();
+  details_.show(details);
   // The details take their new height a frame later, which may hide the line again.
   frames_to_follow_line_ = 3;
 }
@@ -102,7 +105,7 @@ void SourceView::go_to_next_problem() {
   const std::vector<Remark>& problems = annotations_->problems;
   const SourcePlace& place = problems.at(next_problem_++ % problems.size()).place;
   const bool is_there = place.file == file_ && place.line == line_;
-  select(is_there ? problems.at(next_problem_++ % problems.size()).place : place);
+  select(is_there ? problems.at(next_problem_++ % problems.size()).place : place, SourceDetails::Tab::kFolded);
 }
 
 std::optional<Command> SourceView::edit_command(const Status& status) const {
@@ -144,7 +147,9 @@ void SourceView::draw_file_chooser(float width) {
 }
 
 void SourceView::draw_header(const Status& status, Area area, Commands& commands) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().WindowPadding.x, 0});  // the toolbar has its own
   const Pane pane("source header", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
   const float width = ImGui::GetContentRegionAvail().x;
   const auto button_at_right = [&](const char* text) {
     ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + width - ImGui::CalcTextSize(text).x -
@@ -161,11 +166,10 @@ void SourceView::draw_header(const Status& status, Area area, Commands& commands
   }
   if (status.is_live) {
     const UseFont use(Font::kSmall);
-    const bool has_several =
-        annotations_->problems.size() > 1 || annotations_->verdict.state >= CheckVerdict::State::kFindings;
-    if (has_several) ImGui::AlignTextToFramePadding();
-    draw_verdict(annotations_->verdict, status, width - (has_several ? scaled(56) : 0));
-    if (has_several) {
+    const bool has_problems = !annotations_->problems.empty();
+    if (has_problems) ImGui::AlignTextToFramePadding();
+    draw_verdict(annotations_->verdict, status, width - (has_problems ? scaled(56) : 0));
+    if (has_problems) {
       if (button_at_right(annotations_->problems.size() > 1 ? "Next" : "Show")) go_to_next_problem();
       tooltip("Go to the next error or warning");
     }

@@ -31,7 +31,7 @@ class SourceView {
   [[nodiscard]] const Annotations* annotations() const { return annotations_.get(); }
 
  private:
-  void select(const SourcePlace& place);
+  void select(const SourcePlace& place, SourceDetails::Tab details = SourceDetails::Tab::kLine);
   void go_to_news();
   void go_to_next_problem();
   void draw_header(const Status& status, Area area, Commands& commands);
@@ -39,7 +39,7 @@ class SourceView {
   void draw_divider(Area area, float room);
 
   std::optional<bool> is_open_for_live_;  // until the user chooses, wherever there is room
-  bool is_open_for_others_ = false;
+  std::optional<bool> is_open_for_others_;
   std::optional<float> share_;  // of the room, once the user has dragged the divider
 
   std::shared_ptr<const Inspection> inspection_;

@@ -226,12 +226,62 @@ TEST_F(LiveWindow, AnswersWhileAnEmulatedKernelNeverEndsAndASaveCancelsIt) {
 
 TEST_F(LiveWindow, SavesACopyOfAnExampleAndFollowsIt) {
   open({"live", "--example=gradient", "--set", "speed=3"});
-  click(160, 274);
+  click(1190, 60);
   drive({"sleep", "0.5", "key", "Return"});
   ASSERT_TRUE(says("Loaded my-kernel.cu"));
   EXPECT_EQ(contents("my-kernel.cu"), read_file(source_path("assets/live/1-gradient.cu"), kMebibyte));
   drive({"sleep", "0.5"});
   EXPECT_EQ(command_line(), "kernelscope live --file=" + at("my-kernel.cu").string() + " --set speed=3");
+}
+
+/// With an editor that writes its arguments into a file, and then stays open for as long as that file is there.
+class EditedWindow : public WithWindow {
+ protected:
+  void open_with_editor(const Words& arguments) {
+    write_file(at("my editor"), "#!/bin/sh\nprintf '[%s]' \"$@\" >>edited\nwhile [ -e edited ]; do sleep 0.2; done\n");
+    std::filesystem::permissions(at("my editor"), std::filesystem::perms::owner_all);
+    open(arguments, {"VISUAL=" + at("my editor").string(), KERNELSCOPE_PROGRAM});
+  }
+
+  bool has_edited(const std::string& name, int line) {
+    const std::string arguments = "[+" + std::to_string(line) + "][" + at(name).string() + "]";
+    std::error_code ignored;
+    return eventually([&] {
+      return std::filesystem::exists(at("edited")) && !std::filesystem::is_empty(at("edited"), ignored) &&
+             contents("edited").ends_with(arguments);
+    });
+  }
+};
+
+TEST_F(EditedWindow, TheSourceViewGoesToAnErrorAndOpensTheEditorThere) {
+  const std::string name = "$(touch oops) 'a'; b.cu";
+  const std::string shade = "__device__ float3 shade(float2 at, Frame frame) { return {1, 0, 0}; }\n";
+  write_file(at(name), "// one\n// two\n" + shade);
+  open_with_editor({"live", "--file=" + name});
+  const auto is_red_at = [&](std::size_t x) {
+    return screenshot().pixels.at((std::size_t{450} * 1280) + x) == Rgba8{255, 0, 0, 255};
+  };
+  EXPECT_TRUE(eventually([&] { return is_red_at(400); }));
+  EXPECT_FALSE(is_red_at(1200));
+  click(1000, 134);
+  press("e");
+  EXPECT_TRUE(has_edited(name, 2));
+
+  write_file(at(name), shade + std::string(300, '\n') + "oops\n");
+  ASSERT_TRUE(says(":302:"));
+  press("e");
+  EXPECT_TRUE(has_edited(name, 302));
+  press("c");
+  EXPECT_TRUE(eventually([&] { return is_red_at(1200); }));
+  EXPECT_EQ(quit(), 0);
+  EXPECT_FALSE(std::filesystem::exists(at("oops")));
+}
+
+TEST_F(EditedWindow, AnExampleIsSavedAsACopyFirst) {
+  open_with_editor({"live", "--example=gradient"});
+  answer_dialog("e", "copy");
+  EXPECT_TRUE(has_edited("copy.cu", 1));
+  EXPECT_THAT(command_line(), HasSubstr("copy.cu"));
 }
 
 TEST_F(Window, RecordsAVideoOfTheView) {

@@ -27,6 +27,7 @@ namespace {
 // At half the usual scale, so that a software renderer has few pixels to draw.
 constexpr Size kWindow{480, 440};
 constexpr int kSidebar = 164;
+constexpr int kSourceView = 303;
 constexpr int kSlidersLeft = 54;
 constexpr int kSlidersRight = 140;
 constexpr int kResetButtons = 150;
@@ -78,14 +79,17 @@ class Soak {
     const std::size_t dice = random_.below(100);
     if (dice < 40) {
       use_parameter();
-    } else if (dice < 70) {
+    } else if (dice < 48) {
+      use_source_view();
+    } else if (dice < 72) {
       press_key();
     } else if (dice < 85) {
       const auto in_view = [&] {
         return Position{between(kSidebar + 2, kWindow.width), between(30, kWindow.height - 50)};
       };
       const Position from = in_view();
-      user_.drag(from, dice < 73 ? from : in_view(), between(1, 6), dice % 4 == 0);  // 4 and 5 are the wheel
+      user_.drag(from, dice < 75 ? from : in_view(), between(1, 6), dice % 4 == 0);  // 4 and 5 are the wheel
+      user_.press("Escape");  // a click in the source view may have opened a dialog
     } else if (dice < 92) {
       user_.drop(files_[random_.below(files_.size())]);
     } else if (dice < 99) {
@@ -139,6 +143,19 @@ class Soak {
     const std::string key = kKeys.at(random_.below(kKeys.size()));
     user_.press(key.c_str(), key == "c");
     if (key == "Tab") user_.press("Tab");
+  }
+
+  /// Opens or closes it, and clicks and scrolls where it would be, from its file chooser down to its counters.
+  void use_source_view() {
+    user_.press("c");
+    for (int clicks = 0; clicks < 3; ++clicks) {
+      const Position place{between(kSourceView, kWindow.width), clicks == 0 ? 30 : between(30, kWindow.height - 45)};
+      user_.drag(place, place, random_.below(4) == 0 ? between(4, 6) : 1);
+      user_.press("Escape");
+    }
+    if (random_.below(4) > 0) return;
+    user_.press("e");
+    user_.press("Escape");
   }
 
   /// A drag takes a slider to an end. Two clicks set a slider or a chip, or open a list and choose from it.
@@ -249,6 +266,7 @@ bool survives(int actions, std::uint64_t seed) {
   setenv("KERNELSCOPE_MEMORY_MIB", "200", 0);  // the largest sizes would take minutes a frame on a CPU
   setenv("LP_NUM_THREADS", "0", 1);            // else llvmpipe holds the buffers of up to 64 old scenes
   setenv("CUDA_MODULE_LOADING", "EAGER", 1);   // else each kernel's first launch would count as growth
+  setenv("VISUAL", "true", 1);                 // an editor that ends at once
   Soak soak(seed);
   int done = 0;
   try {

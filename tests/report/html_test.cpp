@@ -53,8 +53,8 @@ TEST_F(HtmlReport, HasEveryPartAndEachLinkLeadsToALine) {
                            "<dt>Occupancy</dt><dd><b>67%</b>", "sm_89", "<b>32</b> sectors a request", "bank conflicts",
                            "reads a column", "They are not times", "32 sectors where 4 would do", "--heat:1.000"})
     EXPECT_THAT(page, HasSubstr(part));
-  EXPECT_EQ(each_between(page, "<svg ", '>').size(), 3);
-  EXPECT_EQ(each_between(page, "<line ", '>').size(), 3 * 32);
+  EXPECT_EQ(each_between(page, "<svg ", '>').size(), 5);  // the two wasteful ones are below the hints too
+  EXPECT_EQ(each_between(page, "<line ", '>').size(), 5 * 32);
   const Words links = each_between(page, " href=\"", '"');
   EXPECT_THAT(links, testing::IsSupersetOf({"#f1-7", "#f1-6", "#f1-3"}));
   for (const std::string& link : links) EXPECT_THAT(page, HasSubstr(" id=\"" + link.substr(1) + '"'));
@@ -69,7 +69,7 @@ TEST_F(HtmlReport, UsersTextStaysText) {
     inspection.files[0].text += "// " + text;
     inspection.files.push_back({"/" + text + ".h", "/* " + text});
     inspection.compiler_log = text + "(1): warning: " + text + "\n   " + text + "\n";
-    return html_report(inspection, text);
+    return html_report(inspection, text, text);
   };
   const std::string page =
       open(report_with("'\"><script>document.write(6*7)<\\script><img src=x.png><!-- &lt; {0} %s \xFF\xC3"));
@@ -78,6 +78,13 @@ TEST_F(HtmlReport, UsersTextStaysText) {
   EXPECT_THAT(page,
               HasSubstr("<h1>'\"&gt;&lt;script&gt;document.write(6*7)&lt;\\script&gt;&lt;img src=x.png&gt;&lt;!-- "
                         "&amp;lt; {0} %s \uFFFD\uFFFD</h1>"));
+}
+
+TEST_F(HtmlReport, OfAProgramThatCrashedIsNoCleanBill) {
+  Inspection inspection = racy_transpose();
+  inspection.results.findings.clear();
+  EXPECT_THAT(open(html_report(inspection, "a", "it crashed")),
+              testing::AllOf(HasSubstr("<b>Failed</b>"), HasSubstr("it crashed"), Not(HasSubstr("No findings"))));
 }
 
 TEST_F(HtmlReport, ItsPolicyLetsNoScriptRun) {
