@@ -32,7 +32,7 @@ ExitStatus check_one(const Options& options) {
   }
   if (options.json) fmt::print("{}", text_of(run.json()));
   if (run.outcome.result != Outcome::Result::kRefused)
-    write_report(options.report, inspection, options.files.front().filename().string());
+    write_report(options.report, inspection, options.files.front().filename().string(), run.outcome.message);
   return run.outcome.exit_status();
 }
 

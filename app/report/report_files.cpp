@@ -52,8 +52,9 @@ std::vector<std::filesystem::path> report_files_in(const std::filesystem::path& 
   return paths;
 }
 
-void write_report(const std::filesystem::path& path, const Inspection& inspection, std::string_view title) {
-  if (!path.empty()) write_file(path, html_report(inspection, title));
+void write_report(const std::filesystem::path& path, const Inspection& inspection, std::string_view title,
+                  std::string_view failure) {
+  if (!path.empty()) write_file(path, html_report(inspection, title, failure));
 }
 
 }  // namespace kernelscope

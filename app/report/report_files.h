@@ -13,6 +13,7 @@ void require_report_file(const std::filesystem::path& path);
 std::vector<std::filesystem::path> report_files_in(const std::filesystem::path& folder,
                                                    std::span<const std::string> labels);
 /// Does nothing if the path is empty.
-void write_report(const std::filesystem::path& path, const Inspection& inspection, std::string_view title);
+void write_report(const std::filesystem::path& path, const Inspection& inspection, std::string_view title,
+                  std::string_view failure = "");
 
 }  // namespace kernelscope
