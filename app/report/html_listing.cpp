@@ -40,9 +40,9 @@ std::string unfolded(const AnnotatedLine& line) {
 }
 
 std::string line_markup(const AnnotatedFile& file, int index, int number, bool can_unfold) {
-  static const AnnotatedLine kNothingKnown;
+  const AnnotatedLine nothing_known;
   const auto found = file.lines.find(number);
-  const AnnotatedLine& line = found != file.lines.end() ? found->second : kNothingKnown;
+  const AnnotatedLine& line = found != file.lines.end() ? found->second : nothing_known;
   const bool has_error = !line.remarks.empty() && line.remarks.front().level == Remark::Level::kError;
   const std::string row =
       fmt::format(R"(class="row{}" id={}><u>{}</u>{}{})", has_error ? " wrong" : "", anchor_of(index, number), number,

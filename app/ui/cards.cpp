@@ -109,7 +109,7 @@ void draw_notice(const Notice& notice, Area view) {
   const Pane card("notice", {view.corner.x + (view.size.x / 2), view.corner.y + view.size.y - scaled(4 * kMargin)},
                   {0.5F, 1}, kPanelColor);
   paragraph(notice.text, kColors.at(static_cast<std::size_t>(notice.tone)), Font::kBody,
-            std::min(scaled(kNoticeWidth), 0.9F * view.size.x));
+            std::min(scaled(kNoticeWidth), std::max(view.size.x - scaled(4 * kMargin), view.size.x / 2)));
 }
 
 void draw_help(const Status& status, Area view) {

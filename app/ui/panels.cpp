@@ -63,7 +63,7 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
     draw_image_overlay(*status.runner, area);
   }
   draw_cards(status, shows_source, area, commands);
-  if (shows_help_) draw_help(status, {area.corner, {room, area.size.y}});
+  if (shows_help_) draw_help(status, {{area.corner.x, 0}, {room, height}});
   draw_dialog(commands);
   return commands;
 }

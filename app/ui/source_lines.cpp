@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 namespace kernelscope {
@@ -210,9 +211,8 @@ std::optional<SourceLines::Click> SourceLines::draw(const AnnotatedFile& file, i
   for (int number = line_at(ImGui::GetScrollY()); number <= last; ++number) {
     if (number > 0) draw_line(file, number, number == selected, {origin.x, origin.y + tops_[number]});
     float bottom = origin.y + tops_[number + 1];
-    const std::span<const Remark> remarks = remarks_at(file, number, loose);
-    for (auto remark = remarks.rbegin(); remark != remarks.rend(); ++remark) {
-      const RemarkBox box(*remark, width - gutter_);
+    for (const Remark& remark : std::views::reverse(remarks_at(file, number, loose))) {
+      const RemarkBox box(remark, width - gutter_);
       bottom -= box.height();
       if (const std::optional<SourcePlace> hovered = box.draw({origin.x + gutter_, bottom})) link = hovered;
     }

@@ -28,6 +28,14 @@ std::string identity_of(const Remark& remark, const Annotations& annotations) {
   return remark.kind + annotations.files.at(remark.place.file).text.line(remark.place.line);
 }
 
+/// On the row of the item before, in the font that is in use.
+bool button_at_right(const char* text) {
+  const ImGuiStyle& style = ImGui::GetStyle();
+  ImGui::SameLine(ImGui::GetWindowWidth() - style.WindowPadding.x - ImGui::CalcTextSize(text).x -
+                  (2 * style.FramePadding.x));
+  return chip(text, false);
+}
+
 void draw_verdict(const CheckVerdict& verdict, const Status& status, float width) {
   using enum CheckVerdict::State;
   constexpr std::array kColors{kDimColor, kDimColor, kAccentColor, kErrorColor, kErrorColor};  // by state
@@ -85,9 +93,12 @@ void SourceView::go_to_news() {
                          [&](const Remark& hint) { return wants_hints && hint.place.line != 0; });
   }
   const auto is_new = [&](const Remark& remark) { return !seen_.contains(identity_of(remark, *annotations_)); };
-  if (const auto first = std::ranges::find_if(remarks, is_new); first != remarks.end())
-    select(first->place,
-           first->level == Remark::Level::kHint ? SourceDetails::Tab::kLine : SourceDetails::Tab::kFolded);
+  if (const auto first = std::ranges::find_if(remarks, is_new); first != remarks.end()) {
+    const bool is_hint = first->level == Remark::Level::kHint;
+    select(first->place, is_hint ? SourceDetails::Tab::kLine : SourceDetails::Tab::kFolded);
+    // An example opens with its lesson, which a hint must not scroll away from someone who is reading it.
+    if (is_hint && main_path_of(inspection_.get()).is_relative()) frames_to_follow_line_ = 0;
+  }
   // While a check is under way, an old finding may yet come back.
   if (!inspection_->is_checking) seen_.clear();
   for (const Remark& remark : remarks) seen_.insert(identity_of(remark, *annotations_));
@@ -146,16 +157,23 @@ void SourceView::draw_file_chooser(float width) {
   ImGui::EndCombo();
 }
 
+void SourceView::draw_status(const Status& status, float width) {
+  const UseFont use(Font::kSmall);
+  if (annotations_->problems.empty()) {
+    draw_verdict(annotations_->verdict, status, width);
+    return;
+  }
+  ImGui::AlignTextToFramePadding();
+  draw_verdict(annotations_->verdict, status, width - scaled(56));
+  if (button_at_right(annotations_->problems.size() > 1 ? "Next" : "Show")) go_to_next_problem();
+  tooltip("Go to the next error or warning");
+}
+
 void SourceView::draw_header(const Status& status, Area area, Commands& commands) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().WindowPadding.x, 0});  // the toolbar has its own
   const Pane pane("source header", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
   const float width = ImGui::GetContentRegionAvail().x;
-  const auto button_at_right = [&](const char* text) {
-    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + width - ImGui::CalcTextSize(text).x -
-                    (2 * ImGui::GetStyle().FramePadding.x));
-    return chip(text, false);
-  };
   draw_file_chooser(std::min(scaled(260), status.is_live ? width - scaled(110) : width));
   if (const std::optional<Command> edit = edit_command(status)) {
     const bool is_example = edit->kind == Command::Kind::kAskSaveSource;
@@ -164,16 +182,7 @@ void SourceView::draw_header(const Status& status, Area area, Commands& commands
     tooltip(is_example ? "Write this source to a file of your own, and run that from now on"
                        : "Open the file in your editor, at the selected line (E, or a double click)");
   }
-  if (status.is_live) {
-    const UseFont use(Font::kSmall);
-    const bool has_problems = !annotations_->problems.empty();
-    if (has_problems) ImGui::AlignTextToFramePadding();
-    draw_verdict(annotations_->verdict, status, width - (has_problems ? scaled(56) : 0));
-    if (has_problems) {
-      if (button_at_right(annotations_->problems.size() > 1 ? "Next" : "Show")) go_to_next_problem();
-      tooltip("Go to the next error or warning");
-    }
-  }
+  if (status.is_live) draw_status(status, width);
   header_height_ = ImGui::GetCursorPosY() + scaled(2);
 }
 

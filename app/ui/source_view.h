@@ -36,6 +36,7 @@ class SourceView {
   void go_to_next_problem();
   void draw_header(const Status& status, Area area, Commands& commands);
   void draw_file_chooser(float width);
+  void draw_status(const Status& status, float width);
   void draw_divider(Area area, float room);
 
   std::optional<bool> is_open_for_live_;  // until the user chooses, wherever there is room

@@ -155,6 +155,7 @@ TEST(Annotated, AMessageFindsItsFileOrKeepsItsPlaceAsText) {
       {.files = {{"/a\"b/my.cu", "1\n2\n"}, {"/a\"b/in/../tile.h", "1\n"}},
        .compiler_log = "/a?b/my.cu(2): error: a\ntile.h:1: error: b\nle.h:1: error: c\nmy.cu:9: error: d\n"});
   std::vector<std::tuple<std::string, int, int>> places;
+  places.reserve(annotations.problems.size());
   for (const Remark& problem : annotations.problems)
     places.emplace_back(problem.place.name, problem.place.file, problem.place.line);
   EXPECT_THAT(places, ElementsAre(std::tuple("line 2", 0, 2), std::tuple("tile.h:1", 1, 1), std::tuple("le.h:1", 0, 0),
