@@ -13,7 +13,6 @@
 #include "app/report/figures.h"
 #include "app/report/json.h"
 #include "app/report/report_files.h"
-#include "app/report/syntax.h"
 #include "app/report/table.h"
 #include "app/report/text.h"
 #include "emulator/machine/workers.h"
@@ -38,11 +37,11 @@ void print_run(const std::string& label, const ProgramRun& run, const Options& o
     flush_output();
     std::cerr << printed_text(run.output.err, kMostLinesOfEach);
   }
-  if (run.outcome.result == Outcome::Result::kPassed) return;
+  if (options.each && run.outcome.result == Outcome::Result::kPassed) return;
   if (run.outcome.result == Outcome::Result::kCompileError)
     std::cerr << printed_text(inspection.compiler_log, kMostLinesOfEach);
   std::cerr << findings_text(inspection, coloring_of_stderr());
-  say(legible(label + ": " + run.outcome.summary()));
+  run.outcome.announce(label);
 }
 
 /// Several are compiled and run at once, but they are printed in their order.
@@ -67,7 +66,7 @@ void run_all(Programs& programs, const Options& options) {
   for (std::size_t i = 0; i < runs.size(); ++i) {
     ProgramRun run = runs[i].get();
     print_run(programs.labels[i], run, options);
-    write_report(reports[i], run.outcome.inspection, programs.labels[i]);
+    write_report(reports[i], run.outcome.inspection, programs.labels[i], run.outcome.message);
     if (options.json) programs.documents.push_back(run.json());
     programs.outcomes.push_back(std::move(run.outcome));
   }

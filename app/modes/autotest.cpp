@@ -167,7 +167,7 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
   const auto failed = std::ranges::count_if(list, [](const Json& check) { return check.at("passed") == false; });
   Json json = headless.json();
   json.update({{"passed", list.size() - failed}, {"failed", failed}, {"skipped", skipped}, {"checks", list}});
-  findings.finish(options, json);
+  findings.finish(options, failed > 0, json);
   const std::string summary =
       fmt::format("\n{} passed, {} failed, {} skipped\n", list.size() - failed, failed, skipped);
   fmt::print("{}", options.json ? text_of(json) : summary);

@@ -181,7 +181,7 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   for (const Result& result : results) json["results"].push_back(json_of(result));
   if (!options.json) print_summary(results, ceilings, earlier.has_value());
   findings.take(first);
-  findings.finish(options, json);
+  findings.finish(options, std::ranges::count(results, Verdict::kWrong, &Result::verdict) > 0, json);
   if (options.json) fmt::print("{}", text_of(json));
   if (findings.fail_any_mode() || std::ranges::any_of(results, [](const Result& result) {
         return result.verdict == Verdict::kWrong || result.is_slower;

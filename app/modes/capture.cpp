@@ -138,7 +138,7 @@ ExitStatus run_capture(Options options) {
     passed = (!expected || meets_expectation(results_for(options.expect), *expected, options, json)) && is_sound;
   });
   findings.take(*runner);
-  findings.finish(options, json);
+  findings.finish(options, !passed, json);
   if (options.json) fmt::print("{}", text_of(json));
   return passed && !findings.fail_any_mode() ? kFine : kFailed;
 }

@@ -16,9 +16,9 @@
 namespace kernelscope {
 namespace {
 
-void write_live_report(const Options& options, const Inspection& inspection) {
+void write_live_report(const Options& options, const Inspection& inspection, std::string_view failure = "") {
   write_report(options.report, inspection,
-               inspection.files.empty() ? "live" : inspection.files.front().path.filename().string());
+               inspection.files.empty() ? "live" : inspection.files.front().path.filename().string(), failure);
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ bool LiveFindings::fail_any_mode() const {
   });
 }
 
-void LiveFindings::finish(const Options& options, Json& document) const {
+void LiveFindings::finish(const Options& options, bool has_failed, Json& document) const {
   flush_output();  // so that in a log they come after the results
   const Coloring coloring = coloring_of_stderr();
   std::cerr << findings_text(inspection_, coloring);
@@ -73,7 +73,8 @@ void LiveFindings::finish(const Options& options, Json& document) const {
   const bool has_reader = options.mode == Mode::kCapture && !options.json && isatty(STDERR_FILENO) != 0;
   if (has_reader || !options.report.empty()) std::cerr << kernels_text(inspection_, coloring);
   if (!inspection_.results.findings.empty()) say(count_of(inspection_.results.findings.size(), "finding"));
-  write_live_report(options, inspection_);
+  const bool is_unexplained = has_failed && inspection_.results.findings.empty();
+  write_live_report(options, inspection_, is_unexplained ? "the result has not passed its check" : "");
   if (!options.setup.demo.empty() && DemoInstance(find_demo(options.setup.demo)).has_source())
     add_results(document, inspection_.results);
 }

@@ -15,8 +15,8 @@ class LiveFindings {
   [[nodiscard]] const Inspection& inspection() const { return inspection_; }
   /// A race or an uninitialized read fails only --autotest, so that the picture of one can still be made.
   [[nodiscard]] bool fail_any_mode() const;
-  /// Prints them, writes --report, and adds them to `document`.
-  void finish(const Options& options, Json& document) const;
+  /// Prints them, writes --report, and adds them to `document`. `has_failed` is the mode's own verdict on the run.
+  void finish(const Options& options, bool has_failed, Json& document) const;
 
  private:
   Inspection inspection_;

@@ -3,7 +3,6 @@
 
 #include <iostream>
 
-#include "app/core/console.h"
 #include "app/demos/demo_table.h"
 #include "app/live/compiler.h"
 #include "app/modes/film.h"
@@ -15,7 +14,6 @@
 #include "app/report/json.h"
 #include "app/report/report_files.h"
 #include "app/report/sources.h"
-#include "app/report/syntax.h"
 #include "app/report/text.h"
 
 namespace kernelscope {
@@ -121,8 +119,8 @@ ExitStatus run_sweep(Options options) {
         has_lost_gpu ? Outcome{Outcome::Result::kStopped, "not run, since an earlier value has crashed the GPU"}
                      : try_variant(headless, options, common, options.variants[i]));
     has_lost_gpu |= outcome.result == Outcome::Result::kCrashed && headless.machine().device.is_gpu();
-    if (outcome.result != Outcome::Result::kPassed) say(legible(labels[i] + ": " + outcome.summary()));
-    write_report(reports[i], outcome.inspection, labels[i]);
+    outcome.announce(labels[i]);
+    write_report(reports[i], outcome.inspection, labels[i], outcome.message);
     add_outcome(runs.emplace_back(Json::object()), outcome);
   }
   Json document{{"demo", common.demo}};

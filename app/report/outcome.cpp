@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "app/core/console.h"
 #include "app/report/diagnostics.h"
+#include "app/report/syntax.h"
 
 namespace kernelscope {
 
@@ -33,6 +35,10 @@ std::string Outcome::summary() const {
   if (findings.size() > kMostNamed) parts.push_back(fmt::format("{} more", findings.size() - kMostNamed));
   if (!message.empty()) parts.push_back(message);
   return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+void Outcome::announce(const std::string& label) const {
+  say(legible(label + ": " + (result == Result::kPassed ? result_name() : summary())));
 }
 
 ExitStatus common_status(std::span<const Outcome> outcomes) {

@@ -30,6 +30,8 @@ struct Outcome {
   [[nodiscard]] ExitStatus exit_status() const;
   /// For a table: the kinds of findings with their lines, and the message.
   [[nodiscard]] std::string summary() const;
+  /// One line on stderr, so that the user sees how far a long command has come.
+  void announce(const std::string& label) const;
 };
 
 /// The status that all of them have, or else kFailed.

@@ -22,7 +22,11 @@ std::vector<std::string> swept_values(std::string_view list) {
   int depth = 0;
   for (const char letter : list) {
     depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
-    letter == ',' && depth <= 0 ? values.push_back("") : values.back().push_back(letter);
+    if (letter == ',' && depth <= 0) {
+      values.emplace_back();
+    } else {
+      values.back() += letter;
+    }
   }
   for (std::string& value : values) value = std::string(trimmed(value));
   return values;

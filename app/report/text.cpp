@@ -134,7 +134,8 @@ std::string kernels_text(const Inspection& inspection, Coloring coloring) {
   TextTable table{joined({"kernel", "launches"}, counter_heading())};
   for (const emulator::KernelProfile* kernel : kernels) {
     table.rows.push_back(
-        joined({short_kernel_name(kernel->name), format_whole(std::int64_t(kernel->launches))}, counter_row(*kernel)));
+        joined({short_kernel_name(kernel->name), format_whole(static_cast<std::int64_t>(kernel->launches))},
+               counter_row(*kernel)));
   }
   const std::vector<std::string> lines = table.lines();
   std::string text = writer.bold(Ink::kUsual, lines[0]) + "\n";
