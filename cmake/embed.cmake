@@ -16,7 +16,6 @@ function(embed_files variable)
       "asm(R\"asm(.pushsection .rodata\n${symbol}: .incbin \"${path}\"\n${symbol}_end: .popsection)asm\");\n"
       "extern \"C\" __attribute__((visibility(\"hidden\"))) const char ${symbol}[], ${symbol}_end[];\n")
     string(APPEND entries "  {\"${name}\", ${symbol}, ${symbol}_end},\n")
-    string(APPEND names "\"${name}\", ")
   endwhile()
 
   set(source "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
@@ -47,8 +46,6 @@ std::vector<std::string_view> kernelscope::embedded_names(std::string_view prefi
   }
   return names;
 }
-
-std::vector<std::string_view> kernelscope::embedded_names() { return {@names@}; }
 ]])
   set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${paths}")
   set(${variable} "${source}" PARENT_SCOPE)

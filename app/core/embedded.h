@@ -2,7 +2,6 @@
 
 #include <string_view>
 #include <vector>
-#include <vector>
 
 namespace kernelscope {
 
@@ -11,6 +10,5 @@ std::string_view embedded_file(std::string_view name);
 
 /// The names that start with `prefix`. A kernel's source is named by its path, such as "kernels/sine/sine.cu".
 std::vector<std::string_view> embedded_names(std::string_view prefix);
-std::vector<std::string_view> embedded_names();
 
 }  // namespace kernelscope

@@ -72,7 +72,8 @@ void ArrayView::keep(Canvas& canvas) const {
 void ArrayView::draw(const Frame& frame, const Program& program, Canvas& canvas) {
   device_ = frame.device;
   image_ = canvas.image(frame.size);
-  overlay_.begin(frame.size);
+  // Beside the source the view is half as wide as usual, and the labels should not shrink for that.
+  overlay_.begin({2 * frame.size.width, frame.size.height});
   chart::paint_paper(device_, image_);
   Rect room = overlay_.inset({0, 0, 1.0F * frame.size.width, 1.0F * frame.size.height}, 12, 10, 12, 10);
   const auto take_top = [&](float height) {
@@ -145,7 +146,7 @@ void ArrayView::draw_map(const ShownArray& array, Rect rect) {
 
 void ArrayView::draw_plot(const ShownArray& array, Rect room) {
   constexpr double kHeadroom = 0.04;
-  const Rect rect = overlay_.inset(room, kPlotMargin, 26, 20, 26);
+  const Rect rect = overlay_.inset(room, kPlotMargin, 26, 20, 40);
   const Summary summary = introduce(array, rect, {static_cast<int>(rect.width), 1});
   Summary range{-1, 1};
   if (summary.low <= summary.high) {
@@ -160,7 +161,7 @@ void ArrayView::draw_plot(const ShownArray& array, Rect room) {
   painter_.plot(device_, range, rect, image_);
   overlay_.ticks_below(rect, -0.5, static_cast<double>(array.numbers.columns) - 0.5, 1);
   if (summary.not_finite > 0) {
-    overlay_.text(not_finite_text(array, summary), overlay_.beside(rect.at(0.5F, 0), 0, -13), kMiddle,
+    overlay_.text(not_finite_text(array, summary), overlay_.beside(rect.at(1, 1), 0, 32), kRight,
                   chart::not_finite_color());
   }
 }

@@ -17,7 +17,7 @@
 namespace kernelscope::live {
 namespace {
 
-constexpr std::string_view kLastMatmul = "matmul-prefetch";
+constexpr std::string_view kLastMatmul = "matmul-patches";
 constexpr int kBenchmarkSide = 4096;
 
 /// The library is large and optional, so it is loaded at run time, and its few functions are declared here.

@@ -46,7 +46,7 @@ constexpr std::array kStandardHeaders{"assert.h",
 const std::map<int, std::string_view>& example_files() {
   static const auto files = [] {
     std::map<int, std::string_view> found;
-    for (const std::string_view name : embedded_names()) {
+    for (const std::string_view name : embedded_names("")) {
       int number = 0;
       const char* rest = std::from_chars(name.begin(), name.end(), number).ptr;
       if (number > 0 && *rest == '-' && name.ends_with(".cu")) found[number] = name;

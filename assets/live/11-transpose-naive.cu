@@ -1,5 +1,8 @@
-// Transpose, step 1: a thread moves one element. A warp reads 32 neighbours in a row, which lie in 4 sectors of 32
-// bytes. But it writes them down a column, where each lies in a sector of its own.
+// Transpose, step 1: a thread moves one element. A warp reads 32
+// neighbours in a row, which lie in 4 sectors of 32 bytes. But
+// it writes them down a column, where each lies in a sector of
+// its own.
+//
 // Watch global_store_sectors: 98,304, where 12,288 would do.
 #include "live_course.h"
 

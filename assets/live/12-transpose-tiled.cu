@@ -1,5 +1,7 @@
-// Transpose, step 2: a block turns a tile over in shared memory, so that a warp both reads and writes global memory
-// along a row. Such accesses are called coalesced.
+// Transpose, step 2: a block turns a tile over in shared memory,
+// so that a warp both reads and writes global memory along a
+// row. Such accesses are called coalesced.
+//
 // global_store_sectors falls from 98,304 to 12,288.
 #include "live_course.h"
 

@@ -1,6 +1,9 @@
-// Transpose, step 3: shared memory has 32 banks, and consecutive words lie in consecutive banks. So a column of a tile
-// that is 32 wide lies in one bank, which serves the lanes one after another. With one more word in each row, the
-// column runs through all the banks.
+// Transpose, step 3: shared memory has 32 banks, and consecutive
+// words lie in consecutive banks. So a column of a tile that is
+// 32 wide lies in one bank, which serves the lanes one after
+// another. With one more word in each row, the column runs
+// through all the banks.
+//
 // shared_load_wavefronts falls from 98,304 to 3,072.
 #include "live_course.h"
 

@@ -1,5 +1,8 @@
-// Reduction, step 1: every thread adds its number to the total. An atomic addition loses nothing, because the threads
-// take turns at the address; but then they are not working in parallel.
+// Reduction, step 1: every thread adds its number to the total.
+// An atomic addition loses nothing, because the threads take
+// turns at the address; but then they are not working in
+// parallel.
+//
 // Watch global_atomic_turns: 65,536, one for each number.
 #include "live_course.h"
 

@@ -1,5 +1,8 @@
-// Reduction, step 2: a block adds its numbers in shared memory as a tree, in pairs and then in pairs of pairs, and
-// makes one atomic addition. The threads that work are spread out, so every warp runs with most of its lanes idle.
+// Reduction, step 2: a block adds its numbers in shared memory
+// as a tree, in pairs and then in pairs of pairs, and makes one
+// atomic addition. The threads that work are spread out, so
+// every warp runs with most of its lanes idle.
+//
 // global_atomic_turns falls from 65,536 to 256.
 #include "live_course.h"
 

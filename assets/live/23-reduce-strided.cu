@@ -1,5 +1,8 @@
-// Reduction, step 3: the same pairs, but the first threads of the block add them. Now most warps either work with all
-// their lanes or skip the round. In return, a warp's addresses are spread out, and meet in the same banks.
+// Reduction, step 3: the same pairs, but the first threads of
+// the block add them. Now most warps either work with all their
+// lanes or skip the round. In return, a warp's addresses are
+// spread out, and meet in the same banks.
+//
 // divergent_branches falls from 12,288 to 1,536.
 #include "live_course.h"
 

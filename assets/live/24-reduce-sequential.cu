@@ -1,5 +1,7 @@
-// Reduction, step 4: each round adds the upper half of the numbers to the lower half. Neighbouring threads use
+// Reduction, step 4: each round adds the upper half of the
+// numbers to the lower half. Neighbouring threads use
 // neighbouring words, so there are no bank conflicts.
+//
 // shared_load_wavefronts falls from 24,320 to 6,400.
 #include "live_course.h"
 

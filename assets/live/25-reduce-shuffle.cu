@@ -1,5 +1,7 @@
-// Reduction, step 5: a shuffle reads another lane's register, so a warp adds its numbers with no shared memory and no
-// barrier. Only the warps' sums go through shared memory.
+// Reduction, step 5: a shuffle reads another lane's register, so
+// a warp adds its numbers with no shared memory and no barrier.
+// Only the warps' sums go through shared memory.
+//
 // barriers falls from 18,432 to 2,048.
 #include "live_course.h"
 

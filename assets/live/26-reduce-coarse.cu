@@ -1,5 +1,8 @@
-// Reduction, step 6: a thread first adds many numbers by itself, which needs no cooperation at all. The shuffles, the
-// barrier and the atomic addition are then paid once for all of them, and memory's speed is the only limit left.
+// Reduction, step 6: a thread first adds many numbers by itself,
+// which needs no cooperation at all. The shuffles, the barrier
+// and the atomic addition are then paid once for all of them,
+// and memory's speed is the only limit left.
+//
 // global_atomic_requests falls from 256 to 16.
 #include "live_course.h"
 

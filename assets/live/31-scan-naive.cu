@@ -1,5 +1,8 @@
-// Scan, step 1: each output is the sum of the inputs up to its own place. In Hillis and Steele's method, every element
-// adds the one that is 1 before it, then 2, then 4, and so on. Each round is a launch that reads the whole array.
+// Scan, step 1: each output is the sum of the inputs up to its
+// own place. In Hillis and Steele's method, every element adds
+// the one that is 1 before it, then 2, then 4, and so on. Each
+// round is a launch that reads the whole array.
+//
 // Watch global_load_sectors: 256,000, where the input has 8,192.
 #include "live_course.h"
 

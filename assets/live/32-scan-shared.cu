@@ -1,6 +1,8 @@
-// Scan, step 2: the rounds happen in shared memory. Blocks cannot wait for each other, so there are three launches:
-// each block scans its slice, one block scans the slices' totals, and every element adds the total of the slices
-// before its own.
+// Scan, step 2: the rounds happen in shared memory. Blocks
+// cannot wait for each other, so there are three launches: each
+// block scans its slice, one block scans the slices' totals, and
+// every element adds the total of the slices before its own.
+//
 // global_load_sectors falls from 256,000 to 18,424.
 #include "live_course.h"
 

@@ -1,5 +1,7 @@
-// Scan, step 3: the same idea again, one level down. Each warp scans its 32 values by shuffles, and then adds the
-// totals of the warps before it. Only block_scan() has changed.
+// Scan, step 3: the same idea again, one level down. Each warp
+// scans its 32 values by shuffles, and then adds the totals of
+// the warps before it. Only block_scan() has changed.
+//
 // barriers falls from 37,008 to 4,112.
 #include "live_course.h"
 

@@ -1,5 +1,8 @@
-// Histogram, step 1: a thread adds 1 to the bin of its pixel. Neighbouring pixels are alike, so the lanes of a warp
-// often want the same bin, and take turns; so do all the blocks. Try --input=photo.jpg.
+// Histogram, step 1: a thread adds 1 to the bin of its pixel.
+// Neighbouring pixels are alike, so the lanes of a warp often
+// want the same bin, and take turns; so do all the blocks. Try
+// --input=photo.jpg.
+//
 // Watch global_atomic_turns: 1, for 3,072 requests.
 #include "live_course.h"
 

@@ -1,5 +1,8 @@
-// Histogram, step 2: each block counts into bins of its own in shared memory, where an atomic addition is quick and no
-// other block is in the way. At the end it adds them to the real bins, a different one for each lane.
+// Histogram, step 2: each block counts into bins of its own in
+// shared memory, where an atomic addition is quick and no other
+// block is in the way. At the end it adds them to the real bins,
+// a different one for each lane.
+//
 // global_atomic_turns falls from 1 to 1.
 #include "live_course.h"
 

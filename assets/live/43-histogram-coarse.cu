@@ -1,5 +1,7 @@
-// Histogram, step 3: clearing and adding up 256 bins is a lot of work for a block that counts only 256 pixels. With
-// fewer blocks that each count more, that work is done less often.
+// Histogram, step 3: clearing and adding up 256 bins is a lot of
+// work for a block that counts only 256 pixels. With fewer
+// blocks that each count more, that work is done less often.
+//
 // global_atomic_requests falls from 1 to 1.
 #include "live_course.h"
 

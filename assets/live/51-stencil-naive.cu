@@ -1,6 +1,9 @@
-// Stencil, step 1: each point, less the mean of the 16 on a cross around it, which brings out the edges. A thread
-// loads all 17 from global memory, so every value is loaded 17 times.
-// Watch global_load_requests: 52,224, where the input has 3,072 warps' worth.
+// Stencil, step 1: each point, less the mean of the 16 on a
+// cross around it, which brings out the edges. A thread loads
+// all 17 from global memory, so every value is loaded 17 times.
+//
+// Watch global_load_requests: 52,224, where the input has 3,072
+// warps' worth.
 #include "live_course.h"
 
 KS_PARAMETER(int, rows, 256, 1, 16384, "Of the input");

@@ -1,5 +1,7 @@
-// Stencil, step 2: a block loads its tile into shared memory once, with a halo: the margin that its outer points need.
-// The 17 loads for each point then come from there.
+// Stencil, step 2: a block loads its tile into shared memory
+// once, with a halo: the margin that its outer points need. The
+// 17 loads for each point then come from there.
+//
 // global_load_requests falls from 52,224 to 4,800.
 #include "live_course.h"
 

@@ -1,5 +1,8 @@
-// Stencil, step 3: a thread takes 8 points, one below the other. They share most of their vertical neighbours, so it
-// loads that column once and keeps it in registers, which are faster still than shared memory.
+// Stencil, step 3: a thread takes 8 points, one below the other.
+// They share most of their vertical neighbours, so it loads that
+// column once and keeps it in registers, which are faster still
+// than shared memory.
+//
 // shared_load_requests falls from 52,224 to 30,720.
 #include "live_course.h"
 

@@ -1,6 +1,10 @@
-// Matrix multiply, step 1: a thread works out one element of C = A B, from a row of A and a column of B. The lanes of
-// a warp differ in threadIdx.x, which here picks the row, so they read 32 different rows of A at once.
-// Watch global_load_sectors: 2,162,688, which is 32 for each load from A.
+// Matrix multiply, step 1: a thread works out one element of C =
+// A B, from a row of A and a column of B. The lanes of a warp
+// differ in threadIdx.x, which here picks the row, so they read
+// 32 different rows of A at once.
+//
+// Watch global_load_sectors: 2,162,688, which is 32 for each
+// load from A.
 #include "live_course.h"
 
 KS_PARAMETER(int, side, 128, 1, 8192, "Rows and columns of each matrix");

@@ -1,5 +1,7 @@
-// Matrix multiply, step 2: threadIdx.x picks the column. Now the lanes of a warp all read the same element of A, and 32
+// Matrix multiply, step 2: threadIdx.x picks the column. Now the
+// lanes of a warp all read the same element of A, and 32
 // neighbours in B.
+//
 // global_load_sectors falls from 2,162,688 to 327,680.
 #include "live_course.h"
 

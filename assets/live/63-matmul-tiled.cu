@@ -1,5 +1,8 @@
-// Matrix multiply, step 3: the threads of a block need the same rows of A and columns of B. So they load a tile of each
-// into shared memory, one element a thread, and every element is then used 32 times.
+// Matrix multiply, step 3: the threads of a block need the same
+// rows of A and columns of B. So they load a tile of each into
+// shared memory, one element a thread, and every element is then
+// used 32 times.
+//
 // global_load_requests falls from 131,072 to 4,096.
 #include "live_course.h"
 

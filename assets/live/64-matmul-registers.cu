@@ -1,5 +1,8 @@
-// Matrix multiply, step 4: two loads from shared memory for each multiplication are still too many. A thread now works
-// out 8 x 8 elements of C, in registers. It loads 8 values of A and 8 of B, and makes all 64 products of them.
+// Matrix multiply, step 4: two loads from shared memory for each
+// multiplication are still too many. A thread now works out 8 x
+// 8 elements of C, in registers. It loads 8 values of A and 8 of
+// B, and makes all 64 products of them.
+//
 // shared_load_requests falls from 131,072 to 16,384.
 #include "live_course.h"
 

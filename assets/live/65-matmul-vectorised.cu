@@ -1,5 +1,7 @@
-// Matrix multiply, step 5: one instruction can move a float4. So a thread takes its rows and its columns in two groups
-// of four neighbours, and makes a quarter as many loads.
+// Matrix multiply, step 5: one instruction can move a float4. So
+// a thread takes its rows and its columns in two groups of four
+// neighbours, and makes a quarter as many loads.
+//
 // global_load_requests falls from 1,024 to 256.
 #include "live_course.h"
 
@@ -35,12 +37,17 @@ __global__ void __launch_bounds__(kThreads, 2) multiply(const float* a, const fl
   const int left = blockIdx.x * kTile;
   const int x = t % 16 * 4;  // the thread has 4 columns from here on, and 4 more half a tile further
   const int y = t / 16 * 4;  // likewise its rows
+  // Where in each tile the four floats lie that this thread loads.
+  const int a_row = t / 2;
+  const int a_column = t % 2 * 4;
+  const int b_row = t / 32;
+  const int b_column = t % 32 * 4;
   alignas(16) float sums[kEach][kEach] = {};
   for (int first = 0; first < n; first += kDepth) {
-    const float4 of_a = load<IsAligned>(a, top + (t / 2), first + (t % 2 * 4), n);
-    const float4 of_b = load<IsAligned>(b, first + (t / 32), left + (t % 32 * 4), n);
-    for (int i = 0; i < 4; ++i) tiles.a[(t % 2 * 4) + i][t / 2] = (&of_a.x)[i];
-    four(tiles.b[t / 32][t % 32 * 4]) = of_b;
+    const float4 of_a = load<IsAligned>(a, top + a_row, first + a_column, n);
+    const float4 of_b = load<IsAligned>(b, first + b_row, left + b_column, n);
+    for (int i = 0; i < 4; ++i) tiles.a[a_column + i][a_row] = (&of_a.x)[i];
+    four(tiles.b[b_row][b_column]) = of_b;
     __syncthreads();
 #pragma unroll
     for (int k = 0; k < kDepth; ++k) {

@@ -1,5 +1,8 @@
-// Matrix multiply, step 6: a warp waits for a load only when it uses the value. So it asks for the next tiles before it
-// multiplies these. With two sets of tiles that take turns, called double buffering, one barrier in each round will do.
+// Matrix multiply, step 6: a warp waits for a load only when it
+// uses the value. So it asks for the next tiles before it
+// multiplies these. With two sets of tiles that take turns,
+// called double buffering, one barrier in each round will do.
+//
 // barriers falls from 256 to 128.
 #include "live_course.h"
 
@@ -35,15 +38,20 @@ __global__ void __launch_bounds__(kThreads, 2) multiply(const float* a, const fl
   const int left = blockIdx.x * kTile;
   const int x = t % 16 * 4;  // the thread has 4 columns from here on, and 4 more half a tile further
   const int y = t / 16 * 4;  // likewise its rows
+  // Where in each tile the four floats lie that this thread loads.
+  const int a_row = t / 2;
+  const int a_column = t % 2 * 4;
+  const int b_row = t / 32;
+  const int b_column = t % 32 * 4;
   alignas(16) float sums[kEach][kEach] = {};
-  const auto load_a = [&](int first) { return load<IsAligned>(a, top + (t / 2), first + (t % 2 * 4), n); };
-  const auto load_b = [&](int first) { return load<IsAligned>(b, first + (t / 32), left + (t % 32 * 4), n); };
+  const auto load_a = [&](int first) { return load<IsAligned>(a, top + a_row, first + a_column, n); };
+  const auto load_b = [&](int first) { return load<IsAligned>(b, first + b_row, left + b_column, n); };
   float4 of_a = load_a(0);
   float4 of_b = load_b(0);
   for (int first = 0, turn = 0; first < n; first += kDepth, turn ^= 1) {
     Tiles& tiles = both[turn];  // slower warps may still be reading the other
-    for (int i = 0; i < 4; ++i) tiles.a[(t % 2 * 4) + i][t / 2] = (&of_a.x)[i];
-    four(tiles.b[t / 32][t % 32 * 4]) = of_b;
+    for (int i = 0; i < 4; ++i) tiles.a[a_column + i][a_row] = (&of_a.x)[i];
+    four(tiles.b[b_row][b_column]) = of_b;
     __syncthreads();
     of_a = load_a(first + kDepth);
     of_b = load_b(first + kDepth);

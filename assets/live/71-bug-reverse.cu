@@ -1,4 +1,5 @@
-// A bug to find: each block should reverse its 256 numbers. On a GPU the result is often right, which proves nothing.
+// A bug to find: each block should reverse its 256 numbers. A
+// GPU may give the right result, which proves nothing.
 #include "live_course.h"
 
 constexpr int kThreads = 256;

@@ -1,4 +1,5 @@
-// A bug to find: 1,001 heights have 1,000 slopes between them. On a GPU this runs, and even passes its check.
+// A bug to find: 1,001 heights have 1,000 slopes between them.
+// On a GPU this does not fault, and its slopes are right.
 #include "live_course.h"
 
 constexpr int kThreads = 256;

@@ -1,4 +1,5 @@
-// A bug to find: this adds up its numbers correctly when their count is a multiple of 256. Try --set count=4096.
+// A bug to find: this adds up its numbers correctly when their
+// count is a multiple of 256. Try --set count=4096.
 #include "live_course.h"
 
 KS_PARAMETER(int, count, 4000, 1, 1000000, "Numbers to add up");

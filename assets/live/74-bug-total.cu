@@ -1,4 +1,5 @@
-// A bug to find: every warp's sum is right, and yet on a GPU the total is wrong, and different each time.
+// A bug to find: every warp's sum is right, and yet the total
+// cannot be trusted.
 #include "live_course.h"
 
 KS_PARAMETER(int, count, 4096, 1, 1000000, "Numbers to add up");

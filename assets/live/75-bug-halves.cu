@@ -1,5 +1,6 @@
-// A bug to find: the halves of each block swap their numbers, and take the mean or the difference of each pair. Today's
-// GPUs happen to give the right result, but CUDA makes no such promise.
+// A bug to find: the halves of each block swap their numbers,
+// and take the mean or the difference of each pair. A GPU may
+// give the right result, but CUDA makes no such promise.
 #include "live_course.h"
 
 constexpr int kHalf = 128;

@@ -14,12 +14,11 @@ __device__ void describe(State& state, int parts = 1) {
   state.kind = kOther;
   state.number_bytes = sizeof(T);
   state.parts = parts;
-  if constexpr (kIsSame<T, float> || kIsSame<T, double>) {
+  constexpr bool kIsHalf = __is_class(T) && sizeof(T) == 2 && requires(T value) { __half2float(value); };
+  if constexpr (kIsSame<T, float> || kIsSame<T, double> || kIsHalf) {
     state.kind = kFloating;
   } else if constexpr (sizeof(T) <= 8 && requires(int* place, T value) { place + value; } && !__is_class(T)) {
     state.kind = static_cast<T>(-1) > static_cast<T>(0) ? kUnsigned : kSigned;
-  } else if constexpr (sizeof(T) == 2 && requires(T value) { __half2float(value); }) {
-    state.kind = kFloating;
   } else if constexpr (requires(T value) { requires kIsSame<decltype(value.x), decltype(value.y)>; }) {
     // CUDA's vector types, and structs like them.
     constexpr int kNamed = 2 + (requires(T value) { value.z; }) + (requires(T value) { value.w; });

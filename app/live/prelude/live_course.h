@@ -94,7 +94,7 @@ __device__ inline LevelsAndBins picture_to_count(Gpu& gpu, Frame frame, int rows
   return {levels, bins};
 }
 
-__device__ inline int occurrences(int bin, const unsigned char* levels, int count) {
+__device__ inline int occurrences(unsigned bin, const unsigned char* levels, int count) {
   int found = 0;
   for (int i = 0; i < count; ++i) found += levels[i] == bin;
   return found;
