@@ -28,6 +28,9 @@ using Callers = std::vector<std::uint64_t>;
 /// What a message calls an array from cudaMalloc, until someone who can read the source puts a name in its place.
 inline constexpr std::string_view kUnnamedArray = "an allocation";
 
+/// A block's or a thread's index, as "(3, 0, 0)".
+std::string text_of(const std::array<unsigned, 3>& index);
+
 /// A mistake in a kernel, and where it happened.
 struct Finding {
   enum class Kind : std::uint8_t {
@@ -61,9 +64,12 @@ struct Finding {
   std::uint64_t count = 1;  // how often it happened
   Callers callers{};        // if it happened in host code
   Note other{};             // such as the other access of a race
-  Note allocation{};        // of the array that the message is about
+  std::uint64_t array = 0;  // the address of the array in global memory that the message is about, if any
+  Note allocation{};        // of that array
   std::string remedy{};     // what usually mends such a mistake
 
+  /// Empty where the message says it all.
+  static const char* usual_remedy(Kind kind);
   [[nodiscard]] bool stops_kernel() const { return kind < Kind::kUninitialized; }
   /// Whether `block` and `thread` mean anything.
   [[nodiscard]] bool has_thread() const { return !kernel.empty() && kind != Kind::kBadLaunch; }
@@ -76,8 +82,10 @@ struct Finding {
 /// Ends a launch. An instruction throws it with only a message and a lane, and the warp adds the place.
 class Fault : public std::runtime_error {
  public:
-  Fault(Finding::Kind kind, const std::string& message, int faulty_lane = 0)
-      : std::runtime_error(message), finding{.kind = kind, .message = message}, lane(faulty_lane) {}
+  Fault(Finding::Kind kind, const std::string& message, int faulty_lane = 0, std::uint64_t array = 0)
+      : std::runtime_error(message),
+        finding{.kind = kind, .message = message, .array = array, .remedy = Finding::usual_remedy(kind)},
+        lane(faulty_lane) {}
 
   Finding finding;
   int lane;

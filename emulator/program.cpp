@@ -13,12 +13,22 @@ Region::Kind kind_of(const ptx::Variable& variable) {
   return variable.space == Space::kConst ? Region::Kind::kConstant : Region::Kind::kDevice;
 }
 
+/// nvcc makes a file's private names unique with numbers of eight hexadecimal digits, which differ from run to run.
+std::string without_hashes(std::string name) {
+  constexpr std::size_t kDigits = 8;
+  for (std::size_t at = std::min(name.find("_INTERNAL_"), name.find("_GLOBAL__N_")); at < name.size();
+       at = name.find('_', at + 1)) {
+    if (name.find_first_not_of("0123456789abcdef", at + 1) > at + kDigits) name.erase(at + 1, kDigits);
+  }
+  return name;
+}
+
 }  // namespace
 
-Program::Program(Machine& machine, std::vector<ptx::Module> modules)
+Program::Program(Machine& machine, std::vector<ptx::Module> modules, const Program* original)
     : machine_(&machine), modules_(std::move(modules)), symbols_(modules_.size()) {
   try {
-    load();
+    load(original);
   } catch (...) {
     release();
     throw;
@@ -27,7 +37,7 @@ Program::Program(Machine& machine, std::vector<ptx::Module> modules)
 
 Program::~Program() { release(); }
 
-void Program::load() {
+void Program::load(const Program* original) {
   Word next_function = kFunctionWindow;
   for (std::size_t i = 0; i < modules_.size(); ++i) {
     const ptx::Module& module = modules_[i];
@@ -40,6 +50,13 @@ void Program::load() {
       const auto [entry, is_new] =
           symbols_[i].try_emplace(variable.name, Symbol{.module = &module, .variable = &variable});
       if (!is_new || is_shared) continue;
+      const Symbol* same = original != nullptr ? original->counterpart_of(variable.name) : nullptr;
+      if (same != nullptr && same->variable != nullptr && same->variable->bytes == variable.bytes &&
+          !variable.name.starts_with('$')) {  // the compiler numbers its own constants anew each time
+        entry->second.address = same->address;
+        entry->second.is_borrowed = true;
+        continue;
+      }
       const std::string& name = variable_names_.emplace_back("'" + ptx::source_name(variable.name) + "'");
       entry->second.address = machine_->memory.allocate(kind_of(variable), variable.bytes, name.c_str());
       if (entry->second.address == 0) throw std::bad_alloc();
@@ -53,13 +70,13 @@ void Program::load() {
 void Program::release() {
   for (const auto& table : symbols_) {
     for (const auto& [name, symbol] : table) {
-      if (symbol.variable != nullptr) machine_->memory.release(symbol.address);
+      if (symbol.variable != nullptr && !symbol.is_borrowed) machine_->memory.release(symbol.address);
     }
   }
 }
 
 void Program::initialize(const Symbol& symbol) {
-  if (symbol.variable == nullptr || symbol.address == 0) return;
+  if (symbol.variable == nullptr || symbol.address == 0 || symbol.is_borrowed) return;
   const ptx::Variable& variable = *symbol.variable;
   std::byte* bytes = machine_->memory.resolve(symbol.address, variable.bytes, "a write");
   std::ranges::copy(std::as_bytes(std::span(variable.initial)), bytes);
@@ -88,28 +105,41 @@ const Program::Symbol* Program::find(const std::string& name, const ptx::Module*
   return own != nullptr && !is_visible(*own) ? own : first_visible;
 }
 
-const Kernel& Program::decoded(const Symbol& symbol) {
-  const std::scoped_lock lock(kernels_mutex_);
-  std::unique_ptr<Kernel>& kernel = kernels_[&symbol];
-  if (!kernel) {
-    kernel = KernelBuilder(*this).build(symbol);
-    kernel->kernel_at = [this](Word address) { return kernel_at(address); };
+const Program::Symbol* Program::counterpart_of(const std::string& name) const {
+  const std::string wanted = without_hashes(name);
+  const Symbol* found = nullptr;
+  for (const auto& table : symbols_) {
+    for (const auto& [own_name, symbol] : table) {
+      if (own_name.size() != name.size() || without_hashes(std::string(own_name)) != wanted) continue;
+      const Symbol* linked = find(std::string(own_name), symbol.module);
+      if (found != nullptr && found != linked) return nullptr;
+      found = linked;
+    }
   }
-  return *kernel;
+  return found;
+}
+
+const Kernel& Program::kernel(const Symbol& symbol) {
+  const std::scoped_lock lock(kernels_mutex_);
+  std::unique_ptr<Kernel>& decoded = kernels_[&symbol];
+  if (!decoded) {
+    decoded = KernelBuilder(*this).build(symbol);
+    decoded->kernel_at = [this](Word address) { return kernel_at(address); };
+  }
+  return *decoded;
 }
 
 const Kernel& Program::kernel(const std::string& symbol) {
   const Symbol* found = find(symbol);
   if (found == nullptr || found->function == nullptr || !found->function->is_kernel)
     throw Unsupported("the PTX has no kernel named " + symbol);
-  return decoded(*found);
+  return kernel(*found);
 }
 
 const Kernel* Program::kernel_at(Word address) {
   for (const auto& table : symbols_) {
     for (const auto& [name, symbol] : table) {
-      if (symbol.address == address && symbol.function != nullptr && symbol.function->is_kernel)
-        return &decoded(symbol);
+      if (symbol.address == address && symbol.function != nullptr && symbol.function->is_kernel) return &kernel(symbol);
     }
   }
   return nullptr;

@@ -15,10 +15,12 @@ class Program {
     const ptx::Function* function = nullptr;
     const ptx::Variable* variable = nullptr;
     Word address = 0;  // 0 for a shared variable, which has an address only within a kernel
+    bool is_borrowed = false;
   };
 
-  /// Allocates the modules' variables. Throws Unsupported, or std::bad_alloc.
-  Program(Machine& machine, std::vector<ptx::Module> modules);
+  /// Allocates the modules' variables. Throws Unsupported, or std::bad_alloc. If these modules are another
+  /// compilation of `original`, they use its variables, and it must outlast them.
+  Program(Machine& machine, std::vector<ptx::Module> modules, const Program* original = nullptr);
   ~Program();
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
@@ -30,11 +32,13 @@ class Program {
 
   /// Decodes the kernel when it is first asked for. Throws Unsupported if there is none of that name.
   const Kernel& kernel(const std::string& symbol);
+  const Kernel& kernel(const Symbol& symbol);
+  /// The symbol that another compilation of the same source calls `name`. Null unless there is just one.
+  [[nodiscard]] const Symbol* counterpart_of(const std::string& name) const;
 
  private:
-  const Kernel& decoded(const Symbol& symbol);
   const Kernel* kernel_at(Word address);
-  void load();
+  void load(const Program* original);
   void release();
   void initialize(const Symbol& symbol);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "emulator/analysis/results.h"
+#include "emulator/ptx/module.h"
 
 namespace kernelscope::emulator {
 namespace {
@@ -60,6 +61,7 @@ class Adviser {
 
  private:
   void suggest(double saving, const LineProfile& line, const std::string& text) {
+    if (ptx::is_library_header(line.file)) return;  // the user cannot change that
     candidates_.push_back({saving, {line.file, line.line, "line " + std::to_string(line.line) + " " + text}});
   }
   void suggest(double saving, const std::string& text) { candidates_.push_back({saving, {.text = text}}); }
@@ -106,6 +108,7 @@ class Adviser {
     const double lanes = total_.active_lanes() / real(std::min<Word>(kernel_->threads, kWarpSize));
     if (total_.divergent_branches == 0 || lanes > 0.8) return;
     const LineProfile& line = line_with_most([](const Counters& counters) { return counters.divergent_branches; });
+    if (10 * line.counters.divergent_branches < line.counters.branches) return;
     suggest((1 - lanes) * real(total_.warp_instructions) / 4, line,
             "divides its warps " +
                 rounded(100 * real(line.counters.divergent_branches) / real(line.counters.branches)) +

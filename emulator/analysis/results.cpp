@@ -8,22 +8,12 @@ namespace {
 
 double ratio(Word a, Word b) { return b == 0 ? 0 : static_cast<double>(a) / static_cast<double>(b); }
 
-void keep_worse(std::vector<WarpAccess>& accesses, const WarpAccess& access) {
-  const auto same = std::ranges::find_if(
-      accesses, [&](const WarpAccess& each) { return each.space == access.space && each.writes == access.writes; });
-  if (same == accesses.end()) {
-    accesses.push_back(access);
-  } else if (access.transactions - access.ideal > same->transactions - same->ideal) {
-    *same = access;
-  }
-}
-
 void add_line(std::vector<LineProfile>& lines, const LineProfile& line) {
   const auto place_of = [](const LineProfile& each) { return std::tie(each.file, each.line); };
   auto same = std::ranges::lower_bound(lines, place_of(line), {}, place_of);
   if (same == lines.end() || place_of(*same) != place_of(line)) same = lines.insert(same, {line.file, line.line});
   same->counters += line.counters;
-  for (const WarpAccess& access : line.accesses) keep_worse(same->accesses, access);
+  for (const WarpAccess& access : line.accesses) same->add_example(access);
 }
 
 }  // namespace
@@ -34,10 +24,8 @@ Counters& Counters::operator+=(const Counters& other) {
         &Counters::divergent_branches, &Counters::flops, &Counters::barriers, &Counters::local_requests})
     this->*count += other.*count;
   for (const auto traffic : {&Counters::global_load, &Counters::global_store, &Counters::shared_load,
-                             &Counters::shared_store, &Counters::global_atomic, &Counters::shared_atomic}) {
-    for (const auto count : {&Traffic::requests, &Traffic::transactions, &Traffic::ideal})
-      this->*traffic.*count += other.*traffic.*count;
-  }
+                             &Counters::shared_store, &Counters::global_atomic, &Counters::shared_atomic})
+    this->*traffic += other.*traffic;
   return *this;
 }
 
@@ -52,6 +40,16 @@ double Counters::cost() const {
   for (const Traffic& traffic : {global_load, global_store, shared_load, shared_store, global_atomic, shared_atomic})
     served += traffic.transactions;
   return ratio(warp_instructions + (4 * served), 4);
+}
+
+void LineProfile::add_example(const WarpAccess& access) {
+  const auto same = std::ranges::find_if(
+      accesses, [&](const WarpAccess& each) { return each.space == access.space && each.writes == access.writes; });
+  if (same == accesses.end()) {
+    accesses.push_back(access);
+  } else if (access.transactions - access.ideal > same->transactions - same->ideal) {
+    *same = access;
+  }
 }
 
 Counters KernelProfile::counters() const {

@@ -15,6 +15,10 @@ struct Traffic {
   Word requests = 0;
   Word transactions = 0;  // sectors or wavefronts
   Word ideal = 0;         // how many would do for the same bytes, if they lay side by side
+
+  Traffic& operator+=(const Traffic& other) {
+    return *this = {requests + other.requests, transactions + other.transactions, ideal + other.ideal};
+  }
 };
 
 struct Counters {
@@ -83,6 +87,9 @@ struct LineProfile {
   Counters counters{};
   /// The most wasteful request of each kind that the line makes: to global and shared memory, loading and storing.
   std::vector<WarpAccess> accesses{};
+
+  /// Keeps it if it is the first of its kind, or worse than the one so far.
+  void add_example(const WarpAccess& access);
 };
 
 struct Hint {

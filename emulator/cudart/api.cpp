@@ -12,6 +12,7 @@ namespace {
 struct Runtime {
   std::mutex mutex;
   std::unique_ptr<Machine> machine;
+  std::unique_ptr<Analyzer> analyzer;
   std::vector<std::function<void()>> reset_actions;
   cudaError_t sticky_error = cudaSuccess;
   /// A real launch returns before its kernel fails, so cudaGetLastError knows nothing until another call has failed.
@@ -80,6 +81,11 @@ Machine& machine() {
   return *current;
 }
 
+Analyzer& analyzer() {
+  if (!runtime().analyzer) runtime().analyzer = std::make_unique<Analyzer>(machine());
+  return *runtime().analyzer;
+}
+
 void set_sticky_error(cudaError_t code) { runtime().sticky_error = code; }
 cudaError_t sticky_error() { return runtime().sticky_error; }
 
@@ -92,6 +98,7 @@ void on_reset(std::function<void()> action) { runtime().reset_actions.push_back(
 
 void reset_device() {
   for (const std::function<void()>& action : runtime().reset_actions) action();
+  runtime().analyzer.reset();
   runtime().machine.reset();
   runtime().sticky_error = cudaSuccess;
   runtime().has_returned_sticky_error = false;

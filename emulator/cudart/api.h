@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "emulator/machine/machine.h"
+#include "emulator/analysis/analyzer.h"
 
 /// nvcc's --default-stream=per-thread adds a suffix to the name of each function that uses a stream.
 #define PER_THREAD_NAME(name, suffix) decltype(name) name##_##suffix __attribute__((alias(#name)))
@@ -48,6 +48,7 @@ cudaError_t api(const Body& body, AfterFault after_fault = AfterFault::kFails) {
 }
 
 Machine& machine();
+Analyzer& analyzer();
 
 /// After a kernel's fault, calls fail with this code until the device is reset. CUDA calls such an error sticky.
 void set_sticky_error(cudaError_t code);

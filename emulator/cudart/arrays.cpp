@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "emulator/analysis/unwritten_memory.h"
 #include "emulator/cudart/memory.h"
 
 namespace kernelscope::emulator::cudart {
@@ -49,6 +50,7 @@ Array make_array(const cudaChannelFormatDesc& format, cudaExtent extent, unsigne
   if ((flags & cudaArrayLayered) != 0) layout.shape = Texture::Shape::kLayered;
   if ((flags & cudaArrayCubemap) != 0) layout.shape = Texture::Shape::kCube;
   layout.address = address_of(allocate(Region::Kind::kDevice, volume_of(layout.size) * texel_bytes(layout)));
+  analyzer().unwritten().remove(layout.address);  // the writes to a surface are not followed
   return {format, extent, flags, layout};
 }
 

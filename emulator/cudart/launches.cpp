@@ -34,7 +34,10 @@ cudaError_t error_for(Finding::Kind kind) {
 }
 
 [[noreturn]] void refuse(const std::string& kernel, const std::string& why, cudaError_t code) {
-  report_finding({.kind = Finding::Kind::kBadLaunch, .message = why, .kernel = kernel});
+  report_finding({.kind = Finding::Kind::kBadLaunch,
+                  .message = why,
+                  .kernel = kernel,
+                  .remedy = Finding::usual_remedy(Finding::Kind::kBadLaunch)});
   throw Error(code);
 }
 
@@ -66,7 +69,7 @@ cudaError_t error_for_refused(const Function& function, const Launch& launch) {
 
 void check_launch(const Function& function, const Launch& launch) {
   const Kernel& kernel = *function.kernel;
-  if (const std::optional<std::string> why = why_refused(machine().card, kernel, launch, function.attributes.numRegs))
+  if (const std::optional<std::string> why = why_refused(machine().card, kernel, launch))
     refuse(kernel.name, *why, error_for_refused(function, launch));
   const auto allowed = static_cast<Word>(function.attributes.maxDynamicSharedSizeBytes);
   if (launch.dynamic_shared_bytes > allowed) {
@@ -78,14 +81,20 @@ void check_launch(const Function& function, const Launch& launch) {
   }
 }
 
-void run_kernel(const Kernel& kernel, const Launch& launch) {
-  report_launch(kernel.name);
+void run_kernel(const Kernel& kernel, const KernelCall& call) {
+  const bool checks = request().settings.checks;
+  std::vector<Finding> faults;
   try {
-    run(machine(), kernel, launch);
+    checks ? analyzer().run(kernel, call.launch, [&] { return unoptimized_program(call.host_function); })
+           : run(machine(), kernel, call.launch);
   } catch (const Fault& fault) {
-    report_finding(fault.finding);
+    faults.push_back(fault.finding);
     set_sticky_error(error_for(fault.finding.kind));
   }
+  Results results =
+      checks ? analyzer().take_results() : Results{.kernels = {profile_of(machine().card, kernel, call.launch)}};
+  results.add(Results{.findings = faults});
+  report(results);
 }
 
 /// The attributes that are passed over only tune how a real card schedules and caches.
@@ -108,13 +117,14 @@ void apply(const cudaLaunchAttribute& attribute, Launch& launch) {
 Work kernel_work(const void* host_function, Launch launch, void** arguments) {
   const Function& function = function_to_launch(host_function);
   const Kernel* kernel = function.kernel;
+  launch.registers = function.attributes.numRegs;
   check_launch(function, launch);
   require(arguments != nullptr || kernel->parameters.empty());
   require(std::ranges::count(std::span(arguments, kernel->parameters.size()), nullptr) == 0);
   launch.parameters = pack_parameters(*kernel, arguments);
   const auto call = std::make_shared<KernelCall>(KernelCall{host_function, std::move(launch)});
   for (const Slot& slot : kernel->parameters) call->arguments.push_back(call->launch.parameters.data() + slot.offset);
-  return {cudaGraphNodeTypeKernel, [kernel, call] { run_kernel(*kernel, call->launch); }, call};
+  return {cudaGraphNodeTypeKernel, [kernel, call] { run_kernel(*kernel, *call); }, call};
 }
 
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

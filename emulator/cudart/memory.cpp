@@ -1,7 +1,9 @@
 // Allocates and frees memory on the device, pinned memory on the host, and managed memory.
 #include "emulator/cudart/memory.h"
 
+#include "emulator/analysis/unwritten_memory.h"
 #include "emulator/cudart/pools.h"
+#include "emulator/cudart/reporting.h"
 #include "emulator/cudart/streams.h"
 
 namespace kernelscope::emulator::cudart {
@@ -12,6 +14,7 @@ using enum Region::Kind;
 /// Only these may be freed. The machine's memory also holds the program's variables and the heap.
 struct Allocations {
   std::map<const void*, unsigned> flags;  // from cudaHostAlloc or cudaHostRegister, by each allocation's start
+  std::map<Word, Callers> callers;        // likewise; those of freed memory stay, to explain a late use
 };
 
 std::map<const void*, unsigned>& allocations() { return device_state<Allocations>().flags; }
@@ -19,6 +22,7 @@ std::map<const void*, unsigned>& allocations() { return device_state<Allocations
 void release(void* pointer, Region::Kind kind, cudaError_t otherwise = cudaErrorInvalidValue) {
   require(allocations().contains(pointer) && region_holding(pointer)->kind == kind, otherwise);
   allocations().erase(pointer);
+  analyzer().unwritten().remove(address_of(pointer));
   machine().memory.release(address_of(pointer));
 }
 
@@ -54,7 +58,15 @@ void* allocate(Region::Kind kind, Word bytes) {
   void* pointer = pointer_to(machine().memory.allocate(kind, bytes));
   require(pointer != nullptr, cudaErrorMemoryAllocation);
   allocations()[pointer] = 0;
+  device_state<Allocations>().callers[address_of(pointer)] = program_callers();
+  // The host's own writes to managed and pinned memory cannot be seen.
+  if (kind == kDevice && request().settings.checks) analyzer().unwritten().add(address_of(pointer), bytes);
   return pointer;
+}
+
+const Callers* allocation_callers(Word address) {
+  const std::map<Word, Callers>& callers = device_state<Allocations>().callers;
+  return callers.contains(address) ? &callers.at(address) : nullptr;
 }
 
 void free_on_device(void* pointer) {

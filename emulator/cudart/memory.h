@@ -16,6 +16,8 @@ inline Word saturating_sum(Word a, Word b) { return a + b < a ? ~Word{0} : a + b
 
 /// Throws if the card, or the host, has too little memory. No bytes give a null pointer.
 void* allocate(Region::Kind kind, Word bytes);
+/// Who has allocated the memory that starts there; null if nobody has.
+const Callers* allocation_callers(Word address);
 /// What cudaFree does.
 void free_on_device(void* pointer);
 

@@ -3,10 +3,13 @@
 #include "emulator/cudart/modules.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
 
 #include "emulator/cudart/cubin.h"
 #include "emulator/cudart/fatbin.h"
-#include "emulator/program.h"
+#include "emulator/cudart/reporting.h"
 
 namespace kernelscope::emulator::cudart {
 namespace {
@@ -43,6 +46,7 @@ struct LoadedBinary {
   std::unique_ptr<Program> program;
   std::map<std::string, int> registers;
   int architecture = 0;
+  std::unique_ptr<Program> unoptimized{};
 };
 
 struct Loaded {
@@ -114,6 +118,22 @@ Function& function_at(const void* host_function) {
   const Kernel& kernel = loaded.program->kernel(symbol);
   return functions[host_function] = {
              &kernel, attributes_of(kernel, *found->module, loaded.registers[symbol], loaded.architecture)};
+}
+
+Program* unoptimized_program(const void* host_function) {
+  if (request().unoptimized_folder.empty()) return nullptr;
+  LoadedBinary& loaded = load(*registered_function(host_function).binary);
+  if (loaded.unoptimized) return loaded.unoptimized.get();
+  std::vector<ptx::Module> modules;
+  std::error_code ignored;
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(request().unoptimized_folder, ignored)) {
+    if (file.extension() != ".ptx") continue;
+    std::ostringstream text;
+    text << std::ifstream(file).rdbuf();
+    modules.push_back(ptx::parse(text.str()));
+  }
+  loaded.unoptimized = std::make_unique<Program>(machine(), std::move(modules), loaded.program.get());
+  return loaded.unoptimized.get();
 }
 
 const std::string& symbol_of(const void* host_function) { return registered_function(host_function).symbol; }

@@ -8,8 +8,11 @@ namespace kernelscope::emulator::cudart {
 /// Read from the environment when it is first needed.
 const Request& request();
 
-void report_launch(const std::string& kernel);
-void report_finding(const Finding& finding);
+/// The calls of the program's own that have led here. Empty if nobody reads a report.
+Callers program_callers();
+
+void report(Results results);
+inline void report_finding(const Finding& finding) { report({.findings = {finding}}); }
 /// Exits with status 3. The program's exit handlers do not run, since they might call CUDA again.
 [[noreturn]] void end_as_unsupported(const std::string& why);
 

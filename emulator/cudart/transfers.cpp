@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "emulator/analysis/unwritten_memory.h"
 #include "emulator/cudart/memory.h"
 
 namespace kernelscope::emulator::cudart {
@@ -53,8 +54,12 @@ void copy(const Box& to, const Box& from) {
   std::byte* target = to.on_host();
   const std::byte* source = from.on_host();
   for (Word slice = 0; slice < to.extent.depth; ++slice) {
-    for (Word row = 0; row < to.extent.height; ++row)
-      std::memmove(target + to.offset_of(row, slice), source + from.offset_of(row, slice), to.extent.width);
+    for (Word row = 0; row < to.extent.height; ++row) {
+      const Word to_row = to.offset_of(row, slice);
+      const Word from_row = from.offset_of(row, slice);
+      std::memmove(target + to_row, source + from_row, to.extent.width);
+      analyzer().unwritten().copy(to.place.address + to_row, from.place.address + from_row, to.extent.width);
+    }
   }
 }
 
@@ -69,8 +74,10 @@ void fill_row(std::span<std::byte> row, unsigned value, unsigned element_bytes) 
 void fill(const Box& box, unsigned value, unsigned element_bytes) {
   std::byte* target = box.on_host();
   for (Word slice = 0; slice < box.extent.depth; ++slice) {
-    for (Word row = 0; row < box.extent.height; ++row)
+    for (Word row = 0; row < box.extent.height; ++row) {
       fill_row({target + box.offset_of(row, slice), box.extent.width}, value, element_bytes);
+      analyzer().unwritten().fill(box.place.address + box.offset_of(row, slice), box.extent.width);
+    }
   }
 }
 

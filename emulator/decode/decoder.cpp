@@ -21,7 +21,7 @@ bool mentions_register(const ptx::Operand& operand, int index) {
 }  // namespace
 
 Decoder::Decoder(FunctionBuilder& function, const ptx::Instruction& instruction)
-    : function_(&function), instruction_(&instruction) {
+    : function_(&function), instruction_(&instruction), decoded_{&instruction, function.index(), kernel().ops.size()} {
   function.kernel().free_temporaries();
   for (std::string_view rest = std::string_view(instruction.opcode).substr(name().size()); !rest.empty();) {
     const std::string_view modifier = rest.substr(1, rest.find('.', 1) - 1);
@@ -43,6 +43,7 @@ Decoder::Decoder(FunctionBuilder& function, const ptx::Instruction& instruction)
     kernel().ops.back().guard_on(kAlways);
   }
   guard_ = kept;
+  decoded_.op = kernel().ops.size();
 }
 
 void Decoder::refuse() const { throw Unsupported("the emulator lacks the instruction " + instruction_->opcode); }
@@ -50,6 +51,14 @@ void Decoder::refuse() const { throw Unsupported("the emulator lacks the instruc
 void Decoder::finish() {
   require(modifiers_.empty() && operands_used_ == operand_count());
   for (const auto& [to, from] : final_moves_) emit_move(to, from);
+  if (decoded_.op == kernel().ops.size()) return;
+  kernel().ops[decoded_.op].instruction = static_cast<int>(kernel().instructions.size());
+  kernel().instructions.push_back(std::move(decoded_));
+}
+
+void Decoder::make_main(AccessForm form) {
+  decoded_.op = kernel().ops.size() - 1;
+  decoded_.form = std::move(form);
 }
 
 bool Decoder::take(std::string_view modifier) {

@@ -57,15 +57,6 @@ class Decoder {
   [[nodiscard]] Value temporary(Type type) const { return function_->kernel().temporary(type); }
   [[nodiscard]] Value constant(Word bits, Type type = kB32) const { return function_->kernel().constant(bits, type); }
 
-  struct Address {
-    Value base;
-    Word offset;
-    Space space;
-
-    [[nodiscard]] Word of(const Warp& warp, int lane) const {
-      return extend(warp.read(base, lane) + offset, base.type);
-    }
-  };
   /// `space` is the instruction's. The result has the variable's own, if the operand names one.
   Address address(const ptx::Operand& operand, Space space);
 
@@ -78,6 +69,9 @@ class Decoder {
   void emit_scalar(Value result, const std::vector<Value>& sources, std::function<Word(const Inputs&)> compute);
   /// The same for the usual operands: a result, and then one source of each of these types.
   void emit_scalar(Type result, std::initializer_list<Type> sources, std::function<Word(const Inputs&)> compute);
+  /// An observer sees an instruction just before its main operation. That is its first, unless this names the last that
+  /// has been added.
+  void make_main(AccessForm form = {});
   /// Copies a value. If `to` has more bits, they are filled as the type of `from` says.
   void emit_move(Value to, Value from);
 
@@ -92,6 +86,7 @@ class Decoder {
   std::vector<Type> types_;
   std::size_t operands_used_ = 0;
   Reg guard_ = kAlways;
+  DecodedInstruction decoded_;
   std::vector<std::pair<Value, Value>> final_moves_;
 };
 

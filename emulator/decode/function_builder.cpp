@@ -19,7 +19,10 @@ FunctionBuilder::FunctionBuilder(KernelBuilder& kernel, const Program::Symbol& s
       index_(index),
       flow_(source()),
       registers_(allocate_registers(source(), flow_, [&](Type type) { return kernel.add_register(type); })),
-      decoded_{.address = symbol.address, .entry = kernel.kernel().ops.size()} {}
+      decoded_{.source = symbol.function,
+               .places = registers_.places,
+               .address = symbol.address,
+               .entry = kernel.kernel().ops.size()} {}
 
 Slot FunctionBuilder::add_to_frame(Word bytes, Word alignment) {
   const Slot slot{align_up(decoded_.frame_bytes, alignment), bytes};
@@ -118,6 +121,9 @@ DecodedFunction FunctionBuilder::build() {
   }
   if (std::any_of(ops.begin() + static_cast<std::ptrdiff_t>(decoded_.entry), ops.end(), is_call))
     decoded_.saved_registers = registers_.storage;
+  for (const auto& [variable, place] : places_) {
+    if (source().variables[variable].space == Space::kLocal) decoded_.locals[variable] = place.slot;
+  }
   return decoded_;
 }
 

@@ -32,6 +32,7 @@ void for_each_address_taken(const ptx::Module& module, const std::function<void(
 
 std::unique_ptr<Kernel> KernelBuilder::build(const Program::Symbol& kernel) {
   kernel_->name = ptx::source_name(kernel.function->name);
+  kernel_->symbol = kernel.function->name;
   if (kernel.function->uses_clusters) throw Unsupported(kernel_->name + ": the emulator has no clusters of blocks");
   if (kernel.function->max_threads > 0) kernel_->max_threads = kernel.function->max_threads;
   include(kernel);

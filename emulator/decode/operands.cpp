@@ -33,7 +33,7 @@ Value Decoder::register_of(const ptx::Operand& operand, Type type) const {
   return {function_->registers().places[operand.index], declared};
 }
 
-Decoder::Address Decoder::locate(const ptx::Operand& operand) {
+Address Decoder::locate(const ptx::Operand& operand) {
   const auto at = [&](Word address, Space space) {
     return Address{constant(0, space == Space::kShared ? kB32 : kB64), address + operand.value, space};
   };
@@ -97,7 +97,7 @@ Value Decoder::target(const ptx::Operand& operand, Type type) {
   return final_moves_.emplace_back(place, temporary(type)).second;
 }
 
-Decoder::Address Decoder::address(const ptx::Operand& operand, Space space) {
+Address Decoder::address(const ptx::Operand& operand, Space space) {
   require(operand.kind == kAddress && operand.parts.size() == 1);
   const ptx::Operand& base = operand.parts[0];
   if (base.kind == kVariable || base.kind == kSymbol) return locate(base);

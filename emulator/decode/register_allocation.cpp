@@ -19,24 +19,6 @@ struct Life {
   bool is_local = false;
 };
 
-/// The deepest operand is a list inside an address.
-void for_each_register(const ptx::Operand& operand, const auto& use) {
-  const auto visit = [&](const ptx::Operand& each) {
-    if (each.kind == ptx::Operand::Kind::kRegister) use(each.index);
-  };
-  visit(operand);
-  for (const ptx::Operand& part : operand.parts) {
-    visit(part);
-    for (const ptx::Operand& inner : part.parts) visit(inner);
-  }
-}
-
-bool writes_first_operand(const ptx::Instruction& instruction) {
-  const std::string_view name = instruction.name();
-  return !instruction.operands.empty() && instruction.operands[0].kind != ptx::Operand::Kind::kAddress &&
-         name != "bar" && name != "barrier" && name != "brx" && name != "call" && name != "nanosleep";
-}
-
 std::vector<Life> find_lives(const ptx::Function& function, const ControlFlow& flow) {
   std::vector<Life> lives(function.registers.size());
   for (int at = 0; const ptx::Instruction& instruction : function.body) {
@@ -50,13 +32,12 @@ std::vector<Life> find_lives(const ptx::Function& function, const ControlFlow& f
     if (instruction.guard >= 0) note(instruction.guard, false);
     // The result is first in the text, but is written last.
     for (std::size_t i = instruction.operands.size(); i-- > 0;)
-      for_each_register(instruction.operands[i],
-                        [&](int index) { note(index, i == 0 && writes_first_operand(instruction)); });
+      instruction.operands[i].for_each_register([&](int index) { note(index, i == 0 && instruction.has_result()); });
     ++at;
   }
   const auto keep_throughout = [&](int index) { lives[index] = {{0, static_cast<int>(function.body.size())}, true}; };
-  for (const ptx::Operand& parameter : function.parameters) for_each_register(parameter, keep_throughout);
-  for (const ptx::Operand& result : function.results) for_each_register(result, keep_throughout);
+  for (const ptx::Operand& parameter : function.parameters) parameter.for_each_register(keep_throughout);
+  for (const ptx::Operand& result : function.results) result.for_each_register(keep_throughout);
   return lives;
 }
 

@@ -87,7 +87,7 @@ struct Element {
 
 /// Most atomics add to words of 4 bytes in one array. This does those lanes, and returns any that are left.
 template <bool IsFloat>
-Mask add_words(Warp& warp, Mask lanes, const Decoder::Address& address, const Element& element) {
+Mask add_words(Warp& warp, Mask lanes, const Address& address, const Element& element) {
   const Word first = address.of(warp, std::countr_zero(lanes));
   const Window window = window_at(warp, address.space, first, Access::kAtomic, std::countr_zero(lanes));
   const bool is_shared_with_other_cores = is_global(address.space, first);
@@ -110,7 +110,7 @@ Mask add_words(Warp& warp, Mask lanes, const Decoder::Address& address, const El
   return lanes;
 }
 
-void run_atomic(Warp& warp, Mask lanes, const Decoder::Address& address, const Update& update,
+void run_atomic(Warp& warp, Mask lanes, const Address& address, const Update& update,
                 std::span<const Element> elements) {
   const auto bytes = static_cast<Word>(update.type.bytes());
   if (update.operation == Operation::kAdd && update.type.bits == 32 && elements.size() == 1)
@@ -144,7 +144,7 @@ void decode_atomic(Decoder& d) {
   take_memory_order(d);
   take_cache_hints(d, first + 2);
   const std::size_t count = 1U << (d.take_any({"v2", "v4", "v8"}) + 1);
-  const Decoder::Address address = d.address(d.operand(first), d.take_space());
+  const Address address = d.address(d.operand(first), d.take_space());
   std::vector<Element> elements;
   bool is_observed = false;
   for (std::size_t i = 0; i < count; ++i) {
@@ -161,6 +161,9 @@ void decode_atomic(Decoder& d) {
     d.kernel().depends_on_order = needs_order;
   d.emit_action([=](Warp& warp, Mask lanes) { run_atomic(warp, lanes, address, update, elements); }).polls =
       is_observed;
+  AccessForm form{address, Access::kAtomic, static_cast<Word>(update.type.bytes())};
+  for (const Element& element : elements) form.elements.push_back(element.operand);
+  d.make_main(form);
 }
 
 void decode_fence(Decoder& d) {
@@ -174,6 +177,7 @@ void decode_fence(Decoder& d) {
   emit_take_turn(d);
   // A loop with a fence in it reads memory anew each time, so it may be waiting for another thread.
   d.emit_action([](Warp&, Mask) { std::atomic_thread_fence(std::memory_order_seq_cst); }).polls = true;
+  d.make_main();
 }
 
 }  // namespace

@@ -26,6 +26,7 @@ void decode_bar(Decoder& d) {
   const Reg predicate = reduces ? d.source(d.operand_count() - 1, kPredicate).reg : kAlways;
   const Reg result = reduces ? d.target(kind == BarrierKind::kCount ? kU32 : kPredicate).reg : kAlways;
   d.emit(wait_at_barrier, {result, number, threads, predicate}, static_cast<Word>(kind));
+  d.make_main();
 }
 
 /// PTX leaves the layout of these 8 bytes open, but for the phase, which CUDA's own headers read from the top bit.
@@ -50,7 +51,7 @@ struct SharedBarrier {
 /// `act` gets the barrier and the lane's value, and returns the lane's result.
 Op& emit_on_barrier(Decoder& d, std::size_t barrier_operand, Value result, Value value,
                     Word (*act)(SharedBarrier&, Word), std::optional<Space> space = {}) {
-  const Decoder::Address address = d.address(d.operand(barrier_operand), space ? *space : d.take_space());
+  const Address address = d.address(d.operand(barrier_operand), space ? *space : d.take_space());
   return d.emit_action([=](Warp& warp, Mask lanes) {
     for_lanes(lanes, [&](int lane) {
       std::byte* host = host_address(warp, address.space, address.of(warp, lane), 8, 8, Access::kAtomic, lane);

@@ -60,6 +60,7 @@ void decode_nanosleep(Decoder& d) {
   d.source(0, kU32);
   emit_take_turn(d);  // it is most likely waiting for another block
   d.emit_action([](Warp& warp, Mask) { warp.block().tick(); }).polls = true;
+  d.make_main();
 }
 
 /// Each launch ends before the next begins, so a kernel never has to wait for the one before it.

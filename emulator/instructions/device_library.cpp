@@ -195,6 +195,7 @@ void emit_library_call(Decoder& d, const std::string& name, const std::vector<Sl
         std::memcpy(warp.frame(lane) + slot.offset, &result, std::min<Word>(slot.bytes, 8));
     });
   });
+  d.make_main();
 }
 
 }  // namespace kernelscope::emulator

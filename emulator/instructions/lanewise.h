@@ -66,6 +66,13 @@ template <typename Body>
 }
 #endif
 
+/// The same for an ordinary function, where the choice is made when the program is loaded.
+#ifdef __x86_64__
+#define KS_VECTORIZED __attribute__((target_clones("avx2", "default")))
+#else
+#define KS_VECTORIZED
+#endif
+
 enum class VectorUnit : std::uint8_t { kPortable, kAvx2, kAvx512 };
 /// The best that the processor has. Tests lower it, to try the others.
 VectorUnit& vector_unit();

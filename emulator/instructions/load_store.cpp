@@ -18,7 +18,7 @@ const Op* run_indivisibly(Warp& warp, const Op& op, Mask lanes) {
   return op.detail->inner(warp, op, lanes);
 }
 
-void emit_accesses(Decoder& d, Handler handler, const Decoder::Address& address, std::span<const Value> values,
+void emit_accesses(Decoder& d, Handler handler, Access access, const Address& address, std::span<const Value> values,
                    int bytes, bool is_ordered) {
   if (is_ordered) emit_take_turn(d, address);
   for (std::size_t first = 0; first < values.size(); first += kMaxElements) {
@@ -31,6 +31,7 @@ void emit_accesses(Decoder& d, Handler handler, const Decoder::Address& address,
     op.bytes = static_cast<std::uint8_t>(bytes);
     op.space = address.space;
     op.value = address.offset + (first * bytes);
+    if (first == 0) d.make_main({address, access, static_cast<Word>(bytes), {values.begin(), values.end()}});
   }
 }
 
@@ -46,7 +47,7 @@ Shape take_shape(Decoder& d) {
   return d.type().bits == 128 ? Shape{kB64, 2 * count} : Shape{d.type(), count};
 }
 
-bool is_fixed_parameter(Decoder& d, const Decoder::Address& address, Shape shape) {
+bool is_fixed_parameter(Decoder& d, const Address& address, Shape shape) {
   const auto bytes = static_cast<Word>(shape.type.bytes());
   return address.space == Space::kParam && address.base.reg == d.constant(0, kB64).reg && shape.count == 1 &&
          bytes >= 4 && address.offset < d.kernel().parameter_bytes &&
@@ -57,7 +58,7 @@ void decode_ld(Decoder& d) {
   const bool skips_cache = d.take_any({"cv", "cg"}) >= 0;  // and so sees what other blocks write
   const Shape shape = take_shape(d);
   const bool is_ordered = take_memory_order(d) || skips_cache;
-  const Decoder::Address address = d.address(d.operand(1), d.take_space());
+  const Address address = d.address(d.operand(1), d.take_space());
   const int bytes = shape.type.bytes();
   std::vector<Value> values;
   // A load fills the upper bits with zeros, so only a signed type needs more done.
@@ -66,18 +67,18 @@ void decode_ld(Decoder& d) {
   Handler handler = access_handler(Access::kRead, address.space, bytes);
   if (is_fixed_parameter(d, address, shape)) handler = parameter_handler(bytes);
   keep_warps_in_step(d, address.space, false);
-  emit_accesses(d, handler, address, values, bytes, is_ordered);
+  emit_accesses(d, handler, Access::kRead, address, values, bytes, is_ordered);
   d.kernel().ops.back().polls = is_ordered;
 }
 
 void decode_st(Decoder& d) {
   const Shape shape = take_shape(d);
   const bool is_ordered = take_memory_order(d);
-  const Decoder::Address address = d.address(d.operand(0), d.take_space());
+  const Address address = d.address(d.operand(0), d.take_space());
   std::vector<Value> values;
   for (const ptx::Operand& part : d.parts(d.operand(1), shape.count)) values.push_back(d.source(part, shape.type));
   keep_warps_in_step(d, address.space, true);
-  emit_accesses(d, access_handler(Access::kWrite, address.space, shape.type.bytes()), address, values,
+  emit_accesses(d, access_handler(Access::kWrite, address.space, shape.type.bytes()), Access::kWrite, address, values,
                 shape.type.bytes(), is_ordered);
 }
 
@@ -94,8 +95,8 @@ void decode_bulk_copy(Decoder& d) {
   const Space to_space = tells_barrier ? Space::kShared : Space::kGlobal;
   const Space from_space = tells_barrier ? Space::kGlobal : Space::kShared;
   d.require(d.take("global") && d.take_space() == Space::kShared);
-  const Decoder::Address to = d.address(d.operand(0), to_space);
-  const Decoder::Address from = d.address(d.operand(1), from_space);
+  const Address to = d.address(d.operand(0), to_space);
+  const Address from = d.address(d.operand(1), from_space);
   const Value size = d.source(2, kU32);
   d.emit_action([=](Warp& warp, Mask lanes) {
     for_lanes(lanes, [&](int lane) {
@@ -106,6 +107,7 @@ void decode_bulk_copy(Decoder& d) {
                    bytes);
     });
   });
+  d.make_main();
   if (tells_barrier) emit_delivery(d, 3, size);
 }
 
@@ -126,8 +128,8 @@ void decode_cp(Decoder& d) {
       d.operand_count() - static_cast<std::size_t>(d.instruction().opcode.find("cache_hint") != std::string::npos);
   take_cache_hints(d, 3);
   d.require(d.take_space() == Space::kShared && d.take_space() == Space::kGlobal);
-  const Decoder::Address to = d.address(d.operand(0), Space::kShared);
-  const Decoder::Address from = d.address(d.operand(1), Space::kGlobal);
+  const Address to = d.address(d.operand(0), Space::kShared);
+  const Address from = d.address(d.operand(1), Space::kGlobal);
   const Word bytes = d.immediate(2);
   d.require(bytes == 4 || bytes == 8 || bytes == 16);
   // A fourth operand says how many bytes to read or, as a predicate, to read none. Zeros fill the rest.
@@ -144,6 +146,7 @@ void decode_cp(Decoder& d) {
       std::memset(target + read, 0, bytes - read);
     });
   });
+  d.make_main({from, Access::kRead, bytes});
 }
 
 /// The emulator has no caches to give advice to.

@@ -127,7 +127,7 @@ void decode_wmma_access(Decoder& d, Access access) {
   const auto role = static_cast<Role>(std::min(d.take_one({"a", "b", "c", "d"}), 2));
   const bool is_by_rows = d.take_one({"row", "col"}) == 0;
   const bool loads = access == Access::kRead;
-  const Decoder::Address address = d.address(d.operand(loads ? 1 : 0), d.take_space());
+  const Address address = d.address(d.operand(loads ? 1 : 0), d.take_space());
   const Fragment fragment(d, d.operand(loads ? 0 : 1), loads, role, take_shape(d), d.type());
   const Matrix size = fragment.zeros();
   const int line_length = is_by_rows ? size.columns : size.rows;
@@ -170,7 +170,7 @@ void decode_tile_access(Decoder& d) {
   d.require(d.take("m8n8") && d.type().bits == 16);
   const std::size_t count = 1U << d.take_one({"x1", "x2", "x4"});
   const Role role = d.take("trans") ? Role::kB : Role::kA;
-  const Decoder::Address address = d.address(d.operand(loads ? 1 : 0), d.take_space());
+  const Address address = d.address(d.operand(loads ? 1 : 0), d.take_space());
   std::vector<Fragment> tiles;
   for (const ptx::Operand& part : d.parts(d.operand(loads ? 0 : 1), count))
     tiles.emplace_back(d, part, loads, role, kTile, d.type());

@@ -35,7 +35,7 @@ void keep_warps_in_step(Decoder& d, Space space, bool writes) {
 
 void emit_take_turn(Decoder& d) { emit_take_turn(d, {d.constant(0, kB64), 0, Space::kGlobal}); }
 
-void emit_take_turn(Decoder& d, const Decoder::Address& address) {
+void emit_take_turn(Decoder& d, const Address& address) {
   if (address.space != Space::kGeneric && address.space != Space::kGlobal) return;
   d.kernel().depends_on_order = true;
   d.emit(take_turn, {address.base}, address.offset).space = address.space;

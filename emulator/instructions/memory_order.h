@@ -23,7 +23,7 @@ void decode_copy_arrival(Decoder& d);
 void emit_delivery(Decoder& d, std::size_t barrier_operand, Value bytes);
 
 /// Emits an operation that waits for the block's turn, if the address is one that other blocks can see.
-void emit_take_turn(Decoder& d, const Decoder::Address& address);
+void emit_take_turn(Decoder& d, const Address& address);
 /// The same, whatever the addresses.
 void emit_take_turn(Decoder& d);
 

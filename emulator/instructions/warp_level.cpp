@@ -20,6 +20,7 @@ Value members_of(Decoder& d, std::size_t operand) { return d.take("sync") ? d.so
 Op& emit_exchange(Decoder& d, Exchange exchange, std::initializer_list<Reg> registers, int bytes = 4) {
   Op& op = d.emit(synchronize, OpDetail{.exchange = exchange}, registers);
   op.bytes = static_cast<std::uint8_t>(bytes);
+  d.make_main();
   return op;
 }
 
@@ -53,8 +54,6 @@ Exchange vectorized_exchange() {
   return Body::run;
 }
 
-enum class Shuffle : std::uint8_t { kUp, kDown, kButterfly, kIndex };
-
 template <Shuffle Mode>
 struct Shuffling {
   static void run(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte* values) {
@@ -64,17 +63,8 @@ struct Shuffling {
     const Lanes<int>& segments = warp.lanes<int>(op.r[4]);
     Mask valid = 0;
     for (int lane = 0; lane < kWarpSize; ++lane) {
-      // The last operand holds the lane bits that pick a segment of the warp, and the furthest lane within a segment.
-      const int distance = distances[lane] & 31;
-      const int segment = (segments[lane] >> 8) & 31;
-      const int limit = (lane & segment) | (segments[lane] & 31 & ~segment);
-      int source = (lane & segment) | (distance & ~segment);
-      if constexpr (Mode == Shuffle::kUp) source = lane - distance;
-      if constexpr (Mode == Shuffle::kDown) source = lane + distance;
-      if constexpr (Mode == Shuffle::kButterfly) source = lane ^ distance;
-      const bool is_valid = Mode == Shuffle::kUp ? source >= limit : source <= limit;
+      const auto [from, is_valid] = shuffle_source(Mode, lane, distances[lane], segments[lane]);
       valid |= kLaneBits[lane] & -static_cast<Mask>(is_valid);
-      const int from = is_valid ? source : lane;
       taken[lane] = offered[from] & -((present >> from) & 1U);  // what an absent lane gives is undefined
     }
     write_lanes(warp.lanes<uint32_t>(op.r[0]), lanes, [&](int lane) { return taken[lane]; });
@@ -204,6 +194,7 @@ void decode_warp_barrier(Decoder& d) {
 void emit_for_whole_warp(Decoder& d, std::function<void(Warp&, Mask)> action) {
   d.require(d.take("sync") && d.take("aligned"));
   d.emit(synchronize, OpDetail{.action = std::move(action)}, {kAlways, d.constant(kAllLanes), d.constant(0)});
+  d.make_main();
 }
 
 Family warp_instructions() {

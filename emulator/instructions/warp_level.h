@@ -5,6 +5,22 @@
 
 namespace kernelscope::emulator {
 
+enum class Shuffle : std::uint8_t { kUp, kDown, kButterfly, kIndex };
+
+/// The lane that `lane` reads from, and whether that is the one that it has asked for rather than itself. `segments`
+/// holds the lane bits that pick a segment of the warp, and the furthest lane within a segment.
+inline std::pair<int, bool> shuffle_source(Shuffle mode, int lane, int distance, int segments) {
+  distance &= 31;
+  const int segment = (segments >> 8) & 31;
+  const int limit = (lane & segment) | (segments & 31 & ~segment);
+  int source = (lane & segment) | (distance & ~segment);
+  if (mode == Shuffle::kUp) source = lane - distance;
+  if (mode == Shuffle::kDown) source = lane + distance;
+  if (mode == Shuffle::kButterfly) source = lane ^ distance;
+  const bool is_valid = mode == Shuffle::kUp ? source >= limit : source <= limit;
+  return {is_valid ? source : lane, is_valid};
+}
+
 /// bar.warp.sync, which is __syncwarp.
 void decode_warp_barrier(Decoder& d);
 

@@ -1,12 +1,6 @@
 #include "emulator/machine/addressing.h"
 
 namespace kernelscope::emulator {
-namespace {
-
-struct Resolved {
-  Space space;
-  Word address;
-};
 
 Resolved resolve_generic(Space space, Word address) {
   if (space != Space::kGeneric || is_global(space, address)) return {space, address};
@@ -15,9 +9,10 @@ Resolved resolve_generic(Space space, Word address) {
   return {own, address - generic_base(own)};
 }
 
+namespace {
+
 [[noreturn]] void explain(Warp& warp, Space given_space, Word given_address, Word bytes, Access access, int lane) {
-  constexpr std::array kAccessNames{"a read", "a write", "an atomic operation"};
-  const std::string what = kAccessNames.at(static_cast<std::size_t>(access));
+  const std::string what = name_of(access);
   const auto [space, address] = resolve_generic(given_space, given_address);
   const Window window = window_at(warp, space, address, Access::kRead, lane);
   const auto overrun = [&, address = address](const std::string& array) {
@@ -67,6 +62,7 @@ std::byte* host_address(Warp& warp, Space space, Word address, Word bytes, Word 
                     " over",
                 lane);
   }
+  if (Observer* observer = warp.block().observer()) observer->access(warp, space, address, bytes, access, lane);
   return window.host + offset + (window.lane_stride * lane);
 }
 

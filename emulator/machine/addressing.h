@@ -5,7 +5,17 @@
 
 namespace kernelscope::emulator {
 
-enum class Access : std::uint8_t { kRead, kWrite, kAtomic };
+inline const char* name_of(Access access) {
+  return std::array{"a read", "a write", "an atomic operation"}.at(static_cast<std::size_t>(access));
+}
+
+struct Resolved {
+  Space space;
+  Word address;
+};
+
+/// The space that a generic address points into, and the address within it. Global memory's stays generic.
+Resolved resolve_generic(Space space, Word address);
 
 /// One array, as a warp sees it.
 struct Window {

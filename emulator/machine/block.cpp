@@ -11,10 +11,13 @@ Block::Block(Grid& grid)
   const auto count = static_cast<int>(align_up(volume_of(grid.launch.block), kWarpSize) / kWarpSize);
   warps_.reserve(count);
   for (int i = 0; i < count; ++i) warps_.emplace_back(*this, grid, i);
+  if (grid.launch.observe) observer_ = &grid.launch.observe(*this);
 }
 
 void Block::start(Word number) {
   number_ = number;
+  live_warps_ = 0;
+  if (grid_->launch.includes && !grid_->launch.includes(number)) return;
   position_ = position_in(grid_->launch.grid, number);
   // What the last block left here would make a kernel that reads too early give different results from run to run.
   std::ranges::fill(shared_, CacheLine{});
@@ -24,6 +27,7 @@ void Block::start(Word number) {
   next_warp_ = 0;
   has_used_turn_ = has_polled_ = false;
   clock_ = 0;
+  if (observer_ != nullptr) observer_->start_block();
 }
 
 Pause Block::run() {
@@ -47,6 +51,7 @@ Pause Block::run() {
 void Block::check_progress(bool has_looped) {
   try {
     if (std::ranges::none_of(warps_, &Warp::can_run)) {
+      if (observer_ != nullptr) observer_->deadlock();
       throw Fault(Finding::Kind::kEndless,
                   "deadlock: this thread waits for others of its block or warp, which wait somewhere else");
     }
@@ -84,6 +89,7 @@ void Block::open_if_full(unsigned number) {
   if (barrier.warps * kWarpSize < (barrier.expected_threads > 0 ? barrier.expected_threads : live_warps_ * kWarpSize))
     return;
   barriers_[number] = {};
+  if (observer_ != nullptr) observer_->open(number);
   for (Warp& warp : warps_) warp.pass_barrier(number, barrier.true_count, barrier.thread_count);
 }
 

@@ -1,12 +1,15 @@
 // A block of threads: its warps, its shared memory and its barriers.
 #pragma once
 
+#include "emulator/machine/observer.h"
 #include "emulator/machine/warp.h"
 
 namespace kernelscope::emulator {
 
 /// What a barrier operation does, as its Op::value. The last three also combine a predicate from each thread.
 enum class BarrierKind : std::uint8_t { kSync, kArrive, kCount, kAll, kAny };
+
+inline constexpr unsigned kBarriers = 16;  // of a block
 
 class Block {
  public:
@@ -23,8 +26,13 @@ class Block {
   /// Gives a fault the place where the block stands.
   void blame(Fault& fault) const;
 
+  [[nodiscard]] Grid& grid() const { return *grid_; }
+  [[nodiscard]] std::span<const Warp> warps() const { return warps_; }
+  /// Null unless the launch is being checked.
+  [[nodiscard]] Observer* observer() const { return observer_; }
   [[nodiscard]] Word number() const { return number_; }
   [[nodiscard]] const Dim3& position() const { return position_; }
+  [[nodiscard]] Word shared_bytes() const { return shared_.size() * sizeof(CacheLine); }
   [[nodiscard]] std::byte* shared_memory() { return reinterpret_cast<std::byte*>(shared_.data()); }
 
   /// Whether the block may now use an atomic or a flag in global memory.
@@ -51,11 +59,12 @@ class Block {
   void check_progress(bool has_looped);
 
   Grid* grid_;
+  Observer* observer_ = nullptr;
   Word number_ = 0;
   Dim3 position_{};
   std::vector<Warp> warps_;
   std::vector<CacheLine> shared_;
-  std::array<Barrier, 16> barriers_{};
+  std::array<Barrier, kBarriers> barriers_{};
   unsigned barriers_in_use_ = 0;
   unsigned live_warps_ = 0;
   std::size_t next_warp_ = 0;

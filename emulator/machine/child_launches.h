@@ -8,12 +8,6 @@
 
 namespace kernelscope::emulator {
 
-struct ChildLaunch {
-  const Kernel* kernel = nullptr;
-  Launch launch;
-  bool is_tail = false;  // in cudaStreamTailLaunch, and so after all the others
-};
-
 /// Any thread may call these.
 class ChildLaunches {
  public:

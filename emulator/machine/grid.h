@@ -11,7 +11,6 @@ namespace kernelscope::emulator {
 
 class Grid {
  public:
-  using Time = std::chrono::steady_clock::time_point;
   static constexpr Word kNoBlock = ~Word{0};
 
   Grid(Machine& its_machine, const Kernel& its_kernel, const Launch& its_launch, Time start);

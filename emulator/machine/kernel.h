@@ -41,6 +41,8 @@ struct Value {
   operator Reg() const { return reg; }  // NOLINT(misc-explicit-constructor): most code wants only the register
 };
 
+enum class Access : std::uint8_t { kRead, kWrite, kAtomic };
+
 /// Runs an operation for the lanes in the mask, which is never empty. Returns the next one, or null to pause the warp.
 using Handler = const Op* (*)(Warp&, const Op&, Mask);
 
@@ -73,7 +75,8 @@ struct Op {
   Space space = Space::kGeneric;
   /// Whether it may see what another thread has just written, so that a loop around it may be waiting for that thread.
   bool polls = false;
-  Word value = 0;  // an address's offset, a jump's distance, or the like
+  int instruction = -1;  // into Kernel::instructions, if this is the instruction's main operation
+  Word value = 0;        // an address's offset, a jump's distance, or the like
   const OpDetail* detail = nullptr;
 
   void guard_on(Reg predicate) {
@@ -82,8 +85,36 @@ struct Op {
   }
 };
 
+/// A memory operand.
+struct Address {
+  Value base;
+  Word offset = 0;
+  Space space = Space::kGeneric;
+
+  [[nodiscard]] Word of(const Warp& warp, int lane) const;
+};
+
+/// What a load, a store, an atomic or an asynchronous copy does to memory.
+struct AccessForm {
+  Address address;
+  Access access = Access::kRead;
+  Word element_bytes = 0;  // 0 for any other instruction
+  std::vector<Value> elements{};
+};
+
+/// Ties an instruction of the PTX to its operations, for an Observer.
+struct DecodedInstruction {
+  const ptx::Instruction* source = nullptr;
+  std::size_t function = 0;
+  std::size_t op = 0;
+  AccessForm form{};
+};
+
 struct DecodedFunction {
-  Word address = 0;  // as a function pointer
+  const ptx::Function* source = nullptr;
+  std::vector<Reg> places{};     // of each of its registers
+  std::map<int, Slot> locals{};  // where each of its variables that is in the frame lies
+  Word address = 0;              // as a function pointer
   std::size_t entry = 0;
   Word frame_bytes = 0;
   Word frame_alignment = 16;
@@ -116,6 +147,7 @@ struct Kernel {
   };
 
   std::string name;  // as the source spells it
+  std::string symbol;
   std::vector<Slot> parameters;
   Word parameter_bytes = 0;
   Word max_threads = kMaxBlockThreads;
@@ -124,7 +156,8 @@ struct Kernel {
   Word shared_storage_bytes = 0;  // what the static arrays take here, with their padding
 
   std::vector<Op> ops;
-  std::vector<Origin> origins;             // of each op
+  std::vector<Origin> origins;  // of each op
+  std::vector<DecodedInstruction> instructions;
   std::vector<DecodedFunction> functions;  // the kernel, and then all that it may call
   Word all_frames_bytes = 0;
   std::vector<CacheLine> constants;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr Word kMaxBlocksInChunk = 16;
 
-std::string text_of(Dim3 size) {
+std::string size_text(Dim3 size) {
   return std::to_string(size[0]) + " x " + std::to_string(size[1]) + " x " + std::to_string(size[2]);
 }
 
@@ -77,11 +77,12 @@ void run_queued_blocks(Grid& grid, BlockQueue& queue) {
   }
 }
 
-/// Returns the launches that the kernel has made.
-std::vector<ChildLaunch> run_grid(Machine& machine, const Kernel& kernel, const Launch& launch, Grid::Time start) {
+}  // namespace
+
+std::vector<ChildLaunch> run_grid(Machine& machine, const Kernel& kernel, const Launch& launch, Time start) {
   Grid grid(machine, kernel, launch, start);
-  const auto workers = static_cast<int>(
-      std::min<Word>(machine.settings.threads > 0 ? machine.settings.threads : host_cores(), volume_of(launch.grid)));
+  const int cores = machine.settings.threads > 0 ? machine.settings.threads : host_cores();
+  const auto workers = static_cast<int>(std::min<Word>(launch.is_serial ? 1 : cores, volume_of(launch.grid)));
   std::atomic<Word> next = 0;
   BlockQueue queue(grid, workers);
   share_work(workers - 1, [&] {
@@ -97,8 +98,6 @@ std::vector<ChildLaunch> run_grid(Machine& machine, const Kernel& kernel, const 
   return grid.children.take();
 }
 
-}  // namespace
-
 std::vector<std::byte> pack_parameters(const Kernel& kernel, const void* const* arguments) {
   std::vector<std::byte> packed(kernel.parameter_bytes);
   for (const Slot& slot : kernel.parameters)
@@ -106,12 +105,13 @@ std::vector<std::byte> pack_parameters(const Kernel& kernel, const void* const* 
   return packed;
 }
 
-std::optional<std::string> why_refused(const Card& card, const Kernel& kernel, const Launch& launch, int registers) {
+std::optional<std::string> why_refused(const Card& card, const Kernel& kernel, const Launch& launch) {
+  const int registers = launch.registers;
   const Word threads = volume_of(launch.block);
   if (!is_within(launch.block, kMaxBlock) || threads > kMaxBlockThreads)
-    return "a block has 1 to 1024 threads, and at most 64 along z; this one has " + text_of(launch.block);
+    return "a block has 1 to 1024 threads, and at most 64 along z; this one has " + size_text(launch.block);
   if (!is_within(launch.grid, kMaxGrid))
-    return "a grid has 1 to " + text_of(kMaxGrid) + " blocks; this one has " + text_of(launch.grid);
+    return "a grid has 1 to " + size_text(kMaxGrid) + " blocks; this one has " + size_text(launch.grid);
   if (threads > kernel.max_threads)
     return "its launch bounds allow " + std::to_string(kernel.max_threads) + " threads a block, not " +
            std::to_string(threads);
@@ -131,20 +131,21 @@ std::optional<std::string> why_refused(const Card& card, const Kernel& kernel, c
   return std::nullopt;
 }
 
-void run(Machine& machine, const Kernel& kernel, const Launch& launch) {
+void run(Machine& machine, const Kernel& kernel, const Launch& launch,
+         const std::function<decltype(run_grid)>& run_one) {
   if (const std::optional<std::string> why = why_refused(machine.card, kernel, launch)) {
     Fault fault(Finding::Kind::kBadLaunch, *why);
     fault.finding.kernel = kernel.name;
     throw Fault(fault);
   }
-  const Grid::Time start = std::chrono::steady_clock::now();
+  const Time start = std::chrono::steady_clock::now();
   // A launch and all its descendants end before the next begins.
   std::vector<ChildLaunch> stack{{&kernel, launch}};
   while (!stack.empty()) {
     ChildLaunch next = std::move(stack.back());
     stack.pop_back();
     next.launch.cancel = launch.cancel;
-    std::vector<ChildLaunch> children = run_grid(machine, *next.kernel, next.launch, start);
+    std::vector<ChildLaunch> children = run_one(machine, *next.kernel, next.launch, start);
     stack.insert(stack.end(), children.rbegin(), children.rend());
   }
 }

@@ -113,19 +113,26 @@ std::byte* Memory::resolve(Word address, Word bytes, const char* access, int lan
   const Region* region = find(address);
   if (region != nullptr && region->holds(address, bytes)) return region->host + (address - region->address);
   if (region != nullptr && region->kind != kFreed) {
-    const std::string array = region->name == nullptr ? "an allocation" : region->name;
     throw Fault(Finding::Kind::kOutOfBounds,
-                describe_overrun(access, bytes, address - region->address, array, region->size), lane);
+                describe_overrun(access, bytes, address - region->address, region->title(), region->size), lane,
+                region->address);
   }
   const char* pointer = "a pointer to no allocation";
   if (address < kSharedWindow) pointer = "a host pointer; a kernel needs memory from cudaMalloc or cudaMallocManaged";
   if (address < kNearNull) pointer = "a null pointer";
   if (region != nullptr) pointer = "a pointer to memory that has been freed";
   throw Fault(Finding::Kind::kInvalidPointer, std::string(access) + " of " + bytes_text(bytes) + " through " + pointer,
-              lane);
+              lane, region != nullptr ? region->address : 0);
 }
 
 std::string describe_overrun(const std::string& access, Word bytes, Word offset, const std::string& array, Word size) {
+  const bool is_element = bytes <= 16 && std::has_single_bit(bytes) && offset % bytes == 0 && size % bytes == 0;
+  if (is_element) {
+    return access + " at index " +
+           std::to_string(static_cast<std::int64_t>(offset) / static_cast<std::int64_t>(bytes)) + " of " + array +
+           ", which has " + std::to_string(size / bytes) + (size == bytes ? " element" : " elements") + " of " +
+           bytes_text(bytes);
+  }
   return access + " of " + bytes_text(bytes) + " at byte " + std::to_string(static_cast<std::int64_t>(offset)) +
          " of " + array + ", which has " + bytes_text(size);
 }

@@ -52,6 +52,7 @@ struct Region {
   const char* name = nullptr;  // may be null
   Kind kind = Kind::kFreed;
 
+  [[nodiscard]] std::string title() const { return std::string(name != nullptr ? name : kUnnamedArray); }
   [[nodiscard]] bool holds(Word first, Word bytes) const {
     return kind != Kind::kFreed && first - address <= size && bytes <= size - (first - address);
   }
@@ -110,7 +111,7 @@ class Memory {
   Word used_bytes_ = 0;
 };
 
-/// Such as "a read of 4 bytes at byte 4000 of 'a', which has 4000 bytes".
+/// Such as "a read at index 1000 of 'a', which has 1000 elements of 4 bytes".
 std::string describe_overrun(const std::string& access, Word bytes, Word offset, const std::string& array, Word size);
 
 }  // namespace kernelscope::emulator

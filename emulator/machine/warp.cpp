@@ -42,29 +42,39 @@ void Warp::start() {
   if (call_stacks_.empty()) return;
   stack_tops_.fill(static_cast<std::uint32_t>(kernel.functions[0].frame_bytes));
   lanes<Word>(kFramePointer).fill(0);
-  for (std::vector<Word>& calls : call_stacks_) calls.clear();
+  for (CallStack& stack : call_stacks_) {
+    stack.calls.clear();
+    stack.saved.clear();
+  }
 }
 
 bool Warp::can_run() const {
   return std::ranges::any_of(paths_, [](const Path& path) { return path.state == Path::State::kReady; });
 }
 
+template <bool IsObserved>
+inline void Warp::run_from(const Op*& op) {
+  Observer* const observer = block_->observer();
+  while (op != nullptr) {
+    if (op == meeting_) [[unlikely]] {
+      add_path({op, active_, depth_});
+      op = next_path();
+      continue;
+    }
+    const Mask lanes =
+        active_ & (*reinterpret_cast<const Mask*>(banks_[0] + static_cast<std::uint32_t>(op->guard)) ^ op->guard_flip);
+    if (IsObserved && op->instruction >= 0) observer->execute(*this, *op, active_, lanes);
+    op = lanes != 0 ? op->run(*this, *op, lanes) : op + 1;
+  }
+}
+
 Pause Warp::run() {
   pause_ = Pause::kWaiting;
   const Op* op = next_path();
   try {
-    while (op != nullptr) {
-      if (op == meeting_) [[unlikely]] {
-        add_path({op, active_, depth_});
-        op = next_path();
-        continue;
-      }
-      const Mask lanes = active_ & (*reinterpret_cast<const Mask*>(banks_[0] + static_cast<std::uint32_t>(op->guard)) ^
-                                    op->guard_flip);
-      op = lanes != 0 ? op->run(*this, *op, lanes) : op + 1;
-    }
+    block_->observer() != nullptr ? run_from<true>(op) : run_from<false>(op);
   } catch (Fault& fault) {
-    blame(fault, *op);
+    blame(fault.finding, *op, fault.lane);
     throw;
   } catch (const Unsupported& error) {
     const ptx::SourceLine source = grid_->kernel.source_of(*op);
@@ -75,13 +85,16 @@ Pause Warp::run() {
   return pause_;
 }
 
-void Warp::blame(Fault& fault, const Op& op) const {
-  const ptx::SourceLine source = grid_->kernel.source_of(op);
-  fault.finding.kernel = grid_->kernel.name;
-  fault.finding.file = source.file;
-  fault.finding.line = source.line;
-  fault.finding.block = block_->position();
-  fault.finding.thread = position_in(grid_->launch.block, (index_ * kWarpSize) + fault.lane);
+void Warp::blame(Finding& finding, const Op& op, int lane) const {
+  const Kernel& kernel = grid_->kernel;
+  ptx::SourceLine source = kernel.source_of(op);
+  for (std::size_t depth = call_stacks_.empty() ? 0 : call_stacks_[lane].calls.size(); source.is_library && depth > 0;)
+    source = kernel.source_of(*call_stacks_[lane].calls[--depth]);
+  finding.kernel = kernel.name;
+  finding.file = source.file;
+  finding.line = source.line;
+  finding.block = block_->position();
+  finding.thread = position_in(grid_->launch.block, (index_ * kWarpSize) + lane);
 }
 
 void Warp::blame(Fault& fault) const {
@@ -89,7 +102,7 @@ void Warp::blame(Fault& fault) const {
   const Path& path = *std::ranges::min_element(
       paths_, {}, [](const Path& each) { return std::tuple(each.state, -each.depth, each.op); });
   fault.lane = std::countr_zero(path.lanes);
-  blame(fault, *path.op);
+  blame(fault.finding, *path.op, fault.lane);
 }
 
 void Warp::add_path(const Path& path) {

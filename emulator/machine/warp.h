@@ -42,6 +42,10 @@ class Warp {
   [[nodiscard]] Grid& grid() const { return *grid_; }
   /// Gives a fault the place where this warp stands.
   void blame(Fault& fault) const;
+  /// Gives a finding the place of a lane that is at `op`. Inside a library's function, that is the line that called it.
+  void blame(Finding& finding, const Op& op, int lane) const;
+  /// Calls `use(op, lanes)` for each group of lanes that waits for others of the warp.
+  void for_each_warp_sync(const std::function<void(const Op&, Mask)>& use) const;
 
   [[nodiscard]] std::byte* bytes_of(Reg reg) const {
     const auto place = static_cast<std::uint32_t>(reg);
@@ -100,6 +104,9 @@ class Warp {
     Word yielded_at = 0;  // a path that was polling goes to the back of the queue
   };
 
+  /// `op` follows the operation that is running, for the message if it throws.
+  template <bool IsObserved>
+  void run_from(const Op*& op);
   void add_path(const Path& path);
   /// Sets the active lanes aside: `lanes` as the given path, and the others after `op`.
   void split(const Op& op, const Path& path);
@@ -112,7 +119,6 @@ class Warp {
   void arrive_if_whole();
   void reserve_stack(Word bytes);
   void enter(const Op& op, int lane, const DecodedFunction& callee);
-  void blame(Fault& fault, const Op& op) const;
 
   std::array<std::byte*, 2> banks_{};  // the registers, and the kernel's constants
   Mask active_ = 0;
@@ -132,14 +138,19 @@ class Warp {
   std::vector<std::byte> stacks_;
   Word stack_stride_ = 0;
   Lanes<std::uint32_t> stack_tops_{};
-  /// For each call in progress: the callee's saved registers, the caller's frame and stack top, and the call's op.
-  std::vector<std::vector<Word>> call_stacks_;
+  struct CallStack {
+    std::vector<const Op*> calls;
+    std::vector<Word> saved;  // for each call: the callee's registers, and the caller's frame and stack top
+  };
+  std::vector<CallStack> call_stacks_;  // of each lane
 };
 
 inline Word Warp::read(Value value, int lane) const {
   if (value.type.is_predicate()) return (predicate(value) >> lane) & 1U;
   return value.type.is_wide() ? lanes<Word>(value)[lane] : extend(lanes<std::uint32_t>(value)[lane], value.type);
 }
+
+inline Word Address::of(const Warp& warp, int lane) const { return extend(warp.read(base, lane) + offset, base.type); }
 
 inline void Warp::write(Value value, int lane, Word bits) const {
   if (value.type.is_predicate()) {

@@ -16,8 +16,9 @@ Word stack_limit(const Grid& grid) {
   return std::min<Word>(asked + (kBytesForBlock / volume_of(grid.launch.block)), kMaxStackBytes);
 }
 
-Word pop(std::vector<Word>& stack) {
-  const Word top = stack.back();
+template <typename T>
+T pop(std::vector<T>& stack) {
+  const T top = stack.back();
   stack.pop_back();
   return top;
 }
@@ -40,7 +41,7 @@ void Warp::reserve_stack(Word bytes) {
 }
 
 void Warp::enter(const Op& op, int lane, const DecodedFunction& callee) {
-  std::vector<Word>& calls = call_stacks_[lane];
+  std::vector<Word>& calls = call_stacks_[lane].saved;
   Word& frame_pointer = lanes<Word>(kFramePointer)[lane];
   const Word new_frame = align_up(stack_tops_[lane], callee.frame_alignment);
   if (new_frame + callee.frame_bytes + (calls.size() * sizeof(std::uint32_t)) > stack_limit(*grid_)) {
@@ -53,7 +54,8 @@ void Warp::enter(const Op& op, int lane, const DecodedFunction& callee) {
   reserve_stack(new_frame + callee.frame_bytes);
   copy_slots(stack(lane) + new_frame, callee.parameters, frame(lane), op.detail->arguments);
   for (const Value& saved : callee.saved_registers) calls.push_back(read(saved, lane));
-  calls.insert(calls.end(), {frame_pointer, stack_tops_[lane], static_cast<Word>(&op - grid_->kernel.ops.data())});
+  calls.insert(calls.end(), {frame_pointer, stack_tops_[lane]});
+  call_stacks_[lane].calls.push_back(&op);
   frame_pointer = new_frame;
   stack_tops_[lane] = static_cast<std::uint32_t>(new_frame + callee.frame_bytes);
 }
@@ -71,8 +73,8 @@ const Op* Warp::call(const Op& op, Mask lanes, const Lanes<const DecodedFunction
 
 const Op* Warp::leave(const Op& op, Mask lanes, const DecodedFunction& function) {
   for_lanes(lanes, [&](int lane) {
-    std::vector<Word>& calls = call_stacks_[lane];
-    const Op& call = grid_->kernel.ops[pop(calls)];
+    std::vector<Word>& calls = call_stacks_[lane].saved;
+    const Op& call = *pop(call_stacks_[lane].calls);
     const std::byte* own_frame = frame(lane);
     stack_tops_[lane] = static_cast<std::uint32_t>(pop(calls));
     this->lanes<Word>(kFramePointer)[lane] = pop(calls);

@@ -20,6 +20,7 @@ bool is_same_kind(const Op& a, const Op& b) {
 }
 
 void finish(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte* values) {
+  if (Observer* observer = warp.block().observer()) observer->synchronize(warp, op, lanes, present);
   op.detail->exchange != nullptr ? op.detail->exchange(warp, op, lanes, present, values)
                                  : op.detail->action(warp, lanes);
 }
@@ -86,6 +87,12 @@ bool Warp::finish_warp_sync(const Op& kind) {
   return true;
 }
 
+void Warp::for_each_warp_sync(const std::function<void(const Op&, Mask)>& use) const {
+  for (const Path& path : paths_) {
+    if (path.state == Path::State::kAtWarpSync) use(*path.op, path.lanes);
+  }
+}
+
 const Op* Warp::wait_at_barrier(const Op& op, Mask lanes) {
   split(op, {&op, lanes, depth_, Path::State::kAtBarrier});
   // The warp pauses even if it was the last to arrive, so that warps always leave a barrier in their order.
@@ -106,8 +113,11 @@ void Warp::arrive_if_whole() {
       return;
     true_count += std::popcount(path.lanes & predicate(path.op->r[kBarrierPredicate]));
   }
-  for (Path& path : paths_) path.state = Path::State::kArrivedAtBarrier;
   const unsigned number = operand(first, kBarrierNumber);
+  for (Path& path : paths_) {
+    path.state = Path::State::kArrivedAtBarrier;
+    if (Observer* observer = block_->observer()) observer->arrive(*this, *path.op, path.lanes, number);
+  }
   const unsigned expected = operand(first, kBarrierThreads);
   if (static_cast<BarrierKind>(first.op->value) == BarrierKind::kArrive) pass_barrier(number, 0, 0);
   block_->arrive(number, expected, true_count, std::popcount(live_));

@@ -2,27 +2,38 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
 namespace kernelscope::emulator::ptx {
-namespace {
 
-/// The toolkit's headers are under an include folder, and those that NVRTC is given as text have no folder.
 bool is_library_header(std::string_view file) {
   return file.find("/include/") != std::string_view::npos ||
          (file.ends_with(".h") && file.find('/') == std::string_view::npos);
 }
 
-}  // namespace
+bool Instruction::is(std::initializer_list<std::string_view> names) const {
+  return std::ranges::count(names, name()) > 0;
+}
+
+bool Instruction::has(std::string_view modifier) const {
+  return opcode.ends_with(modifier) || opcode.find(std::string(modifier) + '.') != std::string::npos;
+}
+
+bool Instruction::has_result() const {
+  if (operands.empty() || operands[0].kind == Operand::Kind::kAddress) return false;
+  if (is({"bar", "barrier"})) return has(".red");
+  return is({"call"}) ? operands[0].kind == Operand::Kind::kList : !is({"brx", "nanosleep"});
+}
 
 SourceLine source_line(const Module& module, int location) {
   SourceLine found;
   for (; location >= 0; location = module.locations[location].caller) {
     const auto file = module.files.find(module.locations[location].file);
     if (file == module.files.end()) continue;
-    found = {file->second, module.locations[location].line};
-    if (!is_library_header(found.file)) break;
+    found = {file->second, module.locations[location].line, is_library_header(file->second)};
+    if (!found.is_library) break;
   }
   return found;
 }

@@ -30,6 +30,17 @@ struct Operand {  // NOLINT(misc-no-recursion): a copy copies its parts
   Word value = 0;
   std::string name{};
   std::vector<Operand> parts{};
+
+  /// Calls `use(index)`. The deepest operand is a list inside an address.
+  void for_each_register(const auto& use) const {
+    if (kind == Kind::kRegister) use(index);
+    for (const Operand& part : parts) {
+      if (part.kind == Kind::kRegister) use(part.index);
+      for (const Operand& inner : part.parts) {
+        if (inner.kind == Kind::kRegister) use(inner.index);
+      }
+    }
+  }
 };
 
 struct Instruction {
@@ -41,6 +52,12 @@ struct Instruction {
 
   /// Without its modifiers.
   [[nodiscard]] std::string_view name() const { return std::string_view(opcode).substr(0, opcode.find('.')); }
+  /// Whether its name is one of these.
+  [[nodiscard]] bool is(std::initializer_list<std::string_view> names) const;
+  /// `modifier` has its dot, as in ".global".
+  [[nodiscard]] bool has(std::string_view modifier) const;
+  /// Whether its first operand is written rather than read.
+  [[nodiscard]] bool has_result() const;
 };
 
 /// Part of a variable's initial value that is the address of something else.
@@ -95,9 +112,13 @@ struct Module {
 /// Throws Unsupported, naming the line of the text, if it cannot be read.
 Module parse(std::string_view text);
 
+/// The toolkit's headers are under an include folder, and those that NVRTC is given as text have no folder.
+bool is_library_header(std::string_view file);
+
 struct SourceLine {
   std::string file;
   int line = 0;
+  bool is_library = false;
 };
 
 /// The line of the user's own code that a location comes from. For code that was inlined from a library's header, that

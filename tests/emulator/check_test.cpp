@@ -63,10 +63,10 @@ TEST_F(CheckCommand, EachMistakeStopsItsKernelAndIsBlamedOnItsLine) {
   };
   const std::string program = source_path("tests/emulator/programs/mistakes.cu");
   for (const auto& [name, kind, message, error] : std::vector<Mistake>{
-           {"global", "out-of-bounds", "write of 4 bytes at byte 256", "cudaErrorIllegalAddress"},
-           {"header", "out-of-bounds", "at byte -4", "cudaErrorIllegalAddress"},
-           {"shared", "out-of-bounds", "of the shared 'tile', which has 128 bytes", "cudaErrorIllegalAddress"},
-           {"constant", "out-of-bounds", "limits', which has 16 bytes", "cudaErrorIllegalAddress"},
+           {"global", "out-of-bounds", "a write at index 64", "cudaErrorIllegalAddress"},
+           {"header", "out-of-bounds", "at index -1", "cudaErrorIllegalAddress"},
+           {"shared", "out-of-bounds", "of the shared 'tile', which has 32 elements", "cudaErrorIllegalAddress"},
+           {"constant", "out-of-bounds", "limits', which has 4 elements", "cudaErrorIllegalAddress"},
            {"recursion", "out-of-bounds", "stack overflowed", "cudaErrorIllegalAddress"},
            {"null", "invalid-pointer", "null pointer", "cudaErrorIllegalAddress"},
            {"freed", "invalid-pointer", "has been freed", "cudaErrorIllegalAddress"},

@@ -131,7 +131,7 @@ TEST_F(Ptx, TheFaultIsThatOfTheFirstBlockAndItsFirstThread) {
   const std::string body = "setp.lt.u32 %p0, %block, 70; @%p0 ret; ld.global.u32 %r0, [%own+180];";
   for (int trial = 0; trial < 20; ++trial) {
     EXPECT_EQ(finding_of(body, 500, {.threads = 4}).text(),
-              "my.cu:7: out-of-bounds: a read of 4 bytes at byte 256 of an allocation, which has 256 bytes\n"
+              "my.cu:7: out-of-bounds: a read at index 64 of an allocation, which has 64 elements of 4 bytes\n"
               "  in k, block (70, 0, 0), thread (19, 0, 0)");
   }
 }

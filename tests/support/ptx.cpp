@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "emulator/program.h"
+#include "emulator/analysis/analyzer.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -57,15 +57,15 @@ std::string run_ptx(std::string_view text) {
     if (std::ranges::any_of(module.variables, [](const ptx::Variable& each) { return each.bytes > kLargestVariable; }))
       throw InputError("too large to try");
     Program program(machine, {module});
+    Analyzer analyzer(machine);
     for (const ptx::Function& function : module.functions) {
       if (!function.is_kernel) continue;
       const std::vector<Word> pointers(function.parameters.size(), array);
       const auto parameters = std::as_bytes(std::span(pointers));
-      run(machine, program.kernel(function.name),
-          {.grid = {2, 1, 1},
-           .block = {64, 1, 1},
-           .dynamic_shared_bytes = 16,
-           .parameters = {parameters.begin(), parameters.end()}});
+      analyzer.run(program.kernel(function.name), {.grid = {2, 1, 1},
+                                                   .block = {64, 1, 1},
+                                                   .dynamic_shared_bytes = 16,
+                                                   .parameters = {parameters.begin(), parameters.end()}});
     }
   } catch (const Unsupported& error) {
     throw InputError(error.what());

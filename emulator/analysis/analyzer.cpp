@@ -1,0 +1,217 @@
+#include "emulator/analysis/analyzer.h"
+
+#include <algorithm>
+
+#include "emulator/analysis/block_checks.h"
+
+namespace kernelscope::emulator {
+namespace {
+
+constexpr Word kLaunchesUnoptimized = 2;
+constexpr Word kInstructionsUnoptimized = 500'000;  // of a block
+/// After this many attempts, a launch records all its arrays.
+constexpr int kMaxGuesses = 3;
+
+}  // namespace
+
+struct Analyzer::Known {
+  KernelFacts facts;
+  std::set<Word> written_after_read{};  // the arrays, by their addresses
+  Word launches = 0;
+  std::set<Finding::Kind> kinds_found{};
+  std::set<int> racing_lines{};
+};
+
+/// One run of a grid, which can be undone.
+class Analyzer::Attempt {
+ public:
+  Attempt(Analyzer& analyzer, const Kernel& kernel, const Known& known, bool records_all)
+      : machine_(analyzer.machine_),
+        kernel_(&kernel),
+        facts_(&known.facts),
+        global_(*analyzer.unwritten_, [&known, records_all](Word address) {
+          return records_all || known.written_after_read.contains(address);
+        }) {}
+
+  /// Keeps what the launch prints or throws.
+  std::vector<ChildLaunch> run(Launch launch, Time start, Word max_instructions = ~Word{0}) {
+    std::mutex mutex;
+    launch.observe = [&](Block& block) -> Observer& {
+      const std::scoped_lock lock(mutex);
+      return observers_.emplace_back(block, *facts_, global_, BlockChecks::Limits{!launch.is_serial, max_instructions});
+    };
+    auto print = std::exchange(machine_->print, [this](std::string_view text) { printed += text; });
+    std::vector<ChildLaunch> children;
+    try {
+      children = run_grid(*machine_, *kernel_, launch, start);
+    } catch (const RunAgain&) {
+      has_to_run_again = true;
+    } catch (const Fault& thrown) {
+      fault = thrown.finding;
+      failure = std::current_exception();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    machine_->print = std::move(print);
+    return children;
+  }
+
+  /// In the order of the blocks. How far the blocks after one that failed had come is a matter of luck.
+  [[nodiscard]] std::vector<Finding> findings(Dim3 grid) const {
+    std::vector<FindingLog::Entry> entries;
+    for (const BlockChecks& observer : observers_) observer.log().append_to(entries);
+    std::ranges::sort(entries, {}, [](const FindingLog::Entry& entry) { return std::pair(entry.block, entry.order); });
+    const Word last =
+        fault ? fault->block[0] + (grid[0] * (fault->block[1] + (Word{grid[1]} * fault->block[2]))) : ~Word{0};
+    std::vector<Finding> all;
+    for (const FindingLog::Entry& entry : entries) {
+      if (entry.block <= last) all.push_back(entry.finding);
+    }
+    return all;
+  }
+
+  void count_into(KernelProfile& profile) const {
+    Counting sum(*facts_);
+    for (const BlockChecks& observer : observers_) {
+      sum.add(observer.counting());
+      profile.checked_blocks += observer.blocks();
+    }
+    profile.lines = sum.lines();
+  }
+
+  GlobalShadow& global() { return global_; }
+
+  std::string printed;
+  bool has_to_run_again = false;
+  std::exception_ptr failure;
+  std::optional<Finding> fault;
+
+ private:
+  Machine* machine_;
+  const Kernel* kernel_;
+  const KernelFacts* facts_;
+  GlobalShadow global_;
+  std::deque<BlockChecks> observers_;
+};
+
+KernelProfile profile_of(const Card& card, const Kernel& kernel, const Launch& launch) {
+  const Word threads = volume_of(launch.block);
+  const Word shared_bytes = kernel.static_shared_bytes + launch.dynamic_shared_bytes;
+  const Word resident = card.resident_blocks(threads, shared_bytes, launch.registers) * align_up(threads, kWarpSize);
+  return {.name = kernel.name,
+          .launches = 1,
+          .blocks = volume_of(launch.grid),
+          .registers = launch.registers,
+          .threads = threads,
+          .shared_bytes = shared_bytes,
+          .occupancy = static_cast<double>(resident) / card.threads_per_multiprocessor,
+          .largest_launch = threads * volume_of(launch.grid)};
+}
+
+Analyzer::Analyzer(Machine& machine) : machine_(&machine), unwritten_(std::make_unique<UnwrittenMemory>()) {}
+Analyzer::~Analyzer() = default;
+
+Analyzer::Known& Analyzer::known_of(const Kernel& kernel, bool is_optimized) {
+  std::unique_ptr<Known>& known = kernels_[&kernel];
+  if (!known) known = std::make_unique<Known>(Known{KernelFacts(kernel, is_optimized)});
+  return *known;
+}
+
+void Analyzer::add_findings(const std::vector<Finding>& findings, Known& known) {
+  for (const Finding& finding : findings) {
+    if (finding.kind == Finding::Kind::kRace) known.racing_lines.insert({finding.line, finding.other.line});
+  }
+  for (const Finding& finding : findings) {
+    known.kinds_found.insert(finding.kind);
+    // A read that races with the first write may come too early, which is no second mistake.
+    if (finding.kind != Finding::Kind::kUninitialized || !known.racing_lines.contains(finding.line))
+      results_.add(finding);
+  }
+}
+
+std::vector<ChildLaunch> Analyzer::run_checked(const Kernel& kernel, const Launch& launch, Time start) {
+  Known& known = known_of(kernel, true);
+  Launch next = launch;
+  next.is_serial |= !known.facts.is_reversible;
+  for (int attempts = 0;; ++attempts) {
+    Attempt attempt(*this, kernel, known,
+                    !known.facts.is_reversible || attempts >= kMaxGuesses || launch.is_cooperative);
+    std::vector<ChildLaunch> children = attempt.run(next, start);
+    if (attempt.has_to_run_again) {
+      attempt.global().restore(machine_->memory);
+      const std::vector<Word> arrays = attempt.global().written_too_late();
+      known.written_after_read.insert(arrays.begin(), arrays.end());
+      next.is_serial |= arrays.empty();  // then it was a race between blocks
+      continue;
+    }
+    attempt.global().keep_writes();
+    if (machine_->print && !attempt.printed.empty()) machine_->print(attempt.printed);
+    add_findings(attempt.findings(launch.grid), known);
+    KernelProfile profile = profile_of(machine_->card, kernel, launch);
+    if (!attempt.failure) attempt.count_into(profile);
+    results_.add(profile);
+    if (attempt.failure) std::rethrow_exception(attempt.failure);
+    return children;
+  }
+}
+
+std::vector<Finding> Analyzer::try_unoptimized(const Kernel& kernel, Launch launch, Program& program) {
+  const Program::Symbol* symbol = program.counterpart_of(kernel.symbol);
+  if (symbol == nullptr || symbol->function == nullptr) return {};
+  const Kernel& plain = program.kernel(*symbol);
+  const Known& known = known_of(plain, false);
+  // A pointer to a function would lead into the optimized program.
+  if (!known.facts.is_reversible || known.facts.calls_through_pointers ||
+      plain.parameter_bytes != kernel.parameter_bytes)
+    return {};
+  launch.is_serial = true;
+  launch.includes = [last = volume_of(launch.grid) - 1](Word block) { return block == 0 || block == last; };
+  Attempt attempt(*this, plain, known, true);
+  attempt.run(launch, std::chrono::steady_clock::now(), kInstructionsUnoptimized);
+  attempt.global().restore(machine_->memory);
+  std::vector<Finding> findings = attempt.findings(launch.grid);
+  if (attempt.fault && attempt.fault->kind == Finding::Kind::kOutOfBounds) findings = {*attempt.fault};
+  return findings;
+}
+
+std::function<bool(Word)> Analyzer::sample_of(const Kernel& kernel, Launch launch, Word instructions) {
+  const Known& known = known_of(kernel, true);
+  // Such blocks may wait for each other.
+  if (launch.is_cooperative || (kernel.depends_on_order && kernel.has_polling_loop) || !known.facts.is_reversible ||
+      why_refused(machine_->card, kernel, launch))
+    return {};
+  launch.is_serial = true;
+  launch.includes = [](Word block) { return block == 0; };
+  Attempt attempt(*this, kernel, known, true);
+  attempt.run(launch, std::chrono::steady_clock::now(), instructions);
+  attempt.global().restore(machine_->memory);
+  KernelProfile first;
+  attempt.count_into(first);
+  const Word count = volume_of(launch.grid);
+  const Word blocks = instructions / std::max<Word>(first.counters().warp_instructions, 1);
+  if (blocks >= count) return {};
+  return [count, run = std::max<Word>(blocks / 4, 2), row = launch.grid[0]](Word block) {
+    return block < run || block + run >= count || block - (row - (run / 2)) < run || block - (count / 2) < run;
+  };
+}
+
+void Analyzer::run(const Kernel& kernel, const Launch& launch, const std::function<Program*()>& unoptimized) {
+  Known& known = known_of(kernel, true);
+  std::vector<Finding> hidden;
+  if (unoptimized && known.facts.has_users_code && known.launches++ < kLaunchesUnoptimized &&
+      !why_refused(machine_->card, kernel, launch)) {
+    try {
+      if (Program* program = unoptimized()) hidden = try_unoptimized(kernel, launch, *program);
+    } catch (const Unsupported&) {
+      hidden.clear();  // only what really runs has to be supported
+    }
+  }
+  emulator::run(*machine_, kernel, launch, [this](Machine&, const Kernel& each, const Launch& its_launch, Time start) {
+    return run_checked(each, its_launch, start);
+  });
+  // Where both have found the same kind of mistake, it is most likely the same mistake.
+  std::erase_if(hidden, [&](const Finding& finding) { return known.kinds_found.contains(finding.kind); });
+  add_findings(hidden, known);
+}
+
+}  // namespace kernelscope::emulator

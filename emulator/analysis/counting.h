@@ -1,0 +1,66 @@
+// Counts what each instruction does: how often it runs, for how many lanes, and what it costs the memory.
+#pragma once
+
+#include "emulator/analysis/request.h"
+#include "emulator/analysis/results.h"
+
+namespace kernelscope::emulator {
+
+class Counting {
+ public:
+  explicit Counting(const KernelFacts& facts)
+      : facts_(&facts), tallies_(facts.instructions.size()), sites_(facts.sites.size()) {}
+
+  void execute(int instruction, Mask active, Mask lanes) {
+    Tally& tally = tallies_[instruction];
+    ++tally.warps;
+    if (lanes == kAllLanes) return;
+    tally.inactive += kWarpSize - std::popcount(active);
+    if (lanes == active) return;
+    tally.guarded_off += std::popcount(active & ~lanes);
+    tally.divided += lanes != 0 ? 1 : 0;
+  }
+  /// A request whose lanes use several arrays comes in several parts.
+  void count(const MemoryRequest& request, bool is_first_part, Word block);
+  void add(const Counting& other);
+  [[nodiscard]] std::vector<LineProfile> lines() const;
+
+ private:
+  struct Tally {
+    Word warps = 0;
+    Word inactive = 0;     // lanes, in all
+    Word guarded_off = 0;  // likewise
+    Word divided = 0;      // how often the guard was true for only some
+  };
+  struct Example {
+    Word block = ~Word{0};
+    WarpAccess access{.ideal = 1};
+
+    /// Of two that are as bad, the earlier block's wins, so that runs repeat.
+    [[nodiscard]] auto rank() const { return std::pair(access.transactions - access.ideal, ~block); }
+  };
+  /// An instruction usually repeats its pattern at other addresses, so the last pattern's figures are kept.
+  struct Pattern {
+    Lanes<std::uint32_t> offsets{};  // from the lowest sector or word
+    Mask lanes = 0;
+    int transactions = 0;
+    int ideal = 0;
+  };
+  struct InSpace {
+    Traffic traffic;
+    Pattern pattern;
+    Example worst;
+  };
+  struct AtSite {
+    std::array<std::unique_ptr<InSpace>, 2> spaces;  // global and shared
+    Word local_requests = 0;
+  };
+
+  static void add_traffic(const Site& site, const AtSite& counted, LineProfile& line);
+
+  const KernelFacts* facts_;
+  std::vector<Tally> tallies_;
+  std::vector<AtSite> sites_;
+};
+
+}  // namespace kernelscope::emulator

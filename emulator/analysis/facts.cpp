@@ -1,0 +1,274 @@
+#include "emulator/analysis/facts.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "emulator/analysis/dataflow.h"
+
+namespace kernelscope::emulator {
+namespace {
+
+bool has_any(const ptx::Instruction& instruction, std::initializer_list<std::string_view> modifiers) {
+  return std::ranges::any_of(modifiers, [&](std::string_view each) { return instruction.has(each); });
+}
+
+int flops_of(const ptx::Instruction& instruction) {
+  if (instruction.has(".mma") || instruction.name() == "mma") {
+    int m = 0;
+    int n = 0;
+    int k = 0;
+    const char* shape =
+        instruction.opcode.c_str() + std::min(instruction.opcode.rfind(".m"), instruction.opcode.size());
+    std::sscanf(shape, ".m%2dn%2dk%3d", &m, &n, &k);  // NOLINT(bugprone-unchecked-string-to-number-conversion)
+    return has_any(instruction, {".s32"}) ? 0 : 2 * m * n * k / kWarpSize;
+  }
+  const std::optional<Type> type =
+      type_named(std::string_view(instruction.opcode).substr(instruction.opcode.rfind('.') + 1));
+  if (!type || !type->is_float()) return 0;
+  if (instruction.is({"fma", "mad"})) return 2 * type->count;
+  return instruction.is({"add", "sub", "mul", "div", "rcp", "sqrt", "rsqrt", "sin", "cos", "ex2", "lg2", "tanh"})
+             ? type->count
+             : 0;
+}
+
+Facts::Kind kind_of(const DecodedInstruction& decoded) {
+  using enum Facts::Kind;
+  const ptx::Instruction& instruction = *decoded.source;
+  if (decoded.form.element_bytes > 0) return instruction.is({"cp"}) ? kCopy : kAccess;
+  if (instruction.is({"shfl"})) return kShuffle;
+  if (instruction.is({"vote", "match", "redux", "elect"}) || instruction.has(".warp")) return kWarpOperation;
+  if (instruction.is({"bar", "barrier"})) return kBarrier;
+  if (instruction.is({"fence", "membar"})) return kFence;
+  if (instruction.is({"brx"}) || (instruction.is({"bra"}) && instruction.guard >= 0)) return kBranch;
+  if (instruction.is({"selp"})) return kSelect;
+  if (instruction.is({"and", "or"})) return instruction.is({"or"}) ? kOr : kAnd;
+  return instruction.is({"mov", "prmt", "bfi"}) ? kPack : kOther;
+}
+
+/// Works through the instructions of one function.
+class FactFinder {
+ public:
+  FactFinder(const Kernel& kernel, const DecodedFunction& function, bool is_optimized, KernelFacts& all)
+      : kernel_(&kernel), function_(&function), flow_(*function.source), is_optimized_(is_optimized), all_(&all) {}
+
+  void add(const DecodedInstruction& decoded) {
+    const ptx::Instruction& instruction = *decoded.source;
+    Facts facts{.kind = kind_of(decoded), .flops = flops_of(instruction)};
+    const ptx::SourceLine line = kernel_->source_of(kernel_->ops[decoded.op]);
+    facts.line = all_->lines.try_emplace({line.file, line.line}, all_->lines.size()).first->second;
+    all_->has_users_code |= !line.is_library;
+    note_registers(instruction, facts);
+    note_order(decoded, facts);
+    if (facts.kind == Facts::Kind::kAccess) note_access(decoded, line, facts);
+    note_meeting(instruction, facts);
+    note_effects(instruction);
+    facts.needs_look = facts.kind >= Facts::Kind::kFence && decoded.form.address.space != Space::kParam;
+    indices_[index_of(instruction)] = all_->instructions.size();
+    all_->instructions.push_back(std::move(facts));
+  }
+
+  void finish() {
+    for (const auto& [instruction, number] : rejoins_) {
+      if (!indices_.contains(instruction)) continue;
+      Facts& facts = all_->instructions[indices_.at(instruction)];
+      facts.is_rejoin = number;
+      facts.needs_look = true;
+    }
+    // The compiler often makes a copy of a loop's first round, so a whole line polls if any of its loads does.
+    for (const auto& [index, line] : volatile_loads_) {
+      if (polling_lines_.contains(line)) all_->instructions[index].strength = Strength::kAtomic;
+    }
+  }
+
+ private:
+  [[nodiscard]] int index_of(const ptx::Instruction& instruction) const {
+    return static_cast<int>(&instruction - function_->source->body.data());
+  }
+
+  int number_of(int reg) {
+    // Sharing the numbers as the registers share their storage lets a mark be overwritten soon.
+    if (is_optimized_ && !flow_.is_assigned(reg)) return kConstantValue;
+    const auto [entry, is_new] =
+        numbers_.try_emplace(is_optimized_ ? static_cast<int>(function_->places[reg]) : reg, all_->registers);
+    all_->registers += is_new ? 1 : 0;
+    return entry->second;
+  }
+
+  int number_of(const ptx::Operand& operand) {
+    return operand.kind == ptx::Operand::Kind::kRegister ? number_of(operand.index) : kConstantValue;
+  }
+
+  static std::span<const ptx::Operand> elements_of(const ptx::Operand& operand) {
+    return operand.kind == ptx::Operand::Kind::kList ? std::span(operand.parts) : std::span(&operand, 1);
+  }
+
+  void note_registers(const ptx::Instruction& instruction, Facts& facts) {
+    using enum Facts::Kind;
+    if (instruction.guard >= 0) facts.guard = number_of(instruction.guard);
+    if (facts.kind == kAccess) {
+      const std::size_t at = instruction.has_result() ? 1 : 0;
+      facts.address = number_of(instruction.operands[at].parts[0]);
+      for (const ptx::Operand& element : elements_of(instruction.operands[0]))
+        if (at == 1) facts.results.push_back(number_of(element));
+      if (instruction.is({"ld", "ldu"})) return;
+      for (const ptx::Operand& element : elements_of(instruction.operands[at + 1]))
+        facts.sources.push_back(number_of(element));
+      return;
+    }
+    for (const int reg : results_of(instruction)) facts.results.push_back(number_of(reg));
+    if (facts.kind == kSelect || facts.kind == kAnd || facts.kind == kOr || facts.kind == kShuffle) {
+      for (const ptx::Operand& operand : std::span(instruction.operands).subspan(1)) {
+        facts.sources.push_back(number_of(operand));
+        // A constant's value is not looked at, and kFramePointer is a register that is always there.
+        facts.operands.push_back(
+            operand.kind == ptx::Operand::Kind::kRegister
+                ? Value{function_->places[operand.index], function_->source->registers[operand.index]}
+                : Value{kFramePointer, kB32});
+      }
+    } else if (facts.kind != kBarrier && !instruction.is({"call"})) {
+      for (const int reg : sources_of(instruction)) facts.sources.push_back(number_of(reg));
+    }
+    for (int mode = 0; const char* name : {".up", ".down", ".bfly"}) {
+      if (facts.kind == kShuffle && instruction.has(name)) facts.shuffle = static_cast<Shuffle>(mode);
+      ++mode;
+    }
+  }
+
+  void note_order(const DecodedInstruction& decoded, Facts& facts) {
+    const ptx::Instruction& instruction = *decoded.source;
+    const bool tells_barrier = instruction.opcode.find("mbarrier") != std::string::npos;
+    const bool is_atomic = instruction.is({"atom", "red"});
+    facts.is_for_block = instruction.has(".cta");
+    facts.releases = tells_barrier || has_any(instruction, {".release", ".acq_rel"});
+    if (is_atomic || instruction.is({"mbarrier"}) || has_any(instruction, {".relaxed", ".acquire", ".release"})) {
+      facts.strength = Strength::kAtomic;
+    } else if (facts.kind == Facts::Kind::kAccess && has_any(instruction, {".volatile", ".cv", ".cg"})) {
+      facts.strength = Strength::kVolatile;
+    }
+    // Programs often leave out the fence after they have read a flag, and GPUs let them.
+    facts.acquires = facts.strength != Strength::kPlain &&
+                     std::ranges::any_of(results_of(instruction), [&](int reg) { return flow_.is_used(reg); });
+    has_fenced_ |= facts.kind == Facts::Kind::kFence;
+    const bool counts_threads = facts.kind == Facts::Kind::kBarrier && instruction.operands.size() % 2 == 0;
+    all_->synchronizes |= facts.releases || facts.kind == Facts::Kind::kFence || counts_threads;
+  }
+
+  void note_access(const DecodedInstruction& decoded, const ptx::SourceLine& line, Facts& facts) {
+    const ptx::Instruction& instruction = *decoded.source;
+    const ptx::Operand& base = instruction.operands[instruction.has_result() ? 1 : 0].parts[0];
+    if (base.kind == ptx::Operand::Kind::kRegister) {
+      const Dataflow::LocalArray array = flow_.local_array_behind(base.index);
+      if (function_->locals.contains(array.variable))
+        facts.local_array = {function_->locals.at(array.variable).offset + array.offset, array.bytes};
+    }
+    const bool writes = decoded.form.access != Access::kRead;
+    note_update(decoded, facts);
+    facts.is_counted = !has_any(instruction, {".const", ".param"});
+    facts.replaces = instruction.has(".exch");
+    if (facts.strength == Strength::kVolatile) {
+      // Without the optimizer, calls hide the loops and the fences that would show a flag.
+      if (!is_optimized_ || line.is_library || (writes && has_fenced_)) facts.strength = Strength::kAtomic;
+      if (!writes) volatile_loads_.emplace_back(all_->instructions.size(), line.line);
+      if (flow_.ends_own_loop(index_of(instruction))) polling_lines_.insert(line.line);
+    }
+    if (writes) return;
+    const bool is_piece =
+        decoded.form.elements.size() > 1 || decoded.form.element_bytes < 4 || has_sibling(instruction);
+    for (unsigned bit = 1; const int reg : results_of(instruction)) {
+      if (is_piece && flow_.is_only_copied(reg)) facts.copied_elements |= bit;
+      // A loop with atomicCAS starts with a plain read. It is only a guess, which the atomic then tests.
+      // Without the optimizer, any read may be that.
+      if (facts.strength == Strength::kPlain && (!is_optimized_ || flow_.feeds_compare_and_swap(reg)))
+        facts.strength = Strength::kVolatile;
+      bit <<= 1U;
+    }
+  }
+
+  void note_update(const DecodedInstruction& decoded, Facts& facts) {
+    const std::pair place(decoded.form.address.base.reg, decoded.form.address.offset);
+    if (decoded.form.access == Access::kRead) loads_[place] = all_->instructions.size();
+    if (decoded.form.access != Access::kWrite || !loads_.contains(place)) return;
+    Facts& load = all_->instructions[loads_.at(place)];
+    load.is_update = facts.is_update = load.line == facts.line;
+  }
+
+  /// Whether the same piece of source makes another load through the same pointer, as the copy of a struct does.
+  [[nodiscard]] bool has_sibling(const ptx::Instruction& load) const {
+    const std::vector<ptx::Instruction>& body = function_->source->body;
+    for (const int step : {-1, 1}) {
+      for (int at = index_of(load) + step; at >= 0 && at < std::ssize(body) && body[at].location == load.location;
+           at += step) {
+        const std::vector<ptx::Operand>& operands = body[at].operands;
+        if (body[at].is({"ld"}) && operands.size() > 1 && !operands[1].parts.empty() &&
+            operands[1].parts[0].index == load.operands[1].parts[0].index)
+          return true;
+      }
+    }
+    return false;
+  }
+
+  /// Any other function may be called again, so there a thread can come back from anywhere.
+  void note_meeting(const ptx::Instruction& instruction, Facts& facts) {
+    using enum Facts::Kind;
+    if (!function_->source->is_kernel ||
+        (facts.kind != kBarrier && facts.kind != kShuffle && facts.kind != kWarpOperation))
+      return;
+    const int rejoin = flow_.rejoin_after(index_of(instruction));
+    if (rejoin < 0) return;
+    const auto [entry, is_new] = rejoins_.try_emplace(rejoin, all_->rejoins);
+    all_->rejoins += is_new ? 1 : 0;
+    facts.rejoins_at = entry->second;
+  }
+
+  void note_effects(const ptx::Instruction& instruction) {
+    if (instruction.is({"sust", "sured"})) all_->is_reversible = false;
+    if (!instruction.is({"call"})) return;
+    const ptx::Operand& callee =
+        instruction.operands[instruction.operands[0].kind == ptx::Operand::Kind::kList ? 1 : 0];
+    all_->calls_through_pointers |= callee.kind == ptx::Operand::Kind::kRegister;
+    if (callee.name == "malloc" || callee.name == "free" || callee.name.starts_with("__cudaCDP"))
+      all_->is_reversible = false;
+  }
+
+  const Kernel* kernel_;
+  const DecodedFunction* function_;
+  Dataflow flow_;
+  bool is_optimized_;
+  KernelFacts* all_;
+  bool has_fenced_ = false;  // so far, in the order of the code
+  std::map<int, int> numbers_;
+  std::map<int, std::size_t> indices_;  // from the function's body into KernelFacts::instructions
+  std::map<int, int> rejoins_;
+  std::map<std::pair<Reg, Word>, std::size_t> loads_;        // the latest from each address
+  std::vector<std::pair<std::size_t, int>> volatile_loads_;  // each with its line
+  std::set<int> polling_lines_;
+};
+
+}  // namespace
+
+KernelFacts::KernelFacts(const Kernel& kernel, bool is_optimized) : starts_unwritten(!is_optimized) {
+  for (std::size_t index = 0; index < kernel.functions.size(); ++index) {
+    FactFinder finder(kernel, kernel.functions[index], is_optimized, *this);
+    while (instructions.size() < kernel.instructions.size() &&
+           kernel.instructions[instructions.size()].function == index)
+      finder.add(kernel.instructions[instructions.size()]);
+    finder.finish();
+  }
+  for (int index = 0; Facts & facts : instructions) {
+    const DecodedInstruction& decoded = kernel.instructions[index];
+    facts.site = static_cast<int>(sites.size());
+    if (facts.kind == Facts::Kind::kAccess) {
+      sites.push_back({index, decoded.form.access, facts.strength, facts.is_for_block});
+    } else if (decoded.source->is({"cp", "mbarrier", "wmma", "ldmatrix", "stmatrix", "call"})) {
+      sites.insert(sites.end(),
+                   {{index, Access::kRead}, {index, Access::kWrite}, {index, Access::kAtomic, Strength::kAtomic}});
+    }
+    ++index;
+  }
+  // Parameters for calls come after the local arrays.
+  for (const auto& [variable, slot] : kernel.functions[0].locals) {
+    if (slot.offset == 0) local_bytes = slot.bytes;
+  }
+}
+
+}  // namespace kernelscope::emulator

@@ -1,0 +1,44 @@
+// The findings of the blocks that one observer has watched. A mistake is described once, and after that only counted.
+#pragma once
+
+#include "emulator/machine/block.h"
+
+namespace kernelscope::emulator {
+
+class FindingLog {
+ public:
+  struct Entry {
+    Word block;
+    std::size_t order;
+    Finding finding;
+  };
+
+  /// `instruction` and `other` tell one mistake from another. `describe(finding)` gets the place filled in.
+  void add(Finding::Kind kind, const Warp& warp, int instruction, int other, Mask lanes, const auto& describe) {
+    const auto [entry, is_new] = entries_.try_emplace({kind, instruction, other});
+    const Word count = (is_new ? 0 : entry->second.finding.count) + std::popcount(lanes);
+    // Keeping the first block's makes the report the same on any number of cores.
+    if (is_new || warp.block().number() < entry->second.block) {
+      const Kernel& kernel = warp.grid().kernel;
+      entry->second = {warp.block().number(), next_order_++, {.kind = kind}};
+      warp.blame(entry->second.finding, kernel.ops[kernel.instructions[instruction].op], std::countr_zero(lanes));
+      describe(entry->second.finding);
+    }
+    entry->second.finding.count = count;
+  }
+
+  void append_to(std::vector<Entry>& all) const {
+    for (const auto& [key, entry] : entries_) all.push_back(entry);
+  }
+
+ private:
+  std::map<std::tuple<Finding::Kind, int, int>, Entry> entries_;
+  std::size_t next_order_ = 0;
+};
+
+inline Finding::Note note_at(const Kernel& kernel, int instruction, std::string text) {
+  const ptx::SourceLine source = kernel.source_of(kernel.ops[kernel.instructions[instruction].op]);
+  return {std::move(text), source.file, source.line};
+}
+
+}  // namespace kernelscope::emulator

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdlib>
+#include <map>
+#include <memory>
+
+#include "emulator/ptx/types.h"
+
+namespace kernelscope::emulator {
+
+/// calloc leaves the pages untouched, so a large table costs only what is used of it.
+template <typename T>
+std::unique_ptr<T, decltype(&std::free)> zeroed_table(Word count) {
+  std::unique_ptr<T, decltype(&std::free)> values(static_cast<T*>(std::calloc(count, sizeof(T))), std::free);
+  if (!values) throw std::bad_alloc();
+  return values;
+}
+
+/// For each byte of memory. Any larger value says that an unwritten value was copied there, and from where.
+enum ByteState : std::uint8_t { kUnwritten, kWritten, kFirstOrigin };
+
+/// The bytes of each array from cudaMalloc that nothing has written yet. It lasts from launch to launch.
+class UnwrittenMemory {
+ public:
+  void add(Word address, Word bytes);
+  void remove(Word address) { arrays_.erase(address); }
+  /// Each takes addresses that are in bounds. `from` may be the host's.
+  void fill(Word address, Word bytes);
+  void copy(Word to, Word from, Word bytes);
+  /// The ByteState of the byte at that address, followed by those of the rest of its array; null if all are written.
+  [[nodiscard]] std::uint8_t* states_at(Word address) const;
+  /// Stops looking at the array if it has been written to its end.
+  void drop_if_written(Word address);
+
+ private:
+  struct Array {
+    std::unique_ptr<std::uint8_t, decltype(&std::free)> states;
+    Word bytes;
+    Word written = 0;  // from its start
+  };
+
+  std::map<Word, Array> arrays_;
+};
+
+}  // namespace kernelscope::emulator
