@@ -18,15 +18,17 @@ void Builder::start(const Origin& origin, LiveSource::CompileMode mode) {
 }
 
 Builder::Built Builder::finish() {
-  const Binary binary = compiling_.get();
-  std::cerr << binary.warnings;
-  auto program = std::make_unique<Program>(device_, binary);
+  const auto binary = std::make_shared<const Binary>(compiling_.get());
+  std::cerr << binary->warnings;
+  auto program = std::make_unique<Program>(device_, *binary);
+  inspector_->show(source_, binary->warnings, binary);
   error_.clear();
   return {std::move(program), source_};
 }
 
 void Builder::fail(const std::string& summary, std::string log) {
   say(summary);
+  inspector_->show(source_, log, nullptr);
   // The window is too narrow to repeat the folder on every line.
   const std::string folder = (source_.path.parent_path() / "").string();
   for (std::size_t at = 0; folder.size() > 1 && (at = log.find(folder, at)) != std::string::npos;)

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "app/core/live_source.h"
-#include "app/live/program.h"
+#include "app/live/inspector.h"
 #include "app/os/scratch.h"
 #include "app/os/signals.h"
 #include "app/os/source_watch.h"
@@ -16,7 +16,9 @@ using Origin = std::variant<std::filesystem::path, std::size_t>;
 
 class Builder {
  public:
-  Builder(Device device, KernelOptions options) : device_(device), options_(std::move(options)) {}
+  /// `inspector` is shown each source that has been compiled, whether or not that has worked.
+  Builder(Device device, KernelOptions options, Inspector& inspector)
+      : device_(device), options_(std::move(options)), inspector_(&inspector) {}
 
   struct Built {
     std::unique_ptr<Program> program;
@@ -37,6 +39,7 @@ class Builder {
 
   Device device_;
   KernelOptions options_;
+  Inspector* inspector_;
   std::optional<Origin> origin_;
   SourceWatch watch_;
   Source source_;

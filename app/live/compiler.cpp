@@ -38,6 +38,14 @@ Binary compile_anew(Device device, const Source& source, const KernelOptions& op
 CompileError::CompileError(const std::string& whole_log)
     : InputError(first_error(whole_log)), log(first_lines(whole_log, kMaxLogLines)) {}
 
+std::string unoptimized_ptx(int architecture, const Source& source, const KernelOptions& options) {
+  try {
+    return compile_with_nvrtc(architecture, source, options, {}, false).ptx;
+  } catch (const std::runtime_error&) {
+    return {};
+  }
+}
+
 Binary compile(Device device, const Source& source, const KernelOptions& options,
                const std::filesystem::path& header_cache) {
   if (!source.is_example() || !options.defines.empty() || options.fast_math)

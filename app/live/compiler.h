@@ -17,6 +17,7 @@ struct CompiledKernel {
   std::string tag_symbol;
   std::string name;  // as the source spells it
   int spill_bytes = 0;
+  int registers = 0;
 };
 
 struct Binary {
@@ -24,6 +25,7 @@ struct Binary {
   std::string ptx;    // what the emulator runs
   std::string warnings;
   std::vector<CompiledKernel> kernels;
+  int architecture = 0;
 };
 
 /// what() is the first error, with its file and line.
@@ -42,6 +44,8 @@ Binary compile(Device device, const Source& source, const KernelOptions& options
                const std::filesystem::path& header_cache);
 /// `architecture` is a compute capability, such as 90 for 9.0. Compiling does not need a GPU.
 Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options,
-                          const std::filesystem::path& header_cache = {});
+                          const std::filesystem::path& header_cache = {}, bool optimizes = true);
+/// The PTX that -G gives; empty if that fails.
+std::string unoptimized_ptx(int architecture, const Source& source, const KernelOptions& options);
 
 }  // namespace kernelscope::live

@@ -4,7 +4,7 @@
 
 #include "app/core/emulation.h"
 #include "app/live/module.h"
-#include "emulator/program.h"
+#include "emulator/analysis/analyzer.h"
 
 namespace kernelscope::live {
 namespace {
@@ -29,16 +29,22 @@ class Lending {
   std::vector<Word> lent_;
 };
 
-std::vector<emulator::ptx::Module> parsed(const Binary& binary) {
+std::vector<emulator::ptx::Module> parsed(const std::string& ptx) {
   std::vector<emulator::ptx::Module> modules;
-  modules.push_back(emulator::ptx::parse(binary.ptx));
+  modules.push_back(emulator::ptx::parse(ptx));
   return modules;
+}
+
+emulator::Settings settings_for(const Binary& binary) {
+  emulator::Settings settings = emulator_options().settings();
+  settings.architecture = binary.architecture;
+  return settings;
 }
 
 class EmulatedModule final : public Module {
  public:
   explicit EmulatedModule(const Binary& binary)
-      : machine_(emulator_options().settings()), program_(machine_, parsed(binary)) {
+      : machine_(settings_for(binary)), program_(machine_, parsed(binary.ptx)) {
     machine_.print = [this](std::string_view text) { printed_ += text; };
     for (const CompiledKernel& kernel : binary.kernels) kernels_[address_of(kernel.tag_symbol)] = kernel;
   }
@@ -50,7 +56,7 @@ class EmulatedModule final : public Module {
   void call(const char* entry, void* record, std::span<const NamedMemory> arrays) override {
     const auto bytes = std::as_bytes(std::span(&record, 1));
     run(entry, entry == std::string_view("ks_plan") ? "plan()" : "a parameter's declaration",
-        {.parameters = {bytes.begin(), bytes.end()}}, arrays);
+        {.parameters = {bytes.begin(), bytes.end()}}, arrays, false);
   }
 
   void launch(const Launch& launch, std::span<const NamedMemory> arrays) override {
@@ -61,14 +67,20 @@ class EmulatedModule final : public Module {
          .block = {launch.threads.x, launch.threads.y, launch.threads.z},
          .dynamic_shared_bytes = launch.shared_bytes,
          .parameters = {bytes.begin(), bytes.end()},
-         .is_cooperative = launch.kind == Launch::Kind::kCooperative},
-        arrays);
+         .is_cooperative = launch.kind == Launch::Kind::kCooperative,
+         .registers = kernels_.at(launch.kernel).registers},
+        arrays, launch.kind == Launch::Kind::kPlain || launch.kind == Launch::Kind::kCooperative);
   }
 
   [[nodiscard]] std::optional<std::string> fault() const override { return std::nullopt; }  // a launch throws its own
   [[nodiscard]] std::string kernel_name(const Launch& launch) const override { return kernels_.at(launch.kernel).name; }
   [[nodiscard]] std::optional<Resources> resources(const Launch& /*launch*/) const override { return std::nullopt; }
   void set_cancelled(bool is_cancelled) override { is_cancelled_ = is_cancelled; }
+  void set_checking(const Checking& checking) override {
+    checking_ = checking;
+    if (checking.is_serial) machine_.settings.threads = 1;
+    if (!checking.has_timeout) machine_.settings.timeout_seconds = 0;
+  }
   std::string take_printed() override { return std::exchange(printed_, {}); }
 
  private:
@@ -78,19 +90,57 @@ class EmulatedModule final : public Module {
     return found->address;
   }
 
+  emulator::Program* unoptimized() {
+    if (unoptimized_ || !checking_.unoptimized.valid()) return unoptimized_.get();
+    while (checking_.unoptimized.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready) {
+      if (*cancel_flag()) return nullptr;
+    }
+    if (const std::string& ptx = checking_.unoptimized.get(); !ptx.empty())
+      unoptimized_ = std::make_unique<emulator::Program>(machine_, parsed(ptx), &program_);
+    return unoptimized_.get();
+  }
+
+  [[nodiscard]] const std::atomic<bool>* cancel_flag() const {
+    return checking_.cancel != nullptr ? checking_.cancel : &is_cancelled_;
+  }
+
+  void report(const std::string& name, std::optional<emulator::Finding> fault = {}) {
+    emulator::Results results = analyzer_.take_results();
+    if (fault) results.add(*fault);
+    for (emulator::Finding& finding : results.findings) finding.kernel = name;
+    for (emulator::KernelProfile& kernel : results.kernels) kernel.name = name;
+    if (checking_.report) checking_.report(results);
+  }
+
+  void run_checked(const emulator::Kernel& kernel, const std::string& name, emulator::Launch launch) {
+    if (checking_.instructions != Checking::kAllBlocks)
+      launch.includes = analyzer_.sample_of(kernel, launch, checking_.instructions);
+    analyzer_.run(kernel, launch, [this] { return unoptimized(); });
+    report(name);
+    if (!launch.includes) return;
+    launch.includes = std::not_fn(launch.includes);
+    emulator::run(machine_, kernel, launch);
+  }
+
   void run(const std::string& symbol, const std::string& name, emulator::Launch launch,
-           std::span<const NamedMemory> arrays) {
+           std::span<const NamedMemory> arrays, bool is_users) {
     try {
       const emulator::Kernel& kernel = program_.kernel(symbol);
       if (launch.is_cooperative && launch.grid[0] == kAllThatFit) {
-        const int resident = machine_.card.resident_blocks(emulator::volume_of(launch.block),
-                                                           kernel.static_shared_bytes + launch.dynamic_shared_bytes, 0);
+        const int resident =
+            machine_.card.resident_blocks(emulator::volume_of(launch.block),
+                                          kernel.static_shared_bytes + launch.dynamic_shared_bytes, launch.registers);
         launch.grid = {static_cast<unsigned>(std::max(resident * machine_.card.multiprocessors, 1)), 1, 1};
       }
-      launch.cancel = &is_cancelled_;
+      launch.cancel = cancel_flag();
       const Lending lending(machine_.memory, arrays);
-      emulator::run(machine_, kernel, launch);
+      is_users&& checking_.instructions > 0 ? run_checked(kernel, name, launch)
+                                            : emulator::run(machine_, kernel, launch);
+    } catch (const emulator::Cancelled&) {
+      if (checking_.instructions > 0) report(name);
+      throw;
     } catch (emulator::Fault& fault) {
+      if (fault.finding.kind != emulator::Finding::Kind::kBadLaunch) report(name, fault.finding);
       if (fault.finding.kind == emulator::Finding::Kind::kBadLaunch)
         throw InputError(name + ": " + fault.finding.message);
       fault.finding.kernel = name;
@@ -102,6 +152,9 @@ class EmulatedModule final : public Module {
 
   emulator::Machine machine_;
   emulator::Program program_;
+  std::unique_ptr<emulator::Program> unoptimized_;
+  emulator::Analyzer analyzer_{machine_};
+  Checking checking_;
   std::map<Word, CompiledKernel> kernels_;  // by the address of the tag
   std::atomic<bool> is_cancelled_ = false;
   std::string printed_;

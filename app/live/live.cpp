@@ -31,7 +31,8 @@ class Live final : public Demo, public LiveSource {
 
   void configure(Device device, const KernelOptions& options) override {
     input_ = std::make_unique<Input>(device, options.input);
-    builder_ = std::make_unique<Builder>(device, options);
+    inspector_ = std::make_unique<Inspector>(device, options);
+    builder_ = std::make_unique<Builder>(device, options, *inspector_);
   }
 
   void load(const std::filesystem::path& file) override { file_ = read_source(file).path; }
@@ -46,7 +47,6 @@ class Live final : public Demo, public LiveSource {
       held_.clear();
     }
     source_ = std::move(built->source);
-    inspection_ = std::make_shared<Inspection>(Inspection{.files = {{source_.path, source_.text}}});
     stage_ = std::make_unique<Stage>(std::move(built->program), source_.path.filename().string(),
                                      stage_ && is_edit ? stage_->take_times() : KernelTimes());
     return is_edit ? Change::kEdited : Change::kReplaced;
@@ -71,7 +71,13 @@ class Live final : public Demo, public LiveSource {
 
   void supervise(const std::function<void()>& host_step) override {
     const std::string before = std::exchange(refusal_, "");
-    stage_ ? stage_->supervise(host_step) : host_step();
+    try {
+      stage_ ? stage_->supervise(host_step) : host_step();
+    } catch (...) {
+      inspector_->update();  // with the fault
+      throw;
+    }
+    inspector_->update();
     if (is_busy()) refusal_ = before;  // the frame that is under way may well fail as the last did
     if (!refusal_.empty() && refusal_ != before) say(refusal_);
   }
@@ -103,13 +109,20 @@ class Live final : public Demo, public LiveSource {
   Data results(const Canvas& canvas, std::string_view extension) override { return stage_->results(canvas, extension); }
 
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
-    if (is_running()) stage_->verify(frame, canvas, checks);
+    if (!is_running()) return;
+    stage_->verify(frame, canvas, checks);
+    inspector_->verify(frame, checks);
   }
 
   void autotest(Trials& trials) override { test_course(trials, kExampleParameter); }
   std::vector<Case> cases(const Frame& frame) override { return course_cases(frame); }
 
-  std::unique_ptr<Workload> workload(const Frame& frame) override { return stage_->workload(frame, inputs(frame)); }
+  std::unique_ptr<Workload> workload(const Frame& frame) override {
+    std::unique_ptr<Workload> work;
+    supervise([&] { work = stage_->workload(frame, inputs(frame)); });
+    stage_->program().module().set_checking({});  // the checks are not to be timed
+    return work;
+  }
 
   [[nodiscard]] std::string problem() const override {
     if (!builder_->error().empty()) return builder_->error();
@@ -121,7 +134,7 @@ class Live final : public Demo, public LiveSource {
     return (from.index() == 0 ? read_source(file_) : example_source(std::get<std::size_t>(from))).text;
   }
 
-  [[nodiscard]] std::shared_ptr<const Inspection> inspection() const override { return inspection_; }
+  [[nodiscard]] std::shared_ptr<const Inspection> inspection() const override { return inspector_->inspection(); }
 
  private:
   enum class Example : std::uint8_t {};
@@ -139,6 +152,7 @@ class Live final : public Demo, public LiveSource {
     PlanInputs inputs{};
     // In a window, the emulator gets a smaller built-in picture, as the other demos get smaller sizes on the CPU.
     input_->describe_in(inputs, runs_in_background(frame));
+    inspector_->before_frame(frame, stage_->with_frame(inputs, frame), source_parameters_, stage_->program().module());
     return inputs;
   }
 
@@ -157,11 +171,11 @@ class Live final : public Demo, public LiveSource {
   Example example_{};
   std::filesystem::path file_;
   std::unique_ptr<Input> input_;
+  std::unique_ptr<Inspector> inspector_;
   std::unique_ptr<Builder> builder_;
   Source source_;  // of the stage
   std::unique_ptr<Stage> stage_;
   SourceParameters source_parameters_;
-  std::shared_ptr<const Inspection> inspection_;
   std::string held_;
   std::string refusal_;
 };

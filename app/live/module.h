@@ -1,6 +1,9 @@
 // A compiled live file, loaded on a GPU or on the emulator.
 #pragma once
 
+#include <atomic>
+#include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <span>
@@ -8,6 +11,7 @@
 
 #include "app/live/compiler.h"
 #include "app/live/prelude/live_records.h"
+#include "emulator/analysis/results.h"
 
 namespace kernelscope::live {
 
@@ -29,6 +33,20 @@ struct NamedMemory {
 class EmulatedFault : public DeviceLost {
  public:
   using DeviceLost::DeviceLost;
+};
+
+/// How the emulator checks the launches of the file's own kernels.
+struct Checking {
+  static constexpr Word kAllBlocks = ~Word{0};
+
+  /// The blocks that are checked may run about this many warp instructions. The others then run unchecked.
+  Word instructions = 0;
+  std::shared_future<std::string> unoptimized{};  // the same file's PTX; see Analyzer::run
+  /// Gets each launch's results, on the thread that makes it. A fault is always among them.
+  std::function<void(const emulator::Results&)> report{};
+  const std::atomic<bool>* cancel = nullptr;  // in place of set_cancelled()
+  bool is_serial = false;
+  bool has_timeout = true;
 };
 
 class Module {
@@ -56,6 +74,7 @@ class Module {
 
   /// While this is set, launches end at once by throwing emulator::Cancelled. Any thread may call it.
   virtual void set_cancelled(bool /*is_cancelled*/) {}
+  virtual void set_checking(const Checking& /*checking*/) {}
   /// What the kernels have printed since the last call.
   virtual std::string take_printed() { return {}; }
 };

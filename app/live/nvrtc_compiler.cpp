@@ -44,12 +44,12 @@ fs::path quoteless(const fs::path& folder, const ScratchFolder& scratch) {
   return scratch.path() / "folder";
 }
 
-Words flags_for(int architecture, const fs::path& own_headers, const KernelOptions& options) {
+Words flags_for(int architecture, const fs::path& own_headers, const KernelOptions& options, bool optimizes) {
   // This asks for machine code (a cubin) rather than PTX, because a driver older than the toolkit could not load the
   // PTX.
-  Words flags{fmt::format("--gpu-architecture=sm_{}", architecture),
+  Words flags{fmt::format("--gpu-architecture={}_{}", optimizes ? "sm" : "compute", architecture),
               "--std=c++20",
-              "--generate-line-info",
+              optimizes ? "--generate-line-info" : "--device-debug",
               "--device-as-default-execution-space",
               "--ptxas-options=--verbose",
               "--diag-suppress=47"};                                          // libcu++ defines NAN and the like again
@@ -93,10 +93,13 @@ std::vector<CompiledKernel> launched_kernels(std::string_view ptx, std::string_v
       return demangled(variable).ends_with("kernel_tag<" + signature + ">");
     });
     if (tag == variables.end()) continue;
-    const Words spills =
-        words_after(log.substr(std::min(log.find("properties for " + symbol + "\n"), log.size())), "stack frame, ");
+    const std::string_view about = log.substr(std::min(log.find("properties for " + symbol + "\n"), log.size()));
+    const auto number_after = [&](std::string_view marker) {
+      const Words words = words_after(about, marker);
+      return words.empty() ? 0 : std::stoi(words.front());
+    };
     kernels.push_back(
-        {symbol, *tag, emulator::ptx::source_name(symbol), spills.empty() ? 0 : std::stoi(spills.front())});
+        {symbol, *tag, emulator::ptx::source_name(symbol), number_after("stack frame, "), number_after(": Used ")});
   }
   return kernels;
 }
@@ -130,11 +133,11 @@ std::vector<const char*> pointers_to(const Strings& strings, auto text_of) {
 }  // namespace
 
 Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options,
-                          const fs::path& header_cache) {
+                          const fs::path& header_cache, bool optimizes) {
   std::vector<Header> headers = built_in_headers();
   std::ranges::move(unmarked_headers(source), std::back_inserter(headers));
   const ScratchFolder scratch;
-  Words flags = flags_for(architecture, quoteless(source.path.parent_path(), scratch), options);
+  Words flags = flags_for(architecture, quoteless(source.path.parent_path(), scratch), options, optimizes);
   const auto check = [](nvrtcResult result) {
     if (result != NVRTC_SUCCESS) throw Unavailable(fmt::format("NVRTC says {}", KS_NVRTC(nvrtcGetErrorString)(result)));
   };
@@ -169,8 +172,9 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
   if (result == NVRTC_ERROR_COMPILATION) throw CompileError(diagnostics_in(log));
   if (result != NVRTC_SUCCESS) throw Unavailable("NVRTC cannot compile for this GPU: " + first_lines(log, 2));
   const std::string ptx = fetch(KS_NVRTC(nvrtcGetPTXSize), KS_NVRTC(nvrtcGetPTX));
+  if (!optimizes) return {.ptx = ptx};
   return {fetch(KS_NVRTC(nvrtcGetCUBINSize), KS_NVRTC(nvrtcGetCUBIN)), ptx, diagnostics_in(log),
-          launched_kernels(ptx, log)};
+          launched_kernels(ptx, log), architecture};
 }
 
 }  // namespace kernelscope::live
@@ -178,7 +182,7 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
 namespace kernelscope::live {
 
 Binary compile_with_nvrtc(int /*architecture*/, const Source& /*source*/, const KernelOptions& /*options*/,
-                          const std::filesystem::path& /*header_cache*/) {
+                          const std::filesystem::path& /*header_cache*/, bool /*optimizes*/) {
   throw Unavailable("live needs NVIDIA's compiler, and " + cuda_inventory().why_none);
 }
 

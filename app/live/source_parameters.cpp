@@ -66,6 +66,16 @@ bool SourceParameters::have_changed() const {
                              [](const SourceParameter& entry) { return entry.sent != entry.value; });
 }
 
+bool SourceParameters::has_values_of(const SourceParameters& other) const {
+  return std::ranges::equal(source_parameters_, other.source_parameters_, {}, &SourceParameter::value,
+                            &SourceParameter::value);
+}
+
+void SourceParameters::send_all(Module& module) {
+  for (SourceParameter& entry : source_parameters_) entry.sent.reset();
+  send(module);
+}
+
 void SourceParameters::send(Module& module) {
   for (SourceParameter& entry : source_parameters_) {
     if (entry.sent == entry.value) continue;

@@ -18,6 +18,9 @@ class SourceParameters {
   /// Sends the module the values that have changed since they were last sent.
   void send(Module& module);
   [[nodiscard]] bool have_changed() const;
+  /// For another module than the one that has had them so far.
+  void send_all(Module& module);
+  [[nodiscard]] bool has_values_of(const SourceParameters& other) const;
 
  private:
   using Held = std::variant<int, float, double, bool, Vec3f>;  // laid out as the file's own variable is

@@ -55,11 +55,7 @@ void Stage::choose_coarseness(const Frame& frame) {
   while (coarseness_ > 1 && kSpare * pixels(coarseness_ - 1) <= budget) --coarseness_;
 }
 
-void Stage::plan(const Frame& frame, PlanInputs inputs) {
-  is_planned_ = false;
-  // Without state, running a frame again only shows the changed parameters.
-  if (frame.paused && program_->has_state() && !program_->is_at_start() && frame.size == last_size_) return;
-  choose_coarseness(frame);
+PlanInputs Stage::with_frame(PlanInputs inputs, const Frame& frame) const {
   constexpr double kUsualSeconds = 1.0 / 60;
   inputs.width = frame.size.width;
   inputs.height = frame.size.height;
@@ -71,6 +67,15 @@ void Stage::plan(const Frame& frame, PlanInputs inputs) {
   inputs.pointer_y = frame.cursor.y;
   inputs.pressed = frame.cursor.is_pressed;
   inputs.prints = kPrintsPerFrame;
+  return inputs;
+}
+
+void Stage::plan(const Frame& frame, PlanInputs inputs) {
+  is_planned_ = false;
+  // Without state, running a frame again only shows the changed parameters.
+  if (frame.paused && program_->has_state() && !program_->is_at_start() && frame.size == last_size_) return;
+  choose_coarseness(frame);
+  inputs = with_frame(inputs, frame);
   if (runs_in_background(frame)) {
     background_ = std::make_unique<BackgroundWork>(program_->module(), [this, inputs] { emulate_frame(inputs); });
   } else {
@@ -245,12 +250,10 @@ Data Stage::results(const Canvas& canvas, std::string_view extension) {
 }
 
 std::unique_ptr<Workload> Stage::workload(const Frame& frame, const PlanInputs& inputs) {
-  supervise([&] {
-    plan(frame, inputs);
-    program_->launch(FencedMemory(frame.device, output_bytes(program_->outline())).span());
-    last_time_.reset();
-    plan(frame, inputs);
-  });
+  plan(frame, inputs);
+  program_->launch(FencedMemory(frame.device, output_bytes(program_->outline())).span());
+  last_time_.reset();
+  plan(frame, inputs);
   program_->silence();
   const Device device = frame.device;
   const auto canvas = std::make_shared<FencedMemory>(device, output_bytes(program_->outline()));

@@ -28,6 +28,8 @@ class Stage {
   KernelTimes take_times();
   void restart();
 
+  /// Adds the size, the time and the rest of the frame.
+  [[nodiscard]] PlanInputs with_frame(PlanInputs inputs, const Frame& frame) const;
   /// `inputs` describe the input. If either of these throws, the canvas keeps the last picture.
   void plan(const Frame& frame, PlanInputs inputs);
   void step(const Frame& frame, Canvas& canvas);
@@ -40,6 +42,7 @@ class Stage {
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks);
   Data results(const Canvas& canvas, std::string_view extension);
   /// A workload that times the frames after the first, because the first often only initializes the state.
+  /// Call it under supervise().
   std::unique_ptr<Workload> workload(const Frame& frame, const PlanInputs& inputs);
 
   /// Runs `action` and, if it faults, explains the fault in terms of the user's source.

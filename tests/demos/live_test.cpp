@@ -197,7 +197,8 @@ TEST_P(Live, AFaultNamesTheKernel) {
                  is_gpu() ? "my.cu: work stopped: an illegal memory access" : "my.cu:2: invalid-pointer: a write");
   expect_failure(one_kernel("assert(i != 5);"), {}, 1, "Assertion `i != 5` failed");
   if (!is_gpu())
-    expect_failure(one_kernel("out[i + 1] = 1;"), {}, 1, "at byte 32 of the state 'out', which has 32 bytes");
+    expect_failure(one_kernel("out[i + 1] = 1;"), {}, 1,
+                   "at index 8 of the state 'out', which has 8 elements of 4 bytes");
 }
 
 TEST_P(Live, PrintfReachesTheUserWithoutFlooding) {

@@ -1,0 +1,53 @@
+// Keeps the Inspection of a live file up to date, and decides how its frames are checked.
+//
+// Headless on the emulator, the frames themselves are. Anywhere else a Checker looks at a sample of the blocks: in a
+// window in the background, after each save and each change of a parameter, and headless before the GPU gets them.
+#pragma once
+
+#include "app/core/frame.h"
+#include "app/core/inspection.h"
+#include "app/live/checker.h"
+
+namespace kernelscope::live {
+
+class Inspector {
+ public:
+  Inspector(Device device, KernelOptions options) : device_(device), options_(std::move(options)) {}
+
+  /// After each compilation. `binary` is null if that has failed.
+  void show(const Source& source, std::string compiler_log, std::shared_ptr<const Binary> binary);
+  /// Before each frame is planned. Headless, it throws EmulatedFault for what would stop a kernel.
+  void before_frame(const Frame& frame, const PlanInputs& inputs, const SourceParameters& parameters, Module& module);
+  /// Checks all the blocks, and adds the verdict. A window waits only briefly, and shows the rest when it comes.
+  void verify(const Frame& frame, Checks& checks);
+  /// Takes in whatever has been found since the last call.
+  void update();
+  [[nodiscard]] std::shared_ptr<const Inspection> inspection() const { return inspection_; }
+
+ private:
+  enum class Coverage : std::uint8_t { kSample, kAll };
+
+  Checking checking(Coverage coverage);
+  void start_checker(const Frame& frame, Coverage coverage);
+  void wait_for_checker(std::chrono::duration<double> longest);
+  void publish(bool is_checking);
+
+  Device device_;
+  KernelOptions options_;
+  Source source_;
+  std::shared_ptr<const Binary> binary_;
+  std::shared_future<std::string> unoptimized_;
+  std::unique_ptr<Input> input_;                // on the host; only the checker uses it
+  std::optional<SourceParameters> parameters_;  // of the latest frame
+  PlanInputs inputs_{};
+  int frames_ = 0;
+  bool is_stale_ = false;  // whether the checker has yet to start for those parameters
+  emulator::Results of_checker_;
+  std::mutex mutex_;  // for the next two; a window's frames are emulated on another thread
+  emulator::Results of_frames_;
+  bool has_news_ = false;
+  std::shared_ptr<const Inspection> inspection_;
+  std::unique_ptr<Checker> checker_;  // last, so that it stops before anything that it uses goes
+};
+
+}  // namespace kernelscope::live
