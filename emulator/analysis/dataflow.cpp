@@ -1,6 +1,7 @@
 #include "emulator/analysis/dataflow.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kernelscope::emulator {
 namespace {
