@@ -11,6 +11,7 @@
 #include "app/os/file.h"
 #include "app/os/signals.h"
 #include "app/os/toolkit.h"
+#include "app/report/diagnostics.h"
 #include "app/report/json.h"
 #include "app/report/sources.h"
 #include "app/report/text.h"
@@ -161,6 +162,10 @@ ProgramRun compile_and_run(const Options& options, const Environment& environmen
     add_source(inspection, std::filesystem::absolute(file).lexically_normal());
   const auto take_log = [&](const std::string& log) {
     inspection.compiler_log = printed_text(log, kMostLogLines);
+    for (const Diagnostic& diagnostic : parse_compiler_log(inspection.compiler_log)) {
+      if (!diagnostic.file.empty())
+        add_source(inspection, std::filesystem::absolute(diagnostic.file).lexically_normal());
+    }
     // A lone program may run for long, and its warnings are best seen before that.
     if (!options.has_many_programs()) std::cerr << inspection.compiler_log;
   };

@@ -4,6 +4,7 @@
 
 #include "app/core/emulation.h"
 #include "app/live/stage.h"
+#include "app/os/source_watch.h"
 #include "app/report/sources.h"
 
 namespace kernelscope::live {
@@ -44,9 +45,12 @@ void Inspector::show(const Source& source, std::string compiler_log, std::shared
   of_checker_ = {};
   const std::scoped_lock lock(mutex_);
   of_frames_ = {};
-  inspection_ = std::make_shared<Inspection>(Inspection{.files = {{source.path, source.text}},
-                                                        .compiler_log = std::move(compiler_log),
-                                                        .architecture = binary_ ? binary_->architecture : 0});
+  auto next = std::make_shared<Inspection>(Inspection{.files = {{source.path, source.text}},
+                                                      .compiler_log = std::move(compiler_log),
+                                                      .architecture = binary_ ? binary_->architecture : 0});
+  for (const Inclusion& header : source.is_example() ? std::vector<Inclusion>() : inclusions_of(source.path))
+    add_source(*next, header.file);
+  inspection_ = std::move(next);
 }
 
 Checking Inspector::checking(Coverage coverage) {
