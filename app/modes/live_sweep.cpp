@@ -5,7 +5,6 @@
 
 #include "app/demos/demo_table.h"
 #include "app/live/compiler.h"
-#include "app/modes/film.h"
 #include "app/modes/live_findings.h"
 #include "app/modes/modes.h"
 #include "app/modes/timing.h"
@@ -53,13 +52,15 @@ Setup setup_for(const DemoInfo& demo, Setup setup, const Variant& variant) {
   return setup;
 }
 
-/// Counts, compares with the reference if there is one, and on a GPU times the frame's launches as --benchmark does.
+/// As --benchmark does, checks the first frame and compares it with any reference. Only a GPU then times it.
 void try_runner(Runner& runner, const Options& options, Outcome& outcome) {
   LiveFindings findings;
   Checks checks(Checks::Coverage::kSample, options.setup.seed);
+  std::unique_ptr<Workload> workload;
   findings.survives(runner, [&] {
-    run_frames(runner, options, options.frames.value_or(1));
-    runner.verify(checks);
+    runner.admit();
+    workload = runner.demo().workload(runner.frame_of(options.size_or_default()));
+    workload->verify(options.kernel, checks);
   });
   findings.take(runner);
   outcome.inspection = findings.inspection();
@@ -71,7 +72,6 @@ void try_runner(Runner& runner, const Options& options, Outcome& outcome) {
   if (!outcome.inspection.results.findings.empty()) outcome.result = Outcome::Result::kFindings;
   const Device device = runner.frame().device;
   if (!device.is_gpu() || outcome.result != Outcome::Result::kPassed) return;
-  const std::unique_ptr<Workload> workload = runner.demo().workload(runner.frame_of(options.size_or_default()));
   outcome.gpu_ms = time_runs(device, [&] { workload->run(options.kernel); }).median_ms;
 }
 
@@ -123,11 +123,11 @@ ExitStatus run_sweep(Options options) {
     write_report(reports[i], outcome.inspection, labels[i], outcome.message);
     add_outcome(runs.emplace_back(Json::object()), outcome);
   }
+  if (!options.json && headless.machine().device.is_gpu()) fmt::print("{}\n\n", headless.machine().device.name());
   Json document{{"demo", common.demo}};
   document.update(headless.json());
   document.update(json_of_sweep(options.variants, outcomes, runs));
-  fmt::print("{}",
-             options.json ? text_of(document) : headless.heading() + "\n" + sweep_text(options.variants, outcomes));
+  fmt::print("{}", options.json ? text_of(document) : sweep_text(options.variants, outcomes));
   return common_status(outcomes);
 }
 

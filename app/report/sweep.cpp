@@ -154,7 +154,7 @@ std::string sweep_text(std::span<const Variant> variants, std::span<const Outcom
   std::string text = table.text();
   if (cost_of(all) > 0) {
     text += "\n" + counter_legend(architecture, all.checked_share()) +
-            "The cost is a quarter of the warp instructions, plus the sectors and wavefronts. It is not a time.\n";
+            "The cost is a quarter of the warp instructions, plus the memory transactions. It is not a time.\n";
   }
   return text + conclusion_of(variants, outcomes);
 }

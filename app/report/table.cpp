@@ -75,7 +75,7 @@ std::string counter_legend(int architecture, double checked_share) {
       "Sectors (global memory) and wavefronts (shared memory) are for one request: load / store.\n"
       "Counts are of the PTX{}{}.\n",
       architecture > 0 ? fmt::format(" for sm_{}", architecture) : "",
-      checked_share < 1 ? fmt::format(", in a sample of {} of the blocks", percent_of(checked_share)) : "");
+      checked_share < 1 ? fmt::format(", and of {} of the blocks", percent_of(checked_share)) : "");
 }
 
 std::string short_kernel_name(const std::string& name) {

@@ -89,9 +89,9 @@ TEST(KernelsText, HasARowAndHintsForEachKernel) {
   EXPECT_THAT(
       kernels_text(inspection, Coloring::kPlain),
       AllOf(ContainsRegex("\ngood +2 +12 +50% +4 / - +16 +0.50\npoor +2 +12 +50% +32 / - +16 +0.06\n  hint: line 2 "),
-            HasSubstr("Counts are of the PTX for sm_89.\n"), Not(HasSubstr("sample"))));
+            HasSubstr("Counts are of the PTX for sm_89.\n"), Not(HasSubstr("blocks"))));
   inspection.results.kernels[0].blocks = 70;
-  EXPECT_THAT(kernels_text(inspection, Coloring::kPlain), HasSubstr("a sample of 25% of the blocks"));
+  EXPECT_THAT(kernels_text(inspection, Coloring::kPlain), HasSubstr("and of 25% of the blocks"));
 }
 
 TEST(KernelsText, StaysShortAmongALibrarysKernels) {
