@@ -3,7 +3,7 @@
 // the one that is 1 before it, then 2, then 4, and so on. Each
 // round is a launch that reads the whole array.
 //
-// Watch global_load_sectors: 256,000, where the input has 8,192.
+// Watch global_load_sectors: 260,094, where the input has 8,192.
 #include "live_course.h"
 
 KS_PARAMETER(int, count, 65536, 1, 268435456, "Numbers to add up");

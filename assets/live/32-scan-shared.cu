@@ -3,7 +3,7 @@
 // block scans its slice, one block scans the slices' totals, and
 // every element adds the total of the slices before its own.
 //
-// global_load_sectors falls from 256,000 to 18,424.
+// global_load_sectors falls from 260,094 to 18,424.
 #include "live_course.h"
 
 KS_PARAMETER(int, count, 65536, 1, 268435456, "Numbers to add up");

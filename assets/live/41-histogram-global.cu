@@ -3,7 +3,7 @@
 // want the same bin, and take turns; so do all the blocks. Try
 // --input=photo.jpg.
 //
-// Watch global_atomic_turns: 1, for 3,072 requests.
+// Watch global_atomic_turns: 32,956, for 3,072 requests.
 #include "live_course.h"
 
 KS_PARAMETER(int, rows, 256, 1, 4096, "Of the input");

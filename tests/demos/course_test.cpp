@@ -75,6 +75,7 @@ TEST_P(Ladders, EveryStepIsRightAtAnySize) {
         for (const double time : {0.5, 2.0}) runner.step({64, 48}, time);
         EXPECT_TRUE(is_verified(runner, Checks::Coverage::kEveryElement))
             << step << " at " << testing::PrintToString(size) << " on " << device.name();
+        EXPECT_THAT(runner.source().inspection()->results.findings, IsEmpty()) << step << " at " << size.front();
       }
     }
   }
