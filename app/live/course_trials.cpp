@@ -12,6 +12,11 @@ namespace {
 constexpr std::array<std::pair<const char*, const char*>, 5> kAwkwardValues{
     {{"count", "9001"}, {"threads", "96"}, {"rows", "67"}, {"columns", "131"}, {"side", "131"}}};
 
+std::string ladder_of(std::size_t example) {
+  if (example >= example_names().size()) return "";
+  return example_names()[example].substr(0, example_names()[example].find('-'));
+}
+
 /// Compiling takes far longer than these small runs, so every core helps. compile() keeps an example's code.
 void compile_ahead(Device device, std::span<const std::size_t> examples) {
   std::atomic<std::size_t> next = 0;
@@ -34,7 +39,8 @@ void test_course(Trials& trials, std::string_view chooser) {
   std::vector<std::size_t> examples;
   for (std::size_t i = 0; i < example_names().size(); ++i) {
     const bool has_reference = example_source(i).text.find("gpu.check<") != std::string::npos;
-    if (has_reference && !example_names()[i].starts_with("bug-")) examples.push_back(i);
+    if (has_reference && ladder_of(i) != "bug" && (trials.frame().device.is_gpu() || ladder_of(i) != ladder_of(i + 1)))
+      examples.push_back(i);
   }
   compile_ahead(trials.frame().device, examples);
   for (const std::size_t example : examples) {

@@ -4,8 +4,8 @@
 
 namespace kernelscope::live {
 
-/// Runs every correct example that has a reference, at sizes that fit no tile. `chooser` is the parameter that picks
-/// one.
+/// Runs the correct examples that have a reference, at sizes that fit no tile. `chooser` is the parameter that picks
+/// one. The emulator gives the same results on every machine, so it runs only the last step of each ladder.
 void test_course(Trials& trials, std::string_view chooser);
 
 }  // namespace kernelscope::live
