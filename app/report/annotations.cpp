@@ -145,7 +145,8 @@ Annotations::Annotations(const Inspection& inspection) {
 
   pin_counters(inspection.results, place_of, files);
   for (const emulator::KernelProfile& kernel : inspection.results.kernels) {
-    kernels.push_back({legible(kernel.name), figures_of(kernel, inspection.architecture)});
+    kernels.push_back(
+        {legible(kernel.name), figures_of(kernel, inspection.architecture), counters_of_a_launch(kernel)});
     for (const emulator::Hint& hint : kernel.hints()) {
       kernels.back().hints.push_back(remark_on(hint, place_of));
       // The instances of a template often get the same hint.

@@ -50,6 +50,7 @@ struct AnnotatedFile {
 struct KernelSummary {
   std::string name;
   std::vector<CounterFigure> figures;
+  std::vector<CounterFigure> counters;
   std::vector<Remark> hints{};
 };
 

@@ -84,4 +84,14 @@ std::vector<CounterFigure> figures_of(const emulator::KernelProfile& kernel, int
   return figures;
 }
 
+std::vector<CounterFigure> counters_of_a_launch(const emulator::KernelProfile& kernel) {
+  std::vector<CounterFigure> figures;
+  const emulator::Counters counters = kernel.counters();
+  emulator::Counters::for_each(counters, [&](const std::string& name, emulator::Word count) {
+    const double mean = quotient_of(count, kernel.launches);
+    if (count > 0) figures.push_back({name, mean < 10 ? in_tenths(mean) : format_whole(std::llround(mean))});
+  });
+  return figures;
+}
+
 }  // namespace kernelscope

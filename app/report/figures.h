@@ -11,6 +11,7 @@
 namespace kernelscope {
 
 inline constexpr std::string_view kCountsAreNoTimes = "Counts are of the PTX, run on the emulator. They are not times.";
+inline constexpr std::string_view kCountersOfALaunch = "The counters of one launch, in its checked blocks";
 
 struct CounterFigure {
   std::string name;    // such as "Global loads"
@@ -31,5 +32,7 @@ CounterFigure lanes_figure(const emulator::Counters& counters);
 /// Those that apply: a line with no branch has no figure for divergence.
 std::vector<CounterFigure> figures_of(const emulator::Counters& counters);
 std::vector<CounterFigure> figures_of(const emulator::KernelProfile& kernel, int architecture);
+/// Each counter that is not zero, under its name in JSON, for the checked blocks of an average launch.
+std::vector<CounterFigure> counters_of_a_launch(const emulator::KernelProfile& kernel);
 
 }  // namespace kernelscope

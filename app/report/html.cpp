@@ -82,7 +82,8 @@ std::string kernels_of(const Annotations& annotations) {
   for (const KernelSummary& kernel : annotations.kernels) {
     markup += fmt::format("<article class=kernel><h3>{}</h3>{}", escaped(kernel.name), figure_list(kernel.figures));
     for (const Remark& hint : kernel.hints) markup += remark_box(hint, /*is_at_its_line=*/false);
-    markup += pictures_for(kernel, annotations) + "</article>\n";
+    markup += fmt::format("{}<details class=raw><summary>{}</summary>{}</details></article>\n",
+                          pictures_for(kernel, annotations), kCountersOfALaunch, figure_list(kernel.counters));
   }
   return markup + "</section>\n";
 }

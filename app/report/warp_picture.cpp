@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "app/core/units.h"
 #include "app/report/figures.h"
 
 namespace kernelscope {
@@ -93,10 +94,11 @@ void add_sectors(const WarpAccess& access, WarpPicture& picture) {
     const float to = x_of(access.offsets.at(lane), static_cast<float>(access.bytes) / 2);
     picture.threads.push_back({middle_of_cell(lane), kLanesBottom, to, kSectorsTop});
   }
+  const auto name_of = [](Address byte) { return "byte " + format_whole(static_cast<std::int64_t>(byte)); };
   const Address fetched = sectors.size() * kBytesOfSector;
-  add_memory_labels(picture, fmt::format("byte {}", *sectors.begin() * kBytesOfSector),
+  add_memory_labels(picture, name_of(*sectors.begin() * kBytesOfSector),
                     fmt::format("uses {} of the {} that move", bytes.size(), count_of(fetched, "byte")),
-                    fmt::format("byte {}", ((*sectors.rbegin() + 1) * kBytesOfSector) - 1));
+                    name_of(((*sectors.rbegin() + 1) * kBytesOfSector) - 1));
 }
 
 /// Each bank is a column, with a box for each different word that the lanes want of it.

@@ -55,9 +55,10 @@ void draw_readout(const Readout& readout, float width) {
   figure(readout.label, readout.unit.empty() ? value : value + " " + readout.unit, width);
 }
 
-/// It leaves room for the readouts, which may be at the other side.
+/// It leaves room for the readouts, which may be at the other side, unless it would be too narrow to read.
 float problem_width(Area view) {
-  return std::clamp(view.size.x - scaled(kReadoutWidth + (9 * kMargin)), view.size.x / 2, view.size.x);
+  const float least = std::min(scaled(kNoticeWidth / 2), std::max(view.size.x - scaled(5 * kMargin), view.size.x / 2));
+  return std::max(view.size.x - scaled(kReadoutWidth + (9 * kMargin)), least);
 }
 
 void help_line(std::string_view input, std::string_view meaning) {

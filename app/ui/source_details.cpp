@@ -67,16 +67,26 @@ std::optional<SourcePlace> draw_kernels(std::span<const KernelSummary> kernels) 
   std::optional<SourcePlace> clicked;
   for (const KernelSummary& kernel : kernels) {
     paragraph(kernel.name, kTextColor, Font::kCode);
-    draw_figures(kernel.figures);
     for (const Remark& hint : kernel.hints) {
-      paragraph(hint.place.name.empty() ? hint.text : hint.place.name + " " + hint.text, kBlueColor);
+      const UseFont use(Font::kSmall);
+      const std::string text = hint.place.name.empty() ? hint.text : hint.place.name + " " + hint.text;
+      paragraph(wrapped(text, ImGui::GetContentRegionAvail().x), kBlueColor);
       if (hint.place.line == 0) continue;
       if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
       if (ImGui::IsItemClicked()) clicked = hint.place;
     }
+    draw_figures(kernel.figures);
   }
   paragraph(kCountsAreNoTimes);
   return clicked;
+}
+
+void draw_counters(std::span<const KernelSummary> kernels) {
+  paragraph(kCountersOfALaunch);
+  for (const KernelSummary& kernel : kernels) {
+    paragraph(kernel.name, kTextColor, Font::kCode);
+    draw_figures(kernel.counters);
+  }
 }
 
 }  // namespace
@@ -112,14 +122,17 @@ std::optional<SourcePlace> SourceDetails::draw(const Annotations& annotations, c
   {
     const UseFont use(Font::kSmall);
     tab("Kernels", Tab::kKernels);
+    ImGui::SameLine(0, scaled(2));
+    tab("Counters", Tab::kCounters);
     ImGui::SameLine(0, scaled(has_counters ? 2 : 12));
     if (has_counters) {
       tab(fmt::format("Line {}", number), Tab::kLine);
     } else {
-      label("Click a line with a bar for its counters", kDimColor, Font::kSmall);
+      label("Or click a line with a bar", kDimColor, Font::kSmall);
     }
     if (shown == Tab::kLine) draw_line(*line);
   }
+  if (shown == Tab::kCounters) draw_counters(annotations.kernels);
   const std::optional<SourcePlace> clicked = shown == Tab::kKernels ? draw_kernels(annotations.kernels) : std::nullopt;
   height_ = ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y + ImGui::GetStyle().WindowPadding.y;
   return clicked;

@@ -13,7 +13,7 @@ class SourceDetails {
   /// What its contents took when they were last drawn.
   [[nodiscard]] float height() const { return height_; }
   /// Folded, it shows only its tabs.
-  enum class Tab : std::uint8_t { kFolded, kKernels, kLine };
+  enum class Tab : std::uint8_t { kFolded, kKernels, kCounters, kLine };
 
   void show(Tab tab);
   /// `line` is null if none is selected, or nothing is known of it. Returns the place of a hint that was clicked.

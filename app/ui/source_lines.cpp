@@ -102,9 +102,10 @@ class RemarkBox {
 
   void add(const std::string& text, ImU32 color, const SourcePlace& target = {}) {
     const UseFont use(Font::kSmall);
-    const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap_width());
+    const std::string rows = wrapped(text, wrap_width());
+    const ImVec2 size = ImGui::CalcTextSize(rows.c_str(), nullptr, false, wrap_width());
     text_height_ += size.y + (parts_.empty() ? 0 : scaled(2));
-    parts_.push_back({text, color, target, size});
+    parts_.push_back({rows, color, target, size});
   }
 
   ImU32 color_;
@@ -127,7 +128,7 @@ ImU32 color_of(Remark::Level level) {
 }
 
 void SourceLines::lay_out(const AnnotatedFile& file, std::span<const Remark> loose, float width) {
-  constexpr std::size_t kLeastDigits = 4;
+  constexpr std::size_t kLeastDigits = 3;
   constexpr float kLeastColumns = 8;
   const float letter = text_width("0");
   const std::size_t digits = std::max(std::to_string(file.text.line_count()).size(), kLeastDigits);
@@ -154,9 +155,10 @@ void SourceLines::scroll(float height) {
   if (!line || *line + 1 >= std::ssize(tops_)) return;
   const float top = tops_[*line];
   const float bottom = tops_[*line + 1];
-  if (top >= ImGui::GetScrollY() && bottom <= ImGui::GetScrollY() + height) return;
+  const float room = std::max(height - (bottom - top), 0.0F);
   // What leads up to a line says more about it than what follows.
-  ImGui::SetScrollY(std::max(top - (0.7F * std::max(height - (bottom - top), 0.0F)), 0.0F));
+  ImGui::SetScrollY(
+      std::max(may_stay_ ? std::clamp(ImGui::GetScrollY(), top - room, top) : top - (0.75F * room), 0.0F));
 }
 
 void SourceLines::draw_line(const AnnotatedFile& file, int number, bool is_selected, ImVec2 corner) const {

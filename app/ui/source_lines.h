@@ -23,8 +23,12 @@ class SourceLines {
                             Area area);
   /// Call it when the file or the remarks have changed.
   void forget_layout() { width_ = 0; }
-  /// Scrolls to a line and its remarks, unless they are in sight. Line 0 is the top.
-  void reveal(int line) { to_reveal_ = line; }
+  /// Scrolls to a line and its remarks; line 0 is the top. A line that the user has clicked stays where it is, if it
+  /// can.
+  void reveal(int line, bool was_clicked) {
+    to_reveal_ = line;
+    may_stay_ = was_clicked;
+  }
 
  private:
   void lay_out(const AnnotatedFile& file, std::span<const Remark> loose, float width);
@@ -38,6 +42,7 @@ class SourceLines {
   std::size_t columns_ = 0;
   std::vector<float> tops_;  // of the loose remarks, of each line, and of the end
   std::optional<int> to_reveal_;
+  bool may_stay_ = false;
   std::optional<SourcePlace> last_clicked_;
 };
 

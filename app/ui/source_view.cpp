@@ -13,7 +13,7 @@ namespace {
 constexpr float kNarrowestSource = 300;
 constexpr float kNarrowestPicture = 160;
 constexpr float kRoomToOpenUnasked = 850;
-constexpr float kUsualShare = 0.56F;
+constexpr float kUsualShare = 0.57F;
 constexpr float kWidestUnasked = 940;  // for lines of 120 letters
 constexpr float kDividerWidth = 6;
 constexpr float kMostForDetails = 0.5F;
@@ -25,7 +25,8 @@ std::filesystem::path main_path_of(const Inspection* inspection) {
 /// An edit moves lines, so a remark is known by its line's text and not by its number.
 std::string identity_of(const Remark& remark, const Annotations& annotations) {
   if (remark.place.line == 0) return remark.kind + remark.text;
-  return remark.kind + annotations.files.at(remark.place.file).text.line(remark.place.line);
+  const AnnotatedFile& file = annotations.files.at(remark.place.file);
+  return remark.kind + file.name + file.text.line(remark.place.line);
 }
 
 /// On the row of the item before, in the font that is in use.
@@ -49,6 +50,7 @@ void draw_verdict(const CheckVerdict& verdict, const Status& status, float width
   const double share = status.inspection->results.checked_share();
   if (verdict.state != kCompileErrors && !status.inspection->is_checking && share > 0 && share < 1 && !is_stopped)
     detail += ", Verify checks them all";
+  if (verdict.state == kCompileErrors) detail += ", so the picture is not of this save";
   const float left = ImGui::GetCursorPosX();
   label(verdict.headline + (detail.empty() ? "" : ";"), kColors.at(static_cast<std::size_t>(verdict.state)),
         Font::kSmall);
@@ -69,12 +71,15 @@ float SourceView::width_within(float room, const Status& status) const {
 void SourceView::follow(const Status& status) {
   if (status.inspection == inspection_) return;
   const bool is_another = main_path_of(status.inspection.get()) != main_path_of(inspection_.get());
+  const std::filesystem::path shown = annotations_ ? annotations_->files.at(file_).path : "";
   inspection_ = status.inspection;
   annotations_ = main_path_of(inspection_.get()).empty() ? nullptr : std::make_unique<Annotations>(*inspection_);
   lines_.forget_layout();
   if (!annotations_) return;
   if (is_another) seen_.clear();
-  if (is_another || file_ >= std::ssize(annotations_->files)) {
+  file_ = static_cast<int>(std::ranges::find(annotations_->files, shown, &AnnotatedFile::path) -
+                           annotations_->files.begin());
+  if (is_another || file_ == std::ssize(annotations_->files)) {
     select({}, SourceDetails::Tab::kKernels);
     has_chosen_line_ = false;
   }
@@ -107,6 +112,7 @@ void SourceView::go_to_news() {
 void SourceView::select(const SourcePlace& place, SourceDetails::Tab details) {
   if (std::exchange(file_, place.file) != place.file) lines_.forget_layout();
   line_ = place.line;
+  was_line_clicked_ = false;
   details_.show(details);
   // The details take their new height a frame later, which may hide the line again.
   frames_to_follow_line_ = 3;
@@ -217,11 +223,11 @@ void SourceView::draw(const Status& status, Area area, float room, Commands& com
       area.size.y - (has_details ? std::min(details_.height(), std::floor(kMostForDetails * area.size.y)) : 0);
   if (frames_to_follow_line_ > 0) {
     --frames_to_follow_line_;
-    lines_.reveal(line_);
+    lines_.reveal(line_, was_line_clicked_);
   }
   if (const auto click = lines_.draw(annotations_->files.at(file_), file_, loose_, line_, band(top, bottom))) {
     select(click->place);
-    has_chosen_line_ = true;
+    has_chosen_line_ = was_line_clicked_ = true;
     if (const std::optional<Command> edit = edit_command(status); edit && click->is_double) commands.push_back(*edit);
   }
   if (!has_details) return;

@@ -48,8 +48,9 @@ class SourceView {
   std::vector<Remark> loose_;   // the problems that have no line
   std::set<std::string> seen_;  // the remarks that the user has been shown
   int file_ = 0;
-  int line_ = 0;  // the selected one, or 0
-  bool has_chosen_line_ = false;
+  int line_ = 0;                  // the selected one, or 0
+  bool has_chosen_line_ = false;  // at any time in this source
+  bool was_line_clicked_ = false;
   std::size_t next_problem_ = 0;
   float header_height_ = 1;
   int frames_to_follow_line_ = 0;

@@ -43,6 +43,18 @@ void paragraph(std::string_view text, ImU32 color, Font font, float width) {
   ImGui::PopTextWrapPos();
 }
 
+std::string wrapped(std::string text, float width) {
+  for (std::size_t row = 0, word = 0, end = 0; word < text.size(); word = end + 1) {
+    end = std::min(text.find_first_of(" \n", word), text.size());
+    if (word > row && ImGui::CalcTextSize(&text[row], &text[end]).x > width) {
+      text[word - 1] = '\n';
+      row = word;
+    }
+    if (text[end] == '\n') row = end + 1;
+  }
+  return text;
+}
+
 void figure(std::string_view name, std::string_view value, float width, ImU32 name_color) {
   const UseFont use(Font::kSmall);
   const float left = ImGui::GetCursorPosX();

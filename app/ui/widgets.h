@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "app/ui/theme.h"
@@ -30,6 +31,8 @@ class Pane {
 void label(std::string_view text, ImU32 color = kTextColor, Font font = Font::kBody);
 /// Wrapped at `width`, or at the pane's edge.
 void paragraph(std::string_view text, ImU32 color = kDimColor, Font font = Font::kSmall, float width = 0);
+/// With line feeds for some spaces, in the font that is in use. ImGui alone would also break "8.4" at its point.
+std::string wrapped(std::string text, float width);
 /// A name at the left and a value at the right of a line `width` long.
 void figure(std::string_view name, std::string_view value, float width, ImU32 name_color = kDimColor);
 /// For the item just before.

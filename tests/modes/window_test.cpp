@@ -271,10 +271,26 @@ TEST_F(EditedWindow, TheSourceViewGoesToAnErrorAndOpensTheEditorThere) {
   ASSERT_TRUE(says(":302:"));
   press("e");
   EXPECT_TRUE(has_edited(name, 302));
+  write_file(at("own.h"), "\n\n\noops\n");
+  write_file(at(name), "#include \"own.h\"\n" + shade);
+  ASSERT_TRUE(says("own.h:4:"));
+  press("e");
+  EXPECT_TRUE(has_edited("own.h", 4));
   press("c");
   EXPECT_TRUE(eventually([&] { return is_red_at(1200); }));
   EXPECT_EQ(quit(), 0);
   EXPECT_FALSE(std::filesystem::exists(at("oops")));
+}
+
+TEST_F(EditedWindow, ARaceFoundInTheBackgroundIsSelected) {
+  const std::string source = read_file(source_path("assets/live/71-bug-reverse.cu"), kMebibyte);
+  const auto line = std::ranges::count(source.substr(0, source.find("out[i] = tile")), '\n') + 1;
+  write_file(at("racy.cu"), source);
+  open_with_editor({"live", "--file=racy.cu"});
+  const auto red_pixels = [&] { return std::ranges::count(screenshot().pixels, Rgba8{255, 122, 122, 255}); };
+  EXPECT_TRUE(eventually([&] { return red_pixels() > 2 * 60; }));  // the bar beside a finding of four lines
+  press("e");
+  EXPECT_TRUE(has_edited("racy.cu", static_cast<int>(line)));
 }
 
 TEST_F(EditedWindow, AnExampleIsSavedAsACopyFirst) {

@@ -150,6 +150,14 @@ TEST(Annotated, AFindingMarksItsLineAndItsOtherPlaces) {
   EXPECT_DOUBLE_EQ(lines.at(4).share + lines.at(6).share + lines.at(7).share, 1);
 }
 
+TEST(Annotated, CountersAreThoseOfOneLaunch) {
+  Inspection inspection = racy_transpose();
+  inspection.results.add(racy_transpose().results);
+  EXPECT_THAT(Annotations(inspection).kernels.at(0).counters,
+              testing::Contains(testing::AllOf(Field(&CounterFigure::name, "global_load_sectors"),
+                                               Field(&CounterFigure::value, "2,048"))));
+}
+
 TEST(Annotated, AMessageFindsItsFileOrKeepsItsPlaceAsText) {
   const Annotations annotations(
       {.files = {{"/a\"b/my.cu", "1\n2\n"}, {"/a\"b/in/../tile.h", "1\n"}},
