@@ -30,8 +30,9 @@ function(host_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
-# kernel_sources(VARIABLE FILE...) gives the sources to compile for some .cu files: a unit for each folder. Without nvcc
-# each file is compiled as C++, and *_tuned.cu files are left out.
+# kernel_sources(VARIABLE FILE...) gives the sources to compile for some .cu files: a unit for each folder, or for all the
+# folders that have the same name in their variable unit_of_FOLDER. Without nvcc each file is compiled as C++, and
+# *_tuned.cu files are left out.
 function(kernel_sources variable)
   set(files ${ARGN})
   if(NOT KERNELSCOPE_HAS_CUDA)
@@ -44,6 +45,9 @@ function(kernel_sources variable)
   foreach(file IN LISTS files)
     cmake_path(GET file PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
+    if(KERNELSCOPE_UNITY AND DEFINED unit_of_${folder})
+      set(folder ${unit_of_${folder}})
+    endif()
     list(APPEND folders ${folder})
     list(APPEND files_in_${folder} "${file}")
   endforeach()

@@ -1,10 +1,8 @@
 # The emulator needs only a compiler. Its stand-in for CUDA's runtime also needs that runtime's headers.
 find_package(Threads REQUIRED)
 
-host_sources(sources * ptx/* machine/* decode/* analysis/*)
-# Each of these is mostly its own templates, so one unit for them all would save little.
-file(GLOB instruction_sources CONFIGURE_DEPENDS instructions/*.cpp)
-add_library(kernelscope_emulator STATIC ${sources} ${instruction_sources})
+host_sources(sources * ptx/* machine/* decode/* analysis/* instructions/[a-c]* instructions/[d-h]* instructions/*)
+add_library(kernelscope_emulator STATIC ${sources})
 set_target_properties(kernelscope_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(kernelscope_emulator PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(kernelscope_emulator PUBLIC Threads::Threads)

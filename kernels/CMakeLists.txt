@@ -8,6 +8,12 @@ if(KERNELSCOPE_HAS_CUDA)
   set(compiled_alone "${CMAKE_CURRENT_SOURCE_DIR}/raytracer/develop.cu")
   list(REMOVE_ITEM kernel_files ${compiled_alone})
 endif()
+# nvcc spends longer on the headers than on any of these folders, so several share a unit.
+foreach(group "pattern;peak;picture;sine;volume;lyapunov" "align;nonce;sobel;sort" "histogram;reduce" "fusion;summed_area")
+  foreach(folder IN LISTS group)
+    list(JOIN group _ unit_of_${folder})
+  endforeach()
+endforeach()
 kernel_sources(kernel_sources ${kernel_files})
 
 add_library(kernelscope_kernels STATIC ${host_sources} ${kernel_sources} ${compiled_alone})

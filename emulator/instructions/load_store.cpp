@@ -35,19 +35,19 @@ void emit_accesses(Decoder& d, Handler handler, Access access, const Address& ad
   }
 }
 
-struct Shape {
+struct Elements {
   Type type;
   std::size_t count;
 };
 
-Shape take_shape(Decoder& d) {
+Elements take_elements(Decoder& d) {
   d.require(d.types().size() == 1 && !d.type().is_predicate());
   take_cache_hints(d, 2);
   const std::size_t count = 1U << (d.take_any({"v2", "v4", "v8"}) + 1);
-  return d.type().bits == 128 ? Shape{kB64, 2 * count} : Shape{d.type(), count};
+  return d.type().bits == 128 ? Elements{kB64, 2 * count} : Elements{d.type(), count};
 }
 
-bool is_fixed_parameter(Decoder& d, const Address& address, Shape shape) {
+bool is_fixed_parameter(Decoder& d, const Address& address, Elements shape) {
   const auto bytes = static_cast<Word>(shape.type.bytes());
   return address.space == Space::kParam && address.base.reg == d.constant(0, kB64).reg && shape.count == 1 &&
          bytes >= 4 && address.offset < d.kernel().parameter_bytes &&
@@ -56,7 +56,7 @@ bool is_fixed_parameter(Decoder& d, const Address& address, Shape shape) {
 
 void decode_ld(Decoder& d) {
   const bool skips_cache = d.take_any({"cv", "cg"}) >= 0;  // and so sees what other blocks write
-  const Shape shape = take_shape(d);
+  const Elements shape = take_elements(d);
   const bool is_ordered = take_memory_order(d) || skips_cache;
   const Address address = d.address(d.operand(1), d.take_space());
   const int bytes = shape.type.bytes();
@@ -72,7 +72,7 @@ void decode_ld(Decoder& d) {
 }
 
 void decode_st(Decoder& d) {
-  const Shape shape = take_shape(d);
+  const Elements shape = take_elements(d);
   const bool is_ordered = take_memory_order(d);
   const Address address = d.address(d.operand(0), d.take_space());
   std::vector<Value> values;
