@@ -85,7 +85,6 @@ class Locator {
   /// and line; the mistake is in the call of that.
   void locate(auto& place, std::string_view launched = "") const {
     place.file = real_path(place.file);
-    if (place.line > 0) return;
     for (const std::uint64_t address : place.callers) {
       for (const CallFrame& frame : frames_.at(address)) {
         const std::string file = real_path(frame.file);

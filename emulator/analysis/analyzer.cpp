@@ -12,6 +12,45 @@ constexpr Word kInstructionsUnoptimized = 500'000;  // of a block
 /// After this many attempts, a launch records all its arrays.
 constexpr int kMaxGuesses = 3;
 
+/// Checking is several times slower than running, and must not make a sound launch pass its time limit. So after a
+/// third of that, no later block is begun, and those then run unchecked.
+class Cutoff {
+ public:
+  Cutoff(Time start, double limit_seconds) : end_(start + std::chrono::duration<double>(limit_seconds / 3)) {}
+
+  bool accepts(Word block) {
+    const std::scoped_lock lock(mutex_);
+    is_late_ = is_late_ || (block >= next_ && block % 16 == 15 && std::chrono::steady_clock::now() > end_);
+    if (!is_late_) next_ = std::max(next_, block + 1);
+    return block < next_;
+  }
+  /// The first block that has not run.
+  [[nodiscard]] Word next() const { return next_; }
+
+ private:
+  std::chrono::time_point<std::chrono::steady_clock, std::chrono::duration<double>> end_;
+  std::mutex mutex_;
+  Word next_ = 0;
+  bool is_late_ = false;
+};
+
+std::set<int> sound_barriers_of(const Kernel& kernel, const KernelFacts& facts) {
+  std::set<int> sound;
+  std::set<int> unsound;
+  for (std::size_t i = 0; i < facts.instructions.size() && kernel.instructions[i].function == 0; ++i) {
+    if (facts.instructions[i].kind != Facts::Kind::kBarrier) continue;
+    (facts.instructions[i].rejoins_at < 0 ? sound : unsound)
+        .insert(kernel.source_of(kernel.ops[kernel.instructions[i].op]).line);
+  }
+  std::erase_if(sound, [&](int line) { return unsound.contains(line); });
+  return sound;
+}
+
+/// Whether some of its blocks can run to their end before the others begin.
+bool can_run_in_parts(const Kernel& kernel, const KernelFacts& facts, const Launch& launch) {
+  return !launch.is_cooperative && !(kernel.depends_on_order && kernel.has_polling_loop) && facts.is_reversible;
+}
+
 }  // namespace
 
 struct Analyzer::Known {
@@ -20,6 +59,9 @@ struct Analyzer::Known {
   Word launches = 0;
   std::set<Finding::Kind> kinds_found{};
   std::set<int> racing_lines{};
+  /// The lines whose barriers no thread can go round, as the source has it. The optimizer may merge the code after an
+  /// early return with that after the barrier.
+  std::set<int> sound_barriers{};
 };
 
 /// One run of a grid, which can be undone.
@@ -122,6 +164,10 @@ void Analyzer::add_findings(const std::vector<Finding>& findings, Known& known) 
     if (finding.kind == Finding::Kind::kRace) known.racing_lines.insert({finding.line, finding.other.line});
   }
   for (const Finding& finding : findings) {
+    if (finding.kind == Finding::Kind::kBarrier && known.sound_barriers.contains(finding.line) &&
+        (finding.other.line == 0 || finding.other.line == finding.line) &&
+        finding.message.find("__syncthreads") != std::string::npos)
+      continue;
     known.kinds_found.insert(finding.kind);
     // A read that races with the first write may come too early, which is no second mistake.
     if (finding.kind != Finding::Kind::kUninitialized || !known.racing_lines.contains(finding.line))
@@ -133,7 +179,11 @@ std::vector<ChildLaunch> Analyzer::run_checked(const Kernel& kernel, const Launc
   Known& known = known_of(kernel, true);
   Launch next = launch;
   next.is_serial |= !known.facts.is_reversible;
+  const double limit = machine_->settings.timeout_seconds;
+  const bool may_cut = limit > 0 && !launch.includes && can_run_in_parts(kernel, known.facts, launch);
   for (int attempts = 0;; ++attempts) {
+    Cutoff cutoff(start, limit);
+    if (may_cut) next.includes = [&](Word block) { return cutoff.accepts(block); };
     Attempt attempt(*this, kernel, known,
                     !known.facts.is_reversible || attempts >= kMaxGuesses || launch.is_cooperative);
     std::vector<ChildLaunch> children = attempt.run(next, start);
@@ -151,7 +201,11 @@ std::vector<ChildLaunch> Analyzer::run_checked(const Kernel& kernel, const Launc
     if (!attempt.failure) attempt.count_into(profile);
     results_.add(profile);
     if (attempt.failure) std::rethrow_exception(attempt.failure);
-    return children;
+    if (!may_cut || cutoff.next() == volume_of(launch.grid)) return children;
+    unwritten_->clear();  // what the other blocks write is not seen
+    next.includes = [first = cutoff.next()](Word block) { return block >= first; };
+    next.is_serial = launch.is_serial;
+    return run_grid(*machine_, kernel, next, start);
   }
 }
 
@@ -160,6 +214,7 @@ std::vector<Finding> Analyzer::try_unoptimized(const Kernel& kernel, Launch laun
   if (symbol == nullptr || symbol->function == nullptr) return {};
   const Kernel& plain = program.kernel(*symbol);
   const Known& known = known_of(plain, false);
+  known_of(kernel, true).sound_barriers = sound_barriers_of(plain, known.facts);
   // A pointer to a function would lead into the optimized program.
   if (!known.facts.is_reversible || known.facts.calls_through_pointers ||
       plain.parameter_bytes != kernel.parameter_bytes)
@@ -176,10 +231,7 @@ std::vector<Finding> Analyzer::try_unoptimized(const Kernel& kernel, Launch laun
 
 std::function<bool(Word)> Analyzer::sample_of(const Kernel& kernel, Launch launch, Word instructions) {
   const Known& known = known_of(kernel, true);
-  // Such blocks may wait for each other.
-  if (launch.is_cooperative || (kernel.depends_on_order && kernel.has_polling_loop) || !known.facts.is_reversible ||
-      why_refused(machine_->card, kernel, launch))
-    return {};
+  if (!can_run_in_parts(kernel, known.facts, launch) || why_refused(machine_->card, kernel, launch)) return {};
   launch.is_serial = true;
   launch.includes = [](Word block) { return block == 0; };
   Attempt attempt(*this, kernel, known, true);

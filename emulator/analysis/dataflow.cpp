@@ -146,7 +146,20 @@ int Dataflow::rejoin_after(int instruction) const {
       if (places_[successor] > place) ahead.insert(places_[successor]);
     }
   }
-  return rejoin;
+  return rejoin >= 0 && has_way_round(flow_.block_of(instruction), flow_.block_of(rejoin)) ? rejoin : -1;
+}
+
+bool Dataflow::has_way_round(int block, int destination) const {
+  // A loop is a way round its later rounds.
+  const auto holds_it = [&](const Loop& loop) { return loop.first <= places_[block] && places_[block] <= loop.second; };
+  std::vector<bool> is_reached(flow_.blocks().size());
+  is_reached[0] = true;
+  for (const int each : flow_.order()) {
+    for (const int successor : flow_.blocks()[each].successors) {
+      if (is_reached[each] && each != block) is_reached[successor] = true;
+    }
+  }
+  return is_reached[destination] || std::ranges::any_of(loops_, holds_it);
 }
 
 void Dataflow::trace_local_arrays() {

@@ -27,7 +27,8 @@ class Dataflow {
   /// Whether the value that the instruction loads decides when the loop around it ends.
   [[nodiscard]] bool ends_own_loop(int instruction) const;
   /// The last code that all who pass this instruction come to later, and from which there is no way back. It is -1 if
-  /// they only return there. A thread that gets there first has skipped the instruction, and not just ended early.
+  /// they only return there, or if there is no other way to it. A thread that gets there first has skipped the
+  /// instruction, and not just ended early.
   [[nodiscard]] int rejoin_after(int instruction) const;
 
   /// The compiler puts all of a function's local arrays into one variable. This is the part of it that a pointer leads
@@ -45,6 +46,7 @@ class Dataflow {
   /// Whether `test(instruction, reg)` holds for a use of the value, or of one that `through` computes from it.
   bool reaches(int reg, bool (*through)(const ptx::Instruction&), const std::function<bool(int, int)>& test) const;
   [[nodiscard]] int place_of(int instruction) const { return places_[flow_.block_of(instruction)]; }
+  [[nodiscard]] bool has_way_round(int block, int destination) const;
   void trace_local_arrays();
 
   const ptx::Function* function_;

@@ -171,9 +171,12 @@ class FactFinder {
       if (!writes) volatile_loads_.emplace_back(all_->instructions.size(), line.line);
       if (flow_.ends_own_loop(index_of(instruction))) polling_lines_.insert(line.line);
     }
+    // A library's own kernels are trusted to know when their flags need no fence.
+    if (line.is_library && decoded.form.access == Access::kWrite && facts.strength == Strength::kAtomic)
+      all_->synchronizes = facts.releases = true;
     if (writes) return;
     const bool is_piece =
-        decoded.form.elements.size() > 1 || decoded.form.element_bytes < 4 || has_sibling(instruction);
+        decoded.form.elements.size() > 1 || decoded.form.element_bytes < 4 || has_siblings(instruction);
     for (unsigned bit = 1; const int reg : results_of(instruction)) {
       if (is_piece && flow_.is_only_copied(reg)) facts.copied_elements |= bit;
       // A loop with atomicCAS starts with a plain read. It is only a guess, which the atomic then tests.
@@ -192,19 +195,21 @@ class FactFinder {
     load.is_update = facts.is_update = load.line == facts.line;
   }
 
-  /// Whether the same piece of source makes another load through the same pointer, as the copy of a struct does.
-  [[nodiscard]] bool has_sibling(const ptx::Instruction& load) const {
+  /// Whether the same piece of source makes more loads like it, as the copy of a struct does.
+  [[nodiscard]] bool has_siblings(const ptx::Instruction& load) const {
+    constexpr int kNear = 32;
     const std::vector<ptx::Instruction>& body = function_->source->body;
-    for (const int step : {-1, 1}) {
-      for (int at = index_of(load) + step; at >= 0 && at < std::ssize(body) && body[at].location == load.location;
-           at += step) {
-        const std::vector<ptx::Operand>& operands = body[at].operands;
-        if (body[at].is({"ld"}) && operands.size() > 1 && !operands[1].parts.empty() &&
-            operands[1].parts[0].index == load.operands[1].parts[0].index)
-          return true;
-      }
+    int siblings = 0;
+    for (int at = std::max(index_of(load) - kNear, 0);
+         at < std::min(index_of(load) + kNear, static_cast<int>(body.size())); ++at) {
+      const std::vector<ptx::Operand>& operands = body[at].operands;
+      if (&body[at] == &load || body[at].location != load.location || !body[at].is({"ld"}) || operands.size() < 2 ||
+          operands[1].parts.empty())
+        continue;
+      // One other load through another pointer is more likely that of an index.
+      siblings += operands[1].parts[0].index == load.operands[1].parts[0].index ? 2 : 1;
     }
-    return false;
+    return siblings >= 2;
   }
 
   /// Any other function may be called again, so there a thread can come back from anywhere.

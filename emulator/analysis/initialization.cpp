@@ -43,7 +43,10 @@ void Initialization::start_block() {
     std::ranges::fill(warp.local_states, kUnwritten);
   }
   std::ranges::fill(shared_states_, kUnwritten);
-  std::ranges::fill(shared_arrays_, SharedArray());
+  for (std::size_t slot = 0; const SharedArray& array : block_->grid().kernel.shared_arrays) {
+    if (array.is_reserved) std::fill_n(&shared_states_[array.offset], array.bytes, kWritten);
+    shared_arrays_[slot++] = {.is_written = array.is_reserved};
+  }
   origins_.assign(1, {-1, {}});
 }
 

@@ -45,7 +45,7 @@ class Initialization {
     int instruction;  // -1 for the marks that variables start with
     std::map<int, Occasion> by_warp;
   };
-  struct SharedArray {
+  struct ArrayState {
     bool is_written = false;  // all of it
     bool has_changed = false;
   };
@@ -66,7 +66,7 @@ class Initialization {
   FindingLog* log_;
   std::vector<WarpMarks> warps_;
   std::vector<std::uint8_t> shared_states_;
-  std::vector<SharedArray> shared_arrays_;  // by slot
+  std::vector<ArrayState> shared_arrays_;  // by slot
   std::vector<Origin> origins_;
 };
 

@@ -105,7 +105,7 @@ void Initialization::access(const Warp& warp, const MemoryRequest& request, std:
   }
   Word lane_stride = 0;
   if (request.space == Space::kShared) {
-    SharedArray& array = shared_arrays_[request.slot];
+    ArrayState& array = shared_arrays_[request.slot];
     array.is_written &= !stores_mark;
     array.has_changed |= !array.is_written && request.access != Access::kRead;
     states = array.is_written ? nullptr : shared_states_.data() + request.storage;

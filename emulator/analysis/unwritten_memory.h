@@ -24,6 +24,7 @@ class UnwrittenMemory {
  public:
   void add(Word address, Word bytes);
   void remove(Word address) { arrays_.erase(address); }
+  void clear() { arrays_.clear(); }
   /// Each takes addresses that are in bounds. `from` may be the host's.
   void fill(Word address, Word bytes);
   void copy(Word to, Word from, Word bytes);

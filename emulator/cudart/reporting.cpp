@@ -96,7 +96,8 @@ void report(Results results) {
   Reporter& it = reporter();
   bool is_urgent = it.records < kPromptRecords || std::chrono::steady_clock::now() - it.written_at > kRecordInterval;
   for (Finding& finding : results.findings) {
-    if (!finding.has_thread()) finding.callers = program_callers();
+    // In a kernel that is all a library's, the user's line is the one that has launched it.
+    if (!finding.has_thread() || ptx::is_library_header(finding.file)) finding.callers = program_callers();
     if (const Callers* callers = allocation_callers(finding.array))
       finding.allocation = {.text = "allocated here", .callers = *callers};
     if (!it.known.add(finding)) continue;

@@ -116,8 +116,8 @@ Word KernelBuilder::shared_address(const ptx::Variable& variable) {
   if (arrays.size() >> (32 - kSharedSlotBits) != 0) throw Unsupported("the kernel has too many shared variables");
   const auto [entry, is_new] = shared_slots_.try_emplace(&variable, arrays.size());
   if (is_new) {
-    arrays.push_back(
-        {"the shared '" + ptx::source_name(variable.name) + "'", kernel_->shared_storage_bytes, variable.bytes});
+    arrays.push_back({"the shared '" + ptx::source_name(variable.name) + "'", kernel_->shared_storage_bytes,
+                      variable.bytes, &variable == &reserved_shared_});
     kernel_->shared_storage_bytes += align_up(variable.bytes, 16);
     if (&variable != &reserved_shared_) kernel_->static_shared_bytes += variable.bytes;
   }

@@ -37,8 +37,7 @@ void Grid::check_time() const {
   const double limit = machine.settings.timeout_seconds;
   if (limit <= 0 || std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count() < limit) return;
   std::ostringstream message;
-  message << "the launch was still running after " << limit << " s; if it is only slow, give a longer --timeout"
-          << (launch.observe ? " or --checks=off" : "");
+  message << "the launch was still running after " << limit << " s; if it is only slow, give a longer --timeout";
   throw Fault(Finding::Kind::kEndless, message.str());
 }
 

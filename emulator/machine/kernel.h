@@ -133,6 +133,7 @@ struct SharedArray {
   std::string name;
   Word offset = 0;  // in the block's shared memory
   Word bytes = 0;
+  bool is_reserved = false;  // by CUDA, which also sets it up
 };
 
 /// Registers are aligned for the host's widest vector instructions.

@@ -1,5 +1,6 @@
 // Correct kernels that look like mistakes. None of them may get a finding.
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 
 #include <cub/block/block_radix_sort.cuh>
 #include <cub/block/block_scan.cuh>
@@ -121,6 +122,25 @@ __global__ void ends_early(int* /*unused*/, int* total) {
   atomicAdd(total, values[47 - threadIdx.x]);
 }
 
+// The optimizer makes one store of these two.
+__global__ void stores_and_ends_early(int* out, int* total) {
+  __shared__ int values[48];
+  if (threadIdx.x >= 48) {
+    out[index_in_grid()] = 0;
+    return;
+  }
+  values[threadIdx.x] = 2;
+  __syncthreads();
+  atomicAdd(total, values[0]);
+  out[index_in_grid()] = values[1];
+}
+
+__global__ void with_wide_tiles(int* /*unused*/, int* total) {
+  const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+  if (threadIdx.x < 64)
+    atomicAdd(total, cg::reduce(tile, threadIdx.x < 3 ? 1 : 0, cg::plus<int>()) * (threadIdx.x % 2));
+}
+
 __global__ void drops_what_it_loads(int* /*unused*/, int* total) {
   __shared__ int values[kThreads];
   if (threadIdx.x < 48) values[threadIdx.x] = 2;
@@ -204,6 +224,8 @@ int main() {
   RUN(halves_of_a_warp);
   RUN(producer_and_consumer);
   RUN(ends_early);
+  RUN(stores_and_ends_early);
+  EXPECT(total_of([](int* a, int* b) { with_wide_tiles<<<kBlocks, 128>>>(a, b); }) == kAll);
   RUN(drops_what_it_loads);
   EXPECT(total_of([](int*, int* total) {
            auto* all = allocate<Padded>();
