@@ -39,7 +39,7 @@ ret; })")}};
 TEST_F(Blocks, ThatComeLateRunOnceButUnchecked) {
   const std::jthread host([&word = words()[0]] {
     std::this_thread::sleep_for(std::chrono::milliseconds(1200));
-    std::atomic_ref(word) = 1;
+    std::atomic_ref{word} = 1;
   });
   analyzer_.run(program_.kernel("k"), launch());
   const Results results = analyzer_.take_results();
