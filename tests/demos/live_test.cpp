@@ -78,7 +78,8 @@ class Live : public WithProgram, public testing::WithParamInterface<Where> {
     const Ended ended = run(with(source, flags + Words{"--json"}));
     EXPECT_EQ(ended.status, status) << ended.err;
     EXPECT_THAT(ended.err, HasSubstr(text));
-    EXPECT_EQ(ended.out, "");
+    // Only a finding still gets its document.
+    EXPECT_TRUE(status == 1 ? !Json::parse(ended.out).at("findings").empty() : ended.out.empty()) << ended.out;
   }
 };
 

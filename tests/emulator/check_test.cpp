@@ -83,8 +83,9 @@ TEST_F(CheckCommand, EachMistakeStopsItsKernelAndIsBlamedOnItsLine) {
     const Json report = Json::parse(ended.out);
     EXPECT_EQ(report.at("status"), 0);
     EXPECT_EQ(report.at("stdout"), error);
-    ASSERT_EQ(report.at("findings").size(), 1);
-    const Json& finding = report.at("findings").at(0);
+    // The shuffle that some lanes skip is a finding of its own, before the deadlock that it leads to.
+    ASSERT_EQ(report.at("findings").size(), name == "deadlock" ? 2 : 1);
+    const Json& finding = report.at("findings").back();
     EXPECT_EQ(finding.at("kind"), kind);
     EXPECT_EQ(finding.at("line"), line_marked(name));
     EXPECT_THAT(finding.at("message").get<std::string>(), HasSubstr(message));

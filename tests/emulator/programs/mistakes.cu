@@ -54,6 +54,7 @@ int main(int /*count*/, char** arguments) {
   int on_host = 0;
   int* data = nullptr;
   if (name != "null") cudaMalloc(&data, 64 * sizeof(int));
+  if (name != "null") cudaMemset(data, 0, 64 * sizeof(int));
   if (name == "freed") cudaFree(data);
   if (name == "host") data = &on_host;
   if (name == "dereference") return *data;  // NOLINT(clang-analyzer-core.NullDereference)
