@@ -76,7 +76,7 @@ TEST_F(CheckCommand, EachMistakeStopsItsKernelAndIsBlamedOnItsLine) {
            {"endless", "endless", "after 1 s", "cudaErrorLaunchTimeout"},
            {"deadlock", "endless", "deadlock", "cudaErrorLaunchTimeout"},
            {"launch", "bad-launch", "2000", "cudaSuccess"},
-           {"copy", "out-of-bounds", "at byte 256", ""}}) {
+           {"copy", "out-of-bounds", "at index 64 of 'data'", ""}}) {
     SCOPED_TRACE(name);
     const Ended ended = check({program, "--json", "--timeout=1", "--", name});
     EXPECT_EQ(ended.status, 1);

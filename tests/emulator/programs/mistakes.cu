@@ -58,10 +58,12 @@ int main(int /*count*/, char** arguments) {
   if (name == "freed") cudaFree(data);
   if (name == "host") data = &on_host;
   if (name == "dereference") return *data;  // NOLINT(clang-analyzer-core.NullDereference)
-  if (name == "copy")
-    return cudaMemcpy(data + 64, &on_host, sizeof(on_host), cudaMemcpyHostToDevice) == cudaErrorInvalidValue ? 0 : 9;
+  if (name == "copy") {
+    const cudaError_t error = cudaMemcpy(data + 64, &on_host, sizeof(on_host), cudaMemcpyHostToDevice);  // copy
+    return error == cudaErrorInvalidValue ? 0 : 9;
+  }
   const auto named = kernels.lower_bound(name);
   const auto kernel = named != kernels.end() && named->first == name ? named->second : just_write;
-  kernel<<<2, name == "launch" ? 2000 : 32>>>(data);
+  kernel<<<2, name == "launch" ? 2000 : 32>>>(data);  // launch
   std::printf("%s", cudaGetErrorName(cudaDeviceSynchronize()));
 }
