@@ -79,7 +79,8 @@ __global__ void __launch_bounds__(kThreads, 2) multiply(const float* a, const fl
       four(tiles.b[b_row(i)][b_column]) = of_b[i];
     }
     __syncthreads();
-    prefetch(first + kDepth);
+    // The branch also keeps the compiler from moving these loads down towards their use.
+    if (first + kDepth < n) prefetch(first + kDepth);
     multiply_tiles(tiles, x, y, sums);
   }
 #pragma unroll
