@@ -64,10 +64,12 @@ class Parser {
     } catch (const CLI::ParseError& error) {
       throw InputError(error.what());
     }
-    options_.mode = chosen_mode();
-    settle_tolerances();
     setup_.leftovers = app_.remaining();
     options_.setup = checked_setup(setup_, declared_);
+    for (const auto& [name, value] : setup_.unclaimed) takers_.at(name)(value);
+    options_.is_live = !options_.setup.demo.empty() && DemoInstance(find_demo(options_.setup.demo)).has_source();
+    options_.mode = chosen_mode();
+    settle_tolerances();
     require_live_for("report");
     require_live_for("sweep");
     options_.names_kernel = has("kernel");
@@ -93,12 +95,12 @@ class Parser {
            [this](Text text) { pick(options_.machine.interop, "interop", text, {"auto", "on", "off"}); });
     option("kernel", "tuned|simple", "The fast kernels, or the plain ones",
            [this](Text text) { pick(options_.kernel, "kernel", text, {"tuned", "simple"}); });
-    option("arch", "sm_XY", "The card that the emulator stands for (this machine's, or else sm_89)",
-           [this](Text text) { options_.emulator.set_architecture(text); });
-    option("checks", "on|off", "Off looks for no races or uninitialized reads and counts nothing, for speed",
-           [this](Text text) { options_.emulator.set_checks(text); });
-    option("timeout", "S", "The emulator stops a launch of yours that takes longer (60); 0 for never",
-           [this](Text text) { options_.emulator.set_timeout(text); });
+    yielding_option("arch", "sm_XY", "The card that the emulator stands for (this machine's, or else sm_89)",
+                    [this](Text text) { options_.emulator.set_architecture(text); });
+    yielding_option("checks", "on|off", "Off looks for no races or uninitialized reads and counts nothing, for speed",
+                    [this](Text text) { options_.emulator.set_checks(text); });
+    yielding_option("timeout", "S", "The emulator stops a launch of yours that takes longer (60); 0 for never",
+                    [this](Text text) { options_.emulator.set_timeout(text); });
   }
 
   void declare_demo() {
@@ -167,11 +169,12 @@ class Parser {
         ->needs("--autotest");
     selects(kBenchmark, flag("benchmark", "Time the cases of one demo or all, or the work that the flags describe"));
     option("case", "GLOB", "With --benchmark: only these cases", into(options_.case_glob))->needs("--benchmark");
-    option("report", "F.html", "live, headless: the source with its findings and counters; with --sweep, a folder",
-           into(options_.report));
-    selects(kSweep, option("sweep", "NAME=A,B,C",
-                           "live, headless: compare the values of a parameter or a macro; may be repeated",
-                           [this](Text text) { add_sweep(options_.variants, text); }));
+    yielding_option("report", "F.html",
+                    "live, headless: the source with its findings and counters; with --sweep, a folder",
+                    into(options_.report));
+    selects(kSweep, yielding_option("sweep", "NAME=A,B,C",
+                                    "live, headless: compare the values of a parameter or a macro; may be repeated",
+                                    [this](Text text) { add_sweep(options_.variants, text); }));
     flag("json", "Print one JSON document; with only a demo, its readouts", &options_.json);
     flag("markdown", "With --list: every option and parameter, as a reference page", &options_.markdown)
         ->needs("--list");
@@ -191,6 +194,16 @@ class Parser {
     return app_.add_option("--" + name)->take_all()->each(take);
   }
 
+  /// One that is about the emulator or the user's kernels. A demo may have a parameter of the same name, and then gets
+  /// it.
+  CLI::Option* yielding_option(Text name, const char* value, const char* help, const std::function<void(Text)>& take) {
+    takers_[name] = take;
+    CLI::Option* added =
+        option(name, value, help, [this, name](Text text) { setup_.unclaimed.emplace_back(name, text); });
+    declared_.back().yields = true;
+    return added;
+  }
+
   static std::function<void(Text)> into(auto& member) {
     return [&member](Text text) { member = text; };
   }
@@ -201,7 +214,10 @@ class Parser {
   }
 
   void selects(Mode mode, const CLI::Option* selector) { selectors_.emplace_back(selector, mode); }
-  [[nodiscard]] bool has(Text name) const { return app_.count("--" + name) > 0; }
+  [[nodiscard]] bool has(Text name) const {
+    return takers_.contains(name) ? std::ranges::count(setup_.unclaimed, name, &Setting::first) > 0
+                                  : app_.count("--" + name) > 0;
+  }
 
   /// CLI11 would take the next argument, even another option, in place of a value that was left out.
   void require_values(std::span<const char* const> arguments) const {
@@ -223,7 +239,7 @@ class Parser {
     const CLI::Option* earlier = nullptr;
     Mode chosen = options_.json || has("report") ? Mode::kCapture : Mode::kWindow;
     for (const auto& [selector, mode] : selectors_) {
-      if (selector->count() == 0 || (selector->get_name() == "--expect" && has("benchmark"))) continue;
+      if (!has(selector->get_name().substr(2)) || (selector->get_name() == "--expect" && has("benchmark"))) continue;
       if (mode == Mode::kBenchmark && has("sweep") && !has("expect")) continue;  // a sweep times its runs anyway
       if (earlier != nullptr && chosen != mode)
         throw InputError(fmt::format("{} and {} cannot be used together", earlier->get_name(), selector->get_name()));
@@ -235,8 +251,7 @@ class Parser {
 
   void require_live_for(Text name) const {
     if (!has(name) || options_.mode == Mode::kHelp || options_.mode == Mode::kVersion) return;
-    if (options_.setup.demo.empty() || !DemoInstance(find_demo(options_.setup.demo)).has_source())
-      throw InputError(fmt::format("--{} needs 'kernelscope live' or 'kernelscope check'", name));
+    if (!options_.is_live) throw InputError(fmt::format("--{} needs 'kernelscope live' or 'kernelscope check'", name));
     if (options_.mode == Mode::kList || options_.mode == Mode::kInfo || options_.mode == Mode::kGallery)
       throw InputError(fmt::format("--{} cannot be used with --list, --info or --gallery", name));
   }
@@ -250,6 +265,7 @@ class Parser {
   CLI::App app_;
   std::vector<OptionInfo> declared_;
   std::vector<std::pair<const CLI::Option*, Mode>> selectors_;
+  std::map<std::string, std::function<void(Text)>> takers_;
   SetupFlags setup_;
   Options options_;
 };

@@ -51,6 +51,7 @@ struct Options {
   std::string case_glob;
   std::string held;
   std::vector<std::string> lasting_flags;  // those that no control in the window changes
+  bool is_live = false;                    // whether the demo runs a file of the user's
   bool watch = false;
   bool panels = false;
   bool json = false;
@@ -63,11 +64,12 @@ struct Options {
   }
 };
 
-/// An option that every demo shares. No parameter may take its name.
+/// An option that every demo shares. No parameter may take its name, unless it yields.
 struct OptionInfo {
   std::string name;
   std::string usage;  // such as "--size=WxH"
   std::string help;
+  bool yields = false;
 };
 
 std::vector<OptionInfo> all_options();

@@ -50,6 +50,15 @@ void drop_built_in_input(Setup& setup) {
   }
 }
 
+void claim_options(Setup& setup, std::vector<Setting>& options) {
+  const DemoInstance instance(find_demo(setup.demo));
+  const auto is_parameter = [&](const Setting& each) {
+    return std::ranges::count(instance.parameters().all(), each.first, &Parameter::name) > 0;
+  };
+  std::ranges::copy_if(options, std::back_inserter(setup.settings), is_parameter);
+  std::erase_if(options, is_parameter);
+}
+
 void lay_over(KernelOptions& kernel, const KernelOptions& flags) {
   const auto name_of = [](const std::string& define) { return define.substr(0, define.find('=')); };
   for (const std::string& define : flags.defines) {
@@ -61,11 +70,12 @@ void lay_over(KernelOptions& kernel, const KernelOptions& flags) {
   kernel.fast_math = kernel.fast_math || flags.fast_math;
 }
 
-void check_for_demo(Setup setup, std::vector<std::string_view> known) {
+void check_for_demo(Setup setup, const std::vector<OptionInfo>& options, std::vector<std::string_view> known) {
   const DemoInfo& demo = find_demo(setup.demo);
   const DemoInstance plain(demo);
   for (const Parameter& parameter : plain.parameters().all()) {
-    if (std::ranges::find(known, parameter.name) != known.end())
+    const auto same = std::ranges::find(options, parameter.name, &OptionInfo::name);
+    if (same != options.end() && !same->yields)
       throw std::logic_error(fmt::format("cannot declare the parameter '{}': the name is taken", parameter.name));
     known.emplace_back(parameter.name);
   }
@@ -98,7 +108,7 @@ void check_without_demo(const Setup& setup, const std::vector<std::string_view>&
 
 }  // namespace
 
-Setup checked_setup(const SetupFlags& flags, const std::vector<OptionInfo>& options) {
+Setup checked_setup(SetupFlags& flags, const std::vector<OptionInfo>& options) {
   Setup setup = flags.preset.empty() ? Setup() : load_preset(flags.preset, all_demos());
   if (!flags.preset.empty() && !flags.files.empty()) drop_built_in_input(setup);
   if (const std::string named = take_leftovers(flags.leftovers, setup.settings); !named.empty()) {
@@ -106,6 +116,7 @@ Setup checked_setup(const SetupFlags& flags, const std::vector<OptionInfo>& opti
       throw InputError(fmt::format("the preset '{}' is for {}, not {}", flags.preset, setup.demo, named));
     setup.demo = named;
   }
+  if (!setup.demo.empty() && !flags.unclaimed.empty()) claim_options(setup, flags.unclaimed);
   setup.settings.insert(setup.settings.end(), flags.source_settings.begin(), flags.source_settings.end());
   if (!flags.files.empty()) setup.files = flags.files;
   lay_over(setup.kernel, flags.kernel);
@@ -113,7 +124,7 @@ Setup checked_setup(const SetupFlags& flags, const std::vector<OptionInfo>& opti
 
   std::vector<std::string_view> known;
   std::ranges::transform(options, std::back_inserter(known), &OptionInfo::name);
-  setup.demo.empty() ? check_without_demo(setup, known) : check_for_demo(setup, known);
+  setup.demo.empty() ? check_without_demo(setup, known) : check_for_demo(setup, options, known);
   return setup;
 }
 

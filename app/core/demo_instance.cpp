@@ -19,16 +19,17 @@ DemoInstance::DemoInstance(const DemoInfo& info, const Setup& setup, Device devi
       source_(dynamic_cast<LiveSource*>(demo_.get())),
       kernel_options_(setup.kernel),
       frame_{.device = device, .seed = setup.seed} {
+  if (source_ == nullptr) source_ = &no_source_;
   demo_->declare(parameters_);
   // A live source gets both kinds of view parameters, because an edit may turn a flat image into a 3D scene.
-  if (source_ != nullptr || info.has_flat_view || !demo_->home_camera()) declare_framing();
-  if (source_ != nullptr || demo_->home_camera()) declare_camera();
+  if (has_source() || info.has_flat_view || !demo_->home_camera()) declare_framing();
+  if (has_source() || demo_->home_camera()) declare_camera();
   fixed_parameters_ = parameters_.all().size();
   if (sizes == Sizes::kToSuitDevice && !frame_.device.is_fast()) parameters_.use_cpu_sizes();
   for (const Setting& setting : setup.settings) {
     is_own(setting.first) ? awaiting_source_.push_back(setting) : parameters_.set(setting);
   }
-  if (source_ != nullptr) {
+  if (has_source()) {
     source_->configure(frame_.device, setup.kernel);
   } else if (!awaiting_source_.empty() || setup.kernel != KernelOptions()) {
     throw InputError(fmt::format("--set, --input, --define and --fast-math are for live, not {}", info.name));
@@ -111,7 +112,7 @@ std::optional<Camera> DemoInstance::camera() const {
 }
 
 bool DemoInstance::refresh_source(LiveSource::CompileMode mode) {
-  const LiveSource::Change change = has_source() ? source_->refresh(mode) : LiveSource::Change::kNone;
+  const LiveSource::Change change = source_->refresh(mode);
   if (change == LiveSource::Change::kNone) return false;
   const std::vector<Setting> settings = change == LiveSource::Change::kEdited ? setup().settings : awaiting_source_;
   awaiting_source_.clear();

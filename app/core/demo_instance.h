@@ -39,12 +39,9 @@ class DemoInstance {
   [[nodiscard]] const Framing& framing() const { return frame_.framing; }
 
   /// Whether it runs a source file of the user's.
-  [[nodiscard]] bool has_source() const { return source_ != nullptr; }
-  /// Only if has_source().
+  [[nodiscard]] bool has_source() const { return source_ != &no_source_; }
   [[nodiscard]] LiveSource& source() { return *source_; }
-  /// Explains why the picture does not come from the saved source file. It is empty if the picture does, or if there is
-  /// no source.
-  [[nodiscard]] std::string source_problem() const { return has_source() ? source_->problem() : ""; }
+  [[nodiscard]] const LiveSource& source() const { return *source_; }
 
  protected:
   /// If the source has changed, compiles it and replaces the parameters that it declares. Returns whether it had
@@ -59,6 +56,7 @@ class DemoInstance {
 
   const DemoInfo* info_;
   std::unique_ptr<Demo> demo_;
+  LiveSource no_source_;
   LiveSource* source_;
   Parameters parameters_;
   std::size_t fixed_parameters_ = 0;      // the source's own come after these

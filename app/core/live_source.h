@@ -1,5 +1,6 @@
 // The only interface between the host application and app/live. It represents a source file that the user edits while
-// its kernels run. A Runner compiles and supervises it, and a Session holds and saves it.
+// its kernels run. A Runner compiles and supervises it, and a Session holds and saves it. Every other demo gets this
+// base class, which has nothing to compile, so the host need not ask which kind it has.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +13,7 @@
 #include "app/core/parameters.h"
 #include "app/core/setup.h"
 #include "kernels/runtime/device.h"
+#include "kernels/runtime/errors.h"
 
 namespace kernelscope {
 
@@ -30,24 +32,24 @@ class LiveSource {
   LiveSource& operator=(const LiveSource&) = delete;
 
   /// This is called once, before any other method.
-  virtual void configure(Device device, const KernelOptions& options) = 0;
+  virtual void configure(Device /*device*/, const KernelOptions& /*options*/) {}
   /// Compiles the source if it has changed. After a change, the parameters are the old ones until declare_own().
-  virtual Change refresh(CompileMode mode) = 0;
+  virtual Change refresh(CompileMode /*mode*/) { return Change::kNone; }
   /// Adds the source's own parameters. Those that it added before must have been removed.
-  virtual void declare_own(Parameters& parameters) = 0;
+  virtual void declare_own(Parameters& /*parameters*/) {}
   /// Runs the host's whole step and waits for it, collecting what the kernels print. A fault is a DeviceLost.
-  virtual void supervise(const std::function<void()>& step) = 0;
+  virtual void supervise(const std::function<void()>& step) { step(); }
   /// Launches nothing until the next save or restart, and gives `why` as the problem().
-  virtual void hold(std::string why) = 0;
+  virtual void hold(const std::string& /*why*/) {}
 
   /// Whether the emulator is still at work on a frame, so that there is nothing whole to verify.
-  [[nodiscard]] virtual bool is_busy() const = 0;
+  [[nodiscard]] virtual bool is_busy() const { return false; }
   /// Explains why the picture does not come from the saved source file. It is empty if the picture does.
-  [[nodiscard]] virtual std::string problem() const = 0;
-  [[nodiscard]] virtual std::string source_text() const = 0;
+  [[nodiscard]] virtual std::string problem() const { return {}; }
+  [[nodiscard]] virtual std::string source_text() const { throw InputError("only live has a source to save"); }
   /// The source as it was last saved, with what the compiler and the checks have found. It is a new object after each
   /// change, and null until the source has been read.
-  [[nodiscard]] virtual std::shared_ptr<const Inspection> inspection() const = 0;
+  [[nodiscard]] virtual std::shared_ptr<const Inspection> inspection() const { return nullptr; }
 };
 
 }  // namespace kernelscope

@@ -90,7 +90,7 @@ void Runner::step(Size size, double time, bool paused) {
   next.paused = paused;
   place_camera();  // a setting may have moved the origin
   static_cast<void>(next.camera.axes());
-  has_source() ? source().supervise([this] { run_step(); }) : run_step();
+  source().supervise([this] { run_step(); });
 }
 
 void Runner::admit() {

@@ -45,7 +45,7 @@ std::shared_ptr<const Inspection> built_in_sources(std::string name, Kernel kern
 }  // namespace
 
 std::shared_ptr<const Inspection> inspection_of(DemoInstance& demo) {
-  if (demo.has_source()) return demo.source().inspection();
+  if (std::shared_ptr<const Inspection> own = demo.source().inspection()) return own;
   static std::map<std::pair<std::string, Kernel>, std::shared_ptr<const Inspection>> made;
   const auto [entry, is_new] = made.try_emplace({demo.info().name, demo.frame().kernel});
   if (is_new && demo.info().plugin.empty()) entry->second = built_in_sources(demo.info().name, demo.frame().kernel);

@@ -56,7 +56,7 @@ class Live final : public Demo, public LiveSource {
     source_parameters_.declare(stage_->program().declared(), parameters);
   }
   [[nodiscard]] bool is_busy() const override { return stage_ && stage_->is_busy(); }
-  void hold(std::string why) override { held_ = std::move(why); }
+  void hold(const std::string& why) override { held_ = why; }
 
   void restart() override {
     held_.clear();

@@ -155,7 +155,7 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   }
 
   Runner& first = *list.runners.front();  // the only one, if the user has named a live file
-  if (first.has_source() && !device.is_gpu()) say("these times are the emulator's, and say nothing about a GPU's");
+  if (options.is_live && !device.is_gpu()) say("these times are the emulator's, and say nothing about a GPU's");
 
   std::vector<Result> results;
   LiveFindings findings;

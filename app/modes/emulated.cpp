@@ -1,4 +1,3 @@
-#include "app/core/demo_instance.h"
 #include "app/demos/demo_table.h"
 #include "app/modes/modes.h"
 #include "app/os/subprocess.h"
@@ -7,7 +6,7 @@
 namespace kernelscope {
 
 void move_to_emulator(Options& options, std::span<const char* const> arguments) {
-  if (!options.setup.demo.empty() && DemoInstance(find_demo(options.setup.demo)).has_source()) {
+  if (options.is_live) {
     options.machine.processor = MachineRequest::Processor::kCpu;  // where a live file is always emulated
     return;
   }

@@ -77,8 +77,7 @@ Picture photograph_with_panels(Runner& runner, const Machine& machine, const Opt
   Viewer viewer;
   Performance performance;
   Readouts readouts;
-  Status status{all_demos(),   &runner,     &performance, &readouts,
-                machine.route, machine.why, nullptr,      runner.has_source()};
+  Status status{all_demos(), &runner, &performance, &readouts, machine.route, machine.why, nullptr, options.is_live};
   const Viewport view = panels.view_within(whole, gui.scale(), status);
   const auto draw = [&] {
     clear_framebuffer(whole);

@@ -104,7 +104,7 @@ void print_names(std::span<const DemoInfo> demos, std::string_view indent) {
 void print_demo_help(const DemoInfo& demo, const Options& options) {
   // A live file's own parameters are known only once it is compiled.
   const DemoInstance plain(demo);
-  const bool compiles = plain.has_source() && options.customises_demo();
+  const bool compiles = options.is_live && options.customises_demo();
   const auto headless = compiles ? std::make_unique<Headless>(options, GlNeed::kNone) : nullptr;
   const auto compiled = compiles ? headless->make_runner(demo, Sizes::kSameEverywhere) : nullptr;
   fmt::print("Usage: kernelscope {} [--PARAMETER=VALUE ...] [OPTION ...]\n\n{}.\n{}\n\nParameters:\n", demo.name,

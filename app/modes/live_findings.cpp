@@ -5,7 +5,6 @@
 #include <iostream>
 
 #include "app/core/console.h"
-#include "app/demos/demo_table.h"
 #include "app/live/compiler.h"
 #include "app/report/figures.h"
 #include "app/report/json.h"
@@ -24,7 +23,7 @@ void write_live_report(const Options& options, const Inspection& inspection, std
 }  // namespace
 
 std::vector<emulator::Finding> LiveFindings::take(Runner& runner) {
-  const std::shared_ptr<const Inspection> latest = runner.has_source() ? runner.source().inspection() : nullptr;
+  const std::shared_ptr<const Inspection> latest = runner.source().inspection();
   if (!latest || latest == taken_) return {};
   taken_ = latest;
   for (const SourceFile& file : latest->files) {
@@ -75,8 +74,7 @@ void LiveFindings::finish(const Options& options, bool has_failed, Json& documen
   if (!inspection_.results.findings.empty()) say(count_of(inspection_.results.findings.size(), "finding"));
   const bool is_unexplained = has_failed && inspection_.results.findings.empty();
   write_live_report(options, inspection_, is_unexplained ? "the result has not passed its check" : "");
-  if (!options.setup.demo.empty() && DemoInstance(find_demo(options.setup.demo)).has_source())
-    add_results(document, inspection_.results);
+  if (options.is_live) add_results(document, inspection_.results);
 }
 
 void report_compile_error(const Options& options, const std::exception& error) {

@@ -1,12 +1,10 @@
-#include "app/core/demo_instance.h"
 #include "app/core/rerun.h"
-#include "app/demos/demo_table.h"
 #include "app/modes/modes.h"
 
 namespace kernelscope {
 
 ExitStatus run_watch(const Options& options, std::span<const char* const> arguments) {
-  if (options.setup.files.empty() || !DemoInstance(find_demo(options.setup.demo)).has_source()) {
+  if (options.setup.files.empty() || !options.is_live) {
     throw InputError("--watch needs 'kernelscope live --file=F.cu'");
   }
   if (options.mode == Mode::kWindow) {

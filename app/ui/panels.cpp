@@ -72,7 +72,7 @@ void Panels::draw_cards(const Status& status, bool shows_source, const Area& vie
   const Annotations* annotations = source_->annotations();
   const CheckVerdict::State state =
       annotations != nullptr ? annotations->verdict.state : CheckVerdict::State::kUnchecked;
-  const std::string problem = status.runner->source_problem();
+  const std::string problem = status.runner->source().problem();
   if (!shows_source || state != CheckVerdict::State::kCompileErrors) draw_problem(problem, view);
   if (!shows_source && problem.empty() && state == CheckVerdict::State::kFindings)
     draw_findings(*annotations, view, commands);

@@ -40,7 +40,7 @@ bool button_at_right(const char* text) {
 void draw_verdict(const CheckVerdict& verdict, const Status& status, float width) {
   using enum CheckVerdict::State;
   constexpr std::array kColors{kDimColor, kDimColor, kAccentColor, kErrorColor, kErrorColor};  // by state
-  const bool is_stopped = !status.runner->source_problem().empty();
+  const bool is_stopped = !status.runner->source().problem().empty();
   // Results from before the kernels stopped must not read as a clean bill.
   if (is_stopped && verdict.state < kFindings) {
     label("Not running", kErrorColor, Font::kSmall);

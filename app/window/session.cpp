@@ -25,7 +25,7 @@ Session::Session(std::span<const DemoInfo> demos, const Options& options, const 
   const Machine first = choose_machine(request_, context_, find_demo(options.setup.demo, demos_));
   if (const std::optional<std::string> advice = advice_for(first, request_)) say(*advice);
   start(options.setup, first.device.is_gpu() ? first : choose_machine(request_, context_));
-  if (runner_->has_source() && !options.held.empty()) runner_->source().hold(options.held);
+  runner_->source().hold(options.held);
 }
 
 void Session::start(const Setup& setup, const Machine& machine) {
@@ -136,7 +136,6 @@ void Session::open_in(const DemoInfo& demo, const std::filesystem::path& path) {
 }
 
 Notice Session::save_source(const std::filesystem::path& path) {
-  if (!runner_->has_source()) throw InputError("only live has a source to save");
   write_file(path, runner_->source().source_text(), Consent::kGiven);  // the dialog has asked
   runner_->load(path);
   return {.text = "Saved " + path.string() + "; edit it, and each save shows here"};
@@ -211,7 +210,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
     throw;
   }
   last_good_ = runner_->setup();
-  if (runner_->has_source() && runner_->source().is_busy()) return opened;
+  if (runner_->source().is_busy()) return opened;
   // After the step, so that the canvas and the settings belong together.
   return std::exchange(owes_verify_, false) ? std::optional(verify()) : opened;
 }

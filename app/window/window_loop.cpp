@@ -52,7 +52,7 @@ bool WindowLoop::turn() {
   return true;
 }
 
-bool WindowLoop::has_shown_error() const { return last_error_ || !session_.runner().source_problem().empty(); }
+bool WindowLoop::has_shown_error() const { return last_error_ || !session_.runner().source().problem().empty(); }
 
 void WindowLoop::follow_scale() {
   const float scale = options_->ui_scale.value_or(window_.content_scale());
