@@ -98,11 +98,13 @@ class Analyzer::Attempt {
     return children;
   }
 
-  /// In the order of the blocks. How far the blocks after one that failed had come is a matter of luck.
+  /// Races between blocks come first, then those between warps, and each in the order of the blocks. How far the blocks
+  /// after one that failed had come is a matter of luck.
   [[nodiscard]] std::vector<Finding> findings(Dim3 grid) const {
     std::vector<FindingLog::Entry> entries;
     for (const BlockChecks& observer : observers_) observer.log().append_to(entries);
-    std::ranges::sort(entries, {}, [](const FindingLog::Entry& entry) { return std::pair(entry.block, entry.order); });
+    std::ranges::sort(
+        entries, {}, [](const FindingLog::Entry& entry) { return std::tuple(-entry.reach, entry.block, entry.order); });
     const Word last =
         fault ? fault->block[0] + (grid[0] * (fault->block[1] + (Word{grid[1]} * fault->block[2]))) : ~Word{0};
     std::vector<Finding> all;

@@ -8,19 +8,22 @@ namespace kernelscope::emulator {
 class FindingLog {
  public:
   struct Entry {
+    int reach;
     Word block;
     std::size_t order;
     Finding finding;
   };
 
-  /// `instruction` and `other` tell one mistake from another. `describe(finding)` gets the place filled in.
-  void add(Finding::Kind kind, const Warp& warp, int instruction, int other, Mask lanes, const auto& describe) {
+  /// `instruction` and `other` tell one mistake from another. `describe(finding)` gets the place filled in. Of
+  /// a mistake's cases, one with the greatest `reach` is described.
+  void add(Finding::Kind kind, const Warp& warp, int instruction, int other, Mask lanes, const auto& describe,
+           int reach = 0) {
     const auto [entry, is_new] = entries_.try_emplace({kind, instruction, other});
     const Word count = (is_new ? 0 : entry->second.finding.count) + std::popcount(lanes);
     // Keeping the first block's makes the report the same on any number of cores.
-    if (is_new || warp.block().number() < entry->second.block) {
+    if (is_new || std::pair(-reach, warp.block().number()) < std::pair(-entry->second.reach, entry->second.block)) {
       const Kernel& kernel = warp.grid().kernel;
-      entry->second = {warp.block().number(), next_order_++, {.kind = kind}};
+      entry->second = {reach, warp.block().number(), next_order_++, {.kind = kind}};
       warp.blame(entry->second.finding, kernel.ops[kernel.instructions[instruction].op], std::countr_zero(lanes));
       describe(entry->second.finding);
     }

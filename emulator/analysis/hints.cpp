@@ -31,10 +31,13 @@ std::string each_request(Word count, const Traffic& traffic) { return rounded(re
 
 /// The distance from one lane's address to the next lane's, if the first few agree on it; otherwise 0.
 Word stride_of(const WarpAccess& access) {
-  const int first = std::countr_zero(access.lanes);
-  if (first > kWarpSize - 4 || ((access.lanes >> first) & 15U) != 15) return 0;
-  const auto step = [&](int lane) { return access.offsets[first + lane + 1] - access.offsets[first + lane]; };
-  return step(0) == step(1) && step(1) == step(2) ? std::min(step(0), -step(0)) : 0;
+  std::vector<std::int64_t> steps;
+  for (std::uint32_t lanes = access.lanes; steps.size() < 3 && (lanes & (lanes - 1)) != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    const int next = std::countr_zero(lanes & (lanes - 1));
+    steps.push_back(static_cast<std::int64_t>(access.offsets[next] - access.offsets[lane]) / (next - lane));
+  }
+  return steps.size() == 3 && std::ranges::count(steps, steps[0]) == 3 ? std::abs(steps[0]) : 0;
 }
 
 class Adviser {

@@ -290,7 +290,8 @@ void Races::report(Record earlier, const Visit& visit) {
   const MemoryRequest& request = *visit.request;
   const int other = site_of(earlier).instruction;
   log_->add(
-      Finding::Kind::kRace, *visit.warp, request.instruction, other, Mask{1} << visit.lane(), [&](Finding& finding) {
+      Finding::Kind::kRace, *visit.warp, request.instruction, other, Mask{1} << visit.lane(),
+      [&](Finding& finding) {
         const Grid& grid = block_->grid();
         const AccessForm& form = grid.kernel.instructions[request.instruction].form;
         const char* kind =
@@ -309,7 +310,8 @@ void Races::report(Record earlier, const Visit& visit) {
             facts_->instructions[request.instruction].is_update && facts_->instructions[other].is_update;
         const bool both_write = site_of(earlier).access == Access::kWrite && request.access == Access::kWrite;
         finding.remedy = remedy_for(apart, finding.line == finding.other.line && (is_update || both_write));
-      });
+      },
+      apart);
 }
 
 }  // namespace kernelscope::emulator

@@ -45,9 +45,11 @@ void Warp::enter(const Op& op, int lane, const DecodedFunction& callee) {
   Word& frame_pointer = lanes<Word>(kFramePointer)[lane];
   const Word new_frame = align_up(stack_tops_[lane], callee.frame_alignment);
   if (new_frame + callee.frame_bytes + (calls.size() * sizeof(std::uint32_t)) > stack_limit(*grid_)) {
-    throw Fault(Finding::Kind::kOutOfBounds,
-                "the thread's stack overflowed, " + std::to_string(depth_) + " calls deep; does the recursion end?",
+    Fault fault(Finding::Kind::kOutOfBounds, "the thread's stack overflowed, " + std::to_string(depth_) + " calls deep",
                 lane);
+    fault.finding.remedy =
+        "check that the recursion ends, or ask for more with cudaDeviceSetLimit and cudaLimitStackSize";
+    throw Fault(fault);
   }
   if (op.detail->arguments.size() != callee.parameters.size())
     throw Fault(Finding::Kind::kInvalidPointer, "a call through a pointer to a function of another type", lane);

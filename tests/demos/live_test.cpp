@@ -194,12 +194,14 @@ TEST_P(Live, APlanThatCudaWouldRefuseIsRefusedInWords) {
 }
 
 TEST_P(Live, AFaultNamesTheKernel) {
-  expect_failure(one_kernel("out[i + (1 << 23) + (size_t(frame.width) << 30)] = 1;"), {}, 1,
+  expect_failure(one_kernel("out[i + (1 << 23) + (size_t(frame.width) << 30)] = 1;"), {"--checks=off"}, 1,
                  is_gpu() ? "my.cu: work stopped: an illegal memory access" : "my.cu:2: invalid-pointer: a write");
-  expect_failure(one_kernel("assert(i != 5);"), {}, 1, "Assertion `i != 5` failed");
-  if (!is_gpu())
-    expect_failure(one_kernel("out[i + 1] = 1;"), {}, 1,
-                   "at index 8 of the state 'out', which has 8 elements of 4 bytes");
+  expect_failure(one_kernel("assert(i != 5);"), {"--checks=off"}, 1, "Assertion `i != 5` failed");
+}
+
+TEST_P(Live, AnOverrunThatAGpuLetsPassIsFound) {
+  expect_failure(one_kernel("out[i + 1] = 1;"), {}, 1,
+                 "at index 8 of the state 'out', which has 8 elements of 4 bytes");
 }
 
 TEST_P(Live, PrintfReachesTheUserWithoutFlooding) {
