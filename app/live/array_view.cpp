@@ -63,6 +63,8 @@ std::string leave_out_some(std::vector<ShownArray>& arrays) {
   return names;
 }
 
+float share_of(auto part, auto whole) { return static_cast<float>(part) / static_cast<float>(whole); }
+
 }  // namespace
 
 void ArrayView::keep(Canvas& canvas) const {
@@ -75,7 +77,8 @@ void ArrayView::draw(const Frame& frame, const Program& program, Canvas& canvas)
   // Beside the source the view is half as wide as usual, and the labels should not shrink for that.
   overlay_.begin({2 * frame.size.width, frame.size.height});
   chart::paint_paper(device_, image_);
-  Rect room = overlay_.inset({0, 0, 1.0F * frame.size.width, 1.0F * frame.size.height}, 12, 10, 12, 10);
+  Rect room = overlay_.inset({0, 0, static_cast<float>(frame.size.width), static_cast<float>(frame.size.height)}, 12,
+                             10, 12, 10);
   const auto take_top = [&](float height) {
     room.top += height;
     room.height -= height;
@@ -107,8 +110,9 @@ void ArrayView::draw_maps(std::span<const ShownArray> maps, Rect room) {
   const auto count = static_cast<int>(maps.size());
   const auto place = [&](int index, int across) {
     const auto [x, y] = position_of(index, across);
-    const auto down = static_cast<float>(divide_up(count, across));
-    const Rect cell = room.part({1.0F * x / across, y / down}, {(x + 1.0F) / across, (y + 1) / down});
+    const int down = divide_up(count, across);
+    const Rect cell =
+        room.part({share_of(x, across), share_of(y, down)}, {share_of(x + 1, across), share_of(y + 1, down)});
     return fitted(maps[index], overlay_.inset(cell, kAroundMap, kAboveMap, kAroundMap, kBelowMap),
                   kNarrowestMap * overlay_.unit());
   };
@@ -139,8 +143,9 @@ void ArrayView::draw_map(const ShownArray& array, Rect rect) {
                 chart::not_finite_color());
   // One element may be a single pixel, so the first gets a frame.
   const std::size_t row = summary.first_not_finite / array.numbers.columns;
-  const chart::Point first = rect.at((summary.first_not_finite % array.numbers.columns + 0.5F) / array.numbers.columns,
-                                     (row + 0.5F) / array.numbers.rows);
+  const std::size_t column = summary.first_not_finite % array.numbers.columns;
+  const chart::Point first =
+      rect.at(share_of((2 * column) + 1, 2 * array.numbers.columns), share_of((2 * row) + 1, 2 * array.numbers.rows));
   overlay_.outline(overlay_.inset({first.x, first.y, 0, 0}, -6, -6, -6, -6), chart::not_finite_color(), 1.5F);
 }
 

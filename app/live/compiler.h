@@ -26,6 +26,7 @@ struct Binary {
   std::string warnings;
   std::vector<CompiledKernel> kernels;
   int architecture = 0;
+  std::vector<std::string> built_in_files{};  // the prelude, and the source itself if it is an example
 };
 
 /// what() is the first error, with its file and line.

@@ -112,7 +112,8 @@ class Matmul final : public Workload {
   [[nodiscard]] std::span<std::byte> matrix(std::string_view name) const {
     const State* states = program_.outline().states;
     const auto is_named = [&](const State& state) { return state.name == name; };
-    return program_.state(std::find_if(states, states + program_.outline().state_count, is_named) - states);
+    return program_.state(
+        static_cast<int>(std::find_if(states, states + program_.outline().state_count, is_named) - states));
   }
 
   void check(const std::function<void()>& multiply, Checks& checks) {

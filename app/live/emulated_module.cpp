@@ -29,9 +29,14 @@ class Lending {
   std::vector<Word> lent_;
 };
 
-std::vector<emulator::ptx::Module> parsed(const std::string& ptx) {
+std::vector<emulator::ptx::Module> parsed(const std::string& ptx, const std::vector<std::string>& built_in_files) {
   std::vector<emulator::ptx::Module> modules;
   modules.push_back(emulator::ptx::parse(ptx));
+  // NVRTC takes a bare name to be that of a file in the working folder.
+  for (auto& [number, file] : modules[0].files) {
+    const std::string name = std::filesystem::path(file).filename();
+    if (std::ranges::count(built_in_files, name) > 0) file = name;
+  }
   return modules;
 }
 
@@ -44,7 +49,9 @@ emulator::Settings settings_for(const Binary& binary) {
 class EmulatedModule final : public Module {
  public:
   explicit EmulatedModule(const Binary& binary)
-      : machine_(settings_for(binary)), program_(machine_, parsed(binary.ptx)) {
+      : machine_(settings_for(binary)),
+        program_(machine_, parsed(binary.ptx, binary.built_in_files)),
+        built_in_files_(binary.built_in_files) {
     machine_.print = [this](std::string_view text) { printed_ += text; };
     for (const CompiledKernel& kernel : binary.kernels) kernels_[address_of(kernel.tag_symbol)] = kernel;
   }
@@ -96,7 +103,7 @@ class EmulatedModule final : public Module {
       if (*cancel_flag()) return nullptr;
     }
     if (const std::string& ptx = checking_.unoptimized.get(); !ptx.empty())
-      unoptimized_ = std::make_unique<emulator::Program>(machine_, parsed(ptx), &program_);
+      unoptimized_ = std::make_unique<emulator::Program>(machine_, parsed(ptx, built_in_files_), &program_);
     return unoptimized_.get();
   }
 
@@ -152,6 +159,7 @@ class EmulatedModule final : public Module {
 
   emulator::Machine machine_;
   emulator::Program program_;
+  std::vector<std::string> built_in_files_;
   std::unique_ptr<emulator::Program> unoptimized_;
   emulator::Analyzer analyzer_{machine_};
   Checking checking_;

@@ -21,18 +21,6 @@ constexpr Seconds kWaitForVerify{0.5};
 constexpr Seconds kNoLimit{1e9};
 constexpr int kCheckedFrames = 2;
 
-/// NVRTC takes an example's bare name to be a file in the working folder.
-void rename_file(emulator::Results& results, const std::string& from, const std::string& to) {
-  const auto rename = [&](std::string& file) { file = file == from ? to : file; };
-  for (emulator::Finding& finding : results.findings) {
-    rename(finding.file);
-    rename(finding.other.file);
-  }
-  for (emulator::KernelProfile& kernel : results.kernels) {
-    for (emulator::LineProfile& line : kernel.lines) rename(line.file);
-  }
-}
-
 }  // namespace
 
 void Inspector::show(const Source& source, std::string compiler_log, std::shared_ptr<const Binary> binary) {
@@ -155,7 +143,6 @@ void Inspector::publish(bool is_checking) {
     if (std::ranges::none_of(next->results.findings, is_known)) next->results.add(finding);
   }
   for (const emulator::KernelProfile& kernel : of_checker_.kernels) next->results.add(kernel);
-  if (source_.is_example()) rename_file(next->results, std::filesystem::absolute(source_.path), source_.path);
   add_named_sources(*next);
   inspection_ = std::move(next);
 }

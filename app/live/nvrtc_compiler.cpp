@@ -135,6 +135,8 @@ std::vector<const char*> pointers_to(const Strings& strings, auto text_of) {
 Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options,
                           const fs::path& header_cache, bool optimizes) {
   std::vector<Header> headers = built_in_headers();
+  Words built_in_files(source.is_example() ? 1 : 0, source.path);
+  std::ranges::transform(headers, std::back_inserter(built_in_files), &Header::name);
   std::ranges::move(unmarked_headers(source), std::back_inserter(headers));
   const ScratchFolder scratch;
   Words flags = flags_for(architecture, quoteless(source.path.parent_path(), scratch), options, optimizes);
@@ -173,8 +175,12 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
   if (result != NVRTC_SUCCESS) throw Unavailable("NVRTC cannot compile for this GPU: " + first_lines(log, 2));
   const std::string ptx = fetch(KS_NVRTC(nvrtcGetPTXSize), KS_NVRTC(nvrtcGetPTX));
   if (!optimizes) return {.ptx = ptx};
-  return {fetch(KS_NVRTC(nvrtcGetCUBINSize), KS_NVRTC(nvrtcGetCUBIN)), ptx, diagnostics_in(log),
-          launched_kernels(ptx, log), architecture};
+  return {fetch(KS_NVRTC(nvrtcGetCUBINSize), KS_NVRTC(nvrtcGetCUBIN)),
+          ptx,
+          diagnostics_in(log),
+          launched_kernels(ptx, log),
+          architecture,
+          built_in_files};
 }
 
 }  // namespace kernelscope::live

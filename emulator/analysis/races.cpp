@@ -289,6 +289,7 @@ void Races::report(Record earlier, const Visit& visit) {
   if (apart == 2 && is_parallel_) throw RunAgain();
   const MemoryRequest& request = *visit.request;
   const int other = site_of(earlier).instruction;
+  // The remedy for the threads that are furthest apart also serves the others.
   log_->add(
       Finding::Kind::kRace, *visit.warp, request.instruction, other, Mask{1} << visit.lane(),
       [&](Finding& finding) {

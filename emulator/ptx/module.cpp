@@ -3,14 +3,26 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 
 namespace kernelscope::emulator::ptx {
 
 bool is_library_header(std::string_view file) {
-  return file.find("/include/") != std::string_view::npos ||
-         (file.ends_with(".h") && file.find('/') == std::string_view::npos);
+  if (file.find('/') == std::string_view::npos) return file.ends_with(".h");
+  constexpr std::string_view kInclude = "/include/";
+  const std::size_t at = file.rfind(kInclude);
+  if (at == std::string_view::npos) return false;
+  // The user's own project may have an include folder too.
+  const std::string_view name = file.substr(at + kInclude.size());
+  const auto starts = [&](std::string_view start) { return name.starts_with(start); };
+  return file.starts_with("/usr/") ||
+         std::ranges::any_of(std::array{"cccl/", "cub/", "thrust/", "cuda/", "crt/", "c++/", "cooperative_groups"},
+                             starts) ||
+         (!name.ends_with(".cuh") &&
+          std::ranges::any_of(std::array{"cuda_", "curand_", "device_", "sm_", "surface_", "texture_", "vector_"},
+                              starts));
 }
 
 bool Instruction::is(std::initializer_list<std::string_view> names) const {

@@ -112,7 +112,7 @@ struct Module {
 /// Throws Unsupported, naming the line of the text, if it cannot be read.
 Module parse(std::string_view text);
 
-/// The toolkit's headers are under an include folder, and those that NVRTC is given as text have no folder.
+/// Whether it is the toolkit's or the system's, or one that NVRTC was given as text, which has no folder.
 bool is_library_header(std::string_view file);
 
 struct SourceLine {

@@ -204,6 +204,13 @@ TEST_P(Live, AnOverrunThatAGpuLetsPassIsFound) {
                  "at index 8 of the state 'out', which has 8 elements of 4 bytes");
 }
 
+TEST_P(Live, AMistakeInsideThePreludeIsBlamedOnTheLineThatCalledIt) {
+  expect_failure(
+      "__global__ void k(Image image) {\n  image.at(0, 8) = {};\n}\n"
+      "__device__ void plan(Gpu& gpu, Frame) { gpu.launch<k>(1, 1)(gpu.image(8, 8)); }",
+      {}, 1, "my.cu:2: out-of-bounds");
+}
+
 TEST_P(Live, PrintfReachesTheUserWithoutFlooding) {
   const Ended ended = run(with(R"(#include <stdio.h>
 __device__ float3 shade(float2 at, Frame f) { printf("frame %d, %.1f%%s\n", f.index, 2.5); return {}; })",

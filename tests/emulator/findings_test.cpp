@@ -88,6 +88,22 @@ TEST_F(CheckCommand, CorrectKernelsThatLookLikeMistakesHaveNoFinding) {
   }
 }
 
+TEST_F(CheckCommand, AHeaderInTheUsersOwnIncludeFolderKeepsItsLines) {
+  std::filesystem::create_directory(at("include"));
+  write_file(at("include/mine.cuh"), "__device__ void put(int* out) {\n  *out = threadIdx.x;\n}\n");
+  write_file(at("my.cu"), R"(#include "mine.cuh"
+__global__ void all_put(int* out) { put(out); }
+int main() {
+  int* out;
+  cudaMalloc(&out, 4);
+  all_put<<<1, 2>>>(out);
+})");
+  const Json findings = Json::parse(check({"my.cu", "-I", "include", "--json"}).out).at("findings");
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_THAT(findings.at(0).at("file").get<std::string>(), testing::EndsWith("include/mine.cuh"));
+  EXPECT_EQ(findings.at(0).at("line"), 2);
+}
+
 TEST_F(CheckCommand, CountersEqualThoseThatNsightComputeMeasuredOnAnH100) {
   const Ended ended = check({program("counters.cu"), "--arch=sm_90", "--json"});
   ASSERT_EQ(ended.status, 0) << ended.err;
