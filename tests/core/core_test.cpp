@@ -67,8 +67,13 @@ TEST_F(Declared, TheCpuLowersWhatIsLarge) {
 
 TEST_F(Declared, ANameCannotBeTakenTwiceOrFromAnOption) {
   EXPECT_THROW(parameters.add("count", count, {0, 1}, ""), std::exception);
-  EXPECT_NO_THROW(checked_setup({.leftovers = {"box"}}, {{.name = "frames"}}));
-  EXPECT_THROW(checked_setup({.leftovers = {"box"}}, {{.name = "radius"}}), std::logic_error);
+  SetupFlags flags{.leftovers = {"box"}};
+  EXPECT_NO_THROW(checked_setup(flags, {{.name = "frames"}}));
+  EXPECT_THROW(checked_setup(flags, {{.name = "radius"}}), std::logic_error);
+  flags.unclaimed = {{"radius", "3"}, {"report", "my.html"}};
+  EXPECT_EQ(checked_setup(flags, {{.name = "radius", .yields = true}}).settings,
+            std::vector<Setting>({{"radius", "3"}}));
+  EXPECT_EQ(flags.unclaimed, std::vector<Setting>({{"report", "my.html"}}));
 }
 
 bool passes(const Comparison& comparison) {
