@@ -149,8 +149,13 @@ const Op* Warp::yield(const Op& op, Mask lanes, const Op* target) {
   // The lanes that keep polling may be waiting for others of this warp, so those run first from now on.
   const bool steps_back =
       op.polls && !paths_.empty() && (yields_ > 0 || ++turns_polled_apart_ >= kTurnsBeforeSplitting);
+  // A lane that has left the loop may hold a lock, and all other warps would then spend their turns waiting for it.
+  const auto is_held_up = [](const Path& path) { return path.state == Path::State::kReady && path.yielded_at == 0; };
+  const bool keeps_turn = op.polls && std::ranges::any_of(paths_, is_held_up) && --loops_left_ > 0;
   split(op, {.op = target, .lanes = lanes, .depth = depth_, .yielded_at = steps_back ? ++yields_ : 0});
-  (op.polls ? polls_left_ : loops_left_) = op.polls ? kPollsInTurn : kLoopsInTurn;
+  if (op.polls) polls_left_ = kPollsInTurn;
+  if (keeps_turn) return next_path();
+  loops_left_ = kLoopsInTurn;
   pause_ = op.polls ? Pause::kPolling : Pause::kLooping;
   return nullptr;
 }

@@ -136,7 +136,8 @@ __global__ void stores_and_ends_early(int* out, int* total) {
 }
 
 __global__ void with_wide_tiles(int* /*unused*/, int* total) {
-  const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+  __shared__ cg::block_tile_memory<128> scratch;  // which cards before Ampere need
+  const auto tile = cg::tiled_partition<64>(cg::this_thread_block(scratch));
   if (threadIdx.x < 64)
     atomicAdd(total, cg::reduce(tile, threadIdx.x < 3 ? 1 : 0, cg::plus<int>()) * (threadIdx.x % 2));
 }
