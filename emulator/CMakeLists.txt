@@ -1,7 +1,7 @@
 # The emulator needs only a compiler. Its stand-in for CUDA's runtime also needs that runtime's headers.
 find_package(Threads REQUIRED)
 
-host_sources(sources * ptx/* machine/* decode/* analysis/* instructions/[a-c]* instructions/[d-h]* instructions/*)
+host_sources(sources * ptx/* machine/* decode/* analysis/* guard/* instructions/[a-c]* instructions/[d-h]* instructions/*)
 add_library(kernelscope_emulator STATIC ${sources})
 set_target_properties(kernelscope_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(kernelscope_emulator PUBLIC "${PROJECT_SOURCE_DIR}")

@@ -23,10 +23,7 @@ const Op* call_through_pointer(Warp& warp, const Op& op, Mask lanes) {
   for_lanes(lanes, [&](int lane) {
     const auto found = std::ranges::find(functions, warp.lanes<Word>(op.r[0])[lane], &DecodedFunction::address);
     if (found == functions.end()) {
-      throw Fault(Finding::Kind::kInvalidPointer,
-                  "a call through a pointer to no device function; an object with virtual functions has to be made on "
-                  "the device",
-                  lane);
+      throw Fault(Finding::Kind::kInvalidPointer, kBadCallMessage, lane);
     }
     callees[lane] = &*found;
   });

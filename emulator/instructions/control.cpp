@@ -76,7 +76,7 @@ Family control_instructions() {
           {"brx", decode_brx},
           {"ret", decode_ret},
           {"exit", [](Decoder& d) { d.emit(exit_threads); }},
-          {"trap", [](Decoder& d) { emit_trap(d, "the kernel stopped itself with a trap"); }},
+          {"trap", [](Decoder& d) { emit_trap(d, kTrapMessage); }},
           {"brkpt", [](Decoder& d) { emit_trap(d, "the kernel reached a breakpoint"); }},
           {"nanosleep", decode_nanosleep},
           {"griddepcontrol", decode_griddepcontrol}};

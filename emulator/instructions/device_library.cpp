@@ -124,7 +124,7 @@ Word print(Thread thread, const Arguments& arguments) {
 }
 
 Word fail_assertion(Thread thread, const Arguments& arguments) {
-  throw Fault(Finding::Kind::kAssert, "Assertion `" + thread.text_at(arguments[0]) + "` failed.", thread.lane);
+  throw Fault(Finding::Kind::kAssert, describe_assertion(thread.text_at(arguments[0])), thread.lane);
 }
 
 Word allocate(Thread thread, const Arguments& arguments) {

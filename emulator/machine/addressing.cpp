@@ -56,11 +56,7 @@ std::byte* host_address(Warp& warp, Space space, Word address, Word bytes, Word 
   const Word offset = address - window.address;
   if (offset > window.size || bytes > window.size - offset) explain(warp, space, address, bytes, access, lane);
   if (address % alignment != 0) {
-    throw Fault(Finding::Kind::kMisaligned,
-                "an access of " + std::to_string(bytes) + " bytes needs an address that is a multiple of " +
-                    std::to_string(alignment) + ", and this one leaves " + std::to_string(address % alignment) +
-                    " over",
-                lane);
+    throw Fault(Finding::Kind::kMisaligned, describe_misalignment(bytes, alignment, address), lane);
   }
   if (Observer* observer = warp.block().observer()) observer->access(warp, space, address, bytes, access, lane);
   return window.host + offset + (window.lane_stride * lane);

@@ -52,8 +52,7 @@ void Block::check_progress(bool has_looped) {
   try {
     if (std::ranges::none_of(warps_, &Warp::can_run)) {
       if (observer_ != nullptr) observer_->deadlock();
-      throw Fault(Finding::Kind::kEndless,
-                  "deadlock: this thread waits for others of its block or warp, which wait somewhere else");
+      throw Fault(Finding::Kind::kEndless, kDeadlockMessage);
     }
     if (has_looped) grid_->check_time();
   } catch (Fault& fault) {

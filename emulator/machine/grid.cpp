@@ -1,7 +1,5 @@
 #include "emulator/machine/grid.h"
 
-#include <sstream>
-
 namespace kernelscope::emulator {
 namespace {
 
@@ -36,9 +34,7 @@ void Grid::check_time() const {
   if (launch.cancel != nullptr && launch.cancel->load(std::memory_order_relaxed)) throw Cancelled();
   const double limit = machine.settings.timeout_seconds;
   if (limit <= 0 || std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count() < limit) return;
-  std::ostringstream message;
-  message << "the launch was still running after " << limit << " s; if it is only slow, give a longer --timeout";
-  throw Fault(Finding::Kind::kEndless, message.str());
+  throw Fault(Finding::Kind::kEndless, describe_timeout(limit));
 }
 
 void Grid::fail(Word block) {

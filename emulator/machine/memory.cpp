@@ -20,8 +20,6 @@ void unmap(const Region& region) {
   if (region.kind == kManaged || region.kind == kPinned) munmap(region.host - kGapBytes, region.size + (2 * kGapBytes));
 }
 
-std::string bytes_text(Word bytes) { return std::to_string(bytes) + (bytes == 1 ? " byte" : " bytes"); }
-
 }  // namespace
 
 // calloc leaves the pages untouched, so the table costs only what is used of it.
@@ -121,20 +119,8 @@ std::byte* Memory::resolve(Word address, Word bytes, const char* access, int lan
   if (address < kSharedWindow) pointer = "a host pointer; a kernel needs memory from cudaMalloc or cudaMallocManaged";
   if (address < kNearNull) pointer = "a null pointer";
   if (region != nullptr) pointer = "a pointer to memory that has been freed";
-  throw Fault(Finding::Kind::kInvalidPointer, std::string(access) + " of " + bytes_text(bytes) + " through " + pointer,
-              lane, region != nullptr ? region->address : 0);
-}
-
-std::string describe_overrun(const std::string& access, Word bytes, Word offset, const std::string& array, Word size) {
-  const bool is_element = bytes <= 16 && std::has_single_bit(bytes) && offset % bytes == 0 && size % bytes == 0;
-  if (is_element) {
-    return access + " at index " +
-           std::to_string(static_cast<std::int64_t>(offset) / static_cast<std::int64_t>(bytes)) + " of " + array +
-           ", which has " + std::to_string(size / bytes) + (size == bytes ? " element" : " elements") + " of " +
-           bytes_text(bytes);
-  }
-  return access + " of " + bytes_text(bytes) + " at byte " + std::to_string(static_cast<std::int64_t>(offset)) +
-         " of " + array + ", which has " + bytes_text(size);
+  throw Fault(Finding::Kind::kInvalidPointer, describe_bad_pointer(access, bytes, pointer), lane,
+              region != nullptr ? region->address : 0);
 }
 
 }  // namespace kernelscope::emulator

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "emulator/errors.h"
-#include "emulator/ptx/types.h"
+#include "emulator/messages.h"
 
 namespace kernelscope::emulator {
 
@@ -110,8 +110,5 @@ class Memory {
   std::vector<Region> on_host_;  // sorted by address
   Word used_bytes_ = 0;
 };
-
-/// Such as "a read at index 1000 of 'a', which has 1000 elements of 4 bytes".
-std::string describe_overrun(const std::string& access, Word bytes, Word offset, const std::string& array, Word size);
 
 }  // namespace kernelscope::emulator

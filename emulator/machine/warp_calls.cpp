@@ -45,8 +45,7 @@ void Warp::enter(const Op& op, int lane, const DecodedFunction& callee) {
   Word& frame_pointer = lanes<Word>(kFramePointer)[lane];
   const Word new_frame = align_up(stack_tops_[lane], callee.frame_alignment);
   if (new_frame + callee.frame_bytes + (calls.size() * sizeof(std::uint32_t)) > stack_limit(*grid_)) {
-    Fault fault(Finding::Kind::kOutOfBounds, "the thread's stack overflowed, " + std::to_string(depth_) + " calls deep",
-                lane);
+    Fault fault(Finding::Kind::kOutOfBounds, describe_stack_overflow(depth_), lane);
     fault.finding.remedy =
         "check that the recursion ends, or ask for more with cudaDeviceSetLimit and cudaLimitStackSize";
     throw Fault(fault);

@@ -9,9 +9,17 @@
 
 namespace kernelscope::emulator::ptx {
 
+/// A stretch of the text that was parsed.
+struct Span {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  [[nodiscard]] std::string_view in(std::string_view text) const { return text.substr(begin, end - begin); }
+};
+
 struct Operand {  // NOLINT(misc-no-recursion): a copy copies its parts
   enum class Kind : std::uint8_t {
-    kRegister,  // `index` into Function::registers
+    kRegister,  // `index` into Function::registers; `name` as it is spelled
     kVariable,  // `index` into Function::variables, plus `value` bytes
     kLabel,     // `index` into Function::body
     kSymbol,    // `name` is of the module's variable or function, or of a special register; plus `value` bytes
@@ -49,6 +57,8 @@ struct Instruction {
   bool is_guard_negated = false;
   std::vector<Operand> operands{};
   int location = -1;  // into Module::locations
+  Span predicate{};   // such as "@!%p1 "; it may be empty
+  Span text{};        // the rest, with its semicolon
 
   /// Without its modifiers.
   [[nodiscard]] std::string_view name() const { return std::string_view(opcode).substr(0, opcode.find('.')); }
@@ -80,6 +90,17 @@ struct Variable {
   std::vector<Relocation> relocations{};
 };
 
+/// Where the parts of a function's definition are in the text, so that it can be rewritten.
+struct FunctionText {
+  Span whole;                       // from .entry or .func to the closing brace
+  Span name;                        // the parameters follow it
+  Span parameters;                  // with their brackets; it may be empty
+  std::size_t body = 0;             // the opening brace
+  std::size_t code = 0;             // the end of the declarations that the body starts with
+  std::size_t outer_variables = 0;  // how many of Function::variables have been declared by then
+  std::vector<Span> prototypes;     // of the calls through pointers
+};
+
 struct Function {
   std::string name;
   bool is_kernel = false;
@@ -93,6 +114,7 @@ struct Function {
   std::map<std::string, std::vector<Operand>> branch_tables;
   Word max_threads = 0;  // from __launch_bounds__; 0 if it has none
   bool uses_clusters = false;
+  FunctionText text;
 };
 
 struct Location {

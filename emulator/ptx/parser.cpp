@@ -71,15 +71,19 @@ class Parser {
   }
 
   void read_function(bool is_visible) {
+    const std::size_t begin = tokens_.offset();
     function_ = {.is_kernel = tokens_.next() == ".entry", .is_visible = is_visible};
     location_ = -1;
     scopes_.open(0);
     function_.results = read_parameters();
     function_.name = tokens_.name();
+    function_.text.name = {tokens_.last_end() - function_.name.size(), tokens_.last_end()};
     function_.parameters = read_parameters();
+    function_.text.parameters = {function_.text.name.end, tokens_.last_end()};
     read_launch_limits();
     const bool has_body = !tokens_.accept(";");
     if (has_body) read_body();
+    function_.text.whole = {begin, tokens_.last_end()};
     function_.body.push_back({.opcode = "ret", .location = location_});
     scopes_.close(function_);
     if (has_body) module_.functions.push_back(std::move(function_));
@@ -150,7 +154,12 @@ class Parser {
   }
 
   void read_body() {
-    if (tokens_.peek() != "{") tokens_.fail("expected '{'");
+    function_.text.body = tokens_.offset();
+    tokens_.expect("{");
+    scopes_.open(0);
+    while (tokens_.peek() == ".reg" || tokens_.peek() == ".loc" || space_at_cursor()) read_directive();
+    function_.text.code = tokens_.last_end();
+    function_.text.outer_variables = function_.variables.size();
     do {
       if (tokens_.accept("{")) {
         if (scopes_.depth() > kMaxNesting) tokens_.fail("the braces are nested too deeply");
@@ -206,7 +215,7 @@ class Parser {
   }
 
   void read_instruction_or_label() {
-    Instruction instruction{.location = location_};
+    Instruction instruction{.location = location_, .predicate = {tokens_.offset()}};
     if (tokens_.accept("@")) {
       const Operand guard = read_value();
       if (guard.kind != kRegister || !function_.registers[guard.index].is_predicate())
@@ -214,6 +223,7 @@ class Parser {
       instruction.guard = guard.index;
       instruction.is_guard_negated = guard.is_negated;
     }
+    instruction.predicate.end = tokens_.offset();
     const std::string_view word = tokens_.name();
     if (tokens_.accept(":")) {
       read_labelled(word);
@@ -225,12 +235,15 @@ class Parser {
     for (bool has_more = tokens_.peek() != ";"; has_more; has_more = tokens_.accept(","))
       instruction.operands.push_back(is_call && tokens_.accept("(") ? read_list(")") : read_operand());
     tokens_.expect(";");
+    instruction.text = {instruction.predicate.end, tokens_.last_end()};
     function_.body.push_back(std::move(instruction));
   }
 
   void read_labelled(std::string_view label) {
+    const std::size_t begin = tokens_.offset();
     if (tokens_.accept(".callprototype") || tokens_.accept(".calltargets")) {
       tokens_.skip_past(";");  // a call checks its arguments against the function that it really reaches
+      function_.text.prototypes.push_back({begin, tokens_.last_end()});
     } else if (tokens_.accept(".branchtargets")) {
       function_.branch_tables[std::string(label)] = read_list(";").parts;
     } else {
@@ -247,6 +260,7 @@ class Parser {
     const std::string_view name = tokens_.name();
     std::optional<Operand> declared = scopes_.find(name);
     Operand value = declared ? std::move(*declared) : Operand{.kind = kSymbol, .name = std::string(name)};
+    if (value.kind == kRegister) value.name = name;
     value.is_negated = is_negated;
     if (tokens_.peek() == "+" || tokens_.peek() == "-") value.value = tokens_.constant().value;
     return value;

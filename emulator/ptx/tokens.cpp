@@ -86,6 +86,7 @@ std::size_t Tokens::end_of_word() const {
 }
 
 void Tokens::advance() {
+  last_end_ = at_;
   skip_blanks();
   const std::string_view rest = text_.substr(at_);
   std::size_t end = std::min(at_ + 1, text_.size());

@@ -16,6 +16,10 @@ class Tokens {
   [[nodiscard]] std::string_view peek() const { return token_; }
   [[nodiscard]] bool is_at_end() const { return token_.empty(); }
   [[nodiscard]] bool is_at_number() const { return !is_at_end() && token_[0] >= '0' && token_[0] <= '9'; }
+  /// Of that token, in the text.
+  [[nodiscard]] std::size_t offset() const { return at_ - token_.size(); }
+  /// Just after the token before it.
+  [[nodiscard]] std::size_t last_end() const { return last_end_; }
 
   std::string_view next();
   /// Moves on only if the next token is `token`.
@@ -43,6 +47,7 @@ class Tokens {
 
   std::string_view text_;
   std::size_t at_ = 0;
+  std::size_t last_end_ = 0;
   std::string_view token_;
 };
 

@@ -1,0 +1,44 @@
+// Which functions each function of a module can reach.
+#pragma once
+
+#include <set>
+#include <span>
+
+#include "emulator/ptx/module.h"
+
+namespace kernelscope::emulator::guard {
+
+using Functions = std::set<const ptx::Function*>;
+
+/// The parts of `call (results), callee, (arguments), prototype`.
+struct Call {
+  std::span<const ptx::Operand> results;
+  const ptx::Operand* callee = nullptr;
+  std::span<const ptx::Operand> arguments;
+  bool has_argument_list = false;
+
+  explicit Call(const ptx::Instruction& instruction);
+  [[nodiscard]] bool is_indirect() const { return callee->kind == ptx::Operand::Kind::kRegister; }
+};
+
+class CallGraph {
+ public:
+  explicit CallGraph(const ptx::Module& module);
+
+  /// None for a function of CUDA's own. For a call through a pointer, all that have a pointer and fit its arguments.
+  [[nodiscard]] Functions targets_of(const ptx::Function& caller, const Call& call) const;
+  /// Directly or not.
+  [[nodiscard]] const Functions& called_by(const ptx::Function& function) const { return called_.at(&function); }
+  [[nodiscard]] bool is_recursive(const ptx::Function& function) const {
+    return called_by(function).contains(&function);
+  }
+  /// The function, and all that it calls.
+  [[nodiscard]] Functions reached_from(const ptx::Function& function) const;
+
+ private:
+  std::map<std::string_view, const ptx::Function*> by_name_;
+  Functions with_pointers_;
+  std::map<const ptx::Function*, Functions> called_;
+};
+
+}  // namespace kernelscope::emulator::guard

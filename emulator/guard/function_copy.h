@@ -1,0 +1,22 @@
+// Puts together the text of a function's guarded copy.
+#pragma once
+
+#include "emulator/guard/control_checks.h"
+
+namespace kernelscope::emulator::guard {
+
+struct FunctionCopy {
+  const ptx::Function* original = nullptr;
+  AccessChecks checks;
+  Policy policy{};
+  bool is_recursive = false;
+  /// The variables that it adds to the list of regions, for its own lookups and those of the functions that it calls.
+  std::vector<const ptx::Variable*> regions{};
+  int max_registers = 0;  // 0 for no limit
+};
+
+/// All that comes before the body.
+std::string heading_of(const Context& context, const FunctionCopy& copy);
+std::string body_of(Context& context, const FunctionCopy& copy);
+
+}  // namespace kernelscope::emulator::guard

@@ -1,0 +1,58 @@
+// Traces each register of a function back to the array that it points into. Most pointers come from one argument or
+// one variable, and checking those takes one comparison.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "emulator/ptx/module.h"
+
+namespace kernelscope::emulator::guard {
+
+struct Root {
+  const ptx::Variable* variable = nullptr;
+  Word argument = 0;  // without a variable: the offset of a pointer among the kernel's parameters
+
+  auto operator<=>(const Root&) const = default;
+};
+
+/// What holds for every value that a register ever gets.
+struct Origin {
+  enum class Kind : std::uint8_t {
+    kUnset,
+    kNumber,
+    kWord,  // 64 bits from an argument or from memory: a pointer, or perhaps a size
+    kPointer,
+    kSystem,  // a pointer into memory that CUDA keeps for itself, as for the barriers of cooperative groups
+    kUnknown,
+  };
+
+  Kind kind = Kind::kUnset;
+  std::set<Root> roots{};
+  // These two describe a number, or else the distance from the root.
+  int zero_bits = 0;  // at its low end
+  std::optional<Word> exact{};
+
+  bool operator==(const Origin&) const = default;
+};
+
+class Origins {
+ public:
+  Origins(const ptx::Module& module, const ptx::Function& function);
+
+  /// For a register, a constant or a name.
+  [[nodiscard]] Origin of(const ptx::Operand& operand) const;
+
+ private:
+  [[nodiscard]] Origin result_of(const ptx::Instruction& instruction, const ptx::Operand& target, Word element) const;
+  [[nodiscard]] Origin loaded_by(const ptx::Instruction& instruction, Word element) const;
+  [[nodiscard]] std::optional<Origin> arithmetic_of(const ptx::Instruction& instruction) const;
+  [[nodiscard]] Origin anything_in(int index) const;
+
+  const ptx::Function* function_;
+  std::map<std::string_view, const ptx::Variable*> symbols_;
+  std::map<const ptx::Variable*, Word> parameter_offsets_;
+  std::vector<Origin> registers_;
+};
+
+}  // namespace kernelscope::emulator::guard
