@@ -99,7 +99,8 @@ class Parser {
                     [this](Text text) { options_.emulator.set_architecture(text); });
     yielding_option("checks", "on|off", "Off looks for no races or uninitialized reads and counts nothing, for speed",
                     [this](Text text) { options_.emulator.set_checks(text); });
-    yielding_option("timeout", "S", "The emulator stops a launch of yours that takes longer (60); 0 for never",
+    yielding_option("timeout", "S",
+                    "Stop a launch of yours that takes longer (60, or 2 on a GPU in a window); 0 for never",
                     [this](Text text) { options_.emulator.set_timeout(text); });
   }
 

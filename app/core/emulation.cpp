@@ -19,7 +19,10 @@ void EmulatorOptions::set_architecture(std::string_view text) {
 
 void EmulatorOptions::set_checks(std::string_view text) { checks = pick_choice("checks", text, {"on", "off"}) == 0; }
 
-void EmulatorOptions::set_timeout(std::string_view text) { timeout_seconds = parse_number("timeout", text, {0, 1e9}); }
+void EmulatorOptions::set_timeout(std::string_view text) {
+  timeout_seconds = parse_number("timeout", text, {0, 1e9});
+  has_timeout = true;
+}
 
 emulator::Settings EmulatorOptions::settings() const {
   int chosen = architecture.value_or(emulator::kDefaultArchitecture);

@@ -13,12 +13,15 @@ struct EmulatorOptions {
   std::optional<int> architecture;
   bool checks = true;
   double timeout_seconds = emulator::Settings().timeout_seconds;
+  bool has_timeout = false;  // whether the user has chosen it
 
   /// Each takes an option's value, and throws InputError if it is not valid.
   void set_architecture(std::string_view text);
   void set_checks(std::string_view text);
   void set_timeout(std::string_view text);
 
+  /// A window waits for the GPU, so by default it allows a launch far less time.
+  [[nodiscard]] double gpu_timeout(bool has_window) const { return has_window && !has_timeout ? 2 : timeout_seconds; }
   /// With no --arch, the emulator stands for this machine's GPU if it has one.
   [[nodiscard]] emulator::Settings settings() const;
 };

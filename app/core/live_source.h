@@ -17,6 +17,12 @@
 
 namespace kernelscope {
 
+/// A fault that the emulator or the guard has caught. The message names the line, and the process can carry on.
+class CaughtFault : public DeviceLost {
+ public:
+  using DeviceLost::DeviceLost;
+};
+
 class LiveSource {
  public:
   enum class CompileMode : std::uint8_t {

@@ -13,6 +13,9 @@ class SpecifiedWorkload final : public Workload {
     spec_.run(kernel);
     spec_.check(kernel, checks);
   }
+  void rewind() override {
+    if (spec_.rewind) spec_.rewind();
+  }
 
   [[nodiscard]] Work work() const override { return spec_.work; }
   [[nodiscard]] Demand demand() const override { return spec_.demand ? spec_.demand() : Demand(); }

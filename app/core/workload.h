@@ -44,6 +44,8 @@ class Workload {
   /// Fills the output with invalid values, runs the work and compares the result with the reference. A workload that
   /// adds no check is reported as "not checked".
   virtual void verify(Kernel kernel, Checks& checks) = 0;
+  /// Comes before each timed run, and is not timed.
+  virtual void rewind() {}
   /// How much work one run does.
   [[nodiscard]] virtual Work work() const = 0;
   virtual std::vector<Baseline> baselines() { return {}; }
@@ -69,6 +71,7 @@ struct WorkloadSpec {
   std::function<Demand()> demand{};
   std::function<std::vector<Baseline>()> baselines{};
   bool has_simple_kernel = true;
+  std::function<void()> rewind{};
 };
 
 std::unique_ptr<Workload> workload_of(WorkloadSpec spec);

@@ -51,7 +51,7 @@ std::optional<Builder::Built> Builder::refresh(const Origin& origin, LiveSource:
   } catch (const InputError& error) {
     if (mode == kHeadless) throw;
     fail(error.what(), error.what());
-  } catch (const EmulatedFault& error) {
+  } catch (const CaughtFault& error) {
     if (mode == kHeadless) throw;
     fail(error.what(), error.what());
   } catch (const Unavailable& error) {

@@ -44,7 +44,7 @@ void Checker::run(Job& job) {
   };
   try {
     Program program(Device::cpu(), *job.binary);
-    program.module().set_checking(job.checking);
+    program.set_checking(job.checking);
     job.parameters.send_all(program.module());
     job.describe_input(job.inputs);
     job.inputs.prints = 0;

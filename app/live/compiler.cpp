@@ -1,7 +1,10 @@
 #include "app/live/compiler.h"
 
+#include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
+#include <thread>
 
 #include "app/core/emulation.h"
 #include "app/os/text.h"
@@ -26,7 +29,8 @@ Binary compile_anew(Device device, const Source& source, const KernelOptions& op
   const int architecture =
       device.is_gpu() ? (10 * device.info().major) + device.info().minor : emulator_options().settings().architecture;
   try {
-    return compile_with_nvrtc(architecture, source, options, header_cache);
+    Binary binary = compile_with_nvrtc(architecture, source, options, header_cache);
+    return device.is_gpu() ? with_guard(std::move(binary)) : binary;
   } catch (const CompileError& error) {
     if (source.text.find(" main(") == std::string::npos) throw;
     throw CompileError("error: this file has a main(), so run it with 'kernelscope check FILE'\n" + error.log);
@@ -37,6 +41,15 @@ Binary compile_anew(Device device, const Source& source, const KernelOptions& op
 
 CompileError::CompileError(const std::string& whole_log)
     : InputError(first_error(whole_log)), log(first_lines(whole_log, kMaxLogLines)) {}
+
+emulator::ptx::Module parse_ptx(const std::string& ptx, const std::vector<std::string>& built_in_files) {
+  emulator::ptx::Module module = emulator::ptx::parse(ptx);
+  for (auto& [number, file] : module.files) {
+    const std::string name = std::filesystem::path(file).filename();
+    if (std::ranges::count(built_in_files, name) > 0) file = name;
+  }
+  return module;
+}
 
 std::string unoptimized_ptx(int architecture, const Source& source, const KernelOptions& options) {
   try {
@@ -58,6 +71,21 @@ Binary compile(Device device, const Source& source, const KernelOptions& options
   Binary binary = compile_anew(device, source, options, {});
   const std::scoped_lock lock(mutex);
   return examples[key] = std::move(binary);
+}
+
+void compile_examples(Device device, std::span<const std::size_t> examples) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < examples.size(); i = next++) {
+      try {
+        compile(device, example_source(examples[i]), {}, {});
+      } catch (const std::exception&) {
+        return;  // whoever needs the example meets the same error, and reports it
+      }
+    }
+  };
+  std::vector<std::jthread> workers(std::min<std::size_t>(cpu_threads(), examples.size()));
+  for (std::jthread& worker : workers) worker = std::jthread(work);
 }
 
 }  // namespace kernelscope::live

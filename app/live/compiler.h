@@ -2,15 +2,21 @@
 // to call from any thread.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "app/core/setup.h"
 #include "app/live/source.h"
+#include "emulator/guard/guard.h"
 #include "kernels/runtime/device.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope::live {
+
+// The prelude's entry points. Each runs in one thread, and takes a pointer to its records.
+inline constexpr const char* kDeclareEntry = "ks_declare";
+inline constexpr const char* kPlanEntry = "ks_plan";
 
 struct CompiledKernel {
   std::string symbol;
@@ -27,6 +33,11 @@ struct Binary {
   std::vector<CompiledKernel> kernels;
   int architecture = 0;
   std::vector<std::string> built_in_files{};  // the prelude, and the source itself if it is an example
+  /// For a GPU. `image` then holds each kernel both as it was written and guarded.
+  std::shared_ptr<const emulator::guard::Guarded> guarded{};
+  // The largest stack frames in `image`.
+  int kernel_frame_bytes = 0;
+  int function_frame_bytes = 0;
 };
 
 /// what() is the first error, with its file and line.
@@ -43,9 +54,17 @@ class CompileError : public InputError {
 /// that.
 Binary compile(Device device, const Source& source, const KernelOptions& options,
                const std::filesystem::path& header_cache);
+/// Compiles them on every core, so that compile() finds their code ready.
+void compile_examples(Device device, std::span<const std::size_t> examples);
 /// `architecture` is a compute capability, such as 90 for 9.0. Compiling does not need a GPU.
 Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options,
                           const std::filesystem::path& header_cache = {}, bool optimizes = true);
+/// Adds the guarded copies of its kernels, and assembles it again.
+Binary with_guard(Binary binary);
+/// The assembler that belongs to NVRTC.
+std::filesystem::path find_ptxas();
+/// Gives the built-in files their bare names, to which NVRTC has added the working folder.
+emulator::ptx::Module parse_ptx(const std::string& ptx, const std::vector<std::string>& built_in_files);
 /// The PTX that -G gives; empty if that fails.
 std::string unoptimized_ptx(int architecture, const Source& source, const KernelOptions& options);
 

@@ -4,6 +4,7 @@
 
 #include "app/core/canvas.h"
 #include "app/core/console.h"
+#include "app/live/guard_benchmark.h"
 #include "app/live/program.h"
 #include "app/live/source_parameters.h"
 #include "app/os/toolkit.h"
@@ -75,11 +76,15 @@ class Matmul final : public Workload {
         side_(side),
         program_(device, compile(device, example_source(example_index(kLastMatmul)), {}, {})) {
     program_.module().set_variable(variable_symbol("side"), std::as_bytes(std::span(&side, 1)));
+    program_.set_timeout(0);
     program_.plan({});
     program_.fill({});
+    // The kernel changes none of its inputs, so one guarded run vouches for all the others.
+    program_.launch_kernels({});
+    program_.finish();
   }
 
-  void run(Kernel /*kernel*/) override { program_.launch_kernels({}); }
+  void run(Kernel /*kernel*/) override { program_.launch_unguarded({}); }
   void verify(Kernel kernel, Checks& checks) override {
     check([&] { run(kernel); }, checks);
   }
@@ -134,7 +139,11 @@ std::unique_ptr<Workload> matmul_workload(Device device, int side) { return std:
 
 std::vector<Case> course_cases(const Frame& frame) {
   if (!frame.device.is_gpu()) return {};
-  return {{"course/matmul", [device = frame.device] { return matmul_workload(device, kBenchmarkSide); }}};
+  // At their own small sizes the examples would time little but their launches.
+  static const std::map<std::string, int> guard_sizes{
+      {"count", 1 << 22}, {"rows", 2048}, {"columns", 2048}, {"side", 2048}};
+  return {{"course/matmul", [device = frame.device] { return matmul_workload(device, kBenchmarkSide); }},
+          {"guard/course", [device = frame.device] { return guard_workload(device, {1920, 1080}, guard_sizes); }}};
 }
 
 }  // namespace kernelscope::live

@@ -4,8 +4,8 @@
 
 namespace kernelscope::live {
 
-/// course/matmul times the last step of the matrix multiply beside cuBLAS. The CPU has no cases, because the
-/// emulator's time says nothing of a GPU's.
+/// course/matmul times the last step of the matrix multiply beside cuBLAS, and guard/course the guard. The CPU has no
+/// cases, because the emulator's time says nothing of a GPU's.
 std::vector<Case> course_cases(const Frame& frame);
 
 /// That case's work for matrices of any size, on any device.

@@ -1,8 +1,5 @@
 #include "app/live/course_trials.h"
 
-#include <atomic>
-#include <thread>
-
 #include "app/live/compiler.h"
 
 namespace kernelscope::live {
@@ -17,22 +14,6 @@ std::string ladder_of(std::size_t example) {
   return example_names()[example].substr(0, example_names()[example].find('-'));
 }
 
-/// Compiling takes far longer than these small runs, so every core helps. compile() keeps an example's code.
-void compile_ahead(Device device, std::span<const std::size_t> examples) {
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < examples.size(); i = next++) {
-      try {
-        compile(device, example_source(examples[i]), {}, {});
-      } catch (const std::exception&) {
-        return;  // its trial meets the same error, and reports it
-      }
-    }
-  };
-  std::vector<std::jthread> workers(std::min<std::size_t>(cpu_threads(), examples.size()));
-  for (std::jthread& worker : workers) worker = std::jthread(work);
-}
-
 }  // namespace
 
 void test_course(Trials& trials, std::string_view chooser) {
@@ -42,7 +23,7 @@ void test_course(Trials& trials, std::string_view chooser) {
     if (has_reference && ladder_of(i) != "bug" && (trials.frame().device.is_gpu() || ladder_of(i) != ladder_of(i + 1)))
       examples.push_back(i);
   }
-  compile_ahead(trials.frame().device, examples);
+  compile_examples(trials.frame().device, examples);
   for (const std::size_t example : examples) {
     const std::string& name = example_names()[example];
     const std::string text = example_source(example).text;

@@ -13,7 +13,7 @@ namespace {
 class Lending {
  public:
   Lending(emulator::Memory& memory, std::span<const NamedMemory> arrays) : memory_(&memory) {
-    for (const auto& [name, bytes] : arrays) {
+    for (const auto& [name, bytes, words] : arrays) {
       if (bytes.data() != nullptr && memory.register_host(bytes, name.c_str()))
         lent_.push_back(std::bit_cast<Word>(bytes.data()));
     }
@@ -31,12 +31,7 @@ class Lending {
 
 std::vector<emulator::ptx::Module> parsed(const std::string& ptx, const std::vector<std::string>& built_in_files) {
   std::vector<emulator::ptx::Module> modules;
-  modules.push_back(emulator::ptx::parse(ptx));
-  // NVRTC takes a bare name to be that of a file in the working folder.
-  for (auto& [number, file] : modules[0].files) {
-    const std::string name = std::filesystem::path(file).filename();
-    if (std::ranges::count(built_in_files, name) > 0) file = name;
-  }
+  modules.push_back(parse_ptx(ptx, built_in_files));
   return modules;
 }
 
@@ -48,39 +43,55 @@ emulator::Settings settings_for(const Binary& binary) {
 
 class EmulatedModule final : public Module {
  public:
-  explicit EmulatedModule(const Binary& binary)
+  EmulatedModule(const Binary& binary, bool is_guarded)
       : machine_(settings_for(binary)),
-        program_(machine_, parsed(binary.ptx, binary.built_in_files)),
+        program_(machine_, parsed(is_guarded ? binary.guarded->ptx : binary.ptx, binary.built_in_files)),
         built_in_files_(binary.built_in_files) {
     machine_.print = [this](std::string_view text) { printed_ += text; };
-    for (const CompiledKernel& kernel : binary.kernels) kernels_[address_of(kernel.tag_symbol)] = kernel;
+    kernels_ = tagged_kernels(binary);
+  }
+
+  [[nodiscard]] Word address_of(const std::string& symbol) const override {
+    const emulator::Program::Symbol* found = program_.find(symbol);
+    if (found == nullptr) throw InputError("the compiled file has no variable " + symbol);
+    return found->address;
+  }
+
+  [[nodiscard]] std::span<std::byte> memory_at(Word address, std::size_t bytes) const override {
+    return {machine_.memory.resolve(address, bytes, "a copy"), bytes};
   }
 
   void set_variable(const std::string& symbol, std::span<const std::byte> value) override {
-    std::ranges::copy(value, machine_.memory.resolve(address_of(symbol), value.size(), "a parameter"));
+    std::ranges::copy(value, memory_at(address_of(symbol), value.size()).data());
   }
 
-  void call(const char* entry, void* record, std::span<const NamedMemory> arrays) override {
-    const auto bytes = std::as_bytes(std::span(&record, 1));
-    run(entry, entry == std::string_view("ks_plan") ? "plan()" : "a parameter's declaration",
-        {.parameters = {bytes.begin(), bytes.end()}}, arrays, false);
-  }
-
-  void launch(const Launch& launch, std::span<const NamedMemory> arrays) override {
+  void launch(const Launch& launch, std::span<const NamedMemory> arrays, const GuardedCall* guarded) override {
     // The arguments lie as CUDA lays out a kernel's parameters, each aligned as its type asks.
     const auto bytes = std::as_bytes(std::span(launch.arguments));
-    run(kernels_.at(launch.kernel).symbol, launch.label[0] != 0 ? launch.label : kernel_name(launch),
-        {.grid = {launch.blocks.x, launch.blocks.y, launch.blocks.z},
-         .block = {launch.threads.x, launch.threads.y, launch.threads.z},
-         .dynamic_shared_bytes = launch.shared_bytes,
-         .parameters = {bytes.begin(), bytes.end()},
-         .is_cooperative = launch.kind == Launch::Kind::kCooperative,
-         .registers = kernels_.at(launch.kernel).registers},
-        arrays, launch.kind == Launch::Kind::kPlain || launch.kind == Launch::Kind::kCooperative);
+    emulator::Launch emulated{.grid = {launch.blocks.x, launch.blocks.y, launch.blocks.z},
+                              .block = {launch.threads.x, launch.threads.y, launch.threads.z},
+                              .dynamic_shared_bytes = guarded != nullptr ? guarded->shared_bytes : launch.shared_bytes,
+                              .parameters = {bytes.begin(), bytes.end()},
+                              .is_cooperative = launch.kind == Launch::Kind::kCooperative,
+                              .registers = kernel_of(launch).registers};
+    if (guarded != nullptr) {
+      emulated.parameters.resize(guarded->last_offset);
+      std::ranges::copy(guarded->last_parameter, std::back_inserter(emulated.parameters));
+    }
+    run(guarded != nullptr ? guarded->symbol : kernel_of(launch).symbol, name_of(launch), std::move(emulated), arrays,
+        launch.kind == Launch::Kind::kPlain || launch.kind == Launch::Kind::kCooperative);
   }
 
+  [[nodiscard]] std::int64_t spare_shared_bytes(const Launch& launch) override {
+    const Word used = program_.kernel(kernel_of(launch).symbol).static_shared_bytes + launch.shared_bytes;
+    return machine_.card.max_shared_bytes() - static_cast<std::int64_t>(used);
+  }
+  void reserve_stack(std::size_t bytes) override { machine_.stack_bytes = std::max<Word>(machine_.stack_bytes, bytes); }
+  [[nodiscard]] bool finishes_within(double /*seconds*/) const override { return true; }
   [[nodiscard]] std::optional<std::string> fault() const override { return std::nullopt; }  // a launch throws its own
-  [[nodiscard]] std::string kernel_name(const Launch& launch) const override { return kernels_.at(launch.kernel).name; }
+  [[nodiscard]] const CompiledKernel& kernel_of(const Launch& launch) const override {
+    return kernels_.at(launch.kernel);
+  }
   [[nodiscard]] std::optional<Resources> resources(const Launch& /*launch*/) const override { return std::nullopt; }
   void set_cancelled(bool is_cancelled) override { is_cancelled_ = is_cancelled; }
   void set_checking(const Checking& checking) override {
@@ -91,12 +102,6 @@ class EmulatedModule final : public Module {
   std::string take_printed() override { return std::exchange(printed_, {}); }
 
  private:
-  [[nodiscard]] Word address_of(const std::string& symbol) const {
-    const emulator::Program::Symbol* found = program_.find(symbol);
-    if (found == nullptr) throw InputError("the compiled file has no variable " + symbol);
-    return found->address;
-  }
-
   emulator::Program* unoptimized() {
     if (unoptimized_ || !checking_.unoptimized.valid()) return unoptimized_.get();
     while (checking_.unoptimized.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready) {
@@ -151,7 +156,7 @@ class EmulatedModule final : public Module {
       if (fault.finding.kind == emulator::Finding::Kind::kBadLaunch)
         throw InputError(name + ": " + fault.finding.message);
       fault.finding.kernel = name;
-      throw EmulatedFault(fault.finding.text());
+      throw CaughtFault(fault.finding.text());
     } catch (const emulator::Unsupported& error) {
       throw Unavailable(error.what());
     }
@@ -170,9 +175,9 @@ class EmulatedModule final : public Module {
 
 }  // namespace
 
-std::unique_ptr<Module> load_on_emulator(const Binary& binary) {
+std::unique_ptr<Module> load_on_emulator(const Binary& binary, bool is_guarded) {
   try {
-    return std::make_unique<EmulatedModule>(binary);
+    return std::make_unique<EmulatedModule>(binary, is_guarded);
   } catch (const emulator::Unsupported& error) {
     throw Unavailable(error.what());
   }

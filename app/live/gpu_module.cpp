@@ -7,7 +7,10 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bit>
+#include <chrono>
 #include <map>
+#include <thread>
 #include <utility>
 
 #include "app/os/shared_library.h"
@@ -38,35 +41,38 @@ class GpuModule final : public Module {
     CUmodule loaded = nullptr;
     KS_CU(cuModuleLoadData, &loaded, binary.image.data());
     module_.reset(loaded);
-    for (const CompiledKernel& kernel : binary.kernels) {
-      kernels_[address_of(kernel.tag_symbol)] = {function_of(kernel.symbol.c_str()), kernel.name, kernel.spill_bytes};
-    }
+    for (const auto& [tag, kernel] : tagged_kernels(binary)) kernels_[tag] = {kernel, function_of(kernel.symbol)};
+  }
+
+  [[nodiscard]] Word address_of(const std::string& symbol) const override {
+    CUdeviceptr address = 0;
+    KS_CU(cuModuleGetGlobal, &address, nullptr, module_.get(), symbol.c_str());
+    return address;
+  }
+
+  [[nodiscard]] std::span<std::byte> memory_at(Word address, std::size_t bytes) const override {
+    return {std::bit_cast<std::byte*>(address), bytes};
   }
 
   void set_variable(const std::string& symbol, std::span<const std::byte> value) override {
     KS_CU(cuMemcpyHtoD, address_of(symbol), value.data(), value.size());
   }
 
-  void call(const char* entry, void* record, std::span<const NamedMemory> /*arrays*/) override {
-    void* argument = static_cast<void*>(&record);  // the driver takes the address of each argument
-    KS_CU(cuLaunchKernel, function_of(entry), 1, 1, 1, 1, 1, 1, 0, nullptr, &argument, nullptr);
-  }
-
-  void launch(const Launch& launch, std::span<const NamedMemory> /*arrays*/) override {
-    Kernel& kernel = kernels_.at(launch.kernel);
-    if (std::pair shape(count_of(launch.threads), launch.shared_bytes); shape != kernel.shape) {
-      kernel.resident_blocks = fit(kernel, launch);
-      kernel.shape = shape;
-    }
-    std::array<void*, kMaxArguments> arguments{};
+  void launch(const Launch& launch, std::span<const NamedMemory> /*arrays*/, const GuardedCall* guarded) override {
+    const Kernel& kernel = fitted(launch);
+    std::array<void*, kMaxArguments + 1> arguments{};
     for (int i = 0; i < launch.argument_count; ++i) {
       arguments.at(i) = const_cast<unsigned char*>(launch.arguments) + launch.offsets[i];
     }
+    if (guarded != nullptr)
+      arguments.at(launch.argument_count) = const_cast<std::byte*>(guarded->last_parameter.data());
+    CUfunction function = guarded != nullptr ? function_of(guarded->symbol) : kernel.function;
+    const unsigned shared_bytes = guarded != nullptr ? guarded->shared_bytes : launch.shared_bytes;
     Extent blocks = launch.blocks;
     const Extent threads = launch.threads;
     if (launch.kind != Launch::Kind::kCooperative) {
-      KS_CU(cuLaunchKernel, kernel.function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z,
-            launch.shared_bytes, nullptr, arguments.data(), nullptr);
+      KS_CU(cuLaunchKernel, function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z, shared_bytes,
+            nullptr, arguments.data(), nullptr);
       return;
     }
     const unsigned most = kernel.resident_blocks * device_.info().multiprocessors;
@@ -74,10 +80,30 @@ class GpuModule final : public Module {
     if (count_of(blocks) > most) {
       throw InputError(
           fmt::format("{}: only {} such blocks fit on this GPU at once, not {}; kAllThatFit picks that many",
-                      kernel.name, most, count_of(blocks)));
+                      kernel.compiled.name, most, count_of(blocks)));
     }
-    KS_CU(cuLaunchCooperativeKernel, kernel.function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z,
-          launch.shared_bytes, nullptr, arguments.data());
+    KS_CU(cuLaunchCooperativeKernel, function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z,
+          shared_bytes, nullptr, arguments.data());
+  }
+
+  [[nodiscard]] std::int64_t spare_shared_bytes(const Launch& launch) override {
+    return std::int64_t{max_dynamic_shared(kernels_.at(launch.kernel).function)} - launch.shared_bytes;
+  }
+
+  void reserve_stack(std::size_t bytes) override {
+    std::size_t now = 0;
+    KS_CUDA(cudaDeviceGetLimit(&now, cudaLimitStackSize));
+    if (now < bytes) KS_CUDA(cudaDeviceSetLimit(cudaLimitStackSize, bytes));
+  }
+
+  [[nodiscard]] bool finishes_within(double seconds) const override {
+    const auto start = std::chrono::steady_clock::now();
+    while (KS_DRIVER(cuStreamQuery)(nullptr) == CUDA_ERROR_NOT_READY) {
+      if (std::chrono::steady_clock::now() - start > std::chrono::duration<double>(seconds)) return false;
+      std::this_thread::yield();
+    }
+    device_.wait();  // which reports a fault, and passes on what the kernels have printed
+    return true;
   }
 
   [[nodiscard]] std::optional<std::string> fault() const override {
@@ -86,14 +112,16 @@ class GpuModule final : public Module {
     return fmt::format("{} (CUDA error {})", cudaGetErrorString(status), static_cast<int>(status));
   }
 
-  [[nodiscard]] std::string kernel_name(const Launch& launch) const override { return kernels_.at(launch.kernel).name; }
+  [[nodiscard]] const CompiledKernel& kernel_of(const Launch& launch) const override {
+    return kernels_.at(launch.kernel).compiled;
+  }
 
   [[nodiscard]] std::optional<Resources> resources(const Launch& launch) const override {
     const Kernel& kernel = kernels_.at(launch.kernel);
     const auto threads = static_cast<int>(round_up<Word>(count_of(launch.threads), kWarpThreads));
     return Resources{
-        attribute(kernel, CU_FUNC_ATTRIBUTE_NUM_REGS), kernel.spill_bytes,
-        attribute(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + static_cast<int>(launch.shared_bytes),
+        attribute(kernel.function, CU_FUNC_ATTRIBUTE_NUM_REGS), kernel.compiled.spill_bytes,
+        attribute(kernel.function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + static_cast<int>(launch.shared_bytes),
         1.0 * blocks_at_once(kernel, launch) * threads / attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
   }
 
@@ -101,9 +129,8 @@ class GpuModule final : public Module {
   static constexpr Word kWarpThreads = 32;
 
   struct Kernel {
+    CompiledKernel compiled;
     CUfunction function = nullptr;
-    std::string name;
-    int spill_bytes = 0;
     std::pair<Word, unsigned> shape{};  // the threads and shared memory that were last found to fit
     int resident_blocks = 0;            // of that shape, on a multiprocessor
   };
@@ -111,21 +138,23 @@ class GpuModule final : public Module {
     void operator()(CUmodule loaded) const { KS_DRIVER(cuModuleUnload)(loaded); }
   };
 
-  [[nodiscard]] CUdeviceptr address_of(const std::string& symbol) const {
-    CUdeviceptr address = 0;
-    KS_CU(cuModuleGetGlobal, &address, nullptr, module_.get(), symbol.c_str());
-    return address;
-  }
-
-  [[nodiscard]] CUfunction function_of(const char* symbol) const {
-    CUfunction function = nullptr;
-    KS_CU(cuModuleGetFunction, &function, module_.get(), symbol);
+  /// It may use all the shared memory that the GPU has.
+  CUfunction function_of(const std::string& symbol) {
+    CUfunction& function = functions_[symbol];
+    if (function != nullptr) return function;
+    KS_CU(cuModuleGetFunction, &function, module_.get(), symbol.c_str());
+    KS_CU(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, max_dynamic_shared(function));
     return function;
   }
 
-  static int attribute(const Kernel& kernel, CUfunction_attribute which) {
+  [[nodiscard]] int max_dynamic_shared(CUfunction function) const {
+    return attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) -
+           attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  }
+
+  static int attribute(CUfunction function, CUfunction_attribute which) {
     int value = 0;
-    KS_CU(cuFuncGetAttribute, &value, which, kernel.function);
+    KS_CU(cuFuncGetAttribute, &value, which, function);
     return value;
   }
 
@@ -144,24 +173,27 @@ class GpuModule final : public Module {
 
   /// Checks that a launch fits the kernel's limits and explains any failure, because CUDA itself would say only
   /// "invalid argument" or "too many resources".
-  [[nodiscard]] int fit(const Kernel& kernel, const Launch& launch) const {
-    const Word max_threads = attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  const Kernel& fitted(const Launch& launch) {
+    Kernel& kernel = kernels_.at(launch.kernel);
+    const std::pair shape(count_of(launch.threads), launch.shared_bytes);
+    if (shape == kernel.shape) return kernel;
+    const Word max_threads = attribute(kernel.function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     if (count_of(launch.threads) > max_threads) {
-      throw InputError(fmt::format("{}: its registers or launch bounds allow {} threads a block, not {}", kernel.name,
-                                   max_threads, count_of(launch.threads)));
+      throw InputError(fmt::format("{}: its registers or launch bounds allow {} threads a block, not {}",
+                                   kernel.compiled.name, max_threads, count_of(launch.threads)));
     }
-    const int max_shared =
-        attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - attribute(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-    if (std::cmp_greater(launch.shared_bytes, max_shared)) {
-      throw InputError(fmt::format("{}: this GPU allows it {} bytes of dynamic shared memory, not {}", kernel.name,
-                                   max_shared, launch.shared_bytes));
+    if (spare_shared_bytes(launch) < 0) {
+      throw InputError(fmt::format("{}: this GPU allows it {} bytes of dynamic shared memory, not {}",
+                                   kernel.compiled.name, max_dynamic_shared(kernel.function), launch.shared_bytes));
     }
-    KS_CU(cuFuncSetAttribute, kernel.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, max_shared);
-    return blocks_at_once(kernel, launch);
+    kernel.resident_blocks = blocks_at_once(kernel, launch);
+    kernel.shape = shape;
+    return kernel;
   }
 
   Device device_;
   std::unique_ptr<CUmod_st, Unload> module_;
+  std::map<std::string, CUfunction> functions_;
   std::map<Word, Kernel> kernels_;  // by the address of the tag
 };
 

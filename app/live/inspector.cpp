@@ -73,7 +73,7 @@ void Inspector::wait_for_checker(Seconds longest) {
 }
 
 void Inspector::before_frame(const Frame& frame, const PlanInputs& inputs, const SourceParameters& parameters,
-                             Module& module) {
+                             Program& program) {
   if (!binary_) return;  // the frames are those of an earlier save
   const bool checks_frames = emulator_options().checks && !frame.has_budget() && !device_.is_gpu();
   if (frames_++ == 0) {
@@ -83,7 +83,7 @@ void Inspector::before_frame(const Frame& frame, const PlanInputs& inputs, const
       of_frames_.add(results);
       has_news_ = true;
     };
-    module.set_checking(own);
+    program.set_checking(own);
   }
   if (checks_frames || !emulator_options().checks) return;
   is_stale_ = is_stale_ || !parameters_ || !parameters_->has_values_of(parameters);
@@ -98,7 +98,7 @@ void Inspector::before_frame(const Frame& frame, const PlanInputs& inputs, const
   start_checker(frame, Coverage::kSample);
   wait_for_checker(kNoLimit);
   const auto fault = std::ranges::find_if(of_checker_.findings, &emulator::Finding::stops_kernel);
-  if (fault != of_checker_.findings.end()) throw EmulatedFault(fault->text());
+  if (fault != of_checker_.findings.end()) throw CaughtFault(fault->text());
 }
 
 void Inspector::verify(const Frame& frame, Checks& checks) {

@@ -16,8 +16,8 @@ class Inspector {
 
   /// After each compilation. `binary` is null if that has failed.
   void show(const Source& source, std::string compiler_log, std::shared_ptr<const Binary> binary);
-  /// Before each frame is planned. Headless, it throws EmulatedFault for what would stop a kernel.
-  void before_frame(const Frame& frame, const PlanInputs& inputs, const SourceParameters& parameters, Module& module);
+  /// Before each frame is planned. Headless, it throws CaughtFault for what would stop a kernel.
+  void before_frame(const Frame& frame, const PlanInputs& inputs, const SourceParameters& parameters, Program& program);
   /// Checks all the blocks, and adds the verdict. A window waits only briefly, and shows the rest when it comes.
   void verify(const Frame& frame, Checks& checks);
   /// Takes in whatever has been found since the last call.

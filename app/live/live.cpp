@@ -152,7 +152,7 @@ class Live final : public Demo, public LiveSource {
     PlanInputs inputs{};
     // In a window, the emulator gets a smaller built-in picture, as the other demos get smaller sizes on the CPU.
     input_->describe_in(inputs, runs_in_background(frame));
-    inspector_->before_frame(frame, stage_->with_frame(inputs, frame), source_parameters_, stage_->program().module());
+    inspector_->before_frame(frame, stage_->with_frame(inputs, frame), source_parameters_, stage_->program());
     return inputs;
   }
 

@@ -4,11 +4,13 @@
 #include <atomic>
 #include <functional>
 #include <future>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
+#include "app/core/live_source.h"
 #include "app/live/compiler.h"
 #include "app/live/prelude/live_records.h"
 #include "emulator/analysis/results.h"
@@ -27,12 +29,15 @@ struct Resources {
 struct NamedMemory {
   std::string name;
   std::span<std::byte> bytes;
+  Word argument_words = 0;  // a bit for each word of the launch's arguments that plan() has taken from it
 };
 
-/// A fault that the emulator has caught. The message names the line, and the process can carry on.
-class EmulatedFault : public DeviceLost {
- public:
-  using DeviceLost::DeviceLost;
+/// The guarded copy of a kernel, to run in its place.
+struct GuardedCall {
+  std::string symbol;
+  std::span<const std::byte> last_parameter;  // it follows the launch's own arguments
+  Word last_offset = 0;                       // its place among them
+  unsigned shared_bytes = 0;                  // in place of the launch's
 };
 
 /// How the emulator checks the launches of the file's own kernels.
@@ -49,6 +54,10 @@ struct Checking {
   bool has_timeout = true;
 };
 
+// What Launch::kernel is for the two entry points.
+inline constexpr Word kDeclareTag = 1;
+inline constexpr Word kPlanTag = 2;
+
 class Module {
  public:
   Module() = default;
@@ -56,17 +65,27 @@ class Module {
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
 
+  [[nodiscard]] virtual Word address_of(const std::string& symbol) const = 0;
+  /// A variable's bytes, as copy_bytes() takes them.
+  [[nodiscard]] virtual std::span<std::byte> memory_at(Word address, std::size_t bytes) const = 0;
   virtual void set_variable(const std::string& symbol, std::span<const std::byte> value) = 0;
-  /// Runs an entry point in one thread. `record` is on the device.
-  virtual void call(const char* entry, void* record, std::span<const NamedMemory> arrays) = 0;
   /// Throws InputError if the device cannot run this launch configuration. If the kernel faults, DeviceLost is thrown,
   /// either now or by a later call.
-  virtual void launch(const Launch& launch, std::span<const NamedMemory> arrays) = 0;
+  virtual void launch(const Launch& launch, std::span<const NamedMemory> arrays, const GuardedCall* guarded) = 0;
+  /// How much more dynamic shared memory the launch could have.
+  [[nodiscard]] virtual std::int64_t spare_shared_bytes(const Launch& launch) = 0;
+  /// Gives each thread at least that much stack.
+  virtual void reserve_stack(std::size_t bytes) = 0;
+  /// Waits for the launches, and throws DeviceLost if one has faulted.
+  [[nodiscard]] virtual bool finishes_within(double seconds) const = 0;
   /// Waits for the launches to finish, and returns a description of the fault if there was one.
   [[nodiscard]] virtual std::optional<std::string> fault() const = 0;
 
-  /// The kernel's name as it would be written in the source.
-  [[nodiscard]] virtual std::string kernel_name(const Launch& launch) const = 0;
+  [[nodiscard]] virtual const CompiledKernel& kernel_of(const Launch& launch) const = 0;
+  /// Its label, or else its kernel's name as it is written in the source.
+  [[nodiscard]] std::string name_of(const Launch& launch) const {
+    return launch.label[0] != 0 ? launch.label : kernel_of(launch).name;
+  }
   /// The kernel's use of registers and memory, which is available only on a GPU.
   [[nodiscard]] virtual std::optional<Resources> resources(const Launch& launch) const = 0;
 
@@ -77,9 +96,18 @@ class Module {
   virtual void set_checking(const Checking& /*checking*/) {}
   /// What the kernels have printed since the last call.
   virtual std::string take_printed() { return {}; }
+
+ protected:
+  /// The file's kernels and its entry points, each with what Launch::kernel is for it.
+  [[nodiscard]] std::map<Word, CompiledKernel> tagged_kernels(const Binary& binary) const {
+    std::map<Word, CompiledKernel> kernels{{kDeclareTag, {kDeclareEntry, "", "a parameter's declaration"}},
+                                           {kPlanTag, {kPlanEntry, "", "plan()"}}};
+    for (const CompiledKernel& kernel : binary.kernels) kernels[address_of(kernel.tag_symbol)] = kernel;
+    return kernels;
+  }
 };
 
-std::unique_ptr<Module> load_on_emulator(const Binary& binary);
+std::unique_ptr<Module> load_on_emulator(const Binary& binary, bool is_guarded);
 std::unique_ptr<Module> load_on_gpu(Device device, const Binary& binary);
 
 inline Word count_of(Extent extent) { return Word{extent.x} * extent.y * extent.z; }

@@ -37,6 +37,8 @@ std::pair<int, int> nvrtc_version() {
   return version;
 }
 
+fs::path nvrtc_folder() { return fs::canonical(SharedLibrary::file_of(KS_NVRTC(nvrtcVersion))).parent_path(); }
+
 /// A header's path goes into the line information too, where ptxas cannot read a double quote.
 fs::path quoteless(const fs::path& folder, const ScratchFolder& scratch) {
   if (folder.string().find_first_of("\"\\\n") == std::string::npos) return folder;
@@ -55,7 +57,7 @@ Words flags_for(int architecture, const fs::path& own_headers, const KernelOptio
               "--diag-suppress=47"};                                          // libcu++ defines NAN and the like again
   if (nvrtc_version() >= std::pair(12, 9)) flags.emplace_back("--no-cache");  // a hit would not report spills
   if (!own_headers.empty()) flags.push_back("--include-path=" + own_headers.string());
-  const fs::path libraries = fs::canonical(SharedLibrary::file_of(KS_NVRTC(nvrtcVersion))).parent_path();
+  const fs::path libraries = nvrtc_folder();
   for (const fs::path& headers : {libraries / "../include", libraries / "../../include"}) {
     if (!fs::exists(headers / "cuda_fp16.h")) continue;
     flags.insert(flags.end(), {"--include-path=" + headers.string(), "--include-path=" + (headers / "cccl").string()});
@@ -132,6 +134,14 @@ std::vector<const char*> pointers_to(const Strings& strings, auto text_of) {
 
 }  // namespace
 
+fs::path find_ptxas() {
+  // The library is in lib or lib64, in Debian's lib/ARCHITECTURE, or in NVIDIA's targets/ARCHITECTURE/lib.
+  for (const char* way : {"../bin/ptxas", "../../bin/ptxas", "../../../bin/ptxas"}) {
+    if (is_installed(nvrtc_folder() / way)) return nvrtc_folder() / way;
+  }
+  return fs::canonical(find_nvcc()).replace_filename("ptxas");
+}
+
 Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options,
                           const fs::path& header_cache, bool optimizes) {
   std::vector<Header> headers = built_in_headers();
@@ -186,6 +196,8 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
 }  // namespace kernelscope::live
 #else
 namespace kernelscope::live {
+
+std::filesystem::path find_ptxas() { throw Unavailable(cuda_inventory().why_none); }
 
 Binary compile_with_nvrtc(int /*architecture*/, const Source& /*source*/, const KernelOptions& /*options*/,
                           const std::filesystem::path& /*header_cache*/, bool /*optimizes*/) {

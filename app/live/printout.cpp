@@ -17,18 +17,25 @@ constexpr std::array kStreams{STDOUT_FILENO, STDERR_FILENO};
 constexpr std::size_t kMaxLinesPassedOn = 500;
 constexpr std::size_t kLinesInPanel = 6;
 
+StdoutCapture* current_capture = nullptr;
+
 }  // namespace
 
 StdoutCapture::StdoutCapture() {
+  current_capture = this;
   std::fflush(stdout);
   for (std::size_t i = 0; i < kStreams.size(); ++i)
     originals_.at(i) = Descriptor(fcntl(kStreams.at(i), F_DUPFD_CLOEXEC, 0));
   for (const int stream : kStreams) dup2(file_.descriptor(), stream);
 }
 
-StdoutCapture::~StdoutCapture() {
+StdoutCapture::~StdoutCapture() { end_current(); }
+
+void StdoutCapture::end_current() {
+  const StdoutCapture* capture = std::exchange(current_capture, nullptr);
+  if (capture == nullptr) return;
   std::fflush(stdout);
-  for (std::size_t i = 0; i < kStreams.size(); ++i) dup2(originals_.at(i).number(), kStreams.at(i));
+  for (std::size_t i = 0; i < kStreams.size(); ++i) dup2(capture->originals_.at(i).number(), kStreams.at(i));
 }
 
 std::string StdoutCapture::captured() const {

@@ -11,7 +11,7 @@ namespace kernelscope::live {
 inline constexpr int kPrintsPerFrame = 256;
 
 /// Captures standard output and standard error for as long as it lives, because that is where CUDA writes the text of a
-/// kernel's printf and assert.
+/// kernel's printf.
 class StdoutCapture {
  public:
   StdoutCapture();
@@ -20,6 +20,8 @@ class StdoutCapture {
   StdoutCapture& operator=(const StdoutCapture&) = delete;
 
   [[nodiscard]] std::string captured() const;
+  /// For a process that ends with no destructors run. There is one capture at a time.
+  static void end_current();
 
  private:
   ScratchFile file_;

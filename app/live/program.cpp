@@ -21,15 +21,16 @@ struct Borrowing {
   ~Borrowing() { std::ranges::fill(slots, std::span<std::byte>()); }
 };
 
+Word slot_of(Word placeholder) { return (placeholder - kFirstPlaceholder) / kSlotSpan; }
+
 }  // namespace
 
-Program::Program(Device device, const Binary& binary)
+Program::Program(Device device, const Binary& binary, bool is_guarded)
     : device_(device),
-      module_(device.is_gpu() ? load_on_gpu(device, binary) : load_on_emulator(binary)),
+      module_(device.is_gpu() ? load_on_gpu(device, binary) : load_on_emulator(binary, is_guarded)),
       records_(device, std::max(sizeof(Plan), sizeof(Declarations))) {
-  const auto declare = [this] {
-    module_->call("ks_declare", records_.data(), std::vector{NamedMemory{"the parameters", records_.span()}});
-  };
+  if (is_guarded) guard_.emplace(device, *module_, binary);
+  const auto declare = [this] { call(kDeclareTag, std::vector{NamedMemory{"the parameters", records_.span()}}); };
   if (device.is_gpu()) {
     declare();
   } else if (BackgroundWork work(*module_, declare); work.finishes_within(std::chrono::seconds(2))) {
@@ -46,6 +47,39 @@ Program::Program(Device device, const Binary& binary)
     end_texts(each);
     require_sound(each);
   }
+}
+
+void Program::set_timeout(double seconds) {
+  if (guard_) guard_->set_timeout(seconds);
+}
+
+void Program::set_checking(const Checking& checking) {
+  report_ = checking.report;
+  module_->set_checking(checking);
+}
+
+void Program::finish() {
+  const std::optional<emulator::Finding> finding = guard_ ? guard_->finish() : std::nullopt;
+  if (!finding) return;
+  if (report_) report_({.findings = {*finding}});
+  throw CaughtFault(finding->text());
+}
+
+void Program::submit(const Launch& launch, std::span<const NamedMemory> arrays) {
+  if (guard_ && guard_->is_full()) finish();
+  guard_ ? guard_->launch(launch, arrays) : module_->launch(launch, arrays, nullptr);
+}
+
+void Program::call(Word entry, std::span<const NamedMemory> arrays) {
+  Launch launch{};
+  launch.kernel = entry;
+  launch.kind = Launch::Kind::kEntry;
+  launch.blocks = launch.threads = {1, 1, 1};
+  launch.argument_count = 1;
+  const auto records = std::bit_cast<Word>(records_.data());
+  std::memcpy(launch.arguments, &records, sizeof(records));
+  submit(launch, arrays);
+  finish();
 }
 
 std::vector<NamedMemory> Program::input_arrays() const {
@@ -76,7 +110,7 @@ void Program::run_planner(const PlanInputs& inputs) {
   inputs_ = inputs;
   std::vector<NamedMemory> arrays = input_arrays();
   arrays.push_back({"the plan", records_.span()});
-  module_->call("ks_plan", records_.data(), arrays);
+  call(kPlanTag, arrays);
   copy_bytes(device_, &head, records_.data(), sizeof(head));
   end_texts(head.outline);
   require_sound(head.outline);
@@ -118,13 +152,9 @@ void Program::plan(PlanInputs inputs) {
   }
 }
 
-std::string Program::name_of(const Launch& launch) const {
-  return launch.label[0] != 0 ? launch.label : module_->kernel_name(launch);
-}
-
 std::optional<std::span<std::byte>> Program::memory_behind(Word word) const {
   constexpr std::int64_t kSlack = 1 << 24;  // a pointer may lie somewhat outside its array, as one to a halo does
-  const Word slot = (word - kFirstPlaceholder) / kSlotSpan;
+  const Word slot = slot_of(word);
   if (slot >= slots_.size()) return std::nullopt;
   const std::span<std::byte> memory = slots_.at(slot);
   const auto offset = static_cast<std::int64_t>((word % kSlotSpan) - (kSlotSpan / 2));
@@ -142,15 +172,24 @@ std::vector<NamedMemory> Program::all_arrays() const {
   return arrays;
 }
 
-void Program::launch_one(Launch launch, std::span<const NamedMemory> arrays) {
+Launch Program::resolved(Launch launch, std::span<NamedMemory> arrays) const {
+  for (NamedMemory& array : arrays) array.argument_words = 0;
+  const std::span<NamedMemory> of_slots = arrays.last(kFirstStateSlot + outline_.state_count);
   for (Word words = launch.pointer_words; words != 0; words &= words - 1) {
     unsigned char* place = launch.arguments + (sizeof(Word) * std::countr_zero(words));
     Word word = 0;
     std::memcpy(&word, place, sizeof(word));
-    if (const auto memory = memory_behind(word)) word = std::bit_cast<Word>(memory->data());
+    const auto memory = memory_behind(word);
+    if (!memory) continue;
+    if (slot_of(word) < of_slots.size()) of_slots[slot_of(word)].argument_words |= words & -words;
+    word = std::bit_cast<Word>(memory->data());
     std::memcpy(place, &word, sizeof(word));
   }
-  module_->launch(launch, arrays);
+  return launch;
+}
+
+void Program::launch_one(const Launch& launch, std::span<NamedMemory> arrays) {
+  submit(resolved(launch, arrays), arrays);
 }
 
 void Program::launch(std::span<std::byte> canvas, const Around& around) {
@@ -162,19 +201,41 @@ void Program::fill(std::span<std::byte> canvas) {
   if (fills_.empty()) return;
   const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
   slots_[kCanvasSlot] = canvas;
-  const std::vector<NamedMemory> arrays = all_arrays();
+  std::vector<NamedMemory> arrays = all_arrays();
   for (const Launch& launch : fills_) launch_one(launch, arrays);
 }
 
 void Program::launch_kernels(std::span<std::byte> canvas, const Around& around) {
   const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
   slots_[kCanvasSlot] = canvas;
-  const std::vector<NamedMemory> arrays = all_arrays();
+  std::vector<NamedMemory> arrays = all_arrays();
   for (std::size_t i = 0; i < launches_.size(); ++i) {
     const auto make = [&] { launch_one(launches_[i], arrays); };
     around ? around(i, make) : make();
   }
   if (!launches_.empty() || !fills_.empty()) ++frames_;
+}
+
+void Program::launch_unguarded(std::span<std::byte> canvas, const Around& around) {
+  const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
+  slots_[kCanvasSlot] = canvas;
+  std::vector<NamedMemory> arrays = all_arrays();
+  for (std::size_t i = 0; i < launches_.size(); ++i) {
+    const auto make = [&] { module_->launch(resolved(launches_[i], arrays), arrays, nullptr); };
+    around ? around(i, make) : make();
+  }
+  if (guard_) guard_->expect_more(launches_.size());
+}
+
+std::optional<std::vector<std::span<std::byte>>> Program::written_memory(std::span<std::byte> canvas) {
+  const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
+  slots_[kCanvasSlot] = canvas;
+  std::vector<NamedMemory> arrays = all_arrays();
+  std::vector<std::span<std::byte>> all;
+  for (const Launch& launch : launches_) {
+    if (!guard_ || !guard_->add_written(resolved(launch, arrays), arrays, all)) return std::nullopt;
+  }
+  return all;
 }
 
 void Program::silence() {
@@ -199,7 +260,9 @@ void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& che
     slots_[kPairsSlot] = paired.span();
     launch.blocks.x = static_cast<unsigned>((picked / kThreads) + 1);
     launch.threads.x = kThreads;
-    launch_one(launch, all_arrays());
+    std::vector<NamedMemory> arrays = all_arrays();
+    launch_one(launch, arrays);
+    finish();
     copy_bytes(device_, pairs.data(), paired.data(), paired.size());
 
     const std::size_t columns = width > 0 ? width : 1;
@@ -230,6 +293,7 @@ std::optional<Array> Program::result(std::span<std::byte> canvas) {
   slots_[kUnroundedSlot] = unrounded.span();
   silence();
   if (outline_.is_easy_form) launch(canvas);
+  finish();
   slots_[kCanvasSlot] = canvas;
   const std::optional<std::span<std::byte>> memory = memory_behind(outline_.result);
   if (!memory || count * sizeof(float) > static_cast<double>(memory->size())) {

@@ -7,16 +7,26 @@
 #include "app/core/checks.h"
 #include "app/io/data.h"
 #include "app/live/fenced_memory.h"
-#include "app/live/module.h"
+#include "app/live/guard.h"
 
 namespace kernelscope::live {
 
 class Program {
  public:
-  Program(Device device, const Binary& binary);
+  /// A GPU runs the guarded kernels.
+  Program(Device device, const Binary& binary) : Program(device, binary, device.is_gpu()) {}
+  /// The emulator can run them too, to show that they are safe.
+  Program(Device device, const Binary& binary, bool is_guarded);
 
   [[nodiscard]] Module& module() const { return *module_; }
   [[nodiscard]] std::span<const Declared> declared() const { return declared_; }
+
+  [[nodiscard]] bool is_guarded() const { return guard_.has_value(); }
+  /// For each guarded launch; 0 for none.
+  void set_timeout(double seconds);
+  void set_checking(const Checking& checking);
+  /// Waits for the guarded launches so far. Throws CaughtFault if the guard has found something in one.
+  void finish();
 
   /// Makes the next frame frame 0, with all state set to zero.
   void restart();
@@ -28,7 +38,7 @@ class Program {
   [[nodiscard]] const Outline& outline() const { return outline_; }
   /// The planned launches, not including the fills and the checks.
   [[nodiscard]] std::span<const Launch> launches() const { return launches_; }
-  [[nodiscard]] std::string name_of(const Launch& launch) const;
+  [[nodiscard]] std::string name_of(const Launch& launch) const { return module_->name_of(launch); }
 
   /// A wrapper that launch() calls for each launch, with the launch's index and a function that performs it. The
   /// `canvas` that launch() takes is in device memory.
@@ -37,6 +47,10 @@ class Program {
   /// The two halves of launch(), so that a benchmark can time the second alone.
   void fill(std::span<std::byte> canvas);
   void launch_kernels(std::span<std::byte> canvas, const Around& around = {});
+  /// The same launches as they were written. Memory must hold just what it did when they last passed guarded.
+  void launch_unguarded(std::span<std::byte> canvas, const Around& around = {});
+  /// All that the guarded launch_kernels() could change; nothing if that includes the heap of malloc().
+  std::optional<std::vector<std::span<std::byte>>> written_memory(std::span<std::byte> canvas);
   /// Checks the results of the launches that have been made.
   void check(std::span<std::byte> canvas, std::size_t budget, Checks& checks);
   /// What the file named as its result(), if anything.
@@ -54,10 +68,16 @@ class Program {
   bool resizes_state();
   [[nodiscard]] std::vector<NamedMemory> input_arrays() const;
   [[nodiscard]] std::vector<NamedMemory> all_arrays() const;
-  void launch_one(Launch launch, std::span<const NamedMemory> arrays);
+  /// Puts real addresses in place of the launch's placeholders, and notes in `arrays` which array each is from.
+  [[nodiscard]] Launch resolved(Launch launch, std::span<NamedMemory> arrays) const;
+  void launch_one(const Launch& launch, std::span<NamedMemory> arrays);
+  void submit(const Launch& launch, std::span<const NamedMemory> arrays);
+  void call(Word entry, std::span<const NamedMemory> arrays);
 
   Device device_;
   std::unique_ptr<Module> module_;
+  std::optional<Guard> guard_;
+  std::function<void(const emulator::Results&)> report_;
   std::vector<Declared> declared_;
   FencedMemory records_;  // the Declarations, then the Plan
   PlanInputs inputs_{};

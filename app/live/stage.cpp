@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "app/core/console.h"
+#include "app/core/emulation.h"
 #include "app/live/output.h"
 #include "app/os/text.h"
 #include "kernels/runtime/trace.h"
@@ -12,11 +14,20 @@ namespace {
 constexpr std::size_t kMaxCheckedValues = 1 << 21;  // every pixel of 1080p
 constexpr std::size_t kMaxCheckedInWindow = 1 << 16;
 constexpr int kCoarsest = 16;
+constexpr const char* kGuardedTimes =
+    "These times include the guard's checks: the kernels use malloc(), or there is no memory to copy their arrays into";
 
 using Milliseconds = BackgroundWork::Milliseconds;
 constexpr Milliseconds kEmulatedFrame{34};  // what the easy form's resolution is chosen for
 constexpr Milliseconds kLongestWait{60};    // after this the window draws without the frame
 constexpr Milliseconds kSlowFrame{500};
+constexpr Milliseconds kQuickFrame{4};
+constexpr int kMaxUntimedFrames = 15;
+
+/// The last line that a kernel has printed is often the best clue to its fault.
+std::string with_last_line(const std::string& message, const std::string& printed) {
+  return printed.empty() ? message : fmt::format("{}\n{}", message, split_lines(printed).back());
+}
 
 }  // namespace
 
@@ -41,6 +52,8 @@ void Stage::cancel_if_slow(bool has_new_settings) {
 void Stage::restart() {
   background_.reset();
   program_->restart();
+  replay_ = {};
+  frames_until_timed_ = 0;
   printout_ = {};
   last_time_.reset();
 }
@@ -76,6 +89,7 @@ void Stage::plan(const Frame& frame, PlanInputs inputs) {
   if (frame.paused && program_->has_state() && !program_->is_at_start() && frame.size == last_size_) return;
   choose_coarseness(frame);
   inputs = with_frame(inputs, frame);
+  program_->set_timeout(emulator_options().gpu_timeout(frame.has_budget()));
   if (runs_in_background(frame)) {
     background_ = std::make_unique<BackgroundWork>(program_->module(), [this, inputs] { emulate_frame(inputs); });
   } else {
@@ -89,21 +103,45 @@ void Stage::plan(const Frame& frame, PlanInputs inputs) {
   last_size_ = frame.size;
 }
 
-void Stage::launch_frame(Device device, std::span<std::byte> layer, bool waits) {
-  program_->fill(layer);
+void Stage::time_launches(Device device, const std::function<void(const Program::Around&)>& launch_all) {
   if (!launches_timer_) launches_timer_.emplace(device);
   launches_timer_->start();
-  program_->launch_kernels(layer, [&](std::size_t number, const std::function<void()>& launch) {
+  launch_all([&](std::size_t number, const std::function<void()>& launch) {
     const std::string name = program_->name_of(program_->launches()[number]);
     const TraceRange range(name.c_str());
-    if (device.is_gpu() && (waits || program_->launches().size() == 1)) suspect_ = name;
     Timer& timer = times_.timer(device, number);
     timer.start();
     launch();
     timer.stop();
-    if (waits) device.wait();
   });
   launches_timer_->stop();
+  has_timed_ = true;
+}
+
+void Stage::launch_frame(Device device, std::span<std::byte> layer, bool waits) {
+  program_->fill(layer);
+  const double amount = work_of(program_->outline()).amount;
+  const bool is_due = frames_until_timed_-- <= 0 || amount != std::exchange(timed_amount_, amount);
+  if (is_due) is_timing_guarded_ = program_->is_guarded() && !replay_.save_inputs(device, *program_, layer);
+  if (!program_->is_guarded() || is_timing_guarded_) {
+    time_launches(device, [&](const Program::Around& around) { program_->launch_kernels(layer, around); });
+    program_->finish();
+    return;
+  }
+  const auto start = std::chrono::steady_clock::now();
+  program_->launch_kernels(layer, [&](std::size_t number, const std::function<void()>& launch) {
+    if (waits || program_->launches().size() == 1) suspect_ = program_->name_of(program_->launches()[number]);
+    launch();
+    if (waits) program_->finish();
+  });
+  program_->finish();
+  if (!is_due) return;
+  // Running a frame twice would halve the rate of a slow one, so that is timed only now and then.
+  frames_until_timed_ =
+      std::min(static_cast<int>((std::chrono::steady_clock::now() - start) / kQuickFrame), kMaxUntimedFrames);
+  replay_.run_again(*program_, [&] {
+    time_launches(device, [&](const Program::Around& around) { program_->launch_unguarded(layer, around); });
+  });
 }
 
 void Stage::emulate_frame(const PlanInputs& inputs) {
@@ -167,23 +205,17 @@ void Stage::step(const Frame& frame, Canvas& canvas) {
 }
 
 void Stage::explain_faults(const std::function<void()>& action, const StdoutCapture* capture) {
+  const auto captured = [&] { return capture != nullptr ? capture->captured() : ""; };
   try {
     action();
+    if (!is_busy()) program_->finish();
     if (const std::optional<std::string> fault = program_->module().fault()) throw DeviceLost(*fault);
-  } catch (const EmulatedFault& error) {
-    const std::string printed = program_->module().take_printed();
-    throw EmulatedFault(printed.empty() ? error.what()
-                                        : fmt::format("{}\n{}", error.what(), split_lines(printed).back()));
+  } catch (const CaughtFault& error) {
+    throw CaughtFault(with_last_line(error.what(), captured() + program_->module().take_printed()));
   } catch (const DeviceLost& error) {
-    std::string message = fmt::format("{}: {} stopped: {}", file_name_, suspect_.empty() ? "a kernel" : suspect_,
-                                      program_->module().fault().value_or(error.what()));
-    const std::string captured = capture != nullptr ? capture->captured() : "";
-    const std::vector<std::string_view> lines = split_lines(captured);
-    const auto assertion =
-        std::ranges::find_if(lines, [](std::string_view line) { return line.ends_with("` failed."); });
-    // If no assertion failed, the last line that the kernel printed is the best clue.
-    if (!lines.empty()) message += fmt::format("\n{}", assertion != lines.end() ? *assertion : lines.back());
-    throw DeviceLost(message);
+    const std::string message = fmt::format("{}: {} stopped: {}", file_name_, suspect_.empty() ? "a kernel" : suspect_,
+                                            program_->module().fault().value_or(error.what()));
+    throw DeviceLost(with_last_line(message, captured()));
   }
   suspect_.clear();
 }
@@ -197,14 +229,15 @@ void Stage::supervise(const std::function<void()>& host_step) {
     printed = capture.captured();
   }
   printout_.add(is_busy() ? printed : printed + program_->module().take_printed());
-  if (has_launched_) times_.collect(*program_);
-  launches_ms_ = has_launched_ && launches_timer_ ? launches_timer_->milliseconds() : 0;
+  if (!has_launched_ || !std::exchange(has_timed_, false) || !launches_timer_) return;
+  times_.collect(*program_);
+  launches_ms_ = launches_timer_->milliseconds();
 }
 
 Work Stage::work() const {
   Work work = work_of(outline_);
   work.own_rate = emulated_per_second_;
-  work.own_ms = launches_ms_;
+  work.own_ms = has_launched_ ? launches_ms_ : 0;
   if (!has_launched_) work.amount = 0;
   return work;
 }
@@ -212,6 +245,7 @@ Work Stage::work() const {
 Readouts Stage::readouts() const {
   Readouts readouts;
   times_.add_to(readouts);
+  if (is_timing_guarded_) readouts.push_back({"", "", std::string(kGuardedTimes)});
   if (is_busy() && background_->age() > kSlowFrame)
     readouts.push_back({"", "Running for", fmt::format("{:.0f} s", background_->age().count() / 1000)});
   if (coarseness_ > 1 && outline_.is_easy_form) {
@@ -251,27 +285,42 @@ Data Stage::results(const Canvas& canvas, std::string_view extension) {
 
 std::unique_ptr<Workload> Stage::workload(const Frame& frame, const PlanInputs& inputs) {
   plan(frame, inputs);
-  program_->launch(FencedMemory(frame.device, output_bytes(program_->outline())).span());
+  {
+    const FencedMemory first(frame.device, output_bytes(program_->outline()));
+    program_->launch(first.span());
+    program_->finish();
+  }
   last_time_.reset();
   plan(frame, inputs);
   program_->silence();
   const Device device = frame.device;
   const auto canvas = std::make_shared<FencedMemory>(device, output_bytes(program_->outline()));
+  const auto replays = std::make_shared<bool>(false);
+  const auto rewind = [=, this] {
+    if (*replays) replay_.rewind();
+  };
+  const auto run = [=, this](Kernel) {
+    *replays ? program_->launch_unguarded(canvas->span()) : program_->launch_kernels(canvas->span());
+  };
   const auto reset = [=, this] {
     fill_bytes(device, canvas->data(), kFloatPoison, canvas->size());
-    explain_faults([&] { program_->fill(canvas->span()); });
+    explain_faults([&] {
+      program_->fill(canvas->span());
+      *replays = program_->is_guarded() && replay_.save_inputs(device, *program_, canvas->span());
+      if (program_->is_guarded() && !*replays) say_once(kGuardedTimes);
+      if (*replays) program_->launch_kernels(canvas->span());
+    });
+    rewind();
   };
   const auto check = [=, this](Kernel, Checks& checks) {
-    explain_faults([&] {
-      program_->check(canvas->span(), kMaxCheckedValues, checks);
-      device.wait();
-    });
+    explain_faults([&] { program_->check(canvas->span(), kMaxCheckedValues, checks); });
   };
   return workload_of({.work = work_of(program_->outline()),
-                      .run = [=, this](Kernel) { program_->launch_kernels(canvas->span()); },
+                      .run = run,
                       .poison = reset,
                       .check = check,
-                      .has_simple_kernel = false});
+                      .has_simple_kernel = false,
+                      .rewind = rewind});
 }
 
 }  // namespace kernelscope::live

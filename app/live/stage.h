@@ -6,6 +6,7 @@
 #include "app/live/background_work.h"
 #include "app/live/kernel_times.h"
 #include "app/live/printout.h"
+#include "app/live/replay.h"
 
 namespace kernelscope::live {
 
@@ -50,6 +51,7 @@ class Stage {
 
  private:
   void choose_coarseness(const Frame& frame);
+  void time_launches(Device device, const std::function<void(const Program::Around&)>& launch_all);
   void launch_frame(Device device, std::span<std::byte> layer, bool waits);
   void emulate_frame(const PlanInputs& inputs);
   void show_emulated_frame(const Frame& frame, Canvas& canvas);
@@ -65,6 +67,11 @@ class Stage {
   ArrayView array_view_;
   std::optional<Timer> launches_timer_;  // leaves out the fills and the array view
   double launches_ms_ = 0;
+  Replay replay_;
+  int frames_until_timed_ = 0;
+  double timed_amount_ = 0;  // of work; a frame of another size is timed at once
+  bool is_timing_guarded_ = false;
+  bool has_timed_ = false;
   std::string suspect_;  // the kernel that is running, where that is known
   std::optional<double> last_time_;
   Outline outline_{};

@@ -37,14 +37,15 @@ Result measure(const Case& chosen, Device device, const Ceilings& ceilings, cons
   if (result.verdict == Verdict::kWrong) return result;  // a wrong kernel gets no time to be proud of
 
   const Device clock = workload->is_timed_by_wall_clock() ? Device::cpu() : device;
-  result.timing = time_runs(clock, [&] { workload->run(options.kernel); });
+  const auto rewind = [&] { workload->rewind(); };
+  result.timing = time_runs(clock, [&] { workload->run(options.kernel); }, rewind);
   result.utilization = utilization_of(workload->demand(), result.timing.median_ms, ceilings);
   std::vector<Baseline> baselines = workload->baselines();
   if (options.kernel == Kernel::kTuned && workload->has_simple_kernel()) {
     baselines.push_back({"simple", [&] { workload->run(Kernel::kSimple); }});
   }
   for (const Baseline& baseline : baselines) {
-    result.baselines_ms.emplace_back(baseline.name, time_runs(clock, baseline.run).median_ms);
+    result.baselines_ms.emplace_back(baseline.name, time_runs(clock, baseline.run, rewind).median_ms);
   }
   return result;
 }

@@ -72,7 +72,7 @@ void try_runner(Runner& runner, const Options& options, Outcome& outcome) {
   if (!outcome.inspection.results.findings.empty()) outcome.result = Outcome::Result::kFindings;
   const Device device = runner.frame().device;
   if (!device.is_gpu() || outcome.result != Outcome::Result::kPassed) return;
-  outcome.gpu_ms = time_runs(device, [&] { workload->run(options.kernel); }).median_ms;
+  outcome.gpu_ms = time_runs(device, [&] { workload->run(options.kernel); }, [&] { workload->rewind(); }).median_ms;
 }
 
 /// `options` are the ones that `headless` refers to.

@@ -15,11 +15,12 @@ constexpr int kMaxRuns = 201;
 
 }  // namespace
 
-Timing time_runs(Device clock, const std::function<void()>& run) {
+Timing time_runs(Device clock, const std::function<void()>& run, const std::function<void()>& rewind) {
   Timer wall(Device::cpu());
   int warm_runs = 0;
   wall.start();
   do {
+    rewind();
     run();
     clock.wait();
     wall.stop();
@@ -32,6 +33,7 @@ Timing time_runs(Device clock, const std::function<void()>& run) {
   for (int i = 0; i < runs; ++i) timers.emplace_back(clock);
   // Nothing waits between runs, so the GPU does not sit idle inside a measurement while the host launches.
   for (Timer& timer : timers) {
+    rewind();
     timer.start();
     run();
     timer.stop();

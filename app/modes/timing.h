@@ -14,6 +14,7 @@ struct Timing {
 };
 
 /// Warms up, then times at least seven runs, each by itself: with events if `clock` is a GPU, else by the wall.
-Timing time_runs(Device clock, const std::function<void()>& run);
+/// `rewind` comes before each run, and is not timed.
+Timing time_runs(Device clock, const std::function<void()>& run, const std::function<void()>& rewind = [] {});
 
 }  // namespace kernelscope

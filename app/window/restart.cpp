@@ -11,11 +11,9 @@ namespace kernelscope {
 
 void start_anew(const Runner& runner, const Options& options, Size window, const std::string& fault) {
   Words command{own_program(), fmt::format("--size={}x{}", window.width, window.height), "--held=" + fault};
-  const Device device = runner.frame().device;
-  if (device.is_gpu()) command.push_back(fmt::format("--device={}", device.info().ordinal));
+  command.push_back(fmt::format("--device={}", runner.frame().device.info().ordinal));
   std::ranges::copy(options.lasting_flags, std::back_inserter(command));
   std::ranges::copy(arguments_of(runner), std::back_inserter(command));
-  if (!device.is_gpu()) command.emplace_back("--interop=auto");  // the user may have left the GPU since giving "on"
   become(command);
 }
 

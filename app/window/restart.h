@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// CUDA cannot recover from a kernel's fault inside a process. This replaces the process by one with the same
+/// CUDA cannot recover from a fault that the guard has not caught. This replaces the process by one with the same
 /// settings, whose window shows `fault` and waits for a save.
 [[noreturn]] void start_anew(const Runner& runner, const Options& options, Size window, const std::string& fault);
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/core/console.h"
+#include "app/core/gpu_hang.h"
 #include "app/demos/demo_table.h"
 #include "app/io/image/picture_file.h"
 #include "app/os/file.h"
@@ -31,6 +32,8 @@ WindowLoop::WindowLoop(const Options& options)
 }
 
 void WindowLoop::run() {
+  std::optional<AtGpuHang> at_hang;
+  if (!options_->frames) at_hang.emplace([this](const std::string& why) { come_back_after(why); });
   for (int frames = 0; !window_.should_close() && frames != options_->frames;) {
     if (turn() && options_->frames) ++frames;
   }
@@ -143,11 +146,6 @@ void WindowLoop::stop_recording() {
 
 void WindowLoop::come_back_after(const std::string& fault) {
   say(fault);
-  // Only a real GPU is of no more use to the process.
-  if (!session_.runner().frame().device.is_gpu()) {
-    session_.hold(fault);
-    return;
-  }
   try {
     stop_recording();
   } catch (const std::exception& error) {
@@ -178,7 +176,9 @@ void WindowLoop::attempt(const std::function<void()>& action) {
   } catch (const std::exception& error) {
     if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.waits_after_fault()) {
       if (options_->frames) throw;  // a script is waiting for the status
-      come_back_after(error.what());
+      if (dynamic_cast<const CaughtFault*>(&error) == nullptr) come_back_after(error.what());
+      say(error.what());
+      session_.hold(error.what());
       return;
     }
     const Notice notice{Notice::Tone::kError, error.what()};

@@ -40,7 +40,7 @@ class WindowLoop {
   void start_recording();
   void record_frame(const Viewport& view);
   void stop_recording();
-  void come_back_after(const std::string& fault);
+  [[noreturn]] void come_back_after(const std::string& fault);
   void update_title();
   void tell(const std::optional<Notice>& notice);
   /// An error shows in the window, which goes on.

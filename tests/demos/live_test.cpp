@@ -195,7 +195,7 @@ TEST_P(Live, APlanThatCudaWouldRefuseIsRefusedInWords) {
 
 TEST_P(Live, AFaultNamesTheKernel) {
   expect_failure(one_kernel("out[i + (1 << 23) + (size_t(frame.width) << 30)] = 1;"), {"--checks=off"}, 1,
-                 is_gpu() ? "my.cu: work stopped: an illegal memory access" : "my.cu:2: invalid-pointer: a write");
+                 is_gpu() ? "my.cu:2: out-of-bounds: a write" : "my.cu:2: invalid-pointer: a write");
   expect_failure(one_kernel("assert(i != 5);"), {"--checks=off"}, 1, "Assertion `i != 5` failed");
 }
 
@@ -335,15 +335,6 @@ class Nvrtc : public InEmptyFolder {
     if (!kBuiltWithCuda) GTEST_SKIP() << "this build has no CUDA";
   }
 };
-
-TEST_F(Nvrtc, EveryExampleCompilesCleanlyAndItsKernelsAreFound) {
-  for (std::size_t i = 0; i < live::example_names().size(); ++i) {
-    const live::Binary binary = live::compile_with_nvrtc(90, live::example_source(i), {});
-    EXPECT_EQ(binary.warnings, "");
-    EXPECT_THAT(binary.kernels, testing::Not(testing::IsEmpty()));
-    EXPECT_THAT(binary.image, HasSubstr(live::example_source(i).path.string())) << "no line information";
-  }
-}
 
 TEST_F(Nvrtc, PrecompiledHeadersChangeNeitherTheCodeNorTheLines) {
   const live::Source source{

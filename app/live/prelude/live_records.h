@@ -52,7 +52,7 @@ struct CheckTerms {
 };
 
 struct Launch {
-  enum class Kind { kPlain, kCooperative, kCheck, kFill };
+  enum class Kind { kPlain, kCooperative, kCheck, kFill, kEntry };
 
   Word kernel;  // the address of its tag
   char label[kNameBytes];
