@@ -65,7 +65,8 @@ Display try_to_open(const Candidate& candidate) {
       EGL_CONTEXT_MAJOR_VERSION, 3,
       EGL_CONTEXT_MINOR_VERSION, 3,
       EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-      EGL_CONTEXT_OPENGL_DEBUG, debug_mode() ? EGL_TRUE : EGL_FALSE,
+      // EGL_CONTEXT_OPENGL_DEBUG would need EGL 1.5, and some drivers offer only 1.4.
+      EGL_CONTEXT_FLAGS_KHR, debug_mode() ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0,
       EGL_NONE});
   // clang-format on
   eglBindAPI(EGL_OPENGL_API);

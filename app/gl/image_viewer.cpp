@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/gl/buffer_texture.h"
 #include "app/gl/projection.h"
 
 namespace kernelscope {
@@ -26,9 +27,8 @@ class Scissor {
 
 }  // namespace
 
-ImageViewer::ImageViewer(std::optional<int> max_texels) : max_texels_(max_texels.value_or(0)) {
-  if (!max_texels) glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &max_texels_);
-}
+ImageViewer::ImageViewer(std::optional<int> max_texels)
+    : max_texels_(max_texels.value_or(BufferTexture::max_texels(sizeof(Rgba8)))) {}
 
 void ImageViewer::draw(const Canvas& canvas, const Framing& framing, const Viewport& viewport) const {
   const Size size = canvas.layer(LayerKind::kImage).size;
@@ -81,7 +81,7 @@ void ImageViewer::draw_layer(const Canvas& canvas, LayerKind kind, Placement pla
   // Bands overlap by half, so that a screen pixel at the seam still finds the rows that it covers.
   constexpr int kAlignedRows = 8;  // make a multiple of 256 bytes, the most that GL may ask of an offset
   const int quarter = max_rows / 4 / kAlignedRows * kAlignedRows;
-  if (quarter == 0 || GLEW_ARB_texture_buffer_range == GL_FALSE) {
+  if (quarter == 0) {
     throw Unavailable(fmt::format("this OpenGL shows at most {} pixels, and the image is {}x{}; --output still works",
                                   max_texels_, layer.size.width, layer.size.height));
   }

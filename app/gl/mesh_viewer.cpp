@@ -1,8 +1,12 @@
 #include "app/gl/mesh_viewer.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <utility>
 #include <vector>
 
+#include "app/gl/buffer_texture.h"
 #include "app/gl/projection.h"
 
 namespace kernelscope {
@@ -20,11 +24,17 @@ std::vector<GLuint> sequence(int count, int step) {
 }  // namespace
 
 void MeshViewer::draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport) {
+  const Size grid = canvas.layer(LayerKind::kGridMesh).size;
+  const int max_vertices = BufferTexture::max_texels(sizeof(Vec4f));
+  if (canvas.mesh_style() == MeshStyle::kSurface && std::cmp_greater(grid.area(), max_vertices)) {
+    throw Unavailable(
+        fmt::format("this OpenGL lights at most {} vertices, and the grid is {}x{}; points and wires still work",
+                    max_vertices, grid.width, grid.height));
+  }
   scene_.begin(viewport.size);
   backdrop_.use();
   backdrop_.draw();
 
-  const Size grid = canvas.layer(LayerKind::kGridMesh).size;
   const GLuint buffer = canvas.storage().gl_buffer(LayerKind::kGridMesh);
   const VertexSource vertices(buffer);
   const BufferTexture neighbours(0, buffer, GL_RGBA32F);

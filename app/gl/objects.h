@@ -47,26 +47,6 @@ using GlRenderbuffer = GlObject<Generated<glGenRenderbuffers, glDeleteRenderbuff
 using GlVertexArray = GlObject<Generated<glGenVertexArrays, glDeleteVertexArrays>>;
 using GlQuery = GlObject<Generated<glGenQueries, glDeleteQueries>>;
 
-/// Lets a shader read a buffer in place, which saves the upload into a texture. Bound for as long as it lives,
-/// and no longer, since a texture would keep a deleted buffer's memory.
-class BufferTexture {
- public:
-  BufferTexture(int unit, GLuint buffer, GLenum format) {
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
-    KS_GL(glTexBuffer(GL_TEXTURE_BUFFER, format, buffer));
-  }
-  /// Of a part of the buffer. It needs GL_ARB_texture_buffer_range.
-  BufferTexture(int unit, GLuint buffer, GLenum format, std::size_t offset, std::size_t bytes)
-      : BufferTexture(unit, 0, format) {
-    KS_GL(glTexBufferRange(GL_TEXTURE_BUFFER, format, buffer, static_cast<GLintptr>(offset),
-                           static_cast<GLsizeiptr>(bytes)));
-  }
-
- private:
-  GlTexture texture_;
-};
-
 /// Feeds a buffer of vec4 to attribute 0 for as long as it lives.
 class VertexSource {
  public:
