@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 #include <span>
 #include <utility>
 
@@ -30,9 +31,40 @@ int as_printed(int key, int scancode) {
   return std::toupper(static_cast<unsigned char>(*name));
 }
 
+/// GLFW's own bits leave out a modifier's press under X11, and still hold it at its release.
+int held_modifiers(GLFWwindow* window) {
+  const auto bit = [window](int left, int right, int modifier) {
+    return glfwGetKey(window, left) == GLFW_PRESS || glfwGetKey(window, right) == GLFW_PRESS ? modifier : 0;
+  };
+  return bit(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT, GLFW_MOD_SHIFT) |
+         bit(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL, GLFW_MOD_CONTROL) |
+         bit(GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT, GLFW_MOD_ALT) |
+         bit(GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER, GLFW_MOD_SUPER);
+}
+
+void add_event(GLFWwindow* window, InputEvent event) {
+  static_cast<std::vector<InputEvent>*>(glfwGetWindowUserPointer(window))->push_back(std::move(event));
+}
+
+void add_key_event(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+  using enum InputEvent::Kind;
+  if (key >= GLFW_KEY_LEFT_SHIFT && key <= GLFW_KEY_RIGHT_SUPER) {
+    if (action != GLFW_REPEAT) add_event(window, {kModifiers, held_modifiers(window)});
+  } else if (action == GLFW_RELEASE) {
+    add_event(window, {kKeyUp, key});
+  } else {
+    add_event(window, {kKeyDown, key, {as_printed(key, scancode), modifiers, action == GLFW_REPEAT}});
+  }
+}
+
 }  // namespace
 
 Window::Library::Library() {
+#ifdef GLFW_PLATFORM
+  // GLFW 3.4 tries Wayland first, whose library prints an error on a machine that has only X11.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE)
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_TRUE) return;
   throw Unavailable("no display (" + last_glfw_error() + "); --screenshot, --gallery and --autotest need none");
 }
@@ -58,21 +90,32 @@ Window::Window(Size size) {
 }
 
 void Window::listen() {
+  using enum InputEvent::Kind;
   glfwSetWindowUserPointer(handle(), &events_);
-  glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-    if (action == GLFW_RELEASE) return;
-    auto* events = static_cast<WindowEvents*>(glfwGetWindowUserPointer(window));
-    events->keys.push_back({as_printed(key, scancode), modifiers, action == GLFW_REPEAT});
+  glfwSetKeyCallback(handle(), add_key_event);
+  glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned character) {
+    add_event(window, {kCharacter, static_cast<int>(character)});
+  });
+  glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
+    add_event(window, {.kind = kMove, .x = static_cast<float>(x), .y = static_cast<float>(y)});
+  });
+  glfwSetCursorEnterCallback(handle(), [](GLFWwindow* window, int has_entered) {
+    add_event(window, {has_entered == GLFW_TRUE ? kEnter : kLeave});
+  });
+  glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int button, int action, int /*modifiers*/) {
+    add_event(window, {action == GLFW_PRESS ? kButtonDown : kButtonUp, button});
+  });
+  glfwSetScrollCallback(handle(), [](GLFWwindow* window, double x, double y) {
+    add_event(window, {.kind = kScroll, .x = static_cast<float>(x), .y = static_cast<float>(y)});
   });
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
-    auto* events = static_cast<WindowEvents*>(glfwGetWindowUserPointer(window));
-    for (const char* path : std::span(paths, count)) events->dropped.emplace_back(path);
+    for (const char* path : std::span(paths, count)) add_event(window, {.kind = kDrop, .path = path});
   });
 }
 
 std::optional<int> Window::cuda_ordinal() const { return cuda_device_of_current_context(); }
 
-WindowEvents Window::poll() {
+std::vector<InputEvent> Window::poll() {
   if (is_minimised()) glfwWaitEventsTimeout(kMinimisedWaitSeconds);
   glfwPollEvents();
   return std::exchange(events_, {});
@@ -108,7 +151,8 @@ Size Window::size_at_scale_1() const {
 float Window::pixel_density() const {
   int width = 0;
   glfwGetWindowSize(handle(), &width, nullptr);
-  return width > 0 ? static_cast<float>(framebuffer_size().width) / static_cast<float>(width) : 1.0F;
+  // X11 measures in pixels. Elsewhere the ratio of the widths is the content scale, but for rounding at each resize.
+  return framebuffer_size().width == width ? 1.0F : content_scale();
 }
 
 void Window::show() const { glfwShowWindow(handle()); }

@@ -1,28 +1,16 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "app/gl/context.h"
+#include "app/gl/input_event.h"
 #include "kernels/runtime/image.h"
 
 struct GLFWwindow;
 
 namespace kernelscope {
-
-/// GLFW's codes. Letters are as the keyboard's layout prints them.
-struct KeyPress {
-  int key = 0;
-  int modifiers = 0;
-  bool is_repeat = false;
-};
-
-struct WindowEvents {
-  std::vector<KeyPress> keys;
-  std::vector<std::filesystem::path> dropped;
-};
 
 /// The one GLFW window.
 class Window final : public GlContext {
@@ -32,8 +20,8 @@ class Window final : public GlContext {
 
   [[nodiscard]] std::optional<int> cuda_ordinal() const override;
 
-  /// What has happened since the last call. It waits a little while the window is minimised.
-  WindowEvents poll();
+  /// What has happened since the last call, in order. It waits a little while the window is minimised.
+  std::vector<InputEvent> poll();
   void swap() const;
 
   [[nodiscard]] bool should_close() const;
@@ -42,7 +30,8 @@ class Window final : public GlContext {
   [[nodiscard]] float content_scale() const;
   /// What the constructor needs to make a window like this one.
   [[nodiscard]] Size size_at_scale_1() const;
-  /// Framebuffer pixels for each unit that the window and the mouse are measured in.
+  /// Framebuffer pixels for each unit that the window and the mouse are measured in. Under Wayland this and the
+  /// content scale are 1 until the window has been drawn on a screen.
   [[nodiscard]] float pixel_density() const;
   [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
 
@@ -68,7 +57,7 @@ class Window final : public GlContext {
 
   Library library_;
   std::unique_ptr<GLFWwindow, Destroy> window_;
-  WindowEvents events_;
+  std::vector<InputEvent> events_;
   int windowed_x_ = 0;
   int windowed_y_ = 0;
   Size windowed_size_;

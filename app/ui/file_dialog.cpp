@@ -13,6 +13,8 @@ namespace {
 constexpr float kWidth = 520;
 constexpr float kListHeight = 280;
 constexpr const char* kPopup = "file dialog";
+// ImGui takes two or three frames to focus a field. All input waits meanwhile, so it must not wait for ever.
+constexpr int kMostFramesToFocus = 5;
 
 }  // namespace
 
@@ -21,7 +23,8 @@ void FileDialog::ask_to_open() { open(Command::Kind::kOpen, ""); }
 void FileDialog::ask_to_save(Command::Kind answer, const std::string& suggested_name) { open(answer, suggested_name); }
 
 void FileDialog::open(Command::Kind answer, const std::string& name) {
-  is_open_ = wants_focus_ = true;
+  is_open_ = true;
+  frames_to_focus_ = kMostFramesToFocus;
   answer_ = answer;
   extension_ = extension_of(name);
   is_confirmed_ = false;
@@ -68,10 +71,17 @@ void FileDialog::draw_entries() {
   set_name(clicked->name);
 }
 
+void FileDialog::draw_name() {
+  ImGui::SetNextItemWidth(scaled(kWidth));
+  if (frames_to_focus_ == kMostFramesToFocus) ImGui::SetKeyboardFocusHere();
+  ImGui::InputTextWithHint("##name", "A name, or a whole path", name_.data(), name_.size());
+  if (awaits_focus()) frames_to_focus_ = ImGui::IsItemActive() ? 0 : frames_to_focus_ - 1;
+}
+
 void FileDialog::accept(Commands& commands) {
   std::filesystem::path path = folder_ / name_.data();
   std::error_code ignored;
-  wants_focus_ = true;
+  frames_to_focus_ = kMostFramesToFocus;
   if (std::filesystem::is_directory(path, ignored)) {
     enter(path);
     set_name("");
@@ -87,14 +97,13 @@ void FileDialog::draw(Commands& commands) {
   if (is_open_ && !ImGui::IsPopupOpen(kPopup)) ImGui::OpenPopup(kPopup);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   if (!ImGui::BeginPopupModal(kPopup, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize)) {
+    frames_to_focus_ = 0;
     return;
   }
   label(is_saving() ? "Save as " + extension_ : "Open a file or a preset", kTextColor, Font::kStrong);
   paragraph(folder_.string(), kDimColor, Font::kSmall, scaled(kWidth));
   draw_entries();
-  ImGui::SetNextItemWidth(scaled(kWidth));
-  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
-  ImGui::InputTextWithHint("##name", "A name, or a whole path", name_.data(), name_.size());
+  draw_name();
   if (!to_replace_.empty()) label(to_replace_.filename().string() + " exists. Save again to replace it.", kAmberColor);
   if (chip(is_saving() ? "Save" : "Open", true)) confirm();
   ImGui::SameLine();

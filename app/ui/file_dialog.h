@@ -18,6 +18,8 @@ class FileDialog {
   void confirm() { is_confirmed_ = true; }
   void close() { is_open_ = false; }
   [[nodiscard]] bool is_open() const { return is_open_; }
+  /// What is typed now would not reach the name yet.
+  [[nodiscard]] bool awaits_focus() const { return frames_to_focus_ > 0; }
 
   void draw(Commands& commands);
 
@@ -34,6 +36,7 @@ class FileDialog {
   void enter(const std::filesystem::path& folder);
   void set_name(const std::string& name);
   void draw_entries();
+  void draw_name();
   void accept(Commands& commands);
 
   static constexpr std::size_t kLongestPath = 4096;
@@ -42,7 +45,7 @@ class FileDialog {
   Command::Kind answer_ = Command::Kind::kOpen;
   std::string extension_;
   bool is_confirmed_ = false;
-  bool wants_focus_ = false;
+  int frames_to_focus_ = 0;
   std::filesystem::path folder_ = ".";
   std::filesystem::path to_replace_;  // an existing file that the user has been warned of
   std::vector<Entry> entries_;

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "app/core/demo.h"
-#include "app/gl/window.h"
+#include "app/gl/input_event.h"
 #include "app/ui/command.h"
 
 namespace kernelscope {
@@ -26,6 +26,8 @@ std::span<const KeyBinding> key_bindings();
 /// The digits choose among `demos`.
 std::optional<Command> command_for(const KeyPress& press, std::span<const DemoInfo> demos);
 
+/// Whether it only types a character in a text field, as against editing the text or leaving it.
+bool is_printing(const KeyPress& press);
 bool is_escape(const KeyPress& press);
 bool is_enter(const KeyPress& press);
 

@@ -88,13 +88,19 @@ void Panels::draw_dialog(Commands& commands) {
     commands.push_back({Command::Kind::kOpenEditor, commands.back().text, line_to_edit_});
 }
 
+KeyboardUse Panels::keyboard_use() const {
+  if (dialog_.is_open()) return dialog_.awaits_focus() ? KeyboardUse::kTypingSoon : KeyboardUse::kTyping;
+  // ImGui still wants text for a frame or two after Enter has ended the typing.
+  return ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive() ? KeyboardUse::kTyping : KeyboardUse::kShortcuts;
+}
+
 std::optional<Command> Panels::press(const KeyPress& key, const Status& status) {
   if (dialog_.is_open()) {
     if (is_escape(key)) dialog_.close();
     if (is_enter(key) && !key.is_repeat) dialog_.confirm();
     return std::nullopt;
   }
-  if (ImGui::GetIO().WantTextInput) return std::nullopt;
+  if (keyboard_use() != KeyboardUse::kShortcuts) return std::nullopt;
   const std::optional<Command> command = command_for(key, status.demos);
   return command && command->kind == Command::Kind::kEditSource ? source_->edit_command(status) : command;
 }

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "app/gl/render_target.h"
-#include "app/gl/window.h"
 #include "app/ui/command.h"
 #include "app/ui/file_dialog.h"
+#include "app/ui/input_queue.h"
 #include "app/ui/status.h"
 
 namespace kernelscope {
@@ -28,6 +28,7 @@ class Panels {
   /// Between Gui::begin and Gui::render.
   Commands draw(const Status& status, const Viewport& whole, const Viewport& view);
 
+  [[nodiscard]] KeyboardUse keyboard_use() const;
   /// What a key means now: nothing while the user is typing.
   std::optional<Command> press(const KeyPress& key, const Status& status);
   /// Returns false for a command that is not the panels' own.

@@ -31,9 +31,12 @@ float& design_unit() {
 void load_fonts(float scale, float density) {
   ImGuiIO& io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM < 19200
+  io.Fonts->Clear();
   io.FontGlobalScale = 1 / density;
 #else
-  scale /= density;  // these versions rasterise for the framebuffer by themselves
+  // These versions rasterise a font at whatever size and density it is drawn, so it is loaded only once.
+  ImGui::GetStyle().FontSizeBase = std::round(kFaces.front().size * scale / density);
+  if (!io.Fonts->Fonts.empty()) return;
 #endif
   for (const Face& face : kFaces) {
     const std::string_view data = embedded_file(face.file);
@@ -82,8 +85,9 @@ void set_colors(ImGuiStyle& style) {
 
 void apply_theme(float scale, float density) {
   design_unit() = scale / density;
-  load_fonts(scale, density);
   ImGuiStyle& style = ImGui::GetStyle();
+  style = ImGuiStyle();  // or else the sizes that are not set here would be scaled twice
+  load_fonts(scale, density);
   style.WindowPadding = {16, 12};
   style.FramePadding = {9, 4};
   style.ItemSpacing = {6, 6};
@@ -105,7 +109,7 @@ UseFont::UseFont(Font font) {
 #if IMGUI_VERSION_NUM < 19200
   ImGui::PushFont(face);
 #else
-  ImGui::PushFont(face, face->LegacySize);
+  ImGui::PushFont(face, scaled(kFaces.at(static_cast<std::size_t>(font)).size));
 #endif
 }
 

@@ -25,7 +25,7 @@ constexpr ImU32 faded(ImU32 color, ImU32 alpha) { return (color & ~IM_COL32_A_MA
 
 enum class Font : std::uint8_t { kBody, kSmall, kStrong, kLarge, kCode };
 
-/// For the current ImGui context; the arguments are Gui's.
+/// For the current ImGui context, between frames; the arguments are Gui's.
 void apply_theme(float scale, float density);
 
 /// From design units, which are pixels at a scale of 1, to ImGui's.

@@ -43,8 +43,8 @@ void WindowLoop::run() {
 bool WindowLoop::turn() {
   Timer clock(Device::cpu());
   clock.start();
-  follow_scale();
   take_input();
+  gui_.set_scale(scale(), window_.pixel_density());
   if (window_.is_minimised()) return false;
   draw_frame(frame_ms_ / 1000);
   clock.stop();
@@ -57,20 +57,18 @@ bool WindowLoop::turn() {
 
 bool WindowLoop::has_shown_error() const { return last_error_ || !session_.runner().source().problem().empty(); }
 
-void WindowLoop::follow_scale() {
-  const float scale = options_->ui_scale.value_or(window_.content_scale());
-  if (gui_ && gui_->scale() == scale) return;
-  gui_.reset();  // ImGui has one current context
-  gui_ = std::make_unique<Gui>(window_.handle(), scale, window_.pixel_density());
-}
+float WindowLoop::scale() const { return options_->ui_scale.value_or(window_.content_scale()); }
 
 void WindowLoop::take_input() {
   for (const Command& command : std::exchange(from_panels_, {})) execute(command);
-  const WindowEvents events = window_.poll();
-  for (const KeyPress& key : events.keys) {
-    if (const std::optional<Command> command = panels_.press(key, session_.status())) execute(*command);
+  input_.begin_frame(window_.poll());
+  while (const std::optional<InputEvent> event = input_.next(panels_.keyboard_use())) {
+    const bool is_key = event->kind == InputEvent::Kind::kKeyDown;
+    if (!is_key || panels_.keyboard_use() == KeyboardUse::kTyping) gui_.take(*event);
+    if (event->kind == InputEvent::Kind::kDrop) execute({Command::Kind::kOpen, event->path.string()});
+    if (const auto command = is_key ? panels_.press(event->press, session_.status()) : std::nullopt) execute(*command);
+    if (owes_screenshot_) break;  // it must not show what later keys do
   }
-  for (const std::filesystem::path& path : events.dropped) execute({Command::Kind::kOpen, path.string()});
 }
 
 void WindowLoop::execute(const Command& command) {
@@ -107,13 +105,13 @@ bool WindowLoop::execute_own(const Command& command) {
 void WindowLoop::draw_frame(double seconds) {
   const Viewport whole{.size = window_.framebuffer_size()};
   if (whole.size.area() == 0) return;
-  const Viewport view = panels_.view_within(whole, gui_->scale(), session_.status());
+  const Viewport view = panels_.view_within(whole, gui_.scale(), session_.status());
   if (recording_ && recording_->view() != view.size) attempt([&] { stop_recording(); });
   attempt([&] { tell(session_.step(view.size, recording_ ? kFrameSeconds : seconds)); });
   clear_framebuffer(whole);
   attempt([&] { viewer_.draw(session_.runner(), view); });
   if (recording_) attempt([&] { record_frame(view); });
-  gui_->begin(whole.size);
+  gui_.begin(whole.size);
   Status status = session_.status();
   status.has_vsync = has_vsync_;
   status.is_recording = recording_ != nullptr;
@@ -130,7 +128,7 @@ void WindowLoop::save_screenshot(const Viewport& whole) {
 }
 
 void WindowLoop::start_recording() {
-  const Size view = panels_.view_within({.size = window_.framebuffer_size()}, gui_->scale(), session_.status()).size;
+  const Size view = panels_.view_within({.size = window_.framebuffer_size()}, gui_.scale(), session_.status()).size;
   recording_ = std::make_unique<ViewRecording>(stem_for(session_.runner()), view);
 }
 

@@ -27,11 +27,12 @@ class WindowLoop {
   [[nodiscard]] bool has_shown_error() const;
   /// Null if there has been none.
   [[nodiscard]] std::exception_ptr last_error() const { return last_error_; }
+  [[nodiscard]] bool has_waiting_input() const { return !input_.is_empty(); }
   [[nodiscard]] const Window& window() const { return window_; }
   [[nodiscard]] const Session& session() const { return session_; }
 
  private:
-  void follow_scale();
+  [[nodiscard]] float scale() const;
   void take_input();
   void execute(const Command& command);
   bool execute_own(const Command& command);
@@ -50,7 +51,8 @@ class WindowLoop {
   Window window_;  // first, since all below need its context
   Session session_;
   Viewer viewer_;
-  std::unique_ptr<Gui> gui_;
+  Gui gui_{window_.handle(), scale(), window_.pixel_density()};
+  InputQueue input_;
   Panels panels_;
   Commands from_panels_;
   std::unique_ptr<ViewRecording> recording_;

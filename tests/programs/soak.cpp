@@ -176,6 +176,12 @@ class Soak {
     user_.drag({20, 8}, {20, 8});  // on nothing, which closes a list and leaves a text
   }
 
+  /// One action's input may take several frames, and the next action is chosen from the state after it.
+  void catch_up() {
+    turn();
+    while (loop_.has_waiting_input() && !loop_.window().is_minimised()) turn();
+  }
+
   void turn() {
     Timer clock(Device::cpu());
     clock.start();
@@ -258,7 +264,7 @@ class Soak {
   std::set<std::string> ends_, choices_, devices_;
   Options options_{.setup = {.demo = all_demos().front().name}, .size = kWindow, .ui_scale = 0.5F};
   WindowLoop loop_{options_};
-  XUser user_{loop_.window(), [this] { turn(); }};
+  XUser user_{loop_.window(), [this] { catch_up(); }};
 };
 
 bool survives(int actions, std::uint64_t seed) {

@@ -1,5 +1,7 @@
 #include "tests/support/desktop.h"
 
+#include <csignal>
+
 #include "app/io/image/picture_file.h"
 
 namespace kernelscope {
@@ -56,10 +58,17 @@ void WithWindow::drag(Position from, Position to, const std::string& button) con
   }
 }
 
+void WithWindow::within_one_frame(const std::vector<Words>& commands) const {
+  const pid_t id = std::stoi(drive({"getwindowpid", "WINDOW"}));
+  ASSERT_EQ(kill(id, SIGSTOP), 0);
+  for (const Words& command : commands) drive(command);
+  ASSERT_EQ(kill(id, SIGCONT), 0);
+}
+
 void WithWindow::answer_dialog(const std::string& keys, const std::string& path) const {
-  drive({"key", keys, "sleep", "1"});
+  press(keys);
   drive({"type", path});
-  drive({"sleep", "1", "key", "Return", "sleep", "1"});
+  press("Return");
 }
 
 testing::AssertionResult WithWindow::title_shows(const std::string& text) const {

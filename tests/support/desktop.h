@@ -29,6 +29,8 @@ class WithWindow : public WithProgram {
   /// Slowly enough for a window at a few frames a second to see each state.
   void click(int x, int y) const;
   void drag(Position from, Position to, const std::string& button = "1") const;
+  /// Stops the program while xdotool runs each of `commands`, so that one frame finds all of that input waiting.
+  void within_one_frame(const std::vector<Words>& commands) const;
   /// Opens the file dialog with `keys`, types `path` and confirms it.
   void answer_dialog(const std::string& keys, const std::string& path) const;
 

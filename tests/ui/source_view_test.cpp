@@ -25,7 +25,9 @@ class SourceViews : public testing::Test {
  protected:
   void show(Inspection inspection) { status.inspection = std::make_shared<Inspection>(std::move(inspection)); }
   Viewport whole() { return target_.sized(size); }
-  Viewport view() { return panels.view_within(whole(), 1, status); }
+  Viewport view() { return panels.view_within(whole(), gui_.scale(), status); }
+
+  void set_scale(float scale, float density) { gui_.set_scale(scale, density); }
 
   /// Enough frames for the layout to settle.
   Commands draw(int frames = 5) {
@@ -33,6 +35,7 @@ class SourceViews : public testing::Test {
     for (int frame = 0; frame < frames; ++frame) {
       clear_framebuffer(whole());
       gui_.begin(size);
+      text_height = ImGui::GetFontSize();
       for (const Command& command : panels.draw(status, whole(), view())) {
         if (command.kind != kMoveCursor && !panels.execute(command, status)) commands.push_back(command);
       }
@@ -75,6 +78,7 @@ class SourceViews : public testing::Test {
   Status status{
       .demos = all_demos(), .runner = &runner_, .performance = &performance_, .readouts = &readouts_, .is_live = true};
   Panels panels;
+  float text_height = 0;  // in the last frame
 };
 
 TEST_F(SourceViews, OpensUnaskedOnlyForLiveAndWhereThereIsRoom) {
@@ -138,6 +142,26 @@ TEST_F(SourceViews, ScrollsToANewFindingButNotToAnOldOne) {
   show(inspection);
   draw();
   EXPECT_EQ(selected_line(), 20);
+}
+
+TEST_F(SourceViews, FollowsANewScaleOrDensityAndKeepsItsPlace) {
+  Inspection inspection = racy_transpose();
+  inspection.files[0].text += std::string(400, '\n');
+  inspection.results.findings[0].line = 300;
+  show(inspection);
+  draw();
+  const std::vector<Rgba8> before = whole().read().pixels;
+  ASSERT_GT(pixels_of(kErrorColor), 2 * 60);
+
+  set_scale(2, 1);
+  draw(1);
+  EXPECT_EQ(std::pair(scaled(10), text_height), std::pair(20.0F, 32.0F));
+  set_scale(2, 2);  // as under Wayland with --ui-scale=2, where only the density arrives late
+  draw(1);
+  EXPECT_EQ(std::pair(scaled(10), text_height), std::pair(10.0F, 16.0F));
+  set_scale(1, 1);
+  draw();
+  EXPECT_TRUE(whole().read().pixels == before);
 }
 
 TEST_F(SourceViews, WithNoFindingShowsTheWarpOfTheFirstHint) {
