@@ -1,8 +1,12 @@
 # The emulator needs only a compiler. Its stand-in for CUDA's runtime also needs that runtime's headers.
 find_package(Threads REQUIRED)
 
-host_sources(sources * ptx/* machine/* decode/* analysis/* guard/* instructions/[a-c]* instructions/[d-h]* instructions/*)
-add_library(kernelscope_emulator STATIC ${sources})
+host_sources(sources * ptx/* machine/* decode/* analysis/* instructions/[a-c]* instructions/[d-h]* instructions/*)
+host_sources(cold_sources guard/*)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # clang needs one level for a file and its precompiled header
+  set_property(SOURCE ${cold_sources} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endif()
+add_library(kernelscope_emulator STATIC ${sources} ${cold_sources})
 set_target_properties(kernelscope_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(kernelscope_emulator PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(kernelscope_emulator PUBLIC Threads::Threads)

@@ -116,7 +116,7 @@ void Guard::launch(const Launch& launch, std::span<const NamedMemory> arrays) {
   // More shared memory could leave room for fewer blocks than a cooperative launch has.
   if (described.kernel->watches_warps && !is_cooperative &&
       std::cmp_greater(module_->spare_shared_bytes(launch), 2 * guard::kWarpWordsBytes)) {
-    header.warp_words = emulator::align_up(launch.shared_bytes, sizeof(Word));
+    header.warp_words = static_cast<std::uint32_t>(emulator::align_up(launch.shared_bytes, sizeof(Word)));
     call.shared_bytes = header.warp_words + guard::kWarpWordsBytes;
   }
   if (described.kernel->has_lookups) send_regions(described);

@@ -90,7 +90,7 @@ class GuardedCourse final : public Workload {
     inputs.width = view.width;
     inputs.height = view.height;
     inputs.coarseness = 1;
-    inputs.dt = kFrameSeconds;
+    inputs.dt = static_cast<float>(kFrameSeconds);
     input_.describe_in(inputs, !device.is_gpu());
     std::vector<std::size_t> indices;
     for (std::size_t i = 0; i < example_names().size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "emulator/guard/origins.h"
 #include "emulator/guard/records.h"

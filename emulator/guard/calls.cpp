@@ -1,6 +1,7 @@
 #include "emulator/guard/calls.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "emulator/errors.h"
 

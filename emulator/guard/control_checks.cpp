@@ -1,6 +1,7 @@
 #include "emulator/guard/control_checks.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "emulator/guard/records.h"
 

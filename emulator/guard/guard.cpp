@@ -1,6 +1,7 @@
 #include "emulator/guard/guard.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "emulator/guard/function_copy.h"
 #include "emulator/guard/support_code.h"

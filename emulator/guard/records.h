@@ -18,7 +18,7 @@ inline constexpr std::size_t kMaxArrays = 64;
 inline constexpr std::size_t kMaxBases = 64;
 /// A kernel's parameters can hold 4 KiB, and each check takes 16 bytes of that.
 inline constexpr std::size_t kMaxArgumentChecks = 200;
-inline constexpr Word kWarpWordsBytes = 256;  // a word for each of a block's warps
+inline constexpr std::uint32_t kWarpWordsBytes = 256;  // a word for each of a block's warps
 inline constexpr std::uint32_t kNoWarpWords = ~0U;
 /// About this many instructions pass between a thread's looks at the clock.
 inline constexpr int kCountdown = 16384;
