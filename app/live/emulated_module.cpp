@@ -48,6 +48,7 @@ class EmulatedModule final : public Module {
         program_(machine_, parsed(is_guarded ? binary.guarded->ptx : binary.ptx, binary.built_in_files)),
         built_in_files_(binary.built_in_files) {
     machine_.print = [this](std::string_view text) { printed_ += text; };
+    machine_.memory.host_pointer_text = "a pointer far outside every array";  // a live file has no host code
     kernels_ = tagged_kernels(binary);
   }
 

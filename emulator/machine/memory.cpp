@@ -116,7 +116,7 @@ std::byte* Memory::resolve(Word address, Word bytes, const char* access, int lan
                 region->address);
   }
   const char* pointer = "a pointer to no allocation";
-  if (address < kSharedWindow) pointer = "a host pointer; a kernel needs memory from cudaMalloc or cudaMallocManaged";
+  if (address < kSharedWindow) pointer = host_pointer_text;
   if (address < kNearNull) pointer = "a null pointer";
   if (region != nullptr) pointer = "a pointer to memory that has been freed";
   throw Fault(Finding::Kind::kInvalidPointer, describe_bad_pointer(access, bytes, pointer), lane,

@@ -90,6 +90,9 @@ class Memory {
   /// holds them all.
   [[nodiscard]] std::byte* resolve(Word address, Word bytes, const char* access, int lane = 0) const;
 
+  /// What a message calls an address of the host's that is in no region.
+  const char* host_pointer_text = "a host pointer; a kernel needs memory from cudaMalloc or cudaMallocManaged";
+
  private:
   static constexpr Word kSlots = Word{1} << 21U;
 

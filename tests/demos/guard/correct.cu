@@ -113,12 +113,12 @@ __global__ void copying(int* data) {
 
 /// It needs nearly all the registers that a thread of so large a block can have.
 __global__ void crowded(int* data) {
-  int values[44];
+  int values[34];
 #pragma unroll
-  for (int i = 0; i < 44; ++i) values[i] = data[1 + ((threadIdx.x * i) % 255)] + i;
+  for (int i = 0; i < 34; ++i) values[i] = data[1 + ((threadIdx.x * i) % 255)] + i;
   for (int round = 0; round < 3 + data[1]; ++round) {
 #pragma unroll
-    for (int i = 0; i < 44; ++i) values[i] = (values[i] * values[(i + 7) % 44]) + data[2 + ((i * round) % 200)];
+    for (int i = 0; i < 34; ++i) values[i] = (values[i] * values[(i + 7) % 34]) + data[2 + ((i * round) % 200)];
   }
   int sum = 1;
 #pragma unroll

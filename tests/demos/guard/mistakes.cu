@@ -104,9 +104,9 @@ __device__ __noinline__ void descend(volatile int* data) {  // recursion in othe
   if (data[0] == 0) descend(data);
   data[1] = 1;
 }
-__device__ __noinline__ long fibonacci(int n) {
+__device__ __noinline__ long fibonacci(int n) {  // endless calls
   return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
-}  // endless calls
+}
 // NOLINTEND(misc-no-recursion)
 __global__ void recursing(int* data) { descend(data); }
 __global__ void branching(int* data) { data[0] = static_cast<int>(fibonacci(data[0] + 50)); }
@@ -122,8 +122,8 @@ __global__ void waiting(int* data) {
   cooperative_groups::this_grid().sync();
 }
 
-__global__ void counting_down(int* data) {
-  for (unsigned i = 63; i < 64 || data[0] == 0; --i) data[i] = 0;  // loop that runs off its array
+__global__ void counting_on(int* data) {
+  for (int i = 1; data[0] == 0; ++i) data[i] = 0;  // loop that runs off its array
 }
 
 __global__ void deadlocked(int* data) {
@@ -195,7 +195,7 @@ __device__ void plan(Gpu& gpu, Frame /*frame*/) {
     case 27:  // endless before a grid barrier
       return gpu.launch_cooperative<waiting>(2, 32)(data);
     case 28:  // loop that runs off its array
-      return gpu.launch<counting_down>(1, 1)(data);
+      return gpu.launch<counting_on>(1, 1)(data);
     case 29:  // deadlock in other words
       return gpu.launch<deadlocked>(1, 32)(data);
     default: return;
