@@ -14,6 +14,11 @@ namespace kernelscope {
 namespace {
 
 constexpr int kThreads = 512;
+#if __CUDA_ARCH__ == 750
+constexpr int kMinResidentBlocks = 2;  // a multiprocessor of Turing holds only 1,024 threads
+#else
+constexpr int kMinResidentBlocks = 3;
+#endif
 constexpr int kLoads = 4;  // in flight, of 16 bytes each
 constexpr int kPlaces = 4;
 constexpr unsigned kLevelBytes = kWarpSize * sizeof(unsigned);
@@ -66,7 +71,7 @@ class Counters {
 };
 
 template <bool IsOneRow>
-__global__ void __launch_bounds__(kThreads, 3) count_kernel(ByteRows bytes, ByteCounts* counts) {
+__global__ void __launch_bounds__(kThreads, kMinResidentBlocks) count_kernel(ByteRows bytes, ByteCounts* counts) {
   const Counters counters;
   const std::size_t in_row = bytes.length / sizeof(uint4);
   const auto load = [&](std::size_t index) {
