@@ -93,7 +93,7 @@ struct Column {
 
 template <int PatchReach>
 __global__ void __launch_bounds__(kThreads)
-    denoise_kernel(FilterJob<Rgba8> job, Weighting weighting, const __grid_constant__ Taps taps) {
+    denoise_kernel(FilterJob<Rgba8> job, Weighting weighting, const KS_GRID_CONSTANT Taps taps) {
   constexpr int kMargin = kReach + PatchReach;
   constexpr int kWrittenLanes = kWarpSize - (2 * PatchReach);  // the outer lanes only help with the box sum
   __shared__ SharedTile<kWarpSize + (2 * kReach), (kWarps * kRows) + (2 * kMargin)> tile;

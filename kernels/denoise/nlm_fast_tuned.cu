@@ -64,7 +64,7 @@ __device__ TileWeights weigh(const Pixels& shared, Position leader, int member, 
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
-    nlm_fast_kernel(FilterJob<Rgba8> job, const __grid_constant__ Weighting weighting) {
+    nlm_fast_kernel(FilterJob<Rgba8> job, const KS_GRID_CONSTANT Weighting weighting) {
   __shared__ Pixels shared;
   const Position block{static_cast<int>(blockIdx.x) * kTilesAcross * kTileSide,
                        job.first_row + (static_cast<int>(blockIdx.y) * kTilesDown * kTileSide)};

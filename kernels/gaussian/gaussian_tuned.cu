@@ -176,7 +176,7 @@ __device__ void add_echo(Springs& springs, const Springs& echo, float tiny_sampl
 
 template <Axis Along>
 __global__ void __launch_bounds__(kThreads, 4)
-    summarise_kernel(ImageView<const Rgba8> in, const __grid_constant__ Tables tables, Summaries summaries) {
+    summarise_kernel(ImageView<const Rgba8> in, const KS_GRID_CONSTANT Tables tables, Summaries summaries) {
   const Tile<Along> tile(in, {static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y)});
   __syncthreads();
   Springs forwards[kChunks];
@@ -218,7 +218,7 @@ __device__ Springs entering(const Tile<Along>& tile, const Tables& tables, const
 
 template <Axis Along>
 __global__ void __launch_bounds__(kThreads, 5)
-    filter_kernel(ImageView<const Rgba8> in, ImageView<Rgba8> out, const __grid_constant__ Tables tables,
+    filter_kernel(ImageView<const Rgba8> in, ImageView<Rgba8> out, const KS_GRID_CONSTANT Tables tables,
                   Summaries summaries) {
   // Tiles are taken from the bottom up, so that each kernel starts on the rows that the one before left in the cache.
   const Tile<Along> tile(in, {static_cast<int>(blockIdx.x), static_cast<int>(gridDim.y - 1 - blockIdx.y)});

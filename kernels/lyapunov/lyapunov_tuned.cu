@@ -14,7 +14,6 @@ namespace kernelscope::lyapunov {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kVoxels = 16;
 
 /// __log2f spends three more instructions on subnormal numbers, which a product never is.
 __device__ __forceinline__ float quick_log2(float value) {
@@ -25,10 +24,10 @@ __device__ __forceinline__ float quick_log2(float value) {
 
 /// The voxels of one thread, in registers.
 struct Orbits {
-  float a[kVoxels];
-  float half_a[kVoxels];
-  float w[kVoxels];
-  float product[kVoxels];
+  float a[kVoxelsInThread];
+  float half_a[kVoxelsInThread];
+  float w[kVoxelsInThread];
+  float product[kVoxelsInThread];
 
   __device__ __forceinline__ void advance(int voxel, float rate, float half_rate) {
     w[voxel] *= fmaf(-half_rate, w[voxel], rate);
@@ -39,25 +38,25 @@ struct Orbits {
   __device__ __forceinline__ void step(int letter, Rates rates) {
     if (letter == 0) {
 #pragma unroll
-      for (int voxel = 0; voxel < kVoxels; ++voxel) advance(voxel, a[voxel], half_a[voxel]);
+      for (int voxel = 0; voxel < kVoxelsInThread; ++voxel) advance(voxel, a[voxel], half_a[voxel]);
     } else {
       const float rate = rates.of(letter);
 #pragma unroll
-      for (int voxel = 0; voxel < kVoxels; ++voxel) advance(voxel, rate, rate / 2);
+      for (int voxel = 0; voxel < kVoxelsInThread; ++voxel) advance(voxel, rate, rate / 2);
     }
   }
 };
 
-__global__ void __launch_bounds__(kThreads) lyapunov_kernel(const __grid_constant__ Rows rows, int row_threads) {
+__global__ void __launch_bounds__(kThreads) lyapunov_kernel(const KS_GRID_CONSTANT Rows rows, int row_threads) {
   const int thread = static_cast<int>((blockIdx.x * kThreads) + threadIdx.x);
   const int row = thread / row_threads;
   const int first_x = thread % row_threads;
   if (row >= rows.count) return;
   const Rates rates = rows.rates(first_x, row);
   Orbits orbits;
-  float doublings[kVoxels];
+  float doublings[kVoxelsInThread];
 #pragma unroll
-  for (int voxel = 0; voxel < kVoxels; ++voxel) {
+  for (int voxel = 0; voxel < kVoxelsInThread; ++voxel) {
     orbits.a[voxel] = rows.rate_a(first_x + (voxel * row_threads));
     orbits.half_a[voxel] = orbits.a[voxel] / 2;
     orbits.w[voxel] = 1;
@@ -80,13 +79,13 @@ __global__ void __launch_bounds__(kThreads) lyapunov_kernel(const __grid_constan
       if (factor < left) step();
     }
 #pragma unroll
-    for (int voxel = 0; voxel < kVoxels; ++voxel)
+    for (int voxel = 0; voxel < kVoxelsInThread; ++voxel)
       doublings[voxel] += quick_log2(fabsf(orbits.product[voxel])) - kHeadroomBits;
   }
 
   const float other_parts = rows.part_of_b_to_d(rates);
 #pragma unroll
-  for (int voxel = 0; voxel < kVoxels; ++voxel) {
+  for (int voxel = 0; voxel < kVoxelsInThread; ++voxel) {
     const int x = first_x + (voxel * row_threads);
     if (x < rows.grid.extent.x) rows.exponent(x, row) = rows.finish(doublings[voxel], orbits.a[voxel], other_parts);
   }
@@ -95,7 +94,7 @@ __global__ void __launch_bounds__(kThreads) lyapunov_kernel(const __grid_constan
 }  // namespace
 
 void compute_rows_tuned(const Rows& rows) {
-  const int row_threads = divide_up(rows.grid.extent.x, kVoxels);
+  const int row_threads = divide_up(rows.grid.extent.x, kVoxelsInThread);
   launch("lyapunov",
          [&] { lyapunov_kernel<<<divide_up(rows.count * row_threads, kThreads), kThreads>>>(rows, row_threads); });
 }

@@ -63,6 +63,8 @@ inline constexpr int kFactorsInProduct = 10;
 inline constexpr int kHeadroomBits = 126;
 inline constexpr float kHeadroom = 0x1p126F;
 
+inline constexpr int kVoxelsInThread = 16;  // of the tuned GPU kernel
+
 void compute_rows_on_cpu(const Rows& rows);
 void compute_rows_tuned(const Rows& rows);
 

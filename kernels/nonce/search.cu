@@ -75,7 +75,7 @@ Search::Search(Device device, const Header& header, std::int64_t start, std::int
 void Search::restart() {
   done_ = 0;
   cells_.fill_with_byte(0xFF);
-  const Records none;
+  const Records none{};
   copy_bytes(records_.device(), records_.data(), &none, sizeof none);
 }
 

@@ -10,13 +10,14 @@ namespace kernelscope::nonce {
 /// The SHA-256 state after a header's first 64 bytes, which do not depend on the nonce, and the header's remaining
 /// words.
 struct Midstate {
+  static constexpr Word kHeaderBits = 640;
+  static constexpr Word kHashBits = 256;
+
   State state;
   std::array<Word, 3> tail;
 
   template <typename Add = PlainAdd>
   [[nodiscard]] KS_HOST_DEVICE State hash(Word nonce, Add add = {}) const {
-    constexpr Word kHeaderBits = 640;
-    constexpr Word kHashBits = 256;
     const State once = compress(
         state, {tail[0], tail[1], tail[2], swap_bytes(nonce), kEndMark, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, kHeaderBits},
         add);

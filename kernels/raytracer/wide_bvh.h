@@ -70,6 +70,10 @@ struct Slabs {
   }
 };
 
+/// slots_met() for the host code of .cu files. The nvcc of CUDA 12.0 crashes on GCC's vector extensions, so those files
+/// must not see them.
+std::uint32_t slots_met_out_of_line(const std::array<Slabs, 3>& slabs, float reach);
+
 #ifdef __CUDA_ARCH__
 /// Returns a mask with all four bits set for each slot whose box the ray hits. Non-negative floats compare the same way
 /// as their bit patterns do, and Hopper has an instruction for the maximum of three integers.
@@ -91,7 +95,7 @@ __device__ inline std::uint32_t slots_met(const std::array<Slabs, 3>& slabs, flo
   }
   return met;
 }
-#else
+#elif !defined(__CUDACC__)
 /// The same, with a slot in each SIMD lane.
 inline std::uint32_t slots_met(const std::array<Slabs, 3>& slabs, float reach) {
   using Floats = float __attribute__((vector_size(32)));
@@ -175,10 +179,14 @@ class WideTraversal {
   [[nodiscard]] KS_HOST_DEVICE std::uint32_t slots_met_in(const WideNode& node) const {
     const Vec3f to_origin = node.origin - sight_.ray().origin;
     const float slack = kSlack * (std::abs(to_origin.x) + std::abs(to_origin.y) + std::abs(to_origin.z));
-    return node.contents &
-           slots_met({Slabs(node, 0, to_origin.x, inverse_.x, slack), Slabs(node, 1, to_origin.y, inverse_.y, slack),
-                      Slabs(node, 2, to_origin.z, inverse_.z, slack)},
-                     hit_.distance);
+    const std::array<Slabs, 3> slabs{Slabs(node, 0, to_origin.x, inverse_.x, slack),
+                                     Slabs(node, 1, to_origin.y, inverse_.y, slack),
+                                     Slabs(node, 2, to_origin.z, inverse_.z, slack)};
+#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+    return node.contents & slots_met_out_of_line(slabs, hit_.distance);
+#else
+    return node.contents & slots_met(slabs, hit_.distance);
+#endif
   }
 
   KS_HOST_DEVICE void choose_next(const WideNode& node, std::uint32_t met, Stack& stack) {

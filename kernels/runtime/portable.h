@@ -7,6 +7,14 @@
 #define KS_HOST_DEVICE
 #endif
 
+// Lets a kernel index its argument where it lies in constant memory. Cards before Volta lack this, so there each thread
+// may make its own copy, which is slower and gives the same results.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define KS_GRID_CONSTANT
+#else
+#define KS_GRID_CONSTANT __grid_constant__
+#endif
+
 // Fully unrolls the loop that follows. Its array indices then become constants, so the arrays can live in registers.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define KS_UNROLL _Pragma("unroll")

@@ -15,11 +15,10 @@ struct Marker {
   template <typename T>
     requires(__is_trivially_copyable(T) && (Narrow<T> || __is_union(T) || !__is_aggregate(T)))
   __device__ operator T() const {  // NOLINT(misc-explicit-constructor)
-    struct {
-      unsigned char bytes[sizeof(T)];  // NOLINT(modernize-avoid-c-arrays)
-    } marks;
-    memset(&marks, Narrow<T> ? kNarrowMark : 0, sizeof(marks));
-    return __builtin_bit_cast(T, marks);
+    // A T may have no default constructor, and NVRTC before 12.3 has no __builtin_bit_cast.
+    alignas(T) unsigned char marks[sizeof(T)];  // NOLINT(modernize-avoid-c-arrays)
+    memset(marks, Narrow<T> ? kNarrowMark : 0, sizeof(marks));
+    return static_cast<T&&>(*reinterpret_cast<T*>(marks));
   }
 };
 
