@@ -9,6 +9,10 @@
 namespace kernelscope::align {
 namespace {
 
+// Roughly, in fp32 instructions.
+constexpr double kTunedCellCost = 20;
+constexpr double kSimpleCellCost = 200;
+
 /// The simple kernel: a thread fills a small tile, row after row.
 struct FillTile {
   Wave wave;
@@ -42,6 +46,16 @@ struct FillTile {
   }
 };
 
+void fill_wave(Device device, Kernel kernel, const Wave& wave) {
+  if (kernel == Kernel::kSimple) {
+    for_each(device, "align", wave.strips, FillTile{wave});
+  } else if (!device.is_gpu()) {
+    fill_on_cpu(wave);
+  } else if constexpr (kBuiltWithCuda) {
+    fill_tuned(wave);
+  }
+}
+
 }  // namespace
 
 void Sweep::start(Device device, Kernel kernel, const Grid& grid) {
@@ -70,16 +84,15 @@ double Sweep::advance(double cells) {
     // The tiles of an anti-diagonal run in parallel on a GPU, so launching only some of them would save no time.
     const int end = std::min(diagonal_ + 1, strips());
     const double budget = device.is_gpu() ? end : std::max<double>(std::ceil((cells - done) / in_tile), cpu_threads());
-    const Wave wave{grid_, diagonal_, strip_, static_cast<int>(std::min<double>(budget, end - strip_))};
-    if (kernel_ == Kernel::kSimple) {
-      for_each(device, "align", wave.strips, FillTile{wave});
-    } else if (!device.is_gpu()) {
-      fill_on_cpu(wave);
-    } else if constexpr (kBuiltWithCuda) {
-      fill_tuned(wave);
-    }
-    done += wave.strips * in_tile;
-    strip_ += wave.strips;
+    const bool is_simple = kernel_ == Kernel::kSimple;
+    const Parts tiles{.count = static_cast<int>(std::min<double>(budget, end - strip_)),
+                      .cost_each = in_tile * (is_simple ? kSimpleCellCost : kTunedCellCost),
+                      .threads_each = is_simple ? 1.0 : kEndsInStrip};
+    const auto filled = static_cast<int>(sizer_.launch_some(device, kernel_, tiles, [&](std::int64_t count) {
+      fill_wave(device, kernel_, {grid_, diagonal_, strip_, static_cast<int>(count)});
+    }));
+    done += filled * in_tile;
+    strip_ += filled;
     if (strip_ == end) strip_ = std::max(++diagonal_ - tiles_in_strip() + 1, 0);
   }
   return done;

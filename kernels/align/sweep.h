@@ -3,6 +3,7 @@
 
 #include "kernels/align/grid.h"
 #include "kernels/runtime/buffer.h"
+#include "kernels/runtime/launch_sizer.h"
 
 namespace kernelscope::align {
 
@@ -35,6 +36,7 @@ class Sweep {
   Buffer<Edge> edges_;
   Buffer<int> corners_;
   Buffer<End> ends_;
+  LaunchSizer sizer_;
 };
 
 }  // namespace kernelscope::align

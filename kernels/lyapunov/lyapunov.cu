@@ -41,21 +41,30 @@ Rates letter_fractions(const Orbit& orbit) {
 }  // namespace
 
 void compute_rows(Device device, Kernel kernel, const Orbit& orbit, const RateGrid& grid, int first_row,
-                  std::span<float> exponents) {
+                  std::span<float> exponents, LaunchSizer& sizer) {
   if (exponents.empty()) return;
-  const Rows rows{orbit,
-                  grid,
-                  first_row,
-                  static_cast<int>(exponents.size() / grid.extent.x),
-                  exponents.data(),
-                  letter_fractions(orbit)};
-  if (kernel == Kernel::kSimple) {
-    for_each(device, "lyapunov", exponents.size(), VoxelExponent{rows});
-  } else if (!device.is_gpu()) {
-    compute_rows_on_cpu(rows);
-  } else if constexpr (kBuiltWithCuda) {
-    compute_rows_tuned(rows);
-  }
+  const int width = grid.extent.x;
+  const bool is_simple = kernel == Kernel::kSimple;
+  // The simple kernel's step has a logarithm, and converts it to fp64 to add it.
+  const double step_cost = is_simple ? 30 + (2 * kInstructionCost<double>) : 4;
+  const Parts all{.count = std::ssize(exponents) / width,
+                  .cost_each = step_cost * orbit.steps() * width,
+                  .threads_each = 1.0 * (is_simple ? width : divide_up(width, kVoxelsInThread))};
+  sizer.launch_all(device, kernel, all, [&](std::int64_t first, std::int64_t count) {
+    const Rows rows{orbit,
+                    grid,
+                    first_row + static_cast<int>(first),
+                    static_cast<int>(count),
+                    exponents.data() + (first * width),
+                    letter_fractions(orbit)};
+    if (is_simple) {
+      for_each(device, "lyapunov", count * width, VoxelExponent{rows});
+    } else if (!device.is_gpu()) {
+      compute_rows_on_cpu(rows);
+    } else if constexpr (kBuiltWithCuda) {
+      compute_rows_tuned(rows);
+    }
+  });
 }
 
 }  // namespace kernelscope::lyapunov

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "kernels/runtime/device.h"
+#include "kernels/runtime/launch_sizer.h"
 #include "kernels/volume/field.h"
 
 namespace kernelscope::lyapunov {
@@ -51,8 +52,9 @@ struct RateGrid {
 };
 
 /// Fills `exponents`, which are on `device`, with whole rows from `first_row` on. Rates are held to [0, 4].
+/// A caller that comes again keeps the `sizer`, so that the GPU's speed need not be measured anew.
 void compute_rows(Device device, Kernel kernel, const Orbit& orbit, const RateGrid& grid, int first_row,
-                  std::span<float> exponents);
+                  std::span<float> exponents, LaunchSizer& sizer);
 
 double reference_exponent(const Orbit& orbit, Vec3d rates);
 

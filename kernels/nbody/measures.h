@@ -34,9 +34,11 @@ struct SampleForces {
   Real softening_squared;
   std::uint64_t seed;
   std::size_t parts;
+  std::size_t first;  // the index in `sums` of this launch's first thread
   Vec3d* sums;
 
-  KS_HOST_DEVICE void operator()(std::size_t index) const {
+  KS_HOST_DEVICE void operator()(std::size_t thread) const {
+    const std::size_t index = first + thread;
     const std::size_t body = Random(seed, index / (parts + 1)).below(count);
     const std::size_t part = index % (parts + 1);
     Vec3<Real> sum = part == parts ? moment.accelerations[body].xyz() : Vec3<Real>{};

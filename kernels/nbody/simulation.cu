@@ -11,6 +11,7 @@
 #include "kernels/nbody/storage.h"
 #include "kernels/nbody/tree.h"
 #include "kernels/runtime/for_each.h"
+#include "kernels/runtime/launch_sizer.h"
 
 namespace kernelscope::nbody {
 namespace {
@@ -38,6 +39,7 @@ class SimulationIn final : public Simulation {
     if (kernel != kernel_ || forces(physics) != forces(physics_)) has_accelerations_ = false;
     if (physics.softening > 0) fill_bytes(device_, &alarm_.data()->contact, 0xFF, sizeof(Alarm::contact));
     if (physics.solver != Solver::kTree) tree_.reset();
+    if (physics.solver != physics_.solver) sum_sizer_ = {};
     kernel_ = kernel;
     physics_ = physics;
     summed_ = 0;
@@ -105,7 +107,7 @@ class SimulationIn final : public Simulation {
 
   void measure_energy_now() override {
     if (summed_ > 0) return;
-    while (!knows_present_energy_) sum(kMaxPerLaunch, false);
+    while (!knows_present_energy_) sum(INFINITY, false);
   }
 
   std::vector<double> take_energies() override {
@@ -122,9 +124,12 @@ class SimulationIn final : public Simulation {
     if (!has_accelerations_) return {};
     const std::size_t parts = device_.is_gpu() ? 1023 : 1;
     force_samples_.grow_to(device_, samples * (parts + 1));
-    for_each(device_, "nbody force sample", samples * (parts + 1),
-             SampleForces<Real>{now_, static_cast<std::size_t>(count_), squared_softening<Real>(physics_.softening),
-                                seed, parts, force_samples_.data()});
+    const Parts all{samples, kInteractionCost * count_, static_cast<double>(parts + 1)};
+    sample_sizer_.launch_all(device_, Kernel::kSimple, all, [&](std::size_t first, std::size_t count) {
+      for_each(device_, "nbody force sample", count * (parts + 1),
+               SampleForces<Real>{now_, static_cast<std::size_t>(count_), squared_softening<Real>(physics_.softening),
+                                  seed, parts, first * (parts + 1), force_samples_.data()});
+    });
     const std::vector<Vec3d> sums = force_samples_.download();
     std::vector<double> errors;
     for (const Vec3d* first = sums.data(); std::cmp_less(errors.size(), samples); first += parts + 1) {
@@ -145,9 +150,8 @@ class SimulationIn final : public Simulation {
   }
 
  private:
-  // In interactions. A desktop's GPU kills a launch of a few seconds, and may be 64 times slower in fp64.
-  static constexpr double kMaxPerLaunch = std::is_same_v<Real, float> ? 0x1p36 : 0x1p34;
-  static constexpr double kMinPerLaunch = 0x1p20;
+  static constexpr double kInteractionCost = 26 * kInstructionCost<Real>;
+  static constexpr double kMinPerLaunch = 0x1p20;  // interactions
 
   [[nodiscard]] std::size_t sum_parts() const { return std::min<std::size_t>(count_, kSumParts); }
 
@@ -213,15 +217,24 @@ class SimulationIn final : public Simulation {
   /// Works on next_: the state a step on or, unless `is_step`, the present one again. Returns the interactions done.
   double sum(double wanted, bool is_step) {
     const double per_part = cost_of_sum(count_, physics_) / PairRange::kWhole;
-    const double budget = std::ceil(std::clamp(wanted, kMinPerLaunch, kMaxPerLaunch) / per_part);
-    const std::int64_t parts = std::min(static_cast<std::int64_t>(budget), PairRange::kWhole - summed_);
+    const auto parts_for = [&](double interactions) {
+      return static_cast<std::int64_t>(
+          std::min(std::ceil(interactions / per_part), static_cast<double>(PairRange::kWhole - summed_)));
+    };
+    // A part of a tree's walk is some of the bodies, and a part of a direct sum is some of every body's terms.
+    const Parts allowed{.count = parts_for(std::max(wanted, double{kMinPerLaunch})),
+                        .cost_each = per_part * kInteractionCost,
+                        .threads_each = physics_.solver == Solver::kTree ? 1.0 * count_ / PairRange::kWhole : count_,
+                        .group = parts_for(kMinPerLaunch)};
     const Stride<Real> stride = stride_of(is_step ? physics_.dt : 0);
     const bool wants_energy = !is_step || (steps_per_energy_ > 0 && (steps_ + 1) % steps_per_energy_ == 0);
     if (summed_ == 0) begin_sum(stride);
     const ForceJob<Real> job{next_.bodies, next_.accelerations, count_, squared_softening<Real>(physics_.softening),
                              wants_energy};
-    const PairRange range{summed_, summed_ + parts};
-    tree_ ? tree_->add_accelerations(kernel_, job, range) : add_accelerations(device_, kernel_, job, range);
+    const std::int64_t parts = sum_sizer_.launch_some(device_, kernel_, allowed, [&](std::int64_t count) {
+      const PairRange range{summed_, summed_ + count};
+      tree_ ? tree_->add_accelerations(kernel_, job, range) : add_accelerations(device_, kernel_, job, range);
+    });
     summed_ = (summed_ + parts) % PairRange::kWhole;
     if (summed_ == 0) {
       if (is_step) for_each(device_, "nbody kick", count_, KickAndDamp<Real>{next_, stride});
@@ -249,6 +262,8 @@ class SimulationIn final : public Simulation {
   std::int64_t summed_ = 0;  // how many parts of next_'s force calculation are done
   std::int64_t steps_ = 0;
   bool has_accelerations_ = false;
+  LaunchSizer sum_sizer_;
+  LaunchSizer sample_sizer_;
 
   Buffer<Alarm> alarm_;
   Buffer<unsigned long long> contacts_;

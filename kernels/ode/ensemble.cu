@@ -8,8 +8,13 @@ namespace {
 
 constexpr int kStepsInBatch = 1024;
 constexpr int kMinInLaunch = 256;
-/// Times the components squared, which is what a dense solver's step costs at least.
-constexpr int kMaxInLaunch = 9 << 23;
+
+/// Roughly, in fp32 instructions. Gaussian elimination grows as the cube of the components, and all else linearly.
+double cost_of_step(const Problem& problem, int components) {
+  const bool is_dense = problem.solver == Solver::kBackwardEuler && problem.linear_solver == LinearSolver::kDense;
+  const double instructions = (24 * components) + (is_dense ? 2 * std::pow(components, 3) : 0);
+  return problem.precision == Precision::kFp64 ? kInstructionCost<double> * instructions : instructions;
+}
 
 struct Start {
   Problem problem;
@@ -100,7 +105,7 @@ void Ensemble::restart() {
   Start start{problem_, states_, attempts_.data(), {}};
   std::ranges::copy(start_, start.start.begin());
   for_each(rows_.device(), "ode start", problem_.count, start);
-  stops_done_ = models_ahead_ = 0;
+  stops_done_ = models_ahead_ = models_behind_ = 0;
   tick_ = 0;
 }
 
@@ -118,17 +123,27 @@ double Ensemble::advance(Kernel kernel, double models) {
   const double tick = problem_.duration / static_cast<double>(ticks_);
   const double time_fraction = static_cast<double>(end - tick_) / static_cast<double>(ticks_);
   const int steps = problem_.is_adaptive() ? kStepsInBatch : static_cast<int>(end - tick_);
-  const double most = 1.0 * kMaxInLaunch / (states_.size * states_.size) * kStepsInBatch / steps;
-  const double wanted = std::clamp<double>(models / time_fraction, kMinInLaunch, most);
+  const double wanted = std::max<double>(models / time_fraction, kMinInLaunch);
   // Models are launched in whole groups, so that the same ones run together in a CPU's SIMD lanes however the work is
   // divided.
-  const int count = std::min(round_up(static_cast<int>(std::min<double>(wanted, problem_.count)), kMinInLaunch),
-                             problem_.count - models_ahead_);
+  int count = std::min(round_up(static_cast<int>(std::min<double>(wanted, problem_.count)), kMinInLaunch),
+                       problem_.count - models_ahead_);
   const double until = end == ticks_ ? problem_.duration : tick * static_cast<double>(end);
   if (problem_.is_adaptive()) is_anyone_behind_.fill_with_byte(0);
-  run(rows_.device(), kernel,
-      {problem_, rows_.data(), attempts_.data(), is_anyone_behind_.data(), models_ahead_, count, steps, tick, until});
-  if (problem_.is_adaptive() && is_anyone_behind_.download().front() != 0) return 0;
+  const auto launch_models = [&](std::int64_t taken) {
+    count = static_cast<int>(taken);
+    run(rows_.device(), kernel,
+        {problem_, rows_.data(), attempts_.data(), is_anyone_behind_.data(), models_ahead_, count, steps, tick, until});
+  };
+  if (models_behind_ > 0) {
+    // This takes no longer than the last launch. Most models may be at rest, so its time would mislead the sizer.
+    launch_models(std::min(count, models_behind_));
+  } else {
+    const Parts parts{.count = count, .cost_each = steps * cost_of_step(problem_, states_.size), .group = kMinInLaunch};
+    sizer_.launch_some(rows_.device(), kernel, parts, launch_models);
+  }
+  models_behind_ = problem_.is_adaptive() && is_anyone_behind_.download().front() != 0 ? count : 0;
+  if (models_behind_ > 0) return 0;
   models_ahead_ = (models_ahead_ + count) % problem_.count;
   if (models_ahead_ == 0) {
     tick_ = end;

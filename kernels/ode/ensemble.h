@@ -6,6 +6,7 @@
 
 #include "kernels/ode/problem.h"
 #include "kernels/runtime/buffer.h"
+#include "kernels/runtime/launch_sizer.h"
 
 namespace kernelscope::ode {
 
@@ -74,6 +75,8 @@ class Ensemble {
   int stops_done_ = 0;
   std::int64_t tick_ = 0;  // that all models have reached
   int models_ahead_ = 0;   // at the batch's end already
+  int models_behind_ = 0;  // the size of the last launch, if some of its adaptive models need another
+  LaunchSizer sizer_;
 };
 
 }  // namespace kernelscope::ode

@@ -9,6 +9,7 @@
 #include "kernels/raytracer/path.h"
 #include "kernels/runtime/buffer.h"
 #include "kernels/runtime/image.h"
+#include "kernels/runtime/launch_sizer.h"
 
 namespace kernelscope::raytracer {
 
@@ -44,6 +45,7 @@ class Film {
   Buffer<Vec4f> pixels_;
   Buffer<unsigned> next_job_;
   std::int64_t slices_ = 0;
+  LaunchSizer sizer_;
 };
 
 }  // namespace kernelscope::raytracer

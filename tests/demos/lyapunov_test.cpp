@@ -54,7 +54,8 @@ TEST_P(Lyapunov, AnOrbitComesBackFromNearlyNothing) {
   const Orbit orbit{parse_sequence("A9A9A9B9B9B9B9B9B9B9B9B9"), 18, 1008, 0};
   const RateGrid grid{all_axes(1), {0.125, 2.125, 0}, {}};
   Buffer<float> exponent(device(), 1);
-  compute_rows(device(), Kernel::kTuned, orbit, grid, 0, exponent.span());
+  LaunchSizer sizer;
+  compute_rows(device(), Kernel::kTuned, orbit, grid, 0, exponent.span(), sizer);
   EXPECT_NEAR(exponent.download()[0], reference_exponent(orbit, grid.first), 0.01);
 }
 
@@ -117,7 +118,9 @@ TEST(LyapunovCheck, CatchesNanAShiftAndTheWrongSequence) {
   const RateGrid grid{all_axes(12), {}, all_axes(1.0 / 3)};
   const auto passes = [&](const char* sequence, const std::function<void(std::span<float>)>& harm) {
     Buffer<float> exponents(Device::cpu(), count_of(grid.extent));
-    compute_rows(Device::cpu(), Kernel::kTuned, {parse_sequence(sequence), 18, 200, 2.1}, grid, 0, exponents.span());
+    LaunchSizer sizer;
+    compute_rows(Device::cpu(), Kernel::kTuned, {parse_sequence(sequence), 18, 200, 2.1}, grid, 0, exponents.span(),
+                 sizer);
     harm(exponents.span());
     Checks checks(Checks::Coverage::kEveryElement);
     check_exponents(orbit, grid, Strictness::kSkipIllConditioned, exponents, grid.rows(), checks);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <type_traits>
 
 #include "app/demos/filters/filter_spec.h"
+#include "kernels/runtime/launch_sizer.h"
 
 namespace kernelscope {
 
@@ -28,7 +30,7 @@ class Sweep {
       if (!is_last) job.out = between(pass_, whole);
       job.first_row = row_;
       job.end_row = std::min(row_ + round_up(static_cast<int>(rows), kBandRows), size.height);
-      spec.apply(job);
+      apply(spec, job);
       done += static_cast<double>(job.pixel_count());
       if (is_last) finished_rows_ = std::max(finished_rows_, job.end_row);
       row_ = job.end_row % size.height;
@@ -43,6 +45,23 @@ class Sweep {
   [[nodiscard]] int finished_rows() const { return finished_rows_; }
 
  private:
+  /// A filter that needs the whole image does the same little work for each pixel at any setting.
+  void apply(const FilterSpec<Pixel>& spec, const FilterJob<Pixel>& job) {
+    if (spec.needs_whole_image) return spec.apply(job);
+    // The simple and the general kernels read no more pixels than the reference does.
+    constexpr double kCostOfRead = 16;
+    const bool is_fast = job.kernel == Kernel::kTuned && !std::is_same_v<Pixel, Rgba16>;
+    const double pixel_cost = is_fast ? kCostOfRead + spec.instructions : kCostOfRead * spec.pixels_read;
+    const double width = job.in.width;
+    const Parts rows{job.rows(), width * pixel_cost, width, kBandRows};
+    sizer_.launch_all(job.device, job.kernel, rows, [&](std::int64_t first, std::int64_t count) {
+      FilterJob<Pixel> band = job;
+      band.first_row += static_cast<int>(first);
+      band.end_row = band.first_row + static_cast<int>(count);
+      spec.apply(band);
+    });
+  }
+
   ImageView<Pixel> between(int pass, const FilterJob<Pixel>& whole) {
     Image<Pixel>& image = between_passes_.at(pass % 2);
     if (image.size() != whole.in.size()) image = {whole.device, whole.in.size()};
@@ -53,6 +72,7 @@ class Sweep {
   int pass_ = 0;
   int row_ = 0;
   int finished_rows_ = 0;
+  LaunchSizer sizer_;
 };
 
 }  // namespace kernelscope

@@ -71,6 +71,7 @@ class RayTracer final : public Demo, public PointerHandler {
   void load(const std::filesystem::path& file) override {
     model_ = load_model(file, Reuse::kIfHeld);
     scene_.reset();
+    film_.reset();  // it sizes its launches by the last scene's speed
   }
 
   void prepare(const Frame& frame) override {

@@ -101,7 +101,7 @@ class Lyapunov final : public Demo, public PointerHandler {
         frame.paused ? 0 : std::min(rows_within(frame.budget_or(kStepsInHeadlessFrame)), grid_.rows() - rows_done_);
     const std::size_t width = grid_.extent.x;
     compute_rows(frame.device, frame.kernel, orbit_, grid_, rows_done_,
-                 exponents_.span().subspan(rows_done_ * width, rows * width));
+                 exponents_.span().subspan(rows_done_ * width, rows * width), sizer_);
     rows_done_ += rows;
     voxels_in_step_ = rows * width;
     if (frame.is_seen) draw(frame, canvas);
@@ -215,7 +215,7 @@ class Lyapunov final : public Demo, public PointerHandler {
                   [&](const Pinhole& view, ImageView<Rgba8> image) {
                     slice_.grow_to(frame.device, view.size.area());
                     compute_rows(frame.device, frame.kernel, orbit_, slice_grid(view), 0,
-                                 slice_.span().first(view.size.area()));
+                                 slice_.span().first(view.size.area()), sizer_);
                     paint_slice(frame.device, slice_.data(), view, image);
                   });
   }
@@ -232,6 +232,7 @@ class Lyapunov final : public Demo, public PointerHandler {
   int rows_done_ = 0;
   std::size_t voxels_in_step_ = 0;
   Buffer<float> slice_;
+  LaunchSizer sizer_;
   ProgressiveImage picture_;
   Shown shown_{};
 };
