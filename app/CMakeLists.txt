@@ -39,11 +39,7 @@ target_compile_definitions(kernelscope_app PRIVATE KERNELSCOPE_VERSION="${PROJEC
 target_link_libraries(kernelscope_app PUBLIC kernelscope_kernels kernelscope_emulator kernelscope_dependencies)
 target_include_directories(kernelscope_app PUBLIC "${PROJECT_SOURCE_DIR}/include")
 set_property(SOURCE ${configured_sources} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
-list(SORT architectures COMPARE NATURAL)
-list(APPEND architectures 0) # for "native", and for a build without CUDA
-list(GET architectures 0 oldest)
-set_property(SOURCE modes/emulated.cpp PROPERTY COMPILE_DEFINITIONS KERNELSCOPE_OLDEST_ARCHITECTURE=${oldest})
+set_property(SOURCE modes/emulated.cpp PROPERTY COMPILE_DEFINITIONS KERNELSCOPE_OLDEST_ARCHITECTURE=${KERNELSCOPE_OLDEST_ARCHITECTURE})
 if(KERNELSCOPE_HAS_CUDA)
   set_property(SOURCE os/toolkit.cpp PROPERTY COMPILE_DEFINITIONS
     KERNELSCOPE_NVCC="${CMAKE_CUDA_COMPILER}" KERNELSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")

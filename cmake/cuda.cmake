@@ -1,39 +1,11 @@
-# Enables CUDA if there is an nvcc, and sets KERNELSCOPE_HAS_CUDA. It looks again at every configure.
+# Enables CUDA if there is an nvcc that works, and sets KERNELSCOPE_HAS_CUDA and KERNELSCOPE_OLDEST_ARCHITECTURE. Until
+# it finds one, it looks again at every configure.
+include("${CMAKE_CURRENT_LIST_DIR}/choose_cuda.cmake")
 set(KERNELSCOPE_HAS_CUDA OFF)
-
-# The nvcc that tools/get-cuda has put in the user's cache. Nobody chose it to suit this machine's C++ compiler, so it is
-# passed over if the two do not work together.
-function(kernelscope_find_fetched_nvcc result)
-  set(cache "$ENV{XDG_CACHE_HOME}")
-  if(NOT cache MATCHES "^/")
-    set(cache "$ENV{HOME}/.cache")
-  endif()
-  if(NOT EXISTS "${cache}/kernelscope/cuda/bin/nvcc")
-    return()
-  endif()
-  # The link may come to name another version, which a configured build would not notice.
-  file(REAL_PATH "${cache}/kernelscope/cuda" toolkit)
-  set(host "$ENV{CUDAHOSTCXX}")
-  if(NOT host)
-    set(host "${CMAKE_CUDA_HOST_COMPILER}")
-  endif()
-  list(TRANSFORM host PREPEND -ccbin=)
-  execute_process(COMMAND "${toolkit}/bin/nvcc" ${host} -std=c++20 -x cu -ptx /dev/null -o /dev/null
-                  RESULT_VARIABLE failed OUTPUT_VARIABLE complaint ERROR_VARIABLE complaint)
-  if(failed)
-    message(WARNING "${toolkit}/bin/nvcc cannot compile here. CUDAHOSTCXX can name another C++ compiler.\n${complaint}")
-  else()
-    set(${result} "${toolkit}/bin/nvcc" PARENT_SCOPE)
-  endif()
-endfunction()
+set(KERNELSCOPE_OLDEST_ARCHITECTURE 0)
 
 if(KERNELSCOPE_CUDA AND NOT CMAKE_CUDA_COMPILER)
-  set(named_toolkit "$ENV{CUDA_PATH}")
-  list(TRANSFORM named_toolkit APPEND /bin)
-  find_program(nvcc NAMES $ENV{CUDACXX} nvcc HINTS ${named_toolkit} PATHS /usr/local/cuda/bin NO_CACHE)
-  if(NOT nvcc)
-    kernelscope_find_fetched_nvcc(nvcc)
-  endif()
+  kernelscope_choose_nvcc(nvcc)
   if(nvcc)
     set(CMAKE_CUDA_COMPILER "${nvcc}" CACHE FILEPATH "CUDA compiler" FORCE)
   endif()
@@ -44,23 +16,7 @@ if(NOT KERNELSCOPE_CUDA OR NOT CMAKE_CUDA_COMPILER)
 endif()
 
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                  OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
-  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
-  string(REPLACE "." "" architectures "${architectures}")
-  list(REMOVE_DUPLICATES architectures)
-  # A card that this nvcc does not know, or that lacks the dp4a which the kernels use, must not stop the build.
-  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
-  foreach(architecture IN LISTS architectures)
-    if(architecture LESS 61 OR (known AND NOT known MATCHES "compute_${architecture}\n"))
-      message(WARNING "${CMAKE_CUDA_COMPILER} cannot compile for this machine's sm_${architecture} card")
-      list(REMOVE_ITEM architectures ${architecture})
-    endif()
-  endforeach()
-  if(failed OR NOT architectures)
-    # No GPU here will run it, and each further architecture adds to the build's time.
-    set(architectures 90)
-  endif()
+  kernelscope_choose_architectures("${CMAKE_CUDA_COMPILER}" architectures)
   set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures to compile for")
 endif()
 
@@ -73,4 +29,11 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_STANDARD 20)
 find_package(CUDAToolkit 12 REQUIRED)
 set(KERNELSCOPE_HAS_CUDA ON)
-message(STATUS "Building with CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
+message(STATUS "Building with CUDA ${CUDAToolkit_VERSION} (${CMAKE_CUDA_COMPILER}) for ${CMAKE_CUDA_ARCHITECTURES}")
+
+# A word such as "native" has no number.
+string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
+if(architectures)
+  list(SORT architectures COMPARE NATURAL)
+  list(GET architectures 0 KERNELSCOPE_OLDEST_ARCHITECTURE)
+endif()

@@ -30,7 +30,7 @@ configure_package_config_file(cmake/kernelscopeConfig.cmake.in kernelscopeConfig
   INSTALL_DESTINATION "${package}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(kernelscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/kernelscopeConfig.cmake" "${PROJECT_BINARY_DIR}/kernelscopeConfigVersion.cmake"
-              cmake/cuda.cmake DESTINATION "${package}")
+              cmake/cuda.cmake cmake/choose_cuda.cmake DESTINATION "${package}")
 
 if(KERNELSCOPE_APP)
   install(TARGETS kernelscope kernelscope-check)

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <sstream>
 
 #include "tests/support/program.h"
 
@@ -155,7 +156,7 @@ class RunScript : public GetCuda {
 };
 
 TEST_F(RunScript, FetchesBeforeItConfigures) {
-  EXPECT_THAT(build(), testing::FieldsAre(0, "", testing::StartsWith("run: there is no nvcc, so fetching")));
+  EXPECT_THAT(build(), testing::FieldsAre(0, "", testing::StartsWith("run: there is no nvcc")));
   EXPECT_THAT(log(), testing::StartsWith(std::string(kOneDownload) + "cmake -S"));
   EXPECT_EQ(build().err, "");
 }
@@ -178,6 +179,16 @@ TEST_F(RunScript, FetchesNothingWhereThereIsAnNvcc) {
   EXPECT_FALSE(fs::exists(cache()));
 }
 
+TEST_F(RunScript, AnOldNvccDoesNotCount) {
+  script("bin/nvcc", "echo 'Cuda compilation tools, release 11.5, V11.5.119'");
+  script("system/bin/nvcc", "echo 'Cuda compilation tools, release 12.0, V12.0.140'");
+  EXPECT_EQ(build().status, 0);
+  EXPECT_FALSE(fs::exists(cache()));
+  fs::remove_all(at("system"));
+  EXPECT_THAT(build().err, HasSubstr("no nvcc of CUDA 12 or later, so fetching"));
+  EXPECT_TRUE(fs::exists(cache() / "cuda"));
+}
+
 TEST_F(RunScript, BuildsWithoutCudaIfTheDownloadFails) {
   pip("exit 1");
   EXPECT_THAT(build(), testing::FieldsAre(0, "", HasSubstr("building without CUDA")));
@@ -191,6 +202,100 @@ TEST_F(RunScript, StartsAfreshWhenAnotherVersionIsChosen) {
   micromamba();
   ASSERT_EQ(get({"12"}).status, 0);
   EXPECT_THAT(build().err, HasSubstr("afresh"));
+}
+
+/// What CMake chooses, on a machine whose system toolkit would be in the test's folder.
+class CudaChoice : public GetCuda {
+ protected:
+  void SetUp() override {
+    GetCuda::SetUp();
+    ASSERT_EQ(run_to_end({"bash", "-c", R"sh(ln -s "$(type -P cmake)" bin)sh"}, folder()).status, 0);
+    const std::string moved = "s|/usr/local/cuda|" + at("system").string() + "|g";
+    write_file(at("choose.cmake"), "cmake_minimum_required(VERSION 3.25)\n" +
+                                       run_to_end({"sed", moved, source_path("cmake/choose_cuda.cmake").string()}).out +
+                                       R"(kernelscope_choose_nvcc(nvcc)
+if(nvcc)
+  kernelscope_choose_architectures("${nvcc}" architectures)
+endif()
+file(WRITE chosen "${nvcc} ${architectures}"))");
+  }
+
+  /// `compiling` is what it does when it is given a file.
+  void nvcc(const std::string& toolkit, const std::string& release, const std::string& compiling = "") const {
+    const std::map<std::string, std::string> known{{"11.5", "35 50 61 70 75 80 86 87"},
+                                                   {"12.0", "50 61 70 75 80 86 87 89 90"},
+                                                   {"12.9", "50 61 70 75 80 86 89 90 100 120"},
+                                                   {"13.0", "75 80 86 89 90 100 110 103 120"}};
+    script(toolkit + "/bin/nvcc", "case $1 in\n--version) echo 'Cuda compilation tools, release " + release + ", V" +
+                                      release + ".1' ;;\n--list-gpu-arch) printf 'compute_%s\\n' " + known.at(release) +
+                                      " ;;\n*) " + compiling + " ;;\nesac");
+  }
+
+  /// The path has the toolkits "first" and "second". Returns what CMake said, in one line.
+  std::string expect_choice(const std::string& toolkit, const std::string& architectures,  // NOLINT(*-use-nodiscard)
+                            const Words& variables = {}) const {
+    const std::string path = "PATH=" + at("first/bin:").string() + at("second/bin:").string() + at("bin").string();
+    const Ended ended = run_to_end(alone() + Words{path} + variables + Words{"cmake", "-P", "choose.cmake"}, folder());
+    EXPECT_EQ(ended.status, 0) << ended.err;
+    EXPECT_EQ(contents("chosen"), (toolkit.empty() ? "" : at(toolkit + "/bin/nvcc").string()) + " " + architectures);
+    std::string said;
+    std::istringstream words(ended.out + ended.err);
+    for (std::string word; words >> word;) said += word + " ";
+    return said;
+  }
+};
+
+TEST_F(CudaChoice, TheFirstNvccBuildsForEachCard) {
+  nvcc("first", "13.0");
+  nvcc("second", "12.9");
+  EXPECT_EQ(expect_choice("first", "90"), "");
+  gpu("580.65.06", "8.6 12.0 8.6");
+  EXPECT_EQ(expect_choice("first", "86;120"), "");
+  gpu("Failed", "[N/A]");
+  EXPECT_EQ(expect_choice("first", "90"), "");
+}
+
+TEST_F(CudaChoice, AnOldOrBrokenNvccIsPassedOver) {
+  nvcc("first", "11.5");
+  EXPECT_THAT(expect_choice("", ""), HasSubstr("first/bin/nvcc: it is CUDA 11.5"));
+  nvcc("second", "12.0", "echo unsupported GNU version >&2; exit 1");
+  EXPECT_THAT(expect_choice("", ""), HasSubstr("unsupported GNU version"));
+  nvcc(".cache/kernelscope/cuda", "13.0");
+  expect_choice(".cache/kernelscope/cuda", "90");
+  nvcc("system", "13.0");
+  expect_choice("system", "90");
+  nvcc("second", "12.0");
+  expect_choice("second", "90", {"CUDACXX=" + at("first/bin/nvcc").string()});
+}
+
+TEST_F(CudaChoice, ACardNewerThanNvccGetsPtx) {
+  gpu("580.65.06", "12.0");
+  nvcc("first", "12.0");
+  EXPECT_THAT(expect_choice("first", "90-virtual"), AllOf(HasSubstr("sm_120"), HasSubstr("driver will compile")));
+  nvcc("second", "13.0");
+  EXPECT_THAT(expect_choice("second", "120"), HasSubstr("first/bin/nvcc: it does not know"));
+}
+
+TEST_F(CudaChoice, ACardOlderThanNvccStaysUnused) {
+  nvcc("first", "13.0");
+  gpu("580.65.06", "6.1 8.6");
+  expect_choice("first", "86");
+  gpu("580.65.06", "6.1");
+  EXPECT_THAT(expect_choice("first", "90"), AllOf(HasSubstr("sm_61 card stays unused"), HasSubstr("get-cuda")));
+  nvcc("second", "12.9");
+  expect_choice("second", "61");
+  gpu("580.65.06", "5.0");
+  EXPECT_THAT(expect_choice("first", "90"), AllOf(HasSubstr("sm_50 card stays unused"), Not(HasSubstr("get-cuda"))));
+}
+
+TEST_F(CudaChoice, TheDriverMustRunTheToolkitUnlessTheUserNamesIt) {
+  gpu("550.54.14", "8.6");
+  nvcc("first", "13.0");
+  EXPECT_THAT(expect_choice("first", "86"), HasSubstr("driver 550"));
+  nvcc("second", "12.0");
+  expect_choice("second", "86");
+  expect_choice("first", "86", {"CUDA_PATH=" + at("first").string()});
+  expect_choice("first", "86", {"CUDACXX=nvcc"});
 }
 
 class ToolkitLookup : public WithMocks {
