@@ -35,6 +35,9 @@ foreach(header algorithm array atomic cmath memory span stdexcept string vector)
   target_precompile_headers(kernelscope_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
 endforeach()
 
+set_source_files_properties(runtime/architectures.cpp PROPERTIES
+  COMPILE_DEFINITIONS KERNELSCOPE_OLDEST_ARCHITECTURE=${KERNELSCOPE_OLDEST_ARCHITECTURE} SKIP_PRECOMPILE_HEADERS ON)
+
 # GCC would fuse two steps of the map into one scalar loop, ten times slower.
 set_property(SOURCE lyapunov/lyapunov_cpu.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
 

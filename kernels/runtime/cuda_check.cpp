@@ -22,7 +22,10 @@ void check_cuda(cudaError_t status, const char* call, CallSite site) {
   if (is_sticky(status)) throw DeviceLost(debug_mode() ? message : message + "; --debug names the kernel at fault");
   if (status == cudaErrorMemoryAllocation || status == cudaErrorDevicesUnavailable) throw Unavailable(message);
   if (status == cudaErrorNoKernelImageForDevice) {
-    throw Unavailable(message + "; configure with -DCMAKE_CUDA_ARCHITECTURES=native and build again");
+    throw Unavailable(message + "; build afresh on this machine, or use --device=cpu");
+  }
+  if (status == cudaErrorUnsupportedPtxVersion) {
+    throw Unavailable(message + "; update the driver, build afresh on this machine, or use --device=cpu");
   }
   throw std::runtime_error(message);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernels/runtime/architectures.h"
 #include "kernels/runtime/errors.h"
 #if KERNELSCOPE_CUDA
 #include "kernels/runtime/cuda_check.h"
@@ -42,6 +43,14 @@ std::string explain_no_gpu(cudaError_t status, int driver_version) {
   return std::string("CUDA says '") + cudaGetErrorString(status) + "'; check nvidia-smi and CUDA_VISIBLE_DEVICES";
 }
 
+int architecture_of(const GpuInfo& gpu) { return (10 * gpu.major) + gpu.minor; }
+
+std::string explain_no_code(const GpuInfo& gpu) {
+  return gpu.name + " is an sm_" + std::to_string(architecture_of(gpu)) + " card, and this build is for sm_" +
+         std::to_string(oldest_architecture()) + " and later; build afresh on this machine" +
+         (CUDART_VERSION >= 13000 && architecture_of(gpu) < 75 ? ", with CUDA 12" : "");
+}
+
 CudaInventory take_inventory() {
   CudaInventory inventory;
   inventory.runtime_version = CUDART_VERSION;
@@ -53,7 +62,13 @@ CudaInventory take_inventory() {
     inventory.why_none = explain_no_gpu(status, inventory.driver_version);
     return inventory;
   }
-  for (int ordinal = 0; ordinal < count; ++ordinal) inventory.gpus.push_back(describe_gpu(ordinal));
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    const GpuInfo gpu = describe_gpu(ordinal);
+    // A card with no code is left out, so that the demos run on another or on the CPU. The emulator was asked for by
+    // name, so its first launch reports the mistake instead.
+    if (gpu.is_emulated || architecture_of(gpu) >= oldest_architecture()) inventory.gpus.push_back(gpu);
+  }
+  if (inventory.gpus.empty()) inventory.why_none = explain_no_code(describe_gpu(0));
   return inventory;
 }
 #else
@@ -74,14 +89,17 @@ const CudaInventory& cuda_inventory() {
 Device Device::gpu(int ordinal) {
   const CudaInventory& inventory = cuda_inventory();
   if (inventory.gpus.empty()) throw Unavailable("no CUDA device: " + inventory.why_none);
-  const int count = static_cast<int>(inventory.gpus.size());
-  if (ordinal < 0 || ordinal >= count) {
-    throw Unavailable("no CUDA device " + std::to_string(ordinal) + ": the last is " + std::to_string(count - 1));
+  const auto found = std::ranges::find(inventory.gpus, ordinal, &GpuInfo::ordinal);
+  if (found == inventory.gpus.end()) {
+    const int last = inventory.gpus.back().ordinal;
+    throw Unavailable("no CUDA device " + std::to_string(ordinal) + ": " +
+                      (ordinal >= 0 && ordinal < last ? "that card is too old for this build, and " : "") +
+                      "the last is " + std::to_string(last));
   }
 #if KERNELSCOPE_CUDA
   KS_CUDA(cudaSetDevice(ordinal));
 #endif
-  return Device(&inventory.gpus[static_cast<std::size_t>(ordinal)]);
+  return Device(&*found);
 }
 
 Device Device::fastest() {

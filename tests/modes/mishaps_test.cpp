@@ -1,6 +1,7 @@
 // The machine fails under a run. Each time there is a clear message, the right status, and the earlier file whole.
 #include <csignal>
 
+#include "kernels/runtime/architectures.h"
 #include "kernels/runtime/portable.h"
 #include "tests/support/desktop.h"
 
@@ -37,6 +38,17 @@ TEST_F(Mishaps, OutOfDeviceMemory) {
   expect_failure(with_fault("") + Words{"lyapunov", "--resolution=1024", "--output=out.npy"}, 3,
                  "lyapunov with these settings needs 4.0 GiB more on Pretended GPU, where 1.0 GiB is free");
   expect_failure(with_fault("cudaMallocHost 2") + on_gpu + Words{"--interop=off", "--json"}, 3, "the host has no room");
+}
+
+TEST_F(Mishaps, ACardOlderThanTheBuildLeavesTheCpu) {
+  SKIP_WITHOUT_CUDA();
+  if (oldest_architecture() == 0) GTEST_SKIP() << "this build does not know its architectures";
+  const std::string why = "Pretended GPU is an sm_35 card, and this build is for sm_";
+  expect_failure(with_fault("architecture 35") + on_gpu, 3, why);
+  const Json report = Json::parse(run_to_end(with_fault("architecture 35") + Words{"--info", "--json"}).out);
+  EXPECT_EQ(report.at("route"), "cpu");
+  EXPECT_THAT(report.value("why", ""), HasSubstr(why));
+  EXPECT_EQ(run_to_end(with_fault("architecture 35") + Words{"sine", "--autotest"}, folder()).status, 0);
 }
 
 TEST_F(Mishaps, OutOfHostMemory) {

@@ -2,7 +2,7 @@
 // GPU's memory is the host's, and its kernels do nothing.
 //
 // FAULT="FUNCTION STATUS [N]" makes that function return STATUS from its Nth call on. For fsync the status is an errno
-// or, if negative, a signal.
+// or, if negative, a signal. FAULT="architecture 61" makes the GPU an sm_61 card.
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "app/gl/gl_check.h"
+#include "kernels/runtime/architectures.h"
 #if KERNELSCOPE_CUDA
 #include <cuda_gl_interop.h>
 #endif
@@ -80,6 +81,10 @@ cudaError_t STAND_IN(cudaGetDeviceProperties)(cudaDeviceProp* properties, int /*
   *properties = {.name = "Pretended GPU"};
   properties->totalGlobalMem = kGpuBytes;
   properties->multiProcessorCount = 1;
+  const int wanted = status_for("architecture");
+  const int architecture = wanted != 0 ? wanted : kernelscope::oldest_architecture();
+  properties->major = architecture / 10;
+  properties->minor = architecture % 10;
   return outcome();
 }
 
