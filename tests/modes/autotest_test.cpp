@@ -3,7 +3,9 @@
 
 #include "app/demos/filters/filter_demo.h"
 #include "app/modes/modes.h"
+#include "emulator/machine/card.h"
 #include "kernels/box/box.h"
+#include "kernels/runtime/architectures.h"
 #include "tests/support/devices.h"
 #include "tests/support/program.h"
 
@@ -30,7 +32,11 @@ TEST_P(EachDemo, PassesOnTheCpu) {
 
 TEST_P(EachDemo, PassesOnTheEmulator) {
   if (!kBuiltWithCuda) GTEST_SKIP() << "this build has no CUDA";
-  expect_pass({"--device=emulator"}, GetParam() == "live" ? "cpu" : "copy");
+  // The oldest card that the build has code for has the smallest limits.
+  Words machine{"--device=emulator"};
+  if (const int oldest = oldest_architecture(); oldest > 0 && emulator::card_for(oldest).architecture >= oldest)
+    machine.push_back("--arch=sm_" + std::to_string(emulator::card_for(oldest).architecture));
+  expect_pass(machine, GetParam() == "live" ? "cpu" : "copy");
 }
 
 TEST_P(EachDemo, PassesOnTheGpu) {
