@@ -93,13 +93,23 @@ class Compiler : public Subprocess {
   AtStop stop_{[this] { kill(); }};
 };
 
+/// Every CUDA 12 knows the cards up to Hopper. For a later one that it lacks, Hopper's code will do.
+int known_architecture(const Toolchain& toolchain) {
+  constexpr int kHopper = 90;
+  if (toolchain.architecture <= kHopper) return toolchain.architecture;
+  Subprocess list({toolchain.nvcc, "--list-gpu-arch"});
+  list.wait();
+  const bool is_known = list.out().find(fmt::format("compute_{}\n", toolchain.architecture)) != std::string::npos;
+  return is_known ? toolchain.architecture : kHopper;
+}
+
 class Compilation {
  public:
   Compilation(const Options& options, const Toolchain& toolchain, fs::path folder)
       : options_(&options), toolchain_(&toolchain), folder_(std::move(folder)) {}
 
   Compiled run() {
-    Words common{toolchain_->nvcc, fmt::format("-arch=sm_{}", toolchain_->architecture), "-lineinfo",
+    Words common{toolchain_->nvcc, fmt::format("-arch=sm_{}", known_architecture(*toolchain_)), "-lineinfo",
                  "-Xfatbin=-compress=false", "-Xcompiler=-g1"};
     append(common, users_flags());
     Words link = common;

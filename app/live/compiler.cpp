@@ -29,8 +29,12 @@ Binary compile_anew(Device device, const Source& source, const KernelOptions& op
   const int architecture =
       device.is_gpu() ? (10 * device.info().major) + device.info().minor : emulator_options().settings().architecture;
   try {
-    Binary binary = compile_with_nvrtc(architecture, source, options, header_cache);
-    return device.is_gpu() ? with_guard(std::move(binary)) : binary;
+    Binary binary = compile_with_nvrtc(known_architecture(architecture), source, options, header_cache);
+    if (device.is_gpu()) binary = with_guard(std::move(binary));
+    // Machine code runs only within its own generation. The driver of a later card can assemble the PTX itself.
+    if (device.is_gpu() && binary.architecture / 10 != architecture / 10) binary.image = binary.guarded->ptx;
+    binary.architecture = architecture;
+    return binary;
   } catch (const CompileError& error) {
     if (source.text.find(" main(") == std::string::npos) throw;
     throw CompileError("error: this file has a main(), so run it with 'kernelscope check FILE'\n" + error.log);

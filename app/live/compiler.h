@@ -27,7 +27,7 @@ struct CompiledKernel {
 };
 
 struct Binary {
-  std::string image;  // a cubin, which is machine code for a GPU
+  std::string image;  // what a GPU loads: a cubin, which is machine code, or else PTX
   std::string ptx;    // what the emulator runs
   std::string warnings;
   std::vector<CompiledKernel> kernels;
@@ -61,6 +61,10 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
                           const std::filesystem::path& header_cache = {}, bool optimizes = true);
 /// Adds the guarded copies of its kernels, and assembles it again.
 Binary with_guard(Binary binary);
+/// The newest architecture that NVRTC knows and whose PTX that card can run.
+int known_architecture(int card);
+/// CUDA 12.0 crashes if it puts line information into code for Hopper.
+bool assembler_keeps_lines(int architecture);
 /// The assembler that belongs to NVRTC.
 std::filesystem::path find_ptxas();
 /// Gives the built-in files their bare names, to which NVRTC has added the working folder.

@@ -44,7 +44,8 @@ Binary with_guard(Binary binary) {
   const std::filesystem::path ptx = scratch.path() / "guarded.ptx";
   const std::filesystem::path cubin = scratch.path() / "guarded.cubin";
   std::ofstream(ptx) << binary.guarded->ptx;
-  Subprocess ptxas({find_ptxas(), fmt::format("--gpu-name=sm_{}", binary.architecture), "--generate-line-info",
+  Subprocess ptxas({find_ptxas(), fmt::format("--gpu-name=sm_{}", binary.architecture),
+                    assembler_keeps_lines(binary.architecture) ? "--generate-line-info" : "--suppress-debug-info",
                     "--verbose", ptx, "--output-file", cubin});
   if (ptxas.wait() != 0) throw Unavailable("ptxas cannot assemble the guarded kernels: " + first_lines(ptxas.err(), 4));
   read_frame_sizes(ptxas.err(), binary);

@@ -56,6 +56,7 @@ Words flags_for(int architecture, const fs::path& own_headers, const KernelOptio
               "--ptxas-options=--verbose",
               "--diag-suppress=47"};                                          // libcu++ defines NAN and the like again
   if (nvrtc_version() >= std::pair(12, 9)) flags.emplace_back("--no-cache");  // a hit would not report spills
+  if (!assembler_keeps_lines(architecture)) flags.emplace_back("--ptxas-options=--suppress-debug-info");
   if (!own_headers.empty()) flags.push_back("--include-path=" + own_headers.string());
   const fs::path libraries = nvrtc_folder();
   for (const fs::path& headers : {libraries / "../include", libraries / "../../include"}) {
@@ -134,6 +135,17 @@ std::vector<const char*> pointers_to(const Strings& strings, auto text_of) {
 
 }  // namespace
 
+int known_architecture(int card) {
+  int count = 0;
+  KS_NVRTC(nvrtcGetNumSupportedArchs)(&count);
+  std::vector<int> known(count);
+  KS_NVRTC(nvrtcGetSupportedArchs)(known.data());
+  std::erase_if(known, [&](int architecture) { return architecture > card; });
+  return known.empty() ? card : std::ranges::max(known);
+}
+
+bool assembler_keeps_lines(int architecture) { return architecture != 90 || nvrtc_version() != std::pair(12, 0); }
+
 fs::path find_ptxas() {
   // The library is in lib or lib64, in Debian's lib/ARCHITECTURE, or in NVIDIA's targets/ARCHITECTURE/lib.
   for (const char* way : {"../bin/ptxas", "../../bin/ptxas", "../../../bin/ptxas"}) {
@@ -197,6 +209,8 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
 #else
 namespace kernelscope::live {
 
+int known_architecture(int card) { return card; }
+bool assembler_keeps_lines(int /*architecture*/) { return true; }
 std::filesystem::path find_ptxas() { throw Unavailable(cuda_inventory().why_none); }
 
 Binary compile_with_nvrtc(int /*architecture*/, const Source& /*source*/, const KernelOptions& /*options*/,

@@ -24,8 +24,8 @@ class Cases {
 
   void compile_for(Device device, int architecture) {
     device_ = device;
-    binary_ =
-        device.is_gpu() ? compile(device, source_, {}, {}) : with_guard(compile_with_nvrtc(architecture, source_, {}));
+    binary_ = with_guard(compile_with_nvrtc(architecture, source_, {}));
+    if (device.is_gpu() && device.info().major != architecture / 10) binary_.image = binary_.guarded->ptx;
     EXPECT_EQ(binary_.warnings, "");
   }
 
@@ -126,12 +126,15 @@ class Guarded : public OnEachDevice {
     if (!kBuiltWithCuda) GTEST_SKIP() << "this build has no CUDA";
     OnEachDevice::SetUp();
   }
+
+  static int architecture() { return device().is_gpu() ? (10 * device().info().major) + device().info().minor : 90; }
+  static void expect_harmless_mistakes_caught(int architecture);
 };
 ON_EACH_DEVICE(Guarded);
 
 TEST_P(Guarded, CorrectKernelsGiveTheSameBytesAndAReplayLeavesNoTrace) {
   Cases cases("correct.cu");
-  cases.compile_for(device(), 90);
+  cases.compile_for(device(), architecture());
   ASSERT_GT(cases.names.size(), 10);
   for (const auto& [which, name] : cases.names) {
     SCOPED_TRACE(name);
@@ -159,9 +162,9 @@ TEST_P(Guarded, CorrectKernelsGiveTheSameBytesAndAReplayLeavesNoTrace) {
   }
 }
 
-TEST_P(Guarded, MistakesThatCouldDoAGpuNoHarmAreCaught) {
+void Guarded::expect_harmless_mistakes_caught(int architecture) {
   Cases cases("harmless.cu");
-  cases.compile_for(device(), 90);
+  cases.compile_for(device(), architecture);
   ASSERT_GT(cases.names.size(), 5);
   for (const auto& [which, name] : cases.names) {
     SCOPED_TRACE(name);
@@ -180,6 +183,11 @@ TEST_P(Guarded, MistakesThatCouldDoAGpuNoHarmAreCaught) {
       copy_bytes(device(), after.data(), program->state(0).data() + program->state(0).size(), after.size());
     EXPECT_THAT(after, testing::Not(testing::Each(std::byte{0x5A})));
   }
+}
+
+TEST_P(Guarded, MistakesThatCouldDoAGpuNoHarmAreCaught) {
+  expect_harmless_mistakes_caught(architecture());
+  expect_harmless_mistakes_caught(75);  // which a later card's driver assembles, as it must for an older toolkit
 }
 
 TEST_P(Guarded, EveryExampleCompilesCleanlyAndTheCorrectOnesPass) {
