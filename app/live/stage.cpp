@@ -121,8 +121,9 @@ void Stage::time_launches(Device device, const std::function<void(const Program:
 void Stage::launch_frame(Device device, std::span<std::byte> layer, bool waits) {
   program_->fill(layer);
   const double amount = work_of(program_->outline()).amount;
-  const bool is_due = frames_until_timed_-- <= 0 || amount != std::exchange(timed_amount_, amount);
-  if (is_due) is_timing_guarded_ = program_->is_guarded() && !replay_.save_inputs(device, *program_, layer);
+  const bool has_new_size = amount != std::exchange(timed_amount_, amount);
+  const bool is_due = program_->is_guarded() && (frames_until_timed_-- <= 0 || has_new_size);
+  if (is_due) is_timing_guarded_ = !replay_.save_inputs(device, *program_, layer);
   if (!program_->is_guarded() || is_timing_guarded_) {
     time_launches(device, [&](const Program::Around& around) { program_->launch_kernels(layer, around); });
     program_->finish();

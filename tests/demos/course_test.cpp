@@ -182,7 +182,7 @@ class MatmulCase : public OnEachDevice {};
 
 TEST_P(MatmulCase, IsCheckedAndOnlyAGpuIsTimed) {
   if (!kBuiltWithCuda) GTEST_SKIP() << "this build has no CUDA";
-  EXPECT_EQ(live::course_cases({.device = device()}).size(), device().is_gpu() ? 1 : 0);
+  EXPECT_EQ(live::course_cases({.device = device()}).size(), device().is_gpu() ? 2 : 0);
   const std::unique_ptr<Workload> workload = live::matmul_workload(device(), 136);
   Checks checks(Checks::Coverage::kEveryElement);
   workload->verify(Kernel::kTuned, checks);

@@ -13,6 +13,10 @@ namespace {
 using emulator::Finding;
 using testing::HasSubstr;
 
+void choose(Program& program, int which) {
+  program.module().set_variable(variable_symbol("which"), std::as_bytes(std::span(&which, 1)));
+}
+
 /// Each case of a switch in plan() is picked by the parameter `which`, and starts with a comment that names it.
 class Cases {
  public:
@@ -37,7 +41,7 @@ class Cases {
     program->set_checking({.report = [this](const emulator::Results& results) {
       findings.insert(findings.end(), results.findings.begin(), results.findings.end());
     }});
-    program->module().set_variable(variable_symbol("which"), std::as_bytes(std::span(&which, 1)));
+    choose(*program, which);
     return program;
   }
 
@@ -107,7 +111,7 @@ TEST_P(GuardOnEmulator, APlanIsGuardedTooAndTheProgramCarriesOnAfterAFinding) {
   cases.compile_for(Device::cpu(), GetParam());
   const auto program = cases.load(0, true, kEmulatedTimeout);
   const auto plan = [&](int which) {
-    program->module().set_variable(variable_symbol("which"), std::as_bytes(std::span(&which, 1)));
+    choose(*program, which);
     program->plan({});
     program->launch({});
     program->finish();
@@ -163,6 +167,7 @@ TEST_P(Guarded, CorrectKernelsGiveTheSameBytesAndAReplayLeavesNoTrace) {
 }
 
 void Guarded::expect_harmless_mistakes_caught(int architecture) {
+  constexpr int kPeek = 99;
   Cases cases("harmless.cu");
   cases.compile_for(device(), architecture);
   ASSERT_GT(cases.names.size(), 5);
@@ -177,11 +182,13 @@ void Guarded::expect_harmless_mistakes_caught(int architecture) {
     ASSERT_EQ(cases.findings.size(), 1);
     EXPECT_EQ(cases.findings[0].line, cases.line_of(name));
     EXPECT_THAT(cases.findings[0].message, HasSubstr(name.starts_with("slow") ? "still running" : "at index 32 of"));
-    // On a GPU, what follows the array can be read to see that nothing has written there.
-    std::vector<std::byte> after(sizeof(int));
-    if (device().is_gpu())
-      copy_bytes(device(), after.data(), program->state(0).data() + program->state(0).size(), after.size());
-    EXPECT_THAT(after, testing::Not(testing::Each(std::byte{0x5A})));
+    if (!device().is_gpu()) continue;
+    // An unguarded kernel can see that nothing has written after the array.
+    choose(*program, kPeek);
+    program->plan({});
+    program->launch_unguarded({});
+    program->finish();
+    EXPECT_NE(cases.state_of(*program).at(0), std::byte{0x5A});
   }
 }
 

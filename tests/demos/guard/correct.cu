@@ -81,7 +81,7 @@ __global__ void split_warps(int* data) {
   data[threadIdx.x] += sum;
 }
 
-__global__ void whole_grid(int* data) {
+__global__ void __launch_bounds__(32, 4) whole_grid(int* data) {
   const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
   data[grid.thread_rank()] += 1;
   grid.sync();

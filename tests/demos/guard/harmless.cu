@@ -40,6 +40,8 @@ __global__ void slow(int* data) {
   data[0] = 1;
 }
 
+__global__ void peek(int* data) { data[0] = data[32]; }
+
 __device__ void plan(Gpu& gpu, Frame /*frame*/) {
   int* data = gpu.state<int>("data", 32);
   int** table = gpu.state<int*>("table", 1);
@@ -59,6 +61,6 @@ __device__ void plan(Gpu& gpu, Frame /*frame*/) {
       return gpu.launch<calling>(1, 32, kSpare)(data);
     case 5:  // slow before a barrier
       return gpu.launch<slow>(8, 64)(data);
-    default: return;
+    default: return gpu.launch<peek>(1, 1)(data);
   }
 }
