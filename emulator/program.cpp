@@ -23,6 +23,13 @@ std::string without_hashes(std::string name) {
   return name;
 }
 
+const Program::Symbol* variable_to_borrow(const Program* original, const ptx::Variable& variable) {
+  // The compiler numbers its own constants anew each time.
+  if (original == nullptr || variable.name.starts_with('$')) return nullptr;
+  const Program::Symbol* same = original->counterpart_of(variable.name);
+  return same != nullptr && same->variable != nullptr && same->variable->bytes == variable.bytes ? same : nullptr;
+}
+
 }  // namespace
 
 Program::Program(Machine& machine, std::vector<ptx::Module> modules, const Program* original)
@@ -50,9 +57,7 @@ void Program::load(const Program* original) {
       const auto [entry, is_new] =
           symbols_[i].try_emplace(variable.name, Symbol{.module = &module, .variable = &variable});
       if (!is_new || is_shared) continue;
-      const Symbol* same = original != nullptr ? original->counterpart_of(variable.name) : nullptr;
-      if (same != nullptr && same->variable != nullptr && same->variable->bytes == variable.bytes &&
-          !variable.name.starts_with('$')) {  // the compiler numbers its own constants anew each time
+      if (const Symbol* same = variable_to_borrow(original, variable)) {
         entry->second.address = same->address;
         entry->second.is_borrowed = true;
         continue;

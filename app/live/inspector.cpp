@@ -50,6 +50,7 @@ Checking Inspector::checking(Coverage coverage) {
 }
 
 void Inspector::start_checker(const Frame& frame, Coverage coverage) {
+  if (!parameters_) return;
   Checker::Job job{binary_, checking(coverage), *parameters_, {}, inputs_};
   job.describe_input = [this, is_small = runs_in_background(frame)](PlanInputs& inputs) {
     if (!input_) input_ = std::make_unique<Input>(Device::cpu(), options_.input);

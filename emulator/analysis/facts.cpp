@@ -102,17 +102,21 @@ class FactFinder {
     return operand.kind == ptx::Operand::Kind::kList ? std::span(operand.parts) : std::span(&operand, 1);
   }
 
+  void note_access(const ptx::Instruction& instruction, Facts& facts) {
+    const std::size_t at = instruction.has_result() ? 1 : 0;
+    facts.address = number_of(instruction.operands[at].parts[0]);
+    for (const ptx::Operand& element : elements_of(instruction.operands[0]))
+      if (at == 1) facts.results.push_back(number_of(element));
+    if (instruction.is({"ld", "ldu"})) return;
+    for (const ptx::Operand& element : elements_of(instruction.operands[at + 1]))
+      facts.sources.push_back(number_of(element));
+  }
+
   void note_registers(const ptx::Instruction& instruction, Facts& facts) {
     using enum Facts::Kind;
     if (instruction.guard >= 0) facts.guard = number_of(instruction.guard);
     if (facts.kind == kAccess) {
-      const std::size_t at = instruction.has_result() ? 1 : 0;
-      facts.address = number_of(instruction.operands[at].parts[0]);
-      for (const ptx::Operand& element : elements_of(instruction.operands[0]))
-        if (at == 1) facts.results.push_back(number_of(element));
-      if (instruction.is({"ld", "ldu"})) return;
-      for (const ptx::Operand& element : elements_of(instruction.operands[at + 1]))
-        facts.sources.push_back(number_of(element));
+      note_access(instruction, facts);
       return;
     }
     for (const int reg : results_of(instruction)) facts.results.push_back(number_of(reg));

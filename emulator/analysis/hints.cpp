@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "emulator/analysis/results.h"
 #include "emulator/ptx/module.h"
@@ -69,7 +70,7 @@ class Adviser {
   }
   void suggest(double saving, const std::string& text) { candidates_.push_back({saving, {.text = text}}); }
 
-  const LineProfile& line_with_most(const auto& count) const {
+  [[nodiscard]] const LineProfile& line_with_most(const auto& count) const {
     return *std::ranges::max_element(kernel_->lines, {}, [&](const LineProfile& line) { return count(line.counters); });
   }
 
@@ -78,7 +79,7 @@ class Adviser {
     if (2 * traffic.transactions < 3 * traffic.ideal) return;
     const Word stride = stride_of(access);
     std::string what = "scattered addresses";
-    if (stride > static_cast<Word>(access.bytes))
+    if (std::cmp_greater(stride, access.bytes))
       what = stride >= 128 ? "a column" : "with a stride of " + std::to_string(stride) + " bytes";
     suggest(real(traffic.transactions - traffic.ideal), line,
             (access.writes ? "writes " : "reads ") + what + ": " + each_request(traffic.transactions, traffic) +

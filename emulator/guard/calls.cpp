@@ -32,17 +32,7 @@ CallGraph::CallGraph(const ptx::Module& module) {
   for (const ptx::Function& function : module.functions) {
     if (!function.is_kernel) by_name_[function.name] = &function;
   }
-  const auto note_pointer = [&](const ptx::Operand& operand) {
-    if (const auto found = by_name_.find(operand.name); found != by_name_.end()) with_pointers_.insert(found->second);
-  };
-  for (const ptx::Variable& variable : module.variables) {
-    for (const ptx::Relocation& relocation : variable.relocations) note_pointer(relocation.symbol);
-  }
-  for (const ptx::Function& function : module.functions) {
-    for (const ptx::Instruction& instruction : function.body) {
-      if (!instruction.is({"call"})) std::ranges::for_each(instruction.operands, note_pointer);
-    }
-  }
+  find_pointers(module);
   for (const ptx::Function& function : module.functions) {
     Functions& called = called_[&function];
     for (const ptx::Instruction& instruction : function.body) {
@@ -53,6 +43,20 @@ CallGraph::CallGraph(const ptx::Module& module) {
   for (const auto& [middle, beyond] : called_) {
     for (auto& [caller, called] : called_) {
       if (caller != middle && called.contains(middle)) called.insert(beyond.begin(), beyond.end());
+    }
+  }
+}
+
+void CallGraph::find_pointers(const ptx::Module& module) {
+  const auto note = [&](const ptx::Operand& operand) {
+    if (const auto found = by_name_.find(operand.name); found != by_name_.end()) with_pointers_.insert(found->second);
+  };
+  for (const ptx::Variable& variable : module.variables) {
+    for (const ptx::Relocation& relocation : variable.relocations) note(relocation.symbol);
+  }
+  for (const ptx::Function& function : module.functions) {
+    for (const ptx::Instruction& instruction : function.body) {
+      if (!instruction.is({"call"})) std::ranges::for_each(instruction.operands, note);
     }
   }
 }

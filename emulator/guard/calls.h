@@ -36,6 +36,8 @@ class CallGraph {
   [[nodiscard]] Functions reached_from(const ptx::Function& function) const;
 
  private:
+  void find_pointers(const ptx::Module& module);
+
   std::map<std::string_view, const ptx::Function*> by_name_;
   Functions with_pointers_;
   std::map<const ptx::Function*, Functions> called_;

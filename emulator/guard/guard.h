@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "emulator/errors.h"
 #include "emulator/machine/kernel.h"
 
 namespace kernelscope::emulator::guard {

@@ -65,6 +65,17 @@ bool is_small_address(const Origin& origin) {
          });
 }
 
+/// For an instruction with one source.
+std::optional<Origin> converted(const ptx::Instruction& instruction, Origin source) {
+  if (instruction.is({"mov"}) || (instruction.is({"cvt"}) && is_small_address(source))) return source;
+  if (instruction.is({"cvt", "neg"}) && is_plain(source)) return number_with(zero_bits_of(source));
+  if (!instruction.is({"cvta"})) return std::nullopt;
+  if (source.kind >= Kind::kPointer) return source;
+  if (source.roots.empty() || !instruction.has(".global")) return Origin{Kind::kUnknown};
+  source.kind = Kind::kPointer;  // an argument that is converted to an address is no size
+  return source;
+}
+
 }  // namespace
 
 Origins::Origins(const ptx::Module& module, const ptx::Function& function)
@@ -113,7 +124,7 @@ Origin Origins::loaded_by(const ptx::Instruction& instruction, Word element) con
   const ptx::Operand& address = instruction.operands.back();
   if (address.kind != ptx::Operand::Kind::kAddress) return {Kind::kWord};
   const Origin from = of(address.parts[0]);
-  if (from.kind == Kind::kUnset) return from;
+  if (from.kind == Kind::kUnset) return {};
   if (from.kind != Kind::kPointer || from.roots.size() != 1 || !from.exact) return {Kind::kWord};
   const auto parameter = parameter_offsets_.find(from.roots.begin()->variable);
   if (parameter == parameter_offsets_.end()) return {Kind::kWord};
@@ -125,19 +136,11 @@ Origin Origins::loaded_by(const ptx::Instruction& instruction, Word element) con
 std::optional<Origin> Origins::arithmetic_of(const ptx::Instruction& instruction) const {
   const std::vector<ptx::Operand>& operands = instruction.operands;
   const auto is_simple = [](const ptx::Operand& operand) { return operand.parts.empty(); };
-  const bool is_exotic = instruction.opcode.find("f") != std::string::npos || instruction.has(".hi") ||
+  const bool is_exotic = instruction.opcode.find('f') != std::string::npos || instruction.has(".hi") ||
                          instruction.has(".sat") || instruction.opcode.ends_with("x2");
   if (operands.size() < 2 || is_exotic || !std::ranges::all_of(operands, is_simple)) return std::nullopt;
-  Origin a = of(operands[1]);
-  if (instruction.is({"mov"})) return a;
-  if (instruction.is({"cvta"})) {
-    if (a.kind >= Kind::kPointer) return a;
-    a.kind = a.roots.empty() || !instruction.has(".global") ? Kind::kUnknown : Kind::kPointer;
-    return a.kind == Kind::kPointer ? a : Origin{Kind::kUnknown};
-  }
-  if (instruction.is({"cvt", "neg"}) && is_plain(a)) return number_with(zero_bits_of(a));
-  if (instruction.is({"cvt"}) && is_small_address(a)) return a;
-  if (operands.size() < 3) return std::nullopt;
+  const Origin a = of(operands[1]);
+  if (operands.size() == 2) return converted(instruction, a);
   const Origin b = of(operands[2]);
   if (instruction.is({"selp"})) return either(a, b);
   if (instruction.is({"add"})) return sum_of(a, b);
@@ -155,7 +158,7 @@ std::optional<Origin> Origins::arithmetic_of(const ptx::Instruction& instruction
 }
 
 Origin Origins::result_of(const ptx::Instruction& instruction, const ptx::Operand& target, Word element) const {
-  const Origin anything = anything_in(target.index);
+  Origin anything = anything_in(target.index);
   if (instruction.is({"alloca", "mapa"})) return {Kind::kSystem};
   if (instruction.is({"ld"}) && anything.kind == Kind::kWord && instruction.opcode.ends_with("64"))
     return loaded_by(instruction, element);

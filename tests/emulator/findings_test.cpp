@@ -45,7 +45,7 @@ TEST_F(CheckCommand, EachQuietMistakeIsFoundAtItsLinesAndNothingElseIs) {
     Expected found;
     for (const Json& finding : report.at("findings")) {
       auto& [kind, lines] = found[finding.at("kernel")];
-      EXPECT_TRUE(kind.empty() || kind == finding.at("kind")) << finding;
+      EXPECT_TRUE(kind.empty() || kind == finding.at("kind").get<std::string>()) << finding;
       kind = finding.at("kind");
       lines.insert({finding.at("line").get<int>(), finding.at("other_line").get<int>()});
       lines.erase(0);

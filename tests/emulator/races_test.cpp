@@ -70,9 +70,9 @@ and.b32 %x, %t, 16; shl.b32 %half, 0xFFFF, %x;
         "%p, %x, 0;\n",
         step.flip, step.stride, kElements, step.bytes, step.is_shared ? "shared" : "global", 256 * number++,
         step.every);
-    text += step.kind == Step::kAtomic ? "@%p red.add.u32 [%a], %v;\n"
-            : step.kind == Step::kRead ? fmt::format("@%p ld.u{} %v, [%a];\n", 8 * step.bytes)
-                                       : fmt::format("@%p st.u{} [%a], %v;\n", 8 * step.bytes);
+    const std::string plain = step.kind == Step::kRead ? fmt::format("@%p ld.u{} %v, [%a];\n", 8 * step.bytes)
+                                                       : fmt::format("@%p st.u{} [%a], %v;\n", 8 * step.bytes);
+    text += step.kind == Step::kAtomic ? "@%p red.add.u32 [%a], %v;\n" : plain;
   }
   return text + "ret; }\n";
 }

@@ -105,7 +105,7 @@ __global__ void matrices(int* data) {
 
 __global__ void copying(int* data) {
   __shared__ int4 tile[32];
-  __pipeline_memcpy_async(tile + threadIdx.x, data + 128 + (4 * threadIdx.x), sizeof(int4), threadIdx.x % 2 * 8);
+  __pipeline_memcpy_async(tile + threadIdx.x, data + 128 + (4L * threadIdx.x), sizeof(int4), threadIdx.x % 2 * 8UL);
   __pipeline_commit();
   __pipeline_wait_prior(0);
   data[threadIdx.x] += 1 + tile[threadIdx.x].w;
@@ -131,32 +131,45 @@ __device__ void plan(Gpu& gpu, Frame /*frame*/) {
   int** table = gpu.state<int*>("table", 1);
   switch (which) {
     case 0:  // variables
-      return gpu.launch<variables>(1, 1)(data, primes);
+      gpu.launch<variables>(1, 1)(data, primes);
+      break;
     case 1:  // pointers outside their array
-      return gpu.launch<shifted>(1, 32)(data - 100, data + 256, 300 * sizeof(int));
+      gpu.launch<shifted>(1, 32)(data - 100, data + 256, 300 * sizeof(int));
+      break;
     case 2:  // indexed argument
-      return gpu.launch<indexed>(1, 32)({{1, 2, 3, 4, 5, 6, 7, 8, 9}, data});
+      gpu.launch<indexed>(1, 32)({{1, 2, 3, 4, 5, 6, 7, 8, 9}, data});
+      break;
     case 3:  // pointer from memory
       gpu.launch<remember>(1, 1)(table, data);
-      return gpu.launch<chasing>(1, 1)(table, 255);
+      gpu.launch<chasing>(1, 1)(table, 255);
+      break;
     case 4:  // pointers into each space
-      return gpu.launch<spaces>(1, 32, 32 * sizeof(int))(data);
+      gpu.launch<spaces>(1, 32, 32 * sizeof(int))(data);
+      break;
     case 5:  // virtual functions
-      return gpu.launch<virtuals>(1, 32)(data);
+      gpu.launch<virtuals>(1, 32)(data);
+      break;
     case 6:  // recursion
-      return gpu.launch<recursing>(1, 32)(data);
+      gpu.launch<recursing>(1, 32)(data);
+      break;
     case 7:  // heap
-      return gpu.launch<heap>(1, 64)(data);
+      gpu.launch<heap>(1, 64)(data);
+      break;
     case 8:  // split warps
-      return gpu.launch<split_warps>(1, 116)(data);
+      gpu.launch<split_warps>(1, 116)(data);
+      break;
     case 9:  // grid barrier
-      return gpu.launch_cooperative<whole_grid>(4, 32)(data);
+      gpu.launch_cooperative<whole_grid>(4, 32)(data);
+      break;
     case 10:  // tensor cores
-      return gpu.launch<matrices>(1, 32)(data);
+      gpu.launch<matrices>(1, 32)(data);
+      break;
     case 11:  // asynchronous copy
-      return gpu.launch<copying>(1, 32)(data);
+      gpu.launch<copying>(1, 32)(data);
+      break;
     case 12:  // many registers
-      return gpu.launch<crowded>(1, 1023)(data);
-    default: return;
+      gpu.launch<crowded>(1, 1023)(data);
+      break;
+    default: break;
   }
 }

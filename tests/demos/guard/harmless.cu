@@ -49,18 +49,24 @@ __device__ void plan(Gpu& gpu, Frame /*frame*/) {
   constexpr unsigned kSpare = 256;
   switch (which) {
     case 0:  // global
-      return gpu.launch<global>(1, 32)(data);
+      gpu.launch<global>(1, 32)(data);
+      break;
     case 1:  // constant
-      return gpu.launch<constant>(1, 32)(data);
+      gpu.launch<constant>(1, 32)(data);
+      break;
     case 2:  // pointer from memory
       gpu.launch<remember>(1, 1)(table, data);
-      return gpu.launch<chasing>(1, 32)(table);
+      gpu.launch<chasing>(1, 32)(table);
+      break;
     case 3:  // shared
-      return gpu.launch<shared>(1, 32, kSpare)(data);
+      gpu.launch<shared>(1, 32, kSpare)(data);
+      break;
     case 4:  // shared in a function
-      return gpu.launch<calling>(1, 32, kSpare)(data);
+      gpu.launch<calling>(1, 32, kSpare)(data);
+      break;
     case 5:  // slow before a barrier
-      return gpu.launch<slow>(8, 64)(data);
-    default: return gpu.launch<peek>(1, 1)(data);
+      gpu.launch<slow>(8, 64)(data);
+      break;
+    default: gpu.launch<peek>(1, 1)(data);
   }
 }

@@ -24,7 +24,7 @@ __global__ void write_to(int* const* data) { **data = 1; }                      
 __global__ void point_to_constant(int** data) { *data = limits; }
 
 __global__ void unrolled(int* data) {
-  const int* own = data + (2 * threadIdx.x);
+  const int* own = data + (2L * threadIdx.x);
   const int first = own[0];
   const int last = own[2];  // second of a group
   data[threadIdx.x] = first + last;
@@ -137,67 +137,97 @@ __device__ void plan(Gpu& gpu, Frame /*frame*/) {
   int** table = gpu.state<int*>("table", 1);
   switch (which) {
     case 0:  // global
-      return gpu.launch<past_the_end>(2, 32)(data);
+      gpu.launch<past_the_end>(2, 32)(data);
+      break;
     case 1:  // header
-      return gpu.launch<before_the_start>(1, 1)(data);
+      gpu.launch<before_the_start>(1, 1)(data);
+      break;
     case 2:  // null
-      return gpu.launch<just_write>(1, 1)(nullptr);
+      gpu.launch<just_write>(1, 1)(nullptr);
+      break;
     case 3:  // shifted argument
-      return gpu.launch<shifted>(1, 32)(data - 1);
+      gpu.launch<shifted>(1, 32)(data - 1);
+      break;
     case 4:  // constant
-      return gpu.launch<constant>(1, 5)(data);
+      gpu.launch<constant>(1, 5)(data);
+      break;
     case 5:  // variable
-      return gpu.launch<variable>(1, 8)();
+      gpu.launch<variable>(1, 8)();
+      break;
     case 6:  // misaligned
-      return gpu.launch<misaligned>(1, 1)(data);
+      gpu.launch<misaligned>(1, 1)(data);
+      break;
     case 7:  // misaligned argument
-      return gpu.launch<wide>(1, 1)(reinterpret_cast<float4*>(data + 2));
+      gpu.launch<wide>(1, 1)(reinterpret_cast<float4*>(data + 2));
+      break;
     case 8:  // assert
-      return gpu.launch<failing>(1, 32)(data);
+      gpu.launch<failing>(1, 32)(data);
+      break;
     case 9:  // trap
-      return gpu.launch<trapping>(1, 1)();
+      gpu.launch<trapping>(1, 1)();
+      break;
     case 10:  // far in other words
-      return gpu.launch<far_away>(1, 1)(nullptr);
+      gpu.launch<far_away>(1, 1)(nullptr);
+      break;
     case 11:  // write in other words
       gpu.launch<point_to_constant>(1, 1)(table);
-      return gpu.launch<write_to>(1, 1)(table);
+      gpu.launch<write_to>(1, 1)(table);
+      break;
     case 12:  // second of a group
-      return gpu.launch<unrolled>(1, 32)(data);
+      gpu.launch<unrolled>(1, 32)(data);
+      break;
     case 13:  // shared
-      return gpu.launch<shared>(1, 32)(data);
+      gpu.launch<shared>(1, 32)(data);
+      break;
     case 14:  // shared loads
-      return gpu.launch<neighbors>(1, 32)(data);
+      gpu.launch<neighbors>(1, 32)(data);
+      break;
     case 15:  // dynamic
-      return gpu.launch<dynamic>(1, 32, 31 * sizeof(int))(data);
+      gpu.launch<dynamic>(1, 32, 31 * sizeof(int))(data);
+      break;
     case 16:  // local in other words
-      return gpu.launch<local>(1, 1)(data);
+      gpu.launch<local>(1, 1)(data);
+      break;
     case 17:  // in a function
-      return gpu.launch<calling>(1, 32)(data);
+      gpu.launch<calling>(1, 32)(data);
+      break;
     case 18:  // shared in a function
-      return gpu.launch<calling_with_shared>(1, 32)(data);
+      gpu.launch<calling_with_shared>(1, 32)(data);
+      break;
     case 19:  // pointer from memory
       gpu.launch<remember>(1, 1)(table, data);
-      return gpu.launch<chasing>(1, 32)(table);
+      gpu.launch<chasing>(1, 32)(table);
+      break;
     case 20:  // swapped pointers
-      return gpu.launch<either>(1, 1)(gpu.state<int>("other", 99), data, 70);
+      gpu.launch<either>(1, 1)(gpu.state<int>("other", 99), data, 70);
+      break;
     case 21:  // asynchronous copy
-      return gpu.launch<copying>(1, 32)(data);
+      gpu.launch<copying>(1, 32)(data);
+      break;
     case 22:  // fragment in other words
-      return gpu.launch<fragment>(1, 32)(data);
+      gpu.launch<fragment>(1, 32)(data);
+      break;
     case 23:  // call
-      return gpu.launch<no_function>(1, 1)(reinterpret_cast<void (**)()>(table));
+      gpu.launch<no_function>(1, 1)(reinterpret_cast<void (**)()>(table));
+      break;
     case 24:  // recursion in other words
-      return gpu.launch<recursing>(1, 1)(data);
+      gpu.launch<recursing>(1, 1)(data);
+      break;
     case 25:  // endless calls
-      return gpu.launch<branching>(1, 1)(data);
+      gpu.launch<branching>(1, 1)(data);
+      break;
     case 26:  // endless before a barrier
-      return gpu.launch<spinning>(2, 64)(data);
+      gpu.launch<spinning>(2, 64)(data);
+      break;
     case 27:  // endless before a grid barrier
-      return gpu.launch_cooperative<waiting>(2, 32)(data);
+      gpu.launch_cooperative<waiting>(2, 32)(data);
+      break;
     case 28:  // loop that runs off its array
-      return gpu.launch<counting_on>(1, 1)(data);
+      gpu.launch<counting_on>(1, 1)(data);
+      break;
     case 29:  // deadlock in other words
-      return gpu.launch<deadlocked>(1, 32)(data);
-    default: return;
+      gpu.launch<deadlocked>(1, 32)(data);
+      break;
+    default: break;
   }
 }

@@ -208,7 +208,7 @@ int total_of(const auto& launch) {
 
 }  // namespace
 
-#define RUN(kernel) EXPECT(total_of([](int* a, int* b) { kernel<<<kBlocks, kThreads>>>(a, b); }) == kAll)
+#define RUN(kernel) EXPECT(total_of([](int* a, int* b) { (kernel)<<<kBlocks, kThreads>>>(a, b); }) == kAll)
 
 int main() {
   RUN(last_block_sums);
