@@ -22,7 +22,7 @@ constexpr auto kMainFiles = std::to_array<MainFiles>({{"nbody", "direct_sum.cu",
                                                       {"ode", "step_batch.cu", "step_batch_tuned.cu"},
                                                       {"align", "sweep.cu", "fill_tuned.cu"},
                                                       {"nonce", "search.cu", "search_tuned.cu"},
-                                                      {"sort", "sorter.cu", "merge_tuned.cu"},
+                                                      {"sort", "radix.cu", "radix_tuned.cu"},
                                                       {"reduce", "reduce.cu", "fold_tuned.cu"}});
 
 std::shared_ptr<const Inspection> built_in_sources(std::string name, Kernel kernel) {

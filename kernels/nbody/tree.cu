@@ -152,7 +152,7 @@ Tree<Real>::Tree(Device device, int count)
       count_(count),
       core_(device, 6),
       keys_(device, count),
-      sorter_(device, count),
+      sorter_(device, count, sort::Method::kMerge),
       sorted_(device, count),
       order_(device, count),
       group_sizes_(device, count),

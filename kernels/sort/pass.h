@@ -1,4 +1,4 @@
-// What the kernels of a merge sort share.
+// The pairs that are sorted, and what the kernels of a merge sort share.
 #pragma once
 
 #include <algorithm>

@@ -24,20 +24,29 @@ struct FillPlace {
 }  // namespace
 
 template <typename Key>
-Sorter<Key>::Sorter(Device device, int count)
-    : buffers_{Buffer<Pair<Key>>(device, count), Buffer<Pair<Key>>(device, count)}, count_(count) {}
+Sorter<Key>::Sorter(Device device, int count, Method method)
+    : buffers_{Buffer<Pair<Key>>(device, count), Buffer<Pair<Key>>(device, count)}, count_(count) {
+  if (method == Method::kRadix) radix_.emplace(device, count);
+}
 
 template <typename Key>
 void Sorter<Key>::start(Kernel kernel, const Pair<Key>* input) {
   kernel_ = kernel;
   input_ = input;
-  passes_ = passes_done_ = merged_ = 0;
+  passes_done_ = moved_ = 0;
+  passes_ = radix_ ? radix_->start(kernel, input) : 0;
   while (run_after(passes_) < count_) ++passes_;
 }
 
 template <typename Key>
 int Sorter<Key>::run_after(int passes) const {
+  if (radix_) return kMaxPairs;
   return kernel_ == Kernel::kSimple || passes == 0 ? 1 << passes : kTile<Key> << (passes - 1);
+}
+
+template <typename Key>
+int Sorter<Key>::bits_after(int passes) const {
+  return radix_ && passes < passes_ ? radix_->bits_after(passes) : kDigitsInKey<Key> * kDigitBits;
 }
 
 template <typename Key>
@@ -53,20 +62,28 @@ std::vector<Pair<Key>> Sorter<Key>::download() const {
 }
 
 template <typename Key>
-int Sorter<Key>::advance(int pairs) {
-  Buffer<Pair<Key>>& to = buffers_.at(passes_done_ % 2);
-  const int end = std::min(merged_ + round_up(std::clamp(pairs, 1, count_), kTile<Key>), count_);
-  const Pass<Key> pass{this->pairs().data(), to.data(), count_, run_after(passes_done_), merged_, end};
+void Sorter<Key>::merge(Pair<Key>* to, int end) {
+  const Device device = buffers_[0].device();
+  const Pass<Key> pass{pairs().data(), to, count_, run_after(passes_done_), moved_, end};
   if (kernel_ == Kernel::kSimple) {
-    for_each(to.device(), "sort", end - merged_, FillPlace<Key>{pass});
-  } else if (!to.device().is_gpu()) {
+    for_each(device, "sort", end - moved_, FillPlace<Key>{pass});
+  } else if (!device.is_gpu()) {
     merge_on_cpu(pass);
   } else if constexpr (kBuiltWithCuda) {
     merge_tuned(pass, passes_done_ % 2 == 1);
   }
-  merged_ = end % count_;
+}
+
+template <typename Key>
+int Sorter<Key>::advance(int pairs) {
+  Pair<Key>* to = buffers_.at(passes_done_ % 2).data();
+  const int first = moved_;
+  const int end =
+      std::min(first + round_up(std::clamp(pairs, 1, count_), radix_ ? kRadixTile<Key> : kTile<Key>), count_);
+  radix_ ? radix_->launch(passes_done_, this->pairs().data(), to, first, end) : merge(to, end);
+  moved_ = end % count_;
   passes_done_ += end / count_;
-  return end - pass.first;
+  return end - first;
 }
 
 template <typename Key>

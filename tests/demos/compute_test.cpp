@@ -181,6 +181,13 @@ TEST(ComputeChecks, FailForASlightlyWrongResult) {
   EXPECT_TRUE(is_sorted({{1, 1}, {1, 2}, {2, 0}}));
   EXPECT_FALSE(is_sorted({{1, 2}, {1, 1}, {2, 0}}));
   EXPECT_FALSE(is_sorted({{1, 1}, {1, 1}, {2, 0}}));
+  const auto is_sorted_by_lowest_bit = [&](const Pairs& pairs) {
+    return passes(
+        [&](Checks& checks) { sort::check_runs<std::uint32_t>(keys, sort::Direction::kUp, pairs, 3, checks, 1); });
+  };
+  EXPECT_TRUE(is_sorted_by_lowest_bit({{2, 0}, {1, 1}, {1, 2}}));
+  EXPECT_FALSE(is_sorted_by_lowest_bit({{1, 1}, {1, 2}, {2, 0}}));
+  EXPECT_FALSE(is_sorted_by_lowest_bit({{2, 0}, {1, 2}, {1, 1}}));
 
   const reduce::Input input = reduce::input_of(keys);
   EXPECT_TRUE(passes([&](Checks& checks) { reduce::check_result("", reduce::Op::kSum, input.on_host(), 4, checks); }));

@@ -38,7 +38,7 @@ std::vector<Golden> goldens() {
           {"ode", {"ode", "--model=van-der-pol", "--count=512", "--dt=0.02", "--pace=0", "--device=cpu"}, false},
           {"align", {"align", "--length=2000", "--pace=0"}},
           {"nonce", {"nonce", "--count=2000", "--pace=0"}},
-          {"sort", {"sort", "--count=30000", "--pace=0.05"}},
+          {"sort", {"sort", "--count=30000", "--pace=0.05", "--method=merge"}},
           {"denoise", {"denoise", "--method=nlm", "--add-noise=0.08", "--zoom=8"}},
           {"reduce", {"reduce", "--count=20000", "--pace=0.05", "--zoom=1.6", "--center-y=0.3"}}};
 }

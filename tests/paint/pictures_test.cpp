@@ -93,7 +93,7 @@ TEST_P(Charts, AValueToReduceLiesAtItsPlaceAndHeight) {
 TEST_P(Charts, TheKeysAreScatteredBeforeASortAndRiseAfterIt) {
   using Pair = sort::Pair<std::uint32_t>;
   const Buffer<Pair> input(device(), std::vector<Pair>{{7, 0}, {3, 1}, {9, 2}, {1, 3}});
-  sort::Sorter<std::uint32_t> sorter(device(), 4);
+  sort::Sorter<std::uint32_t> sorter(device(), 4, sort::Method::kMerge);
   sorter.start(Kernel::kSimple, input.data());
   sort::History history(device(), std::vector{0.7F, 0.3F, 0.9F, 0.1F}, sorter.passes());
   history.record(sorter);

@@ -18,14 +18,16 @@ struct Settings {
   Keys keys = Keys::kSmall;
   int count = 1 << 18;
   Direction direction = Direction::kUp;
+  Method method = Method::kRadix;
 
   bool operator==(const Settings&) const = default;
 };
 
 template <typename Key>
 struct Job {
-  Job(const Frame& frame, const TypedArray& keys, Direction direction)
-      : input(frame.device, pairs_of<Key>(keys, direction)), sorter(frame.device, static_cast<int>(keys.count())) {
+  Job(const Frame& frame, const TypedArray& keys, const Settings& settings)
+      : input(frame.device, pairs_of<Key>(keys, settings.direction)),
+        sorter(frame.device, static_cast<int>(keys.count()), settings.method) {
     sorter.poison();
     sorter.start(frame.kernel, input.data());
   }
@@ -42,15 +44,22 @@ class Sort final : public JobDemo {
   }
 
   void autotest(Trials& trials) override {
-    for (const int count : {0, 1, 2, 35, kTile<std::uint32_t> + 1, 100'003})
-      run_whole(trials, fmt::format("{} pairs", count), {{"count", std::to_string(count)}});
-    run_whole(trials, "down", {{"count", std::to_string(4 * kTile<std::uint32_t>)}, {"direction", "down"}});
-    run_whole(trials, "negative keys", {{"count", "13063"}, {"keys", "int32"}});
-    run_whole(trials, "doubles, down", {{"count", "11527"}, {"keys", "float64"}, {"direction", "down"}});
+    for (const auto& [method, tile] :
+         {std::pair("radix", kRadixTile<std::uint32_t>), std::pair("merge", kTile<std::uint32_t>)}) {
+      const auto run = [&, method = method](const std::string& name, int count, std::vector<Setting> settings = {}) {
+        settings.insert(settings.end(), {{"count", std::to_string(count)}, {"method", method}});
+        // The merge sort's checks have the plain names.
+        run_whole(trials, method == std::string_view("radix") ? "radix, " + name : name, settings);
+      };
+      for (const int count : {0, 1, 2, 35, tile + 1, 100'003}) run(fmt::format("{} pairs", count), count);
+      run("down", 4 * tile, {{"direction", "down"}});
+      run("negative keys", 13063, {{"keys", "int32"}});
+      run("doubles, down", 11527, {{"keys", "float64"}, {"direction", "down"}});
+    }
   }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
-    return make_workload(frame.device, *keys_for(frame), settings_.direction);
+    return make_workload(frame.device, *keys_for(frame), settings_.direction, settings_.method);
   }
 
   [[nodiscard]] Footprint footprint(const Frame& /*frame*/) const override {
@@ -60,11 +69,18 @@ class Sort final : public JobDemo {
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    const bool is_gpu = frame.device.is_gpu();
-    return {{is_gpu ? "sort/4m" : "sort/256k", [=] {
-               return make_workload(frame.device, random_keys(Keys::kSmall, is_gpu ? 1 << 22 : 1 << 18, frame.seed),
-                                    Direction::kUp);
-             }}};
+    const auto sorting = [&](const char* name, Keys keys, int count, Method method) {
+      return Case{name, [=] {
+                    return make_workload(frame.device, random_keys(keys, count, frame.seed), Direction::kUp, method);
+                  }};
+    };
+    if (!frame.device.is_gpu()) {
+      return {sorting("sort/256k", Keys::kSmall, 1 << 18, Method::kMerge),
+              sorting("sort/radix-256k", Keys::kInt32, 1 << 18, Method::kRadix)};
+    }
+    return {sorting("sort/4m", Keys::kSmall, 1 << 22, Method::kMerge),
+            sorting("sort/radix-4m", Keys::kInt32, 1 << 22, Method::kRadix),
+            sorting("sort/radix-64m", Keys::kInt32, 1 << 26, Method::kRadix)};
   }
 
  protected:
@@ -77,6 +93,8 @@ class Sort final : public JobDemo {
         .logarithmic();
     parameters.add("keys", settings_.keys, {"small", "int32", "float64"},
                    "Random ones: below 65,536, of any 32 bits, or doubles");
+    parameters.add("method", settings_.method, {"radix", "merge"},
+                   "By the keys' digits, or by merging runs; the result is the same");
     parameters.add("direction", settings_.direction, {"up", "down"},
                    "Either way, equal keys keep their order and NaN comes last");
     parameters.add("write", written_, {"keys", "values"},
@@ -93,9 +111,9 @@ class Sort final : public JobDemo {
     wide_.reset();
     keys_ = keys_for(frame);
     if (keys_->width == sizeof(std::uint64_t)) {
-      wide_ = std::make_unique<Job<std::uint64_t>>(frame, *keys_, settings_.direction);
+      wide_ = std::make_unique<Job<std::uint64_t>>(frame, *keys_, settings_);
     } else {
-      narrow_ = std::make_unique<Job<std::uint32_t>>(frame, *keys_, settings_.direction);
+      narrow_ = std::make_unique<Job<std::uint32_t>>(frame, *keys_, settings_);
     }
     with_sorter([&](const auto& sorter) {
       passes_ = sorter.passes();
@@ -130,8 +148,9 @@ class Sort final : public JobDemo {
     const int hop = 1 + static_cast<int>(kLabelHeight * overlay.unit() * count / bands.height);
     with_sorter([&](const auto& sorter) {
       for (int pass = passes_; pass >= 0; pass -= hop) {
-        std::string label =
-            pass == passes_ ? "sorted" : fmt::format("runs of {}", format_whole(sorter.run_after(pass)));
+        std::string label = started_.method == Method::kRadix ? fmt::format("by {} bits", sorter.bits_after(pass))
+                                                              : "runs of " + format_whole(sorter.run_after(pass));
+        if (pass == passes_) label = "sorted";
         overlay.text(pass == 0 ? "input" : label,
                      overlay.beside(bands.at(0, (static_cast<float>(pass) + 0.43F) / count), -10, 0),
                      Overlay::Anchor::kRight, pass == sorter.passes_done() ? kInk : kDimInk);
@@ -161,7 +180,8 @@ class Sort final : public JobDemo {
   void check(Checks& checks) override {
     with_sorter([&]<typename Key>(const Sorter<Key>& sorter) {
       const int run = fraction_done() == 1 ? kMaxPairs : sorter.run_after(sorter.passes_done());
-      check_runs<Key>(*keys_, started_.direction, sorter.download(), run, checks);
+      check_runs<Key>(*keys_, started_.direction, sorter.download(), run, checks,
+                      sorter.bits_after(sorter.passes_done()));
     });
   }
 
@@ -194,16 +214,17 @@ class Sort final : public JobDemo {
 }  // namespace sort
 
 DemoInfo sort_demo() {
-  return {.name = "sort",
-          .summary = "A stable merge sort, pass by pass",
-          .about =
-              "Each pass merges sorted runs two by two. The simple kernel starts from runs of one, and a thread "
-              "searches for each pair. The tuned one sorts whole tiles in shared memory, and then merges a tile at a "
-              "time there. Memory bounds it.",
-          .opens = "a NumPy array",
-          .formats = {".npy"},
-          .make = make_demo<sort::Sort>,
-          .extensions = {".npy"}};
+  return {
+      .name = "sort",
+      .summary = "A radix sort and a merge sort, pass by pass",
+      .about =
+          "Each pass of the radix sort orders the pairs by one more byte of their keys, from the lowest up, so they "
+          "look shuffled until the last. Each pass of the merge sort joins sorted runs two by two. The tuned kernels "
+          "work on a tile at a time in shared memory. Memory bounds both.",
+      .opens = "a NumPy array",
+      .formats = {".npy"},
+      .make = make_demo<sort::Sort>,
+      .extensions = {".npy"}};
 }
 
 }  // namespace kernelscope

@@ -113,8 +113,8 @@ std::vector<float> shades_of(const TypedArray& keys) {
 // No reference sort is needed. If every index belongs to its run, and each pair comes strictly after the one before it
 // (by key, then by index), then no index can be repeated or missing.
 template <typename Key>
-void check_runs(const TypedArray& keys, Direction direction, std::span<const Pair<Key>> pairs, int run,
-                Checks& checks) {
+void check_runs(const TypedArray& keys, Direction direction, std::span<const Pair<Key>> pairs, int run, Checks& checks,
+                int bits) {
   constexpr std::size_t kMaxChecked = 1 << 22;
   if (pairs.size() != keys.count()) {
     checks.expect_within("the number of pairs", 1, 0,
@@ -132,7 +132,9 @@ void check_runs(const TypedArray& keys, Direction direction, std::span<const Pai
     if (place % run == 0 || !belongs(place) || !belongs(place - 1)) continue;
     const Key earlier = pairs[place - 1].value;
     const Key index = pairs[place].value;
-    order.add(order_error(keys, direction, earlier, index), [&] {
+    const auto low_part = [&](Key of) { return std::pair(ordered_bits(keys, of, direction) % (Key{1} << bits), of); };
+    const bool is_whole_key = bits == 8 * sizeof(Key);
+    order.add(is_whole_key ? order_error(keys, direction, earlier, index) : low_part(index) <= low_part(earlier), [&] {
       return fmt::format("[{}], is {} (input index {}) and should come before {} (input index {})", place,
                          value_at(keys, index), index, value_at(keys, earlier), earlier);
     });
@@ -143,7 +145,7 @@ void check_runs(const TypedArray& keys, Direction direction, std::span<const Pai
 
 template std::vector<Pair<std::uint32_t>> pairs_of(const TypedArray&, Direction);
 template std::vector<Pair<std::uint64_t>> pairs_of(const TypedArray&, Direction);
-template void check_runs(const TypedArray&, Direction, std::span<const Pair<std::uint32_t>>, int, Checks&);
-template void check_runs(const TypedArray&, Direction, std::span<const Pair<std::uint64_t>>, int, Checks&);
+template void check_runs(const TypedArray&, Direction, std::span<const Pair<std::uint32_t>>, int, Checks&, int);
+template void check_runs(const TypedArray&, Direction, std::span<const Pair<std::uint64_t>>, int, Checks&, int);
 
 }  // namespace kernelscope::sort

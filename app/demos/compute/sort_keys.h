@@ -25,8 +25,10 @@ std::vector<Pair<Key>> pairs_of(const TypedArray& keys, Direction direction);
 std::vector<float> shades_of(const TypedArray& keys);
 
 /// Checks the definition of a stable sort, comparing the keys as numbers: each run of `run` pairs must hold its own
-/// part of the input, sorted, with equal keys in their original order.
+/// part of the input, sorted, with equal keys in their original order. With fewer `bits` than a key has, only that
+/// many of its lowest count.
 template <typename Key>
-void check_runs(const TypedArray& keys, Direction direction, std::span<const Pair<Key>> pairs, int run, Checks& checks);
+void check_runs(const TypedArray& keys, Direction direction, std::span<const Pair<Key>> pairs, int run, Checks& checks,
+                int bits = 8 * sizeof(Key));
 
 }  // namespace kernelscope::sort

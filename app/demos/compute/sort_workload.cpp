@@ -2,7 +2,6 @@
 
 #include "app/core/rotation.h"
 #include "kernels/runtime/errors.h"
-#include "kernels/sort/sorter.h"
 
 namespace kernelscope::sort {
 namespace {
@@ -17,7 +16,7 @@ std::shared_ptr<Rotation<T>> rotation_of(Device device, const std::vector<T>& va
 
 /// Our kernels take (key, value) pairs, but CUB takes all the keys followed by all the values.
 template <typename Key>
-Baseline cub_baseline(Device device, const std::vector<Pair<Key>>& pairs) {
+Baseline cub_baseline(Device device, Method method, const std::vector<Pair<Key>>& pairs) {
   std::vector<Key> apart(2 * pairs.size());
   for (const auto [key, value] : pairs) {
     apart[value] = key;
@@ -27,16 +26,16 @@ Baseline cub_baseline(Device device, const std::vector<Pair<Key>>& pairs) {
   const auto to = std::make_shared<Buffer<Key>>(device, apart.size());
   const auto scratch = std::make_shared<Buffer<std::byte>>();
   return {"cub", [=, count = static_cast<int>(pairs.size())] {
-            sort_with_cub(device, from->next(), to->data(), count, *scratch);
+            sort_with_cub(device, method, from->next(), to->data(), count, *scratch);
           }};
 }
 
 template <typename Key>
 std::unique_ptr<Workload> workload_for(Device device, const std::shared_ptr<const TypedArray>& keys,
-                                       Direction direction) {
+                                       Direction direction, Method method) {
   const auto count = static_cast<int>(keys->count());
   const auto inputs = rotation_of(device, pairs_of<Key>(*keys, direction));
-  const auto sorter = std::make_shared<Sorter<Key>>(device, count);
+  const auto sorter = std::make_shared<Sorter<Key>>(device, count, method);
   const auto run = [=](Kernel kernel) {
     sorter->start(kernel, inputs->next());
     sorter->finish();
@@ -49,18 +48,18 @@ std::unique_ptr<Workload> workload_for(Device device, const std::shared_ptr<cons
       .demand = [=] { return Demand{.bytes = 2.0 * count * sizeof(Pair<Key>) * sorter->passes()}; }};
   if constexpr (kBuiltWithCub && std::is_same_v<Key, std::uint32_t>) {
     if (device.is_gpu())
-      spec.baselines = [=] { return std::vector{cub_baseline(device, pairs_of<Key>(*keys, direction))}; };
+      spec.baselines = [=] { return std::vector{cub_baseline(device, method, pairs_of<Key>(*keys, direction))}; };
   }
   return workload_of(std::move(spec));
 }
 
 }  // namespace
 
-std::unique_ptr<Workload> make_workload(Device device, TypedArray keys, Direction direction) {
+std::unique_ptr<Workload> make_workload(Device device, TypedArray keys, Direction direction, Method method) {
   if (keys.count() == 0) throw InputError("an empty array has nothing to time");
   const auto kept = std::make_shared<const TypedArray>(std::move(keys));
-  return kept->width == sizeof(std::uint64_t) ? workload_for<std::uint64_t>(device, kept, direction)
-                                              : workload_for<std::uint32_t>(device, kept, direction);
+  return kept->width == sizeof(std::uint64_t) ? workload_for<std::uint64_t>(device, kept, direction, method)
+                                              : workload_for<std::uint32_t>(device, kept, direction, method);
 }
 
 }  // namespace kernelscope::sort
