@@ -32,6 +32,9 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
+/// Nothing is drawn that is nearer than this fraction of the distance to a camera's target.
+inline constexpr float kNearFraction = 0.005F;
+
 /// A camera that shows the cube from -1 to 1 on each axis.
 inline constexpr Camera kUnitCubeCamera{.eye = {2.05F, 1.95F, 2.6F}, .target = {0, -0.17F, 0}, .fov = 34};
 

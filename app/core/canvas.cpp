@@ -35,6 +35,11 @@ std::span<LineSegment> Canvas::lines(int count) {
   return request<LineSegment>(LayerKind::kLines, {count, 1}, static_cast<std::size_t>(count));
 }
 
+ImageView<Rgba8> Canvas::picture_of_points(const Camera& camera, Size view) {
+  pictured_from_ = camera;
+  return {request<Rgba8>(LayerKind::kPictureOfPoints, view, padded_area<Rgba8>(view)).data(), view.width, view.height};
+}
+
 MeshView Canvas::mesh(MeshSize capacity) {
   // GL cannot share an empty buffer.
   const auto at_least_one = [](std::size_t count) { return std::max<std::size_t>(count, 1); };

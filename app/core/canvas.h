@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "app/core/camera.h"
 #include "app/core/layer_storage.h"
 #include "kernels/runtime/image.h"
 #include "kernels/runtime/line_segment.h"
@@ -121,6 +122,18 @@ class Canvas {
     Canvas* canvas_;
   };
 
+  /// What this step has put into a layer; empty if it has not asked for it.
+  template <typename T>
+  std::span<const T> written(LayerKind kind) {
+    if (!layer(kind).is_shown()) return {};
+    return {reinterpret_cast<const T*>(storage_->acquire(kind, layer(kind).bytes)), layer(kind).bytes / sizeof(T)};
+  }
+  /// Requests an image that is shown in place of the points, for as long as the camera and the view are these.
+  ImageView<Rgba8> picture_of_points(const Camera& camera, Size view);
+  [[nodiscard]] bool has_picture_of_points(const Camera& camera, Size view) const {
+    return layer(LayerKind::kPictureOfPoints).size == view && camera == pictured_from_;
+  }
+
   /// From now on, new layers are "poisoned": filled with NaN or an easily recognized color, so that a kernel that
   /// writes nothing cannot pass a check.
   void poison_new_layers() { poisons_ = true; }
@@ -148,6 +161,7 @@ class Canvas {
   std::array<Layer, kLayerKinds> previous_{};
   MeshStyle mesh_style_ = MeshStyle::kSurface;
   Glow glow_;
+  Camera pictured_from_;
   Scenery scenery_;
   std::optional<Size> subject_;
   bool poisons_ = false;

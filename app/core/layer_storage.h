@@ -4,15 +4,26 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "kernels/runtime/buffer.h"
 #include "kernels/runtime/device.h"
+#include "kernels/runtime/image.h"
 
 namespace kernelscope {
 
-enum class LayerKind : std::uint8_t { kImage, kOriginal, kGridMesh, kPoints, kVertices, kTriangles, kLines };
-inline constexpr std::size_t kLayerKinds = 7;
+enum class LayerKind : std::uint8_t {
+  kImage,
+  kOriginal,
+  kGridMesh,
+  kPoints,
+  kVertices,
+  kTriangles,
+  kLines,
+  kPictureOfPoints
+};
+inline constexpr std::size_t kLayerKinds = 8;
 
 constexpr std::size_t index_of(LayerKind kind) { return static_cast<std::size_t>(kind); }
 
@@ -24,6 +35,9 @@ constexpr const char* name_of(Route route) {
   constexpr std::array kNames{"interop", "copy", "cpu"};
   return kNames.at(static_cast<std::size_t>(route));
 }
+
+class Canvas;
+struct Camera;
 
 class LayerStorage {
  public:
@@ -47,6 +61,9 @@ class LayerStorage {
   [[nodiscard]] virtual bool is_drawn() const { return true; }
   /// The GL buffer that holds the layer; 0 without GL.
   [[nodiscard]] virtual unsigned gl_buffer(LayerKind /*kind*/) const { return 0; }
+
+  /// Set where kernels may draw a step's points quicker than OpenGL. It gets the view's size.
+  std::function<void(Canvas&, const Camera&, Size)> paint_points;
 
  private:
   Device device_;

@@ -104,6 +104,16 @@ void Runner::admit() {
   admitted_ = wanted;
 }
 
+void Runner::paint_points() {
+  const std::optional<Camera> seen_from = camera();
+  const auto& paint = canvas_.storage().paint_points;
+  paint_timer_.reset();
+  if (!paint || !seen_from || !frame().is_seen || !canvas_.layer(LayerKind::kPoints).is_shown()) return;
+  paint_timer_.emplace(frame().device).start();
+  paint(canvas_, *seen_from, frame().size);
+  paint_timer_->stop();
+}
+
 void Runner::run_step() {
   const TraceRange range(info().name.c_str());
   admit();
@@ -116,6 +126,7 @@ void Runner::run_step() {
   kernel_timer_.start();
   demo().step(frame(), canvas_);
   kernel_timer_.stop();
+  paint_points();
   close_timer_.start();
   access.publish();
   close_timer_.stop();
@@ -130,7 +141,8 @@ void Runner::run_step() {
 StepTimes Runner::times() const {
   if (!has_fresh_times_) return {};
   return {.transfer_ms = open_timer_.milliseconds() + close_timer_.milliseconds(),
-          .kernels_ms = work().own_ms > 0 ? work().own_ms : kernel_timer_.milliseconds()};
+          .kernels_ms = work().own_ms > 0 ? work().own_ms : kernel_timer_.milliseconds(),
+          .paint_ms = paint_timer_ ? paint_timer_->milliseconds() : 0};
 }
 
 double Runner::rate() const { return 1000 * work().amount / std::max(times().kernels_ms, kShortestStepMs); }

@@ -9,6 +9,7 @@ namespace kernelscope {
 struct StepTimes {
   double transfer_ms = 0;  // map and unmap, or the copy and upload
   double kernels_ms = 0;
+  double paint_ms = 0;  // the part of the drawing that kernels do
 };
 
 class Runner : public DemoInstance {
@@ -54,11 +55,13 @@ class Runner : public DemoInstance {
  private:
   void refresh(LiveSource::CompileMode mode_in_window);
   void run_step();
+  void paint_points();
 
   Canvas canvas_;
   Timer open_timer_;
   Timer kernel_timer_;
   Timer close_timer_;
+  std::optional<Timer> paint_timer_;
   Footprint admitted_;
   bool has_fresh_times_ = false;
   bool times_kernels_ = false;

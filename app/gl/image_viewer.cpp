@@ -43,10 +43,9 @@ void ImageViewer::draw(const Canvas& canvas, const Framing& framing, const Viewp
   draw_layer(canvas, LayerKind::kImage, placement, viewport, {split, from.y}, to);
 }
 
-void ImageViewer::stretch(const Canvas& canvas, const Viewport& viewport) const {
-  const glm::vec2 scales = to_glm(viewport.size) / to_glm(canvas.layer(LayerKind::kImage).size);
-  draw_layer(canvas, LayerKind::kImage, {.scale = std::max(scales.x, scales.y)}, viewport, {0, 0},
-             to_glm(viewport.size));
+void ImageViewer::stretch(const Canvas& canvas, const Viewport& viewport, LayerKind kind) const {
+  const glm::vec2 scales = to_glm(viewport.size) / to_glm(canvas.layer(kind).size);
+  draw_layer(canvas, kind, {.scale = std::max(scales.x, scales.y)}, viewport, {0, 0}, to_glm(viewport.size));
 }
 
 void ImageViewer::draw_layer(const Canvas& canvas, LayerKind kind, Placement placement, const Viewport& viewport,

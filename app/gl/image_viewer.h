@@ -17,7 +17,7 @@ class ImageViewer {
 
   void draw(const Canvas& canvas, const Framing& framing, const Viewport& viewport) const;
   /// Over the whole viewport.
-  void stretch(const Canvas& canvas, const Viewport& viewport) const;
+  void stretch(const Canvas& canvas, const Viewport& viewport, LayerKind kind = LayerKind::kImage) const;
 
  private:
   /// `from` and `to` bound the drawing, in the viewport's pixels from its top left.

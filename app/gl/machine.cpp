@@ -7,6 +7,7 @@
 
 #include "app/gl/interop.h"
 #include "app/gl/upload_storage.h"
+#include "app/paint/points_picture.h"
 
 namespace kernelscope {
 namespace {
@@ -73,8 +74,11 @@ bool has_nvidia_gpu() {
 
 std::unique_ptr<LayerStorage> Machine::make_storage() const {
   if (!has_gl) return std::make_unique<DeviceStorage>(device);
-  if (route == Route::kInterop) return make_interop_storage(device);
-  return std::make_unique<UploadStorage>(device);
+  std::unique_ptr<LayerStorage> storage =
+      route == Route::kInterop ? make_interop_storage(device) : std::make_unique<UploadStorage>(device);
+  if (device.is_gpu())
+    storage->paint_points = std::bind_front(&PointsPicture::paint_if_many, std::make_shared<PointsPicture>());
+  return storage;
 }
 
 Machine Machine::for_demo(const DemoInfo& demo) const {

@@ -1,28 +1,14 @@
 #include "app/gl/points_viewer.h"
 
-#include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "app/gl/projection.h"
+#include "app/paint/points_picture.h"
 
 namespace kernelscope {
-namespace {
 
-constexpr int kBloomLevels = 4;
-constexpr int kFirstBloomShrink = 4;
-
-// The look was set for this many points in a view of this height; others are scaled to match it.
-constexpr float kUsualCount = 32768;
-constexpr float kUsualHeight = 720;
-constexpr float kUsualDiameter = 3;
-constexpr float kSmallestDiameter = 2;
-constexpr float kLargestDiameter = 24;
-
-}  // namespace
-
-PointsViewer::PointsViewer() {
-  for (int level = 0; level < kBloomLevels; ++level) bloom_.emplace_back(RenderTarget::Format{.color = GL_RGBA16F});
+PointsViewer::PointsViewer(GLenum format) : light_({.color = format}) {
+  for (int level = 0; level < kBloomLevels; ++level) bloom_.emplace_back(RenderTarget::Format{.color = format});
 }
 
 void PointsViewer::draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport) {
@@ -43,21 +29,15 @@ void PointsViewer::splat(const Canvas& canvas, const Camera& camera, Size size) 
   glClearColor(0, 0, 0, 0);
   glClear(GL_COLOR_BUFFER_BIT);
 
-  // Fewer points are both larger and brighter.
   const int count = canvas.layer(LayerKind::kPoints).size.width;
-  const float sparseness = kUsualCount / static_cast<float>(count);
-  const float magnification = static_cast<float>(size.height) / kUsualHeight;
-  const float diameter =
-      std::clamp(kUsualDiameter * magnification * std::pow(sparseness, 0.2F), kSmallestDiameter, kLargestDiameter);
-  const float light = std::pow(sparseness, 0.8F) * std::pow(kUsualDiameter * magnification / diameter, 2.0F);
-
+  const PointLook look = look_of_points(count, size.height, canvas.glow());
   const VertexSource vertices(canvas.storage().gl_buffer(LayerKind::kPoints));
   points_.use();
   points_.set("projection", projection_of(camera, size));
   points_.set("focus_distance", length(camera.eye - camera.target));
-  points_.set("brightness", canvas.glow().brightness * light);
+  points_.set("brightness", look.brightness);
   points_.set("two_tone", static_cast<int>(canvas.glow().palette == Glow::Palette::kTwoTone));
-  glPointSize(diameter);
+  glPointSize(look.diameter);
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE);
   glDrawArrays(GL_POINTS, 0, count);

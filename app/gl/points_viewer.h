@@ -13,7 +13,8 @@ namespace kernelscope {
 /// large sprites slowly.
 class PointsViewer {
  public:
-  PointsViewer();
+  /// The light is summed in that format.
+  explicit PointsViewer(GLenum format = GL_RGBA16F);
 
   void draw(const Canvas& canvas, const Camera& camera, const Viewport& viewport);
 
@@ -26,7 +27,7 @@ class PointsViewer {
   Program lines_{"lines.vert", "lines.frag"};
   ScreenPass blur_{"blur.frag"};
   ScreenPass compose_{"glow.frag"};
-  RenderTarget light_{{.color = GL_RGBA16F}};
+  RenderTarget light_;
   std::vector<RenderTarget> bloom_;  // each half the size of the one before
 };
 

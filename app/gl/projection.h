@@ -11,7 +11,6 @@ inline glm::vec3 to_glm(Vec3f v) { return {v.x, v.y, v.z}; }
 
 /// From the world to clip space.
 inline glm::mat4 projection_of(const Camera& camera, Size view) {
-  constexpr float kNearFraction = 0.005F;  // of the distance to the target
   const float aspect = static_cast<float>(view.width) / static_cast<float>(view.height);
   const CameraAxes axes = camera.axes();
   const glm::mat4 turn = glm::lookAt(glm::vec3(0), to_glm(axes.forward), to_glm(axes.up));

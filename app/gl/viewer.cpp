@@ -43,7 +43,11 @@ void Viewer::draw_layers(const Runner& runner, const Viewport& viewport) {
   if (!camera) return;
   if (canvas.layer(LayerKind::kVertices).is_shown()) made(scenery_).draw(canvas, *camera, viewport);
   if (canvas.layer(LayerKind::kGridMesh).is_shown()) made(mesh_).draw(canvas, *camera, viewport);
-  if (canvas.layer(LayerKind::kPoints).is_shown()) made(points_).draw(canvas, *camera, viewport);
+  if (canvas.has_picture_of_points(*camera, viewport.size)) {
+    made(image_).stretch(canvas, viewport, LayerKind::kPictureOfPoints);
+  } else if (canvas.layer(LayerKind::kPoints).is_shown()) {
+    made(points_).draw(canvas, *camera, viewport);
+  }
 }
 
 bool Viewer::collect_time() {

@@ -12,6 +12,7 @@
 #include "app/modes/headless.h"
 #include "app/modes/live_findings.h"
 #include "app/modes/modes.h"
+#include "app/modes/points_case.h"
 #include "app/os/file.h"
 
 namespace kernelscope {
@@ -121,6 +122,8 @@ CaseList cases_for(const Options& options, std::span<const DemoInfo> demos, cons
   const bool is_for_all = options.setup.demo.empty();
   CaseList all;
   if (is_for_all && headless.machine().has_gl) all.cases.push_back(frame_case(headless.machine()));
+  if (is_for_all && headless.machine().has_gl && headless.machine().device.is_gpu())
+    std::ranges::move(points_cases(headless.machine()), std::back_inserter(all.cases));
   if (is_for_all && !headless.machine().has_gl) say("frame/1080p is skipped: " + headless.why_no_gl());
   for (const DemoInfo& info : demos) {
     Runner& runner = *all.runners.emplace_back(headless.make_runner(info, Sizes::kToSuitDevice));

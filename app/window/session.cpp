@@ -228,7 +228,8 @@ void Session::recover() {
 }
 
 bool Session::record(double frame_ms, double draw_ms) {
-  return performance_.record(frame_ms, runner_->times(), draw_ms, runner_->work());
+  const StepTimes times = runner_->times();
+  return performance_.record(frame_ms, times, draw_ms + times.paint_ms, runner_->work());
 }
 
 Status Session::status() const {
