@@ -28,7 +28,7 @@ class Cases {
 
   void compile_for(Device device, int architecture) {
     device_ = device;
-    binary_ = with_guard(compile_with_nvrtc(architecture, source_, {}));
+    binary_ = with_guard(compile_with_nvrtc(known_architecture(architecture), source_, {}));
     if (device.is_gpu() && device.info().major != architecture / 10) binary_.image = binary_.guarded->ptx;
     EXPECT_EQ(binary_.warnings, "");
   }
@@ -73,7 +73,8 @@ class GuardOnEmulator : public testing::TestWithParam<int> {
     if (!kBuiltWithCuda) GTEST_SKIP() << "this build has no CUDA";
   }
 };
-INSTANTIATE_TEST_SUITE_P(, GuardOnEmulator, testing::Values(75, 90), testing::PrintToStringParamName());
+// From Blackwell on, NVRTC has a newer compiler, which writes other PTX.
+INSTANTIATE_TEST_SUITE_P(, GuardOnEmulator, testing::Values(75, 120), testing::PrintToStringParamName());
 
 TEST_P(GuardOnEmulator, EachMistakeEndsWithNoBadAccessAndGetsTheEmulatorsFinding) {
   Cases cases("mistakes.cu");
@@ -131,7 +132,7 @@ class Guarded : public OnEachDevice {
     OnEachDevice::SetUp();
   }
 
-  static int architecture() { return device().is_gpu() ? (10 * device().info().major) + device().info().minor : 90; }
+  static int architecture() { return device().is_gpu() ? (10 * device().info().major) + device().info().minor : 120; }
   static void expect_harmless_mistakes_caught(int architecture);
 };
 ON_EACH_DEVICE(Guarded);
