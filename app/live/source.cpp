@@ -85,6 +85,8 @@ Source read_source(const std::filesystem::path& path) {
   std::string text = read_file(path, kLargestSource);
   if (text.find('\0') != std::string::npos) throw InputError(about_file(path, "is not CUDA source in UTF-8"));
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  // NVRTC would take a file whose lines end in a bare carriage return for one line.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   return {std::filesystem::absolute(path), std::move(text)};
 }
 

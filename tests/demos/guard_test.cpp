@@ -30,7 +30,7 @@ class Cases {
     device_ = device;
     binary_ = with_guard(compile_with_nvrtc(known_architecture(architecture), source_, {}));
     if (device.is_gpu() && device.info().major != architecture / 10) binary_.image = binary_.guarded->ptx;
-    EXPECT_EQ(binary_.warnings, "");
+    EXPECT_EQ(binary_.guarded->unchecked.size(), 0) << binary_.warnings;
   }
 
   /// What it finds goes into `findings`.

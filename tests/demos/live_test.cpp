@@ -357,6 +357,11 @@ TEST_F(Nvrtc, NoByteEndsTheFileEarly) {
   EXPECT_THROW(live::compile_with_nvrtc(90, {"my.cu", "\xFF junk"}, {}), live::CompileError);
 }
 
+TEST_F(Nvrtc, LinesMayEndInABareCarriageReturn) {
+  write_file(at("my.cu"), "// A comment\r__device__ float3 shade(float2, Frame) { return {}; }\r");
+  EXPECT_EQ(live::compile_with_nvrtc(90, live::read_source(at("my.cu")), {}).kernels.size(), 1);
+}
+
 TEST_F(Nvrtc, EveryMemberOfAnArgumentIsProbed) {
   const std::string source = kPaddedArguments + std::string(R"(
 using M = kernelscope::live::Marker;
