@@ -3,7 +3,8 @@ find_package(Threads REQUIRED)
 
 host_sources(sources * ptx/* machine/* decode/* analysis/* instructions/[a-c]* instructions/[d-h]* instructions/*)
 host_sources(cold_sources guard/*)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # clang needs one level for a file and its precompiled header
+# A file must match its precompiled header: with GCC in whether it is optimised at all, and with clang in the level.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
   set_property(SOURCE ${cold_sources} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()
 add_library(kernelscope_emulator STATIC ${sources} ${cold_sources})
