@@ -1,7 +1,6 @@
 #include "emulator/guard/calls.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "emulator/errors.h"
 
@@ -21,7 +20,10 @@ std::vector<Word> sizes_of(const ptx::Function& function, std::span<const ptx::O
 
 Call::Call(const ptx::Instruction& instruction) {
   std::span<const ptx::Operand> rest = instruction.operands;
-  if (instruction.has_result()) results = std::exchange(rest, rest.subspan(1)).front().parts;
+  if (instruction.has_result()) {
+    results = instruction.operands.front().parts;
+    rest = rest.subspan(1);
+  }
   if (rest.empty()) throw Unsupported("a call names no function");
   callee = rest.data();
   has_argument_list = rest.size() > 1 && rest[1].kind == ptx::Operand::Kind::kList;
