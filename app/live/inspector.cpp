@@ -51,7 +51,8 @@ Checking Inspector::checking(Coverage coverage) {
 
 void Inspector::start_checker(const Frame& frame, Coverage coverage) {
   if (!parameters_) return;
-  Checker::Job job{binary_, checking(coverage), *parameters_, {}, inputs_};
+  Checker::Job job{binary_, {}, *parameters_, {}, inputs_};
+  job.checking = checking(coverage);
   job.describe_input = [this, is_small = runs_in_background(frame)](PlanInputs& inputs) {
     if (!input_) input_ = std::make_unique<Input>(Device::cpu(), options_.input);
     input_->describe_in(inputs, is_small);

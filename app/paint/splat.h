@@ -75,7 +75,9 @@ struct AddPoint {
       return;
     }
     const auto first = [&](float center) { return std::max(static_cast<int>(std::ceil(center - radius - 0.5F)), 0); };
-    const auto end = [&](float center, int side) { return std::min(static_cast<int>(center + radius + 0.5F), side); };
+    const auto end = [&](float center, int side) {
+      return std::min(static_cast<int>(std::ceil(center + radius - 0.5F)), side);
+    };
     const float inverse_area = 1 / (radius * radius);
     for (int y = first(at.y); y < end(at.y, view.height); ++y) {
       for (int x = first(at.x); x < end(at.x, view.width); ++x) {
@@ -110,7 +112,7 @@ struct AddLine {
     const Vec3f start = projection.seen(line.from.position);
     const Vec3f finish = projection.seen(line.to.position);
     const float near = projection.near();
-    if (!(start.z > near || finish.z > near)) return;
+    if (start.z <= near && finish.z <= near) return;
     const Vec3f at_near = mix(start, finish, (near - start.z) / (finish.z - start.z));
     Vec3f from = projection.pixel_of(start.z > near ? start : at_near);
     Vec3f to = projection.pixel_of(finish.z > near ? finish : at_near);

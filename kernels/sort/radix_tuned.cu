@@ -103,6 +103,16 @@ __device__ unsigned lanes_with(unsigned digit) {
   return ~differing;
 }
 
+/// For this thread's digit, whose pairs begin at `place`. Each warp's follow those of the warp before.
+__device__ void turn_counts_into_places(unsigned (&of_warp)[kRadixWarps][kDigitValues], unsigned place) {
+#pragma unroll
+  for (auto& counts : of_warp) {
+    const unsigned of_this_warp = counts[threadIdx.x];
+    counts[threadIdx.x] = place;
+    place += of_this_warp;
+  }
+}
+
 /// atomicAdd() on shared memory, for some lanes. The compiler would put a branch round it, and could then not overlap
 /// one pair's wait with the next one's votes.
 __device__ unsigned add_if(bool adds, unsigned* counter, unsigned amount) {
@@ -156,10 +166,11 @@ __global__ void __launch_bounds__(kRadixThreads, kRadixResidentBlocks)
 
   // A warp has a stretch of the tile, and goes through it 32 pairs at a time. What pads the last tile sorts to its end.
   const int first = (warp * kHeld * kWarpSize) + lane;
-  const Pair<Key>* from = pass.from + (tile * kRadixTile<Key>)+first;
+  const Pair<Key>* from = pass.from + (std::ptrdiff_t{tile} * kRadixTile<Key>)+first;
   Pair<Key> held[kHeld];
 #pragma unroll
-  for (int i = 0; i < kHeld; ++i) held[i] = i * kWarpSize < count - first ? from[i * kWarpSize] : Pair<Key>{~Key{0}, 0};
+  for (int i = 0; i < kHeld; ++i)
+    held[i] = i * kWarpSize < count - first ? from[std::ptrdiff_t{i} * kWarpSize] : Pair<Key>{~Key{0}, 0};
 #pragma unroll
   for (const Pair<Key>& pair : held) atomicAdd(&of_warp[warp][pass.digit_of(pair.key)], 1);
   __syncthreads();
@@ -179,15 +190,7 @@ __global__ void __launch_bounds__(kRadixThreads, kRadixResidentBlocks)
     if (has_digit) publish(own_word, mark | kIsSum | (in_output + in_tile));
   }
   const unsigned in_sorted = sum_over_lower_digits(in_tile, scratch[1]);
-  if (has_digit) {
-    unsigned place = in_sorted;
-#pragma unroll
-    for (auto& counts : of_warp) {
-      const unsigned of_this_warp = counts[threadIdx.x];
-      counts[threadIdx.x] = place;
-      place += of_this_warp;
-    }
-  }
+  if (has_digit) turn_counts_into_places(of_warp, in_sorted);
   __syncthreads();
 
   // This adds 0, but the compiler cannot know that. So it works the digits out again, and does not spend a register on
@@ -199,7 +202,7 @@ __global__ void __launch_bounds__(kRadixThreads, kRadixResidentBlocks)
     const unsigned digit = pass.digit_of(pair.key);
     const unsigned peers = lanes_with(digit);
     const unsigned rank = __popc(peers & ((1U << lane) - 1));
-    const int leader = kWarpSize - 1 - __clz(peers);
+    const unsigned leader = kWarpSize - 1 - __clz(peers);
     const unsigned place = add_if(lane == leader, &of_warp[warp][digit], rank + 1);
     sorted[__shfl_sync(kAllLanes, place, leader) + rank] = pair;
   }
