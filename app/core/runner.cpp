@@ -107,9 +107,12 @@ void Runner::admit() {
 void Runner::paint_points() {
   const std::optional<Camera> seen_from = camera();
   const auto& paint = canvas_.storage().paint_points;
-  paint_timer_.reset();
-  if (!paint || !seen_from || !frame().is_seen || !canvas_.layer(LayerKind::kPoints).is_shown()) return;
-  paint_timer_.emplace(frame().device).start();
+  if (!paint || !seen_from || !frame().is_seen || !canvas_.layer(LayerKind::kPoints).is_shown()) {
+    paint_timer_.reset();
+    return;
+  }
+  if (!paint_timer_) paint_timer_.emplace(frame().device);
+  paint_timer_->start();
   paint(canvas_, *seen_from, frame().size);
   paint_timer_->stop();
 }

@@ -44,12 +44,8 @@ Guard::Guard(Device device, Module& module, const Binary& binary)
 }
 
 void Guard::list_variables() {
-  Launch launch{};
-  launch.kernel = kDeclareTag;
-  launch.kind = Launch::Kind::kEntry;
-  launch.blocks = launch.threads = {1, 1, 1};
   const GuardedCall call{guard::kListVariables, {}};
-  module_->launch(launch, {}, &call);
+  module_->launch(entry_launch(kDeclareTag), {}, &call);
   std::vector<guard::Region> listed(guarded_->listed_variables);
   const std::size_t bytes = std::span(listed).size_bytes();
   copy_bytes(device_, listed.data(), module_->memory_at(regions_address_, bytes).data(), bytes);

@@ -58,6 +58,15 @@ struct Checking {
 inline constexpr Word kDeclareTag = 1;
 inline constexpr Word kPlanTag = 2;
 
+/// Of one thread, with no arguments yet.
+inline Launch entry_launch(Word tag) {
+  Launch launch{};
+  launch.kernel = tag;
+  launch.kind = Launch::Kind::kEntry;
+  launch.blocks = launch.threads = {1, 1, 1};
+  return launch;
+}
+
 class Module {
  public:
   Module() = default;

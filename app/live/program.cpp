@@ -71,10 +71,7 @@ void Program::submit(const Launch& launch, std::span<const NamedMemory> arrays) 
 }
 
 void Program::call(Word entry, std::span<const NamedMemory> arrays) {
-  Launch launch{};
-  launch.kernel = entry;
-  launch.kind = Launch::Kind::kEntry;
-  launch.blocks = launch.threads = {1, 1, 1};
+  Launch launch = entry_launch(entry);
   launch.argument_count = 1;
   const auto records = std::bit_cast<Word>(records_.data());
   std::memcpy(launch.arguments, &records, sizeof(records));

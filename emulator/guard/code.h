@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -34,6 +35,11 @@ struct Patch {
   bool is_collective = false;   // whether the rest of its warp then has to as well
   bool is_conditional = false;  // whether `before` and `after` must obey the instruction's own predicate
 };
+
+/// The parts of a list or a pair, or else the operand alone.
+inline std::span<const ptx::Operand> parts_or_whole(const ptx::Operand& operand) {
+  return operand.parts.empty() ? std::span(&operand, 1) : std::span(operand.parts);
+}
 
 /// For a register or a whole number.
 inline std::string spelling_of(const ptx::Operand& operand) {

@@ -111,8 +111,7 @@ atom.global.cas.b32 %ks_a32, [#0+#1], 0, %ks_site; setp.ne.u32 %ks_p, %ks_a32, 0
 std::string zero_results(const ptx::Function& function, const ptx::Instruction& instruction, const char* predicate) {
   if (!instruction.has_result()) return {};
   std::string text;
-  const ptx::Operand& first = instruction.operands[0];
-  for (const ptx::Operand& result : first.parts.empty() ? std::span(&first, 1) : std::span(first.parts)) {
+  for (const ptx::Operand& result : parts_or_whole(instruction.operands[0])) {
     if (result.kind != ptx::Operand::Kind::kRegister || result.name.empty()) continue;
     const Type type = function.registers[result.index];
     bool is_also_read = false;

@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "emulator/guard/code.h"
+
 namespace kernelscope::emulator::guard {
 namespace {
 
@@ -92,9 +94,8 @@ Origins::Origins(const ptx::Module& module, const ptx::Function& function)
   for (bool has_changed = true; std::exchange(has_changed, false);) {
     for (const ptx::Instruction& instruction : function.body) {
       if (!instruction.has_result()) continue;
-      const ptx::Operand& first = instruction.operands[0];
       Word element = 0;
-      for (const ptx::Operand& target : first.parts.empty() ? std::span(&first, 1) : std::span(first.parts)) {
+      for (const ptx::Operand& target : parts_or_whole(instruction.operands[0])) {
         const Word index = element++;
         if (target.kind != ptx::Operand::Kind::kRegister) continue;
         Origin& known = registers_[target.index];
@@ -168,7 +169,7 @@ Origin Origins::result_of(const ptx::Instruction& instruction, const ptx::Operan
     return anything;
   Kind highest = Kind::kNumber;
   for (const ptx::Operand& operand : std::span(instruction.operands).subspan(1)) {
-    for (const ptx::Operand& part : operand.parts.empty() ? std::span(&operand, 1) : std::span(operand.parts)) {
+    for (const ptx::Operand& part : parts_or_whole(operand)) {
       const Kind kind = of(part).kind;
       // Leaving it unset is wrong only for a register that nothing ever writes, and an access through an unset
       // pointer is looked up.
