@@ -98,17 +98,13 @@ class FactFinder {
     return operand.kind == ptx::Operand::Kind::kRegister ? number_of(operand.index) : kConstantValue;
   }
 
-  static std::span<const ptx::Operand> elements_of(const ptx::Operand& operand) {
-    return operand.kind == ptx::Operand::Kind::kList ? std::span(operand.parts) : std::span(&operand, 1);
-  }
-
   void note_access(const ptx::Instruction& instruction, Facts& facts) {
     const std::size_t at = instruction.has_result() ? 1 : 0;
     facts.address = number_of(instruction.operands[at].parts[0]);
-    for (const ptx::Operand& element : elements_of(instruction.operands[0]))
+    for (const ptx::Operand& element : instruction.operands[0].elements())
       if (at == 1) facts.results.push_back(number_of(element));
     if (instruction.is({"ld", "ldu"})) return;
-    for (const ptx::Operand& element : elements_of(instruction.operands[at + 1]))
+    for (const ptx::Operand& element : instruction.operands[at + 1].elements())
       facts.sources.push_back(number_of(element));
   }
 

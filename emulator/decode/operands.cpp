@@ -16,9 +16,8 @@ const ptx::Operand& Decoder::operand(std::size_t index) {
 }
 
 std::span<const ptx::Operand> Decoder::parts(const ptx::Operand& list, std::size_t count) const {
-  const std::span<const ptx::Operand> all = list.kind == kList ? std::span(list.parts) : std::span(&list, 1);
-  require(all.size() == count);
-  return all;
+  require(list.elements().size() == count);
+  return list.elements();
 }
 
 Word Decoder::immediate(std::size_t index) {

@@ -30,10 +30,6 @@ const Op* call_through_pointer(Warp& warp, const Op& op, Mask lanes) {
   return warp.call(op, lanes, callees);
 }
 
-std::span<const ptx::Operand> parts_of(const ptx::Operand& operand) {
-  return operand.kind == kList ? std::span(operand.parts) : std::span(&operand, 1);
-}
-
 Type passed_type(const FunctionBuilder& function, const ptx::Operand& part) {
   if (part.kind == kRegister) return function.source().registers[part.index];
   return part.kind == kFloat ? kF32 : kB64;
@@ -85,7 +81,7 @@ bool is_call(const Op& op) { return op.run == call_directly || op.run == call_th
 
 Slot slot_for_registers(FunctionBuilder& function, const ptx::Operand& registers) {
   Word bytes = 0;
-  for (const ptx::Operand& part : parts_of(registers)) bytes += std::max(passed_type(function, part).bytes(), 1);
+  for (const ptx::Operand& part : registers.elements()) bytes += std::max(passed_type(function, part).bytes(), 1);
   return function.add_to_frame(bytes, 8);
 }
 
@@ -93,7 +89,7 @@ void emit_frame_copies(Decoder& d, std::span<const ptx::Operand> operands, std::
                        FrameCopy direction) {
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (operands[i].kind == kVariable) continue;
-    for (Word offset = slots[i].offset; const ptx::Operand& part : parts_of(operands[i])) {
+    for (Word offset = slots[i].offset; const ptx::Operand& part : operands[i].elements()) {
       const Type type = passed_type(d.function(), part);
       const auto bytes = static_cast<std::size_t>(std::max(type.bytes(), 1));
       const Value value = direction == FrameCopy::kToFrame ? d.source(part, type) : d.target(part, type);

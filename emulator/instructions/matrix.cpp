@@ -42,8 +42,7 @@ class Fragment {
     d.require(type.count == 1 && type.bits >= 8 && type.bits <= 64);
     in_register_ = std::max(32 / type.bits, 1);
     run_ = role == Role::kAccumulator ? 2 : in_register_;
-    const std::size_t count = list.kind == ptx::Operand::Kind::kList ? list.parts.size() : 1;
-    for (const ptx::Operand& part : d.parts(list, count)) {
+    for (const ptx::Operand& part : list.elements()) {
       const Type held = type.is_wide() ? kB64 : kB32;
       registers_.push_back(is_result ? d.target(part, held) : d.source(part, held));
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,11 @@ struct Operand {  // NOLINT(misc-no-recursion): a copy copies its parts
   Word value = 0;
   std::string name{};
   std::vector<Operand> parts{};
+
+  /// The parts of a list. Any other operand counts as a list of one.
+  [[nodiscard]] std::span<const Operand> elements() const {
+    return kind == Kind::kList ? std::span(parts) : std::span(this, 1);
+  }
 
   /// Calls `use(index)`. The deepest operand is a list inside an address.
   void for_each_register(const auto& use) const {
