@@ -202,25 +202,24 @@ void Program::fill(std::span<std::byte> canvas) {
   for (const Launch& launch : fills_) launch_one(launch, arrays);
 }
 
-void Program::launch_kernels(std::span<std::byte> canvas, const Around& around) {
+void Program::for_each_launch(std::span<std::byte> canvas, const Around& around, const Submit& submit_one) {
   const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
   slots_[kCanvasSlot] = canvas;
   std::vector<NamedMemory> arrays = all_arrays();
   for (std::size_t i = 0; i < launches_.size(); ++i) {
-    const auto make = [&] { launch_one(launches_[i], arrays); };
+    const auto make = [&] { submit_one(resolved(launches_[i], arrays), arrays); };
     around ? around(i, make) : make();
   }
+}
+
+void Program::launch_kernels(std::span<std::byte> canvas, const Around& around) {
+  for_each_launch(canvas, around, std::bind_front(&Program::submit, this));
   if (!launches_.empty() || !fills_.empty()) ++frames_;
 }
 
 void Program::launch_unguarded(std::span<std::byte> canvas, const Around& around) {
-  const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
-  slots_[kCanvasSlot] = canvas;
-  std::vector<NamedMemory> arrays = all_arrays();
-  for (std::size_t i = 0; i < launches_.size(); ++i) {
-    const auto make = [&] { module_->launch(resolved(launches_[i], arrays), arrays, nullptr); };
-    around ? around(i, make) : make();
-  }
+  for_each_launch(canvas, around,
+                  [this](const Launch& launch, auto arrays) { module_->launch(launch, arrays, nullptr); });
   if (guard_) guard_->expect_more(launches_.size());
 }
 
