@@ -3,8 +3,8 @@
 
 #include "app/io/data_file.h"
 #include "app/io/image/picture_file.h"
-#include "app/live/compiler.h"
 #include "tests/support/devices.h"
+#include "tests/support/live_files.h"
 #include "tests/support/program.h"
 
 namespace kernelscope {
@@ -13,45 +13,6 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-constexpr const char* kLevel = R"(KS_PARAMETER(float, level, 0.25, 0, 1, "Of red, 100%s");
-__device__ float3 shade(float2 at, Frame frame) { return {level, at.x, at.y * frame.time}; }
-)";
-
-/// Each narrow member lies on what is left of a pointer.
-constexpr const char* kPaddedArguments = R"(
-struct View { __device__ explicit View(float* p) : at(p) {} float* at; };
-struct Part { float* to; short count; };
-struct Job { int number; Part parts[2]; bool is_on; Image image; View view; union { int n; float* p; }; dim3 shape; };
-struct Long { float* to; char text[200]; };
-__global__ void work(Job job, Long long_one) {
-  job.parts[0].to[0] = job.number, job.parts[1].to[0] = job.parts[0].count, job.view.at[2] = job.is_on;
-  job.p[3] = job.parts[1].count, job.p[4] = job.image.pitch, job.p[5] = job.shape.z;
-  long_one.to[6] = long_one.text[0], long_one.to[7] = long_one.text[199];
-}
-__device__ void plan(Gpu& gpu, Frame) {
-  float* out = gpu.state<float>("out", 8);
-  float* words[sizeof(Job) / sizeof(out)];
-  for (float*& word : words) word = out;
-  Job job{.view = View(out)};
-  memcpy(&job, words, sizeof(job));
-  job.number = 7, job.parts[0].count = 300, job.parts[1].count = 9, job.parts[1].to = out + 1;
-  job.is_on = true, job.image.pitch = 1280, job.shape.z = 5;
-  Long long_one{out, {2}};
-  long_one.text[199] = 3;
-  gpu.launch<work>(1, 1)(job, long_one);
-  gpu.result(out, 8);
-})";
-
-/// A file whose kernel is `body`, run by 8 threads over `out`, which is its result.
-std::string one_kernel(const std::string& body, const std::string& before = "") {
-  return before + "\n__global__ void work(float* out, Frame frame) { const int i = threadIdx.x; " + body + R"( }
-__device__ void plan(Gpu& gpu, Frame frame) {
-  float* out = gpu.state<float>("out", 8);
-  gpu.launch<work>(1, 8)(out, frame);
-  gpu.result(out, 8);
-})";
-}
 
 class Live : public WithProgram, public testing::WithParamInterface<Where> {
  protected:
@@ -327,74 +288,6 @@ TEST_P(LiveOnEmulator, ASaveStopsAnEndlessRunUnderWatch) {
   EXPECT_EQ(watching.err(), "");
   write_file(at("my.cu"), one_kernel(""));
   EXPECT_TRUE(eventually([&] { return watching.err().find("status 0; waiting") != std::string::npos; }));
-}
-
-class Nvrtc : public InEmptyFolder {
- protected:
-  void SetUp() override {
-    if (!kBuiltWithCuda) GTEST_SKIP() << "this build has no CUDA";
-  }
-};
-
-TEST_F(Nvrtc, PrecompiledHeadersChangeNeitherTheCodeNorTheLines) {
-  const live::Source source{
-      at("my.cu"), "// a comment\n#include <cuda_fp16.h>\n#include <mine.h>\n" + one_kernel("out[i] = __half(VALUE);")};
-  EXPECT_EQ(live::Source({at("my.cu"), "#define A\n#include <cuda_fp16.h>"}).opening_includes(), "");
-  for (const std::string value : {"1", "2"}) {
-    write_file(at("mine.h"), "#define VALUE " + value + "\n");
-    EXPECT_EQ(live::compile_with_nvrtc(90, source, {}, folder()).warnings, "");
-    const auto values_in = [](const live::Binary& binary) {
-      return binary.ptx.substr(binary.ptx.find(".entry _Z4work"), 700);
-    };
-    EXPECT_EQ(values_in(live::compile_with_nvrtc(90, source, {}, folder())),
-              values_in(live::compile_with_nvrtc(90, source, {})));
-  }
-}
-
-TEST_F(Nvrtc, NoByteEndsTheFileEarly) {
-  const std::string source = "// L'Ha\xFF-les-Roses, in Latin-1\n" + std::string(kLevel);
-  EXPECT_EQ(live::compile_with_nvrtc(90, {"my.cu", source}, {}).kernels.size(), 1);
-  EXPECT_THROW(live::compile_with_nvrtc(90, {"my.cu", "\xFF junk"}, {}), live::CompileError);
-}
-
-TEST_F(Nvrtc, LinesMayEndInABareCarriageReturn) {
-  write_file(at("my.cu"), "// A comment\r__device__ float3 shade(float2, Frame) { return {}; }\r");
-  EXPECT_EQ(live::compile_with_nvrtc(90, live::read_source(at("my.cu")), {}).kernels.size(), 1);
-}
-
-TEST_F(Nvrtc, EveryMemberOfAnArgumentIsProbed) {
-  const std::string source = kPaddedArguments + std::string(R"(
-using M = kernelscope::live::Marker;
-static_assert(kernelscope::live::TakesMarkers<Job, M, M, M, M, M, M, M, M, M, M, M, M, M>);
-static_assert(!kernelscope::live::TakesMarkers<Job, M, M, M, M, M, M, M, M, M, M, M, M, M, M>);)");
-  EXPECT_EQ(live::compile_with_nvrtc(90, {"my.cu", source}, {}).kernels.size(), 1);
-}
-
-TEST_F(Nvrtc, TheToolkitsHeadersCompileAndSpillsAreCounted) {
-  const std::string source = R"(#include <cmath>
-#include <cstdint>
-#include <cuda_fp16.h>
-#include <cooperative_groups.h>
-#include <cuda/std/complex>
-#include <cub/block/block_scan.cuh>
-#include <cub/warp/warp_reduce.cuh>
-#include "mine.h"
-__global__ void __launch_bounds__(1024, 2) tight(volatile float* data) {
-  float held[64];
-  for (int i = 0; i < 64; ++i) held[i] = data[i];
-  for (int i = 0; i < 64; ++i) data[i] = twice(held[63 - i]);
-}
-__device__ void plan(Gpu& gpu, Frame) { gpu.launch<tight>(1, 1)(gpu.state<float>("data", 64)); })";
-  const std::filesystem::path odd = at(R"(a "b" \c)");
-  std::filesystem::create_directory(odd);
-  write_file(odd / "my.cu", source);
-  write_file(odd / "mine.h", "\xEF\xBB\xBF#include \"deeper.h\"\r\n");
-  write_file(odd / "deeper.h", "__device__ float twice(float x) { return 2 * x; }");
-  const live::Binary binary = live::compile_with_nvrtc(90, {odd / "my.cu", source}, {.fast_math = true});
-  ASSERT_EQ(binary.kernels.size(), 1);
-  EXPECT_GT(binary.kernels[0].spill_bytes, 100);
-  EXPECT_THAT([] { live::compile_with_nvrtc(90, {"/a (1)/my.cu", "\nint x = oops;"}, {}); },
-              testing::ThrowsMessage<live::CompileError>(testing::StartsWith("/a (1)/my.cu:2: error")));
 }
 
 }  // namespace
