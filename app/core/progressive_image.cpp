@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/core/running_check.h"
 #include "kernels/volume/shading.h"
 
 namespace kernelscope {
@@ -76,9 +77,14 @@ void ProgressiveImage::draw(const Frame& frame, const Canvas& canvas, ImageView<
 
 void check_painted(const Canvas& canvas, Checks& checks) {
   if (!canvas.layer(LayerKind::kImage).is_shown()) return;
-  const auto unpainted =
-      std::ranges::count_if(canvas.read<Rgba8>(LayerKind::kImage), [](Rgba8 pixel) { return pixel.a != 255; });
-  checks.expect_within("pixels left unpainted", static_cast<double>(unpainted), 0);
+  const int width = canvas.layer(LayerKind::kImage).size.width;
+  RunningCheck unpainted;
+  for (const Rgba8 pixel : canvas.read<Rgba8>(LayerKind::kImage)) {
+    const Position at = position_of(unpainted.count(), width);
+    unpainted.add(pixel.a == 255 ? 0 : 1,
+                  [&] { return fmt::format("[{}, {}], has alpha {} and should have 255", at.y, at.x, pixel.a); });
+  }
+  unpainted.report_count("pixels left unpainted", checks);
 }
 
 }  // namespace kernelscope

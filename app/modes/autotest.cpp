@@ -16,7 +16,7 @@ namespace {
 
 void fail_for(const emulator::Finding& finding, Checks& checks) {
   checks.expect_within(fmt::format("{} at line {}", finding.kind_name(), finding.line),
-                       static_cast<double>(finding.count), 0);
+                       static_cast<double>(finding.count), 0, finding.message);
 }
 
 class RunnerTrials final : public Trials {

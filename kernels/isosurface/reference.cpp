@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <sstream>
 
 #include "kernels/isosurface/marcher.h"
 
@@ -57,28 +58,55 @@ class Arrows {
   [[nodiscard]] std::span<const std::uint32_t> from(std::size_t vertex) const {
     return std::span(ends_).subspan(starts_[vertex], starts_[vertex + 1] - starts_[vertex]);
   }
+  [[nodiscard]] std::ptrdiff_t count(std::uint32_t start, std::uint32_t end) const {
+    return std::ranges::count(from(start), end);
+  }
 
  private:
   std::vector<std::size_t> starts_;
   std::vector<std::uint32_t> ends_;
 };
 
+std::string describe_vertex(const Mesh& mesh, std::uint32_t vertex) {
+  const Vec3f place = mesh.vertices[vertex].position;
+  std::ostringstream text;
+  text << "vertex " << vertex << " at (" << place.x << ", " << place.y << ", " << place.z << ")";
+  return text.str();
+}
+
+std::string describe_edge(const Mesh& mesh, std::size_t triangle, std::uint32_t from, std::uint32_t to) {
+  return "the edge of triangle " + std::to_string(triangle) + " from " + describe_vertex(mesh, from) + " to " +
+         describe_vertex(mesh, to);
+}
+
+/// What is wrong with the edge, or null.
+const char* flaw_of_edge(const Mesh& mesh, const Arrows& arrows, Vec3i extent, std::uint32_t from, std::uint32_t to) {
+  const Vec3f start = mesh.vertices[from].position;
+  const Vec3f end = mesh.vertices[to].position;
+  const bool is_short =
+      std::max({std::abs(end.x - start.x), std::abs(end.y - start.y), std::abs(end.z - start.z)}) <= 1.001F;
+  if (from == to) return " joins a vertex to itself";
+  if (!is_short) return " does not fit in one cell";
+  if (arrows.count(from, to) != 1) return " is also in another triangle, in the same direction";
+  if (arrows.count(to, from) == 0 && !lie_in_one_face(start, end, extent)) return " has no triangle on its other side";
+  return nullptr;
+}
+
 void measure_edges(const Mesh& mesh, Vec3i extent, MeshMeasures& found) {
   const Arrows arrows(mesh);
-  for (std::uint32_t from = 0; from < mesh.vertices.size(); ++from) {
-    if (arrows.from(from).empty()) ++found.flaws;
-    for (const std::uint32_t to : arrows.from(from)) {
-      const Vec3f start = mesh.vertices[from].position;
-      const Vec3f end = mesh.vertices[to].position;
-      const bool is_open = std::ranges::count(arrows.from(to), from) == 0;
-      const bool is_short =
-          std::max({std::abs(end.x - start.x), std::abs(end.y - start.y), std::abs(end.z - start.z)}) <= 1.001F;
-      found.open_edges += is_open ? 1 : 0;
-      if (from == to || !is_short || std::ranges::count(arrows.from(from), to) != 1 ||
-          (is_open && !lie_in_one_face(start, end, extent))) {
-        ++found.flaws;
-      }
+  for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+    for (int corner = 0; corner < 3; ++corner) {
+      const std::uint32_t from = mesh.triangles[triangle].at(corner);
+      const std::uint32_t to = mesh.triangles[triangle].at((corner + 1) % 3);
+      if (arrows.count(to, from) == 0 && found.open_edges++ == 0)
+        found.first_open_edge = describe_edge(mesh, triangle, from, to);
+      const char* flaw = flaw_of_edge(mesh, arrows, extent, from, to);
+      if (flaw != nullptr && found.flaws++ == 0) found.first_flaw = describe_edge(mesh, triangle, from, to) + flaw;
     }
+  }
+  for (std::uint32_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
+    if (arrows.from(vertex).empty() && found.flaws++ == 0)
+      found.first_flaw = describe_vertex(mesh, vertex) + " is in no triangle";
   }
 }
 
@@ -105,8 +133,11 @@ std::vector<ReferenceVertex> reference_vertices(Field field, double iso) {
 MeshMeasures measure(const Mesh& mesh, Vec3i extent) {
   MeshMeasures found;
   for (const MeshTriangle& triangle : mesh.triangles) {
-    if (std::ranges::max(triangle) >= mesh.vertices.size()) {
-      ++found.flaws;
+    if (const std::uint32_t highest = std::ranges::max(triangle); highest >= mesh.vertices.size()) {
+      if (found.flaws++ == 0) {
+        found.first_flaw = "triangle " + std::to_string(&triangle - mesh.triangles.data()) + " names vertex " +
+                           std::to_string(highest) + ", but there are only " + std::to_string(mesh.vertices.size());
+      }
       continue;
     }
     const auto corner = [&](int place) { return mesh.vertices[triangle.at(place)].position.as<double>(); };

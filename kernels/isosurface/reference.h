@@ -1,6 +1,7 @@
 // What a mesh must be, found without marching cubes or its table. Fields are on the host.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "kernels/volume/field.h"
@@ -21,6 +22,9 @@ struct MeshMeasures {
   /// other going the opposite way. An edge in a face of the grid may be alone.
   std::size_t flaws = 0;
   std::size_t open_edges = 0;
+  /// Each names the triangle or the vertex and its place in the grid, and is empty if there is none.
+  std::string first_flaw;
+  std::string first_open_edge;
   double area = 0;
   double volume = 0;  // if closed; negative if wound inside out
   long euler_characteristic = 0;

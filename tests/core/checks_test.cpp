@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "app/core/progressive_image.h"
 #include "app/demos/compute/sort_keys.h"
 
 namespace kernelscope {
@@ -24,6 +25,22 @@ TEST(FailedCheck, CountsTheWrongValuesAndGivesTheWorst) {
   EXPECT_THAT(verdict_on({{1}, {1, 2}}), HasSubstr("there are 1 values and should be 2"));
   EXPECT_THAT(verdict_on({}), HasSubstr("nothing to compare"));
   EXPECT_EQ(verdict_on({{1}, {2}}), "x: error 1, tolerance 1");
+}
+
+TEST(FailedCheck, NamesTheFirstUnpaintedPixel) {
+  Canvas canvas(std::make_unique<DeviceStorage>(Device::cpu()));
+  {
+    Canvas::Access access(canvas);
+    const ImageView<Rgba8> image = canvas.image({5, 3});
+    for (int y = 0; y < image.height; ++y) std::fill_n(image.row(y), image.width, Rgba8{0, 0, 0, 255});
+    image.row(1)[4].a = 7;
+    image.row(2)[0].a = 0;
+    access.publish();
+  }
+  Checks checks(Checks::Coverage::kEveryElement);
+  check_painted(canvas, checks);
+  EXPECT_THAT(checks.results().at(0).text(),
+              HasSubstr("2 of 15 differ; the worst, at [1, 4], has alpha 7 and should have 255"));
 }
 
 TEST(FailedCheck, OfASampleNamesThePlaceInTheWhole) {

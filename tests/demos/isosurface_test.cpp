@@ -89,6 +89,38 @@ TEST(SurfaceCheck, CatchesAHoleAFlipANanAndNothing) {
   EXPECT_FALSE(passes_after([](Mesh& mesh) { mesh = {}; }));
 }
 
+TEST(SurfaceCheck, NamesTheFirstFlawAndItsPlace) {
+  // A tetrahedron, well inside its grid.
+  const Mesh right{.vertices = {{{1, 1, 1}, {}}, {{2, 1, 1}, {}}, {{1, 2, 1}, {}}, {{1, 1, 1.5F}, {}}},
+                   .triangles = {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {0, 3, 2}}};
+  const auto harmed = [&](const std::function<void(Mesh&)>& harm) {
+    Mesh mesh = right;
+    harm(mesh);
+    return mesh;
+  };
+  const auto flaw_after = [&](const auto& harm) { return measure(harmed(harm), all_axes(9)).first_flaw; };
+  const std::string edge = "the edge of triangle 0 from vertex 0 at (1, 1, 1) to vertex 2 at (1, 2, 1)";
+  EXPECT_EQ(measure(right, all_axes(9)).first_flaw, "");
+  EXPECT_EQ(flaw_after([](Mesh& mesh) { mesh.triangles[3] = {0, 2, 3}; }),
+            edge + " is also in another triangle, in the same direction");
+  EXPECT_EQ(flaw_after([](Mesh& mesh) { mesh.vertices[3].position.z = 3; }),
+            "the edge of triangle 1 from vertex 1 at (2, 1, 1) to vertex 3 at (1, 1, 3) does not fit in one cell");
+  EXPECT_EQ(flaw_after([](Mesh& mesh) { mesh.triangles[2][1] = 7; }),
+            "triangle 2 names vertex 7, but there are only 4");
+  EXPECT_EQ(flaw_after([](Mesh& mesh) { mesh.vertices.push_back({{4, 5, 6}, {}}); }),
+            "vertex 4 at (4, 5, 6) is in no triangle");
+
+  const Mesh with_hole = harmed([](Mesh& mesh) { mesh.triangles.pop_back(); });
+  EXPECT_EQ(measure(with_hole, all_axes(9)).first_open_edge, edge);
+  const std::vector<float> values(64, -1);
+  SurfaceErrors errors;
+  errors.add({values.data(), all_axes(4)}, 0, with_hole);
+  Checks checks(Checks::Coverage::kEveryElement);
+  errors.report(checks);
+  EXPECT_THAT(checks.results().back().text(),
+              testing::EndsWith("has 3 flaws; the first is that " + edge + " has no triangle on its other side"));
+}
+
 TEST(Perlin, IsZeroOnItsLatticeSmoothAcrossItAndPeriodic) {
   Random random(2);
   float largest = 0;

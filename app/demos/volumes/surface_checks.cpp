@@ -47,7 +47,8 @@ void check_random_fields(Trials& trials) {
   const MeshMeasures walled = check_field(trials, "walled noise", kExtent, [&](Vec3i point) {
     return inner.holds(point - all_axes(1)) ? random.uniform(-1, 1) : -1;
   });
-  trials.checks().expect_within("open edges", static_cast<double>(walled.open_edges), 0);
+  trials.checks().expect_within("open edges", static_cast<double>(walled.open_edges), 0,
+                                "the first is " + walled.first_open_edge);
   trials.checks().expect_within("wound inside out", walled.volume > 0 ? 0 : 1, 0,
                                 fmt::format("the volume is {:.6g} and should be positive", walled.volume));
 }
@@ -77,8 +78,9 @@ MeshMeasures SurfaceErrors::add(Field field, float iso, const Mesh& mesh) {
     }
   }
   const MeshMeasures measures = measure(mesh, field.extent);
-  flaws_.add(static_cast<double>(measures.flaws),
-             [&] { return fmt::format("mesh {}, has {} flaws and should have none", mesh_index, measures.flaws); });
+  flaws_.add(static_cast<double>(measures.flaws), [&] {
+    return fmt::format("mesh {}, has {} flaws; the first is that {}", mesh_index, measures.flaws, measures.first_flaw);
+  });
   return measures;
 }
 
