@@ -5,8 +5,11 @@ include(GoogleTest)
 add_compile_options(-O0)
 add_subdirectory(programs)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/programs/")
+# A test file takes far longer over the templates of GoogleTest and JSON than over its own code, so they share units.
+file(GLOB folders LIST_DIRECTORIES ON RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *)
+list(FILTER folders EXCLUDE REGEX "^programs$|\\.")
+list(TRANSFORM folders APPEND "/*")
+host_sources(sources * modes/*files_test modes/[a-m]* ${folders})
 add_executable(kernelscope_tests ${sources})
 target_link_libraries(kernelscope_tests PRIVATE kernelscope_app GTest::gmock GTest::gtest_main)
 add_dependencies(kernelscope_tests kernelscope kernelscope_with_faults kernelscope_soak)

@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr Size kView{64, 48};
+constexpr Size kExtremesView{64, 48};
 
 std::vector<Value> ends_of(const Parameter& parameter) {
   const auto [least, most] = parameter.range;
@@ -44,7 +44,7 @@ class Extremes : public OnEachDevice {
   static void expect_to_work(Runner& runner) {
     runner.demo().restart();
     runner.pace();
-    for (int frame = 1; frame <= 3; ++frame) runner.step(kView, frame);
+    for (int frame = 1; frame <= 3; ++frame) runner.step(kExtremesView, frame);
     for (const Readout& readout : runner.report(runner.rate())) {
       const auto* number = std::get_if<double>(&readout.value);
       EXPECT_TRUE(number == nullptr || !std::isnan(*number)) << readout.key;
@@ -99,7 +99,7 @@ TEST_P(Extremes, AFootprintCoversWhatIsAllocatedAndIsNotFarAbove) {
     const std::size_t before = allocated_bytes();
     const std::unique_ptr<Runner> runner = as_in_window(find_demo(setup.demo));
     runner->restore(setup.settings);
-    runner->step(kView, 0);
+    runner->step(kExtremesView, 0);
     const auto allocated = static_cast<double>(allocated_bytes() - before);
     EXPECT_THAT(runner->demo().footprint(runner->frame()).on_device / allocated,
                 testing::AllOf(testing::Ge(0.85), testing::Le(2.5)));
@@ -116,7 +116,7 @@ TEST_P(Extremes, ARefusalKeepsTheState) {
   const std::unique_ptr<Runner> runner = as_in_window(find_demo("nbody"));
   runner->restore({{"bodies", "10"}});
   const auto time = [&] {
-    runner->step(kView, 0);
+    runner->step(kExtremesView, 0);
     const Readouts readouts = runner->report(0);
     return std::get<double>(std::ranges::find(readouts, "time", &Readout::key)->value);
   };

@@ -11,7 +11,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr Size kView{8, 8};
+constexpr Size kFilterView{8, 8};
 
 class Filters : public OnEachDevice {
  protected:
@@ -56,7 +56,7 @@ TEST_P(Filters, BothKernelsMatchTheReferenceAtAwkwardSizes) {
         runner->set_kernel(kernel);
         runner->canvas().poison_new_layers();
         runner->canvas().forget_layers();
-        runner->step(kView, 0);
+        runner->step(kFilterView, 0);
         EXPECT_TRUE(is_verified(*runner, Checks::Coverage::kEveryElement))
             << setup.demo << testing::PrintToString(setup.settings) << size.width << "x" << size.height;
       }
@@ -70,7 +70,7 @@ TEST_P(Filters, AConstantImageStaysConstant) {
     const Picture flat{{71, 45}, std::vector(Size{71, 45}.area(), color), false, true};
     for (const kernelscope::Setup& setup : some_filters(random)) {
       const auto runner = start_on(flat, setup);
-      runner->step(kView, 0);
+      runner->step(kFilterView, 0);
       Rgba8 expected = color;
       if (setup.demo == "sobel") expected = {0, 0, 0, color.a};
       if (setup.demo == "summed-area") expected = {grey_of(color), grey_of(color), grey_of(color), color.a};
@@ -88,7 +88,7 @@ TEST_P(Filters, HiddenColorsNeverReachWhatIsSeen) {
       Picture picture = random_picture({37, 21}, false, true);
       for (Rgba8& pixel : picture.pixels) pixel = pixel.a < 100 ? Rgba8{hidden, 0, hidden, 0} : pixel;
       const auto runner = start_on(picture, setup);
-      runner->step(kView, 0);
+      runner->step(kFilterView, 0);
       pixels = result_of(*runner).pixels;
       std::erase_if(pixels, [](Rgba8 pixel) { return pixel.a == 0; });
       hidden = 200;
@@ -101,7 +101,7 @@ TEST_P(Filters, HiddenColorsNeverReachWhatIsSeen) {
 TEST_P(Filters, ABlurWeightsEachColorByItsAlpha) {
   const auto runner =
       start_on({{3, 1}, {{200, 0, 0, 255}, {9, 9, 9, 0}, {0, 0, 100, 85}}, false, true}, {"box", {{"radius", "1"}}});
-  runner->step(kView, 0);
+  runner->step(kFilterView, 0);
   EXPECT_EQ(result_of(*runner).pixels[1], (Rgba8{150, 0, 25, 113}));
 }
 
@@ -117,7 +117,7 @@ TEST_P(Filters, SixteenBitsGiveWhatEightDoButFiner) {
   for (const kernelscope::Setup& setup : some_filters(random)) {
     const auto result_for = [&](const Picture& picture) {
       const auto runner = start_on(picture, setup);
-      runner->step(kView, 0);
+      runner->step(kFilterView, 0);
       return result_of(*runner);
     };
     const Picture fine = result_for(deep);
@@ -155,11 +155,11 @@ TEST_P(Filters, AnImageSpreadOverFramesEndsAsAWholeOneDoes) {
     for (const bool has_alpha : {false, true}) {
       const Picture picture = random_picture({45, 43}, false, has_alpha);
       const auto whole = start_on(picture, setup);
-      whole->step(kView, 0);
+      whole->step(kFilterView, 0);
       const auto sliced = start_on(picture, setup);
       for (int frame = 0; frame < 20; ++frame) {
         sliced->pace();  // which leaves only the smallest band
-        sliced->step(kView, 0, /*paused=*/true);
+        sliced->step(kFilterView, 0, /*paused=*/true);
       }
       EXPECT_EQ(result_of(*sliced).pixels, result_of(*whole).pixels) << setup.demo;
     }
@@ -168,7 +168,7 @@ TEST_P(Filters, AnImageSpreadOverFramesEndsAsAWholeOneDoes) {
 TEST_P(Filters, DenoisingRaisesThePsnr) {
   for (const char* method : {"knn", "nlm", "nlm-fast"}) {
     const auto runner = start({.demo = "denoise", .settings = {{"method", method}}});
-    runner->step(kView, 0);
+    runner->step(kFilterView, 0);
     std::map<std::string, double> figures;
     for (const Readout& readout : runner->report(0))
       if (const double* number = std::get_if<double>(&readout.value)) figures[readout.key] = *number;
@@ -185,7 +185,7 @@ TEST_P(Filters, TheGaussiansDerivativesOfARampAreItsSlopeAndNothing) {
   }
   for (const auto& [order, level] : {std::pair{"0", 128}, {"1", 128 + (2 * 8)}, {"2", 128}}) {
     const auto runner = start_on(ramp, {"gaussian", {{"sigma", "8"}, {"order", order}}});
-    runner->step(kView, 0);
+    runner->step(kFilterView, 0);
     const Rgba8 middle = result_of(*runner).pixels[128 + 64];
     EXPECT_EQ(middle.g, level) << order;
     EXPECT_EQ(middle.a, 255) << order;
@@ -206,7 +206,7 @@ TEST_P(Filters, TheGaussianIsWithinTwoLevelsOnBlackAndWhiteAtEverySigma) {
     }
     for (const char* order : {"0", "1", "2"}) {
       const auto runner = start_on(bars, {"gaussian", {{"sigma", std::to_string(sigma)}, {"order", order}}});
-      runner->step(kView, 0);
+      runner->step(kFilterView, 0);
       EXPECT_TRUE(is_verified(*runner, Checks::Coverage::kEveryElement)) << sigma << " order " << order;
     }
   }

@@ -8,7 +8,7 @@ namespace {
 
 using NBody = OnEachDevice;
 
-constexpr Size kView{8, 8};
+constexpr Size kNbodyView{8, 8};
 
 std::vector<double> state_of(Runner& runner) {
   return std::get<Table>(runner.demo().results(runner.canvas(), ".csv")).cells;
@@ -22,20 +22,20 @@ double readout(Runner& runner, const std::string& key, double rate = 1) {
 
 TEST_P(NBody, SwitchingPrecisionKeepsTheState) {
   const auto runner = start({.demo = "nbody", .settings = {{"bodies", "301"}, {"steps", "20"}}});
-  runner->step(kView, 0);
+  runner->step(kNbodyView, 0);
   const std::vector<double> in_fp32 = state_of(*runner);
   const double time = readout(*runner, "time");
 
   runner->parameters().set({"precision", "fp64"});
-  runner->step(kView, 0, /*paused=*/true);
+  runner->step(kNbodyView, 0, /*paused=*/true);
   EXPECT_EQ(state_of(*runner), in_fp32);
-  runner->step(kView, 0);
+  runner->step(kNbodyView, 0);
   const std::vector<double> in_fp64 = state_of(*runner);
   EXPECT_TRUE(std::ranges::any_of(in_fp64, [](double value) { return static_cast<float>(value) != value; }));
   EXPECT_TRUE(is_verified(*runner));
 
   runner->parameters().set({"precision", "fp32"});
-  runner->step(kView, 0, /*paused=*/true);
+  runner->step(kNbodyView, 0, /*paused=*/true);
   EXPECT_THAT(state_of(*runner), testing::Pointwise(testing::DoubleNear(1e-6), in_fp64));
   EXPECT_DOUBLE_EQ(readout(*runner, "time"), 2 * time);
 }
@@ -45,7 +45,7 @@ TEST_P(NBody, NoBodyIsAddedAndTheForcesHoldAtAnyCount) {
     for (const char* precision : {"fp32", "fp64"}) {
       const auto runner =
           start({.demo = "nbody", .settings = {{"bodies", std::to_string(count)}, {"precision", precision}}});
-      runner->step(kView, 0);
+      runner->step(kNbodyView, 0);
       EXPECT_EQ(state_of(*runner).size(), 7 * count);
       EXPECT_TRUE(is_verified(*runner, Checks::Coverage::kEveryElement)) << count << " in " << precision;
     }
@@ -55,11 +55,11 @@ TEST_P(NBody, NoBodyIsAddedAndTheForcesHoldAtAnyCount) {
 TEST_P(NBody, AStepSpreadOverFramesEndsAsAWholeOneDoes) {
   const kernelscope::Setup setup{.demo = "nbody", .settings = {{"bodies", "5000"}, {"precision", "fp64"}}};
   const auto whole = start(setup);
-  whole->step(kView, 0);
+  whole->step(kNbodyView, 0);
   const auto sliced = start(setup);
   for (int frame = 0; frame < 10'000 && (frame == 0 || readout(*sliced, "time") == 0); ++frame) {
     sliced->pace();  // which leaves only the smallest slice
-    sliced->step(kView, 0);
+    sliced->step(kNbodyView, 0);
   }
   EXPECT_THAT(state_of(*sliced), testing::Pointwise(testing::DoubleNear(1e-12), state_of(*whole)));
 }
@@ -67,7 +67,7 @@ TEST_P(NBody, AStepSpreadOverFramesEndsAsAWholeOneDoes) {
 TEST_P(NBody, FlopsAreCountedByPrecision) {
   for (const auto& [precision, flops] : {std::pair{"fp32", 20}, std::pair{"fp64", 30}}) {
     const auto runner = start({.demo = "nbody", .settings = {{"bodies", "10"}, {"precision", precision}}});
-    runner->step(kView, 0);
+    runner->step(kNbodyView, 0);
     EXPECT_EQ(runner->work().amount, 100);
     EXPECT_EQ(readout(*runner, "gflops", 1e9), flops);
   }
@@ -76,10 +76,10 @@ TEST_P(NBody, FlopsAreCountedByPrecision) {
 TEST_P(NBody, SwitchingTheSolverOrThetaKeepsTheState) {
   const auto runner = start({.demo = "nbody", .settings = {{"bodies", "900"}, {"steps", "3"}}});
   for (const Setting& setting : std::vector<Setting>{{"solver", "tree"}, {"theta", "0.3"}, {"solver", "direct"}}) {
-    runner->step(kView, 0);
+    runner->step(kNbodyView, 0);
     const std::vector<double> before = state_of(*runner);
     runner->parameters().set(setting);
-    runner->step(kView, 0, /*paused=*/true);
+    runner->step(kNbodyView, 0, /*paused=*/true);
     EXPECT_EQ(state_of(*runner), before);
     EXPECT_TRUE(is_verified(*runner));
     EXPECT_EQ(std::isnan(readout(*runner, "force_error_median")), setting.second == "direct");
@@ -90,16 +90,16 @@ TEST_P(NBody, TwinsPartFromOneStartAndKeepStepInAWindow) {
   const kernelscope::Setup setup{.demo = "nbody",
                                  .settings = {{"bodies", "2000"}, {"compare", "on"}, {"solver", "tree"}}};
   const auto whole = start(setup);
-  whole->step(kView, 0, /*paused=*/true);
+  whole->step(kNbodyView, 0, /*paused=*/true);
   EXPECT_EQ(readout(*whole, "parting"), 0);
-  whole->step(kView, 0);
+  whole->step(kNbodyView, 0);
   const double after_one = readout(*whole, "parting");
   EXPECT_THAT(after_one, testing::AllOf(testing::Gt(0), testing::Lt(1e-6)));
 
   const auto sliced = start(setup);
   for (int frame = 0; frame < 100 && (frame == 0 || readout(*sliced, "parting") == 0); ++frame) {
     sliced->pace();
-    sliced->step(kView, 0);
+    sliced->step(kNbodyView, 0);
   }
   EXPECT_EQ(readout(*sliced, "parting"), after_one);
 }
@@ -113,7 +113,7 @@ TEST_P(NBody, TwinsKeepToTheirOwnHalvesOfTheView) {
                                           {"compare", "on"},
                                           {"steps", "400"},
                                           {"eye", "0,0,2"}}});
-  runner->step(kView, 0);
+  runner->step(kNbodyView, 0);
   EXPECT_TRUE(is_verified(*runner, Checks::Coverage::kEveryElement));
 
   const std::vector<Vec4f> points = runner->canvas().read<Vec4f>(LayerKind::kPoints);
@@ -140,7 +140,7 @@ TEST_P(NBody, TwinsInOneStateMakeOnePictureInEachHalf) {
   constexpr int kCount = 50;
   const auto runner =
       start({.demo = "nbody", .settings = {{"bodies", std::to_string(kCount)}, {"compare", "on"}, {"eye", "9,20,14"}}});
-  runner->step(kView, 0, /*paused=*/true);
+  runner->step(kNbodyView, 0, /*paused=*/true);
   const Camera camera = runner->frame().camera;
   const auto on_screen = [&](Vec4f point, Vec3f axis) {
     const Vec3f seen = point.xyz() - camera.eye;
@@ -159,9 +159,9 @@ TEST_P(NBody, ATrailFollowsItsBodyThroughAFramesSteps) {
   for (const Kernel kernel : {Kernel::kTuned, Kernel::kSimple}) {
     const auto runner = start({.demo = "nbody", .settings = {{"bodies", "3"}, {"steps", "40"}}});
     runner->set_kernel(kernel);
-    runner->step(kView, 0, /*paused=*/true);
+    runner->step(kNbodyView, 0, /*paused=*/true);
     const Vec3f first = runner->canvas().read<Vec4f>(LayerKind::kPoints)[1].xyz();
-    runner->step(kView, 0);
+    runner->step(kNbodyView, 0);
     const std::vector<LineSegment> lines = runner->canvas().read<LineSegment>(LayerKind::kLines);
     EXPECT_EQ(lines.at(nbody::kTrailLength).to.position, runner->canvas().read<Vec4f>(LayerKind::kPoints)[1].xyz());
     EXPECT_EQ(lines.at(nbody::kTrailLength + 4).from.position, first);

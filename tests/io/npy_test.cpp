@@ -16,7 +16,7 @@ std::string npy(const std::string& type, const std::string& shape, const std::st
   return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + values;
 }
 
-auto decoding(const std::string& bytes) {
+auto decoding_npy(const std::string& bytes) {
   return [bytes] { decode_npy(bytes); };
 }
 
@@ -41,14 +41,14 @@ TEST(Npy, TurnsFortranOrderIntoC) {
 }
 
 TEST(Npy, RefusesWhatItCannotHold) {
-  EXPECT_THAT(decoding(npy("<c8", "(1,)", "12345678")), refuses_with("\"<c8\" (complex64) is not supported"));
-  EXPECT_THAT(decoding(npy("<i4", "(1,)", "\1\0\0\1"s)), refuses_with("16777217 does not fit"));
-  EXPECT_THAT(decoding(npy("|u1", "(1,)", "12")), refuses_with("more bytes"));
-  EXPECT_THAT(decoding(npy("|u1", "(-1,)", "1")), refuses_with("damaged"));
-  EXPECT_THAT(decoding(npy("|u1", "(4294967296, 4294967296)", "")), refuses_with("damaged"));
+  EXPECT_THAT(decoding_npy(npy("<c8", "(1,)", "12345678")), refuses_with("\"<c8\" (complex64) is not supported"));
+  EXPECT_THAT(decoding_npy(npy("<i4", "(1,)", "\1\0\0\1"s)), refuses_with("16777217 does not fit"));
+  EXPECT_THAT(decoding_npy(npy("|u1", "(1,)", "12")), refuses_with("more bytes"));
+  EXPECT_THAT(decoding_npy(npy("|u1", "(-1,)", "1")), refuses_with("damaged"));
+  EXPECT_THAT(decoding_npy(npy("|u1", "(4294967296, 4294967296)", "")), refuses_with("damaged"));
   const std::string whole = encode_npy({{2, 2}, {1, 2, 3, 4}});
   for (std::size_t length = 0; length < whole.size(); ++length) {
-    ASSERT_THAT(decoding(whole.substr(0, length)), refuses_with("truncated"));
+    ASSERT_THAT(decoding_npy(whole.substr(0, length)), refuses_with("truncated"));
   }
 }
 

@@ -31,7 +31,7 @@ std::string png_of_size(std::uint32_t width, std::uint32_t height) {
   return file;
 }
 
-auto decoding(const std::string& bytes) {
+auto decoding_picture(const std::string& bytes) {
   return [bytes] { decode_picture(bytes); };
 }
 
@@ -89,7 +89,8 @@ TEST_F(PictureFile, EveryTruncationIsAnError) {
   for (const std::string& file : files) {
     EXPECT_NO_THROW(decode_picture(file));
     for (std::size_t length = 0; length < file.size(); ++length) {
-      ASSERT_THAT(decoding(file.substr(0, length)), refuses_with("")) << file.substr(0, 2) << " cut at " << length;
+      ASSERT_THAT(decoding_picture(file.substr(0, length)), refuses_with(""))
+          << file.substr(0, 2) << " cut at " << length;
     }
   }
 }
@@ -100,7 +101,7 @@ TEST_F(PictureFile, NoChangedByteOfAPngGivesOtherPixels) {
   for (std::size_t i = 0; i < file.size() - 4; ++i) {
     std::string damaged = file;
     damaged[i] ^= 1;
-    ASSERT_THAT(decoding(damaged), refuses_with("")) << "byte " << i;
+    ASSERT_THAT(decoding_picture(damaged), refuses_with("")) << "byte " << i;
   }
 }
 
@@ -124,11 +125,11 @@ TEST_F(PictureFile, RefusesAHugePictureFromItsHeader) {
   for (const std::string& file :
        {"P5 32769 1 255 "s, "P6 20001 20000 255 "s, png_of_size(32769, 1),
         encode_picture(small, ".bmp").replace(20, 1, "\1"), jpeg.replace(jpeg.find("\xFF\xC0") + 5, 1, "\xFF")}) {
-    EXPECT_THAT(decoding(file), refuses_with("past the limit of 32768 pixels a side and 400 megapixels"));
+    EXPECT_THAT(decoding_picture(file), refuses_with("past the limit of 32768 pixels a side and 400 megapixels"));
   }
-  EXPECT_THAT(decoding("P6 20000 20000 255 "), refuses_with("truncated"));
-  EXPECT_THAT(decoding(png_of_size(20000, 20000)), refuses_with("truncated"));
-  EXPECT_THAT(decoding("P5 0 1 255 "), refuses_with("no pixels"));
+  EXPECT_THAT(decoding_picture("P6 20000 20000 255 "), refuses_with("truncated"));
+  EXPECT_THAT(decoding_picture(png_of_size(20000, 20000)), refuses_with("truncated"));
+  EXPECT_THAT(decoding_picture("P5 0 1 255 "), refuses_with("no pixels"));
 }
 
 TEST_F(PictureFile, NetpbmTakesCommentsAndAnyMaximum) {
@@ -136,10 +137,10 @@ TEST_F(PictureFile, NetpbmTakesCommentsAndAnyMaximum) {
   EXPECT_EQ(reds_of(decode_picture("P5 2 1 1023\n\x01\x00\x03\xFF"s)), (Levels{64, 255}));
   EXPECT_EQ(reds_of(decode_picture("P5 3 1 255\n\n# ")), (Levels{'\n', '#', ' '}));
   EXPECT_EQ(reds_of(decode_picture("P5\r\n2 1\r\n255\r\nab")), (Levels{'a', 'b'}));
-  EXPECT_THAT(decoding("P5\r\n2 1\r\n255\r\n\r\nb"), refuses_with("line endings"));
-  EXPECT_THAT(decoding("P2 1 1 4 5\n"), refuses_with("5 exceeds the maximum of 4"));
-  EXPECT_THAT(decoding("P2 1 1 0 0\n"), refuses_with("1 to 65535"));
-  EXPECT_THAT(decoding("P2 1 1 9 -1\n"), refuses_with("found \"-1\""));
+  EXPECT_THAT(decoding_picture("P5\r\n2 1\r\n255\r\n\r\nb"), refuses_with("line endings"));
+  EXPECT_THAT(decoding_picture("P2 1 1 4 5\n"), refuses_with("5 exceeds the maximum of 4"));
+  EXPECT_THAT(decoding_picture("P2 1 1 0 0\n"), refuses_with("1 to 65535"));
+  EXPECT_THAT(decoding_picture("P2 1 1 9 -1\n"), refuses_with("found \"-1\""));
 }
 
 TEST_F(PictureFile, TurnsAJpegUprightFromEveryOrientation) {
