@@ -4,7 +4,6 @@ project(kernelscope VERSION 0.1.0 DESCRIPTION "Watch, check and time CUDA kernel
 option(KERNELSCOPE_CUDA "Use nvcc where there is one" ON)
 option(KERNELSCOPE_APP "Build the program, not only the kernel library" ON)
 option(KERNELSCOPE_CUB "Compile CUB's algorithms, for the benchmark to time beside ours" OFF)
-option(KERNELSCOPE_NPP "Link NPP, for the benchmark to time beside the filters" OFF)
 option(KERNELSCOPE_UNITY "Compile the C++ files of a folder as one unit" ON)
 option(KERNELSCOPE_TESTS "Build the tests" OFF)
 

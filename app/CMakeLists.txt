@@ -10,13 +10,13 @@ endforeach()
 embed_files(embedded_source FILES ${texts} NAMED ${named})
 
 # All but main(), so that the tests can link it.
-host_sources(configured_sources demos/filters/npp modes/emulated os/toolkit)
+host_sources(configured_sources modes/emulated os/toolkit)
 # Most of it is not hot, and full optimisation would double its time to compile.
 host_sources(hot_sources demos/compute/sort_keys demos/compute/reduce_input)
 host_sources(coldest_sources check/* cli/* modes/* report/* ui/* window/*)
 host_sources(cold_sources core/* gl/* live/* demos/compute/align* demos/compute/ode* demos/compute/reduce*
   demos/compute/* demos/nbody/* demos/raytracer/* demos/sine/* io/paf io/mesh/gltf_[dm]*)
-host_sources(other_sources demos/filters/*s demos/filters/* demos/volumes/lyapunov* demos/volumes/*surface* demos/volumes/*
+host_sources(other_sources demos/filters/npp demos/filters/*s demos/filters/* demos/volumes/lyapunov* demos/volumes/*surface* demos/volumes/*
   io/* io/image/* io/mesh/gltf* io/mesh/* io/table/* os/* paint/* demos/* */* */*/*)
 set(sources ${configured_sources} ${hot_sources} ${coldest_sources} ${cold_sources} ${other_sources})
 file(GLOB paint_files CONFIGURE_DEPENDS paint/*.cu)
@@ -43,13 +43,6 @@ set_property(SOURCE modes/emulated.cpp PROPERTY COMPILE_DEFINITIONS KERNELSCOPE_
 if(KERNELSCOPE_HAS_CUDA)
   set_property(SOURCE os/toolkit.cpp PROPERTY COMPILE_DEFINITIONS
     KERNELSCOPE_NVCC="${CMAKE_CUDA_COMPILER}" KERNELSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
-endif()
-if(KERNELSCOPE_NPP)
-  if(NOT TARGET CUDA::nppif OR NOT TARGET CUDA::nppist)
-    message(FATAL_ERROR "KERNELSCOPE_NPP needs a CUDA toolkit that has NPP")
-  endif()
-  set_property(SOURCE demos/filters/npp.cpp PROPERTY COMPILE_DEFINITIONS KERNELSCOPE_NPP=1)
-  target_link_libraries(kernelscope_app PRIVATE CUDA::nppif CUDA::nppist)
 endif()
 
 add_executable(kernelscope main.cpp)

@@ -9,12 +9,6 @@
 #include "app/live/source_parameters.h"
 #include "app/os/toolkit.h"
 
-#if KERNELSCOPE_CUDA
-#include <cuda_runtime_api.h>
-#else
-#define CUDART_VERSION 0
-#endif
-
 namespace kernelscope::live {
 namespace {
 
@@ -42,21 +36,8 @@ class Cublas {
   }
 
  private:
-  /// It lies where NVRTC does.
-  static SharedLibrary open() {
-    const std::string name = fmt::format("libcublas.so.{}", CUDART_VERSION / 1000);
-    for (std::filesystem::path place : nvrtc_candidates(CUDART_VERSION / 1000)) {
-      try {
-        return SharedLibrary(place.replace_filename(name));
-      } catch (const Unavailable&) {
-        continue;
-      }
-    }
-    throw Unavailable("the toolkit has no " + name);
-  }
-
   static const SharedLibrary& library() {
-    static const SharedLibrary& loaded = *new SharedLibrary(open());  // never unloaded: it has exit handlers
+    static const SharedLibrary& loaded = load_toolkit_library("cublas");
     return loaded;
   }
 

@@ -5,11 +5,18 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <optional>
 #include <string_view>
 
 #include "app/os/subprocess.h"
 #include "app/os/text.h"
 #include "kernels/runtime/errors.h"
+
+#if KERNELSCOPE_CUDA
+#include <cuda_runtime_api.h>
+#else
+#define CUDART_VERSION 0
+#endif
 
 namespace kernelscope {
 namespace {
@@ -17,6 +24,7 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
+constexpr int kCudaMajor = CUDART_VERSION / 1000;
 constexpr std::string_view kSystemToolkit = "/usr/local/cuda";
 
 /// Empty if it is not set.
@@ -52,6 +60,22 @@ void add_libraries_beside(const Paths& places, Paths& folders) {
     folders.insert(folders.end(), {root / "lib64", root / "lib"});
     return;
   }
+}
+
+struct Opened {
+  fs::path place;
+  SharedLibrary library;
+};
+
+std::optional<Opened> open_first(const Paths& places) {
+  for (const fs::path& place : places) {
+    try {
+      return Opened{place, SharedLibrary(place)};
+    } catch (const Unavailable&) {
+      continue;
+    }
+  }
+  return std::nullopt;
 }
 
 /// NVRTC asks for its built-ins by their bare name when it first compiles, and the copy in NVIDIA's Python package does
@@ -107,7 +131,7 @@ fs::path find_nvcc() {
   throw Unavailable("there is no nvcc; " + how_to_get_toolkit());
 }
 
-Paths nvrtc_candidates(int major) {
+Paths library_candidates(const std::string& file) {
   Paths places;
   add_libraries_beside(places_of(variable("CUDACXX")), places);
   if (const fs::path root = variable("CUDA_PATH"); !root.empty()) {
@@ -118,21 +142,23 @@ Paths nvrtc_candidates(int major) {
 #endif
   add_libraries_beside(places_of("nvcc"), places);
   places.insert(places.end(), {fs::path(), fs::path(kSystemToolkit) / "lib64", fetched_toolkit() / "lib"});
-  for (fs::path& place : places) place /= fmt::format("libnvrtc.so.{}", major);
+  for (fs::path& place : places) place /= file;
   return places;
 }
 
 SharedLibrary open_nvrtc(int major) {
-  for (const fs::path& place : nvrtc_candidates(major)) {
-    try {
-      SharedLibrary library(place);
-      load_builtins_beside(place, major);
-      return library;
-    } catch (const Unavailable&) {
-      continue;
-    }
-  }
-  throw Unavailable(fmt::format("there is no libnvrtc.so.{}; {}", major, how_to_get_toolkit()));
+  const std::string file = fmt::format("libnvrtc.so.{}", major);
+  auto found = open_first(library_candidates(file));
+  if (!found) throw Unavailable(fmt::format("there is no {}; {}", file, how_to_get_toolkit()));
+  load_builtins_beside(found->place, major);
+  return std::move(found->library);
+}
+
+const SharedLibrary& load_toolkit_library(const std::string& name) {
+  const std::string file = fmt::format("lib{}.so.{}", name, kCudaMajor);
+  auto found = open_first(library_candidates(file));
+  if (!found) throw Unavailable("the toolkit has no " + file);
+  return *new SharedLibrary(std::move(found->library));
 }
 
 std::string how_to_get_toolkit() {

@@ -327,8 +327,20 @@ TEST_F(ToolkitLookup, TheUsersChoiceComesFirstAndTheCacheLast) {
   EXPECT_EQ(find_nvcc(), at("root/bin/nvcc"));
   script("named/bin/nvcc", "");
   EXPECT_EQ(find_nvcc(), at("named/bin/nvcc"));
-  EXPECT_EQ(nvrtc_candidates(13).front(), fs::canonical(at("named")) / "lib64/libnvrtc.so.13");
-  EXPECT_EQ(nvrtc_candidates(12).back(), at("cache/kernelscope/cuda/lib/libnvrtc.so.12"));
+  EXPECT_EQ(library_candidates("libnvrtc.so.13").front(), fs::canonical(at("named")) / "lib64/libnvrtc.so.13");
+  EXPECT_EQ(library_candidates("libnvrtc.so.12").back(), at("cache/kernelscope/cuda/lib/libnvrtc.so.12"));
+}
+
+TEST_F(ToolkitLookup, AnOptionalLibraryIsLoadedFromTheToolkitOrIsUnavailable) {
+  set("CUDA_PATH", folder());
+  EXPECT_THAT([] { load_toolkit_library("extra"); },
+              testing::ThrowsMessage<Unavailable>(testing::StartsWith("the toolkit has no libextra.so.")));
+  write_file(at("extra.cpp"), R"(extern "C" int answer() { return 42; })");
+  ASSERT_EQ(run_to_end({"c++", "-shared", "extra.cpp", "-o", "extra.so"}, folder()).status, 0);
+  fs::create_directory(at("lib"));
+  // The version is that of the build's CUDA, and 0 in a build with none.
+  for (const std::string major : {"0", "12", "13"}) fs::create_symlink(at("extra.so"), at("lib/libextra.so." + major));
+  EXPECT_EQ(load_toolkit_library("extra").find<int()>("answer")(), 42);
 }
 
 TEST_F(ToolkitLookup, ARelativeCacheIsIgnored) {

@@ -1,4 +1,4 @@
-// NPP's filters, for the benchmark to time beside ours. Each is empty unless the build has KERNELSCOPE_NPP.
+// NPP's filters, for the benchmark to time beside ours. NPP is large and optional, so it is loaded at run time.
 #pragma once
 
 #include "app/demos/filters/filter_spec.h"
@@ -6,6 +6,10 @@
 
 namespace kernelscope {
 
+/// Loads NPP if the machine has it. Only then may a pass from this file be run.
+bool has_npp();
+
+/// A pass is empty for settings that NPP does not take, or would need seconds for.
 Pass<Rgba8> npp_box(int radius);
 /// With taps out to three sigmas.
 Pass<Rgba8> npp_gaussian(double sigma);

@@ -47,7 +47,7 @@ std::unique_ptr<Workload> workload_for(const Frame& frame, const Picture& pictur
     copy_bytes(device, from + padded_area<Sum>(size), from, padded_area<Rgba8>(size) * sizeof(Rgba8));
   };
   std::vector<Baseline> baselines{{"copy", copy_as_rgba}};
-  if (const auto npp = npp_integral(); npp && device.is_gpu())
+  if (const auto npp = npp_integral(); device.is_gpu() && has_npp())
     baselines.push_back({"npp", [=] { npp({device, Kernel::kTuned, next_image(), {}}); }});
   const auto pixels = static_cast<double>(size.area());
   return workload_of(

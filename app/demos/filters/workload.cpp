@@ -3,6 +3,7 @@
 #include "app/core/canvas.h"
 #include "app/core/rotation.h"
 #include "app/demos/filters/checks.h"
+#include "app/demos/filters/npp.h"
 #include "app/demos/filters/sweep.h"
 
 namespace kernelscope {
@@ -41,7 +42,7 @@ std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<P
     copy_bytes(device, job.out.pixels, job.in.pixels, area * sizeof(Pixel));
   };
   std::vector<Baseline> baselines{{"copy", copy}};
-  if (spec.npp && spec.passes == 1 && device.is_gpu())
+  if (spec.npp && spec.passes == 1 && device.is_gpu() && has_npp())
     baselines.push_back({"npp", [=] { spec.npp(next_job(Kernel::kTuned)); }});
   const double pixels = static_cast<double>(size.area()) * spec.passes;
   return workload_of({.work = {pixels, "pixels"},
