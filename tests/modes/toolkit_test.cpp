@@ -204,6 +204,25 @@ TEST_F(RunScript, StartsAfreshWhenAnotherVersionIsChosen) {
   EXPECT_THAT(build().err, HasSubstr("afresh"));
 }
 
+TEST_F(RunScript, ABenchmarkAddsCubOnceWhereThereIsAnNvcc) {
+  script("system/bin/nvcc", "");
+  script("build/kernelscope", "");
+  const auto adds_cub = [&](const std::string& flag, const std::string& options = "") {
+    fs::remove(at("log"));
+    EXPECT_EQ(run_to_end(alone() + Words{"KERNELSCOPE_CMAKE_ARGS=" + options, "./run", "sort", flag}, folder()).status,
+              0);
+    return log().find("-DKERNELSCOPE_CUB=ON") != std::string::npos;
+  };
+  EXPECT_TRUE(adds_cub("--benchmark"));
+  remember("KERNELSCOPE_CUB:BOOL=OFF\n");
+  EXPECT_TRUE(adds_cub("--benchmark"));
+  EXPECT_FALSE(adds_cub("--autotest"));
+  EXPECT_FALSE(adds_cub("--benchmark", "-DKERNELSCOPE_CUB=OFF"));
+  EXPECT_FALSE(adds_cub("--benchmark", "-DKERNELSCOPE_CUDA=OFF"));
+  remember("KERNELSCOPE_CUB:BOOL=ON\n");
+  EXPECT_FALSE(adds_cub("--benchmark"));
+}
+
 /// What CMake chooses, on a machine whose system toolkit would be in the test's folder.
 class CudaChoice : public GetCuda {
  protected:
