@@ -31,9 +31,23 @@ class BoxMean {
   unsigned reciprocal_;
 };
 
+/// Divides by the window's area with no shift: the quotient is one byte of the upper word of a product. That is exact
+/// for every sum of a window with a radius of 8 or more.
+struct LargeDivisor {
+  explicit LargeDivisor(int radius)
+      : byte(radius < 128 ? 1 : 2),
+        reciprocal(static_cast<unsigned>(
+            divide_up<std::uint64_t>(1ULL << (32 + (8 * byte)), (4ULL * radius * (radius + 1)) + 1))) {}
+
+  unsigned byte;
+  unsigned reciprocal;
+};
+
 KS_HOST_DEVICE inline ChannelSums channels_of(Rgba8 pixel) { return {pixel.r, pixel.g, pixel.b, pixel.a}; }
 
 void box_blur_on_cpu(const FilterJob<Rgba8>& job, int radius);
 void box_blur_tuned(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch);
+/// Returns false, and does nothing, if the radius is too large or the GPU has no tensor cores.
+bool box_blur_banded(const FilterJob<Rgba8>& job, int radius);
 
 }  // namespace kernelscope

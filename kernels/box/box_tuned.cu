@@ -1,19 +1,19 @@
-// The tuned box blur. A block moves down a strip of the image one row at a time. Each thread produces four adjacent
-// pixels of the row, and keeps the sums of their four square windows in registers.
+// The tuned box blur for a radius above 16. A block moves down a strip of the image one row at a time. Each thread
+// produces four adjacent pixels of the row, and keeps the sums of their four square windows in registers.
 //
 // When a window moves down, one row enters it and one leaves. Each thread computes that change for its own columns, and
 // the block takes a prefix sum of the changes, using warp shuffles and shared memory. The change of a whole window is
 // then the difference of two prefix sums. So a pixel costs the same at any radius, whereas the simple kernel reads 2r +
 // 1 values for it in each of two passes.
 //
-// Up to radius 63 a change fits 16 bits, so two channels are packed into one word, which halves the shuffles and the
-// shared-memory traffic. For a larger radius, an extra kernel first sums groups of 16 rows, so that the first window of
-// each strip stays cheap to compute.
+// Up to radius 127 the change of half a window fits 16 bits, so two channels are packed into one word, which halves the
+// shuffles and the shared-memory traffic. Above radius 63, an extra kernel first sums groups of 16 rows, so that the
+// first window of each strip stays cheap to compute.
 //
 // The kernel is memory-bound: a row is read when it enters the window, when it leaves, and to start nearby strips.
 #include <algorithm>
 
-#include "kernels/box/box_math.h"
+#include "kernels/box/means.cuh"
 #include "kernels/box/row_sums.cuh"
 
 namespace kernelscope {
@@ -21,7 +21,9 @@ namespace {
 
 constexpr int kSectorPixels = 8;
 /// Up to this radius, the change of a window from one row to the next, at most ±255 (2r + 1), fits 16 bits.
-constexpr int kMaxPackedRadius = 63;
+constexpr int kMaxSmallRadius = 63;
+/// Up to this, the changes of its left and its right half do.
+constexpr int kMaxPackedRadius = 127;
 constexpr int kMinWideRadius = 24;
 constexpr int kGroupRows = 16;
 constexpr int kGroupThreads = 64;
@@ -50,7 +52,7 @@ struct Tiling {
   int margin;     // columns that a block reads on each side of those that it writes
   int columns;    // that a block writes
   int rows;       // of a strip
-  Groups groups;  // only for a radius too large to pack
+  Groups groups;  // only for a radius that is not small
 };
 
 /// `Sign` is 1 or -1. A dot product of bytes picks a channel and adds it in one instruction.
@@ -79,27 +81,6 @@ __device__ void add_change(Wide& square, const Packed& change) {
     square.at[i + 2] += static_cast<int>(change.at[i] + 0x8000U) >> 16;
   }
 }
-
-/// Computes the same mean as BoxMean, in one instruction per channel. The floats whose bit patterns are below 2²⁴ are
-/// evenly spaced, so an integer sum can be used as a float without conversion, and the product rounds to a whole level.
-/// The result is exact up to radius 90.
-struct SmallMean {
-  float reciprocal;
-
-  __device__ unsigned operator()(const Wide& square) const {
-    const auto level = [&](int channel) { return __float_as_uint(__uint_as_float(square.at[channel]) * reciprocal); };
-    // The bytes are packed by __byte_perm because ptxas 13.0 wrongly folds a shift of these bits into the product.
-    return __byte_perm(__byte_perm(level(0), level(1), 0x40), __byte_perm(level(2), level(3), 0x40), 0x5410);
-  }
-};
-
-struct AnyMean {
-  BoxMean mean;
-
-  __device__ unsigned operator()(const Wide& square) const {
-    return std::bit_cast<unsigned>(mean(ChannelSums{square.at[0], square.at[1], square.at[2], square.at[3]}));
-  }
-};
 
 template <typename Sums>
 __device__ void add_row(Sums (&sums)[kColumns], const Words<kColumns>& pixels) {
@@ -159,7 +140,7 @@ __global__ void __launch_bounds__(kMaxThreads, 2) box_kernel(FilterJob<Rgba8> jo
   const Columns columns(job.in, x);
 
   Wide squares[kColumns] = {};
-  if constexpr (std::is_same_v<Change, Packed>) {
+  if constexpr (Mean::kIsSmall) {
     add_first_rows(squares, columns, top, tiling);
   } else {
     add_first_groups(squares, columns, top, tiling);
@@ -167,7 +148,10 @@ __global__ void __launch_bounds__(kMaxThreads, 2) box_kernel(FilterJob<Rgba8> jo
   Words<kColumns> entering = columns.load(top + radius + 1);
   Words<kColumns> leaving = columns.load(top - radius);
   columns.repeat_border(squares);
-  sum_along_row(squares, radius, writes);
+  const unsigned half = Mean::kIsSmall ? 0 : 2 * radius * (radius + 1);
+  sum_along_row(squares, radius, writes, [&](int i, const Wide& before, const Wide& /*own*/, const Wide& last) {
+    squares[i] = last - before + Wide{{half, half, half, half}};
+  });
 
   for (int y = top;; ++y) {
     if (writes) {
@@ -184,9 +168,11 @@ __global__ void __launch_bounds__(kMaxThreads, 2) box_kernel(FilterJob<Rgba8> jo
     entering = columns.load(y + radius + 2);
     leaving = columns.load(y - radius + 1);
     columns.repeat_border(changes);
-    sum_along_row(changes, radius, writes);
-#pragma unroll
-    for (int i = 0; i < kColumns; ++i) add_change(squares[i], changes[i]);
+    sum_along_row(changes, radius, writes, [&](int i, const Change& before, const Change& own, const Change& last) {
+      constexpr bool kTakesHalves = std::is_same_v<Change, Packed> && !Mean::kIsSmall;
+      if (kTakesHalves) add_change(squares[i], own - before);
+      add_change(squares[i], last - (kTakesHalves ? own : before));
+    });
   }
 }
 
@@ -220,14 +206,14 @@ Groups sum_groups(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& 
 }  // namespace
 
 void box_blur_tuned(const FilterJob<Rgba8>& job, int radius, Buffer<ChannelSums>& scratch) {
-  const int side = (2 * radius) + 1;
+  if (box_blur_banded(job, radius)) return;
   // Narrow blocks wait less at their barriers, but wide blocks spend a smaller fraction of their work on the halo.
-  if (radius <= kMaxPackedRadius) {
-    launch_box<Packed>(job, radius, kMaxThreads / (radius < kMinWideRadius ? 4 : 2),
-                       SmallMean{1 / static_cast<float>(side * side)});
-  } else {
-    launch_box<Wide>(job, radius, kMaxThreads, AnyMean{BoxMean(radius)}, sum_groups(job, radius, scratch));
+  if (radius <= kMaxSmallRadius) {
+    launch_box<Packed>(job, radius, kMaxThreads / (radius < kMinWideRadius ? 4 : 2), SmallMean(radius));
+    return;
   }
+  const auto launch_large = radius <= kMaxPackedRadius ? launch_box<Packed, LargeMean> : launch_box<Wide, LargeMean>;
+  launch_large(job, radius, kMaxThreads, {LargeDivisor(radius)}, sum_groups(job, radius, scratch));
 }
 
 }  // namespace kernelscope

@@ -21,11 +21,12 @@ __device__ Sums sum_of_earlier_threads(Sums own) {
   return within - own + earlier.map([](unsigned word) { return sum_over_warp(word); });
 }
 
-/// In threads where `want` is true, replaces each value by the sum of the values within `radius` columns. Those threads
-/// must be more than `radius` columns from both ends of the block. Every thread of the block must call this, and the
-/// launch must provide dynamic shared memory for all their values.
-template <typename Sums>
-__device__ void sum_along_row(Sums (&values)[kColumns], int radius, bool want) {
+/// In threads where `want` is true, calls `use(i, before, own, last)` for each value. Those are three prefix sums along
+/// the row: up to just before the value's window of 2 `radius` + 1 columns, up to the value itself, and up to the
+/// window's last column. Such threads must be more than `radius` columns from both ends of the block. Every thread of
+/// the block must call this, and the launch must provide dynamic shared memory for all their values.
+template <typename Sums, typename Use>
+__device__ void sum_along_row(Sums (&values)[kColumns], int radius, bool want, Use use) {
   extern __shared__ uint4 dynamic_memory[];
   // Adjacent threads use adjacent entries, which avoids shared-memory bank conflicts.
   const auto prefix_at = [](int offset) -> Sums& {
@@ -34,11 +35,11 @@ __device__ void sum_along_row(Sums (&values)[kColumns], int radius, bool want) {
   };
   Sums prefix = sum_of_earlier_threads(values[0] + values[1] + values[2] + values[3]);
 #pragma unroll
-  for (int i = 0; i < kColumns; ++i) prefix_at(i) = prefix = prefix + values[i];
+  for (int i = 0; i < kColumns; ++i) prefix_at(i) = values[i] = prefix = prefix + values[i];
   __syncthreads();
   if (!want) return;
 #pragma unroll
-  for (int i = 0; i < kColumns; ++i) values[i] = prefix_at(i + radius) - prefix_at(i - radius - 1);
+  for (int i = 0; i < kColumns; ++i) use(i, prefix_at(i - radius - 1), values[i], prefix_at(i + radius));
 }
 
 }  // namespace kernelscope

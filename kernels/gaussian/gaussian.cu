@@ -52,6 +52,10 @@ void gaussian_simple(const FilterJob<Rgba8>& job, const Recursion& down, const R
 
 void gaussian_blur(const FilterJob<Rgba8>& job, const Gaussian& gaussian, Buffer<float>& scratch) {
   if (job.rows() != job.in.height) throw std::invalid_argument("gaussian_blur takes a whole image, not a band");
+  if constexpr (kBuiltWithCuda) {
+    const bool is_tuned_on_gpu = job.kernel == Kernel::kTuned && job.device.is_gpu();
+    if (is_tuned_on_gpu && gaussian.order == 0 && gaussian_banded(job, gaussian.sigma)) return;
+  }
   const Recursion down(gaussian.sigma, 0, gaussian.stays_opaque);
   const Recursion across(gaussian.sigma, gaussian.order, gaussian.stays_opaque);
   if (job.kernel == Kernel::kSimple) {

@@ -1,4 +1,5 @@
-// The Gaussian blur and its derivatives along x, of each channel, alpha too, at a cost that does not depend on sigma.
+// The Gaussian blur and its derivatives along x, of each channel, alpha too, at a cost that does not grow with a large
+// sigma.
 #pragma once
 
 #include <array>
@@ -10,6 +11,9 @@
 #include "kernels/runtime/vector.h"
 
 namespace kernelscope {
+
+/// Up to this sigma, a GPU's tuned kernel blurs on the tensor cores.
+inline constexpr double kMaxBandedSigma = 10;
 
 struct Gaussian {
   double sigma = 10;  // 0.5 to 200

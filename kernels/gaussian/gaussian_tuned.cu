@@ -1,5 +1,6 @@
-// The tuned recursive Gaussian blur. recursion.h explains the filter, whose state is modelled as two springs. A "kick"
-// feeds one sample into that state. The filter runs forwards and backwards along each line (a column or a row).
+// The tuned Gaussian blur for a large sigma, and for derivatives. recursion.h explains the filter, whose state is
+// modelled as two springs. A "kick" feeds one sample into that state. The filter runs forwards and backwards along each
+// line (a column or a row).
 //
 // A recursive filter is serial, so the simple kernel has only one thread per channel of each line, too few for a GPU.
 // But the filter is also linear: its state after a segment is the sum of what the segment's samples produce from a zero

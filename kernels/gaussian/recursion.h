@@ -69,5 +69,7 @@ KS_HOST_DEVICE inline std::uint8_t rounded_level(float level) {
 void gaussian_on_cpu(const FilterJob<Rgba8>& job, const Recursion& down, const Recursion& across);
 void gaussian_tuned(const FilterJob<Rgba8>& job, const Recursion& down, const Recursion& across,
                     Buffer<float>& scratch);
+/// Needs no recursion. Returns false, and does nothing, if `sigma` is too large or the GPU has no tensor cores.
+bool gaussian_banded(const FilterJob<Rgba8>& job, double sigma);
 
 }  // namespace kernelscope

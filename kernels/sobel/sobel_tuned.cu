@@ -1,13 +1,12 @@
 // The tuned Sobel filter. The simple kernel makes eight one-byte loads for each pixel. Here a thread filters a patch 16
-// pixels wide and 4 rows high, with one 16-byte load and store per row. It starts loading the whole patch and its
+// pixels wide and 2 or 4 rows high, with one 16-byte load and store per row. It starts loading the whole patch and its
 // one-pixel halo into registers before it uses any of it, which hides the latency. The threads of a block lie side by
 // side, so each warp's accesses are coalesced. There is no shared memory.
 //
 // With only one byte per pixel, ordinary arithmetic would take longer than the memory traffic, so the kernel works on
 // two pixels at once in half precision (half2). The half values with bit patterns 0 to 2047 are evenly spaced, so a
 // byte can be used as a half without conversion, and every sum is exact. The kernel is then memory-bound.
-#include <cuda_fp16.h>
-
+#include "kernels/filter/half_pair.cuh"
 #include "kernels/runtime/warp.cuh"
 #include "kernels/sobel/sobel_math.h"
 
@@ -15,7 +14,6 @@ namespace kernelscope {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kRows = 4;
 constexpr int kWords = 4;  // of four pixels each
 constexpr int kPixels = 4 * kWords;
 constexpr int kPairs = 2 * kWords;
@@ -25,11 +23,6 @@ constexpr unsigned kEvenBytes = 0x4240;
 constexpr unsigned kOddBytes = 0x4341;
 constexpr unsigned kHighThenLow = 0x5432;
 constexpr unsigned kInterleave = 0x6240;
-
-__device__ half2 as_pair(unsigned bits) {
-  return __halves2half2(__ushort_as_half(bits), __ushort_as_half(bits >> 16U));
-}
-__device__ unsigned bits_of(half2 pair) { return reinterpret_cast<const unsigned&>(pair); }
 
 struct Row {
   unsigned words[kWords];
@@ -70,8 +63,8 @@ __device__ AlongRow filter_along(const Row& row) {
     const unsigned odd = __byte_perm(row.words[word], 0, kOddBytes);
     const unsigned odd_before = word > 0 ? __byte_perm(row.words[word - 1], 0, kOddBytes) : row.left << 16U;
     const unsigned even_after = word + 1 < kWords ? __byte_perm(row.words[word + 1], 0, kEvenBytes) : row.right;
-    const half2 pairs[] = {as_pair(__byte_perm(odd_before, odd, kHighThenLow)), as_pair(even), as_pair(odd),
-                           as_pair(__byte_perm(even, even_after, kHighThenLow))};
+    const half2 pairs[] = {pair_of(__byte_perm(odd_before, odd, kHighThenLow)), pair_of(even), pair_of(odd),
+                           pair_of(__byte_perm(even, even_after, kHighThenLow))};
 #pragma unroll
     for (int i = 0; i < 2; ++i) {
       along.sums[(2 * word) + i] = one_two_one(pairs[i], pairs[i + 1], pairs[i + 2]);
@@ -92,15 +85,15 @@ __device__ unsigned levels_of(half2 gradients, const EdgeLevels& levels) {
   }
 }
 
-template <bool IsUnscaled>
+template <bool IsUnscaled, int Rows>
 __global__ void __launch_bounds__(kThreads) sobel_kernel(FilterJob<Grey8> job, EdgeLevels levels) {
   const int x = static_cast<int>((blockIdx.x * kThreads) + threadIdx.x) * kPixels;
-  const int top = job.first_row + static_cast<int>(blockIdx.y * kRows);
+  const int top = job.first_row + static_cast<int>(blockIdx.y * Rows);
   if (x >= job.in.width) return;
 
-  Row rows[kRows + 2];
+  Row rows[Rows + 2];
 #pragma unroll
-  for (int i = 0; i < kRows + 2; ++i) rows[i] = load_row(job.in, x, top + i - 1);
+  for (int i = 0; i < Rows + 2; ++i) rows[i] = load_row(job.in, x, top + i - 1);
   if (x + kPixels > job.in.width) {
 #pragma unroll
     for (Row& row : rows) repeat_border(row, job.in.width - x);
@@ -109,7 +102,7 @@ __global__ void __launch_bounds__(kThreads) sobel_kernel(FilterJob<Grey8> job, E
   AlongRow above = filter_along(rows[0]);
   AlongRow middle = filter_along(rows[1]);
 #pragma unroll
-  for (int i = 0; i < kRows; ++i) {
+  for (int i = 0; i < Rows; ++i) {
     const AlongRow below = filter_along(rows[i + 2]);
     const auto pair = [&](int at) {
       const half2 gx = one_two_one(above.slopes[at], middle.slopes[at], below.slopes[at]);
@@ -123,12 +116,20 @@ __global__ void __launch_bounds__(kThreads) sobel_kernel(FilterJob<Grey8> job, E
   }
 }
 
+template <int Rows>
+void launch_sobel(const FilterJob<Grey8>& job, const EdgeLevels& levels) {
+  const dim3 blocks(divide_up(job.in.width, kThreads * kPixels), divide_up(job.rows(), Rows));
+  const auto kernel = levels.is_unscaled() ? sobel_kernel<true, Rows> : sobel_kernel<false, Rows>;
+  launch("sobel", [&] { kernel<<<blocks, kThreads>>>(job, levels); });
+}
+
 }  // namespace
 
 void detect_edges_tuned(const FilterJob<Grey8>& job, const EdgeLevels& levels) {
-  const dim3 blocks(divide_up(job.in.width, kThreads * kPixels), divide_up(job.rows(), kRows));
-  const auto kernel = levels.is_unscaled() ? sobel_kernel<true> : sobel_kernel<false>;
-  launch("sobel", [&] { kernel<<<blocks, kThreads>>>(job, levels); });
+  // A taller patch reads less of its halo twice. But an image too small to fill the GPU is done when one thread is.
+  constexpr std::size_t kFewPixelsInMultiprocessor = 32'768;
+  const bool is_small = job.pixel_count() < kFewPixelsInMultiprocessor * job.device.info().multiprocessors;
+  is_small ? launch_sobel<2>(job, levels) : launch_sobel<4>(job, levels);
 }
 
 }  // namespace kernelscope

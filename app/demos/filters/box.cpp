@@ -40,6 +40,11 @@ class BoxDemo final : public FilterDemo<Rgba8> {
     try_sizes(trials, {{"radius", "0"}}, {{19, 11}});
     try_sizes(trials, {{"radius", "1"}}, {{2051, 3}, {3, 1201}, {64, 17}});
     try_sizes(trials, {{"radius", "7"}, {"passes", "3"}}, {{53, 41}});
+    // The tuned kernel changes its method after the radii 16, 63 and 127.
+    try_sizes(trials, {{"radius", "16"}}, {{99, 70}});
+    try_sizes(trials, {{"radius", "17"}}, {{1, 1}, {1031, 5}, {67, 41}});
+    try_sizes(trials, {{"radius", "127"}}, {{301, 3}});
+    try_sizes(trials, {{"radius", "128"}}, {{301, 3}});
     try_sizes(trials, {{"radius", "63"}}, {{1103, 3}, {3, 301}});
     try_sizes(trials, {{"radius", "100"}}, {{1901, 2}, {5, 701}});
     try_sizes(trials, {{"radius", "512"}}, {{1103, 2}, {23, 19}});
@@ -50,7 +55,7 @@ class BoxDemo final : public FilterDemo<Rgba8> {
     const auto with_radius = [&](int radius) {
       return scaled_case(fmt::format("box/r{}", radius), frame, spec_for(radius, 1));
     };
-    return {with_radius(14), with_radius(100)};
+    return {with_radius(14), with_radius(100), filter_case("box/1080p", frame, spec_for(14, 1), kFullHd)};
   }
 
  private:
@@ -68,7 +73,7 @@ DemoInfo box_demo() {
       "box", "Blurs an image, at any radius",
       "Each pixel becomes the mean of the square around it. The simple kernel adds up a column and then "
       "a row, so it slows as the radius grows. The tuned kernel keeps running sums down the columns and "
-      "a prefix sum along the row, so memory bandwidth bounds it.");
+      "a prefix sum along the row, so memory bandwidth bounds it. Up to radius 16 the tensor cores do the adding.");
 }
 
 }  // namespace kernelscope

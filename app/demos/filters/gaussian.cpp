@@ -21,7 +21,8 @@ FilterSpec<Rgba8> spec_for(Gaussian gaussian) {
           .pixels_read = taps * taps,
           .needs_whole_image = true,
           .npp = gaussian.order == 0 ? npp_gaussian(gaussian.sigma) : nullptr,
-          .instructions = 46 * 4 * 2,  // for each channel and axis
+          // For each channel and axis. The tensor cores' work has no ceiling to compare with.
+          .instructions = gaussian.order > 0 || gaussian.sigma > kMaxBandedSigma ? 46 * 4 * 2.0 : 0,
           .apply_general =
               [gaussian, wide_scratch](const FilterJob<Rgba16>& job) { gaussian_blur(job, gaussian, *wide_scratch); },
           // The fit's errors, which the quotient rule multiplies by up to 5 for each order where alpha falls steeply.
@@ -38,7 +39,10 @@ class GaussianDemo final : public FilterDemo<Rgba8> {
   }
 
   void autotest(Trials& trials) override {
-    try_sizes(trials, {}, {{1, 1}, {1, 37}, {38, 1}, {2179, 3}, {3, 2179}, {129, 33}, {33, 129}});
+    // The tuned kernel changes its method after the sigmas 5 and 10.
+    for (const char* sigma : {"10", "10.1"})
+      try_sizes(trials, {{"sigma", sigma}}, {{1, 1}, {1, 37}, {38, 1}, {2179, 3}, {3, 2179}, {129, 33}, {33, 129}});
+    try_sizes(trials, {{"sigma", "5"}}, {{99, 70}});
     for (const char* order : {"0", "1", "2"}) {
       try_sizes(trials, {{"sigma", "0.5"}, {"order", order}}, {{131, 37}});
       try_sizes(trials, {{"sigma", "3"}, {"order", order}}, {{67, 131}});
@@ -50,7 +54,7 @@ class GaussianDemo final : public FilterDemo<Rgba8> {
     const auto with_sigma = [&](double sigma) {
       return scaled_case(fmt::format("gaussian/s{}", sigma), frame, spec_for({sigma}));
     };
-    return {with_sigma(10), with_sigma(100)};
+    return {with_sigma(10), with_sigma(100), filter_case("gaussian/1080p", frame, spec_for(Gaussian()), kFullHd)};
   }
 
  private:
@@ -67,7 +71,7 @@ DemoInfo gaussian_demo() {
       "gaussian", "Blurs an image smoothly, at any sigma",
       "A recursive filter runs each way along every column and row, so its cost does not depend on sigma. The simple "
       "kernel has a thread for each line. The tuned kernel cuts the lines into segments and carries the filter's state "
-      "between them; arithmetic bounds it.");
+      "between them; arithmetic bounds it. Up to sigma 10 it convolves on the tensor cores instead.");
 }
 
 }  // namespace kernelscope

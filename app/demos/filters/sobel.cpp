@@ -31,7 +31,8 @@ class SobelDemo final : public FilterDemo<Grey8> {
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    return {filter_case("sobel/4k", frame, spec_for(Sobel()), kBenchmarkSide)};
+    return {filter_case("sobel/4k", frame, spec_for(Sobel()), kBenchmarkSize),
+            filter_case("sobel/1080p", frame, spec_for(Sobel()), kFullHd, CopyOf::kRgbaImage)};
   }
 
  private:

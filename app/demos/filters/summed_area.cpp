@@ -52,7 +52,7 @@ class SummedAreaDemo final : public FilterDemo<Grey8> {
 
   std::vector<Case> cases(const Frame& frame) override {
     return {{"summed-area/4k", [frame] {
-               return summing_workload(frame, built_in_picture({kBenchmarkSide, kBenchmarkSide}), kUsualNoise, false);
+               return summing_workload(frame, built_in_picture(kBenchmarkSize), kUsualNoise, false);
              }}};
   }
 

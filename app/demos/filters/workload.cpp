@@ -10,7 +10,7 @@ namespace kernelscope {
 
 template <typename Pixel>
 std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<Pixel>& spec, const Picture& picture,
-                                          double noise) {
+                                          double noise, CopyOf copied) {
   const Device device = frame.device;
   const Size size = picture.size;
   const std::size_t area = padded_area<Pixel>(size);
@@ -37,9 +37,12 @@ std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<P
     copy_bytes(device, result.data(), images->latest() + area, area * sizeof(Pixel));
     check_filter<Pixel>(spec, kernel, *input, without_padding(std::move(result), size), checks);
   };
+  const std::size_t copied_bytes =
+      copied == CopyOf::kInput ? area * sizeof(Pixel) : padded_area<Rgba8>(size) * sizeof(Rgba8);
+  const auto copies = std::make_shared<Rotation<std::byte>>(device, copied == CopyOf::kInput ? 1 : 2 * copied_bytes);
   const auto copy = [=] {
-    const FilterJob<Pixel> job = next_job(Kernel::kTuned);
-    copy_bytes(device, job.out.pixels, job.in.pixels, area * sizeof(Pixel));
+    auto* from = copied == CopyOf::kInput ? reinterpret_cast<std::byte*>(images->next()) : copies->next();
+    copy_bytes(device, from + copied_bytes, from, copied_bytes);
   };
   std::vector<Baseline> baselines{{"copy", copy}};
   if (spec.npp && spec.passes == 1 && device.is_gpu() && has_npp())
@@ -54,20 +57,23 @@ std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<P
 }
 
 template <typename Pixel>
-Case filter_case(std::string name, const Frame& frame, const FilterSpec<Pixel>& spec, int side) {
-  return {std::move(name), [=] { return filter_workload(frame, spec, built_in_picture({side, side}), kUsualNoise); }};
+Case filter_case(std::string name, const Frame& frame, const FilterSpec<Pixel>& spec, Size size, CopyOf copied) {
+  return {std::move(name), [=] { return filter_workload(frame, spec, built_in_picture(size), kUsualNoise, copied); }};
 }
 
 Case scaled_case(const std::string& name, const Frame& frame, const FilterSpec<Rgba8>& spec, int side_on_cpu) {
-  if (frame.device.is_gpu()) return filter_case(name, frame, spec, kBenchmarkSide);
+  if (frame.device.is_gpu()) return filter_case(name, frame, spec, kBenchmarkSize);
   const std::string side = side_on_cpu == 1024 ? "1k" : std::to_string(side_on_cpu);
-  return filter_case(name + "-" + side, frame, spec, side_on_cpu);
+  return filter_case(name + "-" + side, frame, spec, {side_on_cpu, side_on_cpu});
 }
 
-template std::unique_ptr<Workload> filter_workload(const Frame&, const FilterSpec<Grey8>&, const Picture&, double);
-template std::unique_ptr<Workload> filter_workload(const Frame&, const FilterSpec<Rgba8>&, const Picture&, double);
-template std::unique_ptr<Workload> filter_workload(const Frame&, const FilterSpec<Rgba16>&, const Picture&, double);
-template Case filter_case(std::string, const Frame&, const FilterSpec<Grey8>&, int);
-template Case filter_case(std::string, const Frame&, const FilterSpec<Rgba8>&, int);
+template std::unique_ptr<Workload> filter_workload(const Frame&, const FilterSpec<Grey8>&, const Picture&, double,
+                                                   CopyOf);
+template std::unique_ptr<Workload> filter_workload(const Frame&, const FilterSpec<Rgba8>&, const Picture&, double,
+                                                   CopyOf);
+template std::unique_ptr<Workload> filter_workload(const Frame&, const FilterSpec<Rgba16>&, const Picture&, double,
+                                                   CopyOf);
+template Case filter_case(std::string, const Frame&, const FilterSpec<Grey8>&, Size, CopyOf);
+template Case filter_case(std::string, const Frame&, const FilterSpec<Rgba8>&, Size, CopyOf);
 
 }  // namespace kernelscope
