@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/nbody/tree_nodes.h"
-#include "kernels/sort/pass.h"
+#include "kernels/sort/morton.h"
 
 namespace kernelscope::nbody {
 
@@ -37,20 +37,14 @@ template <typename Real>
 struct MakeKey {
   const Vec4<Real>* bodies;
   const double* core;
-  sort::Pair<std::uint64_t>* keys;
+  sort::MortonPair* keys;
 
-  /// Quantizes a coordinate, which is between -1 and 1 for most bodies, to 21 bits, and spreads them to every third
-  /// bit.
-  KS_HOST_DEVICE static std::uint64_t spread_bits(double place) {
+  /// Quantizes a coordinate, which is between -1 and 1 for most bodies.
+  KS_HOST_DEVICE static std::uint32_t cell_of(double place) {
     constexpr double kOctaves = 128;
-    constexpr double kCells = 1 << 21;
+    constexpr double kCells = sort::kMortonCells;
     if (std::abs(place) > 1) place = std::copysign(1 + (std::log2(std::abs(place)) / kOctaves), place);
-    auto bits = static_cast<std::uint64_t>(std::fmin(std::fmax((place + 2) * (kCells / 4), 0.0), kCells - 1));
-    bits = (bits | (bits << 32U)) & 0x001F00000000FFFFULL;
-    bits = (bits | (bits << 16U)) & 0x001F0000FF0000FFULL;
-    bits = (bits | (bits << 8U)) & 0x100F00F00F00F00FULL;
-    bits = (bits | (bits << 4U)) & 0x10C30C30C30C30C3ULL;
-    return (bits | (bits << 2U)) & 0x1249249249249249ULL;
+    return static_cast<std::uint32_t>(std::fmin(std::fmax((place + 2) * (kCells / 4), 0.0), kCells - 1));
   }
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
@@ -59,7 +53,7 @@ struct MakeKey {
     const Vec3d width = Vec3d{core[3], core[4], core[5]} - low;
     const double half_side = kReach * std::fmax(std::fmax(width.x, width.y), std::fmax(width.z, 1e-20));
     const Vec3d place = (bodies[index].xyz().template as<double>() - low) / half_side;
-    keys[index] = {(spread_bits(place.x) << 2U) | (spread_bits(place.y) << 1U) | spread_bits(place.z), index};
+    keys[index] = {sort::morton_key(cell_of(place.x), cell_of(place.y), cell_of(place.z)), index};
   }
 };
 

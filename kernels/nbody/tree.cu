@@ -7,27 +7,13 @@
 namespace kernelscope::nbody {
 namespace {
 
-using Key = sort::Pair<std::uint64_t>;
-
-/// True for the second of the two threads that arrive, which then sees all that the first wrote.
-KS_HOST_DEVICE bool is_second_at(int& arrivals) {
-#ifdef __CUDA_ARCH__
-  __threadfence();
-  if (atomicAdd(&arrivals, 1) == 0) return false;
-  __threadfence();
-  return true;
-#else
-  return std::atomic_ref(arrivals).fetch_add(1, std::memory_order_acq_rel) != 0;
-#endif
-}
-
 /// Builds the tree bottom-up, with one thread starting at each body. At each level, a thread's range of bodies is
 /// joined to the adjacent range whose key is more similar. Of the two threads that reach a cell, the first stops, and
 /// the second computes the cell's sums and continues upwards. Cell i has its split between sorted bodies i and i + 1.
 template <typename Real>
 struct Climb {
   const Vec4<Real>* bodies;
-  const Key* keys;
+  const sort::MortonPair* keys;
   int count;
   Real theta;
   Vec4<Real>* sorted;
@@ -38,14 +24,6 @@ struct Climb {
   Cell<Real>* cells;
   Box<Real>* boxes;
   Branch* root;
-
-  /// Ties between equal keys are broken by their sorted indices.
-  [[nodiscard]] KS_HOST_DEVICE bool joins_rightwards(int first, int last) const {
-    if (first == 0 || last == count - 1) return first == 0;
-    const std::uint64_t to_left = keys[first - 1].key ^ keys[first].key;
-    const std::uint64_t to_right = keys[last].key ^ keys[last + 1].key;
-    return to_left != to_right ? to_right < to_left : (last ^ (last + 1)) < (first ^ (first - 1));
-  }
 
   [[nodiscard]] KS_HOST_DEVICE Cell<Real> cell_of(Branch branch) const {
     return branch < 0 ? Cell<Real>{sorted[~branch], {0, 0, 0, sorted[~branch].w}, {}} : cells[branch];
@@ -60,7 +38,7 @@ struct Climb {
     const Real mass = left.squares.w + right.squares.w;
     const Real right_weight = mass > 0 ? right.squares.w / mass : 0;
     const Vec3<Real> apart = right.center.xyz() - left.center.xyz();
-    const Vec3<Real> weighed = apart * (right_weight * (1 - right_weight));
+    const Vec3<Real> weighed = apart * (-3 * right_weight * (1 - right_weight));
     const Vec3<Real> center = left.center.xyz() + (apart * right_weight);
     const Vec3<Real> squares = mix(left.squares.xyz(), right.squares.xyz(), right_weight) + (weighed * apart);
     const Vec3<Real> products = mix(left.products.xyz(), right.products.xyz(), right_weight) +
@@ -72,7 +50,7 @@ struct Climb {
     const Real reach =
         mass > 0 && longest > 0 ? (longest / theta) + length(box.low.xyz() + (sides / Real{2}) - center) : 0;
     cells[index] = {with_w(center, reach * reach), with_w(squares, mass),
-                    with_w(products, Real(1.5) * (squares.x + squares.y + squares.z))};
+                    with_w(products, Real(0.5) * (squares.x + squares.y + squares.z))};
     boxes[index] = box;
   }
 
@@ -87,11 +65,11 @@ struct Climb {
     int last = first;
     Branch branch = ~first;
     while (last - first < count - 1) {
-      const bool is_left_half = joins_rightwards(first, last);
+      const bool is_left_half = sort::is_left_half(keys, count, first, last);
       const int parent = is_left_half ? last : first - 1;
       (is_left_half ? links[parent].left : links[parent].right) = branch;
       (is_left_half ? links[parent].first : links[parent].last) = is_left_half ? first : last;
-      if (!is_second_at(arrivals[parent])) return;
+      if (atomic_hand_over(arrivals[parent], 1) == 0) return;
       const Links halves = links[parent];
       sum(parent, halves);
       branch = parent;
@@ -162,7 +140,7 @@ Tree<Real>::Tree(Device device, int count)
       boxes_(device, count),
       root_(device, 1),
       interactions_(device, 1),
-      outlined_(device, 1) {
+      counter_(device, 1) {
   core_.fill_with_byte(0);
 }
 
@@ -203,7 +181,7 @@ void Tree<Real>::add_accelerations(Kernel kernel, const ForceJob<Real>& job, Pai
   } else if (!device_.is_gpu()) {
     walk_on_cpu(walk);
   } else if constexpr (kBuiltWithCuda) {
-    walk_tuned(walk, job.wants_energy);
+    walk_tuned(device_, walk, job.wants_energy, counter_.data());
   }
 }
 
@@ -211,9 +189,9 @@ template <typename Real>
 void Tree<Real>::outline(float scale, Vec3f shift, std::span<LineSegment> lines) {
   constexpr int kSpare = 3;  // cells are seldom full
   const int max_bodies = std::max(kSpare * OutlineCell<Real>::kEdges * count_ / static_cast<int>(lines.size()), 2);
-  outlined_.fill_with_byte(0);
+  counter_.fill_with_byte(0);
   for_each(device_, "tree outline", count_ - 1,
-           OutlineCell<Real>{links_.data(), boxes_.data(), max_bodies, scale, shift, outlined_.data(), lines});
+           OutlineCell<Real>{links_.data(), boxes_.data(), max_bodies, scale, shift, counter_.data(), lines});
 }
 
 template class Tree<float>;

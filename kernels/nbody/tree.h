@@ -39,7 +39,7 @@ class Tree {
   Buffer<Box<Real>> boxes_;
   Buffer<Branch> root_;
   Buffer<unsigned long long> interactions_;
-  Buffer<int> outlined_;
+  Buffer<int> counter_;  // scratch for one launch
 };
 
 }  // namespace kernelscope::nbody

@@ -9,6 +9,8 @@ namespace kernelscope::nbody {
 inline constexpr int kMaxInGroup = 64;
 /// A cell this small that is too near is summed body by body, rather than opened.
 inline constexpr int kMaxInLeaf = 8;
+/// A cell this small is always summed body by body, which takes fewer instructions than its multipole and is exact.
+inline constexpr int kTooFewForMultipole = 2;
 /// A level for each bit of a key, and of an index where keys are equal.
 inline constexpr int kDeepest = 96;
 
@@ -23,12 +25,13 @@ struct alignas(16) Links {
   int last;
 };
 
-/// The multipole approximation of a cell. Its second moments are about its center of mass, and divided by its mass.
+/// The multipole approximation of a cell. Its second moments are about its center of mass, divided by its mass, and
+/// multiplied by -3, which saves the walk a multiplication.
 template <typename Real>
 struct Cell {
   Vec4<Real> center;    // w: within this distance, squared, it must be opened
   Vec4<Real> squares;   // xx, yy, zz, and the mass
-  Vec4<Real> products;  // yz, zx, xy, and 1.5 times the sum of the squares
+  Vec4<Real> products;  // yz, zx, xy, and half the sum of the squares
 };
 
 template <typename Real>
@@ -86,10 +89,10 @@ KS_HOST_DEVICE void add_multipole(Vec4<Real>& sum, const Cell<Real>& cell, Vec3<
   const Real along = dot(u, turned);
   const Real square = inverse * inverse;
   const Real strength = mass * square;
-  const Real radial = strength * (1 + (square * ((Real(7.5) * along) - trace)));
-  const Real potential = mass * inverse * (1 + (square * ((Real(1.5) * along) - (Real(1.0 / 3) * trace))));
-  sum = with_w(sum.xyz() + (u * radial) + (turned * (-3 * square * strength)),
-               with_potential ? sum.w + potential : sum.w);
+  const Real weaker = strength * square;
+  const Real radial = strength + (weaker * (trace - (Real(2.5) * along)));
+  const Real potential = mass * inverse * (1 + (square * ((Real(1.0 / 3) * trace) - (Real(0.5) * along))));
+  sum = with_w(sum.xyz() + (u * radial) + (turned * weaker), with_potential ? sum.w + potential : sum.w);
 }
 
 template <typename Real>
@@ -104,7 +107,8 @@ template <typename Real>
 void walk_simply(Device device, const Walk<Real>& walk);
 template <typename Real>
 void walk_on_cpu(const Walk<Real>& walk);
+/// `claimed` is one word of scratch.
 template <typename Real>
-void walk_tuned(const Walk<Real>& walk, bool wants_energy);
+void walk_tuned(Device device, const Walk<Real>& walk, bool wants_energy, int* claimed);
 
 }  // namespace kernelscope::nbody

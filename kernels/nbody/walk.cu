@@ -31,7 +31,8 @@ struct WalkAlone {
       const Branch branch = stack[--depth];
       const Links links = walk.links_of(branch);
       const bool holds_own = links.first <= own && own <= links.last;
-      if (branch >= 0 && !holds_own && !box.is_too_near(walk.cells[branch].center)) {
+      if (links.last - links.first >= kTooFewForMultipole && !holds_own &&
+          !box.is_too_near(walk.cells[branch].center)) {
         sum += acceleration_from(walk.cells[branch], position, walk.softening_squared);
         ++interactions;
       } else if (links.last - links.first < kMaxInLeaf) {

@@ -31,7 +31,7 @@ class Group {
       const Links links = walk_.links_of(branch);
       const int size = links.last - links.first + 1;
       const bool holds_group = links.first <= first_ && first_ <= links.last;
-      if (branch >= 0 && !holds_group && !box_.is_too_near(walk_.cells[branch].center)) {
+      if (size > kTooFewForMultipole && !holds_group && !box_.is_too_near(walk_.cells[branch].center)) {
         interact(walk_.cells[branch]);
       } else if (holds_group ? size == size_ : size <= kMaxInLeaf) {
         for (int other = links.first; other <= links.last; ++other) interact_with_body(other);

@@ -1,20 +1,24 @@
 // The tuned Barnes-Hut tree walk. In the simple kernel, every thread walks the tree for one body with its own stack.
-// Here a block is one warp, and it walks the tree once for a whole group of up to 64 nearby bodies. Each lane keeps one
-// or two of them, and their accelerations, in registers.
+// Here a warp walks the tree once for a whole group of up to 64 nearby bodies.
 //
 // The warp has one stack and two queues in shared memory. Each lane pops a different cell and tests it against the
 // group's bounding box. A cell that is far enough goes into the cell queue. A near cell is opened or, if it is small,
 // its bodies go into the body queue. Whenever a queue has 32 entries, they are loaded into shared memory as a tile, and
-// every lane adds the accelerations from all of them, as in a direct sum. So traversal is a small part of the work.
+// their accelerations are added up as in a direct sum. So traversal is a small part of the work.
 //
-// The kernel is compute-bound, and loses some speed to the lanes that groups leave idle when they are not full.
+// Groups come in all sizes, and one of 35 bodies spread over 32 lanes would leave nearly half of the work idle. So the
+// warp is split into four teams of 8 lanes. Each team holds the whole group in its registers, up to 8 bodies in a lane,
+// and takes a quarter of each tile. The teams' sums are added at the end. The kernel is compute-bound.
 #include "kernels/nbody/tree_nodes.h"
+#include "kernels/runtime/memory.h"
 #include "kernels/runtime/warp.cuh"
 
 namespace kernelscope::nbody {
 namespace {
 
-constexpr int kWarpsPerMultiprocessor = 16;
+constexpr int kWarpsInBlock = 4;
+constexpr int kWalkBlocksPerMultiprocessor = 4;
+constexpr int kBodiesClaimed = 16;
 /// When the stack is taller than this, the warp pops one cell at a time. The stack can then grow by no more than the
 /// depth of the tree.
 constexpr int kMaxStackForFullWarp = 384;
@@ -43,48 +47,77 @@ struct Shared {
   int body_queue[(kMaxInLeaf + 1) * kWarpSize];
 };
 
-template <typename Real, bool WantsEnergy, int held>
+template <typename Real, bool WantsEnergy>
 class Group {
  public:
   __device__ Group(const Walk<Real>& walk, Shared<Real>& shared, int first, int size)
       : walk_(walk), shared_(shared), first_(first), size_(size) {
 #pragma unroll
-    for (int i = 0; i < held; ++i) {
-      const Vec4<Real> body = walk.bodies[first + min(lane() + (i * kWarpSize), size - 1)];
+    for (int i = 0; i < kMaxHeld; ++i) {
+      const Vec4<Real> body = walk.bodies[first + min(place_of(i), size - 1)];
       positions_[i] = body.xyz();
       box_ = i == 0 ? Box<Real>::around(body) : box_.joined(Box<Real>::around(body));
     }
-    for (int distance = 1; distance < kWarpSize; distance *= 2) {
-      const auto across = [&](Vec4<Real> own) {
-        return Vec4<Real>{__shfl_xor_sync(kAllLanes, own.x, distance), __shfl_xor_sync(kAllLanes, own.y, distance),
-                          __shfl_xor_sync(kAllLanes, own.z, distance), 0};
-      };
-      box_ = box_.joined({across(box_.low), across(box_.high)});
-    }
+    for (int distance = 1; distance < kTeamLanes; distance *= 2)
+      box_ = box_.joined({from_other_lane(box_.low, distance), from_other_lane(box_.high, distance)});
   }
 
   __device__ void walk() {
     interact_with_own_bodies();
-    shared_.stack[0] = *walk_.root;
-    for (height_ = 1; height_ > 0;) {
-      __syncwarp();
-      test_cells();
-      __syncwarp();
+    if (lane() == 0) shared_.stack[0] = *walk_.root;
+    height_ = 1;
+    for (Popped popped = pop(); popped.count > 0;) {
+      test(popped);
+      // The next cells are on their way from memory while the interactions are computed.
+      popped = pop();
       // Once the stack is empty, partly filled batches must be processed too.
-      const int fewest = height_ > 0 ? kWarpSize : 1;
+      const int fewest = popped.count > 0 ? kWarpSize : 1;
       while (queued_cells_ >= fewest) interact_with_cells();
       while (queued_bodies_ >= fewest) interact_with_bodies();
     }
 #pragma unroll
-    for (int i = 0; i < held; ++i) {
-      if (const int place = lane() + (i * kWarpSize); place < size_)
-        walk_.accelerations[walk_.order[first_ + place]] = sums_[i];
+    for (int i = 0; i < kMaxHeld; ++i) {
+      for (int distance = kTeamLanes; distance < kWarpSize; distance *= 2)
+        sums_[i] += from_other_lane(sums_[i], distance);
+      if (team() == 0 && place_of(i) < size_) walk_.accelerations[walk_.order[first_ + place_of(i)]] = sums_[i];
     }
     if (lane() == 0) atomicAdd(walk_.interactions, static_cast<unsigned long long>(source_count_ + size_) * size_);
   }
 
  private:
-  __device__ static int lane() { return static_cast<int>(threadIdx.x); }
+  /// A double takes two registers, so a lane holds half as many bodies.
+  static constexpr int kTeamLanes = sizeof(Real) == 4 ? 8 : 16;
+  static constexpr int kTeams = kWarpSize / kTeamLanes;
+  static constexpr int kMaxHeld = kMaxInGroup / kTeamLanes;
+
+  __device__ static int lane() { return static_cast<int>(threadIdx.x) % kWarpSize; }
+  __device__ static int team() { return lane() / kTeamLanes; }
+  /// The place in the group of this lane's body number `i`.
+  __device__ static int place_of(int i) { return (lane() % kTeamLanes) + (i * kTeamLanes); }
+
+  __device__ static Vec4<Real> from_other_lane(Vec4<Real> own, int distance) {
+    return {__shfl_xor_sync(kAllLanes, own.x, distance), __shfl_xor_sync(kAllLanes, own.y, distance),
+            __shfl_xor_sync(kAllLanes, own.z, distance), __shfl_xor_sync(kAllLanes, own.w, distance)};
+  }
+
+  /// Calls `interact(source, i)` for this team's share of a tile and each body that this lane holds. It takes a few
+  /// sources at once, so that their instructions can overlap. A copy of the loop for each number of bodies would need
+  /// no branches, but together the copies overflow the instruction cache and are far slower.
+  template <int AtOnce, typename Source, typename Interact>
+  __device__ void for_each_pair(const Source* tile, Interact interact) {
+#pragma unroll 1
+    for (int first = 0; first < kWarpSize; first += AtOnce * kTeams) {
+      Source sources[AtOnce];
+#pragma unroll
+      for (int turn = 0; turn < AtOnce; ++turn) sources[turn] = tile[first + (turn * kTeams) + team()];
+#pragma unroll
+      for (int i = 0; i < kMaxHeld; ++i) {
+        if (i > 0 && i * kTeamLanes >= size_) break;
+#pragma unroll
+        for (const Source& source : sources) interact(source, i);
+      }
+    }
+  }
 
   /// Reserves `width` entries at the end of a list for each lane that `has_one`, and returns the index of this lane's.
   __device__ static int claim(int& length, bool has_one, int width) {
@@ -94,15 +127,28 @@ class Group {
     return place;
   }
 
-  __device__ void test_cells() {
-    const int taken = height_ > kMaxStackForFullWarp ? 1 : min(height_, kWarpSize);
-    height_ -= taken;
-    const bool has_branch = lane() < taken;
-    const Branch branch = has_branch ? shared_.stack[height_ + lane()] : -1;
-    const Links links = walk_.links_of(branch);
+  /// A branch for each of the first `count` lanes.
+  struct Popped {
+    int count;
+    Branch branch;
+    Links links;
+    Vec4<Real> center;
+  };
+
+  __device__ Popped pop() {
+    __syncwarp();
+    const int count = height_ > kMaxStackForFullWarp ? 1 : min(height_, kWarpSize);
+    height_ -= count;
+    const Branch branch = lane() < count ? shared_.stack[height_ + lane()] : -1;
+    return {count, branch, walk_.links_of(branch), branch >= 0 ? walk_.cells[branch].center : Vec4<Real>{}};
+  }
+
+  __device__ void test(const Popped& popped) {
+    const auto [count, branch, links, center] = popped;
+    const bool has_branch = lane() < count;
     const int size = links.last - links.first + 1;
     const bool holds_group = links.first <= first_ && first_ <= links.last;
-    const bool is_far = branch >= 0 && !box_.is_too_near(walk_.cells[branch].center) && !holds_group;
+    const bool is_far = size > kTooFewForMultipole && !box_.is_too_near(center) && !holds_group;
     const bool opens = has_branch && !is_far && size > (holds_group ? size_ : kMaxInLeaf);
     const int bodies = has_branch && !is_far && !opens && !holds_group ? size : 0;
     __syncwarp();
@@ -114,6 +160,7 @@ class Group {
     }
     const int in_queue = claim(queued_cells_, is_far, 1);
     if (is_far) shared_.cell_queue[in_queue] = branch;
+    if (!__any_sync(kAllLanes, bodies > 0)) return;
     const auto up_to_here = static_cast<int>(scan_warp(bodies));
 #pragma unroll
     for (int i = 0; i < kMaxInLeaf; ++i) {
@@ -141,15 +188,10 @@ class Group {
     if (lane() >= taken) own.squares.w = 0;
     shared_.cells[lane()] = own;
     __syncwarp();
-#pragma unroll 4
-    for (int turn = 0; turn < kWarpSize; ++turn) {
-      const Cell<Real> cell = shared_.cells[turn];
-#pragma unroll
-      for (int i = 0; i < held; ++i) {
-        const Vec3<Real> towards = cell.center.xyz() - positions_[i];
-        add_multipole(sums_[i], cell, towards, inverse_of(towards), WantsEnergy);
-      }
-    }
+    for_each_pair<2>(shared_.cells, [&](const Cell<Real>& cell, int i) {
+      const Vec3<Real> towards = cell.center.xyz() - positions_[i];
+      add_multipole(sums_[i], cell, towards, inverse_of(towards), WantsEnergy);
+    });
     __syncwarp();
   }
 
@@ -167,20 +209,16 @@ class Group {
     if (lane() >= taken) own.w = 0;
     shared_.bodies[lane()] = own;
     __syncwarp();
-#pragma unroll 8
-    for (int turn = 0; turn < kWarpSize; ++turn) {
-#pragma unroll
-      for (int i = 0; i < held; ++i) interact(i, shared_.bodies[turn], true);
-    }
+    for_each_pair<4>(shared_.bodies, [&](Vec4<Real> body, int i) { interact(i, body, true); });
     __syncwarp();
   }
 
   __device__ void interact_with_own_bodies() {
-#pragma unroll 4
-    for (int place = 0; place < size_; ++place) {
+#pragma unroll 1
+    for (int place = team(); place < size_; place += kTeams) {
       const Vec4<Real> body = walk_.bodies[first_ + place];
 #pragma unroll
-      for (int i = 0; i < held; ++i) interact(i, body, place != lane() + (i * kWarpSize));
+      for (int i = 0; i < kMaxHeld; ++i) interact(i, body, place != place_of(i));
     }
   }
 
@@ -188,8 +226,8 @@ class Group {
   Shared<Real>& shared_;
   int first_;
   int size_;
-  Vec3<Real> positions_[held];
-  Vec4<Real> sums_[held] = {};
+  Vec3<Real> positions_[kMaxHeld];
+  Vec4<Real> sums_[kMaxHeld] = {};
   Box<Real> box_{};
   int height_ = 0;
   int queued_cells_ = 0;
@@ -197,20 +235,20 @@ class Group {
   int source_count_ = 0;
 };
 
-/// A block is one warp. It is given 32 consecutive sorted bodies, and handles each group that starts at one of them.
+/// Each warp claims a few consecutive sorted bodies at a time, and handles each group that starts at one of them.
 template <typename Real, bool WantsEnergy>
-__global__ void __launch_bounds__(kWarpSize, kWarpsPerMultiprocessor) walk_kernel(Walk<Real> walk) {
-  __shared__ Shared<Real> shared;
-  const int first = walk.first + (blockIdx.x * kWarpSize);
-  const int own = first + threadIdx.x;
-  const int own_size = own < walk.end ? walk.group_sizes[own] : 0;
-  for (unsigned starts = __ballot_sync(kAllLanes, own_size > 0); starts != 0; starts &= starts - 1) {
-    const int offset = __ffs(starts) - 1;
-    const int size = __shfl_sync(kAllLanes, own_size, offset);
-    if (size > kWarpSize) {
-      Group<Real, WantsEnergy, 2>(walk, shared, first + offset, size).walk();
-    } else {
-      Group<Real, WantsEnergy, 1>(walk, shared, first + offset, size).walk();
+__global__ void __launch_bounds__(kWarpsInBlock* kWarpSize, kWalkBlocksPerMultiprocessor)
+    walk_kernel(const KS_GRID_CONSTANT Walk<Real> walk, int* claimed) {
+  __shared__ Shared<Real> shared[kWarpsInBlock];
+  const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
+  for (;;) {
+    const int first = walk.first + __shfl_sync(kAllLanes, lane == 0 ? atomicAdd(claimed, kBodiesClaimed) : 0, 0);
+    if (first >= walk.end) return;
+    const int own_size = lane < kBodiesClaimed && first + lane < walk.end ? walk.group_sizes[first + lane] : 0;
+    for (unsigned starts = __ballot_sync(kAllLanes, own_size > 0); starts != 0; starts &= starts - 1) {
+      const int offset = __ffs(starts) - 1;
+      const int size = __shfl_sync(kAllLanes, own_size, offset);
+      Group<Real, WantsEnergy>(walk, shared[threadIdx.x / kWarpSize], first + offset, size).walk();
     }
   }
 }
@@ -218,12 +256,16 @@ __global__ void __launch_bounds__(kWarpSize, kWarpsPerMultiprocessor) walk_kerne
 }  // namespace
 
 template <typename Real>
-void walk_tuned(const Walk<Real>& walk, bool wants_energy) {
+void walk_tuned(Device device, const Walk<Real>& walk, bool wants_energy, int* claimed) {
+  constexpr int kThreads = kWarpsInBlock * kWarpSize;
   const auto kernel = wants_energy ? walk_kernel<Real, true> : walk_kernel<Real, false>;
-  launch("tree walk", [&] { kernel<<<divide_up(walk.end - walk.first, kWarpSize), kWarpSize>>>(walk); });
+  const int blocks = std::min(resident_blocks(device, kernel, kThreads),
+                              divide_up(walk.end - walk.first, kWarpsInBlock * kBodiesClaimed));
+  fill_bytes(device, claimed, 0, sizeof(*claimed));
+  launch("tree walk", [&] { kernel<<<blocks, kThreads>>>(walk, claimed); });
 }
 
-template void walk_tuned(const Walk<float>&, bool);
-template void walk_tuned(const Walk<double>&, bool);
+template void walk_tuned(Device, const Walk<float>&, bool, int*);
+template void walk_tuned(Device, const Walk<double>&, bool, int*);
 
 }  // namespace kernelscope::nbody

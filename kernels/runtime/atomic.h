@@ -28,6 +28,22 @@ KS_HOST_DEVICE T atomic_add(T& place, T value) {
 #endif
 }
 
+/// Stores `value`. Unlike the others, this does order memory: a thread that gets back another thread's value also sees
+/// all that the other thread wrote before. So of two threads that meet here, the second can finish the work of both.
+KS_HOST_DEVICE inline int atomic_hand_over(int& place, int value) {
+#if __CUDA_ARCH__ >= 700
+  asm volatile("atom.acq_rel.gpu.exch.b32 %0, [%1], %0;" : "+r"(value) : "l"(&place) : "memory");
+  return value;
+#elif defined(__CUDA_ARCH__)
+  __threadfence();
+  value = atomicExch(&place, value);
+  __threadfence();
+  return value;
+#else
+  return std::atomic_ref(place).exchange(value, std::memory_order_acq_rel);
+#endif
+}
+
 /// Stores `value` if `place` holds `expected`.
 KS_HOST_DEVICE inline unsigned long long atomic_replace(unsigned long long& place, unsigned long long expected,
                                                         unsigned long long value) {
