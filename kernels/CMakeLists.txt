@@ -42,9 +42,9 @@ set_source_files_properties(runtime/architectures.cpp PROPERTIES
 set_property(SOURCE lyapunov/lyapunov_cpu.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
 
 if(KERNELSCOPE_HAS_CUDA)
-  # Quotients and roots within two roundings take a third off a path's time. Watertightness needs neither.
+  # Quotients, roots and sines within a few roundings take a third off a path's time. Watertightness needs none of them.
   set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/raytracer.cu" PROPERTY
-    COMPILE_OPTIONS -prec-div=false -prec-sqrt=false -ftz=true)
+    COMPILE_OPTIONS --use_fast_math)
   # Line information lets ncu and compute-sanitizer name source lines. The emulator reads only uncompressed PTX.
   target_compile_options(kernelscope_kernels PUBLIC
     "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;-Xfatbin=-compress=false>")

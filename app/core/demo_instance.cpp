@@ -84,6 +84,7 @@ void DemoInstance::place_camera() {
 
 void DemoInstance::load(const std::filesystem::path& file) {
   if (info_->opens.empty()) throw InputError(fmt::format("{} takes no file", info_->name));
+  frame_.device.make_current();
   parameters_.following([&] {
     demo_->load(file);
     for (const Parameter& parameter : parameters_.all()) {

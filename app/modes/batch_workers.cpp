@@ -77,8 +77,8 @@ void BatchWorkers::convert(const Item& item) {
     const auto release = [](std::counting_semaphore<>* slots) { slots->release(); };
     const std::unique_ptr<std::counting_semaphore<>, decltype(release)> slot(&device_slots_);
     if (is_cancelled_) return;
-    // Each thread has a current GPU of its own, which Device::gpu() sets.
-    if (device_.is_gpu()) runner->move_to(std::make_unique<DeviceStorage>(Device::gpu(device_.info().ordinal)));
+    device_.make_current();
+    if (device_.is_gpu()) runner->move_to(std::make_unique<DeviceStorage>(device_));
     for (int frame = 0; frame < options_->frames.value_or(1); ++frame)
       runner->step(options_->size_or_default(), options_->time + (frame * kFrameSeconds));
     result = runner->demo().results(runner->canvas(), extension_of(item.output));

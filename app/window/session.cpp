@@ -98,7 +98,10 @@ Notice Session::open(const std::filesystem::path& path) {
   if (last_resort.preload == nullptr) return open_now(path);
   if (preloading_.valid()) throw InputError(fmt::format("'{}' is still loading", opening_.string()));
   opening_ = path;
-  preloading_ = std::async(std::launch::async, last_resort.preload, path);
+  preloading_ = std::async(std::launch::async, [preload = last_resort.preload, device = machine_.device, path] {
+    device.make_current();
+    return preload(path);
+  });
   return {.text = "Loading " + path.string()};
 }
 

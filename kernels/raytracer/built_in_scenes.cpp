@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/raytracer/flag.h"
 #include "kernels/raytracer/knot.h"
 #include "kernels/runtime/random.h"
 
@@ -127,6 +128,24 @@ Scene marbles_scene(const Lamp& lamp) {
   return scene;
 }
 
+/// A pole for a silk flag, on a bright day.
+Scene flag_scene(const Lamp& lamp) {
+  constexpr float kLampRadius = 3;
+  constexpr float kLampRadiance = 22;
+  constexpr float kPoleRadius = 0.04F;
+  Scene scene;
+  for (const Vec3f color : std::array<Vec3f, kFlagStripes>{kIndigo, kTeal, kIvory, kAmber, kCoral})
+    scene.add({.color = color, .finish = Finish::kGlossy, .roughness = 2 * kSatin});
+  scene.sky = {.zenith = {0.14F, 0.27F, 0.6F}, .horizon = {0.55F, 0.62F, 0.72F}, .nadir = {0.2F, 0.2F, 0.2F}};
+  scene.add_sphere(lamp.position, kLampRadius, scene.add(emitter(lamp.color * kLampRadiance)));
+  add_floor(scene, diffuse({0.36F, 0.35F, 0.33F}));
+  scene.add_box({-kPoleRadius, kFlagTop / 2, 0}, {kPoleRadius, (kFlagTop / 2) + 0.05F, kPoleRadius}, 0,
+                scene.add(diffuse(kIvory)));
+  scene.add_sphere({-kPoleRadius, kFlagTop + 0.14F, 0}, 0.1F, scene.add(metal(kGold, kSatin)));
+  rest_ball(scene, 1.1F, 1.3F, 0.42F, metal(kSilver, 0));
+  return scene;
+}
+
 struct BuiltIn {
   Scene (*build)(const Lamp&);
   Staging staging;
@@ -155,6 +174,13 @@ constexpr std::array kBuiltIns{
              .aperture = 0.16F,
              .focus = 7.8F,
              .lamp = {{-2.5F, 4.4F, 1}, {1, 0.9F, 0.76F}}}},
+    BuiltIn{flag_scene,
+            {.eye = {3.6F, 1.7F, 8},
+             .target = {1.9F, 1.6F, 0},
+             .fov = 28,
+             .aperture = 0,
+             .focus = 8,
+             .lamp = {{-8, 10, 7}, {1, 0.9F, 0.76F}}}},
 };
 
 }  // namespace

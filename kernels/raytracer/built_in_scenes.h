@@ -6,7 +6,7 @@
 
 namespace kernelscope::raytracer {
 
-enum class SceneName : std::uint8_t { kKnot, kCornell, kMarbles };
+enum class SceneName : std::uint8_t { kKnot, kCornell, kMarbles, kFlag };
 
 /// The light that the user can move.
 struct Lamp {
@@ -27,6 +27,7 @@ struct Staging {
 };
 
 Staging staging_of(SceneName name);
+/// Leaves out the cloth of the flag, which flag.h adds.
 Scene build_scene(SceneName name, const Lamp& lamp);
 
 }  // namespace kernelscope::raytracer

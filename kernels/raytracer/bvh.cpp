@@ -1,3 +1,4 @@
+// Builds a binary hierarchy on the CPU, from the top down. Each node is split where the surface area heuristic says.
 #include <algorithm>
 #include <bit>
 #include <span>
@@ -5,7 +6,6 @@
 
 #include "kernels/raytracer/hierarchy.h"
 #include "kernels/runtime/atomic.h"
-#include "kernels/runtime/buffer.h"
 
 namespace kernelscope::raytracer {
 namespace {
@@ -112,21 +112,15 @@ KS_WIDE_SIMD std::size_t divide(std::span<Item> items, int depth, Bounds& bounds
   return items.size() - right.size();
 }
 
-struct Subtree {
-  Bounds bounds;
-  int link = 0;
-  int depth = 0;
-};
-
 class Builder {
  public:
-  explicit Builder(std::span<Item> items) : items_(items), nodes_(Device::cpu(), items.size()) {}
+  Builder(std::span<Item> items, const BinaryTree& tree) : items_(items), tree_(tree) {}
 
   // NOLINTNEXTLINE(misc-no-recursion): no deeper than kMaxBvhDepth
   Subtree grow(std::size_t first, std::size_t count, int depth) {
     Bounds bounds;
     const std::size_t left_count = divide(items_.subspan(first, count), depth, bounds);
-    if (left_count == 0) return {bounds, leaf_link(static_cast<int>(first), static_cast<int>(count)), depth};
+    if (left_count == 0) return {bounds, leaf_link(static_cast<int>(first), static_cast<int>(count))};
 
     const int index = atomic_add(node_count_, 1);
     Subtree left;
@@ -140,42 +134,33 @@ class Builder {
       right = grow(first + left_count, count - left_count, depth + 1);
 #pragma omp taskwait
     }
-    const auto sides = [&](float Vec4f::* axis) {
-      return Vec4f{left.bounds.low.*axis, right.bounds.low.*axis, left.bounds.high.*axis, right.bounds.high.*axis};
-    };
-    nodes_.data()[index] = {sides(&Vec4f::x), sides(&Vec4f::y), sides(&Vec4f::z), left.link, right.link};
-    return {bounds, index, std::max(left.depth, right.depth)};
+    tree_.nodes[index] = node_of(left, right);
+    tree_.plans[index] = make_plan(tree_.nodes[index], tree_.plans);
+    return {bounds, index, std::max(left.depth, right.depth) + 1};
   }
-
-  [[nodiscard]] std::span<const BvhNode> nodes() const { return nodes_.span().first(node_count_); }
 
  private:
   std::span<Item> items_;
-  Buffer<BvhNode> nodes_;
+  BinaryTree tree_;
   int node_count_ = 0;
 };
 
 }  // namespace
 
-Bvh build_bvh(std::vector<Shape>& shapes) {
-  if (shapes.empty()) return {};
+Subtree split_on_cpu(std::span<const Shape> shapes, const BinaryTree& tree) {
   std::vector<Item> items(shapes.size());
 #pragma omp parallel for
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     const Bounds bounds = bounds_of(shapes[i]);
     items[i] = {bounds.low.xyz(), static_cast<int>(i), bounds.high.xyz(), largest(bounds.sides())};
   }
-  Builder builder(items);
+  Builder builder(items, tree);
   Subtree root;
 #pragma omp parallel
 #pragma omp single nowait
   root = builder.grow(0, items.size(), 0);
-
-  std::vector<Shape> ordered(shapes.size());
-#pragma omp parallel for
-  for (std::size_t i = 0; i < items.size(); ++i) ordered[i] = shapes[items[i].shape];
-  shapes = std::move(ordered);
-  return {{builder.nodes().begin(), builder.nodes().end()}, root.link, root.depth, root.bounds};
+  std::ranges::transform(items, tree.order, &Item::shape);
+  return root;
 }
 
 }  // namespace kernelscope::raytracer

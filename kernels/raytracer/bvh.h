@@ -7,7 +7,7 @@
 #include <xmmintrin.h>
 #endif
 
-#include "kernels/raytracer/geometry.h"
+#include "kernels/raytracer/listed_shapes.h"
 
 namespace kernelscope::raytracer {
 
@@ -15,9 +15,6 @@ namespace kernelscope::raytracer {
 inline constexpr int kMaxBvhDepth = 64;
 inline constexpr int kLeafCountBits = 2;
 inline constexpr int kMaxLeafShapes = (1 << kLeafCountBits) - 1;
-
-/// A margin, as a fraction of the distance, that exceeds the rounding errors of the box test and the triangle test.
-inline constexpr float kSlack = 1e-6F;
 
 /// A link is a node's index or, if negative, a run of shapes.
 KS_HOST_DEVICE constexpr int leaf_link(int first, int count) { return ~((first << kLeafCountBits) | count); }
@@ -29,19 +26,6 @@ struct alignas(16) BvhNode {
   /// Along each axis: the left and the right child's low side, then their high sides.
   Vec4f x, y, z;
   int left, right;
-};
-
-inline constexpr int kNoShape = -1;
-
-/// A traversal reports each of its tests to a counter. This one ignores them, for when no count is wanted.
-struct NoCount {
-  KS_HOST_DEVICE void count_node() const {}
-  KS_HOST_DEVICE void count_shape() const {}
-};
-
-struct alignas(8) Hit {
-  float distance = kFar;
-  int shape = kNoShape;
 };
 
 /// The distances between which a ray is inside each of a node's two boxes.
@@ -86,23 +70,10 @@ KS_HOST_DEVICE inline Spans spans_of(const BvhNode& node, Vec3f origin, Vec3f in
 }
 #endif
 
-/// A GPU copies a record in a few wide loads; the CPU is faster reading it in place.
-template <typename Record>
-#ifdef __CUDA_ARCH__
-using Fetched = const Record;
-#else
-using Fetched = const Record&;
-#endif
-
-/// For a traversal in which every shape stops the rays that hit it; AlphaTest is the other kind.
-struct AllOpaque {
-  KS_HOST_DEVICE bool operator()(const Shape& /*shape*/, const Sight& /*sight*/) const { return true; }
-};
-
 /// A hierarchy in a device's memory.
 struct BvhView {
   const BvhNode* nodes = nullptr;
-  const Shape* shapes = nullptr;
+  ListedShapes listed;
   int root = leaf_link(0, 0);
   float extent = 0;  // the largest size of any coordinate
 
@@ -113,17 +84,15 @@ struct BvhView {
                                             Stops stops = {}) const {
     const Vec3f inverse = reciprocal(ray.direction);
     const Sight sight(ray);
-    Hit hit{reach, kNoShape};
+    Hit hit = listed.closest(ray, reach, counter, stops);
     std::array<int, kMaxBvhDepth> links;
     Stack stack{links.data()};
     for (int link = root; link != kFinished; link = stack.pop()) {
       link = descend(link, ray.origin, inverse, hit.distance, stack, counter);
       const int end = leaf_first(link) + leaf_count(link);
       for (int index = leaf_first(link); index < end; ++index) {
-        Fetched<Shape> shape = shapes[index];
         counter.count_shape();
-        if (const float distance = distance_to(shape, sight); distance < hit.distance && stops(shape, sight))
-          hit = {distance, index};
+        keep_closer(hit, listed.shapes, index, sight, stops);
       }
       if (any_will_do && hit.shape != kNoShape) break;
     }

@@ -17,19 +17,20 @@ constexpr std::int64_t kMaxSamplesPerPass = 64;
 /// Roughly, in fp32 instructions, counting those of the lanes that are idle.
 constexpr double kCostOfBounce = 3000;
 
-void trace(Device device, Kernel kernel, const Pass& pass, [[maybe_unused]] unsigned* next_job) {
+void trace(Device device, Kernel kernel, const Pass& pass, [[maybe_unused]] unsigned* next_path,
+           [[maybe_unused]] Buffer<Vec3f>& radiances) {
   if (kernel == Kernel::kSimple) {
     trace_simple(device, pass);
   } else if (!device.is_gpu()) {
     trace_on_cpu(pass);
   } else if constexpr (kBuiltWithCuda) {
-    trace_tuned(device, pass, next_job);
+    trace_tuned(device, pass, next_path, radiances);
   }
 }
 
 }  // namespace
 
-Film::Film(Device device, Size size) : size_(size), pixels_(device, size.area()), next_job_(device, 1) {}
+Film::Film(Device device, Size size) : size_(size), pixels_(device, size.area()), next_path_(device, 1) {}
 
 void Film::restart_poisoned() {
   constexpr std::uint8_t kNanByte = 0xFF;
@@ -61,7 +62,7 @@ double Film::expose(Kernel kernel, const DeviceScene& scene, const Shot& shot, s
       Pass part = pass;
       part.first_phase += static_cast<int>(first);
       part.phases = static_cast<int>(count);
-      trace(pixels_.device(), kernel, part, next_job_.data());
+      trace(pixels_.device(), kernel, part, next_path_.data(), radiances_);
     });
     slices_ += std::int64_t{pass.phases} * pass.samples;
   }

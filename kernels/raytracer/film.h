@@ -43,7 +43,8 @@ class Film {
  private:
   Size size_;
   Buffer<Vec4f> pixels_;
-  Buffer<unsigned> next_job_;
+  Buffer<unsigned> next_path_;
+  Buffer<Vec3f> radiances_;
   std::int64_t slices_ = 0;
   LaunchSizer sizer_;
 };

@@ -8,6 +8,13 @@
 #include "kernels/runtime/portable.h"
 #include "kernels/runtime/vector.h"
 
+// Keeps the GPU's compiler from making copies of the loop that follows, which would crowd the instruction cache.
+#ifdef __CUDA_ARCH__
+#define KS_DO_NOT_UNROLL _Pragma("unroll 1")
+#else
+#define KS_DO_NOT_UNROLL
+#endif
+
 namespace kernelscope::raytracer {
 
 inline constexpr float kPi = std::numbers::pi_v<float>;
@@ -87,7 +94,10 @@ KS_HOST_DEVICE inline float distance_to_sphere(const Shape& sphere, const Ray& r
   const float closest = dot(to_center, ray.direction);
   const Vec3f gap = to_center - (ray.direction * closest);
   const float half_chord_squared = square(sphere.radius()) - dot(gap, gap);
+#ifndef __CUDA_ARCH__
+  // A GPU is quicker with no branch. The root of a negative number is NaN, which first_ahead() takes for a miss.
   if (half_chord_squared < 0) return kFar;
+#endif
   const float half_chord = std::sqrt(half_chord_squared);
   return first_ahead(closest - half_chord, closest + half_chord);
 }

@@ -58,30 +58,26 @@ KS_HOST_DEVICE inline float aim_density(const Shape& light, bool glows_behind, c
   return seen_area > 0 || (glows_behind && seen_area < 0) ? square(distance) / std::abs(seen_area) : 0;
 }
 
-struct Light {
-  int shape;
-  float power_so_far;  // of this light and those before it
-};
-
 /// The glowing shapes, in a device's memory.
 struct LightsView {
-  const Light* lights = nullptr;
+  const Shape* shapes = nullptr;
+  const float* powers_so_far = nullptr;  // of each light and those before it
   int count = 0;
   float total_power = 0;
 
-  /// The shape of one light, picked in proportion to its power.
-  [[nodiscard]] KS_HOST_DEVICE int pick(float choice) const {
+  /// One light, picked in proportion to its power.
+  [[nodiscard]] KS_HOST_DEVICE Shape pick(float choice) const {
     int low = 0;
     int high = count - 1;
     while (low < high) {
       const int middle = (low + high) / 2;
-      if (lights[middle].power_so_far > choice * total_power) {
+      if (powers_so_far[middle] > choice * total_power) {
         high = middle;
       } else {
         low = middle + 1;
       }
     }
-    return lights[low].shape;
+    return shapes[low];
   }
 
   /// The probability density of picking `shape` and then aiming `ray` at it.

@@ -54,7 +54,7 @@ struct alignas(16) Material {
 /// How much of the light from one direction goes to the viewer.
 struct Response {
   Vec3f bsdf_cosine;  // the BSDF times the cosine
-  float density = 0;  // with which scatter() picks that direction
+  float density = 0;  // with which pick_direction() picks that direction
 };
 
 struct Scattering {
@@ -95,16 +95,15 @@ class Bsdf {
     return {reflected + (color_ * (lambert * through_coat)), (chance * visible) + ((1 - chance) * lambert)};
   }
 
-  [[nodiscard]] KS_HOST_DEVICE Scattering scatter(const Draw& draw) const {
-    if (finish_ == Finish::kGlass) return cross_glass(draw.choice);
-    if (is_sharp_) return {mirrored(), fresnel(viewer_.z)};
+  /// Only for a sharp surface.
+  [[nodiscard]] KS_HOST_DEVICE Scattering scatter_sharply(const Draw& draw) const {
+    return finish_ == Finish::kGlass ? cross_glass(draw.choice) : Scattering{mirrored(), fresnel(viewer_.z)};
+  }
 
-    const Vec3f direction = draw.choice < reflection_chance()
-                                ? reflect_off_facet(draw)
-                                : on_circle(std::sqrt(draw.u), draw.v, std::sqrt(1 - draw.u));
-    const Response response = respond(direction);
-    if (response.density <= 0) return {};
-    return {direction, response.bsdf_cosine / response.density, response.density};
+  /// Only for a surface that is not sharp. respond() gives the density with which a direction is picked.
+  [[nodiscard]] KS_HOST_DEVICE Vec3f pick_direction(const Draw& draw) const {
+    return draw.choice < reflection_chance() ? reflect_off_facet(draw)
+                                             : on_circle(std::sqrt(draw.u), draw.v, std::sqrt(1 - draw.u));
   }
 
  private:

@@ -7,7 +7,7 @@
 #include "kernels/raytracer/interleave.h"
 #include "kernels/raytracer/lens.h"
 #include "kernels/raytracer/path.h"
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/buffer.h"
 
 namespace kernelscope::raytracer {
 
@@ -28,10 +28,13 @@ struct Pass {
 
   /// In a tile on the edge, it may lie outside the picture.
   [[nodiscard]] KS_HOST_DEVICE Pixel pixel_of(unsigned job) const {
-    const auto tile = static_cast<int>(job / phases);
-    const Pixel place = place_in_tile(first_phase + static_cast<int>(job % phases));
-    const int tiles_across = tiles_of(size).width;
-    return {((tile % tiles_across) * kTileSide) + place.x, ((tile / tiles_across) * kTileSide) + place.y};
+    return pixel_of(job, job / phases, job / phases / tiles_of(size).width);
+  }
+  /// For a caller that has a quicker way to the job's tile, and to that tile's row.
+  [[nodiscard]] KS_HOST_DEVICE Pixel pixel_of(unsigned job, unsigned tile, unsigned row) const {
+    const Pixel place = place_in_tile(first_phase + static_cast<int>(job - (tile * phases)));
+    const unsigned column = tile - (row * tiles_of(size).width);
+    return {static_cast<int>(column * kTileSide) + place.x, static_cast<int>(row * kTileSide) + place.y};
   }
 
   [[nodiscard]] KS_HOST_DEVICE bool contains(Pixel pixel) const {
@@ -41,11 +44,11 @@ struct Pass {
   /// `sample` counts from 0 in this pass.
   [[nodiscard]] KS_HOST_DEVICE Path start_path(Pixel pixel, int sample) const {
     const auto number = static_cast<std::uint32_t>(first_sample + sample);
-    Sampler sampler(seed, index_of(pixel), number);
-    const Draw jitter = sampler.draw();
-    const Ray ray =
-        lens.ray(size, static_cast<float>(pixel.x) + jitter.u, static_cast<float>(pixel.y) + jitter.v, sampler.draw());
-    return {ray, sampler, scene.firefly_limit * std::sqrt(static_cast<float>(number + 1))};
+    return {Sampler(seed, index_of(pixel), number), scene.firefly_limit * std::sqrt(static_cast<float>(number + 1))};
+  }
+
+  [[nodiscard]] KS_HOST_DEVICE Ray camera_ray(Pixel pixel, const Draws& draws) const {
+    return lens.ray(size, static_cast<float>(pixel.x) + draws[0].u, static_cast<float>(pixel.y) + draws[0].v, draws[1]);
   }
 
   /// Adds this pass's samples, given as their sum. The film stores a mean, since a long sum would lose float precision.
@@ -65,6 +68,7 @@ struct Pass {
     Vec3f sum;
     for (int sample = 0; sample < samples; ++sample) {
       Path path = start_path(pixel, sample);
+      path.leave_from(camera_ray(pixel, path.draw()));
       for (bool goes_on = true; goes_on;) {
         Shadow shadow;
         goes_on = path.bounce<true>(scene, rules, bvh.traverse(path.ray(), kFar, false, NoCount(), stops), shadow);
@@ -84,7 +88,8 @@ struct Pass {
 
 void trace_simple(Device device, const Pass& pass);
 void trace_on_cpu(const Pass& pass);
-/// Only on a GPU. `next_job` is one word of scratch in its memory.
-void trace_tuned(Device device, const Pass& pass, unsigned* next_job);
+/// Only on a GPU. `next_path` is one word of scratch in its memory, and `radiances` is more, which is enlarged as
+/// needed.
+void trace_tuned(Device device, const Pass& pass, unsigned* next_path, Buffer<Vec3f>& radiances);
 
 }  // namespace kernelscope::raytracer

@@ -1,6 +1,7 @@
 // One path of light, followed backwards from the camera a bounce at a time. Both kernels are loops around this.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -32,31 +33,47 @@ struct Shadow {
   [[nodiscard]] KS_HOST_DEVICE bool matters() const { return largest(light) > 0; }
 };
 
+/// The numbers that a path uses at the camera, or at one bounce.
+using Draws = std::array<Draw, 2>;
+
 class Path {
  public:
   Path() = default;
-  KS_HOST_DEVICE Path(const Ray& ray, const Sampler& sampler, float firefly_limit)
-      : ray_(ray), sampler_(sampler), firefly_limit_(firefly_limit) {}
+  /// It has no ray until leave_from().
+  KS_HOST_DEVICE Path(const Sampler& sampler, float firefly_limit) : sampler_(sampler), firefly_limit_(firefly_limit) {}
+
+  KS_HOST_DEVICE Draws draw() {
+    Draws draws{};
+    KS_DO_NOT_UNROLL
+    for (int i = 0; i < 2; ++i) draws = {draws[1], sampler_.draw()};
+    return draws;
+  }
+  KS_HOST_DEVICE void leave_from(const Ray& camera_ray) { ray_ = camera_ray; }
 
   /// Takes in the closest hit of ray(), and picks the next ray and perhaps a `shadow` ray. Returns false if there is no
-  /// next. `is_textured` may be false only if the scene is not.
-  template <bool is_textured>
+  /// next. `uses_images` may be false only if the scene does not; see SceneView.
+  template <bool uses_images>
   KS_HOST_DEVICE bool bounce(const SceneView& scene, const PathRules& rules, Hit hit, Shadow& shadow) {
-    if (hit.shape == kNoShape) {
-      gather_sky(scene, rules);
-      return false;
-    }
-    const Shape shape = scene.bvh.shapes[hit.shape];
+    if (hit.shape != kNoShape) return scatter_at<uses_images>(scene, rules, hit, draw(), shadow);
+    gather_sky<uses_images>(scene, rules);
+    return false;
+  }
+
+  /// bounce() for a ray that has hit a shape.
+  template <bool uses_images>
+  KS_HOST_DEVICE bool scatter_at(const SceneView& scene, const PathRules& rules, Hit hit, const Draws& draws,
+                                 Shadow& shadow) {
+    const Shape shape = scene.bvh.listed.shapes[hit.shape];
     Surface surface = surface_at(scene, shape, ray_, hit.distance);
     Material material = scene.materials[shape.material];
     material.color = material.color_at(surface.point);
-    if (is_textured && scene.is_textured) {
+    if (uses_images && scene.is_textured) {
       const Attributes attributes(scene, shape, surface.weights);
       apply_textures(attributes, material);
       apply_normal_map(attributes, material, ray_, surface);
     }
     if ((surface.is_outside || material.glows_behind) && largest(material.emission) > 0) {
-      const float aimed = (1 - chance_of_panorama(scene)) *
+      const float aimed = (1 - chance_of_panorama<uses_images>(scene)) *
                           scene.lights.density(shape, scene.materials[shape.material], ray_, hit.distance);
       radiance_ += counted(material.emission * rules.by_chance(density_, aimed), firefly_limit_);
     }
@@ -66,10 +83,22 @@ class Path {
 
     const Basis basis(surface.shading_normal);
     const Bsdf bsdf(material, basis.to_local(-ray_.direction), surface.is_outside);
-    const Draw light_draw = sampler_.draw();
-    if (!bsdf.is_sharp() && rules.sampling != Sampling::kMaterials)
-      shadow = aim(scene, rules, surface, basis, bsdf, light_draw);
-    return scatter(surface, basis, bsdf);
+    const Scattering scattering = bsdf.is_sharp()
+                                      ? bsdf.scatter_sharply(draws[1])
+                                      : scatter_widely<uses_images>(scene, rules, surface, basis, bsdf, draws, shadow);
+    return follow(scattering, surface, basis, draws[1]);
+  }
+
+  /// bounce() for a ray that has hit nothing.
+  template <bool uses_images>
+  KS_HOST_DEVICE void gather_sky(const SceneView& scene, const PathRules& rules) {
+    if (!uses_images || scene.panorama.pixels == nullptr) {
+      radiance_ += counted(scene.sky.radiance(ray_.direction), kFar);
+      return;
+    }
+    const Uv place = PanoramaView::place_of(ray_.direction);
+    const float aimed = chance_of_panorama<uses_images>(scene) * scene.panorama.density(ray_.direction, place);
+    radiance_ += counted(scene.panorama.radiance(place) * rules.by_chance(density_, aimed), firefly_limit_);
   }
 
   KS_HOST_DEVICE void add_light(Vec3f light) { radiance_ += light; }
@@ -82,8 +111,9 @@ class Path {
   /// throughput. Survivors are made brighter to make up for the paths that end.
   static constexpr float kRouletteThroughput = 0.25F;
 
+  template <bool uses_images>
   KS_HOST_DEVICE static float chance_of_panorama(const SceneView& scene) {
-    if (scene.panorama.pixels == nullptr) return 0;
+    if (!uses_images || scene.panorama.pixels == nullptr) return 0;
     return scene.lights.count > 0 ? 0.5F : 1;
   }
 
@@ -95,48 +125,66 @@ class Path {
     return bounces_ > 1 && peak > limit ? seen * (limit / peak) : seen;
   }
 
-  KS_HOST_DEVICE void gather_sky(const SceneView& scene, const PathRules& rules) {
-    if (scene.panorama.pixels == nullptr) {
-      radiance_ += counted(scene.sky.radiance(ray_.direction), kFar);
-      return;
-    }
-    const Uv place = PanoramaView::place_of(ray_.direction);
-    const float aimed = chance_of_panorama(scene) * scene.panorama.density(ray_.direction, place);
-    radiance_ += counted(scene.panorama.radiance(place) * rules.by_chance(density_, aimed), firefly_limit_);
-  }
+  /// The light that a shadow ray is aimed at.
+  struct Aim {
+    Vec3f emission;
+    float density = 0;  // with which its direction was picked; 0 if it cannot light the surface
+  };
 
-  [[nodiscard]] KS_HOST_DEVICE Shadow aim(const SceneView& scene, const PathRules& rules, const Surface& surface,
-                                          const Basis& basis, const Bsdf& bsdf, const Draw& draw) const {
+  template <bool uses_images>
+  KS_HOST_DEVICE static Aim aim(const SceneView& scene, const Surface& surface, const Draw& draw, Shadow& shadow) {
     constexpr float kShortOfTheLight = 0.999F;
-    Shadow shadow{surface.ray_towards(surface.normal)};
-    const float chance = chance_of_panorama(scene);
+    shadow.ray = surface.ray_towards(surface.normal);
+    const float chance = chance_of_panorama<uses_images>(scene);
     Vec3f emission;
     float density = 0;
-    if (draw.choice < chance) {
+    if (uses_images && draw.choice < chance) {
       shadow.ray.direction = scene.panorama.aim(draw);
       const Uv place = PanoramaView::place_of(shadow.ray.direction);
       emission = scene.panorama.radiance(place);
       density = chance * scene.panorama.density(shadow.ray.direction, place);
     } else if (scene.lights.count > 0) {
-      const Shape light = scene.bvh.shapes[scene.lights.pick(chance > 0 ? (2 * draw.choice) - 1 : draw.choice)];
+      const Shape light = scene.lights.pick(chance > 0 ? (2 * draw.choice) - 1 : draw.choice);
       shadow.ray.direction = aim_at(light, shadow.ray.origin, draw);
       const float distance = distance_to(light, Sight(shadow.ray));
-      if (distance == kFar) return shadow;
+      if (distance == kFar) return {};
       const Material& material = scene.materials[light.material];
       emission = material.emission;
       density = (1 - chance) * scene.lights.density(light, material, shadow.ray, distance);
       shadow.reach = distance * kShortOfTheLight;
     }
-    if (density == 0 || dot(shadow.ray.direction, surface.normal) <= 0) return shadow;
-    const Response response = bsdf.respond(basis.to_local(shadow.ray.direction));
-    shadow.light = counted(
-        emission * response.bsdf_cosine * ((1 - rules.by_chance(response.density, density)) / density), firefly_limit_);
-    return shadow;
+    return {emission, dot(shadow.ray.direction, surface.normal) > 0 ? density : 0};
   }
 
-  KS_HOST_DEVICE bool scatter(const Surface& surface, const Basis& basis, const Bsdf& bsdf) {
-    const Draw draw = sampler_.draw();
-    const Scattering scattering = bsdf.scatter(draw);
+  /// A loop needs only one copy of the code. That matters, since the tuned kernel barely fits the instruction cache.
+  KS_HOST_DEVICE static std::array<Response, 2> respond_to_both(const Bsdf& bsdf, Vec3f first, Vec3f second) {
+    std::array<Response, 2> responses;
+    KS_DO_NOT_UNROLL
+    for (int i = 0; i < 2; ++i) responses = {responses[1], bsdf.respond(i == 0 ? first : second)};
+    return responses;
+  }
+
+  /// For a surface that is not sharp: aims the `shadow` ray at a light, and picks a direction for the path.
+  template <bool uses_images>
+  KS_HOST_DEVICE Scattering scatter_widely(const SceneView& scene, const PathRules& rules, const Surface& surface,
+                                           const Basis& basis, const Bsdf& bsdf, const Draws& draws,
+                                           Shadow& shadow) const {
+    const Aim aimed =
+        rules.sampling != Sampling::kMaterials ? aim<uses_images>(scene, surface, draws[0], shadow) : Aim();
+    const Vec3f picked = bsdf.pick_direction(draws[1]);
+    const auto [to_light, onwards] =
+        respond_to_both(bsdf, aimed.density > 0 ? basis.to_local(shadow.ray.direction) : Vec3f{}, picked);
+    if (aimed.density > 0) {
+      const float weight = (1 - rules.by_chance(to_light.density, aimed.density)) / aimed.density;
+      shadow.light = counted(aimed.emission * to_light.bsdf_cosine * weight, firefly_limit_);
+    }
+    if (!(onwards.density > 0)) return {};
+    return {picked, onwards.bsdf_cosine / onwards.density, onwards.density};
+  }
+
+  /// Makes the scattered ray the path's next, unless the path ends here.
+  KS_HOST_DEVICE bool follow(const Scattering& scattering, const Surface& surface, const Basis& basis,
+                             const Draw& draw) {
     throughput_ = throughput_ * scattering.weight;
     const float strength = largest(throughput_);
     const float survival = bounces_ < kBouncesBeforeRoulette ? 1 : lesser(strength / kRouletteThroughput, 1);

@@ -14,14 +14,16 @@ struct CastProbe {
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const Probe probe = probes[index];
-    findings[index] = {bvh.traverse(probe.ray, kFar, false).distance,
-                       bvh.traverse(probe.ray, probe.reach, true).shape != kNoShape ? 1.0F : 0.0F};
+    const Hit hit = bvh.traverse(probe.ray, kFar, false);
+    const Vec3f point = probe.ray.origin + (probe.ray.direction * hit.distance);
+    findings[index] = {
+        hit.distance, bvh.traverse(probe.ray, probe.reach, true).shape != kNoShape ? 1.0F : 0.0F,
+        hit.shape != kNoShape && dot(outward_normal(bvh.listed.shapes[hit.shape], point), probe.ray.direction) > 0};
   }
 };
 
-template <typename View>
 struct CastRay {
-  View bvh;
+  BvhView bvh;
   const Ray* rays;
   Hit* hits;
 
@@ -52,37 +54,37 @@ struct StepColor {
 };
 
 template <typename Use>
-void with_bvh(const DeviceScene& scene, Kernel kernel, const Use& use) {
-  kernel == Kernel::kTuned ? use(scene.view().wide_bvh) : use(scene.view().bvh);
+void with_bvh(const Hierarchy& hierarchy, Kernel kernel, const Use& use) {
+  kernel == Kernel::kTuned ? use(hierarchy.wide()) : use(hierarchy.binary());
 }
 
 }  // namespace
 
-std::vector<Finding> cast_probes(const DeviceScene& scene, Kernel kernel, std::span<const Probe> probes) {
+std::vector<Finding> cast_probes(const Hierarchy& hierarchy, Kernel kernel, std::span<const Probe> probes) {
   constexpr std::uint8_t kNanByte = 0xFF;
-  const Buffer<Probe> uploaded(scene.device(), probes);
-  Buffer<Finding> findings(scene.device(), probes.size());
+  const Buffer<Probe> uploaded(hierarchy.device, probes);
+  Buffer<Finding> findings(hierarchy.device, probes.size());
   findings.fill_with_byte(kNanByte);
-  with_bvh(scene, kernel, [&]<typename View>(const View& bvh) {
-    for_each(scene.device(), "cast probes", probes.size(), CastProbe<View>{bvh, uploaded.data(), findings.data()});
+  with_bvh(hierarchy, kernel, [&]<typename View>(const View& bvh) {
+    for_each(hierarchy.device, "cast probes", probes.size(), CastProbe<View>{bvh, uploaded.data(), findings.data()});
   });
   return findings.download();
 }
 
-void cast_rays(const DeviceScene& scene, Kernel kernel, std::span<const Ray> rays, Hit* hits) {
-  if (kernel == Kernel::kTuned && !scene.device().is_gpu()) {
-    cast_on_cpu(scene.view().wide_bvh, rays, hits);
-    return;
+void cast_rays(const Hierarchy& hierarchy, Kernel kernel, std::span<const Ray> rays, Hit* hits) {
+  if (kernel == Kernel::kSimple) {
+    for_each(hierarchy.device, "cast rays", rays.size(), CastRay{hierarchy.binary(), rays.data(), hits});
+  } else if (!hierarchy.device.is_gpu()) {
+    cast_on_cpu(hierarchy.wide(), rays, hits);
+  } else if constexpr (kBuiltWithCuda) {
+    cast_tuned(hierarchy.wide(), rays, hits);
   }
-  with_bvh(scene, kernel, [&]<typename View>(const View& bvh) {
-    for_each(scene.device(), "cast rays", rays.size(), CastRay<View>{bvh, rays.data(), hits});
-  });
 }
 
-void paint_steps(const DeviceScene& scene, Kernel kernel, const Pinhole& view, float max_steps,
+void paint_steps(const Hierarchy& hierarchy, Kernel kernel, const Pinhole& view, float max_steps,
                  ImageView<Rgba8> image) {
-  with_bvh(scene, kernel, [&]<typename View>(const View& bvh) {
-    for_each(scene.device(), "paint steps", image.size().area(), StepColor<View>{bvh, view, max_steps, image});
+  with_bvh(hierarchy, kernel, [&]<typename View>(const View& bvh) {
+    for_each(hierarchy.device, "paint steps", image.size().area(), StepColor<View>{bvh, view, max_steps, image});
   });
 }
 

@@ -1,128 +1,257 @@
-// The tuned path tracer. It uses persistent warps with path regeneration, and the wide BVH of wide_bvh.h. Only as many
-// blocks are launched as the GPU can run at once, and each lane takes pixel after pixel from a global atomic counter. A
-// lane keeps its path in registers and its traversal stack in local memory. There is no shared memory.
+// The tuned path tracer. It uses persistent warps, and the wide BVH of wide_bvh.h. Only as many blocks are launched as
+// the GPU can run at once, and a lane starts a new path as soon as one ends.
 //
 // Paths differ widely in their number of bounces, and rays in their number of traversal steps. In the simple kernel a
-// warp waits for its slowest ray, and then for its longest path. Here all lanes run the same traversal loop, whether
-// they have a shadow ray or the bounce ray that follows it. When only a few lanes are still tracing, those pause while
-// the others shade their hits, start their next sample, or claim a new pixel. One lane takes all the samples of a
-// pixel, in order, so the result does not depend on which lane claimed it.
+// warp waits for its slowest ray, and then for its longest path. Here a path is always waiting for one of three things:
+// to be started, to have its hit shaded, or to have a ray traced through the tree. The warp votes, and does whichever
+// most lanes are waiting for. Each lane owns two paths, parked in shared memory, so it is more likely to have one that
+// can take part. Starting and shading end by testing the new rays against the listed shapes, so many rays never enter
+// the tree.
 //
-// The speed is limited by the remaining warp divergence, that is, by lanes that are idle in each phase, not by memory.
+// Each path writes its radiance to global memory, and a second kernel adds up each pixel's paths in order. So the
+// picture does not depend on which lane traced what.
+//
+// The speed is limited by the lanes that are still idle, and by latency, since only 16 warps fit on a multiprocessor.
+// The loop is also about as large as the instruction cache, so every instruction added to it costs time even when it is
+// skipped.
 #include <algorithm>
 
-#include "kernels/raytracer/pass.h"
+#include "kernels/raytracer/path_numbers.cuh"
+#include "kernels/raytracer/warp_traversal.cuh"
+#include "kernels/runtime/for_each.h"
 #include "kernels/runtime/memory.h"
-#include "kernels/runtime/warp.cuh"
 
 namespace kernelscope::raytracer {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kBlocksPerMultiprocessor = 5;
-/// A warp leaves the traversal loop when this many lanes or fewer are still tracing, so that the rest can get new work.
-constexpr int kFewTracing = 8;
+constexpr int kBlocksPerMultiprocessor = 4;
+constexpr int kPathsInLane = 2;
+/// A warp leaves the traversal loop when this many lanes have ended their rays, so that they can start others.
+constexpr int kEnoughEnded = 12;
+/// Extra votes for the tree, which is a short loop and so the kindest to the instruction cache.
+constexpr int kTreeBonus = 2;
 
-__device__ unsigned lanes_where(bool condition) { return __ballot_sync(kAllLanes, static_cast<int>(condition)); }
-
-/// Gives consecutive jobs to the `asking` lanes with one atomic. The whole warp calls it.
-__device__ unsigned claim_job(unsigned asking, unsigned* next_job) {
-  const unsigned lane = threadIdx.x % kWarpSize;
-  unsigned first = 0;
-  if (lane == 0) first = atomicAdd(next_job, __popc(asking));
-  return __shfl_sync(kAllLanes, first, 0) + __popc(asking & ((1U << lane) - 1));
-}
-
-/// What one lane is doing. The whole warp calls each method.
-template <bool is_textured>
-class Lane {
- public:
-  /// A lane that has finished tracing shades its hit and starts its next ray, path or pixel.
-  __device__ void attend(const Pass& pass, unsigned* next_job) {
-    Shadow shadow;
-    if (!is_tracing_ && goes_on_)
-      goes_on_ = path_.bounce<is_textured>(pass.scene, pass.rules, traversal_.hit(), shadow);
-    const bool has_ended = !is_tracing_ && !goes_on_ && !shadow.matters();
-    if (has_ended && has_pixel_) {
-      sum_ += path_.radiance();
-      has_pixel_ = ++sample_ < pass.samples;
-      if (!has_pixel_) pass.record(pixel_, sum_);
-    }
-    claim_pixel(pass, next_job);
-    if (has_ended && has_pixel_) {
-      path_ = pass.start_path(pixel_, sample_);
-      goes_on_ = true;
-    }
-    if (is_tracing_ || !has_pixel_) return;
-    traversal_ = WideTraversal(shadow.matters() ? shadow.ray : path_.ray(), shadow.matters() ? shadow.reach : kFar,
-                               shadow.matters());
-    unless_blocked_ = shadow.light;
-    is_tracing_ = true;
-  }
-
-  /// Advances the traversal by one node. When a shadow ray ends, the path's next ray starts at once.
-  __device__ void trace(const SceneView& scene, WideTraversal::Stack& stack) {
-    const auto stops = [&](const Shape& shape, const Sight& sight) {
-      return !is_textured || AlphaTest{&scene}(shape, sight);
-    };
-    if (is_tracing_)
-      is_tracing_ = traversal_.step(scene.wide_bvh.nodes, scene.wide_bvh.shapes, stack, NoCount(), stops);
-    if (is_tracing_ || !traversal_.any_will_do()) return;
-    if (traversal_.hit().shape == kNoShape) path_.add_light(unless_blocked_);
-    traversal_ = WideTraversal(path_.ray(), kFar, false);
-    is_tracing_ = goes_on_;
-  }
-
-  [[nodiscard]] __device__ bool is_tracing() const { return is_tracing_; }
-  [[nodiscard]] __device__ bool is_retired() const { return is_retired_; }
-
- private:
-  __device__ void claim_pixel(const Pass& pass, unsigned* next_job) {
-    const bool needs_pixel = !has_pixel_ && !is_retired_;
-    const unsigned asking = lanes_where(needs_pixel);
-    if (asking == 0) return;
-    const unsigned job = claim_job(asking, next_job);
-    if (!needs_pixel) return;
-    pixel_ = pass.pixel_of(job);
-    is_retired_ = job >= pass.jobs();
-    has_pixel_ = !is_retired_ && pass.contains(pixel_);
-    sum_ = {};
-    sample_ = 0;
-  }
-
-  Pixel pixel_;
-  Vec3f sum_;
-  int sample_ = 0;
-  Path path_;
-  Vec3f unless_blocked_;
-  WideTraversal traversal_{{}, 0, false};
-  bool has_pixel_ = false;
-  bool goes_on_ = false;  // the path has a ray to trace, or a hit to shade
-  bool is_tracing_ = false;
-  bool is_retired_ = false;
+/// The work of one launch.
+struct Paths {
+  PathNumbers numbers;
+  unsigned* next;    // the first number that no warp has taken
+  Vec3f* radiances;  // of each
 };
 
-template <bool is_textured>
-__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor) trace_kernel(Pass pass, unsigned* next_job) {
-  Lane<is_textured> lane;
+/// One value for each of a lane's paths, in shared memory. Its 16-byte pieces are interleaved with those of the block's
+/// other threads, so that there are no bank conflicts, whichever path each lane chooses.
+template <typename Value>
+class Parked {
+ public:
+  __device__ static Value load(int path) {
+    Padded padded;
+#pragma unroll
+    for (int i = 0; i < kPieces; ++i) reinterpret_cast<uint4*>(&padded)[i] = piece(path, i);
+    return padded.value;
+  }
+  __device__ static void store(int path, const Value& value) {
+    const Padded padded{value};
+#pragma unroll
+    for (int i = 0; i < kPieces; ++i) piece(path, i) = reinterpret_cast<const uint4*>(&padded)[i];
+  }
+
+ private:
+  struct alignas(sizeof(uint4)) Padded {
+    Value value;
+  };
+  static constexpr int kPieces = sizeof(Padded) / sizeof(uint4);
+
+  __device__ static uint4& piece(int path, int i) {
+    __shared__ uint4 memory[kPathsInLane][kPieces][kThreads];
+    return memory[path][i][threadIdx.x];
+  }
+};
+
+struct Task {
+  Path path;
+  unsigned number;
+};
+
+/// The path's two rays, as far as the tree is concerned.
+struct Rays {
+  Hit hit;  // the closest so far of the next ray
+  Shadow shadow;
+};
+
+/// A set of a lane's paths.
+struct PathSet {
+  unsigned bits = 0;
+
+  [[nodiscard]] __device__ bool any() const { return bits != 0; }
+  [[nodiscard]] __device__ bool has(int path) const { return ((bits >> path) & 1U) != 0; }
+  [[nodiscard]] __device__ int first() const { return __ffs(static_cast<int>(bits)) - 1; }
+  __device__ void set(int path, bool is_in) { bits = (bits & ~(1U << path)) | ((is_in ? 1U : 0U) << path); }
+};
+
+/// What one lane is doing. The whole warp calls each public method.
+template <bool uses_images>
+class Lane {
+ public:
+  __device__ Lane(const Pass& pass, const Paths& paths) : pass_(pass), paths_(paths) {}
+
+  /// Does what most lanes are waiting for. Returns false when nothing is left.
+  __device__ bool advance(WideTraversal::Stack& stack) {
+    const unsigned in_tree = shadow_is_due_.bits | ray_is_due_.bits;
+    const PathSet to_shade{has_hit_.bits & ~in_tree};
+    const PathSet to_start{is_working_.bits & ~has_hit_.bits & ~in_tree};
+    const int for_tree = count_lanes(in_tree != 0);
+    const int for_shading = count_lanes(to_shade.any());
+    const int for_starting = count_lanes(to_start.any());
+    if (for_tree + for_shading + for_starting == 0) return false;
+    if (for_tree > 0 && (for_tree + kTreeBonus > max(for_shading, for_starting) || for_shading + for_starting == 0)) {
+      trace({in_tree}, for_tree, stack);
+      return true;
+    }
+    const bool shades = for_shading >= for_starting;
+    const int path = (shades ? to_shade : to_start).first();
+    Task task = Parked<Task>::load(max(path, 0));
+    const Pixel pixel = shades ? Pixel() : start(path, task);
+    if (path < 0) return true;
+    Rays rays;
+    const Draws draws = task.path.draw();
+    if (shades) {
+      const Hit hit = Parked<Rays>::load(path).hit;
+      goes_on_.set(path, task.path.scatter_at<uses_images>(pass_.scene, pass_.rules, hit, draws, rays.shadow));
+    } else {
+      task.path.leave_from(pass_.camera_ray(pixel, draws));
+    }
+    test_listed(path, task.path, rays);
+    has_hit_.set(path, rays.hit.shape != kNoShape);
+    Parked<Task>::store(path, task);
+    Parked<Rays>::store(path, rays);
+    return true;
+  }
+
+ private:
+  [[nodiscard]] __device__ const WideBvhView& tree() const { return pass_.scene.wide_bvh; }
+  [[nodiscard]] __device__ auto stops() const {
+    return [this](const Shape& shape, const Sight& sight) {
+      return !uses_images || AlphaTest{&pass_.scene}(shape, sight);
+    };
+  }
+
+  /// Tests the shadow ray, and then the next ray, against the listed shapes and the box around the tree.
+  __device__ void test_listed(int path, Path& own, Rays& rays) {
+    bool is_shadow = rays.shadow.matters();
+#pragma unroll 1
+    for (int left = (is_shadow ? 1 : 0) + (goes_on_.has(path) ? 1 : 0); left > 0; --left, is_shadow = false) {
+      const Ray ray = is_shadow ? Ray(rays.shadow.ray) : Ray(own.ray());
+      const Hit hit = tree().listed.closest(ray, is_shadow ? rays.shadow.reach : kFar, NoCount(), stops());
+      const bool is_due = tree().may_improve(ray, hit, is_shadow);
+      if (is_shadow) {
+        shadow_is_due_.set(path, is_due);
+        if (!is_due && hit.shape == kNoShape) own.add_light(rays.shadow.light);
+      } else {
+        ray_is_due_.set(path, is_due);
+        rays.hit = hit;
+      }
+    }
+  }
+
+  /// Ends a path that has hit nothing more, and starts another, whose pixel it returns. `path` is -1 in lanes that have
+  /// none.
+  __device__ Pixel start(int path, Task& task) {
+    const unsigned number = run_.claim(__ballot_sync(kAllLanes, path >= 0), paths_.next, paths_.numbers.count());
+    if (path < 0) return {};
+    if (has_pixel_.has(path)) {
+      if (goes_on_.has(path)) task.path.gather_sky<uses_images>(pass_.scene, pass_.rules);
+      paths_.radiances[task.number] = task.path.radiance();
+    }
+    const auto [pixel, sample] = paths_.numbers.meaning_of(number, pass_);
+    const bool has_pixel = number < paths_.numbers.count() && pass_.contains(pixel);
+    is_working_.set(path, number < paths_.numbers.count());
+    has_pixel_.set(path, has_pixel);
+    goes_on_.set(path, has_pixel);
+    task = {pass_.start_path(pixel, sample), number};
+    return pixel;
+  }
+
+  /// Advances the rays that are in the tree, until enough of them have ended. A shadow ray goes before the next ray.
+  __device__ void trace(PathSet waiting, int lanes, WideTraversal::Stack& stack) {
+    if (traced_ < 0 && waiting.any()) {
+      traced_ = waiting.first();
+      const bool is_shadow = shadow_is_due_.has(traced_);
+      const Rays rays = Parked<Rays>::load(traced_);
+      traversal_ = WideTraversal(Sight(is_shadow ? rays.shadow.ray : Parked<Task>::load(traced_).path.ray()),
+                                 is_shadow ? Hit{rays.shadow.reach, kNoShape} : rays.hit, is_shadow);
+    }
+    traverse_together(traversal_, tree(), stack, stops(), max(lanes - kEnoughEnded, 0));
+    if (traced_ < 0 || !traversal_.has_ended()) return;
+    Rays rays = Parked<Rays>::load(traced_);
+    if (!traversal_.any_will_do()) {
+      rays.hit = traversal_.hit();
+      Parked<Rays>::store(traced_, rays);
+      has_hit_.set(traced_, rays.hit.shape != kNoShape);
+      ray_is_due_.set(traced_, false);
+    } else if (traversal_.hit().shape == kNoShape) {
+      Task task = Parked<Task>::load(traced_);
+      task.path.add_light(rays.shadow.light);
+      Parked<Task>::store(traced_, task);
+    }
+    shadow_is_due_.set(traced_, false);
+    traced_ = -1;
+  }
+
+  const Pass& pass_;
+  const Paths& paths_;
+  PathRun run_;
+  WideTraversal traversal_;
+  int traced_ = -1;  // the path whose ray that is
+  PathSet is_working_{(1U << kPathsInLane) - 1};
+  PathSet has_pixel_;
+  PathSet goes_on_;  // it has a next ray
+  PathSet has_hit_;
+  PathSet shadow_is_due_;  // in the tree
+  PathSet ray_is_due_;
+};
+
+template <bool uses_images>
+__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
+    trace_kernel(const KS_GRID_CONSTANT Pass pass, const KS_GRID_CONSTANT Paths paths) {
+  Lane<uses_images> lane(pass, paths);
   WideTraversal::Stack stack;
-  // Lanes with no pixels left stay in the loop, so that the whole warp takes part in each vote and reconverges there.
-  while (lanes_where(lane.is_retired()) != kAllLanes) {
-    lane.attend(pass, next_job);
-    do {
-      lane.trace(pass.scene, stack);
-    } while (__popc(lanes_where(lane.is_tracing())) > kFewTracing);
+  while (lane.advance(stack)) {
   }
 }
+
+struct RecordPixel {
+  Pass pass;
+  unsigned first_job;
+  const Vec3f* radiances;
+
+  KS_HOST_DEVICE void operator()(std::size_t job) const {
+    const Pixel pixel = pass.pixel_of(first_job + static_cast<unsigned>(job));
+    if (!pass.contains(pixel)) return;
+    Vec3f sum;
+    for (int sample = 0; sample < pass.samples; ++sample) sum += radiances[(job * pass.samples) + sample];
+    pass.record(pixel, sum);
+  }
+};
 
 }  // namespace
 
-void trace_tuned(Device device, const Pass& pass, unsigned* next_job) {
-  const auto kernel = pass.scene.is_textured ? trace_kernel<true> : trace_kernel<false>;
+void trace_tuned(Device device, const Pass& pass, unsigned* next_path, Buffer<Vec3f>& radiances) {
+  const auto kernel = pass.scene.uses_images() ? trace_kernel<true> : trace_kernel<false>;
   const auto resident = static_cast<unsigned>(resident_blocks(device, kernel, kThreads));
-  const unsigned blocks = std::min(resident, divide_up<unsigned>(pass.jobs(), kThreads));
-  fill_bytes(device, next_job, 0, sizeof(*next_job));
-  launch("trace", [&] { kernel<<<blocks, kThreads>>>(pass, next_job); });
+  // A launch ends with most of the GPU waiting for a few long paths, so launches are large. But their scratch memory is
+  // held to 200 MB, and to a small share of the card's.
+  const std::size_t most_paths = std::min<std::size_t>(1 << 24, device.info().memory_bytes / 64 / sizeof(Vec3f));
+  const unsigned jobs_in_launch = std::min(static_cast<unsigned>(most_paths) / pass.samples, pass.jobs());
+  radiances.grow_to(device, std::size_t{jobs_in_launch} * pass.samples);
+  for (unsigned first = 0; first < pass.jobs(); first += jobs_in_launch) {
+    const unsigned jobs = std::min(jobs_in_launch, pass.jobs() - first);
+    const Paths paths{PathNumbers(pass, first, jobs), next_path, radiances.data()};
+    const unsigned blocks = std::min(resident, divide_up<unsigned>(paths.numbers.count(), kThreads * kPathsInLane));
+    fill_bytes(device, next_path, 0, sizeof(*next_path));
+    launch("trace", [&] { kernel<<<blocks, kThreads>>>(pass, paths); });
+    for_each(device, "record paths", jobs, RecordPixel{pass, first, radiances.data()});
+  }
 }
 
 }  // namespace kernelscope::raytracer

@@ -39,14 +39,18 @@ void Scene::add_panel(Vec3f center, Vec3f half_u, Vec3f half_v, int material) {
   add_triangle({high, center - half_u + half_v, low}, material);
 }
 
-BuiltScene::BuiltScene(Scene described)
-    : scene(std::move(described)), bvh(build_bvh(scene.shapes)), wide_nodes(widen_bvh(bvh, scene.shapes)) {}
+BuiltScene::BuiltScene(Device device, Scene described)
+    : scene(std::move(described)), hierarchy(std::make_shared<Hierarchy>(build_hierarchy(device, scene.shapes))) {}
+
+void DeviceScene::set_shapes(std::shared_ptr<const Hierarchy> hierarchy, const Vec3f* normals) {
+  view_.normals = normals;
+  hierarchy_ = std::move(hierarchy);
+  view_.bvh = hierarchy_->binary();
+  view_.wide_bvh = hierarchy_->wide();
+}
 
 DeviceScene::DeviceScene(Device device, const BuiltScene& built)
-    : shapes_(device, built.scene.shapes),
-      nodes_(device, built.bvh.nodes),
-      wide_nodes_(device, built.wide_nodes),
-      normals_(device, built.scene.normals),
+    : normals_(device, built.scene.normals),
       uvs_(device, built.scene.uvs),
       colors_(device, built.scene.colors),
       tangents_(device, built.scene.tangents),
@@ -54,19 +58,20 @@ DeviceScene::DeviceScene(Device device, const BuiltScene& built)
       textures_(device, built.scene.textures),
       texels_(device, built.scene.texels) {
   const Scene& scene = built.scene;
-  std::vector<Light> lights;
+  std::vector<Shape> lights;
+  std::vector<float> powers_so_far;
   double total_power = 0;
-  for (std::size_t index = 0; index < scene.shapes.size(); ++index) {
-    const Shape& shape = scene.shapes[index];
+  for (const Shape& shape : scene.shapes) {
     const float power = light_power(shape, scene.materials.at(shape.material));
     total_power += power;
-    if (power > 0) lights.push_back({static_cast<int>(index), static_cast<float>(total_power)});
+    if (power <= 0) continue;
+    lights.push_back(shape);
+    powers_so_far.push_back(static_cast<float>(total_power));
   }
-  lights_ = Buffer<Light>(device, lights);
-  view_ = {.bvh = {nodes_.data(), shapes_.data(), built.bvh.root, scene.shapes.empty() ? 0 : built.bvh.bounds.reach()},
-           .wide_bvh = {wide_nodes_.data(), shapes_.data()},
-           .lights = {lights_.data(), static_cast<int>(lights.size()), static_cast<float>(total_power)},
-           .normals = normals_.data(),
+  light_shapes_ = Buffer<Shape>(device, lights);
+  light_powers_ = Buffer<float>(device, powers_so_far);
+  view_ = {.lights = {light_shapes_.data(), light_powers_.data(), static_cast<int>(lights.size()),
+                      static_cast<float>(total_power)},
            .uvs = uvs_.data(),
            .colors = colors_.data(),
            .tangents = tangents_.data(),
@@ -78,6 +83,9 @@ DeviceScene::DeviceScene(Device device, const BuiltScene& built)
            .is_textured = !scene.uvs.empty() || !scene.colors.empty() ||
                           std::ranges::any_of(scene.shapes, &Shape::has_alpha) ||
                           std::ranges::any_of(scene.materials, &Material::is_unlit)};
+  set_shapes(built.hierarchy->device == device ? built.hierarchy
+                                               : std::make_shared<Hierarchy>(build_hierarchy(device, scene.shapes)),
+             normals_.data());
 }
 
 }  // namespace kernelscope::raytracer

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "kernels/raytracer/hierarchy.h"
@@ -38,17 +39,13 @@ struct Scene {
   void add_panel(Vec3f center, Vec3f half_u, Vec3f half_v, int material);
 };
 
-/// A scene with its hierarchies, on the host.
+/// A scene on the host, with its hierarchies on a device.
 struct BuiltScene {
-  explicit BuiltScene(Scene described);
-
-  [[nodiscard]] BvhView bvh_view() const {
-    return {bvh.nodes.data(), scene.shapes.data(), bvh.root, bvh.bounds.reach()};
-  }
+  BuiltScene(Device device, Scene described);
 
   Scene scene;
-  Bvh bvh;
-  std::vector<WideNode> wide_nodes;
+  Bounds bounds = bounds_of(scene.shapes);
+  std::shared_ptr<const Hierarchy> hierarchy;
 };
 
 struct SceneView {
@@ -65,16 +62,18 @@ struct SceneView {
   Sky sky;
   PanoramaView panorama;  // takes the sky's place
   float firefly_limit = kFar;
-  /// Whether it has textures, vertex colors, alpha or unlit materials. The tuned kernel is compiled twice, so that
-  /// other scenes do not pay for those in registers.
-  bool is_textured = false;
+  bool is_textured = false;  // whether it has textures, vertex colors, alpha or unlit materials
+
+  /// The tuned kernel is compiled twice, so that other scenes do not pay for these in registers and instruction cache.
+  [[nodiscard]] bool uses_images() const { return is_textured || panorama.pixels != nullptr; }
 };
 
 /// A scene with its hierarchies and its list of lights, in a device's memory.
 class DeviceScene {
  public:
+  /// If `built` has its hierarchies on another device, they are built again.
   DeviceScene(Device device, const BuiltScene& built);
-  DeviceScene(Device device, Scene scene) : DeviceScene(device, BuiltScene(std::move(scene))) {}
+  DeviceScene(Device device, Scene scene) : DeviceScene(device, BuiltScene(device, std::move(scene))) {}
 
   /// The panorama, if any, must outlast its use here.
   void set_sky(const Sky& sky, const PanoramaView& panorama = {}) {
@@ -82,17 +81,17 @@ class DeviceScene {
     view_.panorama = panorama;
   }
 
-  [[nodiscard]] Device device() const { return shapes_.device(); }
+  /// For shapes that have moved; those that give light must not have. The normals must outlast their use here.
+  void set_shapes(std::shared_ptr<const Hierarchy> hierarchy, const Vec3f* normals);
+
+  [[nodiscard]] Device device() const { return hierarchy_->device; }
   [[nodiscard]] const SceneView& view() const { return view_; }
-  [[nodiscard]] std::size_t node_count(Kernel kernel) const {
-    return kernel == Kernel::kTuned ? wide_nodes_.size() : nodes_.size();
-  }
+  [[nodiscard]] const Hierarchy& hierarchy() const { return *hierarchy_; }
 
  private:
-  Buffer<Shape> shapes_;
-  Buffer<BvhNode> nodes_;
-  Buffer<WideNode> wide_nodes_;
-  Buffer<Light> lights_;
+  std::shared_ptr<const Hierarchy> hierarchy_;
+  Buffer<Shape> light_shapes_;
+  Buffer<float> light_powers_;
   Buffer<Vec3f> normals_;
   Buffer<UvSets> uvs_;
   Buffer<Vec4f> colors_;

@@ -32,22 +32,6 @@ struct alignas(16) WideNode {
   std::array<std::array<Planes, 2>, 3> planes;  // along each axis, the low and the high
 };
 
-KS_HOST_DEVICE inline int count_bits(std::uint32_t bits) {
-#ifdef __CUDA_ARCH__
-  return __popc(bits);
-#else
-  return std::popcount(bits);
-#endif
-}
-
-KS_HOST_DEVICE inline unsigned highest_bit(std::uint32_t bits) {
-#ifdef __CUDA_ARCH__
-  return 31 - __clz(static_cast<int>(bits));
-#else
-  return 31 - std::countl_zero(bits);
-#endif
-}
-
 /// Where a ray crosses the planes of one axis of a node.
 struct Slabs {
   // A byte becomes a float by being put into the fraction of this one, which takes a single instruction.
@@ -139,32 +123,48 @@ class WideTraversal {
   /// stay in registers.
   using Stack = std::array<Siblings, kMaxBvhDepth>;
 
-  /// It stops at the first hit within `reach` if `any_will_do`.
-  KS_HOST_DEVICE WideTraversal(const Ray& ray, float reach, bool any_will_do)
-      : sight_(ray), inverse_(reciprocal(ray.direction)), hit_{reach, kNoShape}, any_will_do_(any_will_do) {}
+  /// It looks for a hit that is closer than `so_far`, and stops at the first if `any_will_do`.
+  KS_HOST_DEVICE WideTraversal(const Sight& sight, Hit so_far, bool any_will_do)
+      : sight_(sight), inverse_(reciprocal(sight.ray().direction)), hit_(so_far), any_will_do_(any_will_do) {}
 
-  /// Tests the next node, and the shapes of the leaves that it intersects there. Returns false when it has ended.
-  template <typename Counter, typename Stops>
-  KS_HOST_DEVICE bool step(const WideNode* nodes, const Shape* shapes, Stack& stack, Counter&& counter, Stops stops) {
-    counter.count_node();
+  /// One that has ended already.
+  KS_HOST_DEVICE WideTraversal() : sight_(Ray{}), next_(kNoNode) {}
+
+  [[nodiscard]] KS_HOST_DEVICE bool has_node() const { return next_ != kNoNode; }
+  [[nodiscard]] KS_HOST_DEVICE bool has_shape() const { return untested_ != 0; }
+  [[nodiscard]] KS_HOST_DEVICE bool has_ended() const { return !has_node() && !has_shape(); }
+
+  /// Tests the next node's boxes. The shapes that it finds must be tested before the node after it.
+  KS_HOST_DEVICE void test_node(const WideNode* nodes, Stack& stack) {
     Fetched<WideNode> node = nodes[next_];
     const std::uint32_t met = slots_met_in(node);
-    for (std::uint32_t left = met & kShapeBits; left != 0; left &= left - 1) {
-      counter.count_shape();
-      const int index = node.first_shape + count_bits(node.contents & kShapeBits & ~left & (left - 1));
-      Fetched<Shape> shape = shapes[index];
-      if (const float distance = distance_to(shape, sight_); distance < hit_.distance && stops(shape, sight_))
-        hit_ = {distance, index};
+    untested_ = met & kShapeBits;
+    first_shape_ = node.first_shape;
+    shapes_in_node_ = node.contents & kShapeBits;
+    if ((met & kNodeBits) == 0 && height_ == 0) {
+      next_ = kNoNode;
+    } else {
+      choose_next(node, met, stack);
     }
-    if ((any_will_do_ && hit_.shape != kNoShape) || ((met & kNodeBits) == 0 && height_ == 0)) return false;
-    choose_next(node, met, stack);
-    return true;
+  }
+
+  template <typename Stops>
+  KS_HOST_DEVICE void test_shape(const Shape* shapes, Stops stops) {
+    const int index = first_shape_ + count_bits(shapes_in_node_ & ~untested_ & (untested_ - 1));
+    untested_ &= untested_ - 1;
+    keep_closer(hit_, shapes, index, sight_, stops);
+    if (any_will_do_ && hit_.shape != kNoShape) {
+      untested_ = 0;
+      next_ = kNoNode;
+    }
   }
 
   [[nodiscard]] KS_HOST_DEVICE Hit hit() const { return hit_; }
   [[nodiscard]] KS_HOST_DEVICE bool any_will_do() const { return any_will_do_; }
 
  private:
+  static constexpr int kNoNode = -1;
+
   /// Moves slot i to slot i ^ flips.
   KS_HOST_DEVICE static std::uint32_t flipped(std::uint32_t bits, unsigned flips) {
     if ((flips & 1U) != 0) bits = ((bits & 0x0F0F0F0FU) << 4U) | ((bits >> 4U) & 0x0F0F0F0FU);
@@ -205,20 +205,33 @@ class WideTraversal {
   Hit hit_;
   int next_ = 0;
   int height_ = 0;
-  bool any_will_do_;
+  int first_shape_ = 0;
+  std::uint32_t shapes_in_node_ = 0;
+  std::uint32_t untested_ = 0;
+  bool any_will_do_ = false;
 };
 
 /// In a device's memory.
 struct WideBvhView {
-  const WideNode* nodes = nullptr;
-  const Shape* shapes = nullptr;
+  const WideNode* nodes = nullptr;  // null if all shapes are listed
+  ListedShapes listed;
+  CenteredBox around_tree;
+
+  /// Whether the tree needs to be traversed, after the listed shapes gave `so_far`.
+  [[nodiscard]] KS_HOST_DEVICE bool may_improve(const Ray& ray, Hit so_far, bool any_will_do) const {
+    return nodes != nullptr && !(any_will_do && so_far.shape != kNoShape) && around_tree.is_hit(ray, so_far.distance);
+  }
 
   template <typename Counter = NoCount, typename Stops = AllOpaque>
   [[nodiscard]] KS_HOST_DEVICE Hit traverse(const Ray& ray, float reach, bool any_will_do, Counter&& counter = {},
                                             Stops stops = {}) const {
-    WideTraversal traversal(ray, reach, any_will_do);
+    const Sight sight(ray);
+    WideTraversal traversal(sight, listed.closest(ray, reach, counter, stops), any_will_do);
     WideTraversal::Stack stack;
-    while (traversal.step(nodes, shapes, stack, counter, stops)) {
+    while (nodes != nullptr && traversal.has_node()) {
+      counter.count_node();
+      traversal.test_node(nodes, stack);
+      for (; traversal.has_shape(); counter.count_shape()) traversal.test_shape(listed.shapes, stops);
     }
     return traversal.hit();
   }

@@ -13,6 +13,11 @@
 namespace kernelscope {
 namespace {
 
+Device& current_device() {
+  thread_local Device device = Device::cpu();
+  return device;
+}
+
 bool& debug_flag() {
   static bool on = false;
   return on;
@@ -96,10 +101,18 @@ Device Device::gpu(int ordinal) {
                       (ordinal >= 0 && ordinal < last ? "that card is too old for this build, and " : "") +
                       "the last is " + std::to_string(last));
   }
+  const Device device(&*found);
+  device.make_current();
+  return device;
+}
+
+Device Device::current() { return current_device(); }
+
+void Device::make_current() const {
 #if KERNELSCOPE_CUDA
-  KS_CUDA(cudaSetDevice(ordinal));
+  if (is_gpu()) KS_CUDA(cudaSetDevice(gpu_->ordinal));
 #endif
-  return Device(&*found);
+  current_device() = *this;
 }
 
 Device Device::fastest() {

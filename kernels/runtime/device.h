@@ -42,6 +42,11 @@ class Device {
   static Device gpu(int ordinal);
   /// The GPU with the highest arithmetic throughput, or the CPU if there is no GPU.
   static Device fastest();
+  /// The device that this thread last made current, or else the CPU. It is for code that is not handed a device.
+  static Device current();
+
+  /// Each thread must do this before it gives work to a GPU that another thread chose.
+  void make_current() const;
 
   [[nodiscard]] bool is_gpu() const { return gpu_ != nullptr; }
   /// Whether it is a real GPU, and so can take far more work than the CPU or the emulator.

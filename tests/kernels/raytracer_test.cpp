@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "app/demos/raytracer/checks.h"
+#include "app/demos/raytracer/hierarchy_checks.h"
 #include "kernels/raytracer/built_in_scenes.h"
 #include "kernels/raytracer/reference.h"
 
@@ -127,7 +128,7 @@ TEST(RaytracerBvh, CheckCatchesAMissingOrMovedShape) {
     moved.shapes[index].a.y += 0.01F;
     for (const Scene& wrong : {missing, moved}) {
       Checks checks = new_checks();
-      check_hits(DeviceScene(Device::cpu(), wrong), Kernel::kTuned, scene.shapes, probes, checks);
+      check_hits(build_hierarchy(Device::cpu(), wrong.shapes), Kernel::kTuned, scene.shapes, probes, checks);
       EXPECT_FALSE(checks.all_passed()) << "shape " << index;
     }
   }
@@ -139,9 +140,43 @@ TEST(RaytracerBvh, CopesWithNoShapesAndWithManyInOnePlace) {
   for (const std::size_t count : {0, 500}) {
     while (scene.shapes.size() < count) scene.add_sphere({}, 1, 0);
     Checks checks = new_checks();
-    check_hits(DeviceScene(Device::cpu(), scene), Kernel::kTuned, scene.shapes, random_probes(random, 200), checks);
+    const Hierarchy built = build_hierarchy(Device::cpu(), scene.shapes);
+    check_hits(built, Kernel::kTuned, scene.shapes, random_probes(random, 200), checks);
     EXPECT_TRUE(passed(checks));
-    EXPECT_LE(build_bvh(scene.shapes).depth, kMaxBvhDepth);
+    EXPECT_LE(built.root.depth, kMaxBvhDepth);
+  }
+}
+
+TEST(RaytracerBvh, CheckCatchesALostShapeAndABoxThatIsTooSmall) {
+  Random random(1);
+  const Scene scene = random_scene(random, 100);
+  const auto passes_after = [&](void (*spoil)(Hierarchy&)) {
+    Hierarchy built = build_hierarchy(Device::cpu(), scene.shapes);
+    spoil(built);
+    Checks checks = new_checks();
+    check_hierarchy(built, scene.shapes, checks);
+    return checks.all_passed();
+  };
+  EXPECT_TRUE(passes_after([](Hierarchy&) {}));
+  EXPECT_FALSE(passes_after([](Hierarchy& built) { ++built.shapes.span()[7].material; }));
+  EXPECT_FALSE(passes_after([](Hierarchy& built) { built.nodes.span()[built.root.link].x.z -= 0.01F; }));
+  EXPECT_FALSE(passes_after([](Hierarchy& built) { built.nodes.span()[built.root.link].left = leaf_link(0, 0); }));
+  EXPECT_FALSE(passes_after([](Hierarchy& built) { built.nodes.span()[built.root.link].left = built.root.link; }));
+  EXPECT_FALSE(passes_after([](Hierarchy& built) { built.wide_nodes.span()[0].origin.y += 0.5F; }));
+  EXPECT_FALSE(passes_after([](Hierarchy& built) { built.wide_nodes.span()[1].contents = 0; }));
+}
+
+TEST(RaytracerBvh, IsBuiltAlikeEveryTimeOnAGpu) {
+  if (!Device::fastest().is_gpu()) GTEST_SKIP() << "needs a GPU";
+  Random random(1);
+  const Scene scene = random_scene(random, 300'000);
+  const Hierarchy built = build_hierarchy(Device::fastest(), scene.shapes);
+  Checks checks = new_checks();
+  check_hierarchy(built, scene.shapes, checks);
+  EXPECT_TRUE(passed(checks));
+  for (int again = 0; again < 5; ++again) {
+    EXPECT_TRUE(std::ranges::equal(build_hierarchy(Device::fastest(), scene.shapes).shapes.download(),
+                                   built.shapes.download(), {}, &Shape::a, &Shape::a));
   }
 }
 
@@ -192,6 +227,21 @@ TEST(RaytracerDemo, RestartsForWhatChangesRadianceOnly) {
   EXPECT_EQ(session.step(), 2);
   session.demo->restart();
   EXPECT_EQ(session.step(), 2);
+}
+
+TEST(RaytracerDemo, TheFlagWavesAndGathersSamplesOnlyWhileTimeStandsStill) {
+  Session session("flag");
+  session.parameters.set({"cloth", "20"});
+  EXPECT_EQ(session.step(), 2);
+  const std::vector<float> before = session.radiance();
+  EXPECT_EQ(session.step(), 4);
+  session.frame.time = 1;
+  EXPECT_EQ(session.step(), 2);
+  EXPECT_NE(session.radiance(), before);
+  EXPECT_TRUE(session.verifies());
+  session.frame.time = 0;
+  session.step();
+  EXPECT_EQ(session.radiance(), before);
 }
 
 TEST(RaytracerDemo, PausedAddsNoSamplesButShowsChanges) {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/demos/raytracer/hierarchy_checks.h"
 #include "kernels/raytracer/reference.h"
 
 namespace kernelscope::raytracer {
@@ -57,7 +58,7 @@ void check_known_scenes(Device device, Kernel kernel, Checks& checks) {
   for (const KnownScene& known : known_scenes()) check_known_scene(device, kernel, known, checks);
 }
 
-void check_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, std::span<const Probe> probes,
+void check_hits(const Hierarchy& traced, Kernel kernel, std::span<const Shape> shapes, std::span<const Probe> probes,
                 Checks& checks) {
   constexpr double kRelativeTolerance = 1e-5;
   const std::vector<Finding> findings = cast_probes(traced, kernel, probes);
@@ -82,7 +83,7 @@ void check_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape>
   checks.compare(subject + ": shadow rays", std::move(shadows), 0);
 }
 
-void check_camera_hits(const DeviceScene& traced, Kernel kernel, std::span<const Shape> shapes, const Lens& lens,
+void check_camera_hits(const Hierarchy& traced, Kernel kernel, std::span<const Shape> shapes, const Lens& lens,
                        Size size, Checks& checks) {
   // Brute force tests every shape for each ray, so large scenes get fewer rays.
   const Size grid = shapes.size() < 200'000 ? Size{23, 13} : Size{5, 3};
@@ -99,10 +100,25 @@ void check_camera_hits(const DeviceScene& traced, Kernel kernel, std::span<const
 
 void check_random_hits(Device device, Kernel kernel, Checks& checks) {
   constexpr int kProbes = 2003;
-  for (const int shapes : {1, 3, 37, 601}) {
+  for (const int shapes : {1, 3, 16, 17, 37, 601}) {
     Random random(shapes);
     const Scene scene = random_scene(random, shapes);
-    check_hits(DeviceScene(device, scene), kernel, scene.shapes, random_probes(random, kProbes), checks);
+    const Hierarchy built = build_hierarchy(device, kernel, scene.shapes);
+    check_hierarchy(built, scene.shapes, checks);
+    check_hits(built, kernel, scene.shapes, random_probes(random, kProbes), checks);
+  }
+}
+
+void check_crowds(Device device, Kernel kernel, Checks& checks) {
+  constexpr int kShapes = 150;
+  // Equal spheres leave a builder nothing to choose by. Ever larger ones merge into a chain too deep to traverse.
+  for (const float growth : {1.0F, 1.02F}) {
+    Random random(1);
+    Scene scene = random_scene(random, 0);
+    for (int i = 0; i < kShapes; ++i) scene.add_sphere({}, 0.1F * std::pow(growth, static_cast<float>(i)), 0);
+    const Hierarchy built = build_hierarchy(device, kernel, scene.shapes);
+    check_hierarchy(built, scene.shapes, checks);
+    check_hits(built, kernel, scene.shapes, random_probes(random, kShapes), checks);
   }
 }
 
@@ -136,7 +152,7 @@ void check_watertight(Device device, Kernel kernel, Checks& checks) {
         probes.push_back({{origin, normalize(aim - origin)}});
       }
     }
-    for (const Finding& finding : cast_probes(DeviceScene(device, scene), kernel, probes))
+    for (const Finding& finding : cast_probes(build_hierarchy(device, kernel, scene.shapes), kernel, probes))
       blocked.add(finding.blocked, 1);
   }
   checks.compare("rays aimed at an edge or a corner are blocked", std::move(blocked), 0);

@@ -15,7 +15,7 @@ inline double focus_under(const Pointer& pointer, const Lens& lens, Size size, c
                           Kernel kernel) {
   const Ray ray =
       lens.ray(size, pointer.x * static_cast<float>(size.width), pointer.y * static_cast<float>(size.height));
-  const float distance = cast_probes(scene, kernel, std::array{Probe{ray}}).front().distance;
+  const float distance = cast_probes(scene.hierarchy(), kernel, std::array{Probe{ray}}).front().distance;
   return clamped(distance * dot(ray.direction, lens.forward), kFocusRange);
 }
 

@@ -4,9 +4,9 @@
 
 #include "app/core/running_check.h"
 #include "app/demos/raytracer/checks.h"
+#include "app/demos/raytracer/hierarchy_checks.h"
 #include "kernels/raytracer/knot.h"
 #include "kernels/runtime/errors.h"
-#include "kernels/runtime/timer.h"
 
 namespace kernelscope::raytracer {
 namespace {
@@ -16,18 +16,17 @@ constexpr int kCopies = kCopiesASide * kCopiesASide * kCopiesASide;
 constexpr double kLow = -0.5;
 constexpr double kHigh = 5.5;
 
-Scene herd_of(const Model* model) {
+std::vector<Shape> herd_of(const Model* model, int copies = kCopies) {
   Scene knot;
   if (model == nullptr) add_knot(knot, 1, 122, 24, 0);
   const std::vector<Shape>& mesh = model != nullptr ? model->built.scene.shapes : knot.shapes;
   if (mesh.size() > kMaxShapes / kCopies)
     throw InputError(fmt::format("a herd needs a mesh of at most {} triangles", kMaxShapes / kCopies));
-  Bounds bounds;
-  for (const Shape& shape : mesh) bounds.include(bounds_of(shape));
+  const Bounds bounds = bounds_of(mesh);
   Scene herd;
-  herd.shapes.reserve(kCopies * mesh.size());
+  herd.shapes.reserve(copies * mesh.size());
   const int material = herd.add({});
-  for (int copy = 0; copy < kCopies; ++copy) {
+  for (int copy = 0; copy < copies; ++copy) {
     const Vec3<int> place{copy % kCopiesASide, copy / kCopiesASide % kCopiesASide,
                           copy / (kCopiesASide * kCopiesASide)};
     const auto moved = [&](Vec3f corner) {
@@ -35,7 +34,7 @@ Scene herd_of(const Model* model) {
     };
     for (const Shape& shape : mesh) herd.add_triangle({moved(shape.a), moved(shape.b), moved(shape.c)}, material);
   }
-  return herd;
+  return std::move(herd.shapes);
 }
 
 std::vector<Ray> rays_of(HerdRays kind, int side, std::uint64_t seed) {
@@ -57,19 +56,27 @@ std::vector<Ray> rays_of(HerdRays kind, int side, std::uint64_t seed) {
   return rays;
 }
 
+/// Compares some of the rays with brute force.
+void check_sample(const Hierarchy& hierarchy, Kernel kernel, std::span<const Shape> shapes, std::span<const Ray> rays,
+                  Checks& checks) {
+  constexpr std::size_t kMaxCheckedTests = 40'000'000;
+  std::vector<Probe> probes;
+  for (const std::size_t i : checks.pick(rays.size(), kMaxCheckedTests / shapes.size())) probes.push_back({rays[i], 1});
+  check_hits(hierarchy, kernel, shapes, probes, checks);
+}
+
 class Herd final : public Workload {
  public:
-  Herd(Device device, Scene herd, std::vector<Ray> rays)
-      : built_(timed_build(std::move(herd))),
-        scene_(device, built_),
+  Herd(Device device, std::vector<Shape> shapes, std::vector<Ray> rays)
+      : shapes_(std::move(shapes)),
+        hierarchy_(build_hierarchy(device, shapes_)),
         rays_(std::move(rays)),
         stored_(device, rays_),
         hits_(device, rays_.size()) {}
 
-  void run(Kernel kernel) override { cast_rays(scene_, kernel, stored_.span(), hits_.data()); }
+  void run(Kernel kernel) override { cast_rays(hierarchy_, kernel, stored_.span(), hits_.data()); }
 
   void verify(Kernel kernel, Checks& checks) override {
-    constexpr std::size_t kMaxCheckedTests = 40'000'000;
     const std::vector<Hit> others = hits_of(kernel == Kernel::kTuned ? Kernel::kSimple : Kernel::kTuned);
     const std::vector<Hit> hits = hits_of(kernel);
     RunningCheck agreement(1e-5);
@@ -84,41 +91,27 @@ class Herd final : public Workload {
       distance_sum_ += hits[i].shape != kNoShape ? hits[i].distance : 0;
     }
     agreement.report_count("rays on which the two traversals differ", checks);
-    std::vector<Probe> probes;
-    for (const std::size_t i : checks.pick(rays_.size(), kMaxCheckedTests / built_.scene.shapes.size()))
-      probes.push_back({rays_[i], 1});
-    check_hits(scene_, kernel, built_.scene.shapes, probes, checks);
+    check_sample(hierarchy_, kernel, shapes_, rays_, checks);
   }
 
   [[nodiscard]] Work work() const override { return {static_cast<double>(rays_.size()), "rays"}; }
   [[nodiscard]] Demand demand() const override { return {.bytes = work().amount * (sizeof(Ray) + sizeof(Hit))}; }
 
   [[nodiscard]] std::vector<Figure> figures() const override {
-    return {{"triangles", static_cast<double>(built_.scene.shapes.size())},
-            {"build_seconds", build_seconds_},
+    return {{"triangles", static_cast<double>(shapes_.size())},
             {"percent_hit", 100 * hit_count_ / work().amount},
             {"mean_distance", distance_sum_ / hit_count_}};
   }
 
  private:
-  BuiltScene timed_build(Scene herd) {
-    Timer clock(Device::cpu());
-    clock.start();
-    BuiltScene built(std::move(herd));
-    clock.stop();
-    build_seconds_ = clock.milliseconds() / 1000;
-    return built;
-  }
-
   std::vector<Hit> hits_of(Kernel kernel) {
     hits_.fill_with_byte(0xFF);
     run(kernel);
     return hits_.download();
   }
 
-  double build_seconds_ = 0;
-  BuiltScene built_;
-  DeviceScene scene_;
+  std::vector<Shape> shapes_;
+  Hierarchy hierarchy_;
   std::vector<Ray> rays_;
   Buffer<Ray> stored_;
   Buffer<Hit> hits_;
@@ -130,6 +123,24 @@ class Herd final : public Workload {
 
 std::unique_ptr<Workload> make_herd(Device device, const Model* model, HerdRays rays, int side, std::uint64_t seed) {
   return std::make_unique<Herd>(device, herd_of(model), rays_of(rays, side, seed));
+}
+
+std::unique_ptr<Workload> make_herd_build(Device device, const Model* model, std::uint64_t seed) {
+  constexpr int kCopiesOnCpu = 8;
+  const auto shapes = std::make_shared<Buffer<Shape>>(device, herd_of(model, device.is_gpu() ? kCopies : kCopiesOnCpu));
+  const auto builder = std::make_shared<HierarchyBuilder>(device, shapes->size(), 0);
+  const auto built = std::make_shared<Hierarchy>();
+  const auto check = [=](Kernel /*kernel*/, Checks& checks) {
+    const std::vector<Shape> on_host = shapes->download();
+    check_hierarchy(*built, on_host, checks);
+    check_sample(*built, Kernel::kTuned, on_host, rays_of(HerdRays::kRandom, 16, seed), checks);
+  };
+  const auto count = static_cast<double>(shapes->size());
+  return workload_of({.work = {count, "triangles"},
+                      .run = [=](Kernel kernel) { builder->build(kernel, shapes->span(), *built); },
+                      .check = check,
+                      .demand = [=] { return Demand{.bytes = count * ((2 * sizeof(Shape)) + sizeof(BvhNode))}; },
+                      .has_simple_kernel = device.is_gpu()});
 }
 
 }  // namespace kernelscope::raytracer

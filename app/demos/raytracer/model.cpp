@@ -7,6 +7,7 @@
 #include "app/demos/raytracer/lighting.h"
 #include "app/io/mesh/scene_file.h"
 #include "app/os/file.h"
+#include "kernels/raytracer/probe.h"
 
 namespace kernelscope::raytracer {
 namespace {
@@ -17,18 +18,19 @@ constexpr float kFov = 32;
 /// face is a wall seen from outside.
 double back_face_fraction(const BuiltScene& built, float side) {
   constexpr int kGrid = 16;
-  const BvhView bvh = built.bvh_view();
-  const Vec3f sides = built.bvh.bounds.sides();
-  double hits = 0;
-  double backs = 0;
+  const Bounds& bounds = built.bounds;
+  const Vec3f sides = bounds.sides();
+  std::vector<Probe> probes;
   for (int i = 0; i < kGrid * kGrid; ++i) {
     const auto [x, y] = position_of(i, kGrid);
     const Vec3f across = (Vec3<int>{x, y, 0}.as<float>() / (kGrid - 0.5F)) - Vec3f{0.48F, 0.48F, 0};
-    const Ray ray{built.bvh.bounds.center() + (across * sides) + Vec3f{0, 0, side * largest(sides)}, {0, 0, -side}};
-    const Hit hit = bvh.traverse(ray, kFar, false);
-    if (hit.shape == kNoShape) continue;
-    ++hits;
-    backs += dot(built.scene.shapes[hit.shape].area_normal(), ray.direction) > 0;
+    probes.push_back({{bounds.center() + (across * sides) + Vec3f{0, 0, side * largest(sides)}, {0, 0, -side}}});
+  }
+  double hits = 0;
+  double backs = 0;
+  for (const Finding& finding : cast_probes(*built.hierarchy, Kernel::kTuned, probes)) {
+    hits += finding.blocked;
+    backs += finding.is_back ? 1 : 0;
   }
   return hits > 0 ? backs / hits : 0;
 }
@@ -38,7 +40,7 @@ double back_face_fraction(const BuiltScene& built, float side) {
 Staging framed(const BuiltScene& built) {
   constexpr float kMargin = 1.08F;
   constexpr float kNarrowestView = 1.3F;
-  const Bounds& bounds = built.bvh.bounds;
+  const Bounds& bounds = built.bounds;
   const double front = back_face_fraction(built, 1);
   const double back = back_face_fraction(built, -1);
   const bool is_room = std::abs(front - back) > 0.5;
@@ -59,7 +61,7 @@ Staging framed(const BuiltScene& built) {
 std::shared_ptr<const Model> read_model(const std::filesystem::path& path) {
   SceneFile file = read_scene(path);
   for (const std::string& warning : file.warnings) say(about_file(path, warning));
-  BuiltScene built(std::move(file.scene));
+  BuiltScene built(Device::current(), std::move(file.scene));
   const bool has_sky = light_model(built);
   const Staging staging = framed(built);
   return std::make_shared<const Model>(

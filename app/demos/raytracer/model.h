@@ -20,7 +20,7 @@ struct Model {
 /// not changed. Changes to its material files are not detected.
 enum class Reuse : std::uint8_t { kIfHeld, kNever };
 
-/// Tells the user its warnings. Any thread may call it.
+/// Builds its hierarchies on the thread's current device, and tells the user its warnings. Any thread may call it.
 std::shared_ptr<const Model> load_model(const std::filesystem::path& path, Reuse reuse);
 
 }  // namespace kernelscope::raytracer

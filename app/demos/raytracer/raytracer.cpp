@@ -7,10 +7,12 @@
 #include "app/core/progressive_image.h"
 #include "app/demos/raytracer/checks.h"
 #include "app/demos/raytracer/gestures.h"
+#include "app/demos/raytracer/hierarchy_checks.h"
 #include "app/demos/raytracer/settings.h"
 #include "app/demos/raytracer/workload.h"
 #include "app/io/mesh/scene_file.h"
 #include "app/os/text.h"
+#include "kernels/raytracer/flag.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -20,6 +22,7 @@ namespace {
 constexpr int kBestFrames = 256;
 constexpr int kBestFramesOnCpu = 6;
 
+constexpr int kFlagCellsOnCpu = 64;
 constexpr float kStepsForWhite = 40;
 
 enum class View : std::uint8_t { kPicture, kSteps };
@@ -27,7 +30,7 @@ enum class View : std::uint8_t { kPicture, kSteps };
 class RayTracer final : public Demo, public PointerHandler {
  public:
   void declare(Parameters& parameters) override {
-    parameters.add("scene", settings_.scene, {"knot", "cornell", "marbles", "file"}, "What to render")
+    parameters.add("scene", settings_.scene, {"knot", "cornell", "marbles", "flag", "file"}, "What to render")
         .reset_by_file()
         .default_from([this] { return model_ ? "file" : "knot"; });
     parameters
@@ -55,6 +58,10 @@ class RayTracer final : public Demo, public PointerHandler {
                    "How paths find light; all three give one picture in the end");
     parameters.add("view", view_, {"picture", "steps"},
                    "Or a heat map of the nodes and shapes that each camera ray tests");
+    parameters.add("cloth", settings_.flag_cells, {2, 1024}, "Squares along the flag, which is half as high")
+        .logarithmic()
+        .on_cpu(kFlagCellsOnCpu);
+    parameters.hide_while([this] { return settings_.scene != Source::kFlag; }, {"cloth"});
     parameters.hide_while([this] { return is_file(); }, {"light", "light-color"});
   }
 
@@ -81,10 +88,13 @@ class RayTracer final : public Demo, public PointerHandler {
       filmed_.settings.environment = settings_.environment;
       film_->restart();
     }
-    if (!scene_ || settings_.scene != filmed_.settings.scene ||
+    if (!scene_ || settings_.scene != filmed_.settings.scene || settings_.flag_cells != filmed_.settings.flag_cells ||
         (!is_file() && settings_.lamp != filmed_.settings.lamp)) {
       scene_.reset();
-      built_ = build();
+      flag_.reset();
+      built_ = build(frame.device);
+      if (settings_.scene == Source::kFlag) flag_.emplace(frame.device, built_->scene.shapes, settings_.flag_cells);
+      waved_at_.reset();
       scene_ = std::make_unique<DeviceScene>(frame.device, *built_);
       film_->restart();
       picture_.invalidate();
@@ -100,10 +110,16 @@ class RayTracer final : public Demo, public PointerHandler {
   void step(const Frame& frame, Canvas& canvas) override {
     const Shot shot = shot_of(settings_, frame.camera, frame.seed);
     paths_ = 0;
+    if (flag_ && waved_at_ != frame.time) {
+      flag_->wave(frame.time, *scene_);
+      waved_at_ = frame.time;
+      film_->restart();
+      picture_.invalidate();
+    }
     if (view_ == View::kSteps) {
       picture_.draw(frame, canvas, canvas.image(frame.size), pinhole_of(frame),
                     [&](const Pinhole& view, ImageView<Rgba8> image) {
-                      paint_steps(*scene_, frame.kernel, view, kStepsForWhite, image);
+                      paint_steps(scene_->hierarchy(), frame.kernel, view, kStepsForWhite, image);
                     });
       return;
     }
@@ -125,10 +141,14 @@ class RayTracer final : public Demo, public PointerHandler {
 
   Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double rate) override {
     if (!film_ || !scene_) return {};
+    const Hierarchy& hierarchy = scene_->hierarchy();
+    const std::size_t shapes = hierarchy.shapes.size();
     Readouts readouts{{"samples_per_pixel", "Samples a pixel", static_cast<double>(film_->slices()) / kPhases},
                       {"paths_per_second", "Paths a second", rate},
-                      {"primitives", "Primitives", static_cast<double>(built_->scene.shapes.size())},
-                      {"bvh_nodes", "BVH nodes", static_cast<double>(scene_->node_count(kernel_))},
+                      {"primitives", "Primitives", static_cast<double>(shapes)},
+                      {"bvh_nodes", "BVH nodes",
+                       static_cast<double>(kernel_ == Kernel::kTuned ? hierarchy.wide_node_count
+                                                                     : std::max(hierarchy.leaf_count - 1, 0))},
                       {"lights", "Lights", static_cast<double>(scene_->view().lights.count)}};
     if (is_file()) {
       const char* own = model_->has_default_sky ? "default" : "off";
@@ -157,18 +177,22 @@ class RayTracer final : public Demo, public PointerHandler {
     } else {
       check_picture(*film_, developed_exposure_, canvas.read<Rgba8>(LayerKind::kImage), checks);
     }
-    check_camera_hits(*scene_, kernel_, built_->scene.shapes,
+    const std::vector<Shape> waved = flag_ ? flag_->download_shapes() : std::vector<Shape>();
+    const std::vector<Shape>& shapes = flag_ ? waved : built_->scene.shapes;
+    check_hierarchy(scene_->hierarchy(), shapes, checks);
+    check_camera_hits(scene_->hierarchy(), kernel_, shapes,
                       shot_of(filmed_.settings, filmed_.camera, filmed_.seed).lens, film_->size(), checks);
   }
 
   void autotest(Trials& trials) override {
     check_known_scenes(trials.frame().device, trials.frame().kernel, trials.checks());
-    for (const auto check : {check_random_hits, check_watertight, check_samplings})
+    for (const auto check : {check_random_hits, check_crowds, check_watertight, check_samplings})
       check(trials.frame().device, trials.frame().kernel, trials.checks());
     trials.run("heat map", {{"view", "steps"}}, 1, {33, 19});
     trials.run("knot", {{"samples", "2"}}, 2);
     trials.run("cornell", {{"scene", "cornell"}, {"samples", "3"}, {"exposure", "1.5"}}, 1, {31, 67});
     trials.run("marbles", {{"scene", "marbles"}, {"samples", "1"}}, 3, {65, 9});
+    trials.run("flag", {{"scene", "flag"}, {"cloth", "21"}, {"samples", "1"}}, 2, {23, 13});
     trials.run("one pixel", {{"scene", "cornell"}, {"samples", "67"}}, 1, {1, 1});
     trials.run("extremes",
                {{"scene", "marbles"},
@@ -183,8 +207,9 @@ class RayTracer final : public Demo, public PointerHandler {
   }
 
   std::unique_ptr<Workload> workload(const Frame& frame) override {
-    return make_workload(frame.device, build(), settings_.environment, shot_of(settings_, frame.camera, frame.seed),
-                         frame.size, samples_);
+    if (settings_.scene == Source::kFlag) return nullptr;  // whole steps are timed, with their builds
+    return make_workload(frame.device, build(frame.device), settings_.environment,
+                         shot_of(settings_, frame.camera, frame.seed), frame.size, samples_);
   }
 
   std::vector<Case> cases(const Frame& frame) override { return standard_cases(frame, model_); }
@@ -205,8 +230,8 @@ class RayTracer final : public Demo, public PointerHandler {
   }
   [[nodiscard]] Staging staging() const { return is_file() && model_ ? model_->staging : staging_of(built_in()); }
 
-  [[nodiscard]] std::shared_ptr<const BuiltScene> build() const {
-    if (!is_file()) return std::make_shared<BuiltScene>(build_scene(built_in(), settings_.lamp));
+  [[nodiscard]] std::shared_ptr<const BuiltScene> build(Device device) const {
+    if (!is_file()) return std::make_shared<BuiltScene>(device, build_scene(built_in(), settings_.lamp));
     if (!model_) throw InputError("--scene=file needs a --file");
     return {model_, &model_->built};
   }
@@ -235,6 +260,8 @@ class RayTracer final : public Demo, public PointerHandler {
   Kernel kernel_ = Kernel::kTuned;
   ProgressiveImage picture_;
   std::unique_ptr<DeviceScene> scene_;
+  std::optional<Flag> flag_;
+  std::optional<double> waved_at_;
   std::unique_ptr<Film> film_;
   Subject filmed_;
   float developed_exposure_ = 0;
@@ -250,8 +277,8 @@ DemoInfo raytracer_demo() {
       .summary = "A path tracer for your own models",
       .about =
           "Each pixel follows paths of light backwards, and aims a shadow ray at a light at every bounce. The tuned "
-          "kernel walks a compressed BVH of eight children a node, and gives a lane a new path as soon as its last "
-          "one ends. Warps that diverge bound it.",
+          "kernel walks a compressed BVH of eight children a node, gives each lane two paths, and lets a warp vote on "
+          "what to do next. Warps that diverge bound it. The flag's BVH is built again for every frame.",
       .gestures = "Click to focus there. Shift-drag to move the light.",
       .opens = "a model: OBJ, glTF, GLB, PLY or STL",
       .formats = {".npy", ".hdr", ".png"},

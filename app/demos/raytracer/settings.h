@@ -17,7 +17,7 @@ inline constexpr Range kFocusRange{1e-9, 1e12};
 inline constexpr Range kLightRange{-20, 20};
 
 /// The built-in scenes, in their order, and then the file.
-enum class Source : std::uint8_t { kKnot, kCornell, kMarbles, kFile };
+enum class Source : std::uint8_t { kKnot, kCornell, kMarbles, kFlag, kFile };
 
 /// The parameters that radiance depends on.
 struct Settings {
@@ -25,6 +25,7 @@ struct Settings {
   Lamp lamp;
   float aperture = 0;
   float focus = 1;
+  int flag_cells = 1024;
   int bounces = kDefaultBounces;
   Sampling sampling = Sampling::kBoth;
   std::string environment{kOwnSky};

@@ -33,7 +33,7 @@ class Render final : public Workload {
 
   void verify(Kernel kernel, Checks& checks) override {
     check_known_scenes(scene_.device(), kernel, checks);
-    check_camera_hits(scene_, kernel, built_->scene.shapes, shot_.lens, film_.size(), checks);
+    check_camera_hits(scene_.hierarchy(), kernel, built_->scene.shapes, shot_.lens, film_.size(), checks);
     const std::vector<Vec4f> radiance = run_poisoned(kernel);
     check_picture(film_, 0, picture_.download(), checks);
     if (kernel == Kernel::kTuned) compare_with_simple(radiance, checks);
@@ -82,8 +82,8 @@ Case standard_case(const std::string& name, SceneName scene, Device device) {
   return {"raytracer/" + name + "-" + std::to_string(size.height) + "p", [=] {
             const Staging staging = staging_of(scene);
             const Settings settings{static_cast<Source>(scene), staging.lamp, staging.aperture, staging.focus};
-            return make_workload(device, std::make_shared<BuiltScene>(build_scene(scene, staging.lamp)), kOwnSky,
-                                 shot_of(settings, camera_of(staging), 1), size,
+            return make_workload(device, std::make_shared<BuiltScene>(device, build_scene(scene, staging.lamp)),
+                                 kOwnSky, shot_of(settings, camera_of(staging), 1), size,
                                  is_gpu ? kDefaultSamples : kDefaultSamplesOnCpu);
           }};
 }
@@ -101,7 +101,9 @@ std::vector<Case> standard_cases(const Frame& frame, const std::shared_ptr<const
     return {"raytracer/" + name + (is_gpu ? "" : "-256k"),
             [=] { return make_herd(frame.device, model.get(), rays, is_gpu ? 4096 : 512, frame.seed); }};
   };
-  return {herd("primary", HerdRays::kPrimary), herd("random", HerdRays::kRandom),
+  const Case build{frame.device.is_gpu() ? "raytracer/build" : "raytracer/build-8",
+                   [=] { return make_herd_build(frame.device, model.get(), frame.seed); }};
+  return {build, herd("primary", HerdRays::kPrimary), herd("random", HerdRays::kRandom),
           standard_case("cornell", SceneName::kCornell, frame.device),
           standard_case("knot", SceneName::kKnot, frame.device)};
 }
