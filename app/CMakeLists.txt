@@ -1,6 +1,6 @@
 include("${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
 file(GLOB texts CONFIGURE_DEPENDS
-  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/live/*.cu" live/prelude/*.h report/*.css)
+  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/live/*.cu" live/prelude/*.h report/*.css serve/page.*)
 set(named regular.font "${INTER_REGULAR}" semibold.font "${INTER_SEMIBOLD}" code.font "${JETBRAINS_MONO}")
 # For the window's source view.
 file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ../kernels/*/*.cu ../kernels/*/*.cuh ../kernels/*/*.h)
@@ -12,8 +12,8 @@ embed_files(embedded_source FILES ${texts} NAMED ${named})
 # All but main(), so that the tests can link it.
 host_sources(configured_sources modes/emulated os/toolkit)
 # Most of it is not hot, and full optimisation would double its time to compile.
-host_sources(hot_sources demos/compute/sort_keys demos/compute/reduce_input)
-host_sources(coldest_sources check/* cli/* modes/* report/* ui/* window/*)
+host_sources(hot_sources serve/frame_encoder gl/render_target demos/compute/sort_keys demos/compute/reduce_input)
+host_sources(coldest_sources check/* cli/* modes/* report/* serve/* ui/* window/*)
 host_sources(cold_sources core/* gl/* live/* demos/compute/align* demos/compute/ode* demos/compute/reduce*
   demos/compute/* demos/nbody/* demos/raytracer/* demos/sine/* io/paf io/mesh/gltf_[dm]*)
 host_sources(other_sources demos/filters/npp demos/filters/*s demos/filters/* demos/volumes/lyapunov* demos/volumes/*surface* demos/volumes/*

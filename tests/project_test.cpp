@@ -38,9 +38,9 @@ std::string part_of(const std::string& path) {
 TEST(Includes, PointOneWay) {
   // A part may include itself and whatever ranks lower. The demos do not know each other, nor GL.
   const std::map<std::string, int> ranks{
-      {"kernels", -2},   {"emulator", -2},   {"app/os", -1},    {"app/io", 0},    {"app/core", 1}, {"app/paint", 2},
-      {"app/report", 2}, {"kernelscope", 3}, {"app/check", 3},  {"app/live", 3},  {"app/gl", 4},   {"app/demos", 4},
-      {"app/ui", 5},     {"app/cli", 5},     {"app/window", 6}, {"app/modes", 7}, {"app", 8}};
+      {"kernels", -2},   {"emulator", -2},   {"app/os", -1},   {"app/io", 0},     {"app/core", 1},  {"app/paint", 2},
+      {"app/report", 2}, {"kernelscope", 3}, {"app/check", 3}, {"app/live", 3},   {"app/gl", 4},    {"app/demos", 4},
+      {"app/ui", 5},     {"app/cli", 5},     {"app/serve", 5}, {"app/window", 6}, {"app/modes", 7}, {"app", 8}};
   const auto rank_of = [&](const std::string& part) { return part.starts_with("app/demos/") ? 3 : ranks.at(part); };
   int checked = 0;
   for (const char* folder : {"app", "kernels", "emulator"}) {
@@ -64,6 +64,7 @@ TEST(Includes, ALibraryStaysInItsPart) {
                                              {"CLI/", {"app/cli", "app/check"}},
                                              {"nlohmann/", {"app/core", "app/io"}},
                                              {"jpeglib", {"app/io"}},
+                                             {"libwebsockets", {"app/serve"}},
                                              {"spng", {"app/io"}},
                                              {"tiffio", {"app/io"}},
                                              {"webp/", {"app/io"}},

@@ -53,7 +53,10 @@ class Parser {
     declare_checks();
   }
 
-  Options parse(std::span<const char* const> arguments) {
+  Options parse(std::span<const char* const> typed) {
+    // CLI11 would take the next argument, such as a demo's name, for the port.
+    std::vector<const char*> arguments(typed.begin(), typed.end());
+    std::ranges::replace_if(arguments, [](std::string_view word) { return word == "--serve"; }, "--serve=true");
     require_values(arguments);
     try {
       app_.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
@@ -70,6 +73,9 @@ class Parser {
     options_.is_live = !options_.setup.demo.empty() && DemoInstance(find_demo(options_.setup.demo)).has_source();
     options_.mode = chosen_mode();
     settle_tolerances();
+    if (has("serve-host") && !has("serve")) throw InputError("--serve-host needs --serve");
+    if (has("serve") && options_.mode == Mode::kWindow && (has("json") || has("report")))
+      throw InputError("--serve cannot be used with --json or --report");
     require_live_for("report");
     require_live_for("sweep");
     options_.names_kernel = has("kernel");
@@ -95,6 +101,16 @@ class Parser {
            [this](Text text) { pick(options_.machine.interop, "interop", text, {"auto", "on", "off"}); });
     option("kernel", "tuned|simple", "The fast kernels, or the plain ones",
            [this](Text text) { pick(options_.kernel, "kernel", text, {"tuned", "simple"}); });
+    selects(Mode::kWindow,
+            yielding_option(
+                "serve", "PORT", "Show the window in a browser, with no display; with no PORT, on a free one",
+                [this](Text text) {
+                  options_.serve_port = text == "true" ? 0 : static_cast<int>(parse_integer("serve", text, {0, 65535}));
+                }));
+    declared_.back().usage = "--serve[=PORT]";
+    yielding_option("serve-host", "NAME",
+                    "With --serve: the host name of a proxy to accept, such as JupyterHub's; may be repeated",
+                    [this](Text text) { options_.serve_hosts.push_back(text); });
     yielding_option("arch", "sm_XY", "The card that the emulator stands for (this machine's, or else sm_89)",
                     [this](Text text) { options_.emulator.set_architecture(text); });
     yielding_option("checks", "on|off", "Off looks for no races or uninitialized reads and counts nothing, for speed",

@@ -48,6 +48,8 @@ struct Options {
   std::filesystem::path save_preset, screenshot, record, gallery, output, expect, artifacts, report;
   std::vector<std::vector<Setting>> variants;  // of --sweep
   Allowed allowed;
+  std::optional<int> serve_port;  // 0 for any free one
+  std::vector<std::string> serve_hosts;
   std::string case_glob;
   std::string held;
   std::vector<std::string> lasting_flags;  // those that no control in the window changes

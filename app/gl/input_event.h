@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
 namespace kernelscope {
 
@@ -24,8 +25,9 @@ struct InputEvent {
     kLeave,
     kButtonDown,  // `code` is the button
     kButtonUp,
-    kScroll,  // by `x` and `y` notches
-    kDrop,    // of `path`
+    kScroll,     // by `x` and `y` notches
+    kDrop,       // of `path`
+    kClipboard,  // a browser's clipboard holds `text`, and the keys that paste it follow
   };
 
   Kind kind = Kind::kMove;
@@ -34,6 +36,7 @@ struct InputEvent {
   float x = 0;
   float y = 0;
   std::filesystem::path path{};
+  std::string text{};
 };
 
 }  // namespace kernelscope

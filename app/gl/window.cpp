@@ -2,6 +2,7 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cctype>
@@ -66,7 +67,8 @@ Window::Library::Library() {
     glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
   if (glfwInit() == GLFW_TRUE) return;
-  throw Unavailable("no display (" + last_glfw_error() + "); --screenshot, --gallery and --autotest need none");
+  throw Unavailable("no display (" + last_glfw_error() +
+                    "); --serve shows the window in a browser, and --screenshot, --gallery and --autotest need none");
 }
 
 Window::Library::~Library() { glfwTerminate(); }
@@ -121,7 +123,7 @@ std::vector<InputEvent> Window::poll() {
   return std::exchange(events_, {});
 }
 
-void Window::swap() const { glfwSwapBuffers(handle()); }
+void Window::swap() { glfwSwapBuffers(handle()); }
 
 bool Window::should_close() const { return glfwWindowShouldClose(handle()) == GLFW_TRUE; }
 
@@ -141,11 +143,11 @@ float Window::content_scale() const {
   return scale;
 }
 
-Size Window::size_at_scale_1() const {
+std::vector<std::string> Window::hand_over() const {
   const auto unscaled = [this](int pixels) {
     return std::max(static_cast<int>(static_cast<float>(pixels) / content_scale()), 1);
   };
-  return {unscaled(framebuffer_size().width), unscaled(framebuffer_size().height)};
+  return {fmt::format("--size={}x{}", unscaled(framebuffer_size().width), unscaled(framebuffer_size().height))};
 }
 
 float Window::pixel_density() const {
@@ -155,12 +157,12 @@ float Window::pixel_density() const {
   return framebuffer_size().width == width ? 1.0F : content_scale();
 }
 
-void Window::show() const { glfwShowWindow(handle()); }
-void Window::close() const { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
+void Window::show() { glfwShowWindow(handle()); }
+void Window::close() { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
 
-void Window::set_title(const std::string& title) const { glfwSetWindowTitle(handle(), title.c_str()); }
+void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), title.c_str()); }
 
-void Window::set_clipboard(const std::string& text) const { glfwSetClipboardString(handle(), text.c_str()); }
+void Window::set_clipboard(const std::string& text) { glfwSetClipboardString(handle(), text.c_str()); }
 
 void Window::set_vsync(bool on) { glfwSwapInterval(on ? 1 : 0); }
 

@@ -4,43 +4,38 @@
 #include <string>
 #include <vector>
 
-#include "app/gl/context.h"
-#include "app/gl/input_event.h"
-#include "kernels/runtime/image.h"
-
-struct GLFWwindow;
+#include "app/gl/front_end.h"
 
 namespace kernelscope {
 
 /// The one GLFW window.
-class Window final : public GlContext {
+class Window final : public GlContext, public FrontEnd {
  public:
-  /// `size` is at a content scale of 1. It starts hidden. Throws Unavailable with no display.
+  /// `size` is at a content scale of 1. Throws Unavailable with no display.
   explicit Window(Size size);
 
   [[nodiscard]] std::optional<int> cuda_ordinal() const override;
+  [[nodiscard]] const GlContext& context() const override { return *this; }
+  [[nodiscard]] GLFWwindow* handle() const override { return window_.get(); }
 
-  /// What has happened since the last call, in order. It waits a little while the window is minimised.
-  std::vector<InputEvent> poll();
-  void swap() const;
+  std::vector<InputEvent> poll() override;
+  [[nodiscard]] Viewport framebuffer() override { return {.size = framebuffer_size()}; }
+  void swap() override;
 
-  [[nodiscard]] bool should_close() const;
-  [[nodiscard]] bool is_minimised() const;
+  [[nodiscard]] bool should_close() const override;
+  [[nodiscard]] bool is_minimised() const override;
   [[nodiscard]] Size framebuffer_size() const;
-  [[nodiscard]] float content_scale() const;
-  /// What the constructor needs to make a window like this one.
-  [[nodiscard]] Size size_at_scale_1() const;
-  /// Framebuffer pixels for each unit that the window and the mouse are measured in. Under Wayland this and the
-  /// content scale are 1 until the window has been drawn on a screen.
-  [[nodiscard]] float pixel_density() const;
-  [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
+  /// Under Wayland this and the pixel density are 1 until the window has been drawn on a screen.
+  [[nodiscard]] float content_scale() const override;
+  [[nodiscard]] float pixel_density() const override;
+  [[nodiscard]] std::vector<std::string> hand_over() const override;
 
-  void show() const;
-  void close() const;
-  void set_title(const std::string& title) const;
-  void set_clipboard(const std::string& text) const;
-  static void set_vsync(bool on);
-  void toggle_fullscreen();
+  void show() override;
+  void close() override;
+  void set_title(const std::string& title) override;
+  void set_clipboard(const std::string& text) override;
+  void set_vsync(bool on) override;
+  void toggle_fullscreen() override;
 
  private:
   struct Library {

@@ -15,6 +15,7 @@ namespace {
 
 struct State {
   std::atomic<int> signal = 0;
+  std::atomic<bool> expects_signal = false;
   sem_t has_signal{};
   // An action may write a file, so the two lists have a lock each.
   std::mutex actions_lock;
@@ -46,6 +47,7 @@ void clean_up() {
 void stop_at_signal() {
   while (sem_wait(&state().has_signal) != 0) continue;
   clean_up();
+  if (state().expects_signal && state().signal != SIGHUP) _exit(0);
   std::fputs("kernelscope: interrupted; no file is left half written\n", stderr);
   // A shell stops its loop only if the child ends by the signal.
   std::signal(state().signal, SIG_DFL);
@@ -68,6 +70,8 @@ void handle_signals() {
     clean_up();
   });
 }
+
+void expect_signal_to_stop() { state().expects_signal = true; }
 
 void wait_if_stopping() {
   while (state().signal != 0) pause();

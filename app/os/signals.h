@@ -12,6 +12,10 @@ namespace kernelscope {
 /// that signal. A write to a closed pipe, or past the limit on file size, fails like any other.
 void handle_signals();
 
+/// From now on, SIGINT and SIGTERM end the process with status 0 after that clean-up, since that is how a server is
+/// stopped.
+void expect_signal_to_stop();
+
 /// Never returns once such a signal has come. For a step that must not happen after it, such as replacing a file.
 void wait_if_stopping();
 

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <limits>
+#include <optional>
+#include <string>
 
 #include "app/gl/input_event.h"
 #include "app/gl/render_target.h"
@@ -14,7 +16,8 @@ namespace kernelscope {
 /// Dear ImGui's context, back ends, fonts and theme.
 class Gui {
  public:
-  /// `window` is null when headless. `scale` is framebuffer pixels a design unit; `density` is Window's.
+  /// `window` is null where there is no GLFW window. `scale` is framebuffer pixels a design unit; `density` is
+  /// FrontEnd's.
   Gui(GLFWwindow* window, float scale, float density);
   ~Gui();
   Gui(const Gui&) = delete;
@@ -25,14 +28,18 @@ class Gui {
   /// For the next frame, as an InputQueue hands it out. ImGui gets no other input from the window.
   void take(const InputEvent& event);
 
-  void begin(Size framebuffer);
+  /// `seconds` have passed since the last frame.
+  void begin(Size framebuffer, double seconds = 1.0 / 60);
   static void render(const Viewport& whole);
+  /// What the user has copied from a text field since the last call. A GLFW window takes that by itself.
+  std::optional<std::string> take_copied_text();
 
   [[nodiscard]] float scale() const { return scale_; }
 
  private:
   static constexpr std::array kNowhere{std::numeric_limits<float>::lowest(), std::numeric_limits<float>::lowest()};
 
+  void take_key(int key, bool is_down) const;
   void pass_on_held_state() const;
 
   GLFWwindow* window_;
@@ -43,6 +50,8 @@ class Gui {
   bool is_hovered_ = true;
   unsigned buttons_ = 0;  // a bit for each
   int modifiers_ = 0;
+  bool has_input_;
+  std::string clipboard_;
 };
 
 }  // namespace kernelscope

@@ -52,6 +52,7 @@ bool InputQueue::fits(const InputEvent& event, KeyboardUse use) const {
     case kLeave:
     case kButtonDown:
     case kButtonUp:
+    case kClipboard:
     case kDrop: break;
   }
   return !has_work;
@@ -85,6 +86,7 @@ void InputQueue::note(const InputEvent& event, KeyboardUse use) {
     case kModifiers:
     case kEnter:
     case kLeave:
+    case kClipboard:
     case kDrop: break;
   }
 }

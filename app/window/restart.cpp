@@ -9,8 +9,9 @@
 
 namespace kernelscope {
 
-void start_anew(const Runner& runner, const Options& options, Size window, const std::string& fault) {
-  Words command{own_program(), fmt::format("--size={}x{}", window.width, window.height), "--held=" + fault};
+void start_anew(const Runner& runner, const Options& options, const FrontEnd& window, const std::string& fault) {
+  Words command{own_program(), "--held=" + fault};
+  std::ranges::copy(window.hand_over(), std::back_inserter(command));
   command.push_back(fmt::format("--device={}", runner.frame().device.info().ordinal));
   std::ranges::copy(options.lasting_flags, std::back_inserter(command));
   std::ranges::copy(arguments_of(runner), std::back_inserter(command));

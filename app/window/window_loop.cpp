@@ -24,17 +24,17 @@ std::filesystem::path stem_for(const Runner& runner) {
 
 }  // namespace
 
-WindowLoop::WindowLoop(const Options& options)
-    : options_(&options), window_(options.size_or_default()), session_(all_demos(), options, window_) {
-  window_.show();
-  Window::set_vsync(has_vsync_);
+WindowLoop::WindowLoop(const Options& options, FrontEnd& window)
+    : options_(&options), window_(&window), session_(all_demos(), options, window.context()) {
+  window_->show();
+  window_->set_vsync(has_vsync_);
   static_cast<void>(own_program());  // before a build can replace it
 }
 
 void WindowLoop::run() {
   std::optional<AtGpuHang> at_hang;
   if (!options_->frames) at_hang.emplace([this](const std::string& why) { come_back_after(why); });
-  for (int frames = 0; !window_.should_close() && frames != options_->frames;) {
+  for (int frames = 0; !window_->should_close() && frames != options_->frames;) {
     if (turn() && options_->frames) ++frames;
   }
   attempt([&] { stop_recording(); });
@@ -44,8 +44,8 @@ bool WindowLoop::turn() {
   Timer clock(Device::cpu());
   clock.start();
   take_input();
-  gui_.set_scale(scale(), window_.pixel_density());
-  if (window_.is_minimised()) return false;
+  gui_.set_scale(scale(), window_->pixel_density());
+  if (window_->is_minimised()) return false;
   draw_frame(frame_ms_ / 1000);
   clock.stop();
   frame_ms_ = clock.milliseconds();
@@ -57,11 +57,11 @@ bool WindowLoop::turn() {
 
 bool WindowLoop::has_shown_error() const { return last_error_ || !session_.runner().source().problem().empty(); }
 
-float WindowLoop::scale() const { return options_->ui_scale.value_or(window_.content_scale()); }
+float WindowLoop::scale() const { return options_->ui_scale.value_or(window_->content_scale()); }
 
 void WindowLoop::take_input() {
   for (const Command& command : std::exchange(from_panels_, {})) execute(command);
-  input_.begin_frame(window_.poll());
+  input_.begin_frame(window_->poll());
   while (const std::optional<InputEvent> event = input_.next(panels_.keyboard_use())) {
     const bool is_key = event->kind == InputEvent::Kind::kKeyDown;
     if (!is_key || panels_.keyboard_use() == KeyboardUse::kTyping) gui_.take(*event);
@@ -75,14 +75,15 @@ void WindowLoop::execute(const Command& command) {
   if (command.kind != Command::Kind::kMoveCursor) is_title_stale_ = true;
   attempt([&] {
     if (!panels_.execute(command, session_.status()) && !execute_own(command)) tell(session_.execute(command));
+    if (command.kind == Command::Kind::kSavePreset) window_->offer(command.text);
   });
 }
 
 bool WindowLoop::execute_own(const Command& command) {
   using enum Command::Kind;
   switch (command.kind) {
-    case kToggleVsync: Window::set_vsync(has_vsync_ = !has_vsync_); break;
-    case kToggleFullscreen: window_.toggle_fullscreen(); break;
+    case kToggleVsync: window_->set_vsync(has_vsync_ = !has_vsync_); break;
+    case kToggleFullscreen: window_->toggle_fullscreen(); break;
     case kScreenshot: owes_screenshot_ = true; break;
     case kToggleRecording: recording_ ? stop_recording() : start_recording(); break;
     case kOpenEditor: {
@@ -92,9 +93,9 @@ bool WindowLoop::execute_own(const Command& command) {
           .text = fmt::format("Editing {} at line {}", std::filesystem::path(command.text).filename().string(), line)});
       break;
     }
-    case kQuit: window_.close(); break;
+    case kQuit: window_->close(); break;
     case kCopyCommandLine:
-      window_.set_clipboard(command_line_of(session_.runner()));
+      window_->set_clipboard(command_line_of(session_.runner()));
       tell(Notice{.text = "Copied: " + command_line_of(session_.runner())});
       break;
     default: return false;
@@ -103,7 +104,7 @@ bool WindowLoop::execute_own(const Command& command) {
 }
 
 void WindowLoop::draw_frame(double seconds) {
-  const Viewport whole{.size = window_.framebuffer_size()};
+  const Viewport whole = window_->framebuffer();
   if (whole.size.area() == 0) return;
   const Viewport view = panels_.view_within(whole, gui_.scale(), session_.status());
   if (recording_ && recording_->view() != view.size) attempt([&] { stop_recording(); });
@@ -111,24 +112,28 @@ void WindowLoop::draw_frame(double seconds) {
   clear_framebuffer(whole);
   attempt([&] { viewer_.draw(session_.runner(), view); });
   if (recording_) attempt([&] { record_frame(view); });
-  gui_.begin(whole.size);
+  gui_.begin(whole.size, seconds);
   Status status = session_.status();
   status.has_vsync = has_vsync_;
   status.is_recording = recording_ != nullptr;
   from_panels_ = panels_.draw(status, whole, view);
   Gui::render(whole);
+  if (const std::optional<std::string> copied = gui_.take_copied_text()) window_->set_clipboard(*copied);
   if (std::exchange(owes_screenshot_, false)) attempt([&] { save_screenshot(whole); });
-  window_.swap();
+  window_->swap();
 }
 
 void WindowLoop::save_screenshot(const Viewport& whole) {
-  const std::filesystem::path path =
-      create_numbered_file(stem_for(session_.runner()), ".png", encode_picture(whole.read(), ".png"));
-  tell(Notice{.text = "Saved " + path.string()});
+  announce(create_numbered_file(stem_for(session_.runner()), ".png", encode_picture(whole.read(), ".png")));
+}
+
+void WindowLoop::announce(const std::filesystem::path& saved) {
+  tell(Notice{.text = "Saved " + saved.string()});
+  window_->offer(saved);
 }
 
 void WindowLoop::start_recording() {
-  const Size view = panels_.view_within({.size = window_.framebuffer_size()}, gui_.scale(), session_.status()).size;
+  const Size view = panels_.view_within(window_->framebuffer(), gui_.scale(), session_.status()).size;
   recording_ = std::make_unique<ViewRecording>(stem_for(session_.runner()), view);
 }
 
@@ -139,7 +144,7 @@ void WindowLoop::record_frame(const Viewport& view) {
 }
 
 void WindowLoop::stop_recording() {
-  if (const auto recording = std::move(recording_)) tell(Notice{.text = "Saved " + recording->finish().string()});
+  if (const auto recording = std::move(recording_)) announce(recording->finish());
 }
 
 void WindowLoop::come_back_after(const std::string& fault) {
@@ -149,16 +154,16 @@ void WindowLoop::come_back_after(const std::string& fault) {
   } catch (const std::exception& error) {
     say(error.what());
   }
-  start_anew(session_.runner(), *options_, window_.size_at_scale_1(), fault);
+  start_anew(session_.runner(), *options_, *window_, fault);
 }
 
 void WindowLoop::update_title() {
   const Status status = session_.status();
   const Frame& frame = status.runner->frame();
   const std::string kernel = status.runner->info().has_two_kernels ? fmt::format(", {}", name_of(frame.kernel)) : "";
-  window_.set_title(fmt::format("kernelscope - {} - {:.0f} FPS - {}, {}{}{}", status.runner->info().name,
-                                status.performance->means().frames_per_second(), frame.device.name(),
-                                name_of(status.route), kernel, status.is_paused ? " - paused" : ""));
+  window_->set_title(fmt::format("kernelscope - {} - {:.0f} FPS - {}, {}{}{}", status.runner->info().name,
+                                 status.performance->means().frames_per_second(), frame.device.name(),
+                                 name_of(status.route), kernel, status.is_paused ? " - paused" : ""));
   is_title_stale_ = false;
 }
 

@@ -1,11 +1,11 @@
 // The window: its input, its frames, and what it does with an error.
 #pragma once
 
+#include <exception>
 #include <functional>
 
-#include <exception>
+#include "app/gl/front_end.h"
 #include "app/gl/viewer.h"
-#include "app/gl/window.h"
 #include "app/ui/gui.h"
 #include "app/ui/panels.h"
 #include "app/window/session.h"
@@ -15,8 +15,8 @@ namespace kernelscope {
 
 class WindowLoop {
  public:
-  /// `options` must outlive it. The window shows only once its demo has started, so a bad file flashes none up.
-  explicit WindowLoop(const Options& options);
+  /// Both arguments must outlive it. The window shows only once its demo has started, so a bad file flashes none up.
+  WindowLoop(const Options& options, FrontEnd& window);
 
   /// Until the user closes the window, or --frames have been drawn.
   void run();
@@ -28,7 +28,6 @@ class WindowLoop {
   /// Null if there has been none.
   [[nodiscard]] std::exception_ptr last_error() const { return last_error_; }
   [[nodiscard]] bool has_waiting_input() const { return !input_.is_empty(); }
-  [[nodiscard]] const Window& window() const { return window_; }
   [[nodiscard]] const Session& session() const { return session_; }
 
  private:
@@ -38,6 +37,7 @@ class WindowLoop {
   bool execute_own(const Command& command);
   void draw_frame(double seconds);
   void save_screenshot(const Viewport& whole);
+  void announce(const std::filesystem::path& saved);
   void start_recording();
   void record_frame(const Viewport& view);
   void stop_recording();
@@ -48,10 +48,10 @@ class WindowLoop {
   void attempt(const std::function<void()>& action);
 
   const Options* options_;
-  Window window_;  // first, since all below need its context
+  FrontEnd* window_;
   Session session_;
   Viewer viewer_;
-  Gui gui_{window_.handle(), scale(), window_.pixel_density()};
+  Gui gui_{window_->handle(), scale(), window_->pixel_density()};
   InputQueue input_;
   Panels panels_;
   Commands from_panels_;

@@ -9,6 +9,7 @@
 
 #include "app/core/built_in_picture.h"
 #include "app/demos/demo_table.h"
+#include "app/gl/window.h"
 #include "app/io/data_file.h"
 #include "app/os/file.h"
 #include "app/os/scratch.h"
@@ -179,7 +180,7 @@ class Soak {
   /// One action's input may take several frames, and the next action is chosen from the state after it.
   void catch_up() {
     turn();
-    while (loop_.has_waiting_input() && !loop_.window().is_minimised()) turn();
+    while (loop_.has_waiting_input() && !window_.is_minimised()) turn();
   }
 
   void turn() {
@@ -263,8 +264,9 @@ class Soak {
   int verified_ = 0;
   std::set<std::string> ends_, choices_, devices_;
   Options options_{.setup = {.demo = all_demos().front().name}, .size = kWindow, .ui_scale = 0.5F};
-  WindowLoop loop_{options_};
-  XUser user_{loop_.window(), [this] { catch_up(); }};
+  Window window_{kWindow};
+  WindowLoop loop_{options_, window_};
+  XUser user_{window_, [this] { catch_up(); }};
 };
 
 bool survives(int actions, std::uint64_t seed) {

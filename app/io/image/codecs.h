@@ -16,6 +16,8 @@ std::string encode_png(const Picture& picture);
 /// Baseline or progressive; grey, color or CMYK.
 Picture decode_jpeg(std::string_view bytes, Extent extent);
 std::string encode_jpeg(const Picture& picture);
+/// For a picture that is seen only briefly. Its color has half the resolution, and `quality` runs up to 100.
+std::string encode_small_jpeg(const Picture& picture, int quality);
 
 Picture decode_webp(std::string_view bytes, Extent extent);
 /// Lossless.

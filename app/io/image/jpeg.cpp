@@ -85,6 +85,33 @@ struct Destination : jpeg_destination_mgr {
   std::string bytes;
 };
 
+/// Color is kept for every `color_spacing`-th pixel, each way.
+std::string compress_jpeg(const Picture& picture, int quality, int color_spacing) {
+  Codec<jpeg_compress_struct> jpeg;
+  jpeg_create_compress(&jpeg);
+  Destination destination;
+  jpeg.dest = &destination;
+  jpeg.image_width = picture.size.width;
+  jpeg.image_height = picture.size.height;
+  jpeg.input_components = sizeof(Rgba8);
+  jpeg.in_color_space = JCS_EXT_RGBX;
+  jpeg_set_defaults(&jpeg);
+  if (picture.is_grey) jpeg_set_colorspace(&jpeg, JCS_GRAYSCALE);
+  jpeg_set_quality(&jpeg, quality, TRUE);
+  jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = color_spacing;
+  jpeg_start_compress(&jpeg, TRUE);
+  if (!picture.profile.empty()) {
+    jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(picture.profile.data()),
+                           static_cast<unsigned>(picture.profile.size()));
+  }
+  for (int y = 0; y < picture.size.height; ++y) {
+    auto* row = reinterpret_cast<JSAMPROW>(const_cast<Rgba8*>(&picture.pixels[Size{picture.size.width, y}.area()]));
+    jpeg_write_scanlines(&jpeg, &row, 1);
+  }
+  jpeg_finish_compress(&jpeg);
+  return std::move(destination.bytes);
+}
+
 }  // namespace
 
 Picture decode_jpeg(std::string_view bytes, Extent extent) {
@@ -127,31 +154,8 @@ Picture decode_jpeg(std::string_view bytes, Extent extent) {
   return picture;
 }
 
-std::string encode_jpeg(const Picture& picture) {
-  constexpr int kQuality = 95;
-  Codec<jpeg_compress_struct> jpeg;
-  jpeg_create_compress(&jpeg);
-  Destination destination;
-  jpeg.dest = &destination;
-  jpeg.image_width = picture.size.width;
-  jpeg.image_height = picture.size.height;
-  jpeg.input_components = sizeof(Rgba8);
-  jpeg.in_color_space = JCS_EXT_RGBX;
-  jpeg_set_defaults(&jpeg);
-  if (picture.is_grey) jpeg_set_colorspace(&jpeg, JCS_GRAYSCALE);
-  jpeg_set_quality(&jpeg, kQuality, TRUE);
-  jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;  // color stays at full resolution
-  jpeg_start_compress(&jpeg, TRUE);
-  if (!picture.profile.empty()) {
-    jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(picture.profile.data()),
-                           static_cast<unsigned>(picture.profile.size()));
-  }
-  for (int y = 0; y < picture.size.height; ++y) {
-    auto* row = reinterpret_cast<JSAMPROW>(const_cast<Rgba8*>(&picture.pixels[Size{picture.size.width, y}.area()]));
-    jpeg_write_scanlines(&jpeg, &row, 1);
-  }
-  jpeg_finish_compress(&jpeg);
-  return std::move(destination.bytes);
-}
+std::string encode_jpeg(const Picture& picture) { return compress_jpeg(picture, 95, 1); }
+
+std::string encode_small_jpeg(const Picture& picture, int quality) { return compress_jpeg(picture, quality, 2); }
 
 }  // namespace kernelscope

@@ -1,0 +1,35 @@
+// Who may use the server. Whoever can may run code as this user, and a cluster's other users can reach its loopback
+// port. So every request must carry a secret token. A web page from elsewhere is refused even if it has learnt that.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelscope::serve {
+
+/// Takes the token that pass_on_token() left for this process, or else makes a random one.
+std::string take_token();
+/// For the program that this process is about to become. Other users can read a command line, but not an environment.
+void pass_on_token(const std::string& token);
+
+struct Request {
+  std::string host;  // the headers, empty if absent
+  std::string origin;
+  std::string token;
+};
+
+struct Refusal {
+  unsigned status;
+  const char* reason;
+};
+
+struct Access {
+  std::string token;
+  std::vector<std::string> proxies;  // host names that are accepted besides this machine's loopback names
+
+  [[nodiscard]] std::optional<Refusal> refusal_of(const Request& request) const;
+};
+
+}  // namespace kernelscope::serve

@@ -1,0 +1,44 @@
+// Turns the window's frames into pictures for a browser to draw over what it has.
+//
+// A frame that has changed much goes as a JPEG. A frame that has changed little goes as a PNG of just the changed
+// pixels, the others being clear. Once the picture rests, those PNGs also replace what the last JPEG left, a band at a
+// time, so that the browser ends up with every pixel exact and a slow link is never held up for long.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "app/io/data.h"
+
+namespace kernelscope::serve {
+
+using Clock = std::chrono::steady_clock;
+
+/// Some whole rows of a frame.
+struct Patch {
+  Size frame;
+  int first_row = 0;
+  bool is_lossless = false;
+  std::string file;
+};
+
+class FrameEncoder {
+ public:
+  /// Nothing if the browser has the frame already.
+  std::optional<Patch> encode(std::shared_ptr<const Picture> frame, Clock::time_point now);
+  /// A JPEG took this long from being sent to being drawn. The next ones get smaller or better to suit.
+  void note_delay(Clock::duration delay);
+  [[nodiscard]] int quality() const { return quality_; }
+
+ private:
+  static constexpr int kBestQuality = 85;
+
+  std::shared_ptr<const Picture> last_;
+  Clock::time_point last_moved_;
+  int exact_rows_ = 0;  // from the top
+  int quality_ = kBestQuality;
+};
+
+}  // namespace kernelscope::serve
