@@ -38,22 +38,6 @@ std::size_t values_in(const std::vector<std::size_t>& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
 }
 
-/// Where the compared value with the index `value` lies in the full result, such as "[3, 17, 0]".
-std::string place_of(const Comparison& comparison, std::size_t value) {
-  std::size_t index = value;
-  if (!comparison.elements.empty()) {
-    const std::size_t in_element = divide_up(comparison.actual.size(), comparison.elements.size());
-    index = (comparison.elements[value / in_element] * in_element) + (value % in_element);
-  }
-  const std::size_t whole = values_in(comparison.shape);
-  if (comparison.shape.empty() || index >= whole || (comparison.elements.empty() && comparison.actual.size() != whole))
-    return comparison.elements.empty() ? fmt::format("compared value {}", index) : fmt::format("[{}]", index);
-  std::vector<std::size_t> place = comparison.shape;
-  for (std::size_t axis = place.size(); axis-- > 0; index /= comparison.shape[axis])
-    place[axis] = index % comparison.shape[axis];
-  return fmt::format("[{}]", fmt::join(place, ", "));
-}
-
 std::string describe_failure(const Comparison& comparison, const Differences& found) {
   const std::vector<double>& actual = comparison.actual;
   const std::vector<double>& expected = comparison.expected;
@@ -61,10 +45,27 @@ std::string describe_failure(const Comparison& comparison, const Differences& fo
     return fmt::format("there are {} values and should be {}", actual.size(), expected.size());
   if (actual.empty()) return "there was nothing to compare";
   return fmt::format("{} of {} values differ; the worst, at {}, is {:.10g} and should be {:.10g}", found.too_large,
-                     actual.size(), place_of(comparison, found.worst), actual[found.worst], expected[found.worst]);
+                     actual.size(), comparison.place_of(found.worst), actual[found.worst], expected[found.worst]);
 }
 
 }  // namespace
+
+std::size_t Comparison::index_of(std::size_t value) const {
+  if (elements.empty()) return value;
+  const std::size_t in_element = divide_up(actual.size(), elements.size());
+  return (elements[value / in_element] * in_element) + (value % in_element);
+}
+
+bool Comparison::fills_shape() const { return !shape.empty() && expected.size() == values_in(shape); }
+
+std::string Comparison::place_of(std::size_t value) const {
+  std::size_t index = index_of(value);
+  if (shape.empty() || index >= values_in(shape) || (elements.empty() && !fills_shape()))
+    return elements.empty() ? fmt::format("compared value {}", index) : fmt::format("[{}]", index);
+  std::vector<std::size_t> place = shape;
+  for (std::size_t axis = place.size(); axis-- > 0; index /= shape[axis]) place[axis] = index % shape[axis];
+  return fmt::format("[{}]", fmt::join(place, ", "));
+}
 
 std::string Check::text() const {
   return fmt::format("{}: error {:.3g}, tolerance {:.3g}{}{}", name, error, tolerance, detail.empty() ? "" : "; ",
@@ -91,8 +92,6 @@ void Checks::compare(const std::string& name, Comparison comparison, double tole
   expect_within(name, found.largest, tolerance);
   if (results_.back().passed()) return;
   results_.back().detail = describe_failure(comparison, found);
-  // A sample does not fill the shape of the full result, so it is kept as a flat list.
-  if (comparison.expected.size() != values_in(comparison.shape)) comparison.shape.clear();
   results_.back().evidence = std::move(comparison);
 }
 

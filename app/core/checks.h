@@ -25,6 +25,13 @@ struct Comparison {
     actual.push_back(got);
     expected.push_back(wanted);
   }
+
+  /// The index in the full result of the compared value with the index `value`.
+  [[nodiscard]] std::size_t index_of(std::size_t value) const;
+  /// The same for a reader, such as "[3, 17, 0]".
+  [[nodiscard]] std::string place_of(std::size_t value) const;
+  /// Whether the expected values are the whole of `shape`, and no sample.
+  [[nodiscard]] bool fills_shape() const;
 };
 
 struct Check {

@@ -56,6 +56,7 @@ struct Work {
   double own_rate = 0;
   /// The time of its kernels as measured by the demo itself, to be shown in place of the whole step's.
   double own_ms = 0;
+  bool is_partial = false;  // whether the result is incomplete, until later steps have finished it
 
   [[nodiscard]] double effort() const { return amount * cost; }
 };

@@ -206,7 +206,7 @@ void Parameters::hide_while(const std::function<bool()>& rule, const std::vector
   for (const std::string& name : names) hiding_rules_[get(name).name] = rule;
 }
 
-bool Parameters::is_hidden(const Parameter& parameter) const {
+bool Parameters::has_no_effect(const Parameter& parameter) const {
   const auto found = hiding_rules_.find(parameter.name);
   return found != hiding_rules_.end() && found->second();
 }

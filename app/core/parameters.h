@@ -108,10 +108,10 @@ class Parameters {
         [&member](std::size_t index) { member = static_cast<Enum>(index); }, std::move(choices), std::move(help));
   }
 
-  /// Hides the named parameters while `rule` returns true. Use it for parameters that sometimes have no effect, such as
-  /// the size of a built-in input once a file is open. Hidden parameters keep their values.
+  /// The window greys the named parameters while `rule` returns true. Use it for those that sometimes have no effect,
+  /// such as the size of a built-in input once a file is open. They keep their values.
   void hide_while(const std::function<bool()>& rule, const std::vector<std::string>& names);
-  [[nodiscard]] bool is_hidden(const Parameter& parameter) const;
+  [[nodiscard]] bool has_no_effect(const Parameter& parameter) const;
 
   /// Every new value is validated here. Throws InputError, changing nothing, for an unknown name or a bad value.
   void set(std::string_view name, const Value& value);

@@ -13,6 +13,9 @@ namespace {
 constexpr double kPaintingMs = 13;
 constexpr double kFirstPixelsOnCpu = 2e4;
 constexpr double kFirstPixelsOnGpu = 4e6;
+/// On a busy CPU even a tiny picture can take long, through waiting and not work. Shrinking it further would only lose
+/// it.
+constexpr double kFewestPixels = 160 * 90;
 /// Limits how fast the pixel budget grows, because a cheap band of empty sky says little about the next band's cost.
 constexpr double kFastestGrowth = 1.3;
 
@@ -41,7 +44,7 @@ double ProgressiveImage::pixel_budget(const Frame& frame) {
     pixel_budget_ =
         std::min(pixels * kPaintingMs / timer_->milliseconds(), std::max(pixel_budget_, kFastestGrowth * pixels));
   }
-  return pixel_budget_;
+  return std::max(pixel_budget_, kFewestPixels);
 }
 
 void ProgressiveImage::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> image, const Pinhole& view,

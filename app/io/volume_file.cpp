@@ -56,20 +56,24 @@ RawLayout completed(RawLayout layout, const std::filesystem::path& path) {
   return layout;
 }
 
-Volume decode_raw_volume(std::string_view bytes, const RawLayout& layout) {
-  if (layout.dims.empty() && (bytes.starts_with("PK\3\4") || bytes.starts_with("\x1f\x8b"))) {
-    throw InputError("is compressed, as .npz and .gz are; unpack it first");
+void require_fit(const std::filesystem::path& path, std::string_view bytes, const RawLayout& layout) {
+  const auto ask = [&](const std::string& message, const std::string& question) {
+    return NeedsSettings(about_file(path, message), question, {"dims", "type"});
+  };
+  if (layout.dims.empty() && (bytes.starts_with("PK\3\4") || bytes.starts_with("\x1f\x8b")))
+    throw InputError(about_file(path, "is compressed, as .npz and .gz are; unpack it first"));
+  if (layout.dims.empty()) {
+    throw ask(fmt::format("is no NumPy array; to read its {} bytes as raw samples, give --dims=XxYxZ and --type",
+                          bytes.size()),
+              fmt::format("It holds {} bytes. How many samples lie along x, y and z, and of what type?", bytes.size()));
   }
-  if (layout.dims.empty())
-    throw InputError(fmt::format("is no NumPy array; to read its {} bytes as raw samples, give --dims=XxYxZ and --type",
-                                 bytes.size()));
-  const Vec3i extent = parse_dims(layout.dims);
-  const Element element = element_of(layout.type);
-  if (bytes.size() != count_of(extent) * element.bytes) {
-    throw InputError(fmt::format("holds {} bytes, but --dims={} of --type={} needs {}", bytes.size(), layout.dims,
-                                 layout.type, count_of(extent) * element.bytes));
-  }
-  return {extent, decode_raw(bytes, element)};
+  const std::size_t needed =
+      count_of(naming_file(path, [&] { return parse_dims(layout.dims); })) * element_of(layout.type).bytes;
+  if (bytes.size() == needed) return;
+  throw ask(fmt::format("holds {} bytes, but --dims={} of --type={} needs {}", bytes.size(), layout.dims, layout.type,
+                        needed),
+            fmt::format("It holds {} bytes, but {} of {} would need {}. What are its size and type?", bytes.size(),
+                        layout.dims, layout.type, needed));
 }
 
 Volume decode_npy_volume(std::string_view bytes) {
@@ -112,10 +116,14 @@ Vec3i parse_dims(std::string_view text) {
 }
 
 Volume read_volume(const std::filesystem::path& path, const RawLayout& layout) {
-  return decode_file(path, kLargestFile, [&](std::string_view bytes) {
-    Volume volume = bytes.starts_with(kNpySignature) || extension_of(path) == ".npy"
-                        ? decode_npy_volume(bytes)
-                        : decode_raw_volume(bytes, completed(layout, path));
+  const FileBytes file(path, kLargestFile);
+  const std::string_view bytes = file.view();
+  const bool is_raw = !bytes.starts_with(kNpySignature) && extension_of(path) != ".npy";
+  const RawLayout raw = completed(layout, path);
+  if (is_raw) require_fit(path, bytes, raw);
+  return naming_file(path, [&] {
+    Volume volume =
+        is_raw ? Volume{parse_dims(raw.dims), decode_raw(bytes, element_of(raw.type))} : decode_npy_volume(bytes);
     make_finite(volume);
     return volume;
   });

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/io/needs_settings.h"
 #include "kernels/volume/field.h"
 
 namespace kernelscope {
@@ -31,7 +32,8 @@ const std::vector<std::string>& raw_types();
 /// Such as "48x62x42". Throws InputError.
 Vec3i parse_dims(std::string_view text);
 
-/// Throws InputError, also for more than kMaxSamples or fewer than two along an axis.
+/// Throws NeedsSettings, naming "dims" and "type", if the layout does not fit a raw file. Throws InputError, also for
+/// more than kMaxSamples or fewer than two along an axis.
 Volume read_volume(const std::filesystem::path& path, const RawLayout& layout);
 
 }  // namespace kernelscope

@@ -37,8 +37,7 @@ void write_artifacts(const std::filesystem::path& folder, const std::string& dem
 
   const auto write = [&](std::string_view role, const std::vector<double>& values) {
     if (values.empty()) return;
-    // Checks::compare() keeps the shape only if the expected values fill it.
-    const bool has_shape = !evidence.shape.empty() && values.size() == evidence.expected.size();
+    const bool has_shape = evidence.fills_shape() && values.size() == evidence.expected.size();
     const Array array{has_shape ? evidence.shape : std::vector{values.size()}, {values.begin(), values.end()}};
     write_data(folder / fmt::format("{}-{}.npy", stem, role), array);
     if (has_shape && evidence.is_picture) {

@@ -186,7 +186,7 @@ addEventListener("keydown", (event) => {
   const isPrinting = [...event.key].length === 1;
   const letter = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : "";
   // The browser keeps its own shortcuts. It gives the clipboard only to the paste event.
-  if (modifiers & CONTROL && isPrinting && !/^[ACOQSXYZ]$/.test(letter)) return;
+  if (modifiers & CONTROL && isPrinting && !/^[ACEOQSXYZ]$/.test(letter)) return;
   const key = isPrinting ? letter.charCodeAt(0) || OTHER_PRINTING_KEY : NAMED_KEYS[event.key];
   if (key === undefined) return;
   event.preventDefault();

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "app/core/units.h"
 #include "app/os/text.h"
 #include "app/report/annotations.h"
 #include "app/ui/keys.h"
@@ -13,53 +12,10 @@ namespace kernelscope {
 namespace {
 
 constexpr float kMargin = 12;
-constexpr float kReadoutWidth = 190;
-constexpr float kSeriesHeight = 40;
 constexpr float kNoticeWidth = 620;
 constexpr float kKeyColumn = 110;
 
-std::string text_of(const Readout& readout) {
-  if (const auto* number = std::get_if<double>(&readout.value)) return format_number(*number);
-  if (const auto* whole = std::get_if<std::int64_t>(&readout.value)) return format_whole(*whole);
-  if (const auto* holds = std::get_if<bool>(&readout.value)) return *holds ? "yes" : "no";
-  return std::get<std::string>(readout.value);
-}
-
-/// Of their card, with its contents `width` wide.
-float height_of(const Readouts& readouts, float width) {
-  const UseFont use(Font::kSmall);
-  const float gap = ImGui::GetStyle().ItemSpacing.y;
-  float height = (2 * ImGui::GetStyle().WindowPadding.y) - gap;
-  for (const Readout& readout : readouts) {
-    const auto* text = std::get_if<std::string>(&readout.value);
-    if (!readout.label.empty()) height += ImGui::GetTextLineHeight() + gap;
-    if (readout.label.empty() && text != nullptr)
-      height += ImGui::CalcTextSize(text->c_str(), nullptr, false, width).y + gap;
-    if (std::holds_alternative<std::vector<float>>(readout.value)) height += scaled(kSeriesHeight) + gap;
-  }
-  return height;
-}
-
-void draw_readout(const Readout& readout, float width) {
-  if (const auto* series = std::get_if<std::vector<float>>(&readout.value)) {
-    if (!readout.label.empty()) label(readout.label, kDimColor, Font::kSmall);
-    constexpr std::array kTints{kAmberColor, kErrorColor, kAccentColor, kBlueColor};
-    plot(*series, {width, scaled(kSeriesHeight)}, kTints.at(static_cast<std::size_t>(readout.tint)));
-    return;
-  }
-  const std::string value = text_of(readout);
-  if (readout.label.empty()) {
-    if (std::holds_alternative<std::string>(readout.value)) paragraph(value, kDimColor, Font::kSmall, width);
-    return;
-  }
-  figure(readout.label, readout.unit.empty() ? value : value + " " + readout.unit, width);
-}
-
-/// It leaves room for the readouts, which may be at the other side, unless it would be too narrow to read.
-float problem_width(Area view) {
-  const float least = std::min(scaled(kNoticeWidth / 2), std::max(view.size.x - scaled(5 * kMargin), view.size.x / 2));
-  return std::max(view.size.x - scaled(kReadoutWidth + (9 * kMargin)), least);
-}
+float problem_width(Area view) { return std::max(view.size.x - scaled(5 * kMargin), view.size.x / 2); }
 
 void help_line(std::string_view input, std::string_view meaning) {
   label(input, kAccentColor, Font::kSmall);
@@ -68,16 +24,6 @@ void help_line(std::string_view input, std::string_view meaning) {
 }
 
 }  // namespace
-
-void draw_readouts(const Readouts& readouts, Area spare, Area view) {
-  if (readouts.empty()) return;
-  const float spare_width = spare.size.x - (2 * ImGui::GetStyle().WindowPadding.x);
-  const bool fits = height_of(readouts, spare_width) <= spare.size.y;
-  const ImVec2 anchor = fits ? ImVec2(spare.corner.x, spare.corner.y + spare.size.y)
-                             : ImVec2(view.corner.x + view.size.x - scaled(kMargin), view.corner.y + scaled(kMargin));
-  const Pane card("readouts", anchor, fits ? ImVec2(0, 1) : ImVec2(1, 0), kCardColor);
-  for (const Readout& readout : readouts) draw_readout(readout, fits ? spare_width : scaled(kReadoutWidth));
-}
 
 void draw_problem(const std::string& problem, Area view) {
   constexpr std::size_t kMaxLines = 14;
@@ -113,9 +59,10 @@ void draw_notice(const Notice& notice, Area view) {
             std::min(scaled(kNoticeWidth), std::max(view.size.x - scaled(4 * kMargin), view.size.x / 2)));
 }
 
-void draw_help(const Status& status, Area view) {
-  const Pane card("help", {view.corner.x + (view.size.x / 2), view.corner.y + (view.size.y / 2)}, {0.5F, 0.5F},
-                  kPanelColor);
+void draw_help(const Status& status, Area window) {
+  // In a low window it scrolls.
+  ImGui::SetNextWindowSizeConstraints({0, 0}, {window.size.x, std::max(window.size.y - scaled(2 * kMargin), 1.0F)});
+  const Pane card("help", {window.size.x / 2, window.size.y / 2}, {0.5F, 0.5F}, kPanelColor, ImGuiWindowFlags_None);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(6), scaled(3)});
   label("Keys", kTextColor, Font::kStrong);
   help_line(fmt::format("1 to {}", std::min(status.demos.size(), kDigitKeys)), "Choose a demo");

@@ -29,6 +29,7 @@ struct Command {
     kVerify,
     kOpen,        // the file or preset `text`
     kSavePreset,  // to `text`
+    kSaveResult,  // to `text`, as --output would
     kSaveSource,  // to `text`, and opens that
     // For the window.
     kToggleVsync,
@@ -45,6 +46,8 @@ struct Command {
     kEditSource,
     kAskOpen,
     kAskSavePreset,
+    kAskSaveResult,
+    kAskDemo,
     kAskSaveSource,  // and then opens the editor, if `value` is a line
     kDismiss,
   };

@@ -1,41 +1,31 @@
 #include "app/ui/file_dialog.h"
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 #include <utility>
 
+#include "app/core/names.h"
 #include "app/os/file.h"
 #include "app/ui/widgets.h"
 
 namespace kernelscope {
 namespace {
 
-constexpr float kWidth = 520;
-constexpr float kListHeight = 280;
-constexpr const char* kPopup = "file dialog";
-// ImGui takes two or three frames to focus a field. All input waits meanwhile, so it must not wait for ever.
-constexpr int kMostFramesToFocus = 5;
+/// Whether it is meant as a format, unlike the end of "run 1.5".
+bool names_format(const std::string& extension) {
+  return extension.size() > 1 && extension.size() <= 6 && std::isalpha(static_cast<unsigned char>(extension[1])) != 0 &&
+         extension.find(' ') == std::string::npos;
+}
 
 }  // namespace
 
-void FileDialog::ask_to_open() { open(Command::Kind::kOpen, ""); }
-
-void FileDialog::ask_to_save(Command::Kind answer, const std::string& suggested_name) { open(answer, suggested_name); }
-
-void FileDialog::open(Command::Kind answer, const std::string& name) {
-  is_open_ = true;
-  frames_to_focus_ = kMostFramesToFocus;
-  answer_ = answer;
-  extension_ = extension_of(name);
-  is_confirmed_ = false;
+void FileDialog::ask(std::vector<Format> formats, const std::string& name) {
+  formats_ = std::move(formats);
   to_replace_.clear();
-  set_name(name);
+  warning_.clear();
+  open(name);
   enter(folder_);
-}
-
-void FileDialog::set_name(const std::string& name) {
-  name_ = {};
-  name.copy(name_.data(), name_.size() - 1);
 }
 
 void FileDialog::enter(const std::filesystem::path& folder) {
@@ -50,13 +40,14 @@ void FileDialog::enter(const std::filesystem::path& folder) {
 }
 
 void FileDialog::draw_entries() {
-  if (!ImGui::BeginListBox("##entries", {scaled(kWidth), scaled(kListHeight)})) return;
+  const float height = std::clamp(ImGui::GetIO().DisplaySize.y - scaled(230), scaled(40), scaled(280));
+  if (!ImGui::BeginListBox("##entries", {width(), height})) return;
   std::optional<Entry> clicked;
   for (const Entry& entry : entries_) {
     // The name is drawn apart, because ImGui would hide whatever follows ## in a label.
     ImGui::PushID(&entry);
     const float left = ImGui::GetCursorPosX();
-    if (ImGui::Selectable("##", entry.name == name_.data(), ImGuiSelectableFlags_DontClosePopups)) clicked = entry;
+    if (ImGui::Selectable("##", entry.name == typed(), ImGuiSelectableFlags_DontClosePopups)) clicked = entry;
     ImGui::SameLine(left);
     label(entry.is_file ? entry.name : entry.name + "/", entry.is_file ? kTextColor : kBlueColor);
     ImGui::PopID();
@@ -67,50 +58,55 @@ void FileDialog::draw_entries() {
     enter(folder_ / clicked->name);
     return;
   }
-  is_confirmed_ = clicked->name == name_.data();  // a second click opens it
-  set_name(clicked->name);
+  if (clicked->name == typed()) confirm();  // a second click opens it
+  set_typed(clicked->name);
 }
 
-void FileDialog::draw_name() {
-  ImGui::SetNextItemWidth(scaled(kWidth));
-  if (frames_to_focus_ == kMostFramesToFocus) ImGui::SetKeyboardFocusHere();
-  ImGui::InputTextWithHint("##name", "A name, or a whole path", name_.data(), name_.size());
-  if (awaits_focus()) frames_to_focus_ = ImGui::IsItemActive() ? 0 : frames_to_focus_ - 1;
+void FileDialog::draw_formats() {
+  for (const Format& format : formats_) {
+    if (&format != formats_.data()) ImGui::SameLine(0, scaled(2));
+    const bool is_preset = format.answer == Command::Kind::kSavePreset;
+    if (chip(is_preset ? "Preset" : format.extension.c_str(), extension_of(typed()) == format.extension))
+      set_typed(std::filesystem::path(typed()).replace_extension(format.extension).string());
+  }
 }
 
-void FileDialog::accept(Commands& commands) {
-  std::filesystem::path path = folder_ / name_.data();
+void FileDialog::draw_contents(const Status& /*status*/, Commands& /*commands*/) {
+  label(is_saving() ? "Save as" : "Open a file or a preset", kTextColor, Font::kStrong);
+  paragraph(folder_.string(), kDimColor, Font::kSmall, width());
+  draw_entries();
+  draw_field("A name, or a whole path");
+  if (formats_.size() > 1) draw_formats();
+  if (!warning_.empty()) paragraph(warning_, kAmberColor, Font::kBody, width());
+  draw_buttons(is_saving() ? "Save" : "Open");
+}
+
+bool FileDialog::accept(const Status& /*status*/, Commands& commands) {
+  std::filesystem::path path = folder_ / typed();
   std::error_code ignored;
-  frames_to_focus_ = kMostFramesToFocus;
   if (std::filesystem::is_directory(path, ignored)) {
     enter(path);
-    set_name("");
-    return;
+    set_typed("");
+    return false;
   }
-  if (is_saving() && extension_of(path) != extension_) path += extension_;
-  if (is_saving() && std::filesystem::exists(path, ignored) && std::exchange(to_replace_, path) != path) return;
-  commands.push_back({answer_, path.string()});
-  close();
-}
-
-void FileDialog::draw(Commands& commands) {
-  if (is_open_ && !ImGui::IsPopupOpen(kPopup)) ImGui::OpenPopup(kPopup);
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  if (!ImGui::BeginPopupModal(kPopup, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize)) {
-    frames_to_focus_ = 0;
-    return;
+  if (!is_saving()) {
+    commands.push_back({Command::Kind::kOpen, path.string()});
+    return true;
   }
-  label(is_saving() ? "Save as " + extension_ : "Open a file or a preset", kTextColor, Font::kStrong);
-  paragraph(folder_.string(), kDimColor, Font::kSmall, scaled(kWidth));
-  draw_entries();
-  draw_name();
-  if (!to_replace_.empty()) label(to_replace_.filename().string() + " exists. Save again to replace it.", kAmberColor);
-  if (chip(is_saving() ? "Save" : "Open", true)) confirm();
-  ImGui::SameLine();
-  if (chip("Cancel", false)) close();
-  if (std::exchange(is_confirmed_, false)) accept(commands);
-  if (!is_open_) ImGui::CloseCurrentPopup();
-  ImGui::EndPopup();
+  if (!names_format(extension_of(path))) path += formats_.front().extension;
+  const auto format = std::ranges::find(formats_, extension_of(path), &Format::extension);
+  if (format == formats_.end()) {
+    std::vector<std::string> extensions;
+    std::ranges::transform(formats_, std::back_inserter(extensions), &Format::extension);
+    warning_ = "The name must end in " + list_of(extensions) + ".";
+    return false;
+  }
+  if (std::filesystem::exists(path, ignored) && std::exchange(to_replace_, path) != path) {
+    warning_ = path.filename().string() + " exists. Save again to replace it.";
+    return false;
+  }
+  commands.push_back({format->answer, path.string()});
+  return true;
 }
 
 }  // namespace kernelscope

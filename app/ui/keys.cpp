@@ -13,6 +13,7 @@ using enum Command::Kind;
 constexpr auto kBindings = std::to_array<KeyBinding>({
     {GLFW_KEY_RIGHT, false, kNextDemo, "→", "Next demo"},
     {GLFW_KEY_LEFT, false, kPreviousDemo, "←", "Previous demo"},
+    {GLFW_KEY_D, false, kAskDemo, "D", "Search for a demo"},
     {GLFW_KEY_SPACE, false, kTogglePause, "Space", "Pause or resume"},
     {GLFW_KEY_N, false, kStep, "N", "Single step"},
     {GLFW_KEY_R, false, kRestart, "R", "Restart"},
@@ -29,6 +30,7 @@ constexpr auto kBindings = std::to_array<KeyBinding>({
     {GLFW_KEY_M, false, kToggleRecording, "M", "Record a video, into the current folder"},
     {GLFW_KEY_O, true, kAskOpen, "Ctrl+O", "Open a file or preset (or drop one)"},
     {GLFW_KEY_S, true, kAskSavePreset, "Ctrl+S", "Save a preset"},
+    {GLFW_KEY_E, true, kAskSaveResult, "Ctrl+E", "Save the result, at its full size"},
     {GLFW_KEY_C, true, kCopyCommandLine, "Ctrl+C", "Copy as a command line"},
     {GLFW_KEY_H, false, kToggleHelp, "H", "This help"},
     {GLFW_KEY_ESCAPE, false, kDismiss, "Esc", "Close the help or a message"},

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/ui/failure_view.h"
 #include "app/ui/keys.h"
 #include "app/ui/parts.h"
 #include "app/ui/source_view.h"
@@ -45,8 +46,7 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
   Commands commands;
   if (has_panels) {
     const float bottom = area.corner.y + area.size.y;
-    const Area spare = draw_sidebar(status, {{0, 0}, {area.corner.x, height}}, commands);
-    draw_readouts(*status.readouts, spare, area);
+    draw_sidebar(status, {{0, 0}, {area.corner.x, height}}, commands);
     draw_toolbar(status, shows_source, {{area.corner.x, 0}, {room, area.corner.y}}, commands);
     draw_performance(status, {{area.corner.x, bottom}, {room, height - bottom}});
   }
@@ -63,8 +63,8 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
     draw_image_overlay(*status.runner, area);
   }
   draw_cards(status, shows_source, area, commands);
-  if (shows_help_) draw_help(status, {{area.corner.x, 0}, {room, height}});
-  draw_dialog(commands);
+  if (shows_help_) draw_help(status, {{0, 0}, {units(whole.size.width), height}});
+  draw_dialogs(status, commands);
   return commands;
 }
 
@@ -76,28 +76,29 @@ void Panels::draw_cards(const Status& status, bool shows_source, const Area& vie
   if (!shows_source || state != CheckVerdict::State::kCompileErrors) draw_problem(problem, view);
   if (!shows_source && problem.empty() && state == CheckVerdict::State::kFindings)
     draw_findings(*annotations, view, commands);
+  if (failure_ && !failure_->draw(view)) failure_.reset();
   if (notice_seconds_left_ > 0) {
     draw_notice(notice_, view);
     notice_seconds_left_ -= ImGui::GetIO().DeltaTime;
   }
 }
 
-void Panels::draw_dialog(Commands& commands) {
-  dialog_.draw(commands);
+void Panels::draw_dialogs(const Status& status, Commands& commands) {
+  dialog_->draw(status, commands);
   if (line_to_edit_ > 0 && !commands.empty() && commands.back().kind == Command::Kind::kSaveSource)
     commands.push_back({Command::Kind::kOpenEditor, commands.back().text, line_to_edit_});
 }
 
 KeyboardUse Panels::keyboard_use() const {
-  if (dialog_.is_open()) return dialog_.awaits_focus() ? KeyboardUse::kTypingSoon : KeyboardUse::kTyping;
+  if (dialog_->is_open()) return dialog_->awaits_focus() ? KeyboardUse::kTypingSoon : KeyboardUse::kTyping;
   // ImGui still wants text for a frame or two after Enter has ended the typing.
   return ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive() ? KeyboardUse::kTyping : KeyboardUse::kShortcuts;
 }
 
 std::optional<Command> Panels::press(const KeyPress& key, const Status& status) {
-  if (dialog_.is_open()) {
-    if (is_escape(key)) dialog_.close();
-    if (is_enter(key) && !key.is_repeat) dialog_.confirm();
+  if (dialog_->is_open()) {
+    if (is_escape(key)) dialog_->close();
+    if (is_enter(key) && !key.is_repeat) dialog_->confirm();
     return std::nullopt;
   }
   if (keyboard_use() != KeyboardUse::kShortcuts) return std::nullopt;
@@ -114,22 +115,54 @@ bool Panels::execute(const Command& command, const Status& status) {
       source_->set_open(!shows_panels_ || source_->width_within(room_, status) == 0, status);
       shows_panels_ = true;
       break;
-    case kAskOpen: dialog_.ask_to_open(); break;
-    case kAskSavePreset: dialog_.ask_to_save(kSavePreset, status.runner->info().name + ".json"); break;
+    case kAskOpen:
+      files_.ask_to_open();
+      dialog_ = &files_;
+      break;
+    case kAskSavePreset:
+    case kAskSaveResult: ask_to_save(status.runner->info(), command.kind == kAskSaveResult); break;
     case kAskSaveSource:
       line_to_edit_ = std::get<double>(command.value);
-      dialog_.ask_to_save(kSaveSource, "my-kernel.cu");
+      files_.ask_to_save({{".cu", kSaveSource}}, "my-kernel");
+      dialog_ = &files_;
+      break;
+    case kAskDemo:
+      search_.ask();
+      dialog_ = &search_;
       break;
     case kDismiss:
       shows_help_ = false;
       notice_seconds_left_ = 0;
+      failure_.reset();
       break;
     default: return false;
   }
   return true;
 }
 
+void Panels::ask_to_save(const DemoInfo& demo, bool suggests_result) {
+  std::vector<FileDialog::Format> formats;
+  for (const std::string& extension : demo.formats) {
+    if (extension != ".json") formats.push_back({extension, Command::Kind::kSaveResult});
+  }
+  formats.insert(suggests_result ? formats.end() : formats.begin(), {".json", Command::Kind::kSavePreset});
+  files_.ask_to_save(formats, demo.name);
+  dialog_ = &files_;
+}
+
 void Panels::show(Notice notice) {
+  if (notice.question) {
+    dialog_->close();
+    settings_.ask(*notice.question);
+    dialog_ = &settings_;
+    return;
+  }
+  if (notice.failure || notice.tone == Notice::Tone::kPass)
+    failure_ = notice.failure ? std::make_unique<FailureView>(notice.failure) : nullptr;
+  if (notice.failure) {
+    notice_seconds_left_ = 0;
+    return;
+  }
   notice_seconds_left_ = notice.tone == Notice::Tone::kError ? kErrorSeconds : kNoticeSeconds;
   notice_ = std::move(notice);
 }

@@ -5,12 +5,15 @@
 
 #include "app/gl/render_target.h"
 #include "app/ui/command.h"
+#include "app/ui/demo_search.h"
 #include "app/ui/file_dialog.h"
 #include "app/ui/input_queue.h"
+#include "app/ui/settings_dialog.h"
 #include "app/ui/status.h"
 
 namespace kernelscope {
 
+class FailureView;
 class SourceView;
 struct Area;
 
@@ -37,7 +40,8 @@ class Panels {
 
  private:
   void draw_cards(const Status& status, bool shows_source, const Area& view, Commands& commands);
-  void draw_dialog(Commands& commands);
+  void draw_dialogs(const Status& status, Commands& commands);
+  void ask_to_save(const DemoInfo& demo, bool suggests_result);
 
   bool shows_panels_ = true;
   bool shows_help_ = false;
@@ -46,7 +50,11 @@ class Panels {
   double line_to_edit_ = 0;  // once the dialog has saved a copy; 0 for none
   Notice notice_;
   float notice_seconds_left_ = 0;
-  FileDialog dialog_;
+  std::unique_ptr<FailureView> failure_;
+  FileDialog files_;
+  DemoSearch search_;
+  SettingsDialog settings_;
+  Dialog* dialog_ = &files_;  // the one that was opened last
 };
 
 }  // namespace kernelscope

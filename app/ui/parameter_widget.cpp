@@ -18,12 +18,35 @@ ImGuiSliderFlags slider_flags(const Parameter& parameter) {
   return ImGuiSliderFlags_AlwaysClamp | (parameter.is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
 }
 
+/// ImGui would print a slider's value in the middle, where the handle can hide it. So the sliders' formats begin with
+/// "##", which prints nothing, and this prints the value at the end that is farther from the handle. The slider is part
+/// `part` of the `parts` that the last item has side by side.
+void draw_slider_value(const Parameter& parameter, Range range, double value, const std::string& text, int part = 0,
+                       int parts = 1) {
+  if (ImGui::IsItemActive() && ImGui::GetIO().WantTextInput) return;
+  const double least = std::max(range.min, parameter.type == Parameter::Type::kInteger ? 0.1 : 1e-4);
+  const bool is_logarithmic = parameter.is_logarithmic && range.min >= 0;
+  const double middle =
+      is_logarithmic ? std::sqrt((range.min > 0 ? range.min : least) * range.max) : (range.min + range.max) / 2;
+  constexpr std::size_t kLongestInBodyFont = 8;
+  const UseFont use(text.size() > kLongestInBodyFont ? Font::kSmall : Font::kBody);
+  const ImVec2 padding(scaled(6), (ImGui::GetItemRectSize().y - ImGui::GetFontSize()) / 2);
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  const float pitch = (ImGui::GetItemRectSize().x + gap) / static_cast<float>(parts);
+  const float left = ImGui::GetItemRectMin().x + (pitch * static_cast<float>(part));
+  const float x =
+      value > middle ? left + padding.x : left + pitch - gap - padding.x - ImGui::CalcTextSize(text.c_str()).x;
+  ImGui::GetWindowDrawList()->AddText({std::round(x), std::round(ImGui::GetItemRectMin().y + padding.y)},
+                                      ImGui::GetColorU32(ImGuiCol_Text), text.c_str());
+}
+
 std::optional<Value> integer_widget(const Parameter& parameter) {
   auto value = static_cast<ImS64>(std::get<double>(parameter.value()));
   const auto low = static_cast<ImS64>(parameter.range.min);
   const auto high = static_cast<ImS64>(parameter.range.max);
   const bool changed =
-      ImGui::SliderScalar("##", ImGuiDataType_S64, &value, &low, &high, "%lld", slider_flags(parameter));
+      ImGui::SliderScalar("##", ImGuiDataType_S64, &value, &low, &high, "##%lld", slider_flags(parameter));
+  draw_slider_value(parameter, parameter.range, static_cast<double>(value), std::to_string(value));
   return changed ? std::optional<Value>(static_cast<double>(value)) : std::nullopt;
 }
 
@@ -32,10 +55,10 @@ std::optional<Value> number_widget(const Parameter& parameter) {
   const Range range = parameter.slider_range();
   // ImGui's logarithmic sliders stop at as many decimal places as their format has digits.
   const bool goes_lower = parameter.is_logarithmic && range.min > 0 && range.min < 1e-4;
-  if (!ImGui::SliderScalar("##", ImGuiDataType_Double, &value, &range.min, &range.max, goes_lower ? "%.15g" : "%.4g",
-                           slider_flags(parameter))) {
-    return std::nullopt;
-  }
+  const bool changed = ImGui::SliderScalar("##", ImGuiDataType_Double, &value, &range.min, &range.max,
+                                           goes_lower ? "##%.15g" : "##%.4g", slider_flags(parameter));
+  draw_slider_value(parameter, range, value, fmt::format("{:.4g}", value));
+  if (!changed) return std::nullopt;
   if (goes_lower) value = std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr);
   return std::clamp(value, range.min, range.max);
 }
@@ -85,10 +108,11 @@ std::optional<Value> interval_widget(const Parameter& parameter) {
   const auto before = std::get<Range>(parameter.value());
   std::array ends{before.min, before.max};
   const Range range = parameter.slider_range();
-  if (!ImGui::SliderScalarN("##", ImGuiDataType_Double, ends.data(), 2, &range.min, &range.max, "%.4g",
-                            slider_flags(parameter))) {
-    return std::nullopt;
-  }
+  const bool changed = ImGui::SliderScalarN("##", ImGuiDataType_Double, ends.data(), 2, &range.min, &range.max,
+                                            "##%.4g", slider_flags(parameter));
+  for (const int end : {0, 1})
+    draw_slider_value(parameter, range, ends.at(end), fmt::format("{:.4g}", ends.at(end)), end, 2);
+  if (!changed) return std::nullopt;
   return Range{std::min(ends[0], before.max), std::max(ends[1], before.min)};  // each end stops at the other
 }
 
@@ -116,11 +140,11 @@ std::optional<Value> widget(const Parameter& parameter, float width) {
 
 }  // namespace
 
-void draw_parameter(const Parameter& parameter, Commands& commands) {
+void draw_parameter(const Parameter& parameter, float row_width, Commands& commands) {
   const std::string help = fmt::format("{}\n--{}: {}", parameter.help, parameter.name, parameter.allowed());
   const float left = ImGui::GetCursorPosX();
   const float reset_width = ImGui::GetFrameHeight();
-  const float width = ImGui::GetContentRegionAvail().x - scaled(kLabelWidth) - reset_width - scaled(2);
+  const float width = row_width - scaled(kLabelWidth) - reset_width - scaled(2);
   ImGui::PushID(parameter.name.c_str());
   ImGui::AlignTextToFramePadding();
   ImGui::PushClipRect(ImGui::GetCursorScreenPos(), {ImGui::GetCursorScreenPos().x + scaled(kLabelWidth - 4), FLT_MAX},

@@ -9,10 +9,12 @@ namespace kernelscope {
 
 struct Annotations;
 
-/// The demo list, what the demo is, and its parameters. Returns the room that is left below them.
-Area draw_sidebar(const Status& status, Area area, Commands& commands);
+/// The demo list, the demo's parameters and what it is, and at the bottom its readouts.
+void draw_sidebar(const Status& status, Area area, Commands& commands);
 /// One row of label, widget and reset button.
-void draw_parameter(const Parameter& parameter, Commands& commands);
+void draw_parameter(const Parameter& parameter, float row_width, Commands& commands);
+/// At the bottom of `room`, and scrolling if they need more. Returns the height that they take.
+float draw_readouts(const Readouts& readouts, Area room);
 void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& commands);
 void draw_performance(const Status& status, Area area);
 
@@ -22,13 +24,11 @@ void handle_gestures(const Status& status, Area view, Commands& commands);
 void draw_image_overlay(const Runner& runner, Area view);
 
 // Cards that float over the view.
-/// In the `spare` room instead, if they fit there.
-void draw_readouts(const Readouts& readouts, Area spare, Area view);
 /// It stays for as long as the source has that problem.
 void draw_problem(const std::string& problem, Area view);
 /// For findings while the source view is closed. A click on it opens that.
 void draw_findings(const Annotations& annotations, Area view, Commands& commands);
 void draw_notice(const Notice& notice, Area view);
-void draw_help(const Status& status, Area view);
+void draw_help(const Status& status, Area window);
 
 }  // namespace kernelscope

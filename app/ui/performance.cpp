@@ -6,13 +6,12 @@ namespace kernelscope {
 namespace {
 
 constexpr double kAveragingMs = 400;
-constexpr std::size_t kHistoryFrames = 120;
 
 }  // namespace
 
 bool Performance::record(double frame_ms, StepTimes step, double draw_ms, Work work) {
   if (history_.size() == kHistoryFrames) history_.erase(history_.begin());
-  history_.push_back(static_cast<float>(frame_ms));
+  history_.push_back({frame_ms, step.transfer_ms, step.kernels_ms, draw_ms});
 
   ++frames_;
   sums_.frame_ms += frame_ms;

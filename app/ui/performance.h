@@ -9,6 +9,8 @@ namespace kernelscope {
 /// Frame figures, averaged over long enough to be read.
 class Performance {
  public:
+  static constexpr std::size_t kHistoryFrames = 120;
+
   struct Means {
     double frame_ms = 0;
     double transfer_ms = 0;
@@ -23,15 +25,15 @@ class Performance {
   bool record(double frame_ms, StepTimes step, double draw_ms, Work work);
 
   [[nodiscard]] const Means& means() const { return means_; }
-  /// Recent frame times in milliseconds, oldest first.
-  [[nodiscard]] const std::vector<float>& history() const { return history_; }
+  /// The recent frames, oldest first, each on its own and with no rate.
+  [[nodiscard]] const std::vector<Means>& history() const { return history_; }
 
  private:
   Means means_;
   Means sums_;  // with the amount of work in `rate`
   int frames_ = 0;
   int working_frames_ = 0;
-  std::vector<float> history_;
+  std::vector<Means> history_;
 };
 
 }  // namespace kernelscope

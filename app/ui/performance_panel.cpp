@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "app/core/units.h"
 #include "app/ui/parts.h"
@@ -9,17 +10,74 @@
 namespace kernelscope {
 namespace {
 
-constexpr float kGap = 22;
-constexpr float kFpsWidth = 92;
-constexpr float kTimesWidth = 140;
-constexpr float kRateWidth = 290;
+constexpr float kGap = 18;
+constexpr float kFpsWidth = 100;
+constexpr float kTimesWidth = 124;
+constexpr float kRateWidth = 270;
+constexpr float kNarrowestPlot = 90;
 
-void draw_frame_rate(const Performance::Means& means) {
+std::string rate_text(const Status& status) {
+  const Work work = status.runner->work();
+  const double rate = work.own_rate > 0 ? work.own_rate : status.performance->means().rate;
+  return rate > 0 ? format_rate(rate, work.unit) : "Idle";
+}
+
+std::string route_text(const Status& status) {
+  const std::string kernel =
+      status.runner->info().has_two_kernels ? fmt::format(", {} kernel", name_of(status.runner->frame().kernel)) : "";
+  return fmt::format("{} route{}", name_of(status.route), kernel);
+}
+
+/// `with_rate` is for a window that has no room for draw_rate().
+void draw_frame_rate(const Status& status, bool with_rate) {
+  const Performance::Means& means = status.performance->means();
   ImGui::BeginGroup();
   label(fmt::format("{:.{}f} FPS", means.frames_per_second(), means.frames_per_second() < 9.95 ? 1 : 0), kTextColor,
         Font::kLarge);
   label(format_milliseconds(means.frame_ms), kDimColor, Font::kSmall);
+  if (with_rate) label(rate_text(status), kAccentColor, Font::kSmall);
   ImGui::EndGroup();
+  if (with_rate) tooltip(status.runner->frame().device.name() + ", " + route_text(status));
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on that `value` does not pass.
+double round_limit(double value) {
+  const double power = std::pow(10.0, std::floor(std::log10(std::max(value, 1.0))));
+  for (const double factor : {1, 2, 5}) {
+    if (value <= factor * power) return factor * power;
+  }
+  return 10 * power;
+}
+
+/// A bar for each recent frame, in the colors of draw_times(). The grey rest is the panels, and waiting for the
+/// display.
+void draw_frame_plot(const std::vector<Performance::Means>& frames, ImVec2 size) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImGui::Dummy(size);
+  tooltip("The time of each recent frame. Its parts have the colors of the figures; grey is the rest, and waiting");
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  list->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, kCodeColor);
+  if (frames.empty()) return;
+  const double limit = round_limit(std::ranges::max(frames, {}, &Performance::Means::frame_ms).frame_ms);
+  const auto height_of = [&](double ms) {
+    return corner.y + (size.y * static_cast<float>(1 - std::min(ms / limit, 1.0)));
+  };
+  const float pitch = size.x / Performance::kHistoryFrames;
+  for (float left = corner.x + size.x - (pitch * static_cast<float>(frames.size()));
+       const Performance::Means& frame : frames) {
+    double below = 0;
+    list->AddRectFilled({left, height_of(frame.frame_ms)}, {left + pitch, height_of(0)}, kRuleColor);
+    for (const auto& [ms, color] :
+         {std::pair{frame.transfer_ms, kAmberColor}, {frame.kernels_ms, kAccentColor}, {frame.draw_ms, kBlueColor}}) {
+      list->AddRectFilled({left, height_of(below + ms)}, {left + pitch, height_of(below)}, faded(color, 170));
+      below += ms;
+    }
+    left += pitch;
+  }
+  const UseFont use(Font::kSmall);
+  list->AddLine({corner.x, height_of(limit / 2)}, {corner.x + size.x, height_of(limit / 2)}, faded(kDimColor, 60));
+  list->AddLine(corner, {corner.x + size.x, corner.y}, faded(kDimColor, 110));
+  list->AddText({corner.x + scaled(4), corner.y + scaled(2)}, kTextColor, fmt::format("{:g} ms", limit).c_str());
 }
 
 void draw_times(const Status& status) {
@@ -36,16 +94,11 @@ void draw_times(const Status& status) {
 }
 
 void draw_rate(const Status& status) {
-  const Frame& frame = status.runner->frame();
   ImGui::BeginGroup();
-  const Work work = status.runner->work();
-  const double rate = work.own_rate > 0 ? work.own_rate : status.performance->means().rate;
-  label(rate > 0 ? format_rate(rate, work.unit) : "Idle", kAccentColor, Font::kLarge);
+  label(rate_text(status), kAccentColor, Font::kLarge);
   tooltip("Work done for each second of kernel time");
-  label(frame.device.name(), kTextColor, Font::kSmall);
-  const std::string kernel =
-      status.runner->info().has_two_kernels ? fmt::format(", {} kernel", name_of(frame.kernel)) : "";
-  label(fmt::format("{} route{}", name_of(status.route), kernel), kDimColor, Font::kSmall);
+  label(status.runner->frame().device.name(), kTextColor, Font::kSmall);
+  label(route_text(status), kDimColor, Font::kSmall);
   tooltip(status.why_route);
   ImGui::EndGroup();
 }
@@ -53,18 +106,24 @@ void draw_rate(const Status& status) {
 }  // namespace
 
 void draw_performance(const Status& status, Area area) {
+  constexpr float kWidthWithSmallRate = 146;
   const Pane pane("performance", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(6), scaled(3)});
   const ImVec2 available = ImGui::GetContentRegionAvail();
-  draw_frame_rate(status.performance->means());
-  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + scaled(kFpsWidth + (kGap / 2)));
-  const float plot_width = available.x - scaled(kFpsWidth + kTimesWidth + kRateWidth + (2.5F * kGap));
-  plot(status.performance->history(), {std::max(plot_width, scaled(kGap)), available.y}, kBlueColor);
-  tooltip("The time of each recent frame");
-  ImGui::SameLine(0, scaled(kGap));
+  const bool is_wide = available.x >= scaled(kFpsWidth + kNarrowestPlot + kTimesWidth + kRateWidth + (2 * kGap));
+  draw_frame_rate(status, !is_wide);
+  const float first = scaled(is_wide ? kFpsWidth : kWidthWithSmallRate);
+  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + first);
+  const float plot_width = available.x - first - scaled(kGap + kTimesWidth + (is_wide ? kGap + kRateWidth : 0));
+  if (plot_width >= scaled(kNarrowestPlot)) {
+    draw_frame_plot(status.performance->history(), {plot_width, available.y});
+    ImGui::SameLine(0, scaled(kGap));
+  }
   draw_times(status);
-  ImGui::SameLine(0, scaled(kGap));
-  draw_rate(status);
+  if (is_wide) {
+    ImGui::SameLine(0, scaled(kGap));
+    draw_rate(status);
+  }
   ImGui::PopStyleVar();
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 using enum Command::Kind;
 
-constexpr int kButtonsPerRow = 3;
+constexpr int kButtonsPerRow = 4;
 
 float button_width() {
   const float gaps = ImGui::GetStyle().ItemSpacing.x * (kButtonsPerRow - 1);
@@ -24,11 +24,11 @@ void draw_wordmark() {
 }
 
 /// As many in a row as fit, widened to fill it.
-void draw_demo_list(const Status& status, Commands& commands) {
+void draw_demo_list(const Status& status, float width, Commands& commands) {
   const float gap = scaled(4);
   const auto width_of = [&](std::size_t i) { return ImGui::CalcTextSize(status.demos[i].name.c_str()).x + (2 * gap); };
   for (std::size_t first = 0, end = 0; first < status.demos.size(); first = end) {
-    float spare = ImGui::GetContentRegionAvail().x - width_of(end++);
+    float spare = width - width_of(end++);
     while (end < status.demos.size() && spare >= gap + width_of(end)) spare -= gap + width_of(end++);
     for (std::size_t i = first; i < end; ++i) {
       const DemoInfo& demo = status.demos[i];
@@ -36,30 +36,32 @@ void draw_demo_list(const Status& status, Commands& commands) {
       if (chip(demo.name.c_str(), &demo == &status.runner->info(),
                width_of(i) + (spare / static_cast<float>(end - first))))
         commands.push_back({kSelectDemo, demo.name});
-      tooltip(i < kDigitKeys ? fmt::format("{} (key {})", demo.summary, i + 1) : demo.summary);
+      tooltip(i < kDigitKeys ? fmt::format("{} (key {})", demo.summary, i + 1) : demo.summary + " (D searches)");
     }
   }
 }
 
-void draw_about(const Runner& runner) {
+void draw_heading(const Runner& runner, float width) {
   ImGui::Spacing();
-  paragraph(runner.info().summary, kTextColor, Font::kStrong);
-  paragraph(runner.info().about);
+  paragraph(runner.info().summary, kTextColor, Font::kStrong, width);
   for (const std::filesystem::path& file : runner.setup().files) {
-    paragraph(file.filename().string(), kAccentColor);
+    paragraph(file.filename().string(), kAccentColor, Font::kSmall, width);
     tooltip(file.string());
   }
-  ImGui::Spacing();
 }
 
-void draw_parameters(const Parameters& parameters, Commands& commands) {
-  for (const Parameter& parameter : parameters.all()) {
-    if (!parameter.is_view && !parameters.is_hidden(parameter)) draw_parameter(parameter, commands);
-  }
-  if (!ImGui::TreeNodeEx("View", ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth)) return;
-  for (const Parameter& parameter : parameters.all()) {
-    if (parameter.is_view && !parameters.is_hidden(parameter)) draw_parameter(parameter, commands);
-  }
+void draw_parameters(const Parameters& parameters, float width, Commands& commands) {
+  const auto draw_those = [&](bool of_view) {
+    for (const Parameter& parameter : parameters.all()) {
+      if (parameter.is_view != of_view) continue;
+      ImGui::BeginDisabled(parameters.has_no_effect(parameter));
+      draw_parameter(parameter, width, commands);
+      ImGui::EndDisabled();
+    }
+  };
+  draw_those(false);
+  if (ImGui::TreeNodeEx("View", ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth))
+    draw_those(true);
 }
 
 void draw_file_buttons(const DemoInfo& demo, Commands& commands) {
@@ -68,30 +70,47 @@ void draw_file_buttons(const DemoInfo& demo, Commands& commands) {
   tooltip(fmt::format("Open {}{}a preset, or drop one on the window (Ctrl+O)", demo.opens,
                       demo.opens.empty() ? "" : " or "));
   ImGui::SameLine();
-  if (chip("Save…", false, width)) commands.push_back({kAskSavePreset});
+  ImGui::BeginDisabled(demo.formats.empty());
+  if (chip("Save…", false, width)) commands.push_back({kAskSaveResult});
+  tooltip("Save the result, at its full size (Ctrl+E)");
+  ImGui::EndDisabled();
+  ImGui::SameLine();
+  if (chip("Preset…", false, width)) commands.push_back({kAskSavePreset});
   tooltip("Save the demo, its parameters and the view as a preset (Ctrl+S)");
   ImGui::SameLine();
-  if (chip("Copy flags", false, width)) commands.push_back({kCopyCommandLine});
+  if (chip("Flags", false, width)) commands.push_back({kCopyCommandLine});
   tooltip("Copy a command line that shows what you see now (Ctrl+C)");
 }
 
 }  // namespace
 
-Area draw_sidebar(const Status& status, Area area, Commands& commands) {
-  Area spare;
-  const float footer = ImGui::GetFrameHeight() + (2 * ImGui::GetStyle().WindowPadding.y);
+void draw_sidebar(const Status& status, Area area, Commands& commands) {
+  constexpr float kMostForReadouts = 0.38F;
+  constexpr float kLowestWithDemoList = 560;
+  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+  const float footer = ImGui::GetFrameHeight() + (2 * padding.y);
+  const float above = area.size.y - footer;
+  const float readouts = draw_readouts(
+      *status.readouts,
+      {{area.corner.x, area.corner.y + ((1 - kMostForReadouts) * above)}, {area.size.x, kMostForReadouts * above}});
   {
-    const Pane pane("sidebar", {area.corner, {area.size.x, area.size.y - footer}}, ImGuiWindowFlags_None);
+    const Pane pane("sidebar", {area.corner, {area.size.x, above - readouts}}, ImGuiWindowFlags_None);
+    // A scroll bar fits into the padding, so nothing moves when it appears.
+    const float width = area.size.x - (2 * padding.x);
     draw_wordmark();
-    draw_demo_list(status, commands);
-    draw_about(*status.runner);
-    draw_parameters(status.runner->parameters(), commands);
-    spare = {ImGui::GetCursorScreenPos(),
-             {ImGui::GetContentRegionAvail().x, area.size.y - footer - ImGui::GetCursorPosY()}};
+    if (area.size.y >= scaled(kLowestWithDemoList)) {
+      draw_demo_list(status, width, commands);
+    } else {
+      ImGui::SameLine(padding.x + (width / 2));
+      if (chip((status.runner->info().name + "…").c_str(), true, width / 2)) commands.push_back({kAskDemo});
+      tooltip("Choose another demo (D)");
+    }
+    draw_heading(*status.runner, width);
+    draw_parameters(status.runner->parameters(), width, commands);
+    paragraph(status.runner->info().about, kDimColor, Font::kSmall, width);
   }
-  const Pane pane("files", {{area.corner.x, area.corner.y + area.size.y - footer}, {area.size.x, footer}});
+  const Pane pane("files", {{area.corner.x, area.corner.y + above}, {area.size.x, footer}});
   draw_file_buttons(status.runner->info(), commands);
-  return spare;
 }
 
 }  // namespace kernelscope

@@ -63,7 +63,9 @@ void draw_verdict(const CheckVerdict& verdict, const Status& status, float width
 float SourceView::width_within(float room, const Status& status) const {
   const bool is_open =
       status.is_live ? is_open_for_live_.value_or(room >= kRoomToOpenUnasked) : is_open_for_others_.value_or(false);
-  if (!is_open || room < kNarrowestSource + kNarrowestPicture) return 0;
+  if (!is_open || room <= kNarrowestSource) return 0;
+  // With no room for both, the source covers all but a sliver of the picture until it is closed.
+  if (room < kNarrowestSource + kNarrowestPicture) return room - 1;
   return std::clamp(share_ ? *share_ * room : std::min(kUsualShare * room, kWidestUnasked), kNarrowestSource,
                     room - kNarrowestPicture);
 }

@@ -9,12 +9,23 @@
 
 namespace kernelscope {
 
+/// What a demo must know before it can open a file.
+struct Question {
+  std::string demo;
+  std::filesystem::path file;
+  std::string text;
+  std::vector<std::string> parameters;  // the first is typed
+};
+
 /// A message that the window shows for a while.
 struct Notice {
   enum class Tone : std::uint8_t { kInfo, kPass, kError };
 
   Tone tone = Tone::kInfo;
   std::string text;
+  std::shared_ptr<const Check> failure{};  // of Verify, if its values can be shown
+  std::optional<Question> question{};
+  std::filesystem::path saved{};  // the file that it tells of
 };
 
 /// All that the panels show. They change none of it, and answer with Commands.

@@ -70,8 +70,8 @@ void set_colors(ImGuiStyle& style) {
       {ImGuiCol_Header, kControlColor},
       {ImGuiCol_HeaderHovered, kHovered},
       {ImGuiCol_HeaderActive, kPressed},
-      {ImGuiCol_SliderGrab, IM_COL32(84, 221, 178, 80)},
-      {ImGuiCol_SliderGrabActive, IM_COL32(84, 221, 178, 120)},
+      {ImGuiCol_SliderGrab, IM_COL32(84, 221, 178, 150)},
+      {ImGuiCol_SliderGrabActive, IM_COL32(84, 221, 178, 220)},
       {ImGuiCol_CheckMark, kAccentColor},
       {ImGuiCol_TextSelectedBg, kChosenColor},
       {ImGuiCol_ScrollbarBg, kNone},
@@ -95,7 +95,8 @@ void apply_theme(float scale, float density) {
   style.FrameRounding = style.GrabRounding = 5;
   style.PopupRounding = 6;
   style.WindowBorderSize = 0;
-  style.ScrollbarSize = 10;
+  style.ScrollbarSize = 8;
+  style.DisabledAlpha = 0.4F;
   style.GrabMinSize = 9;
   style.ScaleAllSizes(design_unit());
   style.WindowMinSize = {1, 1};

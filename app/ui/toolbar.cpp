@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "app/ui/parts.h"
 
@@ -8,76 +9,123 @@ namespace {
 using enum Command::Kind;
 
 constexpr float kGroupGap = 18;
-constexpr float kRightGroupWidth = 372;
-constexpr float kShortRightGroupWidth = 204;
-constexpr float kWholeWidth = 904;
+constexpr const char* kMore = "More";
 
-void action(const char* text, Command::Kind kind, const char* help, Commands& commands, bool is_on = false) {
-  if (chip(text, is_on)) commands.push_back({kind});
-  tooltip(help);
+/// One button, or a switch of two.
+struct Control {
+  std::vector<const char*> labels;
+  Command::Kind command;
+  std::string help;
+  bool is_on = false;  // for a switch, whether the first label is
+  /// In a narrow window the controls move into the More menu, those with the highest number first. 0 stays.
+  int rank = 0;
+  bool starts_group = false;
+  bool is_disabled = false;
+
+  [[nodiscard]] float gap() const { return starts_group ? scaled(kGroupGap) : ImGui::GetStyle().ItemSpacing.x; }
+  [[nodiscard]] float width() const {
+    float sum = labels.size() > 1 ? scaled(2) : 0;
+    for (const char* text : labels) sum += ImGui::CalcTextSize(text).x + (2 * ImGui::GetStyle().FramePadding.x);
+    return sum;
+  }
+
+  void draw(Commands& commands) const {
+    ImGui::BeginDisabled(is_disabled);
+    ImGui::PushStyleColor(ImGuiCol_Text, command == kVerify ? kAccentColor : kTextColor);
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      if (i > 0) ImGui::SameLine(0, scaled(2));
+      const bool is_chosen = is_on == (i == 0);
+      if (chip(labels[i], is_chosen) && (labels.size() == 1 || !is_chosen)) commands.push_back({command});
+      tooltip(help);
+    }
+    ImGui::PopStyleColor();
+    ImGui::EndDisabled();
+  }
+};
+
+std::vector<Control> left_controls(const Status& status) {
+  const Frame& frame = status.runner->frame();
+  const std::string& why_no_gpu = cuda_inventory().why_none;
+  return {{{"Pause"}, kTogglePause, "Pause or resume (Space)", status.is_paused},
+          {{"Step"}, kStep, "Advance by one frame (N)", false, 4},
+          {{"Restart"}, kRestart, "Start again with these settings (R)", false, 3},
+          {{"Tuned", "Simple"},
+           kToggleKernel,
+           "The fast kernel, or the plain one to read first (K)",
+           frame.kernel == Kernel::kTuned,
+           2,
+           true,
+           !status.runner->info().has_two_kernels},
+          {{"GPU", "CPU"},
+           kToggleDevice,
+           why_no_gpu.empty() ? "Where the kernels run; the CPU gets smaller sizes (G)" : "No GPU: " + why_no_gpu,
+           frame.device.is_gpu(),
+           5,
+           true,
+           !why_no_gpu.empty()},
+          {{"Vsync"}, kToggleVsync, "Hold the frame rate to the display's (Y)", status.has_vsync, 8, true}};
 }
 
-/// Two chips, of which one is on; clicking the other toggles.
-void two_way_switch(const char* first, const char* second, bool is_first, Command::Kind toggle, const std::string& help,
+std::vector<Control> right_controls(const Status& status, bool shows_source) {
+  return {{{"Source"}, kToggleSource, "Show or hide the kernels' source code (C)", shows_source, 1},
+          {{"Verify"}, kVerify, "Check what is on screen against the independent reference (V)"},
+          {{"Screenshot"}, kScreenshot, "Save the window as a PNG in the current folder (S)", false, 6},
+          {{"Record"},
+           kToggleRecording,
+           "Record the view as an MP4 in the current folder, at 60 frames a second (M)",
+           status.is_recording,
+           7},
+          {{"Help"}, kToggleHelp, "Keys and gestures (H)"}};
+}
+
+/// With a gap before each.
+float width_of(const std::vector<Control>& controls, int last_rank) {
+  float sum = 0;
+  for (const Control& control : controls) sum += control.rank <= last_rank ? control.gap() + control.width() : 0;
+  return sum;
+}
+
+void draw_more_menu(const std::vector<Control>& left, const std::vector<Control>& right, int last_rank,
                     Commands& commands) {
-  if (chip(first, is_first) && !is_first) commands.push_back({toggle});
-  tooltip(help);
-  ImGui::SameLine(0, scaled(2));
-  if (chip(second, !is_first) && is_first) commands.push_back({toggle});
-  tooltip(help);
-}
-
-void draw_capture_buttons(const Status& status, Commands& commands) {
   ImGui::SameLine();
-  action("Screenshot", kScreenshot, "Save the window as a PNG in the current folder (S)", commands);
-  ImGui::SameLine();
-  ImGui::PushStyleColor(ImGuiCol_Text, status.is_recording ? kErrorColor : kTextColor);
-  action(status.is_recording ? "Stop###record" : "Record###record", kToggleRecording,
-         "Record the view as an MP4 in the current folder, at 60 frames a second (M)", commands);
-  ImGui::PopStyleColor();
+  if (chip(kMore, ImGui::IsPopupOpen(kMore))) ImGui::OpenPopup(kMore);
+  ImGui::SetNextWindowPos(ImGui::GetItemRectMax(), ImGuiCond_Always, {1, 0});
+  if (!ImGui::BeginPopup(kMore, ImGuiWindowFlags_NoMove)) return;
+  const std::size_t before = commands.size();
+  for (const std::vector<Control>* side : {&left, &right}) {
+    for (const Control& control : *side) {
+      if (control.rank > last_rank) control.draw(commands);
+    }
+  }
+  if (commands.size() > before) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
 }
 
 }  // namespace
 
 void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& commands) {
+  constexpr int kAll = 8;
   const Pane pane("toolbar", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-  const Frame& frame = status.runner->frame();
-  action("Pause", kTogglePause, "Pause or resume (Space)", commands, status.is_paused);
-  ImGui::SameLine();
-  action("Step", kStep, "Advance by one frame (N)", commands);
-  ImGui::SameLine();
-  action("Restart", kRestart, "Start again with these settings (R)", commands);
+  const std::vector<Control> left = left_controls(status);
+  const std::vector<Control> right = right_controls(status, shows_source);
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  const float room = ImGui::GetContentRegionAvail().x + gap;
+  const auto right_width = [&](int last_rank) {
+    return width_of(right, last_rank) + (last_rank < kAll ? gap + Control{{kMore}, kDismiss}.width() : 0);
+  };
+  int last_rank = kAll;
+  while (last_rank > 0 && width_of(left, last_rank) + right_width(last_rank) > room) --last_rank;
 
-  ImGui::SameLine(0, scaled(kGroupGap));
-  ImGui::BeginDisabled(!status.runner->info().has_two_kernels);
-  two_way_switch("Tuned", "Simple", frame.kernel == Kernel::kTuned, kToggleKernel,
-                 "The fast kernel, or the plain one to read first (K)", commands);
-  ImGui::EndDisabled();
-  ImGui::SameLine(0, scaled(kGroupGap));
-  const std::string& why_no_gpu = cuda_inventory().why_none;
-  ImGui::BeginDisabled(!why_no_gpu.empty());
-  two_way_switch("GPU", "CPU", frame.device.is_gpu(), kToggleDevice,
-                 why_no_gpu.empty() ? "Where the kernels run; the CPU gets smaller sizes (G)" : "No GPU: " + why_no_gpu,
-                 commands);
-  ImGui::EndDisabled();
-  // In a narrow window some buttons give way to Help, which lists their keys.
-  const bool is_wide = area.size.x >= scaled(kWholeWidth);
-  if (is_wide) {
-    ImGui::SameLine(0, scaled(kGroupGap));
-    action("Vsync", kToggleVsync, "Hold the frame rate to the display's (Y)", commands, status.has_vsync);
+  float extra_gap = std::max(room - width_of(left, last_rank) - right_width(last_rank), 0.0F);
+  for (const std::vector<Control>* side : {&left, &right}) {
+    for (const Control& control : *side) {
+      if (control.rank > last_rank) continue;
+      if (&control != left.data())
+        ImGui::SameLine(0, control.gap() + (side == &right ? std::exchange(extra_gap, 0.0F) : 0));
+      control.draw(commands);
+    }
   }
-
-  ImGui::SameLine();
-  ImGui::SetCursorPosX(
-      std::max(ImGui::GetCursorPosX(), area.size.x - scaled(is_wide ? kRightGroupWidth : kShortRightGroupWidth)));
-  action("Source", kToggleSource, "Show or hide the kernels' source code (C)", commands, shows_source);
-  ImGui::SameLine();
-  ImGui::PushStyleColor(ImGuiCol_Text, kAccentColor);
-  action("Verify", kVerify, "Check what is on screen against the independent reference (V)", commands);
-  ImGui::PopStyleColor();
-  if (is_wide) draw_capture_buttons(status, commands);
-  ImGui::SameLine();
-  action("Help", kToggleHelp, "Keys and gestures (H)", commands);
+  if (last_rank < kAll) draw_more_menu(left, right, last_rank, commands);
 }
 
 }  // namespace kernelscope

@@ -8,6 +8,8 @@
 #include "app/core/preset.h"
 #include "app/demos/demo_table.h"
 #include "app/demos/kernel_sources.h"
+#include "app/io/data_file.h"
+#include "app/io/needs_settings.h"
 #include "app/os/file.h"
 #include "app/window/opening.h"
 
@@ -37,6 +39,8 @@ void Session::start(const Setup& setup, const Machine& machine) {
   runner->compile();
   // A demo that a file or a preset displaces also stays as it was left.
   if (runner_ && &runner_->info() != &demo) left_behind_[runner_->info().name] = runner_->setup();
+  if (!owed_result_.empty())
+    say(about_file(std::exchange(owed_result_, {}), "is not saved, since its work was left unfinished"));
   runner_ = std::move(runner);
   machine_ = machine;
   lowered_for_cpu_.clear();
@@ -115,11 +119,17 @@ std::optional<Notice> Session::finish_opening() {
 
 Notice Session::open_now(const std::filesystem::path& path) {
   const std::vector<const DemoInfo*> candidates = demos_for(path, *runner_, demos_);
-  try {
-    open_in(*candidates.front(), path);
-  } catch (const InputError&) {
-    if (candidates.size() == 1) throw;
-    open_in(*candidates.back(), path);
+  for (const DemoInfo* demo : candidates) {
+    try {
+      open_in(*demo, path);
+      break;
+    } catch (const NeedsSettings& needs) {
+      if (demo != candidates.back()) continue;
+      select(*demo);
+      return {.text = needs.what(), .question = Question{demo->name, path, needs.question(), needs.parameters()}};
+    } catch (const InputError&) {
+      if (demo == candidates.back()) throw;
+    }
   }
   return {.text = "Opened " + path.string()};
 }
@@ -157,7 +167,23 @@ Notice Session::verify() {
       fmt::format("{} in {:.2f} s", checks.all_passed() ? "Verified" : "Verify FAILED", clock.milliseconds() / 1000);
   for (const Check& check : checks.results()) text += "\n" + check.text();
   for (const std::string& why : checks.skipped()) text += "\nSkipped: " + why;
-  return {checks.all_passed() ? Notice::Tone::kPass : Notice::Tone::kError, text};
+  const auto can_be_shown = [](const Check& check) {
+    return !check.passed() && !check.evidence.actual.empty() &&
+           check.evidence.actual.size() == check.evidence.expected.size();
+  };
+  const auto failure = std::ranges::find_if(checks.results(), can_be_shown);
+  return {checks.all_passed() ? Notice::Tone::kPass : Notice::Tone::kError, text,
+          failure != checks.results().end() ? std::make_shared<Check>(*failure) : nullptr};
+}
+
+Notice Session::save_result(const std::filesystem::path& path) {
+  const Data data = runner_->demo().results(runner_->canvas(), extension_of(path));
+  write_data(path, data);
+  const auto* table = std::get_if<Table>(&data);
+  if (table == nullptr || table->failure.empty()) return {.text = "Saved " + path.string(), .saved = path};
+  return {.tone = Notice::Tone::kError,
+          .text = fmt::format("Saved {}, but {}", path.string(), table->failure),
+          .saved = path};
 }
 
 std::optional<Notice> Session::execute(const Command& command) {
@@ -187,7 +213,12 @@ std::optional<Notice> Session::execute(const Command& command) {
     case kOpen: return open(command.text);
     case kSavePreset:
       save_preset(command.text, *runner_, Consent::kGiven);
-      return Notice{.text = "Saved " + command.text};
+      return Notice{.text = "Saved " + command.text, .saved = command.text};
+    case kSaveResult:
+      require_writable(command.text);
+      owed_result_ = command.text;
+      if (!runner_->work().is_partial) break;
+      return Notice{.text = fmt::format("{} will be saved when the work is done", owed_result_.filename().string())};
     case kSaveSource: return save_source(command.text);
     default: break;
   }
@@ -214,6 +245,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
   }
   last_good_ = runner_->setup();
   if (runner_->source().is_busy()) return opened;
+  if (!owed_result_.empty() && !runner_->work().is_partial) return save_result(std::exchange(owed_result_, {}));
   // After the step, so that the canvas and the settings belong together.
   return std::exchange(owes_verify_, false) ? std::optional(verify()) : opened;
 }

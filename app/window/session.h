@@ -43,6 +43,7 @@ class Session {
   Notice open_now(const std::filesystem::path& path);
   std::optional<Notice> finish_opening();
   Notice verify();
+  Notice save_result(const std::filesystem::path& path);
   void recover();
 
   std::span<const DemoInfo> demos_;
@@ -63,7 +64,8 @@ class Session {
   bool is_paused_ = false;
   bool owes_step_ = false;
   bool owes_verify_ = false;
-  bool is_stuck_ = false;  // no settings are known to work, so wait for the user
+  std::filesystem::path owed_result_;  // where to save it, once it is complete
+  bool is_stuck_ = false;              // no settings are known to work, so wait for the user
 };
 
 }  // namespace kernelscope

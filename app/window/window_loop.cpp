@@ -75,7 +75,6 @@ void WindowLoop::execute(const Command& command) {
   if (command.kind != Command::Kind::kMoveCursor) is_title_stale_ = true;
   attempt([&] {
     if (!panels_.execute(command, session_.status()) && !execute_own(command)) tell(session_.execute(command));
-    if (command.kind == Command::Kind::kSavePreset) window_->offer(command.text);
   });
 }
 
@@ -128,8 +127,7 @@ void WindowLoop::save_screenshot(const Viewport& whole) {
 }
 
 void WindowLoop::announce(const std::filesystem::path& saved) {
-  tell(Notice{.text = "Saved " + saved.string()});
-  window_->offer(saved);
+  tell(Notice{.text = "Saved " + saved.string(), .saved = saved});
 }
 
 void WindowLoop::start_recording() {
@@ -171,6 +169,7 @@ void WindowLoop::tell(const std::optional<Notice>& notice) {
   if (!notice) return;
   say(notice->text);
   panels_.show(*notice);
+  if (!notice->saved.empty()) window_->offer(notice->saved);
 }
 
 void WindowLoop::attempt(const std::function<void()>& action) {

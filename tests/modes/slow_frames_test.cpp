@@ -28,8 +28,8 @@ TEST_F(SlowFrames, TheDialogGetsAWholeNameAndNoneOfItIsAShortcut) {
 
 TEST_F(SlowFrames, ClicksDragsAndTypedValuesKeepTheirOrder) {
   open({"sine", "--size=640x480", "--style=points"});
-  const Words on_frequency = move_mouse(230, 319);
-  const Words on_wires = move_mouse(195, 349);
+  const Words on_frequency = move_mouse(230, 123);
+  const Words on_wires = move_mouse(195, 153);
   within_one_frame({on_frequency + Words{"keydown", "ctrl", "click", "1", "keyup", "ctrl"},
                     {"type", "12.5"},
                     {"key", "Return"},

@@ -79,7 +79,7 @@ TEST_F(Window, TheSplitDragsAndTheWheelZooms) {
 }
 
 TEST_F(Window, ASequenceIsTypedAndTheSlicePansAndZooms) {
-  constexpr Position kEndOfSequence{270, 395};
+  constexpr Position kEndOfSequence{270, 297};
   open({"lyapunov", "--view=slice", "--resolution=8"});
   click(kEndOfSequence.x, kEndOfSequence.y);
   drive({"type", "--delay", "200", "d2x"});

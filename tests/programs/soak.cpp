@@ -32,7 +32,7 @@ constexpr int kSourceView = 303;
 constexpr int kSlidersLeft = 54;
 constexpr int kSlidersRight = 140;
 constexpr int kResetButtons = 150;
-constexpr int kFirstParameter = 110;
+constexpr int kFirstParameter = 95;
 constexpr double kSlowFrameMs = 200;
 
 std::size_t heap_bytes() {
@@ -163,7 +163,7 @@ class Soak {
   void use_parameter() {
     const int rows = static_cast<int>(std::ranges::count(runner().parameters().all(), false, &Parameter::is_view));
     const Position from{between(kSlidersLeft, kSlidersRight),
-                        between(kFirstParameter, kFirstParameter + 70 + (15 * rows))};
+                        between(kFirstParameter, kFirstParameter + 25 + (15 * rows))};
     if (random_.below(3) > 0) {
       user_.drag(from, {random_.below(2) == 0 ? 0 : kSidebar, from.y});
     } else {

@@ -107,7 +107,7 @@ TEST_F(InBrowser, TheWindowWorksAndAStrangerIsRefused) {
   // The slider of the frequency is dragged to its end, and the wheel moves the camera.
   EXPECT_THAT(copied_flags(),
               testing::Not(testing::AnyOf(testing::HasSubstr("--frequency"), testing::HasSubstr("--eye"))));
-  constexpr int kSliderY = 319;
+  constexpr int kSliderY = 237;
   mouse("mouseMoved", 150, kSliderY, 0);
   mouse("mousePressed", 150, kSliderY, 1);
   mouse("mouseMoved", 400, kSliderY, 1);

@@ -17,7 +17,9 @@ class JobDemo : public Demo {
   void prepare(const Frame& frame) final;
   void step(const Frame& frame, Canvas& canvas) final;
   [[nodiscard]] std::optional<int> length() const final { return frames(); }
-  [[nodiscard]] Work work() const final { return {pacer_.amount_in_step(), size().unit, 1, pacer_.rate()}; }
+  [[nodiscard]] Work work() const final {
+    return {pacer_.amount_in_step(), size().unit, 1, pacer_.rate(), 0, !is_started_ || fraction_done() < 1};
+  }
   Readouts report(const Frame& frame, const Canvas& canvas, double rate) final;
   Data results(const Canvas& canvas, std::string_view extension) final;
   void verify(const Frame& frame, const Canvas& canvas, Checks& checks) final;

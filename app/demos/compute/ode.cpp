@@ -108,6 +108,8 @@ class Ode final : public JobDemo {
         .default_from([=] { return std::string(usual().is_banded ? "banded" : "dense"); });
     parameters.add("view", view_, {"both", "phase", "diagram"}, "Phase space, the bifurcation diagram, or both");
     parameters.add("trails", trail_count_, {0, 1024}, "How many models leave a trail").on_cpu(96).view();
+    parameters.hide_while([this] { return settings_.solver != Solver::kBs23; }, {"tolerance", "max-steps"});
+    parameters.hide_while([this] { return settings_.solver != Solver::kBackwardEuler; }, {"linear"});
   }
 
   [[nodiscard]] bool is_stale(const Frame& /*frame*/) const override { return ensemble_->problem() != problem(); }

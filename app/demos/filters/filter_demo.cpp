@@ -143,6 +143,7 @@ void FilterDemo<Pixel>::step(const Frame& frame, Canvas& canvas) {
   if (filtering_->finished_rows() == picture().size.height && rests(frame)) return;
   frames_at_rest_ = 0;
   work_.amount = filtering_->advance(frame.budget / work_.cost);
+  work_.is_partial = filtering_->finished_rows() < picture().size.height;
 }
 
 template <typename Pixel>

@@ -94,6 +94,8 @@ class NBody final : public Demo {
     parameters.add("brightness", glow_.brightness, {0.01, 100}, "How bright the points are").logarithmic().view();
     parameters.add("bloom", glow_.bloom, {0, 8}, "How strong the glow around the points is").view();
     parameters.hide_while([this] { return is_file(); }, {"bodies"});
+    parameters.hide_while([this] { return running_.physics.solver != Solver::kTree; }, {"theta", "cells"});
+    parameters.hide_while([this] { return count() > kMaxInSmallSystem; }, {"trails"});
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {

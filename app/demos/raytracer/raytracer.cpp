@@ -62,7 +62,11 @@ class RayTracer final : public Demo, public PointerHandler {
         .logarithmic()
         .on_cpu(kFlagCellsOnCpu);
     parameters.hide_while([this] { return settings_.scene != Source::kFlag; }, {"cloth"});
-    parameters.hide_while([this] { return is_file(); }, {"light", "light-color"});
+    parameters.hide_while([this] { return is_file(); }, {"light"});
+    parameters.hide_while([this] { return is_file() || view_ == View::kSteps; }, {"light-color"});
+    parameters.hide_while([this] { return view_ == View::kSteps; },
+                          {"environment", "aperture", "bounces", "samples", "exposure", "sampling"});
+    parameters.hide_while([this] { return view_ == View::kSteps || settings_.aperture == 0; }, {"focus"});
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {

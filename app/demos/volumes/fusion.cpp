@@ -38,6 +38,8 @@ class Fusion final : public Demo {
         .logarithmic()
         .on_cpu(90);
     parameters.hide_while([this] { return !sequence_.is_built_in(); }, {"noise", "pixels", "shots"});
+    parameters.hide_while([this] { return style_.look == Look::kDepth || style_.look == Look::kIntervals; },
+                          {"normals"});
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override { return sequence_.home(); }

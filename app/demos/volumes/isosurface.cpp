@@ -77,7 +77,8 @@ class Isosurface final : public Demo {
     parameters.add("spacing", spacing_, {1e-6, 1e6},
                    "The size of a voxel of a file or the sphere, and of any saved mesh");
     parameters.add("up", up_, {"y", "z"}, "Which of a file's axes is drawn upright").view();
-    parameters.hide_while([this] { return source_ == Source::kFile; }, {"resolution", "octaves", "speed"});
+    parameters.hide_while([this] { return source_ == Source::kFile; }, {"resolution"});
+    parameters.hide_while([this] { return !is_land(); }, {"octaves", "speed"});
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {

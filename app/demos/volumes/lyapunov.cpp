@@ -69,6 +69,8 @@ class Lyapunov final : public Demo, public PointerHandler {
     parameters.add("resolution", settings_.resolution, {1, 1024}, "Voxels along each edge").logarithmic().on_cpu(160);
     parameters.add("settle", settings_.settle, {0, 100'000}, "Steps before those that count").logarithmic();
     parameters.add("iterations", settings_.iterations, {1, 100'000}, "Steps that count").logarithmic();
+    parameters.hide_while([this] { return view_ == View::kSlice; }, {"surface"});
+    parameters.hide_while([this] { return settings_.sequence.find_first_of("Dd") == std::string::npos; }, {"d"});
   }
 
   [[nodiscard]] std::optional<Camera> home_camera() const override {
@@ -112,7 +114,11 @@ class Lyapunov final : public Demo, public PointerHandler {
       parameters.set("cut", std::clamp(cut_ - (2.0 * pointer.moved_y), 0.0, 1.0));
   }
 
-  [[nodiscard]] Work work() const override { return work_of(orbit_, voxels_in_step_); }
+  [[nodiscard]] Work work() const override {
+    Work work = work_of(orbit_, voxels_in_step_);
+    work.is_partial = rows_done_ < grid_.rows();
+    return work;
+  }
 
   Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double rate) override {
     return {{"voxels", "Voxels", static_cast<double>(exponents_.size())},
