@@ -61,7 +61,7 @@ TEST(Includes, ALibraryStaysInItsPart) {
   const std::map<std::string, Words> allowed{{"imgui", {"app/ui"}},
                                              {"GL", {"app/gl", "app/ui"}},
                                              {"EGL", {"app/gl"}},
-                                             {"CLI/", {"app/cli", "app/check"}},
+                                             {"CLI/", {"app/cli"}},
                                              {"nlohmann/", {"app/core", "app/io"}},
                                              {"jpeglib", {"app/io"}},
                                              {"libwebsockets", {"app/serve"}},

@@ -179,6 +179,16 @@ TEST_F(CheckCommand, WhatDoesNotCompileOrIsLackingHasItsOwnStatus) {
   expect_refusal({"my.cu"}, 2, "kernelscope check my.cu");
 }
 
+TEST_F(CheckCommand, AMistypedOptionIsNamed) {
+  expect_refusal({"check", "my.cu", "--oops=1"}, 2, "no option --oops;");
+  expect_refusal({"check", "-xyz", "my.cu"}, 2, "no option -x;");
+  expect_refusal({"check", "my.cu", "--wat"}, 2, "no option --wat;");
+  expect_refusal({"check", "my.cu", "--json=1"}, 2, "--json takes no value");
+  expect_refusal({"check", "my.cu", "--arch"}, 2, "--arch needs a value");
+  expect_refusal({"check", "my.cu", "--report="}, 2, "--report needs a value");
+  expect_refusal({"check", "my.cu", "-I"}, 2, "-I needs a value");
+}
+
 TEST_F(CheckCommand, ASaveStopsAnEndlessRunUnderWatch) {
   const auto source = [](const std::string& body) {
     return "#include <cstdio>\n__global__ void k() { " + body +
