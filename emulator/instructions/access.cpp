@@ -131,6 +131,7 @@ std::array<Stored<Element>*, Count> values_of(Warp& warp, const Op& op) {
 
 /// A float4 for each lane is common, and compilers make slow code of it. This transposes eight lanes' values at a time.
 void gather_quads(const std::array<uint32_t*, 4>& results, const Located& found) {
+#if __has_builtin(__builtin_shufflevector)
   using Four = uint32_t __attribute__((vector_size(16), aligned(4)));
   using Eight = uint32_t __attribute__((vector_size(32), aligned(4)));
   for (int lane = 0; lane < kWarpSize; lane += 8) {
@@ -148,6 +149,12 @@ void gather_quads(const std::array<uint32_t*, 4>& results, const Located& found)
     *reinterpret_cast<Eight*>(results[2] + lane) = __builtin_shufflevector(zw_ab, zw_cd, 0, 1, 8, 9, 4, 5, 12, 13);
     *reinterpret_cast<Eight*>(results[3] + lane) = __builtin_shufflevector(zw_ab, zw_cd, 2, 3, 10, 11, 6, 7, 14, 15);
   }
+#else  // GCC 11, which pip often finds on a cluster
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const auto* quad = reinterpret_cast<const uint32_t*>(found.host + found.offsets[lane]);
+    for (int i = 0; i < 4; ++i) results[i][lane] = quad[i];
+  }
+#endif
 }
 
 template <typename Address, typename Element>
