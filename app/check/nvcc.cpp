@@ -244,7 +244,12 @@ class Compilation {
     const auto links_device_code = [](const std::string& flag) {
       return flag.find("rdc") != std::string::npos || flag.find("relocatable") != std::string::npos;
     };
-    if (std::ranges::none_of(options_->nvcc_flags, links_device_code)) append(command, {"-nodlink", "-cudadevrt=none"});
+    if (std::ranges::none_of(options_->nvcc_flags, links_device_code)) {
+      append(command, {"-nodlink", "-cudadevrt=none"});
+    } else if (const fs::path lib = toolchain_->nvcc.parent_path() / "../lib"; fs::exists(lib / "libcudadevrt.a")) {
+      // NVIDIA's Python packages put the library here, but their nvcc looks in lib64.
+      append(command, {"-L", plain_path_to(lib)});
+    }
     Compiler linker(command, folder_);
     if (linker.succeeds()) return;
     std::string log = linker.log();
