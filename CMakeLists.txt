@@ -15,9 +15,14 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-include(cmake/cuda.cmake)
 include(cmake/unity.cmake)
 include(cmake/warnings.cmake)
+if(SKBUILD) # pip is building the wheel, which has only the checker.
+  add_subdirectory(python)
+  return()
+endif()
+
+include(cmake/cuda.cmake)
 add_subdirectory(kernels)
 add_subdirectory(emulator)
 
