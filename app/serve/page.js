@@ -99,12 +99,13 @@ function connect() {
     sendScreen();
   };
   own.onmessage = (event) => receive(own, event.data).catch((error) => tellBriefly(`The browser refused: ${error}`));
-  own.onclose = async (event) => {
+  own.onclose = (event) => {
     if (socket !== own) return;
     tell(event.code === REFUSED ? `kernelscope: ${event.reason}` : "kernelscope is not answering. Trying again…");
-    await pause(event.code === REFUSED ? 5000 : 500);
-    if (socket === own) socket = undefined;
-    connect();
+    setTimeout(() => {
+      if (socket === own) socket = undefined;
+      connect();
+    }, event.code === REFUSED ? 5000 : 500);
   };
 }
 
@@ -220,7 +221,8 @@ document.addEventListener("paste", (event) => {
 /** The browser's `buttons` has a bit for each, in GLFW's order: left, right, middle. */
 let buttons = 0;
 
-/** A second button gives no event of its own, so every event is compared with the last. @param {PointerEvent} event */
+/** A second button gives no event of its own, so every event is compared with the last.
+ * @param {PointerEvent} event */
 function sendPointer(event) {
   noteModifiers(event);
   const box = canvas.getBoundingClientRect();
