@@ -134,6 +134,7 @@ bool Panels::execute(const Command& command, const Status& status) {
       shows_help_ = false;
       notice_seconds_left_ = 0;
       failure_.reset();
+      ImGui::SetWindowFocus(nullptr);  // which closes any open menu
       break;
     default: return false;
   }

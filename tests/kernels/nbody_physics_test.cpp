@@ -151,13 +151,20 @@ TEST_P(Gravity, APlummerSphereStaysInVirialEquilibrium) {
 }
 
 TEST_P(Gravity, TheDiscKeepsItsShapeForFourTurns) {
-  const auto simulation = simulate(make_bodies(Model::kDisc, 3000, 1), {.solver = Solver::kTree});
-  const double radius = size_of(simulation->bodies(), 0.6).first;
-  const double turn = 2 * std::numbers::pi * std::pow(radius, 1.5);
-  simulation->advance(static_cast<int>(4 * turn / Physics().dt));
-  const auto [later_radius, height] = size_of(simulation->bodies(), 0.6);
-  EXPECT_NEAR(later_radius / radius, 1, 0.1);
-  EXPECT_LT(height, 0.15 * radius);
+  // The orbits are chaotic. So few bodies spread by about 5%, with the direct sum too, give or take 3% from one seed or
+  // one rounding to the next. The mean of four runs halves that scatter.
+  constexpr int kSeeds = 4;
+  double growth = 0;
+  for (int seed = 1; seed <= kSeeds; ++seed) {
+    const auto simulation = simulate(make_bodies(Model::kDisc, 3000, seed), {.solver = Solver::kTree});
+    const double radius = size_of(simulation->bodies(), 0.6).first;
+    const double turn = 2 * std::numbers::pi * std::pow(radius, 1.5);
+    simulation->advance(static_cast<int>(4 * turn / Physics().dt));
+    const auto [later_radius, height] = size_of(simulation->bodies(), 0.6);
+    growth += later_radius / radius / kSeeds;
+    EXPECT_LT(height, 0.15 * radius) << seed;
+  }
+  EXPECT_NEAR(growth, 1, 0.1);
 }
 
 TEST_P(Gravity, TheOuterPlanetsKeepTheirEnergyAndJupiterItsYear) {

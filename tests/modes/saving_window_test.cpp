@@ -33,20 +33,26 @@ TEST_F(Dialogs, ARawVolumeAsksForItsSizeUntilItFits) {
   open({"sine", "--size=640x400"});
   answer_dialog("ctrl+o", "scan.raw");
   ASSERT_TRUE(says("24 bytes"));
-  drive({"type", "2x2x2\n"});
+  drive({"type", "2x2x2"});
+  press("Return");
   ASSERT_TRUE(says("needs 8"));
-  drive({"type", "2x3x4\n"});
+  drive({"type", "2x3x4"});
+  press("Return");
   ASSERT_TRUE(says("Opened"));
   EXPECT_THAT(command_line(), testing::AllOf(testing::HasSubstr("scan.raw"), testing::HasSubstr("--dims=2x3x4")));
 }
 
 TEST_F(Dialogs, ASmallWindowReachesEveryDemoAndEveryButton) {
   open({"sine", "--size=640x400"});
-  drive({"type", "dGenomes\n"});
+  drive({"type", "dGenomes"});
+  press("Return");
   EXPECT_TRUE(title_shows("- align -"));
-  drive({"type", "dode\n"});
+  drive({"type", "dode"});
+  press("Return");
   EXPECT_TRUE(title_shows("- ode -"));
   constexpr Position kMore{600, 24};
+  click(kMore.x, kMore.y);
+  press("Escape");  // if that left the menu open, the next click would close it
   click(kMore.x, kMore.y);
   click(kMore.x - 80, kMore.y + 215);
   EXPECT_TRUE(says("kernelscope-ode-1.png"));
