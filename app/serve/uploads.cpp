@@ -37,7 +37,7 @@ Upload::~Upload() {
 
 void Upload::add(std::string_view bytes) {
   if (bytes.size() > missing_) throw InputError("a dropped file is longer than it was said to be");
-  if (!file_.write(bytes.data(), std::ssize(bytes)).flush()) throw InputError(cannot("write", path_.filename(), errno));
+  if (!(file_ << bytes << std::flush)) throw InputError(cannot("write", path_.filename(), errno));
   missing_ -= bytes.size();
 }
 

@@ -42,9 +42,9 @@ class HierarchyBuilder {
   /// The first `listed` of the shapes stay out of the trees; there are at most kMaxListed.
   HierarchyBuilder(Device device, std::size_t shapes, int listed);
 
-  /// `shapes` are on the device, and as many as the constructor was told. The tuned kernel merges them on the GPU.
+  /// `all` shapes are on the device, as many as the constructor was told. The tuned kernel merges them on the GPU.
   /// Otherwise, and if that tree is too deep to traverse, the CPU splits them. It waits for the device.
-  void build(Kernel kernel, std::span<const Shape> shapes, Hierarchy& built);
+  void build(Kernel kernel, std::span<const Shape> all, Hierarchy& built);
 
  private:
   struct MergeScratch {

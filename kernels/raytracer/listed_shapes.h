@@ -50,12 +50,12 @@ struct ListedShapes {
     KS_DO_NOT_UNROLL
     for (int index = 0; index < end_of_spheres; index += 2) {
       const int other = std::min(index + 1, end_of_spheres - 1);
-      keep(distance_to_sphere(Fetched<Shape>(shapes[index]), ray), index);
-      keep(distance_to_sphere(Fetched<Shape>(shapes[other]), ray), other);
+      keep(distance_to_sphere(static_cast<Fetched<Shape>>(shapes[index]), ray), index);
+      keep(distance_to_sphere(static_cast<Fetched<Shape>>(shapes[other]), ray), other);
     }
     KS_DO_NOT_UNROLL
     for (int index = end_of_spheres; index < end_of_solids; ++index)
-      keep(distance_to_box(Fetched<Shape>(shapes[index]), ray), index);
+      keep(distance_to_box(static_cast<Fetched<Shape>>(shapes[index]), ray), index);
     std::uint32_t untested = 0;
     KS_DO_NOT_UNROLL
     for (int index = 0; index < box_count; ++index) {

@@ -66,8 +66,9 @@ class PathRun {
     const unsigned before = __popc(asking & ((1U << lane) - 1));
     const unsigned left = end_ - first_;
     unsigned number = first_ + before;
-    first_ += __popc(asking);
-    if (__popc(asking) <= left) return number;
+    const unsigned wanted = __popc(asking);
+    first_ += wanted;
+    if (wanted <= left) return number;
     // The last runs are short, so that the warps finish at nearly the same time.
     const unsigned length = end_ + (3 * kLongRun * gridDim.x * (blockDim.x / kWarpSize)) < count ? kLongRun : kWarpSize;
     const unsigned start = __shfl_sync(kAllLanes, lane == 0 ? atomicAdd(next, length) : 0, 0);

@@ -130,7 +130,7 @@ class Merger {
       own.subtree = {own.subtree.bounds.joined(partner.subtree.bounds), partner.spare_node,
                      max(own.subtree.depth, partner.subtree.depth) + 1};
     }
-    keep(own, lane() < count_ && !(is_mutual && lane() > nearest));
+    keep(own, lane() < count_ && (!is_mutual || lane() <= nearest));
   }
 
   Cluster* list_;
@@ -143,7 +143,8 @@ __global__ void __launch_bounds__(kMergeThreads)
     merge_kernel(const Shape* shapes, int count, const sort::MortonPair* keys, int* meetings, Cluster* clusters,
                  BinaryTree tree) {
   __shared__ uint4 memory[kMergeThreads * sizeof(Cluster) / sizeof(uint4)];
-  Merger merger(reinterpret_cast<Cluster*>(memory) + (threadIdx.x / kWarpSize * kWarpSize), clusters, tree);
+  const unsigned first_of_warp = threadIdx.x / kWarpSize * kWarpSize;
+  Merger merger(reinterpret_cast<Cluster*>(memory) + first_of_warp, clusters, tree);
   int first = static_cast<int>((blockIdx.x * kMergeThreads) + threadIdx.x);
   int last = first;
   if (first < count) {

@@ -219,7 +219,8 @@ struct WideBvhView {
 
   /// Whether the tree needs to be traversed, after the listed shapes gave `so_far`.
   [[nodiscard]] KS_HOST_DEVICE bool may_improve(const Ray& ray, Hit so_far, bool any_will_do) const {
-    return nodes != nullptr && !(any_will_do && so_far.shape != kNoShape) && around_tree.is_hit(ray, so_far.distance);
+    const bool is_settled = any_will_do && so_far.shape != kNoShape;
+    return nodes != nullptr && !is_settled && around_tree.is_hit(ray, so_far.distance);
   }
 
   template <typename Counter = NoCount, typename Stops = AllOpaque>

@@ -59,7 +59,7 @@ std::optional<PageSocket::Message> PageSocket::receive() {
   for (bool is_complete = false; !is_complete;) {
     const std::string head = connection_.read(2);
     if (head.size() < 2) return std::nullopt;
-    const auto flags = static_cast<unsigned char>(head[0]);
+    const unsigned flags = static_cast<unsigned char>(head[0]);
     std::size_t length = static_cast<unsigned char>(head[1]);
     if (length >= 126) {
       const std::string digits = connection_.read(std::exchange(length, 0) == 126 ? 2 : 8);

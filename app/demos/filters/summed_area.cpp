@@ -51,9 +51,8 @@ class SummedAreaDemo final : public FilterDemo<Grey8> {
   }
 
   std::vector<Case> cases(const Frame& frame) override {
-    return {{"summed-area/4k", [frame] {
-               return summing_workload(frame, built_in_picture(kBenchmarkSize), kUsualNoise, false);
-             }}};
+    return {{"summed-area/4k",
+             [frame] { return summing_workload(frame, built_in_picture(kBenchmarkSize), kUsualNoise, false); }}};
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <string_view>
+#include <utility>
 
 #include "app/core/running_check.h"
 
@@ -71,7 +72,7 @@ class Inspection {
   }
 
   bool can_enter(int node, std::size_t nodes, int depth) {
-    const bool can = static_cast<std::size_t>(node) < nodes && depth < kMaxBvhDepth && entered_++ <= shapes_.size();
+    const bool can = node >= 0 && std::cmp_less(node, nodes) && depth < kMaxBvhDepth && entered_++ <= shapes_.size();
     flaws_.add(can ? 0 : 1,
                [&] { return fmt::format("node {}, which is too deep, is in a cycle or does not exist", node); });
     return can;
