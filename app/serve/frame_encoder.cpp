@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <future>
 #include <span>
 #include <utility>
 
@@ -52,6 +53,22 @@ std::optional<Rows> rows_of_few_changes(const Picture& before, const Picture& no
   return rows;
 }
 
+std::vector<Strip> jpeg_strips(const Picture& frame, int quality) {
+  constexpr int kBlockRows = 16;  // JPEG's blocks are this high, so strips of whole blocks add no seams
+  const int height = kBlockRows * divide_up(frame.size.height, kBands * kBlockRows);
+  std::vector<std::future<Strip>> encoding;
+  for (int first = 0; first < frame.size.height; first += height) {
+    encoding.push_back(std::async(std::launch::async, [&frame, first, height, quality] {
+      const Size size{frame.size.width, std::min(height, frame.size.height - first)};
+      const std::span pixels(row_of(frame, first).data(), size.area());
+      return Strip{first, encode_small_jpeg({size, {pixels.begin(), pixels.end()}}, quality)};
+    }));
+  }
+  std::vector<Strip> strips(encoding.size());
+  std::ranges::transform(encoding, strips.begin(), &std::future<Strip>::get);
+  return strips;
+}
+
 }  // namespace
 
 std::optional<Patch> FrameEncoder::encode(std::shared_ptr<const Picture> frame, Clock::time_point now) {
@@ -61,7 +78,7 @@ std::optional<Patch> FrameEncoder::encode(std::shared_ptr<const Picture> frame, 
   if (!changed) {
     last_moved_ = now;
     exact_rows_ = 0;
-    return Patch{.frame = size, .file = encode_small_jpeg(*last_, quality_)};
+    return Patch{.frame = size, .strips = jpeg_strips(*last_, quality_)};
   }
   Rows band{exact_rows_, exact_rows_};
   if (now - last_moved_ >= kRestsAfter)
@@ -76,7 +93,7 @@ std::optional<Patch> FrameEncoder::encode(std::shared_ptr<const Picture> frame, 
                            &patch.pixels[Size{size.width, y - rows.first}.area()],
                            [&](Rgba8 old, Rgba8 own) { return is_in_band || differ(old, own) ? own : Rgba8{}; });
   }
-  return Patch{size, rows.first, true, encode_png(patch)};
+  return Patch{size, true, {{rows.first, encode_png(patch)}}};
 }
 
 void FrameEncoder::note_delay(Clock::duration delay) {

@@ -1,14 +1,16 @@
 // Turns the window's frames into pictures for a browser to draw over what it has.
 //
-// A frame that has changed much goes as a JPEG. A frame that has changed little goes as a PNG of just the changed
-// pixels, the others being clear. Once the picture rests, those PNGs also replace what the last JPEG left, a band at a
-// time, so that the browser ends up with every pixel exact and a slow link is never held up for long.
+// A frame that has changed much goes as JPEG, in strips, so that both ends can share the work among their cores. A
+// frame that has changed little goes as a PNG of just the changed pixels, the others being clear. Once the picture
+// rests, those PNGs also replace what the last JPEG left, a band at a time, so that the browser ends up with every
+// pixel exact and a slow link is never held up for long.
 #pragma once
 
 #include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "app/io/data.h"
 
@@ -17,11 +19,15 @@ namespace kernelscope::serve {
 using Clock = std::chrono::steady_clock;
 
 /// Some whole rows of a frame.
+struct Strip {
+  int first_row = 0;
+  std::string file;
+};
+
 struct Patch {
   Size frame;
-  int first_row = 0;
   bool is_lossless = false;
-  std::string file;
+  std::vector<Strip> strips;
 };
 
 class FrameEncoder {

@@ -41,23 +41,27 @@ async function tellBriefly(text) {
 
 // What arrives
 
-/** @typedef {{type: string, width: number, height: number, row: number, text: string, name: string}} Description */
+/** @typedef {{row: number, start: number, bytes: number}} Strip */
+/** @typedef {{type: string, width: number, height: number, strips: Strip[], text: string, name: string}} Description */
 
 /** Frames are decoded side by side, but each is drawn over the one before. */
 let drawn = Promise.resolve();
 
-/** @param {WebSocket} from @param {Description} frame @param {Blob} file */
-function draw(from, frame, file) {
-  const decoded = createImageBitmap(file, {colorSpaceConversion: "none"});
+/** @param {WebSocket} from @param {Description} frame @param {Uint8Array} files */
+function draw(from, frame, files) {
+  const decoded = Promise.all(frame.strips.map(({start, bytes}) =>
+    createImageBitmap(new Blob([files.subarray(start, start + bytes)]), {colorSpaceConversion: "none"})));
   drawn = drawn.then(async () => {
-    const picture = await decoded;
+    const pictures = await decoded;
     if (canvas.width !== frame.width || canvas.height !== frame.height) {
       canvas.width = frame.width;
       canvas.height = frame.height;
       fit();
     }
-    drawing.drawImage(picture, 0, frame.row);
-    picture.close();
+    pictures.forEach((picture, index) => {
+      drawing.drawImage(picture, 0, frame.strips[index].row);
+      picture.close();
+    });
     if (from === socket) send({type: "drawn"});
   }).catch(() => from.close());
 }
@@ -77,10 +81,10 @@ async function receive(from, data) {
   const lineEnd = bytes.indexOf(10);
   /** @type {Description} */
   const message = JSON.parse(new TextDecoder().decode(bytes.subarray(0, lineEnd)));
-  const file = new Blob([bytes.subarray(lineEnd + 1)]);
+  const payload = bytes.subarray(lineEnd + 1);
   switch (message.type) {
-    case "frame": return draw(from, message, file);
-    case "download": return download(message.name, file);
+    case "frame": return draw(from, message, payload);
+    case "download": return download(message.name, new Blob([payload]));
     case "clipboard": return navigator.clipboard.writeText(message.text);
     case "fullscreen": return document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen();
     case "title": document.title = message.text;

@@ -12,6 +12,17 @@ std::string message_of(const Json& description, std::string_view bytes) {
   return description.dump(-1, ' ', false, Json::error_handler_t::replace).append("\n").append(bytes);
 }
 
+std::string message_of(const Patch& patch) {
+  Json strips = Json::array();
+  std::string files;
+  for (const Strip& strip : patch.strips) {
+    strips.push_back({{"row", strip.first_row}, {"start", files.size()}, {"bytes", strip.file.size()}});
+    files += strip.file;
+  }
+  return message_of(
+      {{"type", "frame"}, {"width", patch.frame.width}, {"height", patch.frame.height}, {"strips", strips}}, files);
+}
+
 }  // namespace
 
 Stream::Stream(std::function<void()> on_message, std::function<void()> on_room)
@@ -77,11 +88,7 @@ void Stream::encode_frames(const std::stop_token& stop) {
     is_encoding_ = false;
     if (patch) {
       in_flight_.push_back({Clock::now(), patch->is_lossless});
-      messages_.push_back(message_of({{"type", "frame"},
-                                      {"width", patch->frame.width},
-                                      {"height", patch->frame.height},
-                                      {"row", patch->first_row}},
-                                     patch->file));
+      messages_.push_back(message_of(*patch));
     }
     lock.unlock();
     patch ? on_message_() : on_room_();

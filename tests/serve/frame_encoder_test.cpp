@@ -28,9 +28,11 @@ struct PageModel {
     std::optional<Patch> patch = encoder.encode(std::make_shared<Picture>(frame), now += 100ms);
     if (!patch) return patch;
     shown.resize(patch->frame.area());
-    const Picture drawn = decode_picture(patch->file);
-    for (std::size_t i = 0; i < drawn.pixels.size(); ++i) {
-      if (drawn.pixels[i].a != 0) shown.at(Size{patch->frame.width, patch->first_row}.area() + i) = drawn.pixels[i];
+    for (const Strip& strip : patch->strips) {
+      const Picture drawn = decode_picture(strip.file);
+      for (std::size_t i = 0; i < drawn.pixels.size(); ++i) {
+        if (drawn.pixels[i].a != 0) shown.at(Size{patch->frame.width, strip.first_row}.area() + i) = drawn.pixels[i];
+      }
     }
     return patch;
   }
@@ -50,6 +52,21 @@ TEST(FrameEncoder, APictureThatRestsBecomesExactAlthoughAFewPixelsKeepChanging) 
   EXPECT_FALSE(page.show(frame).has_value());
 }
 
+TEST(FrameEncoder, TheStripsOfAMovingFrameShowEveryRowInItsPlace) {
+  for (const int height : {1, 16, 17, 128, 129, 255}) {
+    Picture frame{.size = {9, height}};
+    for (int y = 0; y < height; ++y) {
+      const auto level = static_cast<std::uint8_t>(255 - y);
+      frame.pixels.insert(frame.pixels.end(), frame.size.width, {level, level, level, 255});
+    }
+    PageModel page;
+    page.show(frame);
+    // JPEG keeps so smooth a ramp almost exactly, and a misplaced strip would be 16 levels off.
+    for (std::size_t i = 0; i < frame.pixels.size(); ++i)
+      ASSERT_NEAR(page.shown.at(i).g, frame.pixels[i].g, 4) << height;
+  }
+}
+
 TEST(FrameEncoder, StartsAgainAtANewSize) {
   PageModel page;
   for (const Size size : {Size{101, 67}, Size{67, 101}, Size{1, 1}}) {
@@ -64,7 +81,10 @@ TEST(FrameEncoder, ASlowLinkGetsSmallerFramesUntilItIsQuickAgain) {
   std::uint64_t seed = 0;
   const auto bytes_after = [&](Clock::duration delay) {
     for (int turn = 0; turn < 100; ++turn) page.encoder.note_delay(delay);
-    return page.show(noise_of(++seed)).value_or(Patch()).file.size();
+    const Patch patch = page.show(noise_of(++seed, {400, 67})).value_or(Patch());
+    std::size_t bytes = 0;
+    for (const Strip& strip : patch.strips) bytes += strip.file.size();
+    return bytes;
   };
   const std::size_t quick = bytes_after(10ms);
   EXPECT_LT(bytes_after(300ms), quick / 2);
