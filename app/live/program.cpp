@@ -23,6 +23,15 @@ struct Borrowing {
 
 Word slot_of(Word placeholder) { return (placeholder - kFirstPlaceholder) / kSlotSpan; }
 
+/// The axes along which a failed check gives its places.
+std::vector<std::size_t> shape_checked(const CheckTerms& terms) {
+  const std::size_t columns = terms.width > 0 ? terms.width : terms.columns;
+  std::vector<std::size_t> shape{terms.count};
+  if (columns > 0 && terms.count % columns == 0) shape = {terms.count / columns, columns};
+  if (terms.components > 1) shape.push_back(terms.components);
+  return shape;
+}
+
 }  // namespace
 
 Program::Program(Device device, const Binary& binary, bool is_guarded)
@@ -245,12 +254,12 @@ void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& che
   const Borrowing borrowing{std::span(slots_).first(kFirstStateSlot)};
   slots_[kCanvasSlot] = canvas;
   for (std::size_t number = 1; Launch launch : checks_) {
-    const auto [count, width, components, tolerance] = launch.check;
-    std::vector<std::size_t> indices = checks.pick(count, budget);
+    const CheckTerms terms = launch.check;
+    std::vector<std::size_t> indices = checks.pick(terms.count, budget);
     const std::size_t picked = indices.size();
     indices.insert(indices.begin(), picked);
     const FencedMemory on_device(device_, std::as_bytes(std::span(indices)));
-    std::vector<std::array<double, 2>> pairs(picked * components);
+    std::vector<std::array<double, 2>> pairs(picked * terms.components);
     const FencedMemory paired(device_, std::span(pairs).size_bytes());
     slots_[kIndicesSlot] = on_device.span();
     slots_[kPairsSlot] = paired.span();
@@ -261,14 +270,12 @@ void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& che
     finish();
     copy_bytes(device_, pairs.data(), paired.data(), paired.size());
 
-    const std::size_t columns = width > 0 ? width : 1;
-    Comparison comparison{.shape = {count / columns, columns, static_cast<std::size_t>(components)},
-                          .is_picture = width > 0};
+    Comparison comparison{.shape = shape_checked(terms), .is_picture = terms.width > 0};
     comparison.elements.assign(indices.begin() + 1, indices.end());
     for (const auto& [actual, expected] : pairs) comparison.add(actual, expected);
-    const std::string name = width > 0 ? "pixels" : "values";
+    const std::string name = terms.width > 0 ? "pixels" : "values";
     checks.compare(checks_.size() > 1 ? fmt::format("check {}, {}", number++, name) : name, std::move(comparison),
-                   tolerance);
+                   terms.tolerance);
   }
 }
 

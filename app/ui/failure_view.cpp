@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t kMaxColumns = 80;
 constexpr std::size_t kMaxRows = 50;
 constexpr std::size_t kMaxChannels = 4;
+constexpr std::size_t kMaxAspect = 16;
 
 /// The whole result as rows of elements, each of a few values.
 struct ResultGrid {
@@ -24,8 +25,12 @@ struct ResultGrid {
 ResultGrid grid_of(const Comparison& evidence) {
   const std::vector<std::size_t>& shape = evidence.shape;
   const bool has_places = evidence.fills_shape() || !evidence.elements.empty();
-  if (has_places && shape.size() == 3 && shape[2] <= kMaxChannels) return {shape[1], shape[0], shape[2], true};
-  if (has_places && shape.size() == 2 && shape[1] > kMaxChannels) return {shape[1], shape[0], 1, true};
+  const bool is_grid =
+      (shape.size() == 2 && shape[1] > kMaxChannels) || (shape.size() == 3 && shape[2] <= kMaxChannels);
+  // A long table of a few columns would be drawn as a line.
+  if (has_places && is_grid &&
+      (evidence.is_picture || std::max(shape[0], shape[1]) <= kMaxAspect * std::min(shape[0], shape[1])))
+    return {shape[1], shape[0], shape.size() == 3 ? shape[2] : 1, true};
   const auto columns =
       static_cast<std::size_t>(std::ceil(std::sqrt(1.6 * static_cast<double>(evidence.actual.size()))));
   return {columns, divide_up(evidence.actual.size(), columns), 1, false};

@@ -135,6 +135,23 @@ __device__ float3 reference(float2 at, Frame f) { return {at.x / 2, 0, 0}; })";
   EXPECT_EQ(run(with(add.replace(add.find(guard), guard.size(), "if (i < n - 1) sum"), {"--autotest"})).status, 1);
 }
 
+TEST_P(Live, AFailedCheckGivesTheRowAndColumnOfAMatrix) {
+  const auto verdict_with = [&](const std::string& size) {
+    const std::string source = R"(__global__ void spoil(int* values) { values[17] = 1; }
+__device__ int zero(int) { return 0; }
+__device__ void plan(Gpu& gpu, Frame) {
+  gpu.state<int>("other", 7, 5);
+  int* values = gpu.state<int>("values", )" +
+                               size + R"();
+  gpu.launch<spoil>(1, 1)(values);
+  gpu.check<zero>(values, 35, 0)();
+})";
+    return run(with(source, {"--autotest"})).out;
+  };
+  EXPECT_THAT(verdict_with("5, 7"), HasSubstr("the worst, at [2, 3], is 1"));
+  EXPECT_THAT(verdict_with("35"), HasSubstr("the worst, at [17], is 1"));
+}
+
 TEST_P(Live, ACompileErrorNamesTheFileAndLine) {
   expect_failure("\n\n__device__ float3 shade(float2, Frame) { return oops; }", {}, 2, "my.cu:3:");
   write_file(at("mine.h"), "\nint broken = ;\n");

@@ -36,6 +36,12 @@ TEST(FailureView, AListFillsRowsAndNanIsTheWorst) {
   EXPECT_GT(view.cells().height, 10);
 }
 
+TEST(FailureView, ALongTableIsWrappedToo) {
+  Comparison table{.shape = {5000, 6}};
+  for (int i = 0; i < 30'000; ++i) table.add(1, 0);
+  EXPECT_GT(FailureView(failure_of(table)).cells().width, 40);
+}
+
 TEST(DemoSearch, EveryDemoIsTheFirstMatchForItsName) {
   for (const DemoInfo& demo : all_demos()) EXPECT_EQ(demos_matching(all_demos(), " " + demo.name).front(), &demo);
   EXPECT_TRUE(demos_matching(all_demos(), "no such thing").empty());

@@ -99,7 +99,7 @@ class Gpu {
     describe<T>(state);
     return placeholder<T>(kFirstStateSlot + index);
   }
-  /// The same, row after row. The shape matters only for drawing it.
+  /// The same, row after row. The shape matters only for drawing it, and for saying where a check failed.
   template <typename T>
   __device__ T* state(const char* name, size_t rows, size_t columns) {
     using namespace kernelscope::live;
@@ -131,13 +131,17 @@ class Gpu {
   template <auto& Reference, typename T>
   [[nodiscard]] __device__ auto check(const T* values, size_t count, double tolerance) {
     using namespace kernelscope::live;
-    return Checker<Reference, const T*>{plan_, values, {count, 0, kParts<T>, tolerance}};
+    Word columns = 0;
+    for (int i = 0; i < min(plan_->outline.state_count, kMaxStates); ++i) {
+      if (values == placeholder<T>(kFirstStateSlot + i)) columns = plan_->outline.states[i].columns;
+    }
+    return Checker<Reference, const T*>{plan_, values, {count, 0, kParts<T>, tolerance, columns}};
   }
   /// check<reference>(image, levels)(arguments): pixel (x, y) should be reference(x, y, arguments).
   template <auto& Reference>
   [[nodiscard]] __device__ auto check(Image image, double levels) {
     using namespace kernelscope::live;
-    return Checker<Reference, Image>{plan_, image, {1ULL * image.width * image.height, image.width, 4, levels}};
+    return Checker<Reference, Image>{plan_, image, {1ULL * image.width * image.height, image.width, 4, levels, 0}};
   }
 
   /// What --output=F.npy holds, in place of what is shown.

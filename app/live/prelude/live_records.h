@@ -49,6 +49,7 @@ struct CheckTerms {
   int width;  // of an image; 0 for an array
   int components;
   double tolerance;
+  Word columns;  // of an array that is a matrix of state; otherwise 0
 };
 
 struct Launch {
