@@ -129,12 +129,17 @@ class Lane {
   }
 
  private:
+  /// Where there are no images, the alpha test is compiled away.
+  struct Stops {
+    AlphaTest alpha_test;
+
+    __device__ bool operator()(const Shape& shape, const Sight& sight) const {
+      return !uses_images || alpha_test(shape, sight);
+    }
+  };
+
   [[nodiscard]] __device__ const WideBvhView& tree() const { return pass_.scene.wide_bvh; }
-  [[nodiscard]] __device__ auto stops() const {
-    return [this](const Shape& shape, const Sight& sight) {
-      return !uses_images || AlphaTest{&pass_.scene}(shape, sight);
-    };
-  }
+  [[nodiscard]] __device__ Stops stops() const { return {{&pass_.scene}}; }
 
   /// Tests the shadow ray, and then the next ray, against the listed shapes and the box around the tree.
   __device__ void test_listed(int path, Path& own, Rays& rays) {
