@@ -131,11 +131,7 @@ class Gpu {
   template <auto& Reference, typename T>
   [[nodiscard]] __device__ auto check(const T* values, size_t count, double tolerance) {
     using namespace kernelscope::live;
-    Word columns = 0;
-    for (int i = 0; i < min(plan_->outline.state_count, kMaxStates); ++i) {
-      if (values == placeholder<T>(kFirstStateSlot + i)) columns = plan_->outline.states[i].columns;
-    }
-    return Checker<Reference, const T*>{plan_, values, {count, 0, kParts<T>, tolerance, columns}};
+    return Checker<Reference, const T*>{plan_, values, {count, 0, kParts<T>, tolerance, columns_of(values)}};
   }
   /// check<reference>(image, levels)(arguments): pixel (x, y) should be reference(x, y, arguments).
   template <auto& Reference>
@@ -153,6 +149,15 @@ class Gpu {
   }
 
  private:
+  /// 0 unless the values are a matrix of state.
+  __device__ kernelscope::live::Word columns_of(const void* values) const {
+    using namespace kernelscope::live;
+    for (int i = 0; i < min(plan_->outline.state_count, kMaxStates); ++i) {
+      if (values == placeholder<char>(kFirstStateSlot + i)) return plan_->outline.states[i].columns;
+    }
+    return 0;
+  }
+
   template <typename T>
   __device__ T* show(Output output, int width, int height) {
     ++plan_->outline.outputs;
