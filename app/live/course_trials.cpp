@@ -35,7 +35,7 @@ void test_course(Trials& trials, std::string_view chooser) {
     try {
       trials.run(name, settings, 2);
     } catch (const Unavailable& error) {
-      trials.skip(error.what());  // there is no compiler
+      trials.skip(name + ": " + error.what());  // there is no compiler
     }
   }
 }

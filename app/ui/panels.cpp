@@ -1,5 +1,6 @@
 #include "app/ui/panels.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "app/ui/failure_view.h"
@@ -29,7 +30,8 @@ Viewport Panels::view_within(const Viewport& whole, float scale, const Status& s
             whole.size.height - pixels(kToolbarHeight) - pixels(kPerformanceHeight)};
   room_ = static_cast<float>(size.width) / scale;
   if (!shows_panels_ || std::min(size.width, size.height) < pixels(kSmallestView)) return whole;
-  size.width -= pixels(source_->width_within(room_, status));
+  // Below a scale of 1, the sliver that the source leaves could round to nothing.
+  size.width = std::max(size.width - pixels(source_->width_within(room_, status)), 1);
   return {.framebuffer = whole.framebuffer, .x = pixels(kSidebarWidth), .y = pixels(kPerformanceHeight), .size = size};
 }
 

@@ -98,6 +98,18 @@ TEST_F(SourceViews, OpensUnaskedOnlyForLiveAndWhereThereIsRoom) {
   EXPECT_FALSE(is_open());
 }
 
+TEST_F(SourceViews, LeavesThePictureAPixelAtEveryWidthAndScale) {
+  show(racy_transpose());
+  panels.execute({kToggleSource}, status);
+  for (const float scale : {0.5F, 0.75F, 1.0F, 1.5F}) {
+    set_scale(scale, 1);
+    for (size = {1, 500}; size.width < 1300; size.width += 13) {
+      ASSERT_GT(view().size.area(), 0) << size.width << " wide, at a scale of " << scale;
+      draw(1);  // ImGui aborts if a button has no size
+    }
+  }
+}
+
 TEST_F(SourceViews, TheDividerDragsButLeavesBothSidesRoom) {
   show(racy_transpose());
   const auto drag_to = [&](float x) {
