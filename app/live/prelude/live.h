@@ -131,7 +131,11 @@ class Gpu {
   template <auto& Reference, typename T>
   [[nodiscard]] __device__ auto check(const T* values, size_t count, double tolerance) {
     using namespace kernelscope::live;
-    return Checker<Reference, const T*>{plan_, values, {count, 0, kParts<T>, tolerance, columns_of(values)}};
+    [[maybe_unused]] Word columns = 0;  // CUDA 12.0 overlooks its use below, and warns
+    for (int i = 0; i < min(plan_->outline.state_count, kMaxStates); ++i) {
+      if (values == placeholder<T>(kFirstStateSlot + i)) columns = plan_->outline.states[i].columns;
+    }
+    return Checker<Reference, const T*>{plan_, values, {count, 0, kParts<T>, tolerance, columns}};
   }
   /// check<reference>(image, levels)(arguments): pixel (x, y) should be reference(x, y, arguments).
   template <auto& Reference>
@@ -149,15 +153,6 @@ class Gpu {
   }
 
  private:
-  /// 0 unless the values are a matrix of state.
-  __device__ kernelscope::live::Word columns_of(const void* values) const {
-    using namespace kernelscope::live;
-    for (int i = 0; i < min(plan_->outline.state_count, kMaxStates); ++i) {
-      if (values == placeholder<char>(kFirstStateSlot + i)) return plan_->outline.states[i].columns;
-    }
-    return 0;
-  }
-
   template <typename T>
   __device__ T* show(Output output, int width, int height) {
     ++plan_->outline.outputs;
