@@ -90,6 +90,19 @@ TEST_P(Charts, AValueToReduceLiesAtItsPlaceAndHeight) {
   }
 }
 
+TEST_P(Charts, AValueToReduceStaysADotAtAnyZoom) {
+  const Buffer<float> value(device(), std::vector{20.0F});
+  Buffer<unsigned long long> light;
+  for (const float side : {1e4F, 1e6F}) {
+    const chart::Rect plot{(kSide - side) / 2, (kSide - side) / 2, side, side};
+    reduce::paint(device(), {reduce::Type::kFloat32, reinterpret_cast<const std::byte*>(value.data()), 1}, 1, 10, 30,
+                  plot, chart::darkness(device(), {kSide, kSide}, light), image());
+    const auto lit = std::ranges::count_if(brightness(), [](int sum) { return sum > 70; });
+    EXPECT_GT(lit, 0) << side;
+    EXPECT_LT(lit, 20 * 20) << side;
+  }
+}
+
 TEST_P(Charts, TheKeysAreScatteredBeforeASortAndRiseAfterIt) {
   using Pair = sort::Pair<std::uint32_t>;
   const Buffer<Pair> input(device(), std::vector<Pair>{{7, 0}, {3, 1}, {9, 2}, {1, 3}});
