@@ -110,6 +110,12 @@ class Soak {
     return_to_gpu();
     // GL keeps the last buffer of each kind that it drew.
     for (const DemoInfo& demo : all_demos()) show(demo.name);
+    // The session keeps the last model that it opened, which loads on another thread.
+    user_.drop(folder_.path() / "model.obj");
+    for (int frame = 0; runner().info().name != "raytracer"; ++frame) {
+      require(frame < 1000, "a dropped model did not open");
+      turn();
+    }
     show("sine");
     require(runner().info().name == "sine", "a dropped preset did not open");
     return {heap_bytes(), allocated_bytes()};
