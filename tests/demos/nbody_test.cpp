@@ -64,6 +64,22 @@ TEST_P(NBody, AStepSpreadOverFramesEndsAsAWholeOneDoes) {
   EXPECT_THAT(state_of(*sliced), testing::Pointwise(testing::DoubleNear(1e-12), state_of(*whole)));
 }
 
+TEST_P(NBody, AWindowBuildsUpToManyStepsAgainAfterAChange) {
+  const auto runner = start({.demo = "nbody", .settings = {{"bodies", "2"}, {"steps", "1000000"}, {"dt", "1"}}});
+  runner->pace();
+  runner->step(kNbodyView, 0);
+  const auto steps_in_frame = [&] {
+    const double before = readout(*runner, "time");
+    runner->step(kNbodyView, 0);
+    return readout(*runner, "time") - before;
+  };
+  double most = 0;
+  for (int frame = 0; frame < 12; ++frame) most = std::max(most, steps_in_frame());
+  EXPECT_GT(most, 64);
+  runner->parameters().set({"solver", "tree"});
+  EXPECT_LE(steps_in_frame(), 64);
+}
+
 TEST_P(NBody, FlopsAreCountedByPrecision) {
   for (const auto& [precision, flops] : {std::pair{"fp32", 20}, std::pair{"fp64", 30}}) {
     const auto runner = start({.demo = "nbody", .settings = {{"bodies", "10"}, {"precision", precision}}});

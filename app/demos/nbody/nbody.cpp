@@ -25,6 +25,10 @@ constexpr int kCellLines = 12 * 1024;
 // on the device, so the CPU's lower limit applies only in a window.
 constexpr int kMaxForDirect = 65536;
 constexpr int kMaxForDirectInCpuWindow = 8192;
+// A frame's budget counts interactions, at the rate of the frame before. With few bodies the launches take most of a
+// step's time, so after a change that rate can be far off. A window therefore starts with few steps, and builds up.
+constexpr int kMaxStepsAfterChange = 64;
+constexpr int kMaxGrowthOfSteps = 8;
 
 /// The built-in models come first, in the same order as in their own enum, and the input file comes last.
 enum class Source : std::uint8_t { kCollision, kDisc, kPlummer, kShell, kRandom, kFile };
@@ -40,8 +44,7 @@ struct Start {
   }
 };
 
-/// Removes some readouts from the panel, though not from the JSON, because a taller panel would cover the twin
-/// simulation on the right.
+/// Removes some readouts from the panel, though not from the JSON, so that the twin's are seen without scrolling.
 void shorten_for_twin(Readouts& readouts, const Frame& frame) {
   for (Readout& readout : readouts) {
     for (const char* key : {"bodies", "interactions_per_second", "gflops", "energy"}) {
@@ -121,6 +124,7 @@ class NBody final : public Demo {
       simulation_ = Simulation::make(frame.device, precision_, first_bodies(frame));
       energy_ = {};
       time_ = 0;
+      step_limit_ = kMaxStepsAfterChange;
     } else {
       collect_energies();
       if (twin_) twin_->measure(*simulation_);
@@ -133,6 +137,8 @@ class NBody final : public Demo {
     // Changing gravity or softening changes the formula for the energy, so earlier values can no longer be compared.
     if (physics.gravity != running_.physics.gravity || physics.softening != running_.physics.softening) energy_ = {};
     if (physics != running_.physics || time_ == 0) force_error_ = {};
+    if (physics.solver != running_.physics.solver || frame.kernel != running_.kernel)
+      step_limit_ = kMaxStepsAfterChange;
     running_ = {start_, frame.kernel, precision_, physics};
     if (!compares_) twin_.reset();
     if (compares_ && !twin_)
@@ -148,11 +154,12 @@ class NBody final : public Demo {
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
-    const int steps = frame.paused ? 0 : steps_;
+    const int steps = frame.paused ? 0 : std::min(steps_, frame.has_budget() ? step_limit_ : steps_);
     const double allowed = frame.budget / work_of(1, count(), running_.physics, precision_).effort();
     const Progress progress =
         twin_ ? twin_->advance(*simulation_, steps, allowed) : simulation_->advance(steps, allowed);
     interactions_ = progress.interactions;
+    step_limit_ = std::max(kMaxStepsAfterChange, kMaxGrowthOfSteps * progress.steps);
     time_ += progress.steps * physics_.dt;
     // In a window the problem is reported by report() instead, so that the picture stays on screen.
     if (!frame.has_budget()) require_sound();
@@ -309,6 +316,7 @@ class NBody final : public Demo {
   ForceError force_error_;
   double time_ = 0;
   double interactions_ = 0;
+  int step_limit_ = kMaxStepsAfterChange;
 };
 
 }  // namespace
