@@ -154,7 +154,8 @@ class NBody final : public Demo {
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
-    const int steps = frame.paused ? 0 : std::min(steps_, frame.has_budget() ? step_limit_ : steps_);
+    int steps = frame.paused ? 0 : steps_;
+    if (frame.has_budget()) steps = std::min(steps, step_limit_);
     const double allowed = frame.budget / work_of(1, count(), running_.physics, precision_).effort();
     const Progress progress =
         twin_ ? twin_->advance(*simulation_, steps, allowed) : simulation_->advance(steps, allowed);
