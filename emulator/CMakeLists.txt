@@ -1,4 +1,4 @@
-# The emulator needs only a compiler. Its stand-in for CUDA's runtime also needs that runtime's headers.
+# The emulator needs only a compiler. Its replacement for CUDA's runtime also needs that runtime's headers.
 find_package(Threads REQUIRED)
 
 host_sources(sources * ptx/* machine/* decode/* analysis/* instructions/[a-c]* instructions/[d-h]* instructions/*)

@@ -10,7 +10,7 @@ uniform float footprint;  // image pixels a screen pixel
 
 out vec4 color;
 
-const float kMostTaps = 6.0;  // along a side; a wider footprint is sampled
+const float kMaxTaps = 6.0;  // along a side; a wider footprint is sampled
 const float kCheckerSide = 8.0;
 
 vec4 fetch(vec2 texel) {
@@ -25,7 +25,7 @@ vec4 fetch(vec2 texel) {
 vec4 mean_of_area(vec2 center) {
   vec2 from = clamp(center - 0.5 * footprint, vec2(0.0), size - 0.01);
   vec2 to = clamp(center + 0.5 * footprint, from + 0.001, size);
-  float hop = ceil(footprint / kMostTaps);
+  float hop = ceil(footprint / kMaxTaps);
   vec4 sum = vec4(0.0);
   float total = 0.0;
   for (float y = floor(from.y); y < to.y; y += hop) {

@@ -24,7 +24,7 @@ namespace {
 using Result = Outcome::Result;
 
 constexpr int kKilled = 128;  // plus the signal's number, as a shell reports it
-constexpr std::size_t kMostLogLines = 200;
+constexpr std::size_t kMaxLogLines = 200;
 
 /// Each is 0 for none.
 struct ProgramLimits {
@@ -161,7 +161,7 @@ ProgramRun compile_and_run(const Options& options, const Environment& environmen
   for (const std::filesystem::path& file : options.files)
     add_source(inspection, std::filesystem::absolute(file).lexically_normal());
   const auto take_log = [&](const std::string& log) {
-    inspection.compiler_log = printed_text(log, kMostLogLines);
+    inspection.compiler_log = printed_text(log, kMaxLogLines);
     for (const Diagnostic& diagnostic : parse_compiler_log(inspection.compiler_log)) {
       if (!diagnostic.file.empty())
         add_source(inspection, std::filesystem::absolute(diagnostic.file).lexically_normal());

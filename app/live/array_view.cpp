@@ -11,7 +11,7 @@ using chart::Rect;
 using chart::Summary;
 using enum Overlay::Anchor;
 
-constexpr std::size_t kMostShown = 6;
+constexpr std::size_t kMaxShown = 6;
 // In the overlay's units.
 constexpr float kTextLine = 19;
 constexpr float kPlotMargin = 70;
@@ -40,22 +40,22 @@ std::string not_finite_text(const ShownArray& array, const Summary& summary) {
   return fmt::format("{} NaN or inf, from {}", format_whole(static_cast<std::int64_t>(summary.not_finite)), place);
 }
 
-/// The largest rectangle in `room` that has the array's shape, as far as that leaves it wide enough for its labels.
-Rect fitted(const ShownArray& array, Rect room, float least_width) {
+/// The largest rectangle in `bounds` that has the array's shape, as far as that leaves it wide enough for its labels.
+Rect fitted(const ShownArray& array, Rect bounds, float min_width) {
   const std::size_t channels = array.shape.size() == 3 ? array.numbers.columns / array.shape[1] : 1;
   const float ratio = static_cast<float>(array.numbers.columns) /
                       static_cast<float>(array.numbers.rows * std::max<std::size_t>(channels, 1));
   const float aspect = std::clamp(ratio, 0.5F, 4.0F);
-  const float width = std::min(room.width, room.height * aspect);
+  const float width = std::min(bounds.width, bounds.height * aspect);
   const float height = width / aspect;
-  const float widened = std::min(std::max(width, least_width), room.width);
-  return {room.left + ((room.width - widened) / 2), room.top + ((room.height - height) / 2), widened, height};
+  const float widened = std::min(std::max(width, min_width), bounds.width);
+  return {bounds.left + ((bounds.width - widened) / 2), bounds.top + ((bounds.height - height) / 2), widened, height};
 }
 
 /// Keeps the first arrays, and the result wherever it is. Returns the names of the others.
 std::string leave_out_some(std::vector<ShownArray>& arrays) {
   std::string names;
-  for (std::size_t i = arrays.size(); arrays.size() > kMostShown;) {
+  for (std::size_t i = arrays.size(); arrays.size() > kMaxShown;) {
     if (arrays[--i].is_result) continue;
     names.insert(0, arrays[i].name + (names.empty() ? "" : ", "));
     arrays.erase(arrays.begin() + static_cast<int>(i));
@@ -77,16 +77,16 @@ void ArrayView::draw(const Frame& frame, const Program& program, Canvas& canvas)
   // Beside the source the view is half as wide as usual, and the labels should not shrink for that.
   overlay_.begin({2 * frame.size.width, frame.size.height});
   chart::paint_paper(device_, image_);
-  Rect room = overlay_.inset({0, 0, static_cast<float>(frame.size.width), static_cast<float>(frame.size.height)}, 12,
-                             10, 12, 10);
+  Rect bounds = overlay_.inset({0, 0, static_cast<float>(frame.size.width), static_cast<float>(frame.size.height)}, 12,
+                               10, 12, 10);
   const auto take_top = [&](float height) {
-    room.top += height;
-    room.height -= height;
-    return Rect{room.left, room.top - height, room.width, height};
+    bounds.top += height;
+    bounds.height -= height;
+    return Rect{bounds.left, bounds.top - height, bounds.width, height};
   };
 
   std::vector<ShownArray> arrays = shown_arrays(program);
-  if (arrays.empty()) overlay_.text("plan() asks for no image, points, mesh or state", room.at(0.5F, 0.5F), kMiddle);
+  if (arrays.empty()) overlay_.text("plan() asks for no image, points, mesh or state", bounds.at(0.5F, 0.5F), kMiddle);
   if (const std::string others = leave_out_some(arrays); !others.empty())
     overlay_.text("Not shown: " + others, take_top(kTextLine * overlay_.unit()).at(0, 0.5F));
 
@@ -98,7 +98,7 @@ void ArrayView::draw(const Frame& frame, const Program& program, Canvas& canvas)
   const float plots = static_cast<float>(arrays.size()) - singles;
   const float map_share = maps.empty() ? 0 : std::max(2.0F, 0.7F * plots);
   const float shares = map_share + plots;
-  const float plot_height = (room.height - (singles * single_height)) / std::max(shares, 1.0F);
+  const float plot_height = (bounds.height - (singles * single_height)) / std::max(shares, 1.0F);
   if (!maps.empty()) draw_maps(maps, take_top(map_share * plot_height));
   for (const ShownArray& array : arrays)
     array.is_single() ? draw_single(array, take_top(single_height)) : draw_plot(array, take_top(plot_height));
@@ -106,13 +106,13 @@ void ArrayView::draw(const Frame& frame, const Program& program, Canvas& canvas)
 }
 
 /// In the grid that makes them largest.
-void ArrayView::draw_maps(std::span<const ShownArray> maps, Rect room) {
+void ArrayView::draw_maps(std::span<const ShownArray> maps, Rect bounds) {
   const auto count = static_cast<int>(maps.size());
   const auto place = [&](int index, int across) {
     const auto [x, y] = position_of(index, across);
     const int down = divide_up(count, across);
     const Rect cell =
-        room.part({share_of(x, across), share_of(y, down)}, {share_of(x + 1, across), share_of(y + 1, down)});
+        bounds.part({share_of(x, across), share_of(y, down)}, {share_of(x + 1, across), share_of(y + 1, down)});
     return fitted(maps[index], overlay_.inset(cell, kAroundMap, kAboveMap, kAroundMap, kBelowMap),
                   kNarrowestMap * overlay_.unit());
   };
@@ -149,9 +149,9 @@ void ArrayView::draw_map(const ShownArray& array, Rect rect) {
   overlay_.outline(overlay_.inset({first.x, first.y, 0, 0}, -6, -6, -6, -6), chart::not_finite_color(), 1.5F);
 }
 
-void ArrayView::draw_plot(const ShownArray& array, Rect room) {
+void ArrayView::draw_plot(const ShownArray& array, Rect bounds) {
   constexpr double kHeadroom = 0.04;
-  const Rect rect = overlay_.inset(room, kPlotMargin, 26, 20, 40);
+  const Rect rect = overlay_.inset(bounds, kPlotMargin, 26, 20, 40);
   const Summary summary = introduce(array, rect, {static_cast<int>(rect.width), 1});
   Summary range{-1, 1};
   if (summary.low <= summary.high) {
@@ -171,12 +171,12 @@ void ArrayView::draw_plot(const ShownArray& array, Rect room) {
   }
 }
 
-void ArrayView::draw_single(const ShownArray& array, Rect room) {
+void ArrayView::draw_single(const ShownArray& array, Rect bounds) {
   const Summary summary = painter_.summarise(device_, array.numbers, {1, 1});
   const bool is_finite = summary.not_finite == 0;
   std::string value = array.numbers.is_floating ? fmt::format("{:.7g}", summary.low) : format_number(summary.low);
   if (!is_finite) value = "NaN or inf";
-  overlay_.text(array.name + " = " + value, overlay_.beside(room.at(0, 0.5F), kPlotMargin, 0), kLeft,
+  overlay_.text(array.name + " = " + value, overlay_.beside(bounds.at(0, 0.5F), kPlotMargin, 0), kLeft,
                 is_finite ? kMintInk : chart::not_finite_color());
 }
 

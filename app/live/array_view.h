@@ -16,10 +16,10 @@ class ArrayView {
   void keep(Canvas& canvas) const;
 
  private:
-  void draw_maps(std::span<const ShownArray> maps, chart::Rect room);
+  void draw_maps(std::span<const ShownArray> maps, chart::Rect bounds);
   void draw_map(const ShownArray& array, chart::Rect rect);
-  void draw_plot(const ShownArray& array, chart::Rect room);
-  void draw_single(const ShownArray& array, chart::Rect room);
+  void draw_plot(const ShownArray& array, chart::Rect bounds);
+  void draw_single(const ShownArray& array, chart::Rect bounds);
   /// Writes the title above `rect`, and returns the array's summary.
   chart::Summary introduce(const ShownArray& array, chart::Rect rect, Size cells);
 

@@ -13,10 +13,10 @@ std::size_t volume_of(const Shape& shape) {
 
 /// A short third axis, such as a color's, lies along the rows. With a long one the slices are stacked.
 void set_shape(ShownArray& array, Shape shape) {
-  constexpr std::size_t kMostChannels = 4;
+  constexpr std::size_t kMaxChannels = 4;
   const std::size_t count = volume_of(shape);
   std::size_t rows = shape.size() == 1 ? 1 : shape[0];
-  if (shape.size() == 3 && shape[2] > kMostChannels) rows *= shape[1];
+  if (shape.size() == 3 && shape[2] > kMaxChannels) rows *= shape[1];
   array.numbers.rows = rows == count ? 1 : rows;  // a single column is plotted
   array.numbers.columns = count / array.numbers.rows;
   array.shape = std::move(shape);

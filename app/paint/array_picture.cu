@@ -179,9 +179,9 @@ struct PaperColor {
 /// Few cells of many numbers would leave most of a GPU idle.
 Size shares_of_a_cell(Device device, const Numbers& numbers, Size cells) {
   constexpr std::size_t kEnoughThreads = 1 << 17;
-  constexpr std::size_t kMostShares = 256;
+  constexpr std::size_t kMaxParts = 256;
   if (!device.is_gpu()) return {1, 1};
-  const std::size_t wanted = std::clamp<std::size_t>(kEnoughThreads / cells.area(), 1, kMostShares);
+  const std::size_t wanted = std::clamp<std::size_t>(kEnoughThreads / cells.area(), 1, kMaxParts);
   const std::size_t across = std::min(wanted, numbers.columns / cells.width);
   return {static_cast<int>(across), static_cast<int>(std::min(wanted / across, numbers.rows / cells.height))};
 }

@@ -104,11 +104,11 @@ Size bloom_size(Size view, int level) {
 
 /// As many as leave room in 32 bits for all the points in one pixel, each as near and bright as can be.
 float units_for(int count, PointLook look) {
-  constexpr float kMostForOnePoint = 1 << 20;
+  constexpr float kMaxPerPoint = 1 << 20;
   constexpr float kWhole = 1.05F;  // a point of one pixel has pi / 3 of its peak
-  const float nearest = splat::kPointGain * look.brightness * splat::kMostNearness * splat::kMostNearness;
+  const float nearest = splat::kPointGain * look.brightness * splat::kMaxNearness * splat::kMaxNearness;
   const float mean = kWhole * std::clamp(nearest * splat::kMeanMagnitude, 1e-20F, splat::kBrightestPoint);
-  return std::min((0x1p32F / static_cast<float>(count)) - 1, kMostForOnePoint) / mean;
+  return std::min((0x1p32F / static_cast<float>(count)) - 1, kMaxPerPoint) / mean;
 }
 
 std::array<Vec3f, 4> colors_of(Glow::Palette palette, float units) {

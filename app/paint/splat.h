@@ -34,7 +34,7 @@ struct Projection {
 // These are the figures of shaders/points.vert.
 inline constexpr float kBrightestPoint = 6;
 inline constexpr float kPointGain = 0.42F;
-inline constexpr float kMostNearness = 2;
+inline constexpr float kMaxNearness = 2;
 inline constexpr float kMeanMagnitude = 0.87F;  // rounded up
 
 /// A point's color lies between two neighbours in its palette. So a pixel keeps how much it has of each, and a point
@@ -94,7 +94,7 @@ struct AddPoint {
     const float draw = turns - std::floor(turns);
     const float cube = draw * draw * draw;
     const float magnitude = 0.55F + (4 * cube * cube * cube * cube);
-    const float nearness = std::fmin(std::fmax(projection.focus_distance / depth, 0.5F), kMostNearness);
+    const float nearness = std::fmin(std::fmax(projection.focus_distance / depth, 0.5F), kMaxNearness);
     return std::fmin(kPointGain * look.brightness * magnitude * nearness * nearness, kBrightestPoint);
   }
 };

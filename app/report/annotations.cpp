@@ -138,7 +138,7 @@ Annotations::Annotations(const Inspection& inspection) {
   for (const Diagnostic& diagnostic : diagnostics) problems.push_back(remark_on(diagnostic, place_of));
   for (const emulator::Finding& finding : inspection.results.findings) problems.push_back(remark_on(finding, place_of));
   std::ranges::stable_sort(problems, {}, &Remark::level);
-  problems_left_out = problems.size() - std::min(problems.size(), kMostProblems);
+  problems_left_out = problems.size() - std::min(problems.size(), kMaxProblems);
   problems.resize(problems.size() - problems_left_out);
   for (const Remark& problem : problems) pin_problem(problem, files);
   verdict = verdict_on(inspection, std::ranges::count(diagnostics, true, &Diagnostic::is_error));

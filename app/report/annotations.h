@@ -64,7 +64,7 @@ struct CheckVerdict {
 
 struct Annotations {
   /// The verdict counts any more, but they are not listed.
-  static constexpr std::size_t kMostProblems = 200;
+  static constexpr std::size_t kMaxProblems = 200;
 
   explicit Annotations(const Inspection& inspection);
 

@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr int kMostDetailLines = 3;
+constexpr int kMaxDetailLines = 3;
 
 /// Removes `opening` and a number from the end of `text`, if they are there.
 std::optional<int> take_last_number(std::string_view& text, char opening) {
@@ -76,20 +76,20 @@ std::vector<Diagnostic> parse_compiler_log(std::string_view log) {
   constexpr std::size_t kLongestLine = 5000;
   std::vector<Diagnostic> all;
   std::set<std::tuple<std::string, int, std::string>> seen;
-  int room_for_detail = 0;
+  int detail_lines_left = 0;
   while (!log.empty()) {
     const std::string_view line = take_text_line(log).substr(0, kLongestLine);
     if (line.starts_with(' ') || line.starts_with('\t')) {
-      if (room_for_detail == 0 || repeats_source(line, log.substr(0, log.find('\n')))) continue;
-      --room_for_detail;
+      if (detail_lines_left == 0 || repeats_source(line, log.substr(0, log.find('\n')))) continue;
+      --detail_lines_left;
       all.back().detail.append(all.back().detail.empty() ? "" : "\n").append(trimmed(line));
       continue;
     }
     const std::optional<Diagnostic> found = parse_diagnostic(line);
-    room_for_detail = 0;
+    detail_lines_left = 0;
     if (!found || !seen.emplace(found->file, found->line, found->message).second) continue;
     all.push_back(*found);
-    room_for_detail = kMostDetailLines;
+    detail_lines_left = kMaxDetailLines;
   }
   return all;
 }

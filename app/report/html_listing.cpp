@@ -9,8 +9,8 @@ namespace kernelscope::html {
 namespace {
 
 // A browser is slow to open a page with more than these.
-constexpr int kMostLinesShown = 3000;
-constexpr std::size_t kMostLinesUnfolded = 300;
+constexpr int kMaxLinesShown = 3000;
+constexpr std::size_t kMaxLinesUnfolded = 300;
 
 constexpr int kLinesOfContext = 4;
 constexpr int kLinesOfOpening = 40;
@@ -63,7 +63,7 @@ std::set<int> lines_that_matter(const AnnotatedFile& file) {
     by_cost.emplace_back(-line.share, number);
   }
   std::ranges::sort(by_cost);
-  by_cost.resize(std::min(by_cost.size(), kMostLinesUnfolded));
+  by_cost.resize(std::min(by_cost.size(), kMaxLinesUnfolded));
   for (const auto& [cost, number] : by_cost) chosen.insert(number);
   return chosen;
 }
@@ -75,7 +75,7 @@ std::string listing(const AnnotatedFile& file, int index) {
   const int count = file.text.line_count();
   const auto is_shown = [&](int number) {
     const auto near = chosen.lower_bound(number - kLinesOfContext);
-    return count <= kMostLinesShown || number <= kLinesOfOpening ||
+    return count <= kMaxLinesShown || number <= kLinesOfOpening ||
            (near != chosen.end() && *near <= number + kLinesOfContext);
   };
   const bool has_counters = std::ranges::any_of(file.lines, [](const auto& each) { return each.second.share > 0; });

@@ -21,7 +21,7 @@ ExitStatus Outcome::exit_status() const {
 }
 
 std::string Outcome::summary() const {
-  constexpr std::size_t kMostNamed = 2;
+  constexpr std::size_t kMaxNamed = 2;
   const auto at_line = [](int line) { return line > 0 ? fmt::format(" at line {}", line) : ""; };
   if (result == Result::kCompileError) {
     for (const Diagnostic& each : parse_compiler_log(inspection.compiler_log)) {
@@ -30,9 +30,9 @@ std::string Outcome::summary() const {
   }
   const std::vector<emulator::Finding>& findings = inspection.results.findings;
   std::vector<std::string> parts;
-  for (std::size_t i = 0; i < std::min(findings.size(), kMostNamed); ++i)
+  for (std::size_t i = 0; i < std::min(findings.size(), kMaxNamed); ++i)
     parts.push_back(findings[i].kind_name() + at_line(findings[i].line));
-  if (findings.size() > kMostNamed) parts.push_back(fmt::format("{} more", findings.size() - kMostNamed));
+  if (findings.size() > kMaxNamed) parts.push_back(fmt::format("{} more", findings.size() - kMaxNamed));
   if (!message.empty()) parts.push_back(message);
   return fmt::format("{}", fmt::join(parts, "; "));
 }

@@ -8,7 +8,7 @@ namespace kernelscope {
 /// One value for each of the swept names.
 using Variant = std::vector<std::pair<std::string, std::string>>;
 
-inline constexpr std::size_t kMostVariants = 256;
+inline constexpr std::size_t kMaxVariants = 256;
 
 /// Adds a NAME=A,B,C to `variants`, which then has every combination with the earlier names. Throws InputError.
 void add_sweep(std::vector<Variant>& variants, std::string_view sweep);

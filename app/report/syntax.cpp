@@ -45,11 +45,11 @@ std::size_t character_length(std::string_view text) {
     if ((next & 0xC0) != 0x80) return 0;
     code = (code << 6U) | (next & 0x3FU);
   }
-  constexpr std::array kLeast{0xA0U, 0x800U, 0x10000U};
+  constexpr std::array kMinCode{0xA0U, 0x800U, 0x10000U};
   const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
   // These make a browser reorder a line, so that it would not show what the compiler has read.
   const bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-  return code < kLeast.at(length - 2) || code > 0x10FFFF || is_surrogate || reorders ? 0 : length;
+  return code < kMinCode.at(length - 2) || code > 0x10FFFF || is_surrogate || reorders ? 0 : length;
 }
 
 std::size_t quotation_length(std::string_view text) {
@@ -145,7 +145,7 @@ SourceText::SourceText(std::string_view text) {
   text = without_byte_order_mark(text);
   const char line_end = line_end_of(text)[0];
   LineScanner scanner;
-  while (!text.empty() && line_count() < kMostLines) {
+  while (!text.empty() && line_count() < kMaxLines) {
     std::string_view line = text.substr(0, text.find(line_end));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     if (line.ends_with('\r')) line.remove_suffix(1);

@@ -25,7 +25,7 @@ std::string legible(std::string_view text, std::size_t longest = 2000);
 class SourceText {
  public:
   /// Any more are left out, and the last line says so.
-  static constexpr int kMostLines = 200'000;
+  static constexpr int kMaxLines = 200'000;
 
   explicit SourceText(std::string_view text);
 

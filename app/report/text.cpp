@@ -13,8 +13,8 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t kMostFindingsPrinted = 20;
-constexpr std::size_t kMostKernelsPrinted = 8;
+constexpr std::size_t kMaxFindingsPrinted = 20;
+constexpr std::size_t kMaxKernelsPrinted = 8;
 constexpr std::size_t kLongestQuotedLine = 160;
 
 /// The terminal's own numbers for these.
@@ -107,7 +107,7 @@ std::string findings_text(const Inspection& inspection, Coloring coloring) {
   std::size_t left_out = 0;
   for (std::size_t i = 0; i < findings.size(); ++i) {
     // The finding that has stopped the kernel comes last, and explains the most.
-    if (i < kMostFindingsPrinted || (i + 1 == findings.size() && findings[i].stops_kernel())) {
+    if (i < kMaxFindingsPrinted || (i + 1 == findings.size() && findings[i].stops_kernel())) {
       text += writer.finding(findings[i]);
     } else {
       ++left_out;
@@ -123,12 +123,12 @@ std::string kernels_text(const Inspection& inspection, Coloring coloring) {
     if (!kernel.lines.empty()) kernels.push_back(&kernel);
   }
   if (kernels.empty()) return "";
-  const std::size_t left_out = kernels.size() - std::min(kernels.size(), kMostKernelsPrinted);
+  const std::size_t left_out = kernels.size() - std::min(kernels.size(), kMaxKernelsPrinted);
   if (left_out > 0) {
     std::ranges::stable_sort(kernels, std::greater(), [&](const emulator::KernelProfile* kernel) {
       return std::pair(writer.is_own(*kernel), kernel->counters().cost());
     });
-    kernels.resize(kMostKernelsPrinted);
+    kernels.resize(kMaxKernelsPrinted);
   }
 
   TextTable table{joined({"kernel", "launches"}, counter_heading())};
@@ -144,9 +144,9 @@ std::string kernels_text(const Inspection& inspection, Coloring coloring) {
   return text + counter_legend(inspection.architecture, inspection.results.checked_share());
 }
 
-std::string printed_text(std::string_view printed, std::size_t most_lines) {
+std::string printed_text(std::string_view printed, std::size_t max_lines) {
   std::string text;
-  for (std::size_t i = 0; i < most_lines && !printed.empty(); ++i) {
+  for (std::size_t i = 0; i < max_lines && !printed.empty(); ++i) {
     std::string_view line = take_until(printed, "\n");
     if (line.ends_with('\r')) line.remove_suffix(1);
     text += in_one_line(line) + "\n";

@@ -17,6 +17,6 @@ std::string findings_text(const Inspection& inspection, Coloring coloring);
 std::string kernels_text(const Inspection& inspection, Coloring coloring);
 
 /// The first lines of what a compiler or a program has printed, each with a line end.
-std::string printed_text(std::string_view printed, std::size_t most_lines);
+std::string printed_text(std::string_view printed, std::size_t max_lines);
 
 }  // namespace kernelscope

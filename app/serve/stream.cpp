@@ -25,9 +25,9 @@ std::string message_of(const Patch& patch) {
 
 }  // namespace
 
-Stream::Stream(std::function<void()> on_message, std::function<void()> on_room)
+Stream::Stream(std::function<void()> on_message, std::function<void()> on_ready)
     : on_message_(std::move(on_message)),
-      on_room_(std::move(on_room)),
+      on_ready_(std::move(on_ready)),
       thread_([this](const std::stop_token& stop) { encode_frames(stop); }) {}
 
 bool Stream::wants_frame() const {
@@ -76,7 +76,7 @@ void Stream::encode_frames(const std::stop_token& stop) {
     std::shared_ptr<const Picture> frame = std::exchange(waiting_, nullptr);
     is_encoding_ = true;
     lock.unlock();
-    on_room_();
+    on_ready_();
     std::optional<Patch> patch;
     try {
       patch = encoder.encode(std::move(frame), Clock::now());
@@ -91,7 +91,7 @@ void Stream::encode_frames(const std::stop_token& stop) {
       messages_.push_back(message_of(*patch));
     }
     lock.unlock();
-    patch ? on_message_() : on_room_();
+    patch ? on_message_() : on_ready_();
     lock.lock();
   }
 }

@@ -16,8 +16,8 @@ namespace kernelscope::serve {
 /// own, so the window can draw the next meanwhile. Any thread may call any method.
 class Stream {
  public:
-  /// `on_message` is called when there is a message to take. `on_room` is called when a frame may be wanted again.
-  Stream(std::function<void()> on_message, std::function<void()> on_room);
+  /// `on_message` is called when there is a message to take. `on_ready` is called when a frame may be wanted again.
+  Stream(std::function<void()> on_message, std::function<void()> on_ready);
 
   /// At most two frames are in flight. So a slow link gets fewer frames rather than late ones, and a stalled one none.
   [[nodiscard]] bool wants_frame() const;
@@ -38,7 +38,7 @@ class Stream {
   void encode_frames(const std::stop_token& stop);
 
   std::function<void()> on_message_;
-  std::function<void()> on_room_;
+  std::function<void()> on_ready_;
   mutable std::mutex lock_;
   std::condition_variable_any has_frame_;
   std::shared_ptr<const Picture> waiting_;

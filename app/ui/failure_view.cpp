@@ -81,10 +81,9 @@ ImU32 FailureView::color_of(Map map, std::size_t value) const {
   return IM_COL32(grey, grey, grey, 255);
 }
 
-std::size_t FailureView::draw_map(Map map, float width, float most_height) const {
+std::size_t FailureView::draw_map(Map map, float width, float max_height) const {
   constexpr std::array kNames{"Actual", "Expected", "Difference"};
-  const float side =
-      std::min(width / static_cast<float>(cells_.width), most_height / static_cast<float>(cells_.height));
+  const float side = std::min(width / static_cast<float>(cells_.width), max_height / static_cast<float>(cells_.height));
   ImGui::BeginGroup();
   label(kNames.at(static_cast<std::size_t>(map)), kDimColor, Font::kSmall);
   const ImVec2 corner = ImGui::GetCursorScreenPos();

@@ -34,7 +34,7 @@ class FailureView {
   [[nodiscard]] double error_of(std::size_t value) const;
   [[nodiscard]] ImU32 color_of(Map map, std::size_t value) const;
   /// Returns the value under the pointer.
-  [[nodiscard]] std::size_t draw_map(Map map, float width, float most_height) const;
+  [[nodiscard]] std::size_t draw_map(Map map, float width, float max_height) const;
 
   std::shared_ptr<const Check> check_;
   Size cells_;

@@ -28,10 +28,10 @@ Viewport Panels::view_within(const Viewport& whole, float scale, const Status& s
   const auto pixels = [scale](float design_units) { return static_cast<int>(std::lround(design_units * scale)); };
   Size size{whole.size.width - pixels(kSidebarWidth),
             whole.size.height - pixels(kToolbarHeight) - pixels(kPerformanceHeight)};
-  room_ = static_cast<float>(size.width) / scale;
+  shared_width_ = static_cast<float>(size.width) / scale;
   if (!shows_panels_ || std::min(size.width, size.height) < pixels(kSmallestView)) return whole;
   // Below a scale of 1, the sliver that the source leaves could round to nothing.
-  size.width = std::max(size.width - pixels(source_->width_within(room_, status)), 1);
+  size.width = std::max(size.width - pixels(source_->width_within(shared_width_, status)), 1);
   return {.framebuffer = whole.framebuffer, .x = pixels(kSidebarWidth), .y = pixels(kPerformanceHeight), .size = size};
 }
 
@@ -41,7 +41,7 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
   const Area area{{units(view.x), height - units(view.y + view.size.height)},
                   {units(view.size.width), units(view.size.height)}};
   const bool has_panels = view.size != whole.size;
-  const float room = units(whole.size.width - view.x);
+  const float shared_width = units(whole.size.width - view.x);
   const bool shows_source = view.x + view.size.width < whole.size.width;
   source_->follow(status);
 
@@ -49,12 +49,12 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
   if (has_panels) {
     const float bottom = area.corner.y + area.size.y;
     draw_sidebar(status, {{0, 0}, {area.corner.x, height}}, commands);
-    draw_toolbar(status, shows_source, {{area.corner.x, 0}, {room, area.corner.y}}, commands);
-    draw_performance(status, {{area.corner.x, bottom}, {room, height - bottom}});
+    draw_toolbar(status, shows_source, {{area.corner.x, 0}, {shared_width, area.corner.y}}, commands);
+    draw_performance(status, {{area.corner.x, bottom}, {shared_width, height - bottom}});
   }
   if (shows_source) {
-    source_->draw(status, {{area.corner.x + area.size.x, area.corner.y}, {room - area.size.x, area.size.y}}, room,
-                  commands);
+    source_->draw(status, {{area.corner.x + area.size.x, area.corner.y}, {shared_width - area.size.x, area.size.y}},
+                  shared_width, commands);
   }
   {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -114,7 +114,7 @@ bool Panels::execute(const Command& command, const Status& status) {
     case kTogglePanels: shows_panels_ = !shows_panels_; break;
     case kToggleHelp: shows_help_ = !shows_help_; break;
     case kToggleSource:
-      source_->set_open(!shows_panels_ || source_->width_within(room_, status) == 0, status);
+      source_->set_open(!shows_panels_ || source_->width_within(shared_width_, status) == 0, status);
       shows_panels_ = true;
       break;
     case kAskOpen:

@@ -45,7 +45,7 @@ class Panels {
 
   bool shows_panels_ = true;
   bool shows_help_ = false;
-  float room_ = 0;  // for the picture and the source view, in design units
+  float shared_width_ = 0;  // for the picture and the source view, in design units
   std::unique_ptr<SourceView> source_;
   double line_to_edit_ = 0;  // once the dialog has saved a copy; 0 for none
   Notice notice_;

@@ -13,8 +13,8 @@ struct Annotations;
 void draw_sidebar(const Status& status, Area area, Commands& commands);
 /// One row of label, widget and reset button.
 void draw_parameter(const Parameter& parameter, float row_width, Commands& commands);
-/// At the bottom of `room`, and scrolling if they need more. Returns the height that they take.
-float draw_readouts(const Readouts& readouts, Area room);
+/// At the bottom of `bounds`, and scrolling if they need more. Returns the height that they take.
+float draw_readouts(const Readouts& readouts, Area bounds);
 void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& commands);
 void draw_performance(const Status& status, Area area);
 

@@ -49,15 +49,15 @@ void draw_readout(const Readout& readout, float width) {
 
 }  // namespace
 
-float draw_readouts(const Readouts& readouts, Area room) {
+float draw_readouts(const Readouts& readouts, Area bounds) {
   if (readouts.empty()) return 0;
-  const float width = room.size.x - (2 * ImGui::GetStyle().WindowPadding.x);
+  const float width = bounds.size.x - (2 * ImGui::GetStyle().WindowPadding.x);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(6), scaled(2)});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().WindowPadding.x, scaled(8)});
   ImGui::PushStyleColor(ImGuiCol_WindowBg, kCodeColor);
-  const float height = std::min(std::ceil(height_of(readouts, width)) + 1, std::floor(room.size.y));
+  const float height = std::min(std::ceil(height_of(readouts, width)) + 1, std::floor(bounds.size.y));
   {
-    const Pane pane("readouts", {{room.corner.x, room.corner.y + room.size.y - height}, {room.size.x, height}},
+    const Pane pane("readouts", {{bounds.corner.x, bounds.corner.y + bounds.size.y - height}, {bounds.size.x, height}},
                     ImGuiWindowFlags_None);
     for (const Readout& readout : readouts) draw_readout(readout, width);
   }

@@ -85,14 +85,14 @@ void draw_file_buttons(const DemoInfo& demo, Commands& commands) {
 }  // namespace
 
 void draw_sidebar(const Status& status, Area area, Commands& commands) {
-  constexpr float kMostForReadouts = 0.38F;
+  constexpr float kMaxReadoutsFraction = 0.38F;
   constexpr float kLowestWithDemoList = 560;
   const ImVec2 padding = ImGui::GetStyle().WindowPadding;
   const float footer = ImGui::GetFrameHeight() + (2 * padding.y);
   const float above = area.size.y - footer;
-  const float readouts = draw_readouts(
-      *status.readouts,
-      {{area.corner.x, area.corner.y + ((1 - kMostForReadouts) * above)}, {area.size.x, kMostForReadouts * above}});
+  const float readouts =
+      draw_readouts(*status.readouts, {{area.corner.x, area.corner.y + ((1 - kMaxReadoutsFraction) * above)},
+                                       {area.size.x, kMaxReadoutsFraction * above}});
   {
     const Pane pane("sidebar", {area.corner, {area.size.x, above - readouts}}, ImGuiWindowFlags_None);
     // A scroll bar fits into the padding, so nothing moves when it appears.

@@ -128,14 +128,14 @@ ImU32 color_of(Remark::Level level) {
 }
 
 void SourceLines::lay_out(const AnnotatedFile& file, std::span<const Remark> loose, float width) {
-  constexpr std::size_t kLeastDigits = 3;
-  constexpr float kLeastColumns = 8;
+  constexpr std::size_t kMinDigits = 3;
+  constexpr float kMinColumns = 8;
   const float letter = text_width("0");
-  const std::size_t digits = std::max(std::to_string(file.text.line_count()).size(), kLeastDigits);
+  const std::size_t digits = std::max(std::to_string(file.text.line_count()).size(), kMinDigits);
   width_ = width;
   gutter_ = (letter * static_cast<float>(digits)) + (2 * scaled(kCodeInset));
   row_height_ = ImGui::GetTextLineHeight() + scaled(1);
-  columns_ = static_cast<std::size_t>(std::max((width - gutter_) / letter, kLeastColumns));
+  columns_ = static_cast<std::size_t>(std::max((width - gutter_) / letter, kMinColumns));
   tops_.clear();
   float y = 0;
   for (int number = 0; number <= file.text.line_count(); ++number) {
@@ -155,10 +155,10 @@ void SourceLines::scroll(float height) {
   if (!line || *line + 1 >= std::ssize(tops_)) return;
   const float top = tops_[*line];
   const float bottom = tops_[*line + 1];
-  const float room = std::max(height - (bottom - top), 0.0F);
+  const float spare_height = std::max(height - (bottom - top), 0.0F);
   // What leads up to a line says more about it than what follows.
-  ImGui::SetScrollY(
-      std::max(may_stay_ ? std::clamp(ImGui::GetScrollY(), top - room, top) : top - (0.75F * room), 0.0F));
+  ImGui::SetScrollY(std::max(
+      may_stay_ ? std::clamp(ImGui::GetScrollY(), top - spare_height, top) : top - (0.75F * spare_height), 0.0F));
 }
 
 void SourceLines::draw_line(const AnnotatedFile& file, int number, bool is_selected, ImVec2 corner) const {

@@ -12,11 +12,11 @@ namespace {
 
 constexpr float kNarrowestSource = 300;
 constexpr float kNarrowestPicture = 160;
-constexpr float kRoomToOpenUnasked = 850;
-constexpr float kUsualShare = 0.57F;
-constexpr float kWidestUnasked = 940;  // for lines of 120 letters
+constexpr float kMinWidthToOpenByDefault = 850;
+constexpr float kDefaultFraction = 0.57F;
+constexpr float kMaxDefaultWidth = 940;  // for lines of 120 letters
 constexpr float kDividerWidth = 6;
-constexpr float kMostForDetails = 0.5F;
+constexpr float kMaxDetailsFraction = 0.5F;
 
 std::filesystem::path main_path_of(const Inspection* inspection) {
   return inspection == nullptr || inspection->files.empty() ? "" : inspection->files.front().path;
@@ -60,14 +60,14 @@ void draw_verdict(const CheckVerdict& verdict, const Status& status, float width
 
 }  // namespace
 
-float SourceView::width_within(float room, const Status& status) const {
-  const bool is_open =
-      status.is_live ? is_open_for_live_.value_or(room >= kRoomToOpenUnasked) : is_open_for_others_.value_or(false);
-  if (!is_open || room <= kNarrowestSource) return 0;
+float SourceView::width_within(float shared_width, const Status& status) const {
+  const bool is_open = status.is_live ? is_open_for_live_.value_or(shared_width >= kMinWidthToOpenByDefault)
+                                      : is_open_for_others_.value_or(false);
+  if (!is_open || shared_width <= kNarrowestSource) return 0;
   // With no room for both, the source covers all but a sliver of the picture until it is closed.
-  if (room < kNarrowestSource + kNarrowestPicture) return room - 1;
-  return std::clamp(share_ ? *share_ * room : std::min(kUsualShare * room, kWidestUnasked), kNarrowestSource,
-                    room - kNarrowestPicture);
+  if (shared_width < kNarrowestSource + kNarrowestPicture) return shared_width - 1;
+  return std::clamp(fraction_ ? *fraction_ * shared_width : std::min(kDefaultFraction * shared_width, kMaxDefaultWidth),
+                    kNarrowestSource, shared_width - kNarrowestPicture);
 }
 
 void SourceView::follow(const Status& status) {
@@ -194,7 +194,7 @@ void SourceView::draw_header(const Status& status, Area area, Commands& commands
   header_height_ = ImGui::GetCursorPosY() + scaled(2);
 }
 
-void SourceView::draw_divider(Area area, float room) {
+void SourceView::draw_divider(Area area, float shared_width) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   const Pane pane("source divider", area);
   ImGui::PopStyleVar();
@@ -203,12 +203,12 @@ void SourceView::draw_divider(Area area, float room) {
   ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), kChosenColor);
   if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left))
-    share_ = (ImGui::GetIO().DisplaySize.x - ImGui::GetMousePos().x + (area.size.x / 2)) / room;
+    fraction_ = (ImGui::GetIO().DisplaySize.x - ImGui::GetMousePos().x + (area.size.x / 2)) / shared_width;
 }
 
-void SourceView::draw(const Status& status, Area area, float room, Commands& commands) {
+void SourceView::draw(const Status& status, Area area, float shared_width, Commands& commands) {
   const float divider = std::max(scaled(kDividerWidth), 1.0F);
-  draw_divider({area.corner, {divider, area.size.y}}, room);
+  draw_divider({area.corner, {divider, area.size.y}}, shared_width);
   const auto band = [&](float top, float bottom) {
     return Area{{area.corner.x + divider, area.corner.y + top}, {area.size.x - divider, bottom - top}};
   };
@@ -222,7 +222,7 @@ void SourceView::draw(const Status& status, Area area, float room, Commands& com
 
   const bool has_details = inspection_->results.checked_share() > 0;
   const float bottom =
-      area.size.y - (has_details ? std::min(details_.height(), std::floor(kMostForDetails * area.size.y)) : 0);
+      area.size.y - (has_details ? std::min(details_.height(), std::floor(kMaxDetailsFraction * area.size.y)) : 0);
   if (frames_to_follow_line_ > 0) {
     --frames_to_follow_line_;
     lines_.reveal(line_, was_line_clicked_);

@@ -14,16 +14,16 @@ namespace kernelscope {
 /// The demo's source, beside its picture, with what the compiler and the checks have to say about each line.
 class SourceView {
  public:
-  /// Its part of `room`, the design units that it shares with the picture. It is 0 while the view is closed.
-  [[nodiscard]] float width_within(float room, const Status& status) const;
+  /// Its part of `shared_width`, the design units that it shares with the picture. It is 0 while the view is closed.
+  [[nodiscard]] float width_within(float shared_width, const Status& status) const;
   void set_open(bool is_open, const Status& status) {
     (status.is_live ? is_open_for_live_ : is_open_for_others_) = is_open;
   }
 
   /// Takes in what has changed. Call it each frame, open or not.
   void follow(const Status& status);
-  /// `room` is the width of the view and the picture together.
-  void draw(const Status& status, Area area, float room, Commands& commands);
+  /// `shared_width` is the width of the view and the picture together.
+  void draw(const Status& status, Area area, float shared_width, Commands& commands);
 
   /// Opens the editor at the selected line, or offers to save an example first. Nothing for a built-in demo.
   [[nodiscard]] std::optional<Command> edit_command(const Status& status) const;
@@ -37,11 +37,11 @@ class SourceView {
   void draw_header(const Status& status, Area area, Commands& commands);
   void draw_file_chooser(float width);
   void draw_status(const Status& status, float width);
-  void draw_divider(Area area, float room);
+  void draw_divider(Area area, float shared_width);
 
   std::optional<bool> is_open_for_live_;  // until the user chooses, wherever there is room
   std::optional<bool> is_open_for_others_;
-  std::optional<float> share_;  // of the room, once the user has dragged the divider
+  std::optional<float> fraction_;  // of the shared width, once the user has dragged the divider
 
   std::shared_ptr<const Inspection> inspection_;
   std::unique_ptr<Annotations> annotations_;

@@ -109,14 +109,14 @@ void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& 
   const std::vector<Control> left = left_controls(status);
   const std::vector<Control> right = right_controls(status, shows_source);
   const float gap = ImGui::GetStyle().ItemSpacing.x;
-  const float room = ImGui::GetContentRegionAvail().x + gap;
+  const float available = ImGui::GetContentRegionAvail().x + gap;
   const auto right_width = [&](int last_rank) {
     return width_of(right, last_rank) + (last_rank < kAll ? gap + Control{{kMore}, kDismiss}.width() : 0);
   };
   int last_rank = kAll;
-  while (last_rank > 0 && width_of(left, last_rank) + right_width(last_rank) > room) --last_rank;
+  while (last_rank > 0 && width_of(left, last_rank) + right_width(last_rank) > available) --last_rank;
 
-  float extra_gap = std::max(room - width_of(left, last_rank) - right_width(last_rank), 0.0F);
+  float extra_gap = std::max(available - width_of(left, last_rank) - right_width(last_rank), 0.0F);
   for (const std::vector<Control>* side : {&left, &right}) {
     for (const Control& control : *side) {
       if (control.rank > last_rank) continue;

@@ -9,7 +9,7 @@
 KS_PARAMETER(int, count, 65536, 1, 268435456, "Numbers to add up");
 
 constexpr int kThreads = 256;
-constexpr int kMostSlices = 2048;
+constexpr int kMaxSlices = 2048;
 
 /// Returns the sum of the values of the block's threads, up to this one. All of them must call it.
 __device__ int block_scan(int value, int& total) {
@@ -49,7 +49,7 @@ __global__ void add_earlier(int* sums, const int* scanned_totals, int slice, int
 
 __device__ void plan(Gpu& gpu, Frame frame) {
   const auto [values, sums] = course::numbers_to_scan(gpu, frame, count);
-  const int slice = kThreads * blocks_for(count, kThreads * kMostSlices).x;
+  const int slice = kThreads * blocks_for(count, kThreads * kMaxSlices).x;
   const int slices = blocks_for(count, slice).x;
   auto* totals = gpu.state<int>("totals", slices);
   gpu.launch<scan>(slices, kThreads)(values, sums, totals, slice, count);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kMaxHints = 3;
 /// A hint has to promise this share of the kernel's cost, or it would only distract.
-constexpr double kLeastSaving = 0.04;
+constexpr double kMinSaving = 0.04;
 
 struct Candidate {
   double saving;  // in the units of Counters::cost
@@ -58,7 +58,7 @@ class Adviser {
     std::ranges::stable_sort(candidates_, std::greater(), &Candidate::saving);
     std::vector<Hint> best;
     for (const Candidate& candidate : candidates_) {
-      if (best.size() < kMaxHints && candidate.saving > kLeastSaving * total_.cost()) best.push_back(candidate.hint);
+      if (best.size() < kMaxHints && candidate.saving > kMinSaving * total_.cost()) best.push_back(candidate.hint);
     }
     return best;
   }

@@ -1,4 +1,4 @@
-# A stand-in for CUDA's runtime library, which runs a program's kernels on the emulator.
+# A replacement for CUDA's runtime library, which runs a program's kernels on the emulator.
 host_sources(sources *)
 add_library(kernelscope_cudart_objects OBJECT ${sources})
 set_target_properties(kernelscope_cudart_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -1,4 +1,4 @@
-// A program names a kernel or a device variable by the address of its stand-in on the host. This finds the real one.
+// A program names a kernel or a device variable by the address of its stub on the host. This finds the real one.
 #pragma once
 
 #include "emulator/cudart/api.h"

@@ -11,7 +11,7 @@ namespace {
 
 struct Pool {
   Word used = 0;
-  Word most_used = 0;
+  Word peak_used = 0;
   Word release_threshold = 0;
   std::map<cudaMemPoolAttr, int> reuse_policies{{cudaMemPoolReuseFollowEventDependencies, 1},
                                                 {cudaMemPoolReuseAllowOpportunistic, 1},
@@ -43,7 +43,7 @@ void allocate_from(cudaMemPool_t handle, void** pointer, Word bytes, cudaStream_
   *pointer = allocate(Region::Kind::kDevice, bytes);
   if (bytes > 0) pools().loans[*pointer] = {handle, bytes};
   pool.used += bytes;
-  pool.most_used = std::max(pool.most_used, pool.used);
+  pool.peak_used = std::max(pool.peak_used, pool.used);
 }
 
 Word& byte_count(Pool& pool, cudaMemPoolAttr which) {
@@ -52,7 +52,7 @@ Word& byte_count(Pool& pool, cudaMemPoolAttr which) {
     case cudaMemPoolAttrReservedMemCurrent:
     case cudaMemPoolAttrUsedMemCurrent: return pool.used;
     case cudaMemPoolAttrReservedMemHigh:
-    case cudaMemPoolAttrUsedMemHigh: return pool.most_used;
+    case cudaMemPoolAttrUsedMemHigh: return pool.peak_used;
     default: throw Error(cudaErrorInvalidValue);
   }
 }
@@ -148,8 +148,8 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t handle, cudaMemPoolAttr which,
       pool.release_threshold = deref(static_cast<Word*>(value));
     } else {
       // Of the counts, only the highest can be set, and only to start it again.
-      require(&byte_count(pool, which) == &pool.most_used && deref(static_cast<Word*>(value)) == 0);
-      pool.most_used = pool.used;
+      require(&byte_count(pool, which) == &pool.peak_used && deref(static_cast<Word*>(value)) == 0);
+      pool.peak_used = pool.used;
     }
   });
 }

@@ -193,9 +193,9 @@ Operand Tokens::factor(int depth) {
   return inner;
 }
 
-Operand Tokens::expression(int least_precedence, int depth) {
+Operand Tokens::expression(int min_precedence, int depth) {
   Operand left = factor(depth);
-  while (precedence_of(token_) > least_precedence) {
+  while (precedence_of(token_) > min_precedence) {
     const std::string_view sign = next();
     const Operand right = expression(precedence_of(sign), depth + 1);
     if (left.kind != kInteger || right.kind != kInteger) fail("only integers may be combined");

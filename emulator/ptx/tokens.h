@@ -43,7 +43,7 @@ class Tokens {
   [[nodiscard]] std::size_t end_of_word() const;
   Operand literal();
   Operand factor(int depth);
-  Operand expression(int least_precedence, int depth);
+  Operand expression(int min_precedence, int depth);
 
   std::string_view text_;
   std::size_t at_ = 0;

@@ -11,7 +11,7 @@ void throw_if_raised(const Alarm& alarm, const char* precision) {
   if (alarm.contact != Alarm::kQuiet) {
     throw InputError(std::string("bodies ").append(name_of(alarm.contact >> Alarm::kBodyBits)) + " and " +
                      name_of(alarm.contact) + " are at the same place in " + precision +
-                     ", where with no softening their pull is infinite");
+                     ", where with no softening the force between them is infinite");
   }
   if (alarm.non_finite == Alarm::kQuiet) return;
   const unsigned long long half_steps = alarm.non_finite >> Alarm::kBodyBits;

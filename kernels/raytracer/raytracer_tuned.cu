@@ -246,8 +246,8 @@ void trace_tuned(Device device, const Pass& pass, unsigned* next_path, Buffer<Ve
   const auto resident = static_cast<unsigned>(resident_blocks(device, kernel, kThreads));
   // A launch ends with most of the GPU waiting for a few long paths, so launches are large. But their scratch memory is
   // held to 200 MB, and to a small share of the card's.
-  const std::size_t most_paths = std::min<std::size_t>(1 << 24, device.info().memory_bytes / 64 / sizeof(Vec3f));
-  const unsigned jobs_in_launch = std::min(static_cast<unsigned>(most_paths) / pass.samples, pass.jobs());
+  const std::size_t max_paths = std::min<std::size_t>(1 << 24, device.info().memory_bytes / 64 / sizeof(Vec3f));
+  const unsigned jobs_in_launch = std::min(static_cast<unsigned>(max_paths) / pass.samples, pass.jobs());
   radiances.grow_to(device, std::size_t{jobs_in_launch} * pass.samples);
   for (unsigned first = 0; first < pass.jobs(); first += jobs_in_launch) {
     const unsigned jobs = std::min(jobs_in_launch, pass.jobs() - first);

@@ -46,9 +46,9 @@ Word float_edge(Type type, std::size_t which) {
   return edges.at(which / 2) | (which % 2 == 0 ? 0 : sign);
 }
 
-double moderate_number(Word random, int most_exponent) {
+double moderate_number(Word random, int max_exponent) {
   const double fraction = (static_cast<double>(random >> 11U) * 0x1p-52) - 1;
-  return std::ldexp(fraction, static_cast<int>(random % (Word{2} * most_exponent)) - most_exponent);
+  return std::ldexp(fraction, static_cast<int>(random % (Word{2} * max_exponent)) - max_exponent);
 }
 
 /// The first threads get every pair of edge values, and the others random ones: any bits, or numbers of a usual size.

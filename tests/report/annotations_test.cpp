@@ -55,7 +55,7 @@ TEST(Syntax, TakesFilesAsPeopleSaveThem) {
   EXPECT_EQ(text.line(2), "// caf\uFFFD café \uFFFD \uFFFD\uFFFD \uFFFD\uFFFD\uFFFD \uFFFD\uFFFD");
   EXPECT_EQ(text.line(3), std::string(1000, 'x') + "…");
   EXPECT_EQ(SourceText("a\rb\r").line_count(), 2);
-  EXPECT_EQ(SourceText(std::string(1'000'000, '\n')).line_count(), SourceText::kMostLines + 1);
+  EXPECT_EQ(SourceText(std::string(1'000'000, '\n')).line_count(), SourceText::kMaxLines + 1);
 }
 
 TEST(CompilerLog, GivesErrorsAndWarningsAtTheirLines) {

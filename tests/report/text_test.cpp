@@ -145,7 +145,7 @@ TEST(Sweep, TriesEveryCombinationUpToItsLimit) {
     EXPECT_THROW(add_sweep(variants, bad), InputError) << bad;
   add_sweep(variants, "C=1,2,3,4,5,6,7,8");
   add_sweep(variants, "D=1,2,3,4,5,6,7,8");
-  EXPECT_EQ(variants.size(), kMostVariants);
+  EXPECT_EQ(variants.size(), kMaxVariants);
   EXPECT_THROW(add_sweep(variants, "E=1,2"), InputError);
 }
 

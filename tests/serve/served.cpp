@@ -79,8 +79,8 @@ std::optional<PageSocket::Message> PageSocket::receive() {
 }
 
 bool PageSocket::waits_for(const std::function<bool(const Message&)>& is_wanted) {
-  constexpr int kMostMessages = 3000;
-  for (int count = 0; count < kMostMessages; ++count) {
+  constexpr int kMaxMessages = 3000;
+  for (int count = 0; count < kMaxMessages; ++count) {
     const std::optional<Message> message = receive();
     if (!message) break;
     if (message->description.at("type") == "frame") send({{"type", "drawn"}});

@@ -226,8 +226,8 @@ void check_forces(const Simulation& simulation, Kernel kernel, Precision precisi
                          std::max(allowed * looseness, floor));
   }
   // The tree replaces a distant cell's bodies with the first terms of a series (the multipole expansion). The first
-  // term left out, the octupole, is about theta cubed times the cell's whole pull. So no body's error may exceed a
-  // fixed multiple of theta cubed, as a fraction of the summed magnitudes of the forces on it.
+  // term left out, the octupole, is about theta cubed times the acceleration that the whole cell gives. So no body's
+  // error may exceed a fixed multiple of theta cubed, as a fraction of the summed magnitudes of the forces on it.
   constexpr double kOctupoleFactor = 0.08;  // three times the most that the built-in systems reach
   checks.compare(name + ", each body's", std::move(each_body),
                  (kOctupoleFactor * std::pow(physics.theta, 3)) + worst_rounding);
