@@ -112,9 +112,9 @@ std::optional<Camera> DemoInstance::camera() const {
   return demo_->home_camera() ? std::optional(frame_.camera) : std::nullopt;
 }
 
-bool DemoInstance::refresh_source(LiveSource::CompileMode mode) {
+void DemoInstance::refresh_source(LiveSource::CompileMode mode) {
   const LiveSource::Change change = source_->refresh(mode);
-  if (change == LiveSource::Change::kNone) return false;
+  if (change == LiveSource::Change::kNone) return;
   const std::vector<Setting> settings = change == LiveSource::Change::kEdited ? setup().settings : awaiting_source_;
   awaiting_source_.clear();
   parameters_.keep_first(fixed_parameters_);
@@ -127,7 +127,6 @@ bool DemoInstance::refresh_source(LiveSource::CompileMode mode) {
       if (mode != LiveSource::CompileMode::kBackground) throw;
     }
   }
-  return true;
 }
 
 }  // namespace kernelscope

@@ -44,9 +44,9 @@ class DemoInstance {
   [[nodiscard]] const LiveSource& source() const { return *source_; }
 
  protected:
-  /// If the source has changed, compiles it and replaces the parameters that it declares. Returns whether it had
-  /// changed.
-  bool refresh_source(LiveSource::CompileMode mode);
+  /// If the source has changed, compiles it and replaces the parameters that it declares.
+  void refresh_source(LiveSource::CompileMode mode);
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
   void place_camera();
   Frame& next_frame() { return frame_; }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
+#include <functional>
 
 #include "app/core/camera.h"
 #include "kernels/runtime/device.h"
@@ -22,6 +22,21 @@ struct Cursor {
   bool operator==(const Cursor&) const = default;
 };
 
+/// What one call of an Advance did.
+struct Piece {
+  double amount = 0;
+  bool is_last = false;  // whether it finished all that the demo wants done in this frame
+};
+
+/// Launches about `amount` more work, counted in any unit that grows with its time. It must make some progress even if
+/// `amount` is 0.
+using Advance = std::function<Piece(double amount)>;
+
+/// Optional work only repeats a finished result, so a window does it rarely if it would lag.
+enum class Priority : std::uint8_t { kNormal, kOptional };
+
+class Pacer;
+
 /// All that a demo knows of the world during one step.
 struct Frame {
   Device device = Device::cpu();
@@ -38,27 +53,24 @@ struct Frame {
   bool is_seen = true;
   /// Whether this is the run's final state, so that report() may take measurements that are too slow for every frame.
   bool is_final = false;
-  /// How much work this step may do, in the units of Work::effort(). The host chooses it. It is infinite without a
-  /// window, so that results never depend on the machine's speed. It may be 0, and a demo then does the least it can.
-  double budget = std::numeric_limits<double>::infinity();
+  Pacer* pacer = nullptr;  // the host's; only a window has one
 
-  [[nodiscard]] bool has_budget() const { return budget < std::numeric_limits<double>::infinity(); }
-  [[nodiscard]] double budget_or(double fixed_amount) const { return has_budget() ? budget : fixed_amount; }
+  /// Whether somebody is watching, and can change the settings.
+  [[nodiscard]] bool is_interactive() const { return pacer != nullptr; }
+  /// For work that can stop and go on in a later frame; use it once in a step. Without a window it runs to its last
+  /// piece, so that results never depend on the machine's speed. Returns the amount done.
+  double run_in_pieces(const Advance& advance, Priority priority = Priority::kNormal) const;
 };
 
 /// What one step did. The host divides it by the measured time.
 struct Work {
   double amount = 0;
   const char* unit = "";  // plural, such as "pixels"
-  /// The rough relative cost of one unit, for demos whose settings change that cost a lot.
-  double cost = 1;
   /// The rate as measured by the demo itself, if it times its work separately from its painting.
   double own_rate = 0;
   /// The time of its kernels as measured by the demo itself, to be shown in place of the whole step's.
   double own_ms = 0;
   bool is_partial = false;  // whether the result is incomplete, until later steps have finished it
-
-  [[nodiscard]] double effort() const { return amount * cost; }
 };
 
 /// The most bytes that a demo holds at once, roughly.

@@ -39,7 +39,7 @@ double ProgressiveImage::pixel_budget(const Frame& frame) {
     timer_ = std::make_unique<Timer>(frame.device);
     pixel_budget_ = frame.device.is_gpu() ? kFirstPixelsOnGpu : kFirstPixelsOnCpu;
   }
-  if (!frame.has_budget()) return INFINITY;
+  if (!frame.is_interactive()) return INFINITY;
   if (const double pixels = std::exchange(timed_pixels_, 0); pixels > 0) {
     pixel_budget_ =
         std::min(pixels * kPaintingMs / timer_->milliseconds(), std::max(pixel_budget_, kFastestGrowth * pixels));

@@ -11,7 +11,6 @@
 namespace kernelscope {
 namespace {
 
-constexpr double kPacedStepMs = 28;  // leaves a software renderer time to draw at over 15 frames a second
 constexpr double kShortestStepMs = 1e-4;
 constexpr int kStepsBetweenTimed = 15;
 
@@ -58,18 +57,17 @@ void Runner::restore(const std::vector<Setting>& settings) {
 void Runner::compile() { refresh(LiveSource::CompileMode::kOpening); }
 
 void Runner::refresh(LiveSource::CompileMode mode_in_window) {
-  const bool has_changed = refresh_source(frame().has_budget() ? mode_in_window : LiveSource::CompileMode::kHeadless);
-  if (has_changed && frame().has_budget()) pace();  // the new kernels may be far slower
+  refresh_source(pacer_ ? mode_in_window : LiveSource::CompileMode::kHeadless);
 }
 
 void Runner::set_kernel(Kernel kernel) {
   next_frame().kernel = kernel;
   steps_until_timed_ = 0;
-  if (frame().has_budget()) pace();  // the other kernel may be a hundred times slower
+  if (pacer_) pace();  // the other kernel may be a hundred times slower
 }
 
 void Runner::pace() {
-  next_frame().budget = 0;
+  next_frame().pacer = &pacer_.emplace();
   has_fresh_times_ = false;
 }
 
@@ -78,12 +76,22 @@ void Runner::time_kernels() {
   steps_until_timed_ = 0;
 }
 
+void Runner::update_pacer() {
+  if (!pacer_) return;
+  if (has_fresh_times_) pacer_->record_step(kernel_timer_.milliseconds());
+  std::vector<Value> values;
+  for (const Parameter& parameter : parameters().all()) {
+    if (!parameter.is_view) values.push_back(parameter.value());
+  }
+  if (values != paced_values_ || files() != paced_files_) pacer_->expect_new_speed();
+  paced_values_ = std::move(values);
+  paced_files_ = files();
+}
+
 void Runner::step(Size size, double time, bool paused) {
   refresh(LiveSource::CompileMode::kBackground);
+  update_pacer();
   Frame& next = next_frame();
-  if (next.has_budget() && has_fresh_times_ && work().effort() > 0) {
-    next.budget = work().effort() * kPacedStepMs / std::max(kernel_timer_.milliseconds(), kShortestStepMs);
-  }
   has_fresh_times_ = false;
   next.size = size;
   next.time = time;
@@ -152,7 +160,7 @@ double Runner::rate() const { return 1000 * work().amount / std::max(times().ker
 
 Readouts Runner::report(double rate) {
   Frame reported = frame();
-  reported.is_final = !reported.has_budget();  // a window reports after every step, and a headless run at its end
+  reported.is_final = !pacer_;  // a window reports after every step, and a headless run at its end
   Readouts readouts = demo().report(reported, canvas_, rate);
   add_kernel_times(kernel_times_, readouts);
   return readouts;

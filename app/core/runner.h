@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/core/demo_instance.h"
+#include "app/core/pacer.h"
 #include "kernels/runtime/launch_log.h"
 
 namespace kernelscope {
@@ -54,6 +55,7 @@ class Runner : public DemoInstance {
 
  private:
   void refresh(LiveSource::CompileMode mode_in_window);
+  void update_pacer();
   void run_step();
   void paint_points();
 
@@ -62,6 +64,9 @@ class Runner : public DemoInstance {
   Timer kernel_timer_;
   Timer close_timer_;
   std::optional<Timer> paint_timer_;
+  std::optional<Pacer> pacer_;
+  std::vector<Value> paced_values_;  // the settings and files at which the pacer last measured
+  std::vector<std::filesystem::path> paced_files_;
   Footprint admitted_;
   bool has_fresh_times_ = false;
   bool times_kernels_ = false;

@@ -57,12 +57,12 @@ void Inspector::start_checker(const Frame& frame, Coverage coverage) {
     if (!input_) input_ = std::make_unique<Input>(Device::cpu(), options_.input);
     input_->describe_in(inputs, is_small);
   };
-  job.frames = frame.has_budget() ? kCheckedFrames : std::min(frames_, kCheckedFrames);
-  job.checking.is_serial = frame.has_budget() && coverage == Coverage::kSample;  // the other cores are the window's
+  job.frames = frame.is_interactive() ? kCheckedFrames : std::min(frames_, kCheckedFrames);
+  job.checking.is_serial = frame.is_interactive() && coverage == Coverage::kSample;  // the other cores are the window's
   job.checking.has_timeout = false;
   const Seconds timeout(emulator_options().timeout_seconds);
   job.time_limit = timeout.count() > 0 ? timeout : kNoLimit;
-  if (coverage == Coverage::kSample) job.time_limit = frame.has_budget() ? kSampleInWindow : kSampleHeadless;
+  if (coverage == Coverage::kSample) job.time_limit = frame.is_interactive() ? kSampleInWindow : kSampleHeadless;
   checker_.reset();
   checker_ = std::make_unique<Checker>(std::move(job));
   is_stale_ = false;
@@ -77,7 +77,7 @@ void Inspector::wait_for_checker(Seconds longest) {
 void Inspector::before_frame(const Frame& frame, const PlanInputs& inputs, const SourceParameters& parameters,
                              Program& program) {
   if (!binary_) return;  // the frames are those of an earlier save
-  const bool checks_frames = emulator_options().checks && !frame.has_budget() && !device_.is_gpu();
+  const bool checks_frames = emulator_options().checks && !frame.is_interactive() && !device_.is_gpu();
   if (frames_++ == 0) {
     Checking own = checks_frames ? checking(Coverage::kAll) : Checking();
     own.report = [this](const emulator::Results& results) {
@@ -90,8 +90,8 @@ void Inspector::before_frame(const Frame& frame, const PlanInputs& inputs, const
   if (checks_frames || !emulator_options().checks) return;
   is_stale_ = is_stale_ || !parameters_ || !parameters_->has_values_of(parameters);
   if (is_stale_) parameters_ = parameters;
-  if (is_stale_ || frame.has_budget()) inputs_ = inputs;
-  if (frame.has_budget()) {
+  if (is_stale_ || frame.is_interactive()) inputs_ = inputs;
+  if (frame.is_interactive()) {
     // The first picture comes first.
     if (is_stale_ && frames_ > 1) start_checker(frame, Coverage::kSample);
     return;
@@ -107,10 +107,10 @@ void Inspector::verify(const Frame& frame, Checks& checks) {
   if (!binary_ || !parameters_) return;
   if (checker_ || is_stale_ || of_checker_.checked_share() < 1) {
     start_checker(frame, Coverage::kAll);
-    wait_for_checker(frame.has_budget() ? kWaitForVerify : kNoLimit);
+    wait_for_checker(frame.is_interactive() ? kWaitForVerify : kNoLimit);
   }
   const emulator::Results& results = inspection_->results;
-  if (frame.has_budget()) {
+  if (frame.is_interactive()) {
     for (const emulator::Finding& finding : results.findings)
       checks.expect_within(fmt::format("{} at line {}", finding.kind_name(), finding.line), 1, 0, finding.message);
   }

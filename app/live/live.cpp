@@ -163,7 +163,7 @@ class Live final : public Demo, public LiveSource {
     } catch (const DeviceLost&) {
       throw;
     } catch (const std::runtime_error& error) {
-      if (!frame.has_budget()) throw;
+      if (!frame.is_interactive()) throw;
       refusal_ = error.what();
     }
   }

@@ -4,6 +4,7 @@
 
 #include "app/core/console.h"
 #include "app/core/emulation.h"
+#include "app/core/pacer.h"
 #include "app/live/output.h"
 #include "app/os/text.h"
 #include "kernels/runtime/trace.h"
@@ -18,8 +19,10 @@ constexpr const char* kGuardedTimes =
     "These times include the guard's checks: the kernels use malloc(), or there is no memory to copy their arrays into";
 
 using Milliseconds = BackgroundWork::Milliseconds;
-constexpr Milliseconds kEmulatedFrame{34};  // what the easy form's resolution is chosen for
-constexpr Milliseconds kLongestWait{60};    // after this the window draws without the frame
+// The easy form's resolution is chosen so that a frame takes this long.
+constexpr Milliseconds kGpuFrame{Pacer::kStepMs};
+constexpr Milliseconds kEmulatedFrame{34};
+constexpr Milliseconds kLongestWait{60};  // after this the window draws without the frame
 constexpr Milliseconds kSlowFrame{500};
 constexpr Milliseconds kQuickFrame{4};
 constexpr int kMaxUntimedFrames = 15;
@@ -45,7 +48,7 @@ void Stage::cancel_if_slow(bool has_new_settings) {
   if (!is_busy() || background_->age() < kSlowFrame) return;
   if (!has_new_settings && (!outline_.is_easy_form || coarseness_ == kCoarsest)) return;
   background_.reset();
-  emulated_per_second_ = 0;
+  per_second_ = 0;
   if (program_->has_state()) restart();  // it has been left half changed
 }
 
@@ -58,15 +61,18 @@ void Stage::restart() {
   last_time_.reset();
 }
 
-/// Chooses the highest resolution that fits the frame's work budget. Raising the resolution requires some spare budget,
+/// Chooses the highest resolution that a window can keep up with. Raising the resolution requires some time to spare,
 /// because otherwise the picture would flicker between two resolutions.
 void Stage::choose_coarseness(const Frame& frame) {
+  if (!frame.is_interactive()) return;
   constexpr double kSpare = 1.4;
-  const double budget = runs_in_background(frame) ? emulated_per_second_ * kEmulatedFrame.count() / 1000 : frame.budget;
+  const double budget = per_second_ * (runs_in_background(frame) ? kEmulatedFrame : kGpuFrame).count() / 1000;
   const auto pixels = [&](int coarseness) { return static_cast<double>(frame.size.area()) / coarseness / coarseness; };
   while (coarseness_ < kCoarsest && pixels(coarseness_) > budget) ++coarseness_;
   while (coarseness_ > 1 && kSpare * pixels(coarseness_ - 1) <= budget) --coarseness_;
 }
+
+void Stage::record_rate(Milliseconds taken) { per_second_ = 1000 * work_of(outline_).amount / taken.count(); }
 
 PlanInputs Stage::with_frame(PlanInputs inputs, const Frame& frame) const {
   constexpr double kUsualSeconds = 1.0 / 60;
@@ -89,7 +95,7 @@ void Stage::plan(const Frame& frame, PlanInputs inputs) {
   if (frame.paused && program_->has_state() && !program_->is_at_start() && frame.size == last_size_) return;
   choose_coarseness(frame);
   inputs = with_frame(inputs, frame);
-  program_->set_timeout(emulator_options().gpu_timeout(frame.has_budget()));
+  program_->set_timeout(emulator_options().gpu_timeout(frame.is_interactive()));
   if (runs_in_background(frame)) {
     background_ = std::make_unique<BackgroundWork>(program_->module(), [this, inputs] { emulate_frame(inputs); });
   } else {
@@ -174,7 +180,8 @@ void Stage::show_emulated_frame(const Frame& frame, Canvas& canvas) {
     throw;
   }
   outline_ = program_->outline();
-  emulated_per_second_ = 1000 * work_of(outline_).amount / taken.count();
+  record_rate(taken);
+  is_from_background_ = true;
   const std::span<std::byte> layer = request_layer(outline_, canvas);
   copy_bytes(Device::cpu(), layer.data(), cpu_canvas_.data(), std::min(layer.size(), cpu_canvas_.size()));
   show_arrays(frame, canvas);
@@ -198,8 +205,10 @@ void Stage::step(const Frame& frame, Canvas& canvas) {
   const bool is_gpu = frame.device.is_gpu();
   if (!is_gpu && (is_first || is_new || cpu_canvas_.size() != layer.size())) cpu_canvas_ = {frame.device, layer};
 
+  const auto start = std::chrono::steady_clock::now();
   // Most faults happen in the first frame, so in that frame we wait after each launch to learn which kernel faulted.
   launch_frame(frame.device, is_gpu ? layer : cpu_canvas_.span(), is_first || debug_mode());
+  record_rate(std::chrono::steady_clock::now() - start);
   if (!is_gpu) copy_bytes(frame.device, layer.data(), cpu_canvas_.data(), layer.size());
   show_arrays(frame, canvas);
   has_launched_ = true;
@@ -237,7 +246,7 @@ void Stage::supervise(const std::function<void()>& host_step) {
 
 Work Stage::work() const {
   Work work = work_of(outline_);
-  work.own_rate = emulated_per_second_;
+  work.own_rate = is_from_background_ ? per_second_ : 0;
   work.own_ms = has_launched_ ? launches_ms_ : 0;
   if (!has_launched_) work.amount = 0;
   return work;

@@ -11,7 +11,7 @@
 namespace kernelscope::live {
 
 /// In a window, the emulator works on a thread of its own.
-inline bool runs_in_background(const Frame& frame) { return frame.has_budget() && !frame.device.is_gpu(); }
+inline bool runs_in_background(const Frame& frame) { return frame.is_interactive() && !frame.device.is_gpu(); }
 
 class Stage {
  public:
@@ -51,6 +51,7 @@ class Stage {
 
  private:
   void choose_coarseness(const Frame& frame);
+  void record_rate(BackgroundWork::Milliseconds taken);
   void time_launches(Device device, const std::function<void(const Program::Around&)>& launch_all);
   void launch_frame(Device device, std::span<std::byte> layer, bool waits);
   void emulate_frame(const PlanInputs& inputs);
@@ -75,7 +76,8 @@ class Stage {
   std::string suspect_;  // the kernel that is running, where that is known
   std::optional<double> last_time_;
   Outline outline_{};
-  double emulated_per_second_ = 0;  // the rate of the last frame that ran in the background
+  double per_second_ = 0;  // the last frame's work, by the clock, so with the guard's checks
+  bool is_from_background_ = false;
   Size last_size_;
   int coarseness_ = 1;
   bool is_planned_ = false;

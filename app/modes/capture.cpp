@@ -129,6 +129,8 @@ ExitStatus run_capture(Options options) {
   LiveFindings findings;
   findings.survives(*runner, [&] {
     run_and_draw(*runner, headless.machine(), options, wants_data);
+    if (const std::optional<int> length = runner->length(); wants_data && length && runner->work().is_partial)
+      say(fmt::format("this is the state part of the way; the whole job takes --frames={}", *length));
     const auto results_for = [&](const std::filesystem::path& path) {
       return runner->demo().results(runner->canvas(), extension_of(path));
     };

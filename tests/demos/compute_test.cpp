@@ -73,6 +73,24 @@ TEST_P(Compute, AWindowGoesInSmallStepsThatVerifyAndEndAsHeadless) {
   }
 }
 
+TEST_P(Compute, AJobStartsAgainForItsOwnSettingsAndTheKernelOnly) {
+  const auto runner = start({"ode", {{"count", "70"}, {"duration", "0.05"}, {"pace", "0"}}});
+  const auto percent_after_step = [&](bool is_paused) {
+    runner->step(kView, 0, is_paused);
+    return std::get<double>(runner->report(0).front().value);
+  };
+  EXPECT_EQ(percent_after_step(false), 100);
+  for (const Setting& setting : {Setting{"view", "phase"}, {"trails", "3"}, {"fov", "50"}}) {
+    runner->parameters().set(setting);
+    EXPECT_EQ(percent_after_step(true), 100) << setting.first;
+  }
+  runner->parameters().set({"count", "71"});
+  EXPECT_EQ(percent_after_step(true), 0);
+  EXPECT_EQ(percent_after_step(false), 100);
+  runner->set_kernel(Kernel::kSimple);
+  EXPECT_EQ(percent_after_step(true), 0);
+}
+
 TEST_P(Compute, HashesThatShareTheirTopWordAreToldApart) {
   const nonce::Header header = nonce::parse_header(nonce::kFirstBlock);
   for (const auto& [first, last] : {std::pair{972723321U, 972723322U},

@@ -64,7 +64,7 @@ TEST_P(NBody, AStepSpreadOverFramesEndsAsAWholeOneDoes) {
   EXPECT_THAT(state_of(*sliced), testing::Pointwise(testing::DoubleNear(1e-12), state_of(*whole)));
 }
 
-TEST_P(NBody, AWindowBuildsUpToManyStepsAgainAfterAChange) {
+TEST_P(NBody, AWindowTakesFewerStepsAtOnceWhenAChangeMakesThemSlow) {
   const auto runner = start({.demo = "nbody", .settings = {{"bodies", "2"}, {"steps", "1000000"}, {"dt", "1"}}});
   runner->pace();
   runner->step(kNbodyView, 0);
@@ -75,9 +75,10 @@ TEST_P(NBody, AWindowBuildsUpToManyStepsAgainAfterAChange) {
   };
   double most = 0;
   for (int frame = 0; frame < 12; ++frame) most = std::max(most, steps_in_frame());
-  EXPECT_GT(most, 64);
+  EXPECT_GT(most, 1000);
+  // The tree launches kernels for every step, where the direct sum of two bodies takes thousands in one launch.
   runner->parameters().set({"solver", "tree"});
-  EXPECT_LE(steps_in_frame(), 64);
+  EXPECT_LT(steps_in_frame(), most / 16);
 }
 
 TEST_P(NBody, FlopsAreCountedByPrecision) {

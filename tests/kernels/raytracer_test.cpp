@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "app/core/pacer.h"
 #include "app/demos/raytracer/checks.h"
 #include "app/demos/raytracer/hierarchy_checks.h"
 #include "kernels/raytracer/built_in_scenes.h"
@@ -264,7 +265,8 @@ TEST(RaytracerDemo, PacedStepsShowAWholePictureAndReachTheSameOne) {
   whole.step();
 
   Session paced;
-  paced.frame.budget = 0;
+  Pacer pacer;  // which, knowing no speed yet, asks for the smallest piece
+  paced.frame.pacer = &pacer;
   for (int slice = 1; slice <= kPhases; ++slice) {
     EXPECT_EQ(paced.step() * kPhases, slice);
     ASSERT_TRUE(paced.verifies());
@@ -272,7 +274,8 @@ TEST(RaytracerDemo, PacedStepsShowAWholePictureAndReachTheSameOne) {
   EXPECT_EQ(paced.radiance(), whole.radiance());
 
   for (const double budget : {100.0, 1000.0, 1500.0}) {
-    paced.frame.budget = budget;
+    pacer.run(Device::cpu(), [=](double) { return Piece{budget, true}; }, Priority::kNormal);
+    pacer.record_step(Pacer::kStepMs);
     paced.step();
     EXPECT_LE(paced.demo->work().amount, 1.1 * budget);
     EXPECT_TRUE(paced.verifies());

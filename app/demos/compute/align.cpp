@@ -22,8 +22,6 @@ constexpr double kSweepFraction = 0.75;
 struct Settings {
   Scoring scoring;
   int length = 16384;
-
-  bool operator==(const Settings&) const = default;
 };
 
 struct Pair {
@@ -41,6 +39,17 @@ const Sequence& longest_of(const std::vector<Sequence>& records) {
 
 class Align final : public JobDemo {
  public:
+  void declare(Parameters& parameters) override {
+    Scoring& scoring = settings_.scoring;
+    parameters.add("match", scoring.match, {1, kLargestScore}, "The score of two equal bases").logarithmic();
+    parameters.add("mismatch", scoring.mismatch, {-kLargestScore, 0}, "The score of two bases that differ");
+    parameters.add("gap-open", scoring.gap_open, {0, 10'000}, "What a gap costs, besides its bases").logarithmic();
+    parameters.add("gap-extend", scoring.gap_extend, {0, 10'000}, "What each of its bases costs").logarithmic();
+    parameters.add("length", settings_.length, {1, 1 << 26}, "The length of the two built-in sequences").logarithmic();
+    declare_pace(parameters);
+    parameters.hide_while([this] { return files_.a != nullptr; }, {"length"});
+  }
+
   void load(const std::filesystem::path& file) override {
     SequenceFile read = read_fasta(file);
     for (const std::string& remark : read.remarks) say(about_file(file, remark));
@@ -49,6 +58,18 @@ class Align final : public JobDemo {
     file_cells_ = 2 * Search::cells_of(*files_.a, *files_.b);
     longest_bases_ = static_cast<double>(longest_of(*files_.a).bases.size() + longest_of(*files_.b).bases.size());
     restart();
+  }
+
+  Data results(const Canvas& /*canvas*/, std::string_view /*extension*/) override {
+    if (!search_->is_done()) throw InputError("an alignment that is not finished has no PAF line; leave out --frames");
+    const Candidate& best = search_->best();
+    return Encoded{encode_paf(*best.a, *best.b, best.is_reverse, alignment())};
+  }
+
+  void verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) override {
+    const Candidate& best = search_->best();
+    check_alignment(best.aligner, best.strand, best.b->bases, checks);
+    check_chart(canvas, checks);
   }
 
   void autotest(Trials& trials) override {
@@ -83,22 +104,8 @@ class Align final : public JobDemo {
   }
 
  protected:
-  [[nodiscard]] Work size() const override {
+  [[nodiscard]] JobSize size() const override {
     return {(files_.a ? file_cells_ : 1.0 * settings_.length * settings_.length) / kSweepFraction, "cells", 0.5};
-  }
-
-  void declare_job(Parameters& parameters) override {
-    Scoring& scoring = settings_.scoring;
-    parameters.add("match", scoring.match, {1, kLargestScore}, "The score of two equal bases").logarithmic();
-    parameters.add("mismatch", scoring.mismatch, {-kLargestScore, 0}, "The score of two bases that differ");
-    parameters.add("gap-open", scoring.gap_open, {0, 10'000}, "What a gap costs, besides its bases").logarithmic();
-    parameters.add("gap-extend", scoring.gap_extend, {0, 10'000}, "What each of its bases costs").logarithmic();
-    parameters.add("length", settings_.length, {1, 1 << 26}, "The length of the two built-in sequences").logarithmic();
-    parameters.hide_while([this] { return files_.a != nullptr; }, {"length"});
-  }
-
-  [[nodiscard]] bool is_stale(const Frame& frame) const override {
-    return started_ != settings_ || kernel_ != frame.kernel;
   }
 
   void start(const Frame& frame) override {
@@ -109,8 +116,6 @@ class Align final : public JobDemo {
     search_ =
         std::make_unique<Search>(frame.device, frame.kernel, pair.a, pair.b,
                                  files_.a ? Search::Strands::kBoth : Search::Strands::kForward, settings_.scoring);
-    started_ = settings_;
-    kernel_ = frame.kernel;
     alignment_.reset();
   }
 
@@ -121,9 +126,9 @@ class Align final : public JobDemo {
            ((1 - kSweepFraction) * std::min(search_->fraction_traced(), kNearlyAll));
   }
 
-  double advance(const Frame& /*frame*/, double amount) override {
+  double advance(Kernel /*kernel*/, double wanted, double /*limit*/) override {
     alignment_.reset();
-    return search_->advance(amount);
+    return search_->advance(wanted);
   }
 
   void draw(const Frame& frame, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) override {
@@ -167,17 +172,6 @@ class Align final : public JobDemo {
     return readouts;
   }
 
-  Data outcome() override {
-    if (!search_->is_done()) throw InputError("an alignment that is not finished has no PAF line; leave out --frames");
-    const Candidate& best = search_->best();
-    return Encoded{encode_paf(*best.a, *best.b, best.is_reverse, alignment())};
-  }
-
-  void check(Checks& checks) override {
-    const Candidate& best = search_->best();
-    check_alignment(best.aligner, best.strand, best.b->bases, checks);
-  }
-
  private:
   [[nodiscard]] Pair pair_for(const Frame& frame) const {
     if (files_.a) return files_;
@@ -217,8 +211,6 @@ class Align final : public JobDemo {
   double file_cells_ = 0;  // on both strands
   double longest_bases_ = 0;
 
-  Settings started_;
-  Kernel kernel_ = Kernel::kTuned;
   std::unique_ptr<Search> search_;
   std::optional<Alignment> alignment_;
   std::optional<double> identity_;

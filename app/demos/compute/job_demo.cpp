@@ -1,41 +1,45 @@
 #include "app/demos/compute/job_demo.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
-#include <utility>
 
-#include "app/core/console.h"
 #include "app/core/progressive_image.h"
 
 namespace kernelscope {
 
-void JobDemo::declare(Parameters& parameters) {
+void JobDemo::declare_pace(Parameters& parameters) {
   parameters_ = &parameters;
-  declare_job(parameters);
+  job_parameter_count_ = parameters.all().size();
   parameters.add("pace", pace_, {0, 60}, "The fewest seconds that a window or a video takes over it; 0 is flat out");
 }
 
+std::vector<Value> JobDemo::values_of_first(std::size_t count) const {
+  std::vector<Value> values(count);
+  for (std::size_t i = 0; i < count; ++i) values[i] = parameters_->all()[i].value();
+  return values;
+}
+
 void JobDemo::prepare(const Frame& frame) {
-  if (!is_started_ || is_stale(frame)) {
-    is_started_ = false;  // it stays so if start() throws
+  if (std::pair wanted(frame.kernel, values_of_first(job_parameter_count_)); started_ != wanted) {
+    started_.reset();  // it stays so if start() throws
     start(frame);
-    is_started_ = true;
-    pacer_ = JobPacer(frame);
+    started_ = std::move(wanted);
+    schedule_ = JobSchedule(frame);
     drawn_with_.reset();
   }
-  if (frame.is_seen && JobPacer::spread(frame, [this] { return prepare_picture(); })) drawn_with_.reset();
+  while (frame.is_seen && prepare_picture()) {
+    drawn_with_.reset();
+    if (frame.is_interactive()) break;  // a window shows each piece as it comes
+  }
 }
 
 void JobDemo::step(const Frame& frame, Canvas& canvas) {
-  const JobPacer::Job job{size(), pace_, [this] { return fraction_done(); },
-                          [&](double amount) { return advance(frame, amount); }};
-  if (pacer_.step(frame, job)) drawn_with_.reset();
+  const JobSchedule::Job job{size(), pace_, [this] { return fraction_done(); },
+                             [&](double wanted, double limit) { return advance(frame.kernel, wanted, limit); }};
+  if (schedule_.step(frame, job)) drawn_with_.reset();
   if (!frame.is_seen) return;
 
   const ImageView<Rgba8> image = home_camera() ? canvas.image(frame.size) : canvas.framed_image(frame.size, frame.size);
-  std::vector<Value> settings;
-  for (const Parameter& parameter : parameters_->all()) settings.push_back(parameter.value());
+  std::vector<Value> settings = values_of_first(parameters_->all().size());
   if (drawn_with_ == settings && !canvas.is_new(LayerKind::kImage)) return;
   const Placement place = home_camera() ? Placement{} : frame.framing.place(frame.size, frame.size);
   overlay_.begin(frame.size);
@@ -47,22 +51,21 @@ void JobDemo::step(const Frame& frame, Canvas& canvas) {
   drawn_with_ = std::move(settings);
 }
 
+Work JobDemo::work() const {
+  return {.amount = schedule_.amount_in_step(),
+          .unit = size().unit,
+          .own_rate = schedule_.rate(),
+          .is_partial = !started_ || fraction_done() < 1};
+}
+
 Readouts JobDemo::report(const Frame& /*frame*/, const Canvas& /*canvas*/, double /*rate*/) {
-  if (!is_started_) return {};
-  Readouts all = readouts(pacer_.measure_rate());
+  if (!started_) return {};
+  Readouts all = readouts(schedule_.measure_rate());
   all.insert(all.begin(), {"percent_done", "Done", std::floor(100 * fraction_done()), "%"});
   return all;
 }
 
-Data JobDemo::results(const Canvas& /*canvas*/, std::string_view /*extension*/) {
-  if (fraction_done() < 1)
-    say(fmt::format("this is the state part of the way; the whole job takes --frames={}", frames()));
-  return outcome();
-}
-
-void JobDemo::verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) {
-  if (!is_started_) return;
-  check(checks);
+void JobDemo::check_chart(const Canvas& canvas, Checks& checks) {
   if (!checks.results().empty()) check_painted(canvas, checks);
 }
 

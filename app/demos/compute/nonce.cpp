@@ -22,7 +22,6 @@ struct Settings {
   std::int64_t count = kUsualCount;
 
   [[nodiscard]] Search search_on(Device device) const { return {device, parse_header(header), start, count}; }
-  bool operator==(const Settings&) const = default;
 };
 
 std::unique_ptr<Workload> make_workload(Device device, const Settings& settings) {
@@ -43,6 +42,30 @@ std::unique_ptr<Workload> make_workload(Device device, const Settings& settings)
 
 class Nonce final : public JobDemo {
  public:
+  void declare(Parameters& parameters) override {
+    parameters.add_text(
+        "header", settings_.header, "80 bytes as 160 hexadecimal digits",
+        [](std::string_view hex) { parse_header(hex); },
+        "The block header; by default that of the first Bitcoin block");
+    parameters.add("count", settings_.count, {1, kNonces}, "How many nonces to try").logarithmic().default_from([this] {
+      const bool has_start = start_parameter_ != nullptr && start_parameter_->is_chosen();
+      return static_cast<double>(std::min(kUsualCount, kNonces - (has_start ? settings_.start : 0)));
+    });
+    start_parameter_ =
+        &parameters
+             .add("start", settings_.start, {0, kNonces - 1}, "The first; by default the header's own is in the middle")
+             .default_from([this] {
+               const std::int64_t centered = parse_header(settings_.header).nonce() - (settings_.count / 2);
+               return static_cast<double>(std::clamp<std::int64_t>(centered, 0, kNonces - settings_.count));
+             });
+    declare_pace(parameters);
+  }
+
+  void verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) override {
+    check_search(*search_, checks);
+    check_chart(canvas, checks);
+  }
+
   void autotest(Trials& trials) override {
     check_test_vectors(trials.frame().device, trials.checks());
     run_whole(trials, "nonce 0", {{"start", "0"}, {"count", "1"}});
@@ -62,41 +85,17 @@ class Nonce final : public JobDemo {
   }
 
  protected:
-  [[nodiscard]] Work size() const override { return {static_cast<double>(settings_.count), "hashes", 100}; }
+  [[nodiscard]] JobSize size() const override { return {static_cast<double>(settings_.count), "hashes", 100}; }
 
-  void declare_job(Parameters& parameters) override {
-    parameters.add_text(
-        "header", settings_.header, "80 bytes as 160 hexadecimal digits",
-        [](std::string_view hex) { parse_header(hex); },
-        "The block header; by default that of the first Bitcoin block");
-    parameters.add("count", settings_.count, {1, kNonces}, "How many nonces to try").logarithmic().default_from([this] {
-      const bool has_start = start_parameter_ != nullptr && start_parameter_->is_chosen();
-      return static_cast<double>(std::min(kUsualCount, kNonces - (has_start ? settings_.start : 0)));
-    });
-    start_parameter_ =
-        &parameters
-             .add("start", settings_.start, {0, kNonces - 1}, "The first; by default the header's own is in the middle")
-             .default_from([this] {
-               const std::int64_t centered = parse_header(settings_.header).nonce() - (settings_.count / 2);
-               return static_cast<double>(std::clamp<std::int64_t>(centered, 0, kNonces - settings_.count));
-             });
-  }
-
-  [[nodiscard]] bool is_stale(const Frame& /*frame*/) const override { return started_ != settings_; }
-
-  void start(const Frame& frame) override {
-    search_ = std::make_unique<Search>(settings_.search_on(frame.device));
-    started_ = settings_;
-  }
+  void start(const Frame& frame) override { search_ = std::make_unique<Search>(settings_.search_on(frame.device)); }
 
   [[nodiscard]] double fraction_done() const override {
     return static_cast<double>(search_->done()) / static_cast<double>(search_->count());
   }
 
-  double advance(const Frame& frame, double amount) override {
-    const double fewest = std::min({kMinInFrame, static_cast<double>(search_->count()) / 16, frame.budget});
-    return static_cast<double>(
-        search_->advance(frame.kernel, static_cast<std::int64_t>(std::max({amount, fewest, 1.0}))));
+  double advance(Kernel kernel, double wanted, double limit) override {
+    const double fewest = std::min({kMinInFrame, static_cast<double>(search_->count()) / 16, limit});
+    return static_cast<double>(search_->advance(kernel, static_cast<std::int64_t>(std::max({wanted, fewest, 1.0}))));
   }
 
   void draw(const Frame& /*frame*/, chart::Rect page, ImageView<Rgba8> image, Overlay& overlay) override {
@@ -125,8 +124,6 @@ class Nonce final : public JobDemo {
     }
     return readouts;
   }
-
-  void check(Checks& checks) override { check_search(*search_, checks); }
 
  private:
   static void draw_key(const Map& map, Overlay& overlay) {
@@ -157,7 +154,6 @@ class Nonce final : public JobDemo {
 
   Settings settings_;
   const Parameter* start_parameter_ = nullptr;
-  Settings started_;
   std::unique_ptr<Search> search_;
 };
 

@@ -27,11 +27,73 @@ enum class View : std::uint8_t { kBoth, kPhase, kDiagram };
 
 class Ode final : public JobDemo {
  public:
+  void declare(Parameters& parameters) override {
+    const auto usual = [this] { return describe(settings_.model); };
+    parameters.add("model", settings_.model, {kModelNames.begin(), kModelNames.end()}, "The equations");
+    parameters.add("solver", settings_.solver, {kSolverNames.begin(), kSolverNames.end()},
+                   "Only bs23 chooses its own steps");
+    parameters.add("precision", settings_.precision, {kPrecisionNames.begin(), kPrecisionNames.end()},
+                   "The precision of all the arithmetic");
+    parameters.add("count", settings_.count, {1, 1 << 26}, "How many models").logarithmic().on_cpu(4096);
+    parameters.add("sweep", sweep_, {-1e9, 1e9}, "The first and the last model's rho, mu, current or coupling")
+        .default_from([=] { return Range{usual().sweep.low, usual().sweep.high}; })
+        .slider_from([=, this] { return Range{0, (settings_.model == Model::kLorenz ? 12 : 4) * usual().sweep.high}; });
+    parameters.add("duration", settings_.duration, {0, 1e6}, "The time to solve for").logarithmic().default_from([=] {
+      return usual().duration;
+    });
+    parameters.add("dt", settings_.dt, {1e-9, 100}, "The longest fixed step, or the first of bs23")
+        .logarithmic()
+        .default_from([=] { return usual().dt; });
+    parameters
+        .add("tolerance", settings_.tolerance, {1e-14, 0.1},
+             "The error that a step of bs23 may make, absolute and relative")
+        .logarithmic();
+    parameters
+        .add("max-steps", settings_.max_steps, {1, 1e9}, "The most steps for bs23; a model that needs more has stalled")
+        .logarithmic();
+    parameters
+        .add("linear", settings_.linear_solver, {"dense", "banded"}, "How backward Euler solves its linear system")
+        .default_from([=] { return std::string(usual().is_banded ? "banded" : "dense"); });
+    declare_pace(parameters);
+    parameters.add("view", view_, {"both", "phase", "diagram"}, "Phase space, the bifurcation diagram, or both");
+    parameters.add("trails", trail_count_, {0, 1024}, "How many models leave a trail").on_cpu(96).view();
+    parameters.hide_while([this] { return settings_.solver != Solver::kBs23; }, {"tolerance", "max-steps"});
+    parameters.hide_while([this] { return settings_.solver != Solver::kBackwardEuler; }, {"linear"});
+  }
+
   [[nodiscard]] std::optional<Camera> home_camera() const override {
     if (view_ == View::kDiagram) return std::nullopt;
     if (settings_.model == Model::kLorenz)
       return Camera{.eye = {-1.9F, 0.45F, 3.7F}, .target = {0, -0.04F, 0}, .fov = 31};
     return Camera{.eye = {3.3F, 1.1F, 3.3F}, .target = {0, -0.12F, 0}, .fov = 29};
+  }
+
+  Data results(const Canvas& /*canvas*/, std::string_view /*extension*/) override {
+    const Problem& solved = ensemble_->problem();
+    const Description description = describe(solved.model);
+    Table table{.columns = description.components};
+    if (const Census failed = census(); failed.diverged + failed.stalled > 0) {
+      table.failure = fmt::format("of {} models, {} diverged and {} stalled; their state is nan", solved.count,
+                                  failed.diverged, failed.stalled);
+    }
+    table.columns.insert(table.columns.begin(), description.swept);
+    table.cells.reserve(table.columns.size() * solved.count);
+    constexpr int kRowsAtOnce = 1 << 16;
+    for (int first = 0; first < solved.count; first += kRowsAtOnce) {
+      std::vector<int> models(std::min(kRowsAtOnce, solved.count - first));
+      std::iota(models.begin(), models.end(), first);
+      for (int model = first; const Outcome& row : ensemble_->outcomes(models)) {
+        table.cells.push_back(solved.sweep.value(model++, solved.count));
+        for (const double value : std::span(row.state).first(description.start.size()))
+          table.cells.push_back(row.fate == Fate::kSound ? value : NAN);
+      }
+    }
+    return table;
+  }
+
+  void verify(const Frame& frame, const Canvas& canvas, Checks& checks) override {
+    check_ensemble(frame.device, frame.kernel, *ensemble_, checks);
+    check_chart(canvas, checks);
   }
 
   void autotest(Trials& trials) override {
@@ -74,64 +136,26 @@ class Ode final : public JobDemo {
   }
 
  protected:
-  [[nodiscard]] Work size() const override {
+  [[nodiscard]] JobSize size() const override {
     constexpr double kNanosecondsInStep = 2;
     return {static_cast<double>(settings_.count), "models", kNanosecondsInStep * settings_.duration / settings_.dt};
   }
-
-  void declare_job(Parameters& parameters) override {
-    const auto usual = [this] { return describe(settings_.model); };
-    parameters.add("model", settings_.model, {kModelNames.begin(), kModelNames.end()}, "The equations");
-    parameters.add("solver", settings_.solver, {kSolverNames.begin(), kSolverNames.end()},
-                   "Only bs23 chooses its own steps");
-    parameters.add("precision", settings_.precision, {kPrecisionNames.begin(), kPrecisionNames.end()},
-                   "The precision of all the arithmetic");
-    parameters.add("count", settings_.count, {1, 1 << 26}, "How many models").logarithmic().on_cpu(4096);
-    parameters.add("sweep", sweep_, {-1e9, 1e9}, "The first and the last model's rho, mu, current or coupling")
-        .default_from([=] { return Range{usual().sweep.low, usual().sweep.high}; })
-        .slider_from([=, this] { return Range{0, (settings_.model == Model::kLorenz ? 12 : 4) * usual().sweep.high}; });
-    parameters.add("duration", settings_.duration, {0, 1e6}, "The time to solve for").logarithmic().default_from([=] {
-      return usual().duration;
-    });
-    parameters.add("dt", settings_.dt, {1e-9, 100}, "The longest fixed step, or the first of bs23")
-        .logarithmic()
-        .default_from([=] { return usual().dt; });
-    parameters
-        .add("tolerance", settings_.tolerance, {1e-14, 0.1},
-             "The error that a step of bs23 may make, absolute and relative")
-        .logarithmic();
-    parameters
-        .add("max-steps", settings_.max_steps, {1, 1e9}, "The most steps for bs23; a model that needs more has stalled")
-        .logarithmic();
-    parameters
-        .add("linear", settings_.linear_solver, {"dense", "banded"}, "How backward Euler solves its linear system")
-        .default_from([=] { return std::string(usual().is_banded ? "banded" : "dense"); });
-    parameters.add("view", view_, {"both", "phase", "diagram"}, "Phase space, the bifurcation diagram, or both");
-    parameters.add("trails", trail_count_, {0, 1024}, "How many models leave a trail").on_cpu(96).view();
-    parameters.hide_while([this] { return settings_.solver != Solver::kBs23; }, {"tolerance", "max-steps"});
-    parameters.hide_while([this] { return settings_.solver != Solver::kBackwardEuler; }, {"linear"});
-  }
-
-  [[nodiscard]] bool is_stale(const Frame& /*frame*/) const override { return ensemble_->problem() != problem(); }
 
   void start(const Frame& frame) override {
     ensemble_.reset();
     ensemble_ = std::make_unique<Ensemble>(frame.device, problem(), stops_for(problem()));
     trails_ = std::make_unique<Trails>(frame.device, *ensemble_);
     trails_->record(*ensemble_);
-    device_ = frame.device;
-    kernel_ = frame.kernel;
     census_.reset();
   }
 
   [[nodiscard]] double fraction_done() const override { return ensemble_->is_done() ? 1 : ensemble_->fraction_done(); }
 
-  double advance(const Frame& frame, double /*amount*/) override {
-    kernel_ = frame.kernel;
+  double advance(Kernel kernel, double /*wanted*/, double limit) override {
     census_.reset();
     const int stops_before = ensemble_->stops_done();
-    // All the models advance through time together, as far as this frame's budget allows.
-    const double amount = ensemble_->advance(frame.kernel, frame.budget);
+    // All the models advance through time together, so a piece is as many of them as the limit allows.
+    const double amount = ensemble_->advance(kernel, limit);
     if (ensemble_->stops_done() != stops_before) trails_->record(*ensemble_);
     return amount;
   }
@@ -172,31 +196,6 @@ class Ode final : public JobDemo {
             {"stalled", "Stalled", static_cast<std::int64_t>(census().stalled)}};
   }
 
-  Data outcome() override {
-    const Problem& solved = ensemble_->problem();
-    const Description description = describe(solved.model);
-    Table table{.columns = description.components};
-    if (const Census failed = census(); failed.diverged + failed.stalled > 0) {
-      table.failure = fmt::format("of {} models, {} diverged and {} stalled; their state is nan", solved.count,
-                                  failed.diverged, failed.stalled);
-    }
-    table.columns.insert(table.columns.begin(), description.swept);
-    table.cells.reserve(table.columns.size() * solved.count);
-    constexpr int kRowsAtOnce = 1 << 16;
-    for (int first = 0; first < solved.count; first += kRowsAtOnce) {
-      std::vector<int> models(std::min(kRowsAtOnce, solved.count - first));
-      std::iota(models.begin(), models.end(), first);
-      for (int model = first; const Outcome& row : ensemble_->outcomes(models)) {
-        table.cells.push_back(solved.sweep.value(model++, solved.count));
-        for (const double value : std::span(row.state).first(description.start.size()))
-          table.cells.push_back(row.fate == Fate::kSound ? value : NAN);
-      }
-    }
-    return table;
-  }
-
-  void check(Checks& checks) override { check_ensemble(device_, kernel_, *ensemble_, checks); }
-
  private:
   [[nodiscard]] Problem problem() const {
     Problem problem = settings_;
@@ -227,8 +226,6 @@ class Ode final : public JobDemo {
   View view_ = View::kBoth;
   int trail_count_ = 384;
 
-  Device device_ = Device::cpu();
-  Kernel kernel_ = Kernel::kTuned;
   std::unique_ptr<Ensemble> ensemble_;
   std::unique_ptr<Trails> trails_;
   std::optional<Census> census_;

@@ -24,8 +24,6 @@ struct Settings {
   Op op = Op::kMax;
   Type type = Type::kInt32;
   int count = 1 << 24;
-
-  bool operator==(const Settings&) const = default;
 };
 
 /// JSON has no NaN or infinity, so those are written as words. An integer that does not fit in 64 bits is written as a
@@ -43,10 +41,31 @@ Readout readout_of(Number number) {
 
 class Reduce final : public JobDemo {
  public:
+  void declare(Parameters& parameters) override {
+    parameters.add("op", settings_.op, {kOpNames.begin(), kOpNames.end()}, "Any NaN makes the result NaN");
+    parameters.add("count", settings_.count, {0, kMaxValues}, "How many values, unless a file gives them")
+        .logarithmic()
+        .on_cpu(1 << 22);
+    parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()},
+                   "The type of those values; a sum of integers is exact");
+    declare_pace(parameters);
+    parameters.hide_while([this] { return file_input_ != nullptr; }, {"count", "type"});
+  }
+
   void load(const std::filesystem::path& file) override {
     const TypedArray array = read_typed_array(file, kMaxValues);
     file_input_ = std::make_shared<const Input>(input_of(array));
     restart();
+  }
+
+  void verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) override {
+    if (leaves_done_ == 0) return;
+    // The run may have stopped early, so the check covers the largest subtree that is complete.
+    const std::size_t leaves = std::bit_floor(leaves_done_);
+    const Values covered = input_->on_host().part(0, values().count * leaves / leaves_);
+    check_result(is_done_[1] ? "the result" : "the result so far", settings_.op, covered,
+                 number_at(totals(nodes_.download().data()), leaves_ / leaves), checks);
+    check_chart(canvas, checks);
   }
 
   void autotest(Trials& trials) override {
@@ -85,22 +104,8 @@ class Reduce final : public JobDemo {
   }
 
  protected:
-  [[nodiscard]] Work size() const override {
+  [[nodiscard]] JobSize size() const override {
     return {file_input_ ? static_cast<double>(file_input_->on_host().count) : settings_.count, "values"};
-  }
-
-  void declare_job(Parameters& parameters) override {
-    parameters.add("op", settings_.op, {kOpNames.begin(), kOpNames.end()}, "Any NaN makes the result NaN");
-    parameters.add("count", settings_.count, {0, kMaxValues}, "How many values, unless a file gives them")
-        .logarithmic()
-        .on_cpu(1 << 22);
-    parameters.add("type", settings_.type, {kTypeNames.begin(), kTypeNames.end()},
-                   "The type of those values; a sum of integers is exact");
-    parameters.hide_while([this] { return file_input_ != nullptr; }, {"count", "type"});
-  }
-
-  [[nodiscard]] bool is_stale(const Frame& frame) const override {
-    return started_ != settings_ || kernel_ != frame.kernel;
   }
 
   void start(const Frame& frame) override {
@@ -113,8 +118,6 @@ class Reduce final : public JobDemo {
     is_done_.assign(2 * leaves_, false);
     leaves_done_ = 0;
     race_ = Race(frame.device, settings_.op, values());
-    started_ = settings_;
-    kernel_ = frame.kernel;
     find_extent();
   }
 
@@ -123,11 +126,11 @@ class Reduce final : public JobDemo {
   }
 
   /// Reduces the next leaf of the tree, and then each node above it whose two children are now both done.
-  double advance(const Frame& frame, double /*amount*/) override {
+  double advance(Kernel kernel, double /*wanted*/, double /*limit*/) override {
     const Values leaf = leaf_of(values(), leaves_done_);
     std::size_t node = leaves_ + leaves_done_++;
     for (Values from = leaf;; from = totals(nodes_.data()).part(node - 1, 2), node /= 2) {
-      reduce(frame.device, variant_of(kernel_), started_.op, from, nodes_.data() + (node * node_bytes()), scratch_);
+      reduce(nodes_.device(), variant_of(kernel), settings_.op, from, nodes_.data() + (node * node_bytes()), scratch_);
       is_done_[node] = true;
       if (node == 1 || node % 2 == 0) break;
     }
@@ -140,8 +143,8 @@ class Reduce final : public JobDemo {
     paint(frame.device, values(), done, extent_.min, extent_.max, plot,
           chart::darkness(frame.device, image.size(), light_), image);
     const std::vector<std::byte> nodes = nodes_.download();
-    draw_tree(started_.op, totals(nodes.data()), is_done_, overlay.inset(page.part({0, 0}, {1, 0.46F}), 24, 30, 24, 10),
-              overlay);
+    draw_tree(settings_.op, totals(nodes.data()), is_done_,
+              overlay.inset(page.part({0, 0}, {1, 0.46F}), 24, 30, 24, 10), overlay);
     race_.draw(overlay.inset(page.part({0, 0.69F}, {1, 1}), 24, 10, 24, 12), overlay);
   }
 
@@ -153,7 +156,7 @@ class Reduce final : public JobDemo {
 
   Readouts readouts(double /*rate*/) override {
     Readouts readouts{{"count", "Values", static_cast<std::int64_t>(values().count)}, {"type", "Type", type_name()}};
-    if (is_done_[1] && values().count == 0 && started_.op != Op::kSum) {
+    if (is_done_[1] && values().count == 0 && settings_.op != Op::kSum) {
       readouts.push_back({"result", "Result", "none"});
     } else if (is_done_[1]) {
       readouts.push_back(readout_of(number_at(totals(nodes_.download().data()), 1)));
@@ -164,15 +167,6 @@ class Reduce final : public JobDemo {
       readouts.push_back({key, "", milliseconds});
     }
     return readouts;
-  }
-
-  void check(Checks& checks) override {
-    if (leaves_done_ == 0) return;
-    // The run may have stopped early, so the check covers the largest subtree that is complete.
-    const std::size_t leaves = std::bit_floor(leaves_done_);
-    const Values covered = input_->on_host().part(0, values().count * leaves / leaves_);
-    check_result(is_done_[1] ? "the result" : "the result so far", started_.op, covered,
-                 number_at(totals(nodes_.download().data()), leaves_ / leaves), checks);
   }
 
  private:
@@ -206,8 +200,6 @@ class Reduce final : public JobDemo {
   Settings settings_;
   std::shared_ptr<const Input> file_input_;
 
-  Settings started_;
-  Kernel kernel_ = Kernel::kTuned;
   std::shared_ptr<const Input> input_;
   Buffer<std::byte> copy_;
   Range extent_;

@@ -19,8 +19,6 @@ struct Settings {
   int count = 1 << 18;
   Direction direction = Direction::kUp;
   Method method = Method::kRadix;
-
-  bool operator==(const Settings&) const = default;
 };
 
 template <typename Key>
@@ -38,9 +36,45 @@ struct Job {
 
 class Sort final : public JobDemo {
  public:
+  void declare(Parameters& parameters) override {
+    parameters.add("count", settings_.count, {0, kMaxPairs}, "How many pairs, unless a file gives the keys")
+        .logarithmic();
+    parameters.add("keys", settings_.keys, {"small", "int32", "float64"},
+                   "Random ones: below 65,536, of any 32 bits, or doubles");
+    parameters.add("method", settings_.method, {"radix", "merge"},
+                   "By the keys' digits, or by merging runs; the result is the same");
+    parameters.add("direction", settings_.direction, {"up", "down"},
+                   "Either way, equal keys keep their order and NaN comes last");
+    declare_pace(parameters);
+    parameters.add("write", written_, {"keys", "values"},
+                   "What --output holds; a value is its key's index in the input");
+    parameters.hide_while([this] { return file_keys_ != nullptr; }, {"count", "keys"});
+  }
+
   void load(const std::filesystem::path& file) override {
     file_keys_ = std::make_shared<const TypedArray>(read_typed_array(file, kMaxPairs));
     restart();
+  }
+
+  Data results(const Canvas& /*canvas*/, std::string_view /*extension*/) override {
+    std::vector<std::uint32_t> indices;
+    with_sorter([&](const auto& sorter) {
+      for (const auto& pair : sorter.download()) indices.push_back(static_cast<std::uint32_t>(pair.value));
+    });
+    if (written_ == Written::kValues) return WholeArray{{indices.size()}, std::move(indices)};
+    TypedArray sorted{{indices.size()}, keys_->kind, keys_->width};
+    sorted.bytes.reserve(keys_->bytes.size());
+    for (const std::uint32_t index : indices) sorted.bytes.append(keys_->bytes, index * keys_->width, keys_->width);
+    return sorted;
+  }
+
+  void verify(const Frame& /*frame*/, const Canvas& canvas, Checks& checks) override {
+    with_sorter([&]<typename Key>(const Sorter<Key>& sorter) {
+      const int run = fraction_done() == 1 ? kMaxPairs : sorter.run_after(sorter.passes_done());
+      check_runs<Key>(*keys_, settings_.direction, sorter.download(), run, checks,
+                      sorter.bits_after(sorter.passes_done()));
+    });
+    check_chart(canvas, checks);
   }
 
   void autotest(Trials& trials) override {
@@ -84,26 +118,8 @@ class Sort final : public JobDemo {
   }
 
  protected:
-  [[nodiscard]] Work size() const override {
+  [[nodiscard]] JobSize size() const override {
     return {file_keys_ ? static_cast<double>(file_keys_->count()) : settings_.count, "pairs", 100};
-  }
-
-  void declare_job(Parameters& parameters) override {
-    parameters.add("count", settings_.count, {0, kMaxPairs}, "How many pairs, unless a file gives the keys")
-        .logarithmic();
-    parameters.add("keys", settings_.keys, {"small", "int32", "float64"},
-                   "Random ones: below 65,536, of any 32 bits, or doubles");
-    parameters.add("method", settings_.method, {"radix", "merge"},
-                   "By the keys' digits, or by merging runs; the result is the same");
-    parameters.add("direction", settings_.direction, {"up", "down"},
-                   "Either way, equal keys keep their order and NaN comes last");
-    parameters.add("write", written_, {"keys", "values"},
-                   "What --output holds; a value is its key's index in the input");
-    parameters.hide_while([this] { return file_keys_ != nullptr; }, {"count", "keys"});
-  }
-
-  [[nodiscard]] bool is_stale(const Frame& frame) const override {
-    return started_ != settings_ || kernel_ != frame.kernel;
   }
 
   void start(const Frame& frame) override {
@@ -120,17 +136,15 @@ class Sort final : public JobDemo {
       history_ = History(frame.device, shades_of(*keys_), passes_);
       history_.record(sorter);
     });
-    started_ = settings_;
-    kernel_ = frame.kernel;
     moved_ = 0;
   }
 
   [[nodiscard]] double fraction_done() const override { return passes_ == 0 ? 1 : moved_ / (passes_ * size().amount); }
 
-  double advance(const Frame& /*frame*/, double amount) override {
+  double advance(Kernel /*kernel*/, double wanted, double /*limit*/) override {
     const double before = moved_;
     with_sorter([&](auto& sorter) {
-      moved_ += sorter.advance(static_cast<int>(std::min<double>(amount * passes_, kMaxPairs)));
+      moved_ += sorter.advance(static_cast<int>(std::min<double>(wanted * passes_, kMaxPairs)));
       history_.record(sorter);
     });
     return (moved_ - before) / passes_;
@@ -148,8 +162,8 @@ class Sort final : public JobDemo {
     const int hop = 1 + static_cast<int>(kLabelHeight * overlay.unit() * count / bands.height);
     with_sorter([&](const auto& sorter) {
       for (int pass = passes_; pass >= 0; pass -= hop) {
-        std::string label = started_.method == Method::kRadix ? fmt::format("by {} bits", sorter.bits_after(pass))
-                                                              : "runs of " + format_whole(sorter.run_after(pass));
+        std::string label = settings_.method == Method::kRadix ? fmt::format("by {} bits", sorter.bits_after(pass))
+                                                               : "runs of " + format_whole(sorter.run_after(pass));
         if (pass == passes_) label = "sorted";
         overlay.text(pass == 0 ? "input" : label,
                      overlay.beside(bands.at(0, (static_cast<float>(pass) + 0.43F) / count), -10, 0),
@@ -163,26 +177,6 @@ class Sort final : public JobDemo {
             {"type", "Keys", type_name(*keys_)},
             {"passes", "Passes", std::int64_t{passes_}},
             {"pairs_per_second", "Pairs a second", rate}};
-  }
-
-  Data outcome() override {
-    std::vector<std::uint32_t> indices;
-    with_sorter([&](const auto& sorter) {
-      for (const auto& pair : sorter.download()) indices.push_back(static_cast<std::uint32_t>(pair.value));
-    });
-    if (written_ == Written::kValues) return WholeArray{{indices.size()}, std::move(indices)};
-    TypedArray sorted{{indices.size()}, keys_->kind, keys_->width};
-    sorted.bytes.reserve(keys_->bytes.size());
-    for (const std::uint32_t index : indices) sorted.bytes.append(keys_->bytes, index * keys_->width, keys_->width);
-    return sorted;
-  }
-
-  void check(Checks& checks) override {
-    with_sorter([&]<typename Key>(const Sorter<Key>& sorter) {
-      const int run = fraction_done() == 1 ? kMaxPairs : sorter.run_after(sorter.passes_done());
-      check_runs<Key>(*keys_, started_.direction, sorter.download(), run, checks,
-                      sorter.bits_after(sorter.passes_done()));
-    });
   }
 
  private:
@@ -200,8 +194,6 @@ class Sort final : public JobDemo {
   Written written_ = Written::kKeys;
   std::shared_ptr<const TypedArray> file_keys_;
 
-  Settings started_;
-  Kernel kernel_ = Kernel::kTuned;
   std::shared_ptr<const TypedArray> keys_;
   std::unique_ptr<Job<std::uint32_t>> narrow_;
   std::unique_ptr<Job<std::uint64_t>> wide_;

@@ -16,8 +16,6 @@ FilterSpec<Rgba8> spec_for(Bilateral bilateral, int passes) {
           .reference = pixel_by_pixel(reference_bilateral, bilateral),
           .tolerance = 0.75,        // half a level of it is rounding
           .pixels_read = 4 * taps,  // each with an exponential
-          .tuned_cost = taps,
-          .simple_cost = taps,
           .npp = npp_bilateral(bilateral),
           .instructions = 8 * taps,
           .apply_general = [bilateral](const FilterJob<Rgba16>& job) { bilateral_filter(job, bilateral); },

@@ -21,7 +21,6 @@ FilterSpec<Rgba8> spec_for(int radius, int passes) {
       .reference = pixel_by_pixel(reference_box_mean, radius),
       .tolerance = 0.5,  // the area is odd, so no mean ends in exactly a half
       .pixels_read = side * side,
-      .simple_cost = side,
       .npp = npp_box(radius),
       .apply_general = [radius, wide_scratch](const FilterJob<Rgba16>& job) { box_blur(job, radius, *wide_scratch); }};
 }

@@ -22,8 +22,6 @@ FilterSpec<Rgba8> spec_for(Denoising denoising) {
           .reference = pixel_by_pixel(reference_denoised, denoising),
           .tolerance = 0.75,  // half a level of it is rounding
           .pixels_read = 2 * comparisons,
-          .tuned_cost = denoising.method == Method::kNlm ? 2.0 : 1.0,
-          .simple_cost = comparisons,
           .instructions = 49 * kInstructionsInTap.at(static_cast<std::size_t>(denoising.method)),
           .apply_general = [denoising](const FilterJob<Rgba16>& job) { denoise(job, denoising); },
           .general_error = 1};  // a weight is within 1e-5, and the sums are floats

@@ -122,28 +122,19 @@ void FilterDemo<Pixel>::prepare(const Frame& frame) {
   if (!filtering_) filtering_ = FilteringOf<Pixel>::make(frame.device, picture());
   FilterSpec<Pixel> wanted = spec(frame);
   needs_whole_image_ = wanted.needs_whole_image;
-  work_ = {0, "pixels", frame.kernel == Kernel::kTuned ? wanted.tuned_cost : wanted.simple_cost};
   if (filtering_->configure(std::move(wanted), frame.kernel, noise_, frame.seed)) is_quality_stale_ = true;
 }
 
-/// A finished image is filtered repeatedly, so that there is a kernel to watch and time. This is done only rarely if
-/// the filter cannot be split into bands and would make the window lag.
-template <typename Pixel>
-bool FilterDemo<Pixel>::rests(const Frame& frame) {
-  constexpr double kBearableOverrun = 1.5;
-  constexpr int kLongestRest = 120;
-  const double effort = static_cast<double>(picture().size.area()) * work_.cost;
-  const bool would_lag = needs_whole_image_ && frame.budget > 0 && effort > kBearableOverrun * frame.budget;
-  return frame.paused || (would_lag && ++frames_at_rest_ < kLongestRest);
-}
-
+/// A finished image is filtered repeatedly, so that there is a kernel to watch and time.
 template <typename Pixel>
 void FilterDemo<Pixel>::step(const Frame& frame, Canvas& canvas) {
   filtering_->show(canvas);
-  if (filtering_->finished_rows() == picture().size.height && rests(frame)) return;
-  frames_at_rest_ = 0;
-  work_.amount = filtering_->advance(frame.budget / work_.cost);
-  work_.is_partial = filtering_->finished_rows() < picture().size.height;
+  work_ = {0, "pixels"};
+  const auto is_finished = [&] { return filtering_->finished_rows() == picture().size.height; };
+  if (is_finished() && frame.paused) return;
+  work_.amount = frame.run_in_pieces([&](double pixels) { return filtering_->advance(pixels); },
+                                     is_finished() && needs_whole_image_ ? Priority::kOptional : Priority::kNormal);
+  work_.is_partial = !is_finished();
 }
 
 template <typename Pixel>

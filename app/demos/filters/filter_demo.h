@@ -1,4 +1,4 @@
-// What the image filters share: the picture, the split view, pacing, PSNR, checks and timing.
+// What the image filters share: the picture, the split view, PSNR, checks and timing.
 #pragma once
 
 #include "app/core/demo.h"
@@ -44,8 +44,6 @@ class FilterDemo : public Demo, public FileFilter {
   [[nodiscard]] const Filtering& filtering() const { return *filtering_; }
 
  private:
-  bool rests(const Frame& frame);
-
   std::optional<Picture> picture_;  // empty until it is needed, since listing a demo should not paint one
   bool is_from_file_ = false;
   double noise_ = 0;
@@ -53,7 +51,6 @@ class FilterDemo : public Demo, public FileFilter {
   std::unique_ptr<FilteringOf<Pixel>> filtering_;
   bool needs_whole_image_ = false;
   Work work_;
-  int frames_at_rest_ = 0;
   Readouts quality_;  // of the last finished sweep
   bool is_quality_stale_ = true;
 };

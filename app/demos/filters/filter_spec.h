@@ -27,10 +27,8 @@ struct FilterSpec {
   int passes = 1;
   Pass<Pixel> apply;
   Reference reference;
-  double tolerance = 0;    // in levels
-  double pixels_read = 1;  // by the reference, for each pixel
-  double tuned_cost = 1;   // rough cost per pixel, relative to other settings
-  double simple_cost = 1;
+  double tolerance = 0;            // in levels
+  double pixels_read = 1;          // by the reference, for each pixel
   bool needs_whole_image = false;  // and cannot go band by band
   Pass<Pixel> npp{};               // may be empty
   /// Instructions per pixel in the tuned GPU kernel, for filters whose speed they limit.

@@ -58,7 +58,7 @@ class FilteringAs final : public FilteringOf<Fast> {
     if (canvas.is_new(LayerKind::kImage)) restart();
   }
 
-  double advance(double pixels) override {
+  Piece advance(double pixels) override {
     FilterSpec<Pixel> spec = spec_;
     if constexpr (kIsGeneral) {
       spec.apply = [this](const FilterJob<Rgba16>& job) {
@@ -68,7 +68,8 @@ class FilteringAs final : public FilteringOf<Fast> {
                         {shown_.row(job.first_row), out_.width, job.rows()});
       };
     }
-    return sweep_.advance(spec, input_.job(kernel_, out_), pixels);
+    const double done = sweep_.advance(spec, input_.job(kernel_, out_), pixels);
+    return {done, sweep_.is_at_start()};
   }
 
   [[nodiscard]] int finished_rows() const override { return sweep_.finished_rows(); }

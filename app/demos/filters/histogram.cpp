@@ -57,7 +57,7 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
   [[nodiscard]] Work work() const override {
     const Work pixels = FilterDemo::work();
     const auto bytes = static_cast<double>(bytes_.size());
-    return bytes_.empty() ? pixels : Work{pixels.amount > 0 ? bytes : 0, "bytes", pixels.effort() / bytes};
+    return bytes_.empty() ? pixels : Work{pixels.amount > 0 ? bytes : 0, "bytes"};
   }
 
   Readouts report(const Frame& frame, const Canvas& canvas, double rate) override {

@@ -35,12 +35,13 @@ class Sweep {
       if (is_last) finished_rows_ = std::max(finished_rows_, job.end_row);
       row_ = job.end_row % size.height;
       if (row_ == 0) pass_ = (pass_ + 1) % spec.passes;
-    } while (done < pixels && (row_ > 0 || pass_ > 0));
+    } while (done < pixels && !is_at_start());
     return done;
   }
 
   /// Call it when the spec or the images change.
   void restart() { pass_ = row_ = finished_rows_ = 0; }
+  [[nodiscard]] bool is_at_start() const { return row_ == 0 && pass_ == 0; }
   /// How many rows, counted from the top, already hold the result of the last pass.
   [[nodiscard]] int finished_rows() const { return finished_rows_; }
 

@@ -25,10 +25,6 @@ constexpr int kCellLines = 12 * 1024;
 // on the device, so the CPU's lower limit applies only in a window.
 constexpr int kMaxForDirect = 65536;
 constexpr int kMaxForDirectInCpuWindow = 8192;
-// A frame's budget counts interactions, at the rate of the frame before. With few bodies the launches take most of a
-// step's time, so after a change that rate can be far off. A window therefore starts with few steps, and builds up.
-constexpr int kMaxStepsAfterChange = 64;
-constexpr int kMaxGrowthOfSteps = 8;
 
 /// The built-in models come first, in the same order as in their own enum, and the input file comes last.
 enum class Source : std::uint8_t { kCollision, kDisc, kPlummer, kShell, kRandom, kFile };
@@ -124,7 +120,6 @@ class NBody final : public Demo {
       simulation_ = Simulation::make(frame.device, precision_, first_bodies(frame));
       energy_ = {};
       time_ = 0;
-      step_limit_ = kMaxStepsAfterChange;
     } else {
       collect_energies();
       if (twin_) twin_->measure(*simulation_);
@@ -137,8 +132,6 @@ class NBody final : public Demo {
     // Changing gravity or softening changes the formula for the energy, so earlier values can no longer be compared.
     if (physics.gravity != running_.physics.gravity || physics.softening != running_.physics.softening) energy_ = {};
     if (physics != running_.physics || time_ == 0) force_error_ = {};
-    if (physics.solver != running_.physics.solver || frame.kernel != running_.kernel)
-      step_limit_ = kMaxStepsAfterChange;
     running_ = {start_, frame.kernel, precision_, physics};
     if (!compares_) twin_.reset();
     if (compares_ && !twin_)
@@ -146,30 +139,28 @@ class NBody final : public Demo {
     for_both([&](Simulation& simulation, bool /*is_twin*/) {
       simulation.configure(frame.kernel, physics);
       simulation.trail_every(has_trails() ? divide_up(steps_, kTrailPointsInFrame) : 0);
-      // The first force calculation can be slow. When frames have a time budget, it is left to step(), which spreads it
-      // over several of them.
-      if (!frame.has_budget()) simulation.advance(0);
+      // The first force calculation is no part of a step's time. But it can be slow, so a window leaves it to step().
+      if (!frame.is_interactive()) simulation.advance(0);
     });
     simulation_->measure_energy_every(kStepsPerEnergy);
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
-    int steps = frame.paused ? 0 : steps_;
-    if (frame.has_budget()) steps = std::min(steps, step_limit_);
-    const double allowed = frame.budget / work_of(1, count(), running_.physics, precision_).effort();
-    const Progress progress =
-        twin_ ? twin_->advance(*simulation_, steps, allowed) : simulation_->advance(steps, allowed);
-    interactions_ = progress.interactions;
-    step_limit_ = std::max(kMaxStepsAfterChange, kMaxGrowthOfSteps * progress.steps);
-    time_ += progress.steps * physics_.dt;
+    const int wanted = frame.paused ? 0 : steps_;
+    int taken = 0;
+    interactions_ = frame.run_in_pieces([&](double interactions) {
+      const Progress progress = twin_ ? twin_->advance(*simulation_, wanted - taken, interactions)
+                                      : simulation_->advance(wanted - taken, interactions);
+      taken += progress.steps;
+      return Piece{progress.interactions, taken == wanted};
+    });
+    time_ += taken * physics_.dt;
     // In a window the problem is reported by report() instead, so that the picture stays on screen.
-    if (!frame.has_budget()) require_sound();
+    if (!frame.is_interactive()) require_sound();
     if (frame.is_seen) draw(frame, canvas);
   }
 
-  [[nodiscard]] Work work() const override {
-    return work_of(interactions_, count(), running_.physics, running_.precision);
-  }
+  [[nodiscard]] Work work() const override { return work_of(interactions_, count(), running_.physics); }
 
   Readouts report(const Frame& frame, const Canvas& /*canvas*/, double rate) override {
     require_sound();
@@ -238,7 +229,7 @@ class NBody final : public Demo {
   }
 
   [[nodiscard]] Physics physics_for(const Frame& frame) const {
-    const int most = frame.has_budget() && !frame.device.is_gpu() ? kMaxForDirectInCpuWindow : kMaxForDirect;
+    const int most = frame.is_interactive() && !frame.device.is_gpu() ? kMaxForDirectInCpuWindow : kMaxForDirect;
     Physics physics = physics_;
     const bool is_tree = solver_ == SolverChoice::kAuto ? count() > most : solver_ == SolverChoice::kTree;
     physics.solver = is_tree ? Solver::kTree : Solver::kDirect;
@@ -317,7 +308,6 @@ class NBody final : public Demo {
   ForceError force_error_;
   double time_ = 0;
   double interactions_ = 0;
-  int step_limit_ = kMaxStepsAfterChange;
 };
 
 }  // namespace

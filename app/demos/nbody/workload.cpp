@@ -4,13 +4,9 @@
 
 namespace kernelscope::nbody {
 
-Work work_of(double interactions, int bodies, const Physics& physics, Precision precision) {
-  // fp64 is about 2 times slower than fp32 on a data-center GPU and 64 times on a desktop one, so this is a compromise.
-  constexpr double kFp64Cost = 4;
-  const double cost = precision == Precision::kFp64 ? kFp64Cost : 1;
-  if (physics.solver == Solver::kDirect) return {interactions, "interactions", cost};
-  const double each = cost_of_sum(bodies, physics) / bodies;
-  return {interactions / each, "bodies", cost * each};
+Work work_of(double interactions, int bodies, const Physics& physics) {
+  if (physics.solver == Solver::kDirect) return {interactions, "interactions"};
+  return {interactions / (cost_of_sum(bodies, physics) / bodies), "bodies"};
 }
 
 std::unique_ptr<Workload> make_workload(Device device, std::span<const Body> bodies, Precision precision,
@@ -33,10 +29,8 @@ std::unique_ptr<Workload> make_workload(Device device, std::span<const Body> bod
     return Demand{2.0 * count * 7 * (is_fp64 ? sizeof(double) : sizeof(float)),
                   each * count * simulation->interactions_per_body(), is_fp64};
   };
-  return workload_of({.work = work_of(cost_of_sum(count, physics), count, physics, precision),
-                      .run = run,
-                      .check = check,
-                      .demand = demand});
+  return workload_of(
+      {.work = work_of(cost_of_sum(count, physics), count, physics), .run = run, .check = check, .demand = demand});
 }
 
 std::vector<Case> standard_cases(const Frame& frame) {

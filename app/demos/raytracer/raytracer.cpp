@@ -127,7 +127,7 @@ class RayTracer final : public Demo, public PointerHandler {
                     });
       return;
     }
-    paths_ = film_->expose(frame.kernel, *scene_, shot, slices_for(frame));
+    expose(frame, shot);
     film_->develop(exposure_, canvas.image(frame.size));
     developed_exposure_ = exposure_;
   }
@@ -240,17 +240,21 @@ class RayTracer final : public Demo, public PointerHandler {
     return {model_, &model_->built};
   }
 
-  [[nodiscard]] std::int64_t slices_for(const Frame& frame) const {
-    const std::int64_t done = film_->slices();
+  void expose(const Frame& frame, const Shot& shot) {
     // While paused, the first sample of every pixel is still completed. Otherwise a change made during the pause would
     // leave a blocky picture.
-    const std::int64_t wanted = frame.paused && done > 0 ? kPhases - done : std::int64_t{samples_} * kPhases;
-    if (wanted <= 0) return 0;
-    const double budget = std::round(frame.budget * kPhases / static_cast<double>(frame.size.area()));
-    const auto slices = static_cast<std::int64_t>(std::clamp(budget, 1.0, static_cast<double>(wanted)));
-    // If the budget covers a whole sample of every pixel, the step ends on a sample boundary. That saves the next step
-    // two small kernel launches for partial samples.
-    return slices < kPhases ? slices : slices - ((done + slices) % kPhases);
+    const std::int64_t done = film_->slices();
+    std::int64_t left = frame.paused && done > 0 ? kPhases - done : std::int64_t{samples_} * kPhases;
+    if (left <= 0) return;
+    paths_ = frame.run_in_pieces([&](double paths) {
+      const double asked = std::round(paths * kPhases / static_cast<double>(frame.size.area()));
+      const auto slices = static_cast<std::int64_t>(std::clamp(asked, 1.0, static_cast<double>(left)));
+      // A piece that holds a whole sample of every pixel ends the step, on a sample boundary. That saves two small
+      // kernel launches for partial samples.
+      const std::int64_t partial = slices < kPhases ? 0 : (film_->slices() + slices) % kPhases;
+      left = partial > 0 ? 0 : left - slices;
+      return Piece{film_->expose(frame.kernel, *scene_, shot, slices - partial), left == 0};
+    });
   }
 
   Settings settings_;

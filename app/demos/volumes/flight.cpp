@@ -123,14 +123,18 @@ double Flight::show(const Frame& frame, Canvas& canvas, double flown) {
                   .shift = shift,
                   .shader_macro = land_.shape == Shape::kCaves ? "CAVES" : "TERRAIN",
                   .uniforms = {{"visibility", visibility_}, {"sea_level", kSeaLevel + shift.y}}};
+  const std::vector<Place> places = in_sight(frame, path);
+  const auto is_made = [this](const Place& place) { return blocks_.contains(place); };
   MeshView mesh;
-  double voxels = 0;
-  for (const Place& place : in_sight(frame, path)) {
-    if (!blocks_.contains(place)) {
-      if (voxels > frame.budget) continue;
-      make_block(place, frame.kernel, canvas, mesh);
-      voxels += static_cast<double>(count_of(extent_));
-    }
+  auto next = places.begin();
+  const double voxels = frame.run_in_pieces([&](double /*voxels*/) {
+    next = std::find_if_not(next, places.end(), is_made);
+    if (next == places.end()) return Piece{0, true};
+    make_block(*next, frame.kernel, canvas, mesh);
+    return Piece{static_cast<double>(count_of(extent_))};
+  });
+  for (const Place& place : places) {
+    if (!is_made(place)) continue;
     scenery.parts.push_back(blocks_.at(place));
     scenery.parts.back().offset =
         (Vec3<std::int64_t>{place.first * side_, 0, place.second * side_}.as<double>() - anchor).as<float>();

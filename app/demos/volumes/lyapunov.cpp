@@ -99,13 +99,20 @@ class Lyapunov final : public Demo, public PointerHandler {
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
-    const int rows =
-        frame.paused ? 0 : std::min(rows_within(frame.budget_or(kStepsInHeadlessFrame)), grid_.rows() - rows_done_);
+    const int first = rows_done_;
+    // A window shows the volume growing as fast as the device allows, and a video by equal steps.
+    const int end =
+        std::min(frame.is_interactive() ? grid_.rows() : first + rows_within(kStepsInHeadlessFrame), grid_.rows());
     const std::size_t width = grid_.extent.x;
-    compute_rows(frame.device, frame.kernel, orbit_, grid_, rows_done_,
-                 exponents_.span().subspan(rows_done_ * width, rows * width), sizer_);
-    rows_done_ += rows;
-    voxels_in_step_ = rows * width;
+    const auto compute = [&](double steps) {
+      const int rows = std::min(rows_within(steps), end - rows_done_);
+      compute_rows(frame.device, frame.kernel, orbit_, grid_, rows_done_,
+                   exponents_.span().subspan(rows_done_ * width, rows * width), sizer_);
+      rows_done_ += rows;
+      return Piece{static_cast<double>(rows * width) * orbit_.steps(), rows_done_ == end};
+    };
+    if (!frame.paused && first < end) frame.run_in_pieces(compute);
+    voxels_in_step_ = (rows_done_ - first) * width;
     if (frame.is_seen) draw(frame, canvas);
   }
 
@@ -115,9 +122,7 @@ class Lyapunov final : public Demo, public PointerHandler {
   }
 
   [[nodiscard]] Work work() const override {
-    Work work = work_of(orbit_, voxels_in_step_);
-    work.is_partial = rows_done_ < grid_.rows();
-    return work;
+    return {.amount = static_cast<double>(voxels_in_step_), .unit = "voxels", .is_partial = rows_done_ < grid_.rows()};
   }
 
   Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double rate) override {
@@ -128,8 +133,7 @@ class Lyapunov final : public Demo, public PointerHandler {
   }
 
   Data results(const Canvas& /*canvas*/, std::string_view /*extension*/) override {
-    if (rows_done_ < grid_.rows())
-      say(fmt::format("the rest of the volume is NaN; all of it takes --frames={}", frames_needed()));
+    if (rows_done_ < grid_.rows()) say("the rest of the volume is NaN");
     const std::size_t side = grid_.extent.x;
     return Array{{side, side, side}, exponents_.download()};
   }

@@ -5,7 +5,6 @@
 
 namespace kernelscope::lyapunov {
 
-Work work_of(const Orbit& orbit, std::size_t voxels);
 std::unique_ptr<Workload> make_workload(Device device, const Orbit& orbit, const RateGrid& grid, Strictness strictness);
 
 }  // namespace kernelscope::lyapunov

@@ -1,4 +1,4 @@
-// Spreads a job that has an end over frames, so that it can be watched, and measures the rate at which it runs.
+// Slows down a job that has an end, so that it can be watched, and measures the rate at which it runs.
 #pragma once
 
 #include <functional>
@@ -9,24 +9,28 @@
 
 namespace kernelscope {
 
-class JobPacer {
+struct JobSize {
+  double amount = 0;
+  const char* unit = "";        // plural, such as "pairs"
+  double nanoseconds_each = 1;  // roughly, on one CPU core
+};
+
+class JobSchedule {
  public:
   struct Job {
-    Work size;       // of the whole job; its effort() is roughly nanoseconds on one CPU core
+    JobSize size;
     double seconds;  // the least time that it should take to watch, or 0
     std::function<double()> fraction_done;
-    /// Launches about this much more work, and returns how much it was.
-    std::function<double(double)> advance;
+    /// Launches about `wanted` more work, and returns how much it was. It may round that up, as far as `limit`.
+    std::function<double(double wanted, double limit)> advance;
   };
 
   /// How many frames a job takes without a window.
-  static int frames(Work size, double seconds);
-  /// Calls `piece` until it returns false, or just once in a window. Returns whether it did anything.
-  static bool spread(const Frame& frame, const std::function<bool()>& piece);
+  static int frames(JobSize size, double seconds);
 
-  JobPacer() = default;
+  JobSchedule() = default;
   /// For a job that starts at this frame.
-  explicit JobPacer(const Frame& frame) : last_time_(frame.time), timer_(std::make_unique<Timer>(frame.device)) {}
+  explicit JobSchedule(const Frame& frame) : last_time_(frame.time), timer_(std::make_unique<Timer>(frame.device)) {}
 
   /// Runs the part of the job that is due in this frame. Returns whether there was any.
   bool step(const Frame& frame, const Job& job);
