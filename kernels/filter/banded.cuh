@@ -6,9 +6,15 @@
 //
 // A warp owns a strip 16 pixels wide, and moves down it a tile of 16 rows at a time. It blurs each tile along its rows,
 // which takes the tiles to the left and right as well, and keeps the last few results in registers. From those it blurs
-// one tile down its columns, and writes it. The tensor cores leave the first product in just the lanes where the second
-// needs it, so there is no shared memory, no shuffle and no barrier. The tensor cores and memory
-// bound the kernel about equally.
+// one tile down its columns, and writes it. A block is a few strips side by side, and the strips are cut into parts
+// from top to bottom to make enough blocks. Warps never communicate: each reads for itself all the tiles that it needs.
+//
+// In both products the left factor holds the weights and the right factor holds pixels; matrix_multiply.cuh says which
+// lane has which elements. In the first, each row of the image is a column of the right factor, so the result is
+// transposed. That leaves each sum in just the lane where the second product needs it, and the second transposes it
+// back. So the pixels need no shared memory, no shuffle and no barrier.
+//
+// The tensor cores and memory bandwidth bound the kernel about equally.
 #pragma once
 
 #include <algorithm>
@@ -28,22 +34,25 @@ using Pixels = Words<kColumns>;
 
 __device__ inline int lane() { return static_cast<int>(threadIdx.x) % kWarpSize; }
 
-/// Of a product's 16 columns, a lane has numbers 2i, 2i + 1, 2i + 8 and 2i + 9. These stand for four adjacent pixels,
-/// so that the lane can store them at once. Returns the pixel that a row or column of a matrix stands for.
+/// Returns which of a tile's 16 pixels a row or column of a matrix stands for. The tensor cores give a lane numbers 2i,
+/// 2i + 1, 2i + 8 and 2i + 9. Any order will do if the weights are in the same order, so these stand for four adjacent
+/// pixels, which the lane can load or store at once.
 __device__ inline int pixel_of(int index) { return (index % 8 / 2 * 4) + (index / 8 * 2) + (index % 2); }
 
-/// For filling in the band. This lane has the weights of four adjacent pixels of each tile, in an upper (0) and a
-/// `lower` (1) row of the matrix. Returns how far pixel `i` of those lies from the row's own pixel, which is in tile 0.
+/// A lane holds weights in two rows of the banded matrix, which `lower` (0 or 1) chooses between. In each row it has
+/// those of four adjacent pixels of each tile. Returns how far pixel `i` of those in `tile` lies from the pixel that
+/// the row computes, which is in tile 0.
 __device__ inline int distance_in_band(int lower, int tile, int i) {
   return (tile * kTileSide) + (lane() % 4 * kColumns) + i - pixel_of((lane() / 4) + (8 * lower));
 }
 
 /// A warp's strip. `Blur` does the arithmetic, and has these members:
 ///
-///   kTiles   how many tiles in a line the band covers, an odd number
-///   across   blurs one channel of 8 rows, and returns a word of the next product's right factor for each half of the
-///   tile down     is the band for that product, a left factor for each tile pixel    makes a pixel of four channels'
-///   sums, which are of the type Sum
+/// - `kTiles` is how many tiles in a line the band covers, an odd number.
+/// - `across()` blurs one channel of 8 rows. For each 8 of the 16 columns, it returns a word of a right factor.
+/// - `down` holds the weights for the second product, as a left factor for each tile.
+/// - `pixel()` makes a pixel from the four channels' sums, which are of the type `Sum`.
+/// - `kBlocksPerMultiprocessor` is how many blocks must fit on a multiprocessor, which limits a thread's registers.
 template <typename Blur>
 class Strip {
  public:
@@ -124,6 +133,8 @@ class Strip {
   int x_;    // of this lane's four pixels
   int row_;  // in a tile, of the first of this lane's two rows; the other is two below
   bool is_near_border_;
+  /// The last tiles that were blurred along their rows, oldest first. A right factor has 8 columns, so a tile takes
+  /// two.
   RightFactor kept_[kTiles][kChannels][2] = {};
 };
 
@@ -131,7 +142,8 @@ template <typename Blur, typename Setting>
 __global__ void __launch_bounds__(kWarps* kWarpSize, Blur::kBlocksPerMultiprocessor)
     blur_kernel(const KS_GRID_CONSTANT FilterJob<Rgba8> job, int rows, Setting setting) {
   constexpr int kMargin = Strip<Blur>::kMargin;
-  // A wider band takes so long over each tile that loading one tile ahead hides the wait for memory.
+  // The loop loads one tile ahead into registers. A wider band takes so long over each tile that this hides the wait
+  // for memory, but the narrowest must also prefetch.
   constexpr int kTilesPrefetched = Blur::kTiles == 3 ? 3 : 0;
   const int x = static_cast<int>((blockIdx.x * kWarps) + (threadIdx.x / kWarpSize)) * kTileSide;
   if (x >= job.in.width) return;
@@ -159,7 +171,8 @@ template <typename Blur, typename Setting>
 bool blur(const char* name, const FilterJob<Rgba8>& job, Setting setting) {
   const auto kernel = blur_kernel<Blur, Setting>;
   if (!has_matrix_multiply(kernel)) return false;
-  // Each part of a strip reads extra tiles above and below, so there are only as many as the GPU can run at once.
+  // Each part of a strip reads extra tiles above and below, so the strips are cut into only as many parts as the GPU
+  // can run at once.
   const int across = divide_up(job.in.width, kWarps * kTileSide);
   const int parts = std::max(Blur::kBlocksPerMultiprocessor * job.device.info().multiprocessors / across, 1);
   const int rows = round_up(divide_up(job.rows(), parts), kTileSide);

@@ -1,8 +1,9 @@
-// The tuned Gaussian blur for a small sigma. It convolves directly, on the tensor cores; banded.cuh explains how.
+// The tuned Gaussian blur for a small sigma. It convolves directly, on the tensor cores; banded.cuh explains how. The
+// simple kernel is a recursive filter, whose threads each walk a whole line and pass their sums through global memory.
 //
-// The factors are half-precision values (halves), and the sums are floats. A byte, used as the bits of a half, has the
-// value of its level times 2⁻²⁴, so pixels need no conversion. Between the two passes a sum is rounded to a half, whose
-// 11 bits keep it to a sixteenth of a level.
+// The factors are half-precision values (halves), and the sums are floats. A byte, used as the bits of a half, is a
+// subnormal number whose value is its level (0 to 255) times 2⁻²⁴, so pixels need no conversion. Between the two passes
+// a sum is rounded to a half, whose 11 bits keep it to a sixteenth of a level.
 #include <numbers>
 
 #include "kernels/filter/banded.cuh"
@@ -17,11 +18,11 @@ struct BandedGaussian {
   using Sum = float;
   static constexpr int kTiles = Tiles;
   static constexpr int kBlocksPerMultiprocessor = 2;
-  /// Each row's weights add up to this. It keeps the small ones, and the sums, clear of the halves that have fewer
-  /// bits.
+  /// The weights in each row of the matrix add up to this, 2¹², and not to 1. That keeps small weights, and the first
+  /// pass's sums, clear of the subnormal halves, which have fewer significant bits.
   static constexpr float kTotal = 4096;
 
-  LeftFactor down[Tiles];  // and across
+  LeftFactor down[Tiles];  // the same weights serve the pass along the rows
 
   /// A weight is 2 to the power of `exponent` times the squared distance.
   __device__ explicit BandedGaussian(float exponent) {
@@ -34,7 +35,7 @@ struct BandedGaussian {
         const int distance = banded::distance_in_band(lower, (i / kColumns) - (Tiles / 2), i % kColumns);
         sum += weights[i] = exp2f(exponent * static_cast<float>(distance * distance));
       }
-      // Four lanes share a row.
+      // Four lanes share a row of the matrix, so the shuffles add up the whole row.
       sum += __shfl_xor_sync(kAllLanes, sum, 1);
       sum += __shfl_xor_sync(kAllLanes, sum, 2);
       const float scale = kTotal / sum;
@@ -48,6 +49,7 @@ struct BandedGaussian {
     Product<float> sum{};
 #pragma unroll
     for (int tile = 0; tile < Tiles; ++tile) {
+      // Picks one channel's byte from each of two pixels, and pads each with zeros to make a half.
       const auto pair = [&](int first) {
         const unsigned both =
             __byte_perm(tiles[tile].at[first], tiles[tile].at[first + 1], channel < 2 ? 0x5410 : 0x7632);

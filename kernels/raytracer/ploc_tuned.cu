@@ -1,14 +1,20 @@
-// Builds a binary hierarchy on the GPU in one launch, by H-PLOC (Benthin and others, 2024).
+// Builds a binary bounding volume hierarchy (BVH) on the GPU, by H-PLOC (Benthin and others, 2024). Two small kernels
+// give each shape a Morton key (see sort/morton.h), a radix sort orders the keys, and one launch of merge_kernel then
+// builds all levels of the tree. The simple builder, split_on_cpu(), works from the top down on the host.
 //
-// A good tree comes from merging, again and again, the two subtrees ("clusters") whose joint box is smallest. Searching
-// all pairs would take too long. But once the shapes are sorted by their Morton keys, a cluster's best partner is
-// nearly always within a few places of it.
+// A good tree comes from merging, again and again, the two subtrees ("clusters") whose joint box has the least surface
+// area, since rays are least likely to hit that box. Searching all pairs would take too long. But once the shapes are
+// sorted by their keys, a cluster's best partner is nearly always within a few places of it.
 //
-// A thread starts at each shape, and climbs the tree that the sorted keys describe. Of the two threads that reach a
-// node the first stops, and the second takes over the clusters of both. Whenever that makes more than 16, its whole
-// warp helps: each lane takes one cluster and finds its nearest neighbour, and those that choose each other merge,
-// until at most 16 are left. A large shape is nobody's choice, so it rises unmerged to where the boxes are as large as
-// it is.
+// The sorted keys describe a tree of their own, in which a node is a range of keys that begin with the same bits. That
+// tree is never stored, and only sets the order of the work. A thread starts at each shape and climbs it. Of the two
+// threads that reach a node the first stops, and the second takes over the clusters of both, which are in global
+// memory. An atomic exchange tells them which is which, so no thread waits for another block.
+//
+// Whenever that makes more than 16 clusters, the thread's whole warp helps, in shared memory: each lane takes one
+// cluster and finds its nearest neighbour, and those that choose each other merge into a node of the BVH. This repeats
+// until at most 16 are left, so that two such lists fit a warp, or at the root until one is left. A large shape is
+// nobody's choice, so it rises unmerged to where the boxes are as large as it is.
 //
 // The kernel is bound by latency: near the root there are few nodes, and each must wait for the one below.
 #include "kernels/raytracer/binary_tree.h"
@@ -35,7 +41,8 @@ __device__ float from_ordered_bits(unsigned bits) {
   return __uint_as_float((bits >> 31U) != 0 ? bits & 0x7FFFFFFFU : ~bits);
 }
 
-/// `limits` receives the least x, y and z of any center, and then the least -x, -y and -z.
+/// Finds the box around the shapes' centers, which the keys are scaled to. `limits` receives the least x, y and z of
+/// any center, and then the least -x, -y and -z, so that atomicMin() finds the greatest too.
 __global__ void __launch_bounds__(kKeyThreads) limits_kernel(const Shape* shapes, int count, unsigned* limits) {
   Bounds centers;
   for (int i = static_cast<int>((blockIdx.x * kKeyThreads) + threadIdx.x); i < count; i += gridDim.x * kKeyThreads) {
@@ -70,8 +77,8 @@ class Merger {
   __device__ Merger(Cluster* list, Cluster* clusters, const BinaryTree& tree)
       : list_(list), clusters_(clusters), tree_(tree) {}
 
-  /// Merges the clusters of the ranges [first, middle) and [middle, end) until at most `wanted` are left. A range keeps
-  /// its clusters in its first places.
+  /// Merges the clusters of the ranges [first, middle) and [middle, end) of the sorted shapes, until at most `wanted`
+  /// are left. A range's clusters are at the start of that same range of `clusters_`. Half the warp loads each list.
   __device__ void merge(int first, int middle, int end, int wanted) {
     const bool is_left = lane() < kMaxUnmerged;
     const int place = is_left ? first + lane() : middle + lane() - kMaxUnmerged;
@@ -87,7 +94,8 @@ class Merger {
  private:
   __device__ static int lane() { return static_cast<int>(threadIdx.x) % kWarpSize; }
 
-  /// Makes the list anew, from the clusters of the lanes that keep theirs.
+  /// Makes the list anew from the clusters of the lanes that keep theirs, in order and without gaps (stream
+  /// compaction).
   __device__ void keep(const Cluster& own, bool is_kept) {
     const unsigned kept = __ballot_sync(kAllLanes, is_kept);
     __syncwarp();
@@ -96,15 +104,17 @@ class Merger {
     __syncwarp();
   }
 
-  /// Returns the lane whose cluster makes the smallest box with this lane's.
+  /// Returns the lane, at most kSearchRadius away, whose cluster makes the smallest box with this lane's. Only the
+  /// lower lane of a pair computes the area, and the upper one gets it by a shuffle.
   __device__ int nearest_to(const Bounds& own) const {
     constexpr unsigned kNone = ~0U;
     unsigned least = kNone;
     int nearest = lane();
 #pragma unroll
     for (int apart = 1; apart <= kSearchRadius; ++apart) {
-      // The lowest bits break ties, in a way that both lanes of a pair agree on. So the best pair of all always chooses
-      // each other, and a row of equal boxes merges two by two rather than into a chain.
+      // Positive floats sort as their bits do. The area's lowest bits are replaced to break ties, in a way that both
+      // lanes of a pair agree on. So the lanes of the best pair of all always choose each other, and a row of equal
+      // boxes merges two by two rather than into a chain.
       unsigned ahead = kNone;
       if (lane() + apart < count_) {
         const float area = own.joined(list_[lane() + apart].subtree.bounds).half_area();
@@ -122,10 +132,12 @@ class Merger {
     const int nearest = nearest_to(own.subtree.bounds);
     const bool is_mutual = __shfl_sync(kAllLanes, nearest, nearest) == lane();
     if (is_mutual && lane() < nearest) {
-      // Every cluster has one unused node. A merge uses the partner's and keeps its own, so no counter is needed.
+      // Every cluster owns one unused entry of `nodes`, at first the one with its shape's place in the sorted order. A
+      // merge fills the partner's and keeps its own, so no atomic counter is needed to allocate nodes.
       const Cluster partner = list_[nearest];
       const BvhNode node = node_of(own.subtree, partner.subtree);
       tree_.nodes[partner.spare_node] = node;
+      // The plan is for collapsing this tree into the wide BVH later; see binary_tree.h.
       tree_.plans[partner.spare_node] = make_plan(node, tree_.plans);
       own.subtree = {own.subtree.bounds.joined(partner.subtree.bounds), partner.spare_node,
                      max(own.subtree.depth, partner.subtree.depth) + 1};
@@ -156,7 +168,9 @@ __global__ void __launch_bounds__(kMergeThreads)
   for (bool climbs = first < count && count > 1; __any_sync(kAllLanes, climbs);) {
     int middle = 0;
     if (climbs) {
-      // Each of the two threads leaves the far end of its range, so the second learns the whole range of the node.
+      // The two threads meet at the place where their ranges touch. Each leaves the far end of its range there. The
+      // first gets back -1 and stops. The second learns the node's whole range, and sees the clusters that the first
+      // wrote, because this atomic also acts as a memory fence.
       const bool is_left = sort::is_left_half(keys, count, first, last);
       middle = is_left ? last + 1 : first;
       const int other_end = atomic_hand_over(meetings[middle], is_left ? first : last);
@@ -165,6 +179,7 @@ __global__ void __launch_bounds__(kMergeThreads)
     }
     __syncwarp();
     const bool is_root = climbs && last - first + 1 == count;
+    // The warp serves, one after another, the lanes that are at the root or have more than kMaxUnmerged shapes.
     for (unsigned asking = __ballot_sync(kAllLanes, is_root || (climbs && last - first >= kMaxUnmerged)); asking != 0;
          asking &= asking - 1) {
       const auto of_asker = [&](int value) { return __shfl_sync(kAllLanes, value, __ffs(asking) - 1); };

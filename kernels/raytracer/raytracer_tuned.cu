@@ -1,12 +1,17 @@
 // The tuned path tracer. It uses persistent warps, and the wide BVH of wide_bvh.h. Only as many blocks are launched as
-// the GPU can run at once, and a lane starts a new path as soon as one ends.
+// the GPU can run at once, and a lane whose path has ended goes on to a new one. The warps take the paths' numbers from
+// an atomic counter in global memory, and share nothing else.
 //
 // Paths differ widely in their number of bounces, and rays in their number of traversal steps. In the simple kernel a
 // warp waits for its slowest ray, and then for its longest path. Here a path is always waiting for one of three things:
 // to be started, to have its hit shaded, or to have a ray traced through the tree. The warp votes, and does whichever
 // most lanes are waiting for. Each lane owns two paths, parked in shared memory, so it is more likely to have one that
-// can take part. Starting and shading end by testing the new rays against the listed shapes, so many rays never enter
-// the tree.
+// can take part. A lane traverses with one ray at a time, and keeps that ray's state in registers and its stack in
+// local memory, even while the warp starts or shades other paths.
+//
+// Shading a hit makes up to two rays: a shadow ray towards a light, and the path's next ray. Starting and shading end
+// by testing the new rays against the few shapes that are kept in a list outside the tree (listed_shapes.h), and
+// against the box around the tree, so many rays never enter it.
 //
 // Each path writes its radiance to global memory, and a second kernel adds up each pixel's paths in order. So the
 // picture does not depend on which lane traced what.
@@ -36,7 +41,7 @@ constexpr int kTreeBonus = 2;
 struct Paths {
   PathNumbers numbers;
   unsigned* next;    // the first number that no warp has taken
-  Vec3f* radiances;  // of each
+  Vec3f* radiances;  // one for each path
 };
 
 /// One value for each of a lane's paths, in shared memory. Its 16-byte pieces are interleaved with those of the block's
@@ -79,7 +84,7 @@ struct Rays {
   Shadow shadow;
 };
 
-/// A set of a lane's paths.
+/// A set of a lane's paths, with a bit for each.
 struct PathSet {
   unsigned bits = 0;
 
@@ -207,12 +212,12 @@ class Lane {
   const Paths& paths_;
   PathRun run_;
   WideTraversal traversal_;
-  int traced_ = -1;  // the path whose ray that is
+  int traced_ = -1;  // the path whose ray is in `traversal_`, or -1
   PathSet is_working_{(1U << kPathsInLane) - 1};
   PathSet has_pixel_;
   PathSet goes_on_;  // it has a next ray
   PathSet has_hit_;
-  PathSet shadow_is_due_;  // in the tree
+  PathSet shadow_is_due_;  // its shadow ray has yet to be traced through the tree
   PathSet ray_is_due_;
 };
 

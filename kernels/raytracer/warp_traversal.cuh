@@ -10,7 +10,8 @@ __device__ inline int count_lanes(bool condition) {
   return __popc(__ballot_sync(kAllLanes, static_cast<int>(condition)));
 }
 
-/// Goes on until at most `few` lanes are still traversing. The whole warp calls it.
+/// Goes on until at most `few` lanes are still traversing, so that the others can get new work and need not wait for
+/// the slowest ray. Unfinished lanes carry on in the next call. The whole warp calls it.
 template <typename Stops>
 __device__ void traverse_together(WideTraversal& traversal, const WideBvhView& bvh, WideTraversal::Stack& stack,
                                   Stops stops, int few) {

@@ -1,11 +1,17 @@
-// The tuned radix sort, after Onesweep (Adinets and Merrill, 2022). The simple kernel reads the pairs twice in each
-// pass, once to count and once to move them. Here one launch at the start counts all the digits, and a pass then reads
-// and writes each pair just once. Memory bounds it.
+// The tuned radix sort, after Onesweep (Adinets and Merrill, 2022). Each pass sorts key and value pairs by one 8-bit
+// digit of the keys. The simple kernel reads the pairs twice in each pass, once to count and once to move them. Here
+// one launch at the start makes the histograms of all passes, and a pass then reads and writes each pair just once.
+// Memory bandwidth bounds it.
 //
-// A block takes one tile. It counts the tile's digits and publishes those counts at once. It sorts the tile by its
-// digit in shared memory, so that pairs that will be neighbours are written together. To learn where they go, it adds
-// up what the tiles before it have published, going back only until it meets one that has already published such a sum.
-// That is called a look-back.
+// A block loads one tile of consecutive pairs into its threads' registers. It counts how many have each of the digit's
+// 256 values, and at once publishes those counts in global memory, for other blocks to read. Then it sorts the tile by
+// the digit into shared memory, so that neighbouring threads will write to neighbouring addresses, and the writes are
+// coalesced.
+//
+// A pair goes after all those with a lower digit, which the histogram gives, and after those with the same digit in
+// earlier tiles. So for each value of the digit, one thread goes back through the earlier tiles and adds up their
+// counts, which is called a look-back. It then replaces its own tile's count by the prefix sum up to and including that
+// tile. A later look-back can stop at the first prefix sum that it meets.
 #include "kernels/runtime/warp.cuh"
 #include "kernels/sort/radix.h"
 
@@ -14,14 +20,15 @@ namespace {
 
 constexpr int kRadixWarps = kRadixThreads / kWarpSize;
 constexpr int kRadixResidentBlocks = 2;
-/// A look-back waits for the cache at each step, so it reads this many tiles' words at once.
+/// A look-back waits for the L2 cache at each step, so it reads what this many tiles have published at once.
 constexpr int kTilesInStep = 4;
 constexpr int kCountingThreads = 512;
 constexpr int kTileBytes = kRadixThreads * kRadixBytesInThread;
 
-// A published word holds a count and two flags, so one load gets all three and no fence is needed.
+// A tile publishes one word for each value of the digit. It holds a count and two flags, so one load gets all three and
+// no fence is needed. The generation bit flips with each pass, so the words need not be cleared between passes.
 constexpr unsigned kGenerationShift = 31;  // tells this pass's words from those that the last one left
-constexpr unsigned kIsSum = 1U << 30U;     // over this tile and all before it
+constexpr unsigned kIsSum = 1U << 30U;     // the count is a prefix sum, and not that of this tile alone
 constexpr unsigned kCountMask = kIsSum - 1;
 
 // Ordinary loads and stores may stay in one multiprocessor's own cache, where other blocks would not see them.
@@ -41,6 +48,8 @@ __device__ unsigned published_at(const unsigned* place) {
   return word;
 }
 
+/// Makes the histograms of all passes, which is possible because the order of the pairs does not change them. Each
+/// block counts in shared memory, where atomics are cheap, and adds its counts to `totals` at the end.
 template <typename Key>
 __global__ void __launch_bounds__(kCountingThreads)
     count_digits_kernel(std::span<const Pair<Key>> pairs, DigitCounts* totals) {
@@ -72,7 +81,7 @@ __global__ void __launch_bounds__(kCountingThreads)
   }
 }
 
-/// The sum of `value` over the threads before this one, among the first kDigitValues. The whole block must call it.
+/// An exclusive prefix sum of `value` over the first kDigitValues threads. The whole block must call it.
 __device__ unsigned sum_over_lower_digits(unsigned value, unsigned* of_warps) {
   const unsigned warp = threadIdx.x / kWarpSize;
   unsigned sum = scan_warp(value);
@@ -84,13 +93,14 @@ __device__ unsigned sum_over_lower_digits(unsigned value, unsigned* of_warps) {
   return sum - value;
 }
 
-/// The lanes of the warp that have the same digit. A vote on each bit is quicker than __match_any_sync(), whose time
-/// grows with the number of different values.
+/// Returns a mask of the warp's lanes whose digit equals this lane's. A vote on each bit is quicker than
+/// __match_any_sync(), whose time grows with the number of different values.
 __device__ unsigned lanes_with(unsigned digit) {
   unsigned differing = 0;
 #pragma unroll
   for (int bit = 0; bit < kDigitBits; ++bit) {
-    // In PTX, one predicate serves both the vote and the choice to complement its result.
+    // This is `lanes = __ballot_sync(kAllLanes, is_set); differing |= is_set ? ~lanes : lanes`. In PTX, one predicate
+    // serves both the vote and the choice to complement its result.
     asm volatile(
         "{ .reg .pred is_set; .reg .b32 lanes;"
         "  and.b32 lanes, %1, %2; setp.ne.u32 is_set, lanes, 0;"
@@ -103,7 +113,8 @@ __device__ unsigned lanes_with(unsigned digit) {
   return ~differing;
 }
 
-/// For this thread's digit, whose pairs begin at `place`. Each warp's follow those of the warp before.
+/// Replaces each warp's count of this thread's digit by the place where that warp's first such pair goes. The first
+/// warp's pairs begin at `place`, and each other warp's follow those of the warp before.
 __device__ void turn_counts_into_places(unsigned (&of_warp)[kRadixWarps][kDigitValues], unsigned place) {
 #pragma unroll
   for (auto& counts : of_warp) {
@@ -113,8 +124,8 @@ __device__ void turn_counts_into_places(unsigned (&of_warp)[kRadixWarps][kDigitV
   }
 }
 
-/// atomicAdd() on shared memory, for some lanes. The compiler would put a branch round it, and could then not overlap
-/// one pair's wait with the next one's votes.
+/// atomicAdd() on shared memory, in the lanes where `adds` is true. With an `if`, the compiler would put a branch round
+/// it, and could then not overlap one pair's wait for the atomic with the next pair's votes.
 __device__ unsigned add_if(bool adds, unsigned* counter, unsigned amount) {
   unsigned before = 0;
   asm volatile("{ .reg .pred adds; setp.ne.u32 adds, %1, 0; @adds atom.shared.add.u32 %0, [%2], %3; }"
@@ -124,7 +135,8 @@ __device__ unsigned add_if(bool adds, unsigned* counter, unsigned amount) {
   return before;
 }
 
-/// Where the tile's first pair with this thread's digit goes. Tile 0 always publishes a sum, so the search ends there.
+/// Returns where in the output the tile's first pair with this thread's digit goes. Tile 0 only ever publishes a prefix
+/// sum, so the search ends there at the latest.
 __device__ unsigned look_back(const DigitCounts* tiles, int tile, unsigned generation) {
   unsigned sum = 0;
   for (int next = tile - 1;;) {
@@ -155,8 +167,8 @@ __global__ void __launch_bounds__(kRadixThreads, kRadixResidentBlocks)
   const unsigned warp = threadIdx.x / kWarpSize;
   const bool has_digit = threadIdx.x < kDigitValues;
 
-  // Blocks may start in any order. Taking the tiles from a counter means that those which a block waits for have
-  // started.
+  // Blocks may start in any order, so with blockIdx as the tile, running blocks could wait for ever for one that has no
+  // room to start. With a counter, all earlier tiles have started. The last tile sets the counter back to 0.
   if (threadIdx.x == 0) own_tile = atomicInc(next_tile, (pass.count - 1) / kRadixTile<Key>);
 #pragma unroll
   for (int i = 0; i < kDigitValues; i += kWarpSize) of_warp[warp][i + lane] = 0;
@@ -175,7 +187,7 @@ __global__ void __launch_bounds__(kRadixThreads, kRadixResidentBlocks)
   for (const Pair<Key>& pair : held) atomicAdd(&of_warp[warp][pass.digit_of(pair.key)], 1);
   __syncthreads();
 
-  // For this part, each of the first threads looks after one value of the digit.
+  // Each of the first kDigitValues threads looks after one value of the digit, which is "this thread's digit".
   const unsigned mark = generation << kGenerationShift;
   unsigned* own_word = pass.tiles[tile].data() + threadIdx.x;
   unsigned in_tile = 0;
@@ -184,6 +196,7 @@ __global__ void __launch_bounds__(kRadixThreads, kRadixResidentBlocks)
     for (const auto& counts : of_warp) in_tile += counts[threadIdx.x];
     if (tile > 0) publish(own_word, mark | in_tile);
   }
+  // Tile 0 adds in the number of pairs with a lower digit in the whole array, so every prefix sum includes that.
   unsigned in_output = 0;
   if (tile == 0) {
     in_output = sum_over_lower_digits(has_digit ? (*totals)[threadIdx.x] : 0, scratch[0]);
@@ -196,7 +209,8 @@ __global__ void __launch_bounds__(kRadixThreads, kRadixResidentBlocks)
   // This adds 0, but the compiler cannot know that. So it works the digits out again, and does not spend a register on
   // keeping each since they were counted.
   pass.shift += own_tile >> 31;
-  // The lanes with one digit take their places together, in the order of the lanes, which keeps the sort stable.
+  // The lanes with one digit take their places together, in the order of the lanes, which keeps the sort stable. The
+  // last of them knows from its rank how many they are, and reserves the places for all with one atomic.
 #pragma unroll
   for (const Pair<Key>& pair : held) {
     const unsigned digit = pass.digit_of(pair.key);
@@ -207,6 +221,7 @@ __global__ void __launch_bounds__(kRadixThreads, kRadixResidentBlocks)
     sorted[__shfl_sync(kAllLanes, place, leader) + rank] = pair;
   }
 
+  // The look-back comes after the sorting, which has given the earlier tiles time to publish.
   if (has_digit) {
     if (tile > 0) {
       in_output = look_back(pass.tiles, tile, generation);
