@@ -77,7 +77,7 @@ Data as_stored(const Data& data, std::string_view extension) {
   if (array != nullptr && extension == ".hdr" && fits_hdr(*array)) return decode_hdr(encode_hdr(*array));
   if (array != nullptr && extension == ".raw") return Array{{array->values.size()}, array->values};
   const auto* const encoded = std::get_if<Encoded>(&data);
-  if (encoded != nullptr && extension == ".tipsy") return table_of(decode_tipsy(encoded->bytes));
+  if (encoded != nullptr && extension == ".tipsy") return table_of(decode_tipsy(encoded->bytes).bodies);
   const auto* const mesh = std::get_if<Mesh>(&data);
   if (mesh != nullptr && is_mesh_extension(extension)) return decode_mesh(encode_mesh(*mesh, extension), extension);
   return data;

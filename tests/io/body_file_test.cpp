@@ -105,11 +105,11 @@ std::string tipsy(bool is_big_endian, bool is_padded) {
 
 TEST(Tipsy, ReadsEveryKindInEitherOrderAndWritesItBackTheSame) {
   for (const std::string& bytes : {tipsy(false, true), tipsy(true, true), tipsy(false, false)}) {
-    const std::vector<nbody::Body> bodies = decode_tipsy(bytes);
+    const std::vector<nbody::Body> bodies = decode_tipsy(bytes).bodies;
     EXPECT_THAT(table_of(bodies).cells,
                 ElementsAre(1, 2, 3, 4, 5, 6, 7, 13, 14, 15, 16, 17, 18, 19, 22, 23, 24, 25, 26, 27, 28));
     EXPECT_EQ(encode_tipsy(bodies, 0, 0, bytes), bytes);
-    EXPECT_EQ(table_of(decode_tipsy(encode_tipsy(bodies, 1, 0.1, ""))).cells, table_of(bodies).cells);
+    EXPECT_EQ(table_of(decode_tipsy(encode_tipsy(bodies, 1, 0.1, "")).bodies).cells, table_of(bodies).cells);
   }
 }
 
@@ -126,9 +126,9 @@ TEST(Tipsy, DoublesKeepEveryDigit) {
       };
       field >= first&& field < end ? append(field + 0.1) : append(static_cast<float>(field + 0.1));
     }
-    EXPECT_THAT(table_of(decode_tipsy(bytes)).cells, ElementsAreArray(fields.data(), 7));
-    EXPECT_THAT(softenings_in_tipsy(bytes), ElementsAre(fields[7]));
-    EXPECT_EQ(encode_tipsy(decode_tipsy(bytes), 0, 0, bytes), bytes);
+    EXPECT_THAT(table_of(decode_tipsy(bytes).bodies).cells, ElementsAreArray(fields.data(), 7));
+    EXPECT_THAT(decode_tipsy(bytes).softenings, ElementsAre(fields[7]));
+    EXPECT_EQ(encode_tipsy(decode_tipsy(bytes).bodies, 0, 0, bytes), bytes);
   }
 }
 
@@ -141,7 +141,8 @@ TEST(Tipsy, FourBytesShortIsToldFromNoPadding) {
       body = {1, {shift + any(random), any(random), any(random)}, {0, 0, shift + any(random)}};
     const std::string whole = encode_tipsy(bodies, 0, 0.1, "");
     EXPECT_THAT([&] { decode_tipsy(whole.substr(0, whole.size() - 4)); }, refuses_with("cut short"));
-    EXPECT_EQ(table_of(decode_tipsy(std::string(whole).erase(28, 4))).cells, table_of(decode_tipsy(whole)).cells);
+    EXPECT_EQ(table_of(decode_tipsy(std::string(whole).erase(28, 4)).bodies).cells,
+              table_of(decode_tipsy(whole).bodies).cells);
   }
 }
 

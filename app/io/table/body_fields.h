@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "kernels/nbody/body.h"
+#include "kernels/nbody/simulation.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -18,6 +19,11 @@ using BodyFields = std::array<double, kBodyFieldNames.size()>;
 inline BodyFields fields_of(const nbody::Body& body) {
   const auto& [mass, at, velocity, origin] = body;
   return {mass, at.x, at.y, at.z, velocity.x, velocity.y, velocity.z};
+}
+
+inline void check_body_count(std::size_t count) {
+  if (count > nbody::kMaxBodies)
+    throw PastLimit(fmt::format("has more than the limit of {} bodies", nbody::kMaxBodies));
 }
 
 /// Throws InputError for a negative mass or a number that is not finite. `index` counts from 0.

@@ -19,12 +19,7 @@ namespace {
 constexpr std::size_t kLargestFile = 4 * kGibibyte;
 constexpr std::size_t kMaxLines = nbody::kMaxBodies + 1000;
 
-void require_few_bodies(std::size_t count) {
-  if (count > nbody::kMaxBodies)
-    throw PastLimit(fmt::format("has more than the limit of {} bodies", nbody::kMaxBodies));
-}
-
-void require_few_rows(std::string_view text) {
+void check_row_count(std::string_view text) {
   if (text.size() <= kMaxLines) return;
   LineCount all;
   for (std::size_t first = 0; first < text.size(); first += kMebibyte) {
@@ -34,7 +29,7 @@ void require_few_rows(std::string_view text) {
   if (all.filled() <= nbody::kMaxBodies) return;
   LineCount above;
   above.add(above_body_rows(text.substr(0, kMebibyte)));
-  require_few_bodies(all.filled() - std::min(above.filled(), all.filled()));
+  check_body_count(all.filled() - std::min(above.filled(), all.filled()));
 }
 
 /// A row for each body, with an id first if it has eight columns. A row for each field will do, where that is clear.
@@ -51,7 +46,7 @@ std::vector<nbody::Body> decode_body_array(std::string_view bytes) {
   const bool is_transposed = !holds_body(shape[1]);
   const std::size_t count = shape[is_transposed ? 1 : 0];
   const std::size_t width = shape[is_transposed ? 0 : 1];
-  require_few_bodies(count);
+  check_body_count(count);
   std::vector<nbody::Body> bodies;
   for (std::size_t body = 0; body < count; ++body) {
     BodyFields fields{};
@@ -65,9 +60,10 @@ std::vector<nbody::Body> decode_body_array(std::string_view bytes) {
 }
 
 BodyFile decode_tipsy_file(std::string_view bytes) {
-  BodyFile file{decode_tipsy(bytes), std::string(bytes)};
-  const std::vector<double> softenings = softenings_in_tipsy(bytes);
+  auto [bodies, softenings] = decode_tipsy(bytes);
+  BodyFile file{std::move(bodies), std::string(bytes)};
   if (softenings.empty()) return file;
+  std::ranges::sort(softenings);
   file.softening = softenings[(softenings.size() - 1) / 2];
   if (softenings.front() != softenings.back()) {
     file.remarks.push_back(
@@ -82,7 +78,7 @@ BodyFile decode_bodies(std::string_view bytes) {
   // A tipsy header always has three zero bytes in a row, and no kind of text does.
   if (!is_array && bytes.substr(0, 32).find(std::string(3, 0)) != std::string_view::npos)
     return decode_tipsy_file(bytes);
-  if (!is_array) require_few_rows(bytes);
+  if (!is_array) check_row_count(bytes);
   BodyFile file;
   file.bodies = is_array ? decode_body_array(bytes) : decode_body_table(bytes, file.remarks);
   for (double index = 0; nbody::Body & body : file.bodies)
@@ -96,7 +92,7 @@ BodyFile read_bodies(const std::filesystem::path& path) {
   return decode_file(path, kLargestFile, [&](std::string_view bytes) {
     BodyFile file = decode_bodies(bytes);
     if (file.bodies.empty()) throw InputError("holds no bodies");
-    require_few_bodies(file.bodies.size());
+    check_body_count(file.bodies.size());
     return file;
   });
 }

@@ -8,7 +8,6 @@
 
 #include "app/io/element.h"
 #include "app/io/table/body_fields.h"
-#include "kernels/nbody/simulation.h"
 
 namespace kernelscope {
 namespace {
@@ -105,8 +104,7 @@ Layout layout_of(std::string_view bytes) {
       fmt::format("{} gas, {} dark and {} star particles", layout.counts[0], layout.counts[1], layout.counts[2]);
   if (total != word(kTotalAt))
     throw InputError(fmt::format("its tipsy header counts {} in all, but {}", word(kTotalAt), counts));
-  if (total > nbody::kMaxBodies)
-    throw PastLimit(fmt::format("has more than the limit of {} bodies", nbody::kMaxBodies));
+  check_body_count(total);
 
   const std::size_t usual_bytes = layout.file_bytes();
   for (const Doubles doubles : kPrecisions) {
@@ -128,15 +126,6 @@ Layout layout_of(std::string_view bytes) {
                                usual_bytes, bytes.size()));
 }
 
-/// Calls `visit` for each particle of a file, with its kind and a function that reads a field of it by index.
-template <typename Visit>
-void read_particles(std::string_view bytes, const Visit& visit) {
-  const Layout layout = layout_of(bytes);
-  layout.for_each_particle([&](std::size_t first, const Kind& kind) {
-    visit(kind, [&](std::size_t field) { return layout.field_of(bytes.substr(first), field); });
-  });
-}
-
 void put(std::string& bytes, Element element, std::size_t offset, std::uint64_t bits) {
   for (std::size_t i = 0; i < element.bytes; ++i)
     bytes[offset + (element.is_big_endian ? element.bytes - 1 - i : i)] = static_cast<char>(bits >> (8 * i));
@@ -152,25 +141,19 @@ void put_number(std::string& bytes, Element element, std::size_t offset, double 
 
 }  // namespace
 
-std::vector<Body> decode_tipsy(std::string_view bytes) {
-  std::vector<Body> bodies;
-  read_particles(bytes, [&](const Kind& kind, const auto& read_field) {
+TipsyParticles decode_tipsy(std::string_view bytes) {
+  const Layout layout = layout_of(bytes);
+  TipsyParticles particles;
+  layout.for_each_particle([&](std::size_t first, const Kind& kind) {
+    const std::string_view particle = bytes.substr(first);
     BodyFields fields{};
-    for (std::size_t i = 0; i < fields.size(); ++i) fields.at(i) = read_field(i);
-    bodies.push_back(checked_body(fields, bodies.size()));
-    bodies.back().origin = kind.origin;
+    for (std::size_t i = 0; i < fields.size(); ++i) fields.at(i) = layout.field_of(particle, i);
+    particles.bodies.push_back(checked_body(fields, particles.bodies.size()));
+    particles.bodies.back().origin = kind.origin;
+    const double softening = layout.field_of(particle, kind.softening_at);
+    if (softening > 0 && std::isnormal(static_cast<float>(softening))) particles.softenings.push_back(softening);
   });
-  return bodies;
-}
-
-std::vector<double> softenings_in_tipsy(std::string_view bytes) {
-  std::vector<double> softenings;
-  read_particles(bytes, [&](const Kind& kind, const auto& read_field) {
-    const double softening = read_field(kind.softening_at);
-    if (softening > 0 && std::isnormal(static_cast<float>(softening))) softenings.push_back(softening);
-  });
-  std::ranges::sort(softenings);
-  return softenings;
+  return particles;
 }
 
 std::string encode_tipsy(std::span<const Body> bodies, double time, double softening, std::string_view original) {
