@@ -43,7 +43,7 @@ std::string key_of(const Options& options, const Toolchain& toolchain) {
   }
   for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "CPLUS_INCLUDE_PATH", "NVCC_CCBIN",
                                "NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS"})
-    key << std::quoted(std::getenv(variable) != nullptr ? std::getenv(variable) : "");
+    key << std::quoted(environment_variable(variable));
   return key.str();
 }
 

@@ -52,10 +52,10 @@ Subprocess::Output streams_for(const Options& options) {
 
 Words variables_for(const CachedProgram& program, const Environment& environment, const std::filesystem::path& report) {
   const emulator::Settings& settings = environment.settings;
-  const char* others = std::getenv("LD_LIBRARY_PATH");
+  const std::string_view others = environment_variable("LD_LIBRARY_PATH");
   return {emulator::Request{settings, report, settings.checks ? program.unoptimized_folder : ""}.variable(),
-          fmt::format("LD_LIBRARY_PATH={}{}", environment.toolchain.runtime.parent_path().string(),
-                      others != nullptr && *others != 0 ? std::string(":") + others : ""),
+          fmt::format("LD_LIBRARY_PATH={}{}{}", environment.toolchain.runtime.parent_path().string(),
+                      others.empty() ? "" : ":", others),
           // A library that found a real GPU would hand it the emulator's addresses.
           "CUDA_VISIBLE_DEVICES="};
 }

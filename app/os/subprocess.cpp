@@ -8,6 +8,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <system_error>
 #include <thread>
@@ -128,6 +129,11 @@ bool Subprocess::ends_within(double seconds) {
 bool Subprocess::is_running() {
   reap(WNOHANG);
   return !status_;
+}
+
+std::string_view environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
 }
 
 std::string own_program() {

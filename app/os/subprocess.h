@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "app/os/scratch.h"
@@ -57,6 +58,9 @@ class Subprocess {
   pid_t id_ = 0;
   std::optional<int> status_;
 };
+
+/// Empty if it is not set.
+std::string_view environment_variable(const char* name);
 
 /// Where this program's file is.
 std::string own_program();

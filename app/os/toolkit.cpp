@@ -4,7 +4,6 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <optional>
 #include <string_view>
 
@@ -27,12 +26,6 @@ using Paths = std::vector<fs::path>;
 constexpr int kCudaMajor = CUDART_VERSION / 1000;
 constexpr std::string_view kSystemToolkit = "/usr/local/cuda";
 
-/// Empty if it is not set.
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 fs::path fetched_toolkit() { return cache_folder() / "cuda"; }
 
 bool can_run(const fs::path& file) {
@@ -45,7 +38,7 @@ Paths places_of(const fs::path& command) {
   if (command.empty()) return {};
   if (command.has_parent_path()) return {fs::absolute(command)};
   Paths places;
-  for (std::string_view folders = variable("PATH"); !folders.empty();) {
+  for (std::string_view folders = environment_variable("PATH"); !folders.empty();) {
     const fs::path folder = take_until(folders, ":");
     if (!folder.empty()) places.push_back(fs::absolute(folder / command));
   }
@@ -101,8 +94,8 @@ std::string fetching_command() {
 
 fs::path cache_folder() {
   // The XDG specification says to ignore a relative path.
-  if (const fs::path cache = variable("XDG_CACHE_HOME"); cache.is_absolute()) return cache / "kernelscope";
-  fs::path home = variable("HOME");
+  if (const fs::path cache = environment_variable("XDG_CACHE_HOME"); cache.is_absolute()) return cache / "kernelscope";
+  fs::path home = environment_variable("HOME");
   if (home.empty()) {
     const passwd* user = getpwuid(getuid());
     home = user != nullptr ? user->pw_dir : "/";
@@ -113,8 +106,9 @@ fs::path cache_folder() {
 bool is_installed(const fs::path& command) { return std::ranges::any_of(places_of(command), can_run); }
 
 Paths nvcc_candidates() {
-  Paths places = places_of(variable("CUDACXX"));
-  if (const fs::path root = variable("CUDA_PATH"); !root.empty()) places.push_back(fs::absolute(root / "bin/nvcc"));
+  Paths places = places_of(environment_variable("CUDACXX"));
+  if (const fs::path root = environment_variable("CUDA_PATH"); !root.empty())
+    places.push_back(fs::absolute(root / "bin/nvcc"));
 #ifdef KERNELSCOPE_NVCC
   places.emplace_back(KERNELSCOPE_NVCC);
 #endif
@@ -133,8 +127,8 @@ fs::path find_nvcc() {
 
 Paths library_candidates(const std::string& file) {
   Paths places;
-  add_libraries_beside(places_of(variable("CUDACXX")), places);
-  if (const fs::path root = variable("CUDA_PATH"); !root.empty()) {
+  add_libraries_beside(places_of(environment_variable("CUDACXX")), places);
+  if (const fs::path root = environment_variable("CUDA_PATH"); !root.empty()) {
     places.insert(places.end(), {root / "lib64", root / "lib"});
   }
 #ifdef KERNELSCOPE_CUDA_LIBRARIES

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "app/core/units.h"
+#include "app/os/subprocess.h"
 #include "app/os/text.h"
 #include "app/report/figures.h"
 #include "app/report/sources.h"
@@ -93,10 +94,7 @@ class TerminalText {
 }  // namespace
 
 Coloring coloring_of_stderr() {
-  const auto variable = [](const char* name) {
-    return std::string_view(std::getenv(name) != nullptr ? std::getenv(name) : "");
-  };
-  const bool is_wanted = variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  const bool is_wanted = environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
   return is_wanted && isatty(STDERR_FILENO) != 0 ? Coloring::kColored : Coloring::kPlain;
 }
 
