@@ -54,11 +54,7 @@ Remark remark_on(const Diagnostic& diagnostic, PlaceFinder& place_of) {
 
 Remark remark_on(const emulator::Finding& finding, PlaceFinder& place_of) {
   Remark remark{Level::kError, finding.kind_name(), legible(finding.message), place_of(finding.file, finding.line)};
-  if (!finding.kernel.empty()) remark.detail = "in " + legible(finding.kernel);
-  if (finding.has_thread())
-    remark.detail +=
-        fmt::format(", block ({}), thread ({})", fmt::join(finding.block, ", "), fmt::join(finding.thread, ", "));
-  if (finding.count > 1) remark.detail += (remark.detail.empty() ? "" : "; ") + count_of(finding.count, "time");
+  remark.detail = finding_context(finding, legible(finding.kernel));
   for (const emulator::Finding::Note& note : {finding.other, finding.allocation}) {
     if (!note.text.empty()) remark.links.push_back({place_of(note.file, note.line), legible(note.text)});
   }

@@ -1,6 +1,6 @@
 #include "app/report/figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -27,6 +27,14 @@ std::string count_of(std::uint64_t count, std::string_view noun) {
 std::string percent_of(double share) {
   if (share > 0 && share < 0.01) return "<1%";
   return fmt::format("{:.0f}%", share < 1 ? std::min(100 * share, 99.0) : 100.0);
+}
+
+std::string finding_context(const emulator::Finding& finding, const std::string& kernel) {
+  std::string text = kernel.empty() ? "" : "in " + kernel;
+  if (finding.has_thread())
+    text += fmt::format(", block ({}), thread ({})", fmt::join(finding.block, ", "), fmt::join(finding.thread, ", "));
+  if (finding.count > 1) text += (text.empty() ? "" : "; ") + count_of(finding.count, "time");
+  return text;
 }
 
 CounterFigure traffic_figure(std::string name, const emulator::Traffic& traffic, std::string_view transaction) {

@@ -25,6 +25,8 @@ struct CounterFigure {
 std::string count_of(std::uint64_t count, std::string_view noun);
 /// It gives "0%" and "100%" only where they are exact.
 std::string percent_of(double share);
+/// Such as "in blur, block (0, 0, 0), thread (1, 0, 0); 3 times". `kernel` is the kernel's name as it should be shown.
+std::string finding_context(const emulator::Finding& finding, const std::string& kernel);
 
 /// The transactions of a request, on average.
 CounterFigure traffic_figure(std::string name, const emulator::Traffic& traffic, std::string_view transaction);

@@ -140,14 +140,19 @@ std::string legible(std::string_view text, std::size_t longest) {
   return text.empty() ? shown : shown + "…";
 }
 
+std::string legible_line(std::string_view text, std::size_t longest) {
+  std::string line = legible(text, longest);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
+}
+
 SourceText::SourceText(std::string_view text) {
   constexpr std::size_t kLongestLine = 1000;
   text = without_byte_order_mark(text);
-  const char line_end = line_end_of(text)[0];
+  const std::string_view line_end = line_end_of(text);
   LineScanner scanner;
   while (!text.empty() && line_count() < kMaxLines) {
-    std::string_view line = text.substr(0, text.find(line_end));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    std::string_view line = take_until(text, line_end);
     if (line.ends_with('\r')) line.remove_suffix(1);
     lines_.push_back({legible(line, kLongestLine), scanner.closer});
     for (scanner.rest = line; !scanner.rest.empty();) scanner.next();

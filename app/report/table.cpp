@@ -13,9 +13,7 @@ namespace {
 
 std::string one_line_cell(const Cells& row, std::size_t column) {
   constexpr std::size_t kLongestCell = 160;
-  std::string text = column < row.size() ? legible(row[column], kLongestCell) : "";
-  std::ranges::replace(text, '\n', ' ');
-  return text;
+  return column < row.size() ? legible_line(row[column], kLongestCell) : "";
 }
 
 std::size_t letters_in(std::string_view text) {

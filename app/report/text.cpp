@@ -21,32 +21,24 @@ constexpr std::size_t kLongestQuotedLine = 160;
 /// The terminal's own numbers for these.
 enum class Ink : std::uint8_t { kUsual = 39, kRed = 31, kGreen = 32, kYellow = 33, kCyan = 36 };
 
-std::string in_one_line(std::string_view text, std::size_t longest = 1000) {
-  std::string line = legible(text, longest);
-  std::ranges::replace(line, '\n', ' ');
-  return line;
-}
-
 class TerminalText {
  public:
   TerminalText(const Inspection& inspection, Coloring coloring) : inspection_(&inspection), coloring_(coloring) {}
 
   [[nodiscard]] std::string bold(Ink ink, std::string_view text) const {
-    if (coloring_ == Coloring::kPlain) return in_one_line(text);
-    return fmt::format("\033[1;{}m{}\033[0m", static_cast<int>(ink), in_one_line(text));
+    if (coloring_ == Coloring::kPlain) return legible_line(text);
+    return fmt::format("\033[1;{}m{}\033[0m", static_cast<int>(ink), legible_line(text));
   }
 
   [[nodiscard]] std::string finding(const emulator::Finding& finding) const {
     std::string text = place(finding.file, finding.line) + bold(Ink::kRed, std::string(finding.kind_name()) + ":") +
                        " " + bold(Ink::kUsual, finding.message) + "\n" + quotation(finding.file, finding.line);
-    std::string who = finding.kernel.empty() ? "" : "in " + in_one_line(finding.kernel, kLongestQuotedLine);
-    if (finding.has_thread())
-      who += fmt::format(", block ({}), thread ({})", fmt::join(finding.block, ", "), fmt::join(finding.thread, ", "));
-    if (finding.count > 1) who += (who.empty() ? "" : "; ") + count_of(finding.count, "time");
-    if (!who.empty()) text += "  " + who + "\n";
+    const std::string context = finding_context(finding, legible_line(finding.kernel, kLongestQuotedLine));
+    if (!context.empty()) text += "  " + context + "\n";
     text += note(finding.other);
     if (finding.allocation.line > 0) text += note(finding.allocation);
-    if (!finding.remedy.empty()) text += "  " + bold(Ink::kGreen, "remedy:") + " " + in_one_line(finding.remedy) + "\n";
+    if (!finding.remedy.empty())
+      text += "  " + bold(Ink::kGreen, "remedy:") + " " + legible_line(finding.remedy) + "\n";
     return text + "\n";
   }
 
@@ -59,7 +51,7 @@ class TerminalText {
       const bool is_elsewhere = file != nullptr && inspection_->files.size() > 1;
       text +=
           "  " + bold(Ink::kYellow, "hint:") + " " +
-          in_one_line(is_elsewhere ? fmt::format("in {}, {}", file->path.filename().string(), hint.text) : hint.text) +
+          legible_line(is_elsewhere ? fmt::format("in {}, {}", file->path.filename().string(), hint.text) : hint.text) +
           "\n";
     }
     return text;
@@ -78,13 +70,13 @@ class TerminalText {
 
   [[nodiscard]] std::string quotation(const std::string& file, int line) const {
     const std::optional<std::string_view> code = source_line(*inspection_, file, line);
-    return code ? fmt::format("{:>6} | {}\n", line, in_one_line(trimmed(*code), kLongestQuotedLine)) : "";
+    return code ? fmt::format("{:>6} | {}\n", line, legible_line(trimmed(*code), kLongestQuotedLine)) : "";
   }
 
   [[nodiscard]] std::string note(const emulator::Finding::Note& note) const {
     if (note.text.empty()) return "";
     return (note.file.empty() ? "  " : place(note.file, note.line)) + bold(Ink::kCyan, "note:") + " " +
-           in_one_line(note.text) + "\n" + quotation(note.file, note.line);
+           legible_line(note.text) + "\n" + quotation(note.file, note.line);
   }
 
   const Inspection* inspection_;
@@ -147,7 +139,7 @@ std::string printed_text(std::string_view printed, std::size_t max_lines) {
   for (std::size_t i = 0; i < max_lines && !printed.empty(); ++i) {
     std::string_view line = take_until(printed, "\n");
     if (line.ends_with('\r')) line.remove_suffix(1);
-    text += in_one_line(line) + "\n";
+    text += legible_line(line) + "\n";
   }
   if (printed.empty()) return text;
   return text + fmt::format("({})\n", count_of(std::count(printed.begin(), printed.end() - 1, '\n') + 1, "more line"));
