@@ -63,12 +63,7 @@ std::string describe(const Table& table) {
                      fmt::join(table.columns, ", "));
 }
 std::string describe(const Mesh& mesh) { return fmt::format("a mesh of {} triangles", mesh.triangles.size()); }
-std::vector<std::string_view> fields_of(std::string_view text) {
-  std::vector<std::string_view> fields;
-  for (text = trimmed(text); !text.empty(); text = trimmed(text)) fields.push_back(take_until(text, kWhitespace));
-  return fields;
-}
-std::string describe(const Encoded& text) { return fmt::format("a text of {} fields", fields_of(text.bytes).size()); }
+std::string describe(const Encoded& text) { return fmt::format("a text of {} fields", split_words(text.bytes).size()); }
 
 // Each comparison gives nothing if the shapes differ.
 template <typename Actual, typename Expected>
@@ -118,8 +113,8 @@ std::optional<Difference> compare(const Actual& actual, const Expected& expected
 
 /// Fields that are not numbers are the same, or infinitely far apart.
 std::optional<Difference> compare(const Encoded& actual, const Encoded& expected, Tally tally) {
-  const std::vector<std::string_view> got = fields_of(actual.bytes);
-  const std::vector<std::string_view> wanted = fields_of(expected.bytes);
+  const std::vector<std::string_view> got = split_words(actual.bytes);
+  const std::vector<std::string_view> wanted = split_words(expected.bytes);
   if (got.size() != wanted.size()) return std::nullopt;
   for (std::size_t i = 0; i < got.size(); ++i) {
     const double number = number_from<double>(wanted[i]).value_or(0);

@@ -47,8 +47,7 @@ Element element_of(std::string_view type) {
 
 RawLayout completed(RawLayout layout, const std::filesystem::path& path) {
   const std::string stem = lower_case(path.stem().string());
-  for (std::string_view rest = stem; !rest.empty();) {
-    const std::string_view word = take_until(rest, "_-. ");
+  for (const std::string_view word : split_words(stem, "_-. ")) {
     if (layout.dims.empty() && sides_in(word)) layout.dims = word;
     if (layout.type.empty() && std::ranges::count(raw_types(), word) != 0) layout.type = word;
   }

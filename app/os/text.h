@@ -61,6 +61,16 @@ inline std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
+/// Splits at any of `separators`, and leaves out empty words.
+inline std::vector<std::string_view> split_words(std::string_view text, std::string_view separators = kWhitespace) {
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    const std::string_view word = take_until(text, separators);
+    if (!word.empty()) words.push_back(word);
+  }
+  return words;
+}
+
 /// With no line end after the last. It says how many were left out, and cuts a very long one short.
 inline std::string first_lines(std::string_view text, std::size_t count) {
   constexpr std::size_t kLongestLine = 1000;

@@ -38,10 +38,8 @@ Paths places_of(const fs::path& command) {
   if (command.empty()) return {};
   if (command.has_parent_path()) return {fs::absolute(command)};
   Paths places;
-  for (std::string_view folders = environment_variable("PATH"); !folders.empty();) {
-    const fs::path folder = take_until(folders, ":");
-    if (!folder.empty()) places.push_back(fs::absolute(folder / command));
-  }
+  for (const std::string_view folder : split_words(environment_variable("PATH"), ":"))
+    places.push_back(fs::absolute(folder / command));
   return places;
 }
 

@@ -11,25 +11,17 @@
 namespace kernelscope {
 namespace {
 
-std::vector<std::string> words_of(std::string_view line, std::string_view separators) {
-  std::vector<std::string> words;
-  while (!line.empty()) {
-    const std::string_view word = take_until(line, separators);
-    if (!word.empty()) words.emplace_back(word);
-  }
-  return words;
-}
-
-/// A comma is a decimal mark where something else separates the numbers and it stands within one.
+/// A comma is a decimal mark if something else separates the numbers and the comma is inside a number.
 std::vector<std::string> cells_of(std::string_view line) {
-  std::vector<std::string> words = words_of(line, " \t;\"[]");
-  const auto is_decimal = [](const std::string& word) {
+  std::vector<std::string_view> words = split_words(line, " \t;\"[]");
+  const auto is_decimal = [](std::string_view word) {
     return std::ranges::count(word, ',') <= 1 && !word.starts_with(',') && !word.ends_with(',') &&
-           (word.find(',') == std::string::npos || word.find('.') == std::string::npos);
+           (word.find(',') == std::string_view::npos || word.find('.') == std::string_view::npos);
   };
-  if (words.size() < 2 || !std::ranges::all_of(words, is_decimal)) return words_of(line, " \t;\"[],");
-  for (std::string& word : words) std::ranges::replace(word, ',', '.');
-  return words;
+  if (words.size() < 2 || !std::ranges::all_of(words, is_decimal)) words = split_words(line, " \t;\"[],");
+  std::vector<std::string> cells(words.begin(), words.end());
+  for (std::string& cell : cells) std::ranges::replace(cell, ',', '.');
+  return cells;
 }
 
 }  // namespace
