@@ -54,7 +54,7 @@ class Records {
 
   SequenceFile finish() {
     if (!complaint_.empty()) throw InputError(complaint_);
-    if (length_ == 0) throw InputError(has_header_ ? "has no bases" : "is empty");
+    if (length_ == 0) throw InputError(headers_ > 0 ? "has no bases" : "is empty");
     end_record();
     if (has_gaps_) file_.remarks.emplace_back("its gap marks are skipped");
     if (headers_ > file_.records.size())
@@ -111,7 +111,7 @@ class Records {
   void begin_record() {
     if (++headers_ > kMaxRecords) throw PastLimit(fmt::format("has more than the limit of {} records", kMaxRecords));
     place_ = Place::kInName;
-    if (std::exchange(has_header_, true)) {
+    if (headers_ > 1) {
       end_record();
       return;
     }
@@ -124,13 +124,14 @@ class Records {
 
   /// Above a header, it may yet turn out to be a title.
   void complain(char letter) {
-    if (letter == '@' && !has_header_ && place_ == Place::kLineStart) throw InputError("is FASTQ; convert it to FASTA");
+    if (letter == '@' && headers_ == 0 && place_ == Place::kLineStart)
+      throw InputError("is FASTQ; convert it to FASTA");
     place_ = Place::kInComment;
     if (!complaint_.empty()) return;
     const bool is_amino_acid = std::string_view("EFILPQefilpq*").find(letter) != std::string_view::npos;
-    const char* verdict = has_header_ && is_amino_acid ? "looks like protein, not DNA" : "is not DNA in FASTA";
+    const char* verdict = headers_ > 0 && is_amino_acid ? "looks like protein, not DNA" : "is not DNA in FASTA";
     complaint_ = fmt::format("{}: line {} has {:?}", verdict, line_, letter);
-    if (has_header_) throw InputError(complaint_);
+    if (headers_ > 0) throw InputError(complaint_);
   }
 
   bool keeps_bases_;
@@ -142,7 +143,6 @@ class Records {
   std::size_t bytes_ = 0;
   std::size_t line_ = 1;
   char previous_ = 0;
-  bool has_header_ = false;
   bool has_gaps_ = false;
   std::string complaint_;
 };

@@ -31,18 +31,15 @@ class SourceWatch {
   /// Make it before reading the files, so that no save can slip between.
   explicit SourceWatch(const std::filesystem::path& source);
 
-  /// Also watches `file`, without looking inside it.
-  void add(const std::filesystem::path& file);
   /// True once the files have changed and then kept still for a moment, since an editor saves in several steps.
   bool has_changed();
 
  private:
   using Stamp = std::tuple<ino_t, off_t, time_t, long>;  // all 0 for a missing file
-  using Stamps = std::map<std::filesystem::path, Stamp>;
 
   static Stamp stamp_of(const std::filesystem::path& file);
 
-  Stamps latest_;
+  std::map<std::filesystem::path, Stamp> latest_;
   bool is_touched_ = false;
   std::chrono::steady_clock::time_point touched_at_;
 };

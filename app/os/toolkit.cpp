@@ -88,6 +88,10 @@ std::string fetching_command() {
   return "kernelscope-get-cuda";
 }
 
+std::string how_to_get_toolkit() {
+  return fmt::format("run \"{}\" to fetch NVIDIA's compiler into your cache", fetching_command());
+}
+
 }  // namespace
 
 fs::path cache_folder() {
@@ -151,10 +155,6 @@ const SharedLibrary& load_toolkit_library(const std::string& name) {
   auto found = open_first(library_candidates(file));
   if (!found) throw Unavailable("the toolkit has no " + file);
   return *new SharedLibrary(std::move(found->library));
-}
-
-std::string how_to_get_toolkit() {
-  return fmt::format("run \"{}\" to fetch NVIDIA's compiler into your cache", fetching_command());
 }
 
 }  // namespace kernelscope

@@ -34,7 +34,4 @@ SharedLibrary open_nvrtc(int major);
 /// program. It is never unloaded, because these libraries have exit handlers. Throws Unavailable.
 const SharedLibrary& load_toolkit_library(const std::string& name);
 
-/// A sentence, with no capital or full stop, that names the one command which fetches the toolkit.
-std::string how_to_get_toolkit();
-
 }  // namespace kernelscope

@@ -1,6 +1,4 @@
 // A TIFF's first page, through libtiff.
-#include <fmt/format.h>
-
 #include <bit>
 #include <cstring>
 #include <utility>

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "app/io/table/body_fields.h"
@@ -83,8 +84,7 @@ Columns unnamed_columns(Line row, const Cells& cells) {
         row.number, filled));
   }
   Columns columns{.width = cells.size()};
-  for (std::size_t field = 0; field < kFields.size(); ++field)
-    columns.of.at(field) = cells.size() - kFields.size() + field;
+  std::iota(columns.of.begin(), columns.of.end(), cells.size() - kFields.size());
   return columns;
 }
 
@@ -114,7 +114,7 @@ nbody::Body body_in(Line row, Cells cells, const Columns& columns, DecimalMarks&
   if (cells.size() > columns.width)
     throw InputError(about_cell(row, cells.size() - 1, cells.back(), "is past the last column"));
   cells.resize(columns.width);
-  std::array<double, kFields.size()> v{};
+  BodyFields v{};
   for (std::size_t field = 0; field < kFields.size(); ++field) {
     const std::size_t column = columns.of.at(field);
     const auto refuse = [&](std::string_view problem) {

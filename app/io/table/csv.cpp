@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
-
 #include <set>
+
 #include "app/io/table/table_text.h"
 #include "app/os/text.h"
 #include "kernels/runtime/errors.h"

@@ -25,7 +25,6 @@ constexpr std::size_t kCountsAt = 4;
 /// A particle starts with its mass, position and velocity.
 constexpr std::size_t kPositionAt = 1;
 constexpr std::size_t kVelocityAt = 4;
-constexpr std::size_t kBodyFields = 7;
 
 struct Kind {
   std::size_t fields;
@@ -39,8 +38,8 @@ constexpr std::size_t kDark = 1;
 struct Doubles {
   std::size_t first, end;
 };
-constexpr std::array kPrecisions{Doubles{0, 0}, Doubles{kPositionAt, kVelocityAt}, Doubles{kPositionAt, kBodyFields},
-                                 Doubles{0, 12}};
+constexpr std::array kPrecisions{Doubles{0, 0}, Doubles{kPositionAt, kVelocityAt},
+                                 Doubles{kPositionAt, kBodyFieldNames.size()}, Doubles{0, 12}};
 
 struct Layout {
   Element word{'f', 4, true};
