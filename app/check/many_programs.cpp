@@ -20,8 +20,8 @@
 namespace kernelscope::check {
 namespace {
 
-constexpr int kMaxAtOnce = 16;  // a compiler may take a gigabyte
-constexpr std::size_t kMaxLinesOfEach = 12;
+constexpr int kMaxParallelPrograms = 16;  // a compiler may take a gigabyte
+constexpr std::size_t kMaxLinesPerProgram = 12;
 
 struct Programs {
   std::vector<Options> options;
@@ -33,13 +33,13 @@ struct Programs {
 void print_run(const std::string& label, const ProgramRun& run, const Options& options) {
   const Inspection& inspection = run.outcome.inspection;
   if (options.each && !options.json) {
-    fmt::print("== {}{}", printed_text(label, 1), printed_text(run.output.out, kMaxLinesOfEach));
+    fmt::print("== {}{}", printed_text(label, 1), printed_text(run.output.out, kMaxLinesPerProgram));
     flush_output();
-    std::cerr << printed_text(run.output.err, kMaxLinesOfEach);
+    std::cerr << printed_text(run.output.err, kMaxLinesPerProgram);
   }
   if (options.each && run.outcome.result == Outcome::Result::kPassed) return;
   if (run.outcome.result == Outcome::Result::kCompileError)
-    std::cerr << printed_text(inspection.compiler_log, kMaxLinesOfEach);
+    std::cerr << printed_text(inspection.compiler_log, kMaxLinesPerProgram);
   std::cerr << findings_text(inspection, coloring_of_stderr());
   run.outcome.announce(label);
 }
@@ -56,7 +56,7 @@ void run_all(Programs& programs, const Options& options) {
 
   std::atomic<std::size_t> next = 0;
   // Even with one core there are two, so that an endless program does not keep all the others waiting.
-  std::vector<std::jthread> workers(std::clamp(emulator::host_cores(), 2, kMaxAtOnce));
+  std::vector<std::jthread> workers(std::clamp(emulator::host_cores(), 2, kMaxParallelPrograms));
   for (std::jthread& worker : workers) {
     worker = std::jthread([&](const std::stop_token& stop) {
       for (std::size_t i = next++; i < tasks.size() && !stop.stop_requested(); i = next++)

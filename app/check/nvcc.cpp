@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kLongestCompilationSeconds = 600;
+constexpr int kMaxCompileSeconds = 600;
 
 bool is_plain(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char letter) {
@@ -83,9 +83,9 @@ class Compiler : public Subprocess {
   Compiler(const Compiler&) = delete;
   Compiler& operator=(const Compiler&) = delete;
 
-  [[nodiscard]] bool succeeds() { return ends_within(kLongestCompilationSeconds) && wait() == 0; }
+  [[nodiscard]] bool succeeds() { return ends_within(kMaxCompileSeconds) && wait() == 0; }
   [[nodiscard]] std::string log() {
-    const std::string late = fmt::format("error: the compiler was stopped after {} s\n", kLongestCompilationSeconds);
+    const std::string late = fmt::format("error: the compiler was stopped after {} s\n", kMaxCompileSeconds);
     return out() + err() + (is_running() ? late : "");
   }
 

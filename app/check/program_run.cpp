@@ -69,12 +69,12 @@ std::mutex& turn_to_run() {
 
 /// Returns when the process has ended, or else with the limit that it has passed.
 std::string wait_within(const ProgramLimits& limits, Subprocess& process, std::unique_lock<std::mutex> turn) {
-  constexpr double kLongestTurnSeconds = 2;
+  constexpr double kMaxTurnSeconds = 2;
   constexpr double kSecondsBetweenLooks = 0.01;
   const auto start = std::chrono::steady_clock::now();
   while (!process.ends_within(kSecondsBetweenLooks)) {
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (seconds > kLongestTurnSeconds && turn) turn.unlock();
+    if (seconds > kMaxTurnSeconds && turn) turn.unlock();
     if (limits.seconds > 0 && seconds > limits.seconds)
       return fmt::format("the program was still running after {:g} s; see --time-limit", limits.seconds);
     if (limits.output_bytes > 0 && process.output_bytes() > limits.output_bytes)

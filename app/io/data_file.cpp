@@ -13,8 +13,8 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t kLargestTable = kGibibyte;
-constexpr std::size_t kLargestBinary = 8 * kGibibyte;
+constexpr std::size_t kMaxTableBytes = kGibibyte;
+constexpr std::size_t kMaxBinaryBytes = 8 * kGibibyte;
 
 std::string encode(const Data& data, std::string_view extension) {
   if (const auto* const picture = std::get_if<Picture>(&data)) return encode_picture(*picture, extension);
@@ -44,7 +44,7 @@ void write_data(const std::filesystem::path& path, const Data& data) {
 Data read_data(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
   const bool is_table = extension == ".csv" || extension == ".tsv" || extension == ".txt";
-  return decode_file(path, is_table ? kLargestTable : kLargestBinary, [&](std::string_view bytes) -> Data {
+  return decode_file(path, is_table ? kMaxTableBytes : kMaxBinaryBytes, [&](std::string_view bytes) -> Data {
     if (is_table) return decode_csv(bytes);
     if (extension == ".raw") return decode_raw_floats(bytes);
     if (is_mesh_extension(extension)) return decode_mesh(bytes, extension);
@@ -57,13 +57,14 @@ Data read_data(const std::filesystem::path& path) {
 }
 
 TypedArray read_typed_array(const std::filesystem::path& path, std::size_t max_values) {
-  return decode_file(path, kLargestBinary, [&](std::string_view bytes) { return decode_typed_npy(bytes, max_values); });
+  return decode_file(path, kMaxBinaryBytes,
+                     [&](std::string_view bytes) { return decode_typed_npy(bytes, max_values); });
 }
 
 Data read_expected(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
   if (extension == ".tipsy") return table_of(read_bodies(path).bodies);
-  if (extension == ".paf") return Encoded{read_file(path, kLargestTable)};
+  if (extension == ".paf") return Encoded{read_file(path, kMaxTableBytes)};
   return extension == ".npy" ? read_typed_array(path) : read_data(path);
 }
 

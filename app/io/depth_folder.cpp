@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kLargestText = 64 * std::size_t{1024};
+constexpr std::size_t kMaxMatrixBytes = 64 * std::size_t{1024};
 constexpr std::string_view kIntrinsics = "camera-intrinsics.txt";
 
 struct FrameFiles {
@@ -52,7 +52,7 @@ Listing list(const fs::path& folder) {
 
 template <typename Convert>
 auto read_matrix(const fs::path& path, const Convert& convert) {
-  return decode_file(path, kLargestText, [&](std::string_view text) {
+  return decode_file(path, kMaxMatrixBytes, [&](std::string_view text) {
     const std::vector<double> numbers = decode_matrix(text);
     if (!std::ranges::all_of(numbers, [](double number) { return std::isfinite(static_cast<float>(number)); })) {
       throw InputError("holds a number that is not finite");
@@ -72,8 +72,8 @@ Pinhole lens_of(const std::vector<double>& numbers) {
   return {.fx = at(0), .fy = at(row + 1), .cx = at(2), .cy = at(row + 2)};
 }
 
-Pose pose_of(const std::vector<double>& numbers, double farthest) {
-  constexpr double kRoundingInFile = 0.02;
+Pose pose_of(const std::vector<double>& numbers, double max_distance) {
+  constexpr double kMaxRoundingError = 0.02;
   if (numbers.size() != 16 && numbers.size() != 12)
     throw InputError(fmt::format("holds {} numbers, not a 4x4 matrix", numbers.size()));
   const auto column = [&](int index) { return Vec3d{numbers[index], numbers[index + 4], numbers[index + 8]}; };
@@ -82,24 +82,24 @@ Pose pose_of(const std::vector<double>& numbers, double farthest) {
   const Vec3d down = cross(forward, right);
   const double stray = length(right - column(0)) + length(down - column(1)) + length(forward - column(2));
   const bool is_transposed =
-      numbers.size() == 16 && length(Vec3d{numbers[12], numbers[13], numbers[14]}) > kRoundingInFile;
-  if (!(stray < kRoundingInFile) || is_transposed)
+      numbers.size() == 16 && length(Vec3d{numbers[12], numbers[13], numbers[14]}) > kMaxRoundingError;
+  if (!(stray < kMaxRoundingError) || is_transposed)
     throw InputError("is not a rotation with a translation in its last column");
-  if (length(column(3)) > farthest)
-    throw InputError(fmt::format("is past the limit of {} m from the origin", farthest));
+  if (length(column(3)) > max_distance)
+    throw InputError(fmt::format("is past the limit of {} m from the origin", max_distance));
   return {right.as<float>(), down.as<float>(), forward.as<float>(), column(3).as<float>()};
 }
 
 }  // namespace
 
-DepthFolder read_depth_folder(const fs::path& path, double farthest_pose) {
+DepthFolder read_depth_folder(const fs::path& path, double max_pose_distance) {
   std::error_code ignored;
   const fs::path folder = fs::is_regular_file(path, ignored) ? fs::absolute(path).parent_path() : path;
   const Listing listing = list(folder);
   if (listing.frames.empty() && is_tum_folder(folder)) {
     return read_tum_folder(
         folder, listing.intrinsics.empty() ? std::nullopt : std::optional(read_matrix(listing.intrinsics, lens_of)),
-        farthest_pose);
+        max_pose_distance);
   }
   if (listing.frames.empty())
     throw InputError(about_file(path, folder == path ? "holds no frame-N.depth.png or depth.txt"
@@ -116,7 +116,7 @@ DepthFolder read_depth_folder(const fs::path& path, double farthest_pose) {
         throw InputError(about_file(files.pose.empty() ? files.color : files.pose, "has no depth picture"));
       if (files.pose.empty()) throw InputError(about_file(files.depth, "has no pose"));
       found.frames.push_back({files.depth, files.color, read_matrix(files.pose, [&](const auto& numbers) {
-                                return pose_of(numbers, farthest_pose);
+                                return pose_of(numbers, max_pose_distance);
                               })});
     } catch (const InputError& error) {
       found.skipped.push_back(fmt::format("frame {} is skipped: {}", number, error.what()));

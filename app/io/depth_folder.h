@@ -26,7 +26,7 @@ struct DepthFolder {
 };
 
 /// Reads all but the pictures. `path` is the folder, or a file in it. Throws InputError.
-DepthFolder read_depth_folder(const std::filesystem::path& path, double farthest_pose);
+DepthFolder read_depth_folder(const std::filesystem::path& path, double max_pose_distance);
 
 struct RecordedPictures {
   Size size;

@@ -15,8 +15,8 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t kChunkBytes = 1 << 16;
-constexpr std::size_t kLongestTitle = 1 << 16;
-constexpr std::size_t kLongestName = 1000;
+constexpr std::size_t kMaxTitleBytes = 1 << 16;
+constexpr std::size_t kMaxNameLength = 1000;
 constexpr std::size_t kMaxRecords = 1 << 22;
 constexpr align::Base kNoBase = 0xFF;
 
@@ -48,7 +48,7 @@ class Records {
       previous_ = text[taken - 1];
       text.remove_prefix(taken);
     }
-    if (!complaint_.empty() && bytes_ > kLongestTitle) throw InputError(complaint_);
+    if (!complaint_.empty() && bytes_ > kMaxTitleBytes) throw InputError(complaint_);
     if (bytes_ > kGibibyte) throw PastLimit("is past the limit of 1 GiB of text");
   }
 
@@ -88,7 +88,7 @@ class Records {
       line_ += letter == '\r' || previous_ != '\r';
       place_ = Place::kLineStart;
     } else if (place_ == Place::kInName) {
-      if (!is_space && sequence_.name.size() < kLongestName) sequence_.name += letter;
+      if (!is_space && sequence_.name.size() < kMaxNameLength) sequence_.name += letter;
       if (is_space && !sequence_.name.empty()) place_ = Place::kInComment;
     } else if (place_ == Place::kInComment || is_space) {
       return;

@@ -18,11 +18,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kLargestList = 256 * kMebibyte;
+constexpr std::size_t kMaxListBytes = 256 * kMebibyte;
 constexpr float kUnitsInMetre = 5000;
 /// In seconds: how far a color picture or a single pose may be from a depth picture, and two poses from each other.
-constexpr double kNearEnough = 0.02;
-constexpr double kLongestGap = 0.15;
+constexpr double kMaxTimeOffset = 0.02;
+constexpr double kMaxPoseGap = 0.15;
 
 struct TimedPose {
   glm::dvec3 position;
@@ -31,7 +31,7 @@ struct TimedPose {
 
 /// A row is a time and a file's name. Rows that start with no time are titles or comments.
 std::map<double, fs::path> read_pictures_list(const fs::path& list) {
-  return decode_file(list, kLargestList, [&](std::string_view text) {
+  return decode_file(list, kMaxListBytes, [&](std::string_view text) {
     std::map<double, fs::path> files;
     for (text = without_byte_order_mark(text); !text.empty();) {
       std::string_view line = trimmed(take_text_line(text));
@@ -47,8 +47,8 @@ std::map<double, fs::path> read_pictures_list(const fs::path& list) {
 }
 
 /// A row is a time, a position and a quaternion x, y, z, w.
-std::map<double, TimedPose> read_trajectory(const fs::path& file, double farthest) {
-  return decode_file(file, kLargestList, [&](std::string_view text) {
+std::map<double, TimedPose> read_trajectory(const fs::path& file, double max_distance) {
+  return decode_file(file, kMaxListBytes, [&](std::string_view text) {
     constexpr std::size_t kColumns = 8;
     const std::vector<double> numbers = decode_matrix(text);
     if (numbers.size() % kColumns != 0)
@@ -58,7 +58,7 @@ std::map<double, TimedPose> read_trajectory(const fs::path& file, double farthes
       const TimedPose pose{{row[1], row[2], row[3]}, glm::dquat(row[7], row[4], row[5], row[6])};
       // A tracker that has lost the camera writes zeros or NaN.
       if (std::isfinite(row[0]) && std::abs(glm::length(pose.turn) - 1) < 0.02 &&
-          glm::length(pose.position) <= farthest)
+          glm::length(pose.position) <= max_distance)
         poses[row[0]] = {pose.position, glm::normalize(pose.turn)};
     }
     return poses;
@@ -69,9 +69,9 @@ std::map<double, TimedPose> read_trajectory(const fs::path& file, double farthes
 template <typename T>
 const T* nearest(const std::map<double, T>& timed, double time) {
   const T* found = nullptr;
-  double distance = kNearEnough;
-  for (auto entry = timed.lower_bound(time - kNearEnough); entry != timed.end() && entry->first <= time + kNearEnough;
-       ++entry) {
+  double distance = kMaxTimeOffset;
+  for (auto entry = timed.lower_bound(time - kMaxTimeOffset);
+       entry != timed.end() && entry->first <= time + kMaxTimeOffset; ++entry) {
     if (std::abs(entry->first - time) > distance) continue;
     distance = std::abs(entry->first - time);
     found = &entry->second;
@@ -82,7 +82,7 @@ const T* nearest(const std::map<double, T>& timed, double time) {
 std::optional<Pose> pose_at(const std::map<double, TimedPose>& poses, double time) {
   TimedPose found{};
   const auto after = poses.upper_bound(time);
-  if (after != poses.begin() && after != poses.end() && after->first - std::prev(after)->first <= kLongestGap) {
+  if (after != poses.begin() && after != poses.end() && after->first - std::prev(after)->first <= kMaxPoseGap) {
     const auto& [start, before] = *std::prev(after);
     const double share = (time - start) / (after->first - start);
     found = {glm::mix(before.position, after->second.position, share),
@@ -101,7 +101,7 @@ std::optional<Pose> pose_at(const std::map<double, TimedPose>& poses, double tim
 void assume_lens(const fs::path& list, DepthFolder& found) {
   constexpr std::size_t kHeaderBytes = 256;  // whose comments name the recording
   const std::string names = lower_case(resolved(list).parent_path().filename().string()) +
-                            read_file(list, kLargestList).substr(0, kHeaderBytes);
+                            read_file(list, kMaxListBytes).substr(0, kHeaderBytes);
   Pinhole lens{.fx = 525, .fy = 525, .cx = 319.5F, .cy = 239.5F};
   std::string camera = "a Kinect";
   for (const auto& [name, own] :
@@ -128,9 +128,9 @@ bool is_tum_folder(const fs::path& folder) {
   return fs::exists(find_beside(folder / "", "depth.txt"), ignored);
 }
 
-DepthFolder read_tum_folder(const fs::path& folder, const std::optional<Pinhole>& lens, double farthest_pose) {
+DepthFolder read_tum_folder(const fs::path& folder, const std::optional<Pinhole>& lens, double max_pose_distance) {
   const auto file = [&](const char* name) { return find_beside(folder / "", name); };
-  const std::map<double, TimedPose> poses = read_trajectory(file("groundtruth.txt"), farthest_pose);
+  const std::map<double, TimedPose> poses = read_trajectory(file("groundtruth.txt"), max_pose_distance);
   std::error_code ignored;
   const auto colors =
       fs::exists(file("rgb.txt"), ignored) ? read_pictures_list(file("rgb.txt")) : std::map<double, fs::path>();

@@ -12,6 +12,6 @@ bool is_tum_folder(const std::filesystem::path& folder);
 
 /// The layout has no intrinsics, so without `lens` it takes those of the camera that the recording's name gives.
 DepthFolder read_tum_folder(const std::filesystem::path& folder, const std::optional<Pinhole>& lens,
-                            double farthest_pose);
+                            double max_pose_distance);
 
 }  // namespace kernelscope

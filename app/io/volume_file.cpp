@@ -15,7 +15,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t kLargestFile = (kMaxSamples * sizeof(double)) + kMebibyte;
+constexpr std::size_t kMaxVolumeBytes = (kMaxSamples * sizeof(double)) + kMebibyte;
 
 using Sides = std::array<std::size_t, 3>;
 
@@ -115,7 +115,7 @@ Vec3i parse_dims(std::string_view text) {
 }
 
 Volume read_volume(const std::filesystem::path& path, const RawLayout& layout) {
-  const FileBytes file(path, kLargestFile);
+  const FileBytes file(path, kMaxVolumeBytes);
   const std::string_view bytes = file.view();
   const bool is_raw = !bytes.starts_with(kNpySignature) && extension_of(path) != ".npy";
   const RawLayout raw = completed(layout, path);

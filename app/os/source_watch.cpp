@@ -24,10 +24,10 @@ std::string text_or_nothing(const std::filesystem::path& file) {
 
 std::vector<std::string> included_names(std::string_view text) {
   constexpr std::string_view kDirective = "include";
-  constexpr std::size_t kLongestName = 1024;
+  constexpr std::size_t kMaxNameLength = 1024;
   std::vector<std::string> names;
   for (std::size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
-    std::string_view rest = text.substr(at + 1, kLongestName);
+    std::string_view rest = text.substr(at + 1, kMaxNameLength);
     const auto skip_blanks = [&rest] { rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size())); };
     skip_blanks();
     if (!rest.starts_with(kDirective)) continue;

@@ -14,7 +14,7 @@ namespace kernelscope {
 inline constexpr std::string_view kWhitespace = " \t\r\n\v\f";
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 /// Of a user's text, in a message.
-inline constexpr std::size_t kLongestQuotation = 40;
+inline constexpr std::size_t kMaxExcerptLength = 40;
 
 inline std::string lower_case(std::string_view typed) {
   std::string text(typed);
@@ -33,9 +33,9 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
-/// Removes from `text` a line and its LF, CR or CRLF, and returns the line. It looks no further than `most` bytes.
-inline std::string_view take_text_line(std::string_view& text, std::size_t most = std::string_view::npos) {
-  const std::string_view start = text.substr(0, most);
+/// Removes from `text` a line and its LF, CR or CRLF, and returns the line. It looks no further than `max_bytes` bytes.
+inline std::string_view take_text_line(std::string_view& text, std::size_t max_bytes = std::string_view::npos) {
+  const std::string_view start = text.substr(0, max_bytes);
   const std::string_view line(
       start.begin(), std::ranges::find_if(start, [](char letter) { return letter == '\n' || letter == '\r'; }));
   text.remove_prefix(line.size());
@@ -73,11 +73,11 @@ inline std::vector<std::string_view> split_words(std::string_view text, std::str
 
 /// With no line end after the last. It says how many were left out, and cuts a very long one short.
 inline std::string first_lines(std::string_view text, std::size_t count) {
-  constexpr std::size_t kLongestLine = 1000;
+  constexpr std::size_t kMaxLineLength = 1000;
   const std::vector<std::string_view> lines = split_lines(text);
   std::string kept;
   for (std::size_t i = 0; i < std::min(count, lines.size()); ++i) {
-    kept.append(i > 0 ? "\n" : "").append(lines[i].substr(0, kLongestLine));
+    kept.append(i > 0 ? "\n" : "").append(lines[i].substr(0, kMaxLineLength));
   }
   return lines.size() > count ? kept + "\n(" + std::to_string(lines.size() - count) + " more lines)" : kept;
 }

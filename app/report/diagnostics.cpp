@@ -73,12 +73,12 @@ bool repeats_source(std::string_view line, std::string_view next) {
 }  // namespace
 
 std::vector<Diagnostic> parse_compiler_log(std::string_view log) {
-  constexpr std::size_t kLongestLine = 5000;
+  constexpr std::size_t kMaxLineLength = 5000;
   std::vector<Diagnostic> all;
   std::set<std::tuple<std::string, int, std::string>> seen;
   int detail_lines_left = 0;
   while (!log.empty()) {
-    const std::string_view line = take_text_line(log).substr(0, kLongestLine);
+    const std::string_view line = take_text_line(log).substr(0, kMaxLineLength);
     if (line.starts_with(' ') || line.starts_with('\t')) {
       if (detail_lines_left == 0 || repeats_source(line, log.substr(0, log.find('\n')))) continue;
       --detail_lines_left;

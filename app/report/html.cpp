@@ -44,7 +44,7 @@ std::string banner_of(const CheckVerdict& verdict, std::string_view title) {
 }
 
 std::string problems_of(const Annotations& annotations, std::string_view log) {
-  constexpr std::size_t kLongestLog = 100'000;
+  constexpr std::size_t kMaxLogBytes = 100'000;
   if (annotations.problems.empty() && trimmed(log).empty()) return "";
   std::string markup = "<section id=findings><h2>What is wrong</h2>\n";
   for (const Remark& problem : annotations.problems) {
@@ -55,7 +55,7 @@ std::string problems_of(const Annotations& annotations, std::string_view log) {
   if (annotations.problems_left_out > 0) markup += fmt::format("<p>And {} more.</p>", annotations.problems_left_out);
   if (!trimmed(log).empty()) {
     markup += fmt::format("<details class=log{}><summary>The compiler's log</summary><pre>{}</pre></details>",
-                          annotations.problems.empty() ? " open" : "", escaped(legible(log, kLongestLog)));
+                          annotations.problems.empty() ? " open" : "", escaped(legible(log, kMaxLogBytes)));
   }
   return markup + "</section>\n";
 }

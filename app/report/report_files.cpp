@@ -18,8 +18,8 @@ bool is_web_page(const std::filesystem::path& path) {
 
 /// "week 1/ada.cu" gives "week-1-ada.cu". The end of a long path is what tells it from the others.
 std::string page_stem_of(std::string_view label) {
-  constexpr std::size_t kLongestStem = 200;
-  std::string stem(label.substr(label.size() - std::min(label.size(), kLongestStem)));
+  constexpr std::size_t kMaxStemLength = 200;
+  std::string stem(label.substr(label.size() - std::min(label.size(), kMaxStemLength)));
   const auto is_awkward = [](unsigned char letter) {
     return letter < 0x80 && std::isalnum(letter) == 0 && letter != '_' && letter != '.' && letter != '=';
   };

@@ -14,7 +14,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t kMaxKernelsOfVariant = 4;
+constexpr std::size_t kMaxKernelsPerVariant = 4;
 
 /// A comma between brackets, as in max(a, b), is part of a value.
 std::vector<std::string> swept_values(std::string_view list) {
@@ -40,15 +40,15 @@ double cost_of_kernel(const emulator::KernelProfile& kernel) {
 void add_variant_rows(TextTable& table, const Cells& start, const Outcome& outcome) {
   std::vector<emulator::KernelProfile> kernels = outcome.inspection.results.kernels;
   std::erase_if(kernels, [](const emulator::KernelProfile& kernel) { return kernel.lines.empty(); });
-  if (kernels.size() > kMaxKernelsOfVariant) std::ranges::stable_sort(kernels, std::greater(), cost_of_kernel);
+  if (kernels.size() > kMaxKernelsPerVariant) std::ranges::stable_sort(kernels, std::greater(), cost_of_kernel);
   const std::size_t first = table.rows.size();
-  for (std::size_t i = 0; i < std::min(kernels.size(), kMaxKernelsOfVariant); ++i) {
+  for (std::size_t i = 0; i < std::min(kernels.size(), kMaxKernelsPerVariant); ++i) {
     const Cells name = joined(i == 0 ? start : Cells(start.size()), {short_kernel_name(kernels[i].name)});
     table.rows.push_back(joined(name, counter_row(kernels[i])));
   }
   if (kernels.empty()) table.rows.push_back(start);
-  if (kernels.size() > kMaxKernelsOfVariant)
-    table.rows.push_back(joined(Cells(start.size()), {fmt::format("{} more", kernels.size() - kMaxKernelsOfVariant)}));
+  if (kernels.size() > kMaxKernelsPerVariant)
+    table.rows.push_back(joined(Cells(start.size()), {fmt::format("{} more", kernels.size() - kMaxKernelsPerVariant)}));
   table.rows[first].resize(table.heading.size());
   table.rows[first].back() = outcome.summary();
 }

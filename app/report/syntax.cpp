@@ -90,14 +90,14 @@ struct LineScanner {
   }
 
   Token next() {
-    constexpr std::size_t kLongestRawOpening = 19;
+    constexpr std::size_t kMaxRawPrefixLength = 19;
     if (!closer.empty()) return take_through_closer(0);
     if (rest.starts_with("//") || rest.starts_with("/*")) {
       closer = rest[1] == '*' ? kEndOfBlockComment : kEndOfLineComment;
       return take_through_closer(2);
     }
     if (rest.starts_with("R\"")) {
-      if (const std::size_t open = rest.substr(0, kLongestRawOpening).find('('); open != std::string_view::npos) {
+      if (const std::size_t open = rest.substr(0, kMaxRawPrefixLength).find('('); open != std::string_view::npos) {
         closer = ")" + std::string(rest.substr(2, open - 2)) + '"';
         return take_through_closer(open);
       }
@@ -125,10 +125,10 @@ Syntax syntax_of_name(std::string_view name, std::string_view after) {
 
 }  // namespace
 
-std::string legible(std::string_view text, std::size_t longest) {
+std::string legible(std::string_view text, std::size_t max_bytes) {
   constexpr std::size_t kTabStop = 4;
   std::string shown;
-  while (!text.empty() && shown.size() < longest) {
+  while (!text.empty() && shown.size() < max_bytes) {
     const std::size_t length = character_length(text);
     if (text[0] == '\t') {
       shown.append(kTabStop - (shown.size() % kTabStop), ' ');
@@ -140,21 +140,21 @@ std::string legible(std::string_view text, std::size_t longest) {
   return text.empty() ? shown : shown + "…";
 }
 
-std::string legible_line(std::string_view text, std::size_t longest) {
-  std::string line = legible(text, longest);
+std::string legible_line(std::string_view text, std::size_t max_bytes) {
+  std::string line = legible(text, max_bytes);
   std::ranges::replace(line, '\n', ' ');
   return line;
 }
 
 SourceText::SourceText(std::string_view text) {
-  constexpr std::size_t kLongestLine = 1000;
+  constexpr std::size_t kMaxLineLength = 1000;
   text = without_byte_order_mark(text);
   const std::string_view line_end = line_end_of(text);
   LineScanner scanner;
   while (!text.empty() && line_count() < kMaxLines) {
     std::string_view line = take_until(text, line_end);
     if (line.ends_with('\r')) line.remove_suffix(1);
-    lines_.push_back({legible(line, kLongestLine), scanner.closer});
+    lines_.push_back({legible(line, kMaxLineLength), scanner.closer});
     for (scanner.rest = line; !scanner.rest.empty();) scanner.next();
     if (scanner.closer == kEndOfLineComment && !line.ends_with('\\')) scanner.closer.clear();
   }

@@ -19,10 +19,10 @@ struct Token {
 };
 
 /// Valid UTF-8, with tabs as spaces, and with U+FFFD for stray bytes and for control characters other than the line
-/// feed. It ends in "…" if it had to be cut at `longest` bytes.
-std::string legible(std::string_view text, std::size_t longest = 2000);
+/// feed. It ends in "…" if it had to be cut at `max_bytes` bytes.
+std::string legible(std::string_view text, std::size_t max_bytes = 2000);
 /// The same, with spaces in place of line feeds.
-std::string legible_line(std::string_view text, std::size_t longest = 1000);
+std::string legible_line(std::string_view text, std::size_t max_bytes = 1000);
 
 class SourceText {
  public:

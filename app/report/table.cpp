@@ -12,8 +12,8 @@ namespace kernelscope {
 namespace {
 
 std::string one_line_cell(const Cells& row, std::size_t column) {
-  constexpr std::size_t kLongestCell = 160;
-  return column < row.size() ? legible_line(row[column], kLongestCell) : "";
+  constexpr std::size_t kMaxCellLength = 160;
+  return column < row.size() ? legible_line(row[column], kMaxCellLength) : "";
 }
 
 std::size_t letters_in(std::string_view text) {
@@ -77,12 +77,12 @@ std::string counter_legend(int architecture, double checked_share) {
 }
 
 std::string short_kernel_name(const std::string& name) {
-  constexpr std::size_t kLongestName = 40;
-  if (name.size() <= kLongestName) return name;
+  constexpr std::size_t kMaxNameLength = 40;
+  if (name.size() <= kMaxNameLength) return name;
   const std::size_t arguments = name.find('<');
   std::string_view bare = std::string_view(name).substr(0, arguments);
   if (const std::size_t scope = bare.rfind("::"); scope != std::string_view::npos) bare.remove_prefix(scope + 2);
-  return legible(bare, kLongestName) + (arguments != std::string::npos ? "<…>" : "");
+  return legible(bare, kMaxNameLength) + (arguments != std::string::npos ? "<…>" : "");
 }
 
 }  // namespace kernelscope

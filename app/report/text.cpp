@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kMaxFindingsPrinted = 20;
 constexpr std::size_t kMaxKernelsPrinted = 8;
-constexpr std::size_t kLongestQuotedLine = 160;
+constexpr std::size_t kMaxQuotedLineLength = 160;
 
 /// The terminal's own numbers for these.
 enum class Ink : std::uint8_t { kUsual = 39, kRed = 31, kGreen = 32, kYellow = 33, kCyan = 36 };
@@ -33,7 +33,7 @@ class TerminalText {
   [[nodiscard]] std::string finding(const emulator::Finding& finding) const {
     std::string text = place(finding.file, finding.line) + bold(Ink::kRed, std::string(finding.kind_name()) + ":") +
                        " " + bold(Ink::kUsual, finding.message) + "\n" + quotation(finding.file, finding.line);
-    const std::string context = finding_context(finding, legible_line(finding.kernel, kLongestQuotedLine));
+    const std::string context = finding_context(finding, legible_line(finding.kernel, kMaxQuotedLineLength));
     if (!context.empty()) text += "  " + context + "\n";
     text += note(finding.other);
     if (finding.allocation.line > 0) text += note(finding.allocation);
@@ -70,7 +70,7 @@ class TerminalText {
 
   [[nodiscard]] std::string quotation(const std::string& file, int line) const {
     const std::optional<std::string_view> code = source_line(*inspection_, file, line);
-    return code ? fmt::format("{:>6} | {}\n", line, legible_line(trimmed(*code), kLongestQuotedLine)) : "";
+    return code ? fmt::format("{:>6} | {}\n", line, legible_line(trimmed(*code), kMaxQuotedLineLength)) : "";
   }
 
   [[nodiscard]] std::string note(const emulator::Finding::Note& note) const {

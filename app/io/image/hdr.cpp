@@ -57,10 +57,10 @@ void read_runs(ByteReader& reader, std::span<Rgbe> row, std::size_t channel) {
 void read_row(ByteReader& reader, std::span<Rgbe> row) {
   constexpr std::uint32_t kRunsMark = 0x0202;
   constexpr std::uint32_t kOldRunMark = 0x010101;
-  constexpr std::size_t kNarrowestWithRuns = 8;
+  constexpr std::size_t kMinRunLengthWidth = 8;
   // No normalised pixel starts like this, since one of its mantissas is 128 or more.
   const std::uint32_t start = ByteReader(reader).big(4);
-  if (row.size() >= kNarrowestWithRuns && start >> 15 == kRunsMark << 1) {
+  if (row.size() >= kMinRunLengthWidth && start >> 15 == kRunsMark << 1) {
     reader.take(2);
     if (reader.big(2) != row.size()) throw InputError("the Radiance picture is damaged: a row has the wrong length");
     for (std::size_t channel = 0; channel <= kColors; ++channel) read_runs(reader, row, channel);

@@ -21,7 +21,7 @@ namespace {
 
 constexpr int kMetadataMarker = JPEG_APP0 + 1;
 constexpr int kProfileMarker = JPEG_APP0 + 2;
-constexpr unsigned kLongestMarker = 0xFFFF;
+constexpr unsigned kMaxMarkerBytes = 0xFFFF;
 
 [[noreturn]] void fail(j_common_ptr jpeg) {
   if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
@@ -118,7 +118,7 @@ Picture decode_jpeg(std::string_view bytes, Extent extent) {
   Codec<jpeg_decompress_struct> jpeg;
   jpeg_create_decompress(&jpeg);
   jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-  for (const int marker : {kMetadataMarker, kProfileMarker}) jpeg_save_markers(&jpeg, marker, kLongestMarker);
+  for (const int marker : {kMetadataMarker, kProfileMarker}) jpeg_save_markers(&jpeg, marker, kMaxMarkerBytes);
   jpeg_read_header(&jpeg, TRUE);
   Picture picture{.size = checked_size(jpeg.image_width, jpeg.image_height)};
   if (extent == Extent::kHeader) return picture;

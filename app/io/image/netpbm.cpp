@@ -8,8 +8,8 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::uint32_t kLargestMaximum = 65535;
-constexpr std::uint32_t kLargestByte = 255;
+constexpr std::uint32_t kMax16BitSample = 65535;
+constexpr std::uint32_t kMax8BitSample = 255;
 
 bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
@@ -55,7 +55,7 @@ void read_pixels(Picture& picture, int channels, std::uint32_t maximum, const Ne
 
 std::string encode(const Picture& picture, std::string_view signature, int channels) {
   std::string bytes = fmt::format("{}\n{} {}\n{}\n", signature, picture.size.width, picture.size.height,
-                                  picture.is_deep ? kLargestMaximum : kLargestByte);
+                                  picture.is_deep ? kMax16BitSample : kMax8BitSample);
   std::vector<std::uint8_t> row;
   for (int y = 0; y < picture.size.height; ++y) {
     pack_row(picture, y, channels, std::endian::big, row);
@@ -73,15 +73,15 @@ Picture decode_netpbm(std::string_view bytes, Extent extent) {
   const std::uint32_t width = take_number(text);
   const Size size = checked_size(width, take_number(text));
   const std::uint32_t maximum = take_number(text);
-  if (maximum < 1 || maximum > kLargestMaximum) {
-    throw InputError(fmt::format("the maximum value {} is not within 1 to {}", maximum, kLargestMaximum));
+  if (maximum < 1 || maximum > kMax16BitSample) {
+    throw InputError(fmt::format("the maximum value {} is not within 1 to {}", maximum, kMax16BitSample));
   }
 
-  Picture picture{.size = size, .is_grey = channels == 1, .is_deep = maximum > kLargestByte};
+  Picture picture{.size = size, .is_grey = channels == 1, .is_deep = maximum > kMax8BitSample};
   if (extent == Extent::kHeader) return picture;
 
   const std::size_t count = size.area() * channels;
-  const std::size_t sample_bytes = is_plain || maximum <= kLargestByte ? 1 : 2;
+  const std::size_t sample_bytes = is_plain || maximum <= kMax8BitSample ? 1 : 2;
   ByteReader raw(text);
   // A header written on Windows ends in two characters, which would shift every sample.
   const bool ends_in_crlf = bytes.substr(bytes.size() - text.size() - 1).starts_with("\r\n");

@@ -11,7 +11,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t kLargestFile = 4 * kGibibyte;
+constexpr std::size_t kMaxPictureBytes = 4 * kGibibyte;
 
 struct Decoder {
   std::string_view signature;
@@ -92,7 +92,7 @@ std::vector<std::string> picture_extensions() {
 }
 
 Picture read_picture(const std::filesystem::path& path, Extent extent) {
-  const FileBytes bytes(path, kLargestFile, extent == Extent::kHeader ? 0 : FileBytes::kLargeBytes);
+  const FileBytes bytes(path, kMaxPictureBytes, extent == Extent::kHeader ? 0 : FileBytes::kLargeBytes);
   return naming_file(path, [&] { return decode_picture(bytes.view(), extent); });
 }
 

@@ -59,12 +59,12 @@ std::string compressed_rows(const Picture& picture) {
 }  // namespace
 
 Picture decode_png(std::string_view bytes, Extent extent) {
-  constexpr std::size_t kLargestChunk = std::size_t{64} << 20U;  // of a profile or a text, once it is unpacked
-  constexpr std::size_t kBestCompression = 1032;                 // that deflate can reach
+  constexpr std::size_t kMaxChunkBytes = std::size_t{64} << 20U;  // of a profile or a text, once it is unpacked
+  constexpr std::size_t kMaxCompressionRatio = 1032;              // that deflate can reach
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context(spng_ctx_new(0), &spng_ctx_free);
   spng_ctx* png = context.get();
   check_read(spng_set_png_buffer(png, bytes.data(), bytes.size()));
-  check_read(spng_set_chunk_limits(png, kLargestChunk, 4 * kLargestChunk));
+  check_read(spng_set_chunk_limits(png, kMaxChunkBytes, 4 * kMaxChunkBytes));
   spng_ihdr header{};
   check_read(spng_get_ihdr(png, &header));
   Picture picture{.size = checked_size(header.width, header.height),
@@ -78,7 +78,7 @@ Picture decode_png(std::string_view bytes, Extent extent) {
   if (transparency != SPNG_ECHUNKAVAIL) check_read(transparency);
   // libspng stops before the last chunk's checksum, which is the same in every PNG.
   if (bytes.rfind("IEND\xAE\x42\x60\x82") == std::string_view::npos) check_read(SPNG_IO_EOF);
-  if (picture.size.area() * header.bit_depth / 8 > kBestCompression * bytes.size()) check_read(SPNG_IO_EOF);
+  if (picture.size.area() * header.bit_depth / 8 > kMaxCompressionRatio * bytes.size()) check_read(SPNG_IO_EOF);
   reserve_pixels(picture);
   const int format = picture.is_deep ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8;
   check_read(spng_decode_image(png, nullptr, 0, format, SPNG_DECODE_TRNS | SPNG_DECODE_PROGRESSIVE));

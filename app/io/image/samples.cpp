@@ -12,17 +12,17 @@ namespace kernelscope {
 
 Size checked_size(std::int64_t width, std::int64_t height) {
   if (width < 1 || height < 1) throw InputError(fmt::format("a picture of {}x{} has no pixels", width, height));
-  if (width > kLongestSide || height > kLongestSide || width * height > kMaxPixels) {
+  if (width > kMaxPictureSide || height > kMaxPictureSide || width * height > kMaxPixels) {
     throw PastLimit(fmt::format("{}x{} is past the limit of {} pixels a side and {} megapixels", width, height,
-                                kLongestSide, kMaxPixels / 1'000'000));
+                                kMaxPictureSide, kMaxPixels / 1'000'000));
   }
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
 void reserve_pixels(Picture& picture) {
-  constexpr std::size_t kWorthAsking = std::size_t{1} << 22U;
+  constexpr std::size_t kMaxUncheckedPixels = std::size_t{1} << 22U;
   const std::size_t area = picture.size.area();
-  if (area > kWorthAsking)
+  if (area > kMaxUncheckedPixels)
     require_free_memory(Device::cpu(), area * (sizeof(Rgba8) + (picture.is_deep ? sizeof(Rgba16) : 0)), "a picture");
   picture.pixels = vector_with_capacity<Rgba8>(area);
   if (picture.is_deep) picture.deep_pixels = vector_with_capacity<Rgba16>(area);

@@ -10,7 +10,7 @@
 
 namespace kernelscope {
 
-inline constexpr int kLongestSide = 32768;
+inline constexpr int kMaxPictureSide = 32768;
 inline constexpr std::int64_t kMaxPixels = 400'000'000;
 inline constexpr std::uint8_t kOpaque = 255;
 

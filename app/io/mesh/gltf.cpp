@@ -34,7 +34,7 @@ enum Mode : std::uint8_t { kTriangles = 4, kStrip = 5, kFan = 6 };
 void check_extensions(const Json& root, SceneBuilder& builder) {
   for (const char* list : {"extensionsRequired", "extensionsUsed"}) {
     for (const Json& entry : member(root, list)) {
-      const std::string name = entry.get<std::string>().substr(0, 2 * kLongestQuotation);
+      const std::string name = entry.get<std::string>().substr(0, 2 * kMaxExcerptLength);
       if (std::ranges::count(kSupportedExtensions, name) != 0) continue;
       // Blender marks its lights as required, but the model is whole without them.
       if (std::string_view(list).ends_with("Required") && name != "KHR_lights_punctual")
@@ -313,9 +313,9 @@ void add_gltf(std::string_view bytes, const std::filesystem::path& path, SceneBu
     gltf::check_extensions(document.root(), builder);
     gltf::SceneReader(document, builder).read();
   } catch (const gltf::Json::exception& error) {
-    constexpr std::size_t kLongestReason = 200;
+    constexpr std::size_t kMaxReasonLength = 200;
     const std::string_view reason = error.what();
-    throw InputError(fmt::format("cannot be read as glTF: {}", reason.substr(reason.find(' ') + 1, kLongestReason)));
+    throw InputError(fmt::format("cannot be read as glTF: {}", reason.substr(reason.find(' ') + 1, kMaxReasonLength)));
   }
 }
 

@@ -11,7 +11,7 @@
 namespace kernelscope::gltf {
 namespace {
 
-constexpr std::size_t kLargestBuffer = 4 * kGibibyte;
+constexpr std::size_t kMaxBufferBytes = 4 * kGibibyte;
 
 std::string percent_decoded(std::string_view uri) {
   std::string name;
@@ -90,7 +90,7 @@ std::string_view Document::bytes_at(const std::string& uri) {
   // Some programs leave a % in a name as it is.
   if (std::error_code ignored; !exists(file, ignored) && exists(path_.parent_path() / uri, ignored))
     file = path_.parent_path() / uri;
-  return files_.try_emplace(uri, file, kLargestBuffer).first->second.view();
+  return files_.try_emplace(uri, file, kMaxBufferBytes).first->second.view();
 }
 
 std::string_view Document::range_of(const Json& view) {
@@ -116,8 +116,8 @@ std::string_view Document::view(const Json& index) {
 }
 
 std::string Document::decompress(const Json& meshopt) {
-  constexpr std::size_t kBestCompression = 64;  // that its codes can reach
-  constexpr std::size_t kLongestStride = 256;
+  constexpr std::size_t kMaxCompressionRatio = 64;  // that its codes can reach
+  constexpr std::size_t kMaxStride = 256;
   const std::string_view packed = range_of(meshopt);
   const std::size_t count = whole(meshopt, "count");
   const std::size_t stride = whole(meshopt, "byteStride");
@@ -127,9 +127,8 @@ std::string Document::decompress(const Json& meshopt) {
     if (!holds) throw InputError("its meshopt data is damaged");
   };
   // The library asserts all this.
-  require(mode == "ATTRIBUTES" ? stride % 4 == 0 && stride > 0 && stride <= kLongestStride
-                               : stride == 2 || stride == 4);
-  require((mode != "TRIANGLES" || count % 3 == 0) && count * stride <= kBestCompression * packed.size());
+  require(mode == "ATTRIBUTES" ? stride % 4 == 0 && stride > 0 && stride <= kMaxStride : stride == 2 || stride == 4);
+  require((mode != "TRIANGLES" || count % 3 == 0) && count * stride <= kMaxCompressionRatio * packed.size());
   require((filter != "OCTAHEDRAL" || stride == 4 || stride == 8) && (filter != "QUATERNION" || stride == 8) &&
           (filter != "EXPONENTIAL" || stride % 4 == 0));
   if (count * stride > 16 * kMebibyte) require_free_memory(Device::cpu(), count * stride, "a compressed mesh");

@@ -41,8 +41,8 @@ class MaterialReader {
   AddedMaterial add(const Json& from) {
     Material material = surface_of(from);
     const float strength =
-        clamped(number(extension(from, "KHR_materials_emissive_strength"), "emissiveStrength", 1), kBrightest);
-    material.emission = color_of(from, "emissiveFactor", 0, kBrightest) * strength;
+        clamped(number(extension(from, "KHR_materials_emissive_strength"), "emissiveStrength", 1), kMaxEmission);
+    material.emission = color_of(from, "emissiveFactor", 0, kMaxEmission) * strength;
     material.glow_texture = texture(member(from, "emissiveTexture"));
     material.normal_texture = texture(member(from, "normalTexture"));
     material.normal_scale = static_cast<float>(number(member(from, "normalTexture"), "scale", 1));
@@ -62,7 +62,7 @@ class MaterialReader {
 
  private:
   Material surface_of(const Json& from) {
-    constexpr float kMaxIndex = 10;
+    constexpr float kMaxRefractiveIndex = 10;
     Material material{.finish = Finish::kGlossy};
     const auto read_base = [&](const Json& model, const char* factor, const char* map) {
       material.color = color_of(model, factor, 1);
@@ -79,7 +79,8 @@ class MaterialReader {
     }
     const Json& metallic = member(from, "pbrMetallicRoughness");
     read_base(metallic, "baseColorFactor", "baseColorTexture");
-    const float index = clamped(number(extension(from, "KHR_materials_ior"), "ior", raytracer::kGlassIndex), kMaxIndex);
+    const float index =
+        clamped(number(extension(from, "KHR_materials_ior"), "ior", raytracer::kGlassIndex), kMaxRefractiveIndex);
     if (index > 1) material.index = index;
     material.coat = Vec3f{1, 1, 1} * square((material.index - 1) / (material.index + 1));
     const double transmission = number(extension(from, "KHR_materials_transmission"), "transmissionFactor", 0);

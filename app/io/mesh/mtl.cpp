@@ -18,9 +18,9 @@ using raytracer::kNoTexture;
 using raytracer::largest;
 using raytracer::Material;
 
-constexpr std::size_t kLargestMtl = 256 * kMebibyte;
+constexpr std::size_t kMaxMtlBytes = 256 * kMebibyte;
 constexpr float kMirrorExponent = 1000;
-constexpr float kMaxIndex = 10;
+constexpr float kMaxRefractiveIndex = 10;
 
 /// A map statement's file and options.
 struct Map {
@@ -71,7 +71,7 @@ Map read_map(Statements& line, SceneBuilder& builder) {
     } else if (option == "-imfchan") {
       map.channel = lower_case(line.word())[0];
     } else {
-      builder.ignore("the texture option " + option.substr(0, kLongestQuotation));
+      builder.ignore("the texture option " + option.substr(0, kMaxExcerptLength));
       if (!line.number()) line.word();
       up_to_three(0);
     }
@@ -100,10 +100,10 @@ void read_statement(Statements& line, Described& material, SceneBuilder& builder
   if (line.rest().empty()) return;
   if (keyword == "kd") material.diffuse = read_color(line);
   if (keyword == "ks") material.specular = read_color(line);
-  if (keyword == "ke") material.emission = read_color(line, kBrightest);
+  if (keyword == "ke") material.emission = read_color(line, kMaxEmission);
   if (keyword == "tf") material.filter = read_color(line);
   if (keyword == "ns") material.exponent = clamped(line.number().value_or(0), kMirrorExponent);
-  if (keyword == "ni") material.index = clamped(line.number().value_or(0), kMaxIndex);
+  if (keyword == "ni") material.index = clamped(line.number().value_or(0), kMaxRefractiveIndex);
   if (keyword == "d") material.opacity = clamped(line.number().value_or(1));
   if (keyword == "tr") material.opacity = 1 - clamped(line.number().value_or(0));
   if (keyword == "illum") material.illumination = line.number().value_or(2);
@@ -114,7 +114,7 @@ void read_statement(Statements& line, Described& material, SceneBuilder& builder
 /// Returns false, and warns, if the file cannot be used.
 bool read_library(const fs::path& file, Library& library, SceneBuilder& builder) {
   try {
-    library.merge(decode_file(file, kLargestMtl, [&](std::string_view text) {
+    library.merge(decode_file(file, kMaxMtlBytes, [&](std::string_view text) {
       Library found;
       Described* material = nullptr;
       for (Statements line(text); line.next();) {

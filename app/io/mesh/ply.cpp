@@ -73,7 +73,7 @@ Element type_of(const std::string& name, bool is_big_endian) {
       {"int16", {'i', 2}},  {"uint16", {'u', 2}},  {"int32", {'i', 4}},  {"uint32", {'u', 4}}, {"int64", {'i', 8}},
       {"uint64", {'u', 8}}, {"float32", {'f', 4}}, {"float64", {'f', 8}}};
   if (!types.contains(name))
-    throw InputError(fmt::format("the PLY's header has the unknown type {:?}", name.substr(0, kLongestQuotation)));
+    throw InputError(fmt::format("the PLY's header has the unknown type {:?}", name.substr(0, kMaxExcerptLength)));
   return {types.at(name).kind, types.at(name).bytes, is_big_endian};
 }
 
@@ -84,16 +84,16 @@ void require_plain_declaration(std::string_view keyword, std::string_view line) 
       keyword.find("element") != std::string_view::npos || keyword.find("property") != std::string_view::npos;
   if (declares && !std::ranges::all_of(line, is_plain)) {
     throw InputError(fmt::format("the PLY's header has a character that is not plain ASCII in {:?}",
-                                 line.substr(0, kLongestQuotation)));
+                                 line.substr(0, kMaxExcerptLength)));
   }
 }
 
 Header take_header(std::string_view& bytes) {
-  constexpr std::size_t kLongestHeader = std::size_t{1} << 20U;
+  constexpr std::size_t kMaxHeaderBytes = std::size_t{1} << 20U;
   Header header;
   bool is_big_endian = false;
-  for (const std::size_t size = bytes.size(); !bytes.empty() && size - bytes.size() < kLongestHeader;) {
-    std::string_view line = trimmed(take_text_line(bytes, kLongestHeader));
+  for (const std::size_t size = bytes.size(); !bytes.empty() && size - bytes.size() < kMaxHeaderBytes;) {
+    std::string_view line = trimmed(take_text_line(bytes, kMaxHeaderBytes));
     const std::string_view whole_line = line;
     const auto word = [&] { return lower_case(take_word(line)); };
     const std::string keyword = word();
@@ -110,7 +110,7 @@ Header take_header(std::string_view& bytes) {
       const std::optional<std::uint32_t> count = number_from<std::uint32_t>(word());
       if (!count)
         throw InputError(
-            fmt::format("the PLY's header has no count below 2^32 for {:?}", name.substr(0, kLongestQuotation)));
+            fmt::format("the PLY's header has no count below 2^32 for {:?}", name.substr(0, kMaxExcerptLength)));
       header.groups.push_back({name, *count});
     } else if (keyword == "property" && !header.groups.empty()) {
       const std::string first = word();
@@ -176,7 +176,7 @@ class RowReader {
     const std::string_view word = take_word(line_);
     const std::optional<double> value = decimal_from(word);
     if (!value)
-      throw InputError(fmt::format("{:?} in a {:?} is not a number", word.substr(0, kLongestQuotation), group.name));
+      throw InputError(fmt::format("{:?} in a {:?} is not a number", word.substr(0, kMaxExcerptLength), group.name));
     return *value;
   }
 

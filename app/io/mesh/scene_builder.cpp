@@ -13,11 +13,11 @@ namespace {
 using raytracer::kNoTexture;
 
 void require_in_reach(Vec3d vertex) {
-  constexpr double kFurthest = 1e9;  // the square of a triangle's area must fit a float
+  constexpr double kMaxCoordinate = 1e9;  // the square of a triangle's area must fit a float
   const auto [x, y, z] = vertex;
-  if (std::abs(x) <= kFurthest && std::abs(y) <= kFurthest && std::abs(z) <= kFurthest) return;
+  if (std::abs(x) <= kMaxCoordinate && std::abs(y) <= kMaxCoordinate && std::abs(z) <= kMaxCoordinate) return;
   throw InputError(
-      fmt::format("the vertex ({}, {}, {}) is not finite, or is beyond the limit of {:g}", x, y, z, kFurthest));
+      fmt::format("the vertex ({}, {}, {}) is not finite, or is beyond the limit of {:g}", x, y, z, kMaxCoordinate));
 }
 
 /// `otherwise` if the vector has no direction.

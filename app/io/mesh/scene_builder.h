@@ -24,7 +24,7 @@ struct Corner {
 
 /// Holds a value from a file to 0 to `maximum`. NaN becomes 0.
 float clamped(double value, float maximum = 1);
-inline constexpr float kBrightest = 1e12F;
+inline constexpr float kMaxEmission = 1e12F;
 
 /// Throws PastLimit if a scene cannot hold so many.
 void require_few_triangles(double count);

@@ -11,7 +11,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t kLargestFile = 4 * kGibibyte;
+constexpr std::size_t kMaxModelBytes = 4 * kGibibyte;
 
 /// Programs write colors as they look on a screen.
 Vec4f linear_color(Vec3f stored) { return with_w(raytracer::from_srgb(stored), 1.0F); }
@@ -56,7 +56,7 @@ SceneFile read_scene(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
   if (std::ranges::count(kSceneExtensions, extension) == 0)
     throw InputError(about_file(path, "is not a model: .obj, .gltf, .glb, .ply or .stl"));
-  return decode_file(path, kLargestFile, [&](std::string_view bytes) {
+  return decode_file(path, kMaxModelBytes, [&](std::string_view bytes) {
     SceneBuilder builder;
     if (extension == ".obj") {
       const PolygonMesh mesh = decode_obj(bytes);

@@ -41,7 +41,7 @@ bool Statements::next() {
     rest_ = trimmed(joined_);
   }
   typed_keyword_ = take_word(rest_);
-  keyword_ = lower_case(typed_keyword_.substr(0, kLongestQuotation));
+  keyword_ = lower_case(typed_keyword_.substr(0, kMaxExcerptLength));
   values_ = rest_;
   return true;
 }
@@ -65,8 +65,8 @@ Vec3d Statements::three_numbers() {
 }
 
 void Statements::refuse(std::string_view problem) const {
-  throw InputError(fmt::format("line {}: {} {:?} {}", line_number_, typed_keyword_.substr(0, kLongestQuotation),
-                               values_.substr(0, kLongestQuotation), problem));
+  throw InputError(fmt::format("line {}: {} {:?} {}", line_number_, typed_keyword_.substr(0, kMaxExcerptLength),
+                               values_.substr(0, kMaxExcerptLength), problem));
 }
 
 }  // namespace kernelscope

@@ -16,7 +16,7 @@ namespace kernelscope {
 
 namespace {
 
-constexpr std::size_t kLargestFile = 4 * kGibibyte;
+constexpr std::size_t kMaxBodyFileBytes = 4 * kGibibyte;
 constexpr std::size_t kMaxLines = nbody::kMaxBodies + 1000;
 
 void check_row_count(std::string_view text) {
@@ -89,7 +89,7 @@ BodyFile decode_bodies(std::string_view bytes) {
 }  // namespace
 
 BodyFile read_bodies(const std::filesystem::path& path) {
-  return decode_file(path, kLargestFile, [&](std::string_view bytes) {
+  return decode_file(path, kMaxBodyFileBytes, [&](std::string_view bytes) {
     BodyFile file = decode_bodies(bytes);
     if (file.bodies.empty()) throw InputError("holds no bodies");
     check_body_count(file.bodies.size());

@@ -40,7 +40,7 @@ std::vector<double> decode_matrix(std::string_view text) {
     for (const std::string& cell : cells) {
       const std::optional<double> value = signed_number_from(cell);
       if (!value)
-        throw InputError(fmt::format("line {}: {:?} is not a number", number, cell.substr(0, kLongestQuotation)));
+        throw InputError(fmt::format("line {}: {:?} is not a number", number, cell.substr(0, kMaxExcerptLength)));
       numbers.push_back(*value);
     }
   }

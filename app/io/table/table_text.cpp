@@ -28,15 +28,15 @@ std::string_view plain_text(std::string_view bytes) {
 }
 
 std::string about_cell(Line line, std::size_t column, std::string_view cell, std::string_view problem) {
-  return fmt::format("line {}, column {}: {:?} {}", line.number, column + 1, cell.substr(0, kLongestQuotation),
+  return fmt::format("line {}, column {}: {:?} {}", line.number, column + 1, cell.substr(0, kMaxExcerptLength),
                      problem);
 }
 
 std::optional<Line> take_line(std::string_view& text, std::size_t& number) {
-  constexpr std::size_t kLongestLine = 1 << 16;
+  constexpr std::size_t kMaxLineLength = 1 << 16;
   while (!text.empty()) {
-    const std::string_view line = take_text_line(text, kLongestLine + 1);
-    if (line.size() > kLongestLine)
+    const std::string_view line = take_text_line(text, kMaxLineLength + 1);
+    if (line.size() > kMaxLineLength)
       throw PastLimit(fmt::format("line {} is longer than the limit of 64 KiB", number + 1));
     ++number;
     if (line.find_first_not_of(kRowPadding) != std::string_view::npos) return Line{line, number};
