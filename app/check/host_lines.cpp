@@ -12,7 +12,7 @@ namespace {
 
 using emulator::Finding;
 
-constexpr std::string_view kNameLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+constexpr std::string_view kIdentifierCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
 struct CallFrame {
   std::string function;
@@ -30,7 +30,7 @@ std::string_view unqualified(std::string_view function) {
   if (const std::size_t at = head.rfind(kAnonymous); at != std::string_view::npos && head.find('(') >= at)
     function.remove_prefix(at + kAnonymous.size());
   function = function.substr(0, function.find_first_of("<("));
-  return function.substr(function.find_last_not_of(kNameLetters) + 1);
+  return function.substr(function.find_last_not_of(kIdentifierCharacters) + 1);
 }
 
 /// addr2line prints each address, and then two lines for each frame: the function, and FILE:LINE.
@@ -78,7 +78,7 @@ class Locator {
       : frames_(frames_of(findings, program.file)), program_(&program) {}
 
   [[nodiscard]] std::string real_path(const std::string& file) const {
-    return std::filesystem::path(with_real_folders(file, program_->stand_ins)).lexically_normal();
+    return std::filesystem::path(with_real_folders(file, program_->folder_links)).lexically_normal();
   }
 
   /// `place` is a finding or a note. A launch goes through a host function that nvcc makes, which has the kernel's name
@@ -132,7 +132,8 @@ std::string allocated_name(std::string_view line) {
   take_until(argument, "&");
   const std::size_t start = std::min(argument.find_first_not_of("( \t"), argument.size());
   argument = argument.substr(start, argument.find_last_not_of(") \t") + 1 - start);
-  const bool is_plain_name = argument.find_first_not_of(std::string(kNameLetters) + ".->[]") == std::string_view::npos;
+  const bool is_plain_name =
+      argument.find_first_not_of(std::string(kIdentifierCharacters) + ".->[]") == std::string_view::npos;
   return is_plain_name ? std::string(argument) : "";
 }
 

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 constexpr int kMaxCompileSeconds = 600;
 
-bool is_plain(std::string_view text) {
+bool is_shell_safe(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||
            std::string_view("_-+./=").find(static_cast<char>(letter)) != std::string_view::npos;
@@ -85,8 +85,8 @@ class Compiler : public Subprocess {
 
   [[nodiscard]] bool succeeds() { return ends_within(kMaxCompileSeconds) && wait() == 0; }
   [[nodiscard]] std::string log() {
-    const std::string late = fmt::format("error: the compiler was stopped after {} s\n", kMaxCompileSeconds);
-    return out() + err() + (is_running() ? late : "");
+    const std::string timeout_message = fmt::format("error: the compiler was stopped after {} s\n", kMaxCompileSeconds);
+    return out() + err() + (is_running() ? timeout_message : "");
   }
 
  private:
@@ -130,7 +130,7 @@ class Compilation {
       if (compiler.succeeds()) result_.unoptimized.push_back(ptx);
     }
     list_inputs();
-    result_.warnings = with_real_folders(result_.warnings, result_.stand_ins);
+    result_.warnings = with_real_folders(result_.warnings, result_.folder_links);
     return result_;
   }
 
@@ -156,14 +156,14 @@ class Compilation {
       if (file.parent_path() == folder_) continue;
       if (file.string().starts_with(folder_.string())) file = fs::weakly_canonical(file);
       result_.inputs.push_back(file);
-      add_rivals(file, folders);
+      add_shadowing_paths(file, folders);
     }
   }
 
   /// A new header of the same name in another of the folders may take this one's place.
-  void add_rivals(const fs::path& header, const std::vector<fs::path>& folders) {
-    for (const fs::path& home : folders) {
-      const fs::path name = header.lexically_normal().lexically_relative(fs::absolute(home).lexically_normal());
+  void add_shadowing_paths(const fs::path& header, const std::vector<fs::path>& folders) {
+    for (const fs::path& folder : folders) {
+      const fs::path name = header.lexically_normal().lexically_relative(fs::absolute(folder).lexically_normal());
       if (name.empty() || *name.begin() == "..") continue;
       for (const fs::path& other : folders) result_.inputs.push_back(fs::absolute(other / name));
     }
@@ -183,20 +183,20 @@ class Compilation {
     return flags;
   }
 
-  fs::path plain_path_to(const fs::path& path) {
-    if (is_plain(path.string()) && !path.string().starts_with('-')) return path;
-    const fs::path link = folder_ / fmt::format("link-{}", result_.stand_ins.size());
+  fs::path shell_safe_path(const fs::path& path) {
+    if (is_shell_safe(path.string()) && !path.string().starts_with('-')) return path;
+    const fs::path link = folder_ / fmt::format("link-{}", result_.folder_links.size());
     fs::create_symlink(fs::absolute(path), link);
-    result_.stand_ins.push_back({link, fs::absolute(path)});
+    result_.folder_links.push_back({link, fs::absolute(path)});
     return link;
   }
 
   Words preprocessor_flags() {
     Words flags;
-    for (const std::string& folder : options_->include_folders) append(flags, {"-I", plain_path_to(folder)});
+    for (const std::string& folder : options_->include_folders) append(flags, {"-I", shell_safe_path(folder)});
     std::string macros;
     for (std::string_view define : options_->defines) {
-      if (is_plain(define)) {
+      if (is_shell_safe(define)) {
         flags.push_back(fmt::format("-D{}", define));
       } else {
         const std::string_view name = take_until(define, "=");
@@ -214,14 +214,14 @@ class Compilation {
     std::string text = read_file(file, kLargestSource);
     if (text.find('\0') != std::string::npos) throw InputError(about_file(file, "is not source code in UTF-8"));
     Words flags{"-x", language_of(file)};
-    if (is_plain(fs::absolute(file).string())) {
+    if (is_shell_safe(fs::absolute(file).string())) {
       flags.push_back(file.string().starts_with('-') ? "." / file : file);
       return flags;
     }
     if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
     const fs::path copy = folder_ / fmt::format("source-{}.cu", index);
     write_file(copy, line_directive(fs::absolute(file)) + text);
-    append(flags, {"-I", plain_path_to(fs::absolute(file).parent_path()), copy});
+    append(flags, {"-I", shell_safe_path(fs::absolute(file).parent_path()), copy});
     return flags;
   }
 
@@ -232,7 +232,7 @@ class Compilation {
     if (has_compiled) return;
     if (result_.warnings.find("Unresolved extern function") != std::string::npos)
       result_.warnings += "A kernel that calls a device function in another file needs --nvcc=-rdc=true.\n";
-    throw CompileFailure(with_real_folders(result_.warnings, result_.stand_ins));
+    throw CompileFailure(with_real_folders(result_.warnings, result_.folder_links));
   }
 
   void link_program(Words command) {
@@ -248,7 +248,7 @@ class Compilation {
       append(command, {"-nodlink", "-cudadevrt=none"});
     } else if (const fs::path lib = toolchain_->nvcc.parent_path() / "../lib"; fs::exists(lib / "libcudadevrt.a")) {
       // NVIDIA's Python packages put the library here, but their nvcc looks in lib64.
-      append(command, {"-L", plain_path_to(lib)});
+      append(command, {"-L", shell_safe_path(lib)});
     }
     Compiler linker(command, folder_);
     if (linker.succeeds()) return;
@@ -257,7 +257,7 @@ class Compilation {
     if (log.find("undefined reference to `main'") != std::string::npos)
       log =
           "error: the program has no main(). A file with shade() or plan() runs with 'kernelscope live --file=FILE'.\n";
-    throw CompileFailure(with_real_folders(result_.warnings + log, result_.stand_ins));
+    throw CompileFailure(with_real_folders(result_.warnings + log, result_.folder_links));
   }
 
   const Options* options_;
@@ -269,8 +269,8 @@ class Compilation {
 
 }  // namespace
 
-std::string with_real_folders(std::string text, std::span<const StandIn> stand_ins) {
-  for (const auto& [link, folder] : stand_ins) {
+std::string with_real_folders(std::string text, std::span<const FolderLink> folder_links) {
+  for (const auto& [link, folder] : folder_links) {
     const std::string from = link / "";
     const std::string to = folder / "";
     for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())

@@ -20,18 +20,18 @@ struct Toolchain {
 };
 
 /// A link that nvcc was given in place of a folder with an awkward name. Line information names the link.
-struct StandIn {
+struct FolderLink {
   std::filesystem::path link;
   std::filesystem::path folder;
 };
 
-std::string with_real_folders(std::string text, std::span<const StandIn> stand_ins);
+std::string with_real_folders(std::string text, std::span<const FolderLink> folder_links);
 
 struct Compiled {
   std::filesystem::path program;                   // in the scratch folder
   std::vector<std::filesystem::path> inputs;       // every file that the compiler read, or might have
   std::vector<std::filesystem::path> unoptimized;  // the PTX of each CUDA file, with -G; none with --checks=off
-  std::vector<StandIn> stand_ins;
+  std::vector<FolderLink> folder_links;
   std::string warnings;
 };
 

@@ -15,7 +15,7 @@
 namespace kernelscope::check {
 namespace {
 
-struct OptionRule {
+struct OptionSpec {
   std::string name;   // with its dashes
   std::string value;  // what the help calls it; empty if the option takes none
   std::string help;
@@ -24,7 +24,7 @@ struct OptionRule {
   [[nodiscard]] bool is_long() const { return name.starts_with("--"); }
 };
 
-std::vector<OptionRule> rules_for(Options& options) {
+std::vector<OptionSpec> option_specs(Options& options) {
   using Text = const std::string&;
   return {
       {"-I", "DIR", "Where else to look for headers", [&](Text text) { options.include_folders.push_back(text); }},
@@ -49,7 +49,7 @@ std::vector<OptionRule> rules_for(Options& options) {
       {"--watch", "", "Run again at each save", [&](Text) { options.watch = true; }}};
 }
 
-void print_help(const std::vector<OptionRule>& rules) {
+void print_help(const std::vector<OptionSpec>& specs) {
   const auto row = [](std::string_view name, std::string_view help) { fmt::print("  {:<28}{}\n", name, help); };
   fmt::print(
       "Compiles the files into one CUDA program, and runs it on the emulator.\n"
@@ -57,7 +57,7 @@ void print_help(const std::vector<OptionRule>& rules) {
   row("FILE ...", "The .cu files, and any C or C++ files beside them");
   fmt::print("\nOptions:\n");
   row("-h,--help", "Print this help message and exit");
-  for (const OptionRule& rule : rules) row(rule.name + " " + rule.value, rule.help);
+  for (const OptionSpec& spec : specs) row(spec.name + " " + spec.value, spec.help);
   fmt::print(
       "\nWhatever follows -- is for the program.\n\n"
       "Exit status: 0 the program returned 0 with no finding; 1 a finding, or the program failed;\n"
@@ -69,57 +69,57 @@ void print_help(const std::vector<OptionRule>& rules) {
 }
 
 /// Applies each option's rule, and returns the other words.
-Words apply_rules(const std::vector<OptionRule>& rules, std::span<const char* const> arguments) {
-  // "-" has a word that is no option returned as kOtherWord, and ":" leaves the messages to us.
-  constexpr int kOtherWord = 1;
-  std::string letters = "-:";
-  std::vector<option> names;
-  for (const OptionRule& rule : rules) {
-    if (rule.is_long()) {
-      names.push_back({&rule.name[2], rule.value.empty() ? no_argument : required_argument});
+Words apply_options(const std::vector<OptionSpec>& specs, std::span<const char* const> arguments) {
+  // "-" has a word that is no option returned as kPositional, and ":" leaves the messages to us.
+  constexpr int kPositional = 1;
+  std::string short_options = "-:";
+  std::vector<option> long_options;
+  for (const OptionSpec& spec : specs) {
+    if (spec.is_long()) {
+      long_options.push_back({&spec.name[2], spec.value.empty() ? no_argument : required_argument});
     } else {
-      letters += rule.name.substr(1) + ":";
+      short_options += spec.name.substr(1) + ":";
     }
   }
-  names.emplace_back();  // marks the end
+  long_options.emplace_back();  // marks the end
   std::vector<const char*> words{"check"};
   words.insert(words.end(), arguments.begin(), arguments.end());
 
-  Words others;
+  Words positionals;
   optind = 0;  // makes getopt_long start afresh
   for (int at = 1; at < std::ssize(words); at = optind) {
-    const int code = getopt_long(static_cast<int>(words.size()), const_cast<char**>(words.data()), letters.c_str(),
-                                 names.data(), nullptr);
+    const int code = getopt_long(static_cast<int>(words.size()), const_cast<char**>(words.data()),
+                                 short_options.c_str(), long_options.data(), nullptr);
     const std::string_view word = words[at];
-    if (code == kOtherWord) {
-      others.emplace_back(word);
+    if (code == kPositional) {
+      positionals.emplace_back(word);
       continue;
     }
     // getopt_long also takes the start of a name, which would stop working when a like name is added.
     const std::string_view name = word.substr(0, word.starts_with("--") ? word.find('=') : 2);
-    const auto rule = std::ranges::find(rules, name, &OptionRule::name);
-    if (rule == rules.end()) refuse_usage(fmt::format("check has no option {}", name));
+    const auto spec = std::ranges::find(specs, name, &OptionSpec::name);
+    if (spec == specs.end()) refuse_usage(fmt::format("check has no option {}", name));
     if (code == '?') refuse_usage(fmt::format("{} takes no value", name));
     const std::string value = optarg != nullptr ? optarg : "";
-    if (value.empty() && !rule->value.empty()) refuse_usage(fmt::format("{} needs a value, {}", name, rule->value));
-    rule->take(value);
+    if (value.empty() && !spec->value.empty()) refuse_usage(fmt::format("{} needs a value, {}", name, spec->value));
+    spec->take(value);
   }
-  return others;
+  return positionals;
 }
 
 }  // namespace
 
 std::optional<Options> parse_options(std::span<const char* const> arguments) {
   Options options;
-  const std::vector<OptionRule> rules = rules_for(options);
+  const std::vector<OptionSpec> specs = option_specs(options);
   const auto own_end = std::ranges::find(arguments, std::string_view("--"));
   if (own_end != arguments.end()) options.program_arguments.assign(own_end + 1, arguments.end());
   const std::span own(arguments.begin(), own_end);
   if (std::ranges::any_of(own, [](std::string_view word) { return word == "-h" || word == "--help"; })) {
-    print_help(rules);
+    print_help(specs);
     return std::nullopt;
   }
-  const Words files = apply_rules(rules, own);
+  const Words files = apply_options(specs, own);
   if (files.empty()) throw InputError("check needs a file, as in 'kernelscope check my.cu'");
   if (options.each && !options.variants.empty()) throw InputError("--each and --sweep cannot be used together");
   options.files.assign(files.begin(), files.end());

@@ -54,8 +54,8 @@ std::optional<CachedProgram> read_if_current(const fs::path& record, const std::
   std::size_t links = 0;
   if (!(text >> std::quoted(stored_key) >> std::quoted(program.warnings) >> links) || stored_key != key)
     return std::nullopt;
-  for (StandIn each; program.stand_ins.size() < links && text >> each.link >> each.folder;)
-    program.stand_ins.push_back(each);
+  for (FolderLink each; program.folder_links.size() < links && text >> each.link >> each.folder;)
+    program.folder_links.push_back(each);
   std::int64_t time = 0;
   for (fs::path file; text >> file >> time;) {
     if (stamp_of(file) != time) return std::nullopt;
@@ -97,8 +97,8 @@ CachedProgram compiled_program(const Options& options, const Toolchain& toolchai
   for (const fs::path& ptx : compiled.unoptimized) write_file(unoptimized / ptx.filename(), read_file(ptx, kGibibyte));
   compiled.inputs.insert(compiled.inputs.end(), {toolchain.nvcc, toolchain.runtime});
   std::ostringstream text;
-  text << std::quoted(key) << std::quoted(compiled.warnings) << compiled.stand_ins.size();
-  for (const auto& [link, real_folder] : compiled.stand_ins) text << link << real_folder;
+  text << std::quoted(key) << std::quoted(compiled.warnings) << compiled.folder_links.size();
+  for (const auto& [link, real_folder] : compiled.folder_links) text << link << real_folder;
   text << '\n' << program << ' ' << stamp_of(program) << '\n';
   // The compiler may have read a file before or after a save that came while it ran, so such a file never counts as
   // current.
@@ -106,7 +106,7 @@ CachedProgram compiled_program(const Options& options, const Toolchain& toolchai
     text << file << ' ' << (changed_at(file) <= started_at ? stamp_of(file) : -1) << '\n';
   write_file(record, text.str());
   remove_oldest(folder.parent_path());
-  return {program, unoptimized, compiled.warnings, compiled.stand_ins};
+  return {program, unoptimized, compiled.warnings, compiled.folder_links};
 }
 
 }  // namespace kernelscope::check

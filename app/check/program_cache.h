@@ -9,7 +9,7 @@ struct CachedProgram {
   std::filesystem::path file;
   std::filesystem::path unoptimized_folder;  // see emulator::Request
   std::string warnings{};
-  std::vector<StandIn> stand_ins{};
+  std::vector<FolderLink> folder_links{};
 };
 
 /// Compiles the program, unless the cache has it from the same options, compiler and files. Throws as compile() does.

@@ -23,7 +23,7 @@ namespace {
 
 using Result = Outcome::Result;
 
-constexpr int kKilled = 128;  // plus the signal's number, as a shell reports it
+constexpr int kSignalStatusBase = 128;  // plus the signal's number, as a shell reports it
 constexpr std::size_t kMaxLogLines = 200;
 
 /// Each is 0 for none.
@@ -62,7 +62,7 @@ Words variables_for(const CachedProgram& program, const Environment& environment
 
 /// Programs share the working folder, and those of one exercise may well write a file of the same name and read it
 /// back. So they take turns, but a slow one does not keep the others waiting.
-std::mutex& turn_to_run() {
+std::mutex& run_mutex() {
   static std::mutex turn;
   return turn;
 }
@@ -70,9 +70,9 @@ std::mutex& turn_to_run() {
 /// Returns when the process has ended, or else with the limit that it has passed.
 std::string wait_within(const ProgramLimits& limits, Subprocess& process, std::unique_lock<std::mutex> turn) {
   constexpr double kMaxTurnSeconds = 2;
-  constexpr double kSecondsBetweenLooks = 0.01;
+  constexpr double kPollSeconds = 0.01;
   const auto start = std::chrono::steady_clock::now();
-  while (!process.ends_within(kSecondsBetweenLooks)) {
+  while (!process.ends_within(kPollSeconds)) {
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     if (seconds > kMaxTurnSeconds && turn) turn.unlock();
     if (limits.seconds > 0 && seconds > limits.seconds)
@@ -85,8 +85,8 @@ std::string wait_within(const ProgramLimits& limits, Subprocess& process, std::u
   return "";
 }
 
-void judge_status(int status, Outcome& outcome) {
-  const int signal = status - kKilled;
+void set_result_from_status(int status, Outcome& outcome) {
+  const int signal = status - kSignalStatusBase;
   if (signal > 0 && signal <= SIGSYS) {
     outcome.result = Result::kCrashed;
     outcome.message =
@@ -113,7 +113,7 @@ void run_compiled(const CachedProgram& program, const Options& options, const En
   const ProgramLimits limits(options);
   const bool is_one_of_many = options.has_many_programs();
 
-  std::unique_lock turn(turn_to_run());
+  std::unique_lock turn(run_mutex());
   wait_if_stopping();
   // A lone program stays in our group, since only that may read the terminal.
   Subprocess process(command, streams_for(options),
@@ -125,18 +125,18 @@ void run_compiled(const CachedProgram& program, const Options& options, const En
     std::cerr << findings_text(so_far, coloring_of_stderr());
     scratch.remove();
   });
-  const std::string passed_limit = wait_within(limits, process, std::move(turn));
+  const std::string exceeded_limit = wait_within(limits, process, std::move(turn));
   process.kill();  // and with it whatever it has left running
   run.output = {process.wait(), process.out(), process.err()};
   wait_if_stopping();
 
   const emulator::Report report = read_report();
   add_located(run.outcome.inspection, report.results, program);
-  if (report.unsupported) throw Unavailable(with_real_folders(*report.unsupported, program.stand_ins));
-  judge_status(run.output.status, run.outcome);
-  if (passed_limit.empty()) return;
+  if (report.unsupported) throw Unavailable(with_real_folders(*report.unsupported, program.folder_links));
+  set_result_from_status(run.output.status, run.outcome);
+  if (exceeded_limit.empty()) return;
   run.outcome.result = Result::kStopped;
-  run.outcome.message = passed_limit;
+  run.outcome.message = exceeded_limit;
 }
 
 }  // namespace

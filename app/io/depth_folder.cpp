@@ -80,10 +80,10 @@ Pose pose_of(const std::vector<double>& numbers, double max_distance) {
   const Vec3d forward = normalize(column(2));
   const Vec3d right = normalize(cross(column(1), forward));
   const Vec3d down = cross(forward, right);
-  const double stray = length(right - column(0)) + length(down - column(1)) + length(forward - column(2));
+  const double deviation = length(right - column(0)) + length(down - column(1)) + length(forward - column(2));
   const bool is_transposed =
       numbers.size() == 16 && length(Vec3d{numbers[12], numbers[13], numbers[14]}) > kMaxRoundingError;
-  if (!(stray < kMaxRoundingError) || is_transposed)
+  if (!(deviation < kMaxRoundingError) || is_transposed)
     throw InputError("is not a rotation with a translation in its last column");
   if (length(column(3)) > max_distance)
     throw InputError(fmt::format("is past the limit of {} m from the origin", max_distance));

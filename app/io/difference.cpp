@@ -18,9 +18,9 @@ constexpr double kPeakLevel = 255;
 template <typename T>
 concept AnyArray = std::same_as<T, Array> || std::same_as<T, WholeArray> || std::same_as<T, TypedArray>;
 
-class Tally {
+class ErrorAccumulator {
  public:
-  explicit Tally(double epsilon) : epsilon_(epsilon) {}
+  explicit ErrorAccumulator(double epsilon) : epsilon_(epsilon) {}
 
   void add(long double actual, long double expected) {
     const double error = actual == expected ? 0 : static_cast<double>(std::abs(actual - expected));
@@ -67,26 +67,26 @@ std::string describe(const Encoded& text) { return fmt::format("a text of {} fie
 
 // Each comparison gives nothing if the shapes differ.
 template <typename Actual, typename Expected>
-std::optional<Difference> compare(const Actual& /*actual*/, const Expected& /*expected*/, Tally /*tally*/) {
+std::optional<Difference> compare(const Actual& /*actual*/, const Expected& /*expected*/, ErrorAccumulator /*errors*/) {
   return std::nullopt;
 }
 
-std::optional<Difference> compare(const Picture& actual, const Picture& expected, Tally tally) {
+std::optional<Difference> compare(const Picture& actual, const Picture& expected, ErrorAccumulator errors) {
   if (actual.size != expected.size) return std::nullopt;
   const auto add_all = [&](const auto& ours, const auto& theirs, double level) {
     for (std::size_t i = 0; i < ours.size(); ++i) {
-      tally.add(ours[i].r / level, theirs[i].r / level);
+      errors.add(ours[i].r / level, theirs[i].r / level);
       if (!actual.is_grey || !expected.is_grey) {
-        tally.add(ours[i].g / level, theirs[i].g / level);
-        tally.add(ours[i].b / level, theirs[i].b / level);
+        errors.add(ours[i].g / level, theirs[i].g / level);
+        errors.add(ours[i].b / level, theirs[i].b / level);
       }
-      if (actual.has_alpha || expected.has_alpha) tally.add(ours[i].a / level, theirs[i].a / level);
+      if (actual.has_alpha || expected.has_alpha) errors.add(ours[i].a / level, theirs[i].a / level);
     }
   };
   actual.is_deep&& expected.is_deep ? add_all(actual.deep_pixels, expected.deep_pixels, kWhite16 / kPeakLevel)
                                     : add_all(actual.pixels, expected.pixels, 1);
-  Difference difference = tally.result();
-  difference.psnr = tally.psnr();
+  Difference difference = errors.result();
+  difference.psnr = errors.psnr();
   return difference;
 }
 
@@ -102,28 +102,28 @@ long double value_at(const WholeArray& array, std::size_t index) {
 }
 
 template <AnyArray Actual, AnyArray Expected>
-std::optional<Difference> compare(const Actual& actual, const Expected& expected, Tally tally) {
+std::optional<Difference> compare(const Actual& actual, const Expected& expected, ErrorAccumulator errors) {
   const std::size_t count = count_of(actual);
   if (actual.shape != expected.shape || count != count_of(expected)) return std::nullopt;
   // Floats are held to what a float can be.
-  using Held = std::conditional_t<std::same_as<Actual, Array>, float, long double>;
-  for (std::size_t i = 0; i < count; ++i) tally.add(value_at(actual, i), static_cast<Held>(value_at(expected, i)));
-  return tally.result();
+  using Rounded = std::conditional_t<std::same_as<Actual, Array>, float, long double>;
+  for (std::size_t i = 0; i < count; ++i) errors.add(value_at(actual, i), static_cast<Rounded>(value_at(expected, i)));
+  return errors.result();
 }
 
 /// Fields that are not numbers are the same, or infinitely far apart.
-std::optional<Difference> compare(const Encoded& actual, const Encoded& expected, Tally tally) {
+std::optional<Difference> compare(const Encoded& actual, const Encoded& expected, ErrorAccumulator errors) {
   const std::vector<std::string_view> got = split_words(actual.bytes);
   const std::vector<std::string_view> wanted = split_words(expected.bytes);
   if (got.size() != wanted.size()) return std::nullopt;
   for (std::size_t i = 0; i < got.size(); ++i) {
     const double number = number_from<double>(wanted[i]).value_or(0);
-    tally.add(got[i] == wanted[i] ? number : number_from<double>(got[i]).value_or(INFINITY), number);
+    errors.add(got[i] == wanted[i] ? number : number_from<double>(got[i]).value_or(INFINITY), number);
   }
-  return tally.result();
+  return errors.result();
 }
 
-std::optional<Difference> compare(const Table& actual, const Table& expected, Tally tally) {
+std::optional<Difference> compare(const Table& actual, const Table& expected, ErrorAccumulator errors) {
   const std::size_t width = actual.columns.size();
   if (width != expected.columns.size() || actual.cells.size() != expected.cells.size()) return std::nullopt;
   for (std::size_t column = 0; column < width; ++column) {
@@ -131,20 +131,20 @@ std::optional<Difference> compare(const Table& actual, const Table& expected, Ta
     if (match == expected.columns.end()) return std::nullopt;
     const std::size_t expected_column = match - expected.columns.begin();
     for (std::size_t row_start = 0; row_start < actual.cells.size(); row_start += width) {
-      tally.add(actual.cells[row_start + column], expected.cells[row_start + expected_column]);
+      errors.add(actual.cells[row_start + column], expected.cells[row_start + expected_column]);
     }
   }
-  return tally.result();
+  return errors.result();
 }
 
-std::optional<Difference> compare(const Mesh& actual, const Mesh& expected, Tally tally) {
+std::optional<Difference> compare(const Mesh& actual, const Mesh& expected, ErrorAccumulator errors) {
   if (actual.triangles.size() != expected.triangles.size()) return std::nullopt;
   for (std::size_t corner = 0; corner < 3 * actual.triangles.size(); ++corner) {
     const Vec3f got = actual.vertices.at(actual.triangles[corner / 3].at(corner % 3)).position;
     const Vec3f wanted = expected.vertices.at(expected.triangles[corner / 3].at(corner % 3)).position;
-    for (const auto axis : {&Vec3f::x, &Vec3f::y, &Vec3f::z}) tally.add(got.*axis, wanted.*axis);
+    for (const auto axis : {&Vec3f::x, &Vec3f::y, &Vec3f::z}) errors.add(got.*axis, wanted.*axis);
   }
-  return tally.result();
+  return errors.result();
 }
 
 }  // namespace
@@ -152,7 +152,7 @@ std::optional<Difference> compare(const Mesh& actual, const Mesh& expected, Tall
 Difference measure_difference(const Data& actual, const Data& expected, double epsilon) {
   return std::visit(
       [epsilon](const auto& got, const auto& wanted) {
-        if (const auto difference = compare(got, wanted, Tally(epsilon))) return *difference;
+        if (const auto difference = compare(got, wanted, ErrorAccumulator(epsilon))) return *difference;
         throw std::runtime_error(fmt::format("the result is {}, but {} was expected", describe(got), describe(wanted)));
       },
       actual, expected);

@@ -32,28 +32,28 @@ constexpr std::array<align::Base, 256> kBases = [] {
   return bases;
 }();
 
-class Records {
+class FastaParser {
  public:
   enum class Bases : std::uint8_t { kKept, kOnlyCounted };
 
-  explicit Records(Bases bases) : keeps_bases_(bases == Bases::kKept) {}
+  explicit FastaParser(Bases bases) : keeps_bases_(bases == Bases::kKept) {}
 
   void take(std::string_view text) {
     if (bytes_ == 0) text = without_byte_order_mark(text);
     bytes_ += text.size();
     while (!text.empty()) {
-      const std::size_t bases = place_ <= Place::kInBases ? take_bases(text) : 0;
+      const std::size_t bases = state_ <= State::kInBases ? take_bases(text) : 0;
       if (bases == 0) take_other(text.front());
       const std::size_t taken = std::max<std::size_t>(bases, 1);
       previous_ = text[taken - 1];
       text.remove_prefix(taken);
     }
-    if (!complaint_.empty() && bytes_ > kMaxTitleBytes) throw InputError(complaint_);
+    if (!error_.empty() && bytes_ > kMaxTitleBytes) throw InputError(error_);
     if (bytes_ > kGibibyte) throw PastLimit("is past the limit of 1 GiB of text");
   }
 
   SequenceFile finish() {
-    if (!complaint_.empty()) throw InputError(complaint_);
+    if (!error_.empty()) throw InputError(error_);
     if (length_ == 0) throw InputError(headers_ > 0 ? "has no bases" : "is empty");
     end_record();
     if (has_gaps_) file_.remarks.emplace_back("its gap marks are skipped");
@@ -63,14 +63,14 @@ class Records {
   }
 
  private:
-  enum class Place : std::uint8_t { kLineStart, kInBases, kInName, kInComment };
+  enum class State : std::uint8_t { kLineStart, kInBases, kInName, kInComment };
 
   /// Those that `text` starts with; returns how many.
   std::size_t take_bases(std::string_view text) {
     const auto base_of = [](unsigned char letter) { return kBases[letter]; };
     const std::string_view run(text.begin(), std::ranges::find(text, kNoBase, base_of));
     if (run.empty()) return 0;
-    place_ = Place::kInBases;
+    state_ = State::kInBases;
     length_ += run.size();
     if (std::cmp_greater(length_, align::kLongestSequence))
       throw PastLimit(fmt::format("is past the limit of {} bases", align::kLongestSequence));
@@ -86,20 +86,20 @@ class Records {
     if (letter == '\0') throw InputError("is not FASTA: it is not plain text");
     if (letter == '\n' || letter == '\r') {
       line_ += letter == '\r' || previous_ != '\r';
-      place_ = Place::kLineStart;
-    } else if (place_ == Place::kInName) {
+      state_ = State::kLineStart;
+    } else if (state_ == State::kInName) {
       if (!is_space && sequence_.name.size() < kMaxNameLength) sequence_.name += letter;
-      if (is_space && !sequence_.name.empty()) place_ = Place::kInComment;
-    } else if (place_ == Place::kInComment || is_space) {
+      if (is_space && !sequence_.name.empty()) state_ = State::kInComment;
+    } else if (state_ == State::kInComment || is_space) {
       return;
-    } else if (place_ == Place::kLineStart && letter == '>') {
+    } else if (state_ == State::kLineStart && letter == '>') {
       begin_record();
-    } else if (place_ == Place::kLineStart && (letter == ';' || letter == '#')) {
-      place_ = Place::kInComment;
+    } else if (state_ == State::kLineStart && (letter == ';' || letter == '#')) {
+      state_ = State::kInComment;
     } else if (letter == '-') {
       has_gaps_ = true;
-    } else if (place_ != Place::kLineStart || letter < '0' || letter > '9') {  // GenBank numbers its lines
-      complain(letter);
+    } else if (state_ != State::kLineStart || letter < '0' || letter > '9') {  // GenBank numbers its lines
+      note_bad_character(letter);
     }
   }
 
@@ -110,28 +110,28 @@ class Records {
 
   void begin_record() {
     if (++headers_ > kMaxRecords) throw PastLimit(fmt::format("has more than the limit of {} records", kMaxRecords));
-    place_ = Place::kInName;
+    state_ = State::kInName;
     if (headers_ > 1) {
       end_record();
       return;
     }
-    if (length_ > 0 || !complaint_.empty()) file_.remarks.emplace_back("the text above its header is skipped");
+    if (length_ > 0 || !error_.empty()) file_.remarks.emplace_back("the text above its header is skipped");
     sequence_.bases.clear();
     length_ = 0;
-    complaint_.clear();
+    error_.clear();
     has_gaps_ = false;
   }
 
   /// Above a header, it may yet turn out to be a title.
-  void complain(char letter) {
-    if (letter == '@' && headers_ == 0 && place_ == Place::kLineStart)
+  void note_bad_character(char letter) {
+    if (letter == '@' && headers_ == 0 && state_ == State::kLineStart)
       throw InputError("is FASTQ; convert it to FASTA");
-    place_ = Place::kInComment;
-    if (!complaint_.empty()) return;
+    state_ = State::kInComment;
+    if (!error_.empty()) return;
     const bool is_amino_acid = std::string_view("EFILPQefilpq*").find(letter) != std::string_view::npos;
     const char* verdict = headers_ > 0 && is_amino_acid ? "looks like protein, not DNA" : "is not DNA in FASTA";
-    complaint_ = fmt::format("{}: line {} has {:?}", verdict, line_, letter);
-    if (headers_ > 0) throw InputError(complaint_);
+    error_ = fmt::format("{}: line {} has {:?}", verdict, line_, letter);
+    if (headers_ > 0) throw InputError(error_);
   }
 
   bool keeps_bases_;
@@ -139,20 +139,20 @@ class Records {
   Sequence sequence_;
   std::size_t length_ = 0;  // of all records
   std::size_t headers_ = 0;
-  Place place_ = Place::kLineStart;
+  State state_ = State::kLineStart;
   std::size_t bytes_ = 0;
   std::size_t line_ = 1;
   char previous_ = 0;
   bool has_gaps_ = false;
-  std::string complaint_;
+  std::string error_;
 };
 
-SequenceFile scan(const std::filesystem::path& path, Records::Bases bases) {
+SequenceFile scan(const std::filesystem::path& path, FastaParser::Bases bases) {
   note_input(path);
   // zlib passes plain files through.
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
   if (!file) throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
-  Records records(bases);
+  FastaParser records(bases);
   std::string chunk(kChunkBytes, 0);
   for (int count = 1; count > 0;) {
     count = gzread(file.get(), chunk.data(), kChunkBytes);
@@ -172,8 +172,8 @@ SequenceFile read_fasta(const std::filesystem::path& path) {
     // Filling the memory takes most of the time, so a file that may be too long is measured first.
     std::error_code has_no_size;
     if (std::cmp_greater(std::filesystem::file_size(path, has_no_size), align::kLongestSequence) && !has_no_size)
-      scan(path, Records::Bases::kOnlyCounted);
-    SequenceFile file = scan(path, Records::Bases::kKept);
+      scan(path, FastaParser::Bases::kOnlyCounted);
+    SequenceFile file = scan(path, FastaParser::Bases::kKept);
     for (Sequence& record : file.records) {
       if (record.name.empty()) record.name = path.stem().string();
       std::ranges::replace_if(record.name, [](unsigned char letter) { return letter <= ' '; }, '_');

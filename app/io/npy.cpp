@@ -26,7 +26,7 @@ std::string_view after_key(std::string_view header, std::string_view key) {
 }
 
 /// The name by which users know a type that is refused.
-std::string gloss(std::string_view code) {
+std::string readable_type_name(std::string_view code) {
   constexpr std::string_view kKinds = "cfUSOMm";
   constexpr std::array kNames{"complex", "float", "str", "bytes", "object", "datetime64", "timedelta64"};
   const std::size_t kind = code.empty() ? kKinds.size() : kKinds.find(code[0]);
@@ -46,8 +46,8 @@ Element element_in(std::string_view header) {
     return {known[0], static_cast<std::size_t>(known[1] - '0'), type.starts_with('>')};
   }
   const std::string_view code = type.substr(has_order ? 1 : 0, 20);
-  throw InputError(
-      fmt::format("the NumPy type {:?}{} is not supported; save it as float32", type.substr(0, 20), gloss(code)));
+  throw InputError(fmt::format("the NumPy type {:?}{} is not supported; save it as float32", type.substr(0, 20),
+                               readable_type_name(code)));
 }
 
 std::vector<std::size_t> shape_in(std::string_view header) {

@@ -19,14 +19,14 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxListBytes = 256 * kMebibyte;
-constexpr float kUnitsInMetre = 5000;
+constexpr float kUnitsPerMetre = 5000;
 /// In seconds: how far a color picture or a single pose may be from a depth picture, and two poses from each other.
 constexpr double kMaxTimeOffset = 0.02;
 constexpr double kMaxPoseGap = 0.15;
 
 struct TimedPose {
   glm::dvec3 position;
-  glm::dquat turn;
+  glm::dquat rotation;
 };
 
 /// A row is a time and a file's name. Rows that start with no time are titles or comments.
@@ -57,9 +57,9 @@ std::map<double, TimedPose> read_trajectory(const fs::path& file, double max_dis
     for (std::span row = numbers; !row.empty(); row = row.subspan(kColumns)) {
       const TimedPose pose{{row[1], row[2], row[3]}, glm::dquat(row[7], row[4], row[5], row[6])};
       // A tracker that has lost the camera writes zeros or NaN.
-      if (std::isfinite(row[0]) && std::abs(glm::length(pose.turn) - 1) < 0.02 &&
+      if (std::isfinite(row[0]) && std::abs(glm::length(pose.rotation) - 1) < 0.02 &&
           glm::length(pose.position) <= max_distance)
-        poses[row[0]] = {pose.position, glm::normalize(pose.turn)};
+        poses[row[0]] = {pose.position, glm::normalize(pose.rotation)};
     }
     return poses;
   });
@@ -86,14 +86,14 @@ std::optional<Pose> pose_at(const std::map<double, TimedPose>& poses, double tim
     const auto& [start, before] = *std::prev(after);
     const double share = (time - start) / (after->first - start);
     found = {glm::mix(before.position, after->second.position, share),
-             glm::slerp(before.turn, after->second.turn, share)};
+             glm::slerp(before.rotation, after->second.rotation, share)};
   } else if (const TimedPose* near = nearest(poses, time)) {
     found = *near;
   } else {
     return std::nullopt;
   }
   const auto vector = [](glm::vec3 from) { return Vec3f{from.x, from.y, from.z}; };
-  const glm::dmat3 axes = glm::mat3_cast(found.turn);
+  const glm::dmat3 axes = glm::mat3_cast(found.rotation);
   return Pose{vector(axes[0]), vector(axes[1]), vector(axes[2]), vector(found.position)};
 }
 
@@ -134,7 +134,7 @@ DepthFolder read_tum_folder(const fs::path& folder, const std::optional<Pinhole>
   std::error_code ignored;
   const auto colors =
       fs::exists(file("rgb.txt"), ignored) ? read_pictures_list(file("rgb.txt")) : std::map<double, fs::path>();
-  DepthFolder found{.metres_per_unit = 1 / kUnitsInMetre};
+  DepthFolder found{.metres_per_unit = 1 / kUnitsPerMetre};
   for (const auto& [time, depth] : read_pictures_list(file("depth.txt"))) {
     const fs::path* color = nearest(colors, time);
     if (const std::optional<Pose> pose = pose_at(poses, time)) {

@@ -23,7 +23,7 @@ constexpr int kMaxSymlinks = 40;
 constexpr mode_t kReadAndWriteForAll = 0666;  // which the umask narrows
 
 /// Unlike fs::canonical, also follows a link whose target does not exist yet.
-fs::path behind_symlinks(const fs::path& path) {
+fs::path follow_symlinks(const fs::path& path) {
   fs::path target = path;
   for (int hops = 0; hops < kMaxSymlinks; ++hops) {
     std::error_code error;
@@ -56,8 +56,8 @@ class OutputFile {
   }
 
   [[nodiscard]] int number() const { return file_.number(); }
-  void require(bool has_worked) const {
-    if (!has_worked) throw std::runtime_error(cannot("write", shown_, errno));
+  void require(bool succeeded) const {
+    if (!succeeded) throw std::runtime_error(cannot("write", shown_, errno));
   }
   void write_all(std::string_view bytes) const {
     while (!bytes.empty()) {
@@ -76,7 +76,7 @@ class OutputFile {
 class Replacement {
  public:
   explicit Replacement(const fs::path& path)
-      : target_(behind_symlinks(path)),
+      : target_(follow_symlinks(path)),
         temporary_(target_.parent_path() / fmt::format(".kernelscope-{}-{:08x}", getpid(), std::random_device()())),
         file_(temporary_, O_CREAT | O_EXCL, path) {}
   Replacement(const Replacement&) = delete;

@@ -54,9 +54,9 @@ void require_not_input(const fs::path& output) {
   const std::optional<FileId> id = id_of(real);
   if (!id || !inputs().are_protected) return;
   const std::scoped_lock lock(inputs().lock);
-  const auto twin = inputs().by_ids.find(*id);
+  const auto same_id = inputs().by_ids.find(*id);
   // The system gives a deleted file's id to a new one.
-  if (inputs().paths.contains(real) || (twin != inputs().by_ids.end() && id_of(twin->second) == id)) {
+  if (inputs().paths.contains(real) || (same_id != inputs().by_ids.end() && id_of(same_id->second) == id)) {
     throw InputError(
         fmt::format("'{}' would be overwritten, but it is an input of this run; choose another name", output.string()));
   }

@@ -9,11 +9,11 @@
 namespace kernelscope {
 namespace {
 
-constexpr auto kStillFor = std::chrono::milliseconds(25);
+constexpr auto kDebounceTime = std::chrono::milliseconds(25);
 constexpr std::size_t kMaxFiles = 512;
 
 /// The compiler will say what is wrong with a file that cannot be read.
-std::string text_or_nothing(const std::filesystem::path& file) {
+std::string text_or_empty(const std::filesystem::path& file) {
   std::error_code ignored;
   try {
     return std::filesystem::is_regular_file(file, ignored) ? read_file(file, kLargestSource) : "";
@@ -46,7 +46,7 @@ std::vector<Inclusion> inclusions_of(const std::filesystem::path& source) {
   std::vector<Inclusion> found;
   const auto scan =
       [&](const std::filesystem::path file) {  // NOLINT(performance-unnecessary-value-param): `found` grows
-        for (const std::string& name : included_names(text_or_nothing(file))) {
+        for (const std::string& name : included_names(text_or_empty(file))) {
           for (const std::filesystem::path& folder : {file.parent_path(), source.parent_path()}) {
             const std::filesystem::path header = (folder / name).lexically_normal();
             if (found.size() == kMaxFiles || std::ranges::count(found, header, &Inclusion::file) != 0) continue;
@@ -90,7 +90,7 @@ bool SourceWatch::has_changed() {
       touched_at_ = now;
     }
   }
-  return is_touched_ && now - touched_at_ >= kStillFor;
+  return is_touched_ && now - touched_at_ >= kDebounceTime;
 }
 
 }  // namespace kernelscope

@@ -34,7 +34,7 @@ bool can_run(const fs::path& file) {
 }
 
 /// Where a shell would look for the command.
-Paths places_of(const fs::path& command) {
+Paths command_candidates(const fs::path& command) {
   if (command.empty()) return {};
   if (command.has_parent_path()) return {fs::absolute(command)};
   Paths places;
@@ -105,16 +105,16 @@ fs::path cache_folder() {
   return home / ".cache/kernelscope";
 }
 
-bool is_installed(const fs::path& command) { return std::ranges::any_of(places_of(command), can_run); }
+bool is_installed(const fs::path& command) { return std::ranges::any_of(command_candidates(command), can_run); }
 
 Paths nvcc_candidates() {
-  Paths places = places_of(environment_variable("CUDACXX"));
+  Paths places = command_candidates(environment_variable("CUDACXX"));
   if (const fs::path root = environment_variable("CUDA_PATH"); !root.empty())
     places.push_back(fs::absolute(root / "bin/nvcc"));
 #ifdef KERNELSCOPE_NVCC
   places.emplace_back(KERNELSCOPE_NVCC);
 #endif
-  const Paths on_path = places_of("nvcc");
+  const Paths on_path = command_candidates("nvcc");
   places.insert(places.end(), on_path.begin(), on_path.end());
   places.insert(places.end(), {fs::path(kSystemToolkit) / "bin/nvcc", fetched_toolkit() / "bin/nvcc"});
   return places;
@@ -129,14 +129,14 @@ fs::path find_nvcc() {
 
 Paths library_candidates(const std::string& file) {
   Paths places;
-  add_libraries_beside(places_of(environment_variable("CUDACXX")), places);
+  add_libraries_beside(command_candidates(environment_variable("CUDACXX")), places);
   if (const fs::path root = environment_variable("CUDA_PATH"); !root.empty()) {
     places.insert(places.end(), {root / "lib64", root / "lib"});
   }
 #ifdef KERNELSCOPE_CUDA_LIBRARIES
   places.emplace_back(KERNELSCOPE_CUDA_LIBRARIES);
 #endif
-  add_libraries_beside(places_of("nvcc"), places);
+  add_libraries_beside(command_candidates("nvcc"), places);
   places.insert(places.end(), {fs::path(), fs::path(kSystemToolkit) / "lib64", fetched_toolkit() / "lib"});
   for (fs::path& place : places) place /= file;
   return places;

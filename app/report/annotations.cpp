@@ -34,9 +34,9 @@ class PlaceFinder {
       const std::string directive = line_directive(path.lexically_normal());
       return directive.substr(directive.find('"') + 1);
     };
-    for (const bool may_be_part : {false, true}) {
+    for (const bool match_suffix : {false, true}) {
       const auto found = std::ranges::find_if(*files_, [&](const AnnotatedFile& file) {
-        return may_be_part ? spelled(file.path).ends_with("/" + spelled(name)) : spelled(file.path) == spelled(name);
+        return match_suffix ? spelled(file.path).ends_with("/" + spelled(name)) : spelled(file.path) == spelled(name);
       });
       if (found != files_->end()) return static_cast<int>(found - files_->begin());
     }
@@ -82,17 +82,17 @@ CheckVerdict verdict_on(const Inspection& inspection, std::size_t compile_errors
   return {kUnchecked, "Not checked", "no kernel has run with the checks on"};
 }
 
-void pin_remark(const Remark& remark, std::vector<AnnotatedFile>& files) {
+void attach_remark(const Remark& remark, std::vector<AnnotatedFile>& files) {
   if (remark.place.line == 0) return;
   std::vector<Remark>& remarks = files.at(remark.place.file).lines[remark.place.line].remarks;
   remarks.insert(std::ranges::upper_bound(remarks, remark.level, {}, &Remark::level), remark);
 }
 
-void pin_problem(const Remark& problem, std::vector<AnnotatedFile>& files) {
-  pin_remark(problem, files);
+void attach_problem(const Remark& problem, std::vector<AnnotatedFile>& files) {
+  attach_remark(problem, files);
   for (const Remark::Link& link : problem.links) {
     if (link.place.name == problem.place.name) continue;
-    pin_remark(
+    attach_remark(
         {.level = Level::kNote,
          .kind = fmt::format("{}{}{}", problem.kind, problem.place.name.empty() ? "" : " at ", problem.place.name),
          .text = link.text,
@@ -101,7 +101,7 @@ void pin_problem(const Remark& problem, std::vector<AnnotatedFile>& files) {
   }
 }
 
-void pin_counters(const emulator::Results& results, PlaceFinder& place_of, std::vector<AnnotatedFile>& files) {
+void attach_counters(const emulator::Results& results, PlaceFinder& place_of, std::vector<AnnotatedFile>& files) {
   // Kernels may share a function. Under one name, their lines are added up.
   emulator::Results together;
   for (const emulator::KernelProfile& kernel : results.kernels)
@@ -109,9 +109,9 @@ void pin_counters(const emulator::Results& results, PlaceFinder& place_of, std::
   if (together.kernels.empty()) return;
   const emulator::KernelProfile& all = together.kernels.front();
   const double total = all.counters().cost();
-  double most = 0;
+  double max_cost = 0;
   for (const emulator::LineProfile& line : all.lines) {
-    if (place_of(line.file, line.line).line != 0) most = std::max(most, line.counters.cost());
+    if (place_of(line.file, line.line).line != 0) max_cost = std::max(max_cost, line.counters.cost());
   }
   for (const emulator::LineProfile& line : all.lines) {
     const SourcePlace place = place_of(line.file, line.line);
@@ -119,7 +119,7 @@ void pin_counters(const emulator::Results& results, PlaceFinder& place_of, std::
     AnnotatedLine& annotated = files.at(place.file).lines[place.line];
     annotated.profile = line;
     annotated.share = line.counters.cost() / total;
-    annotated.heat = line.counters.cost() / most;
+    annotated.heat = line.counters.cost() / max_cost;
   }
 }
 
@@ -136,10 +136,10 @@ Annotations::Annotations(const Inspection& inspection) {
   std::ranges::stable_sort(problems, {}, &Remark::level);
   problems_left_out = problems.size() - std::min(problems.size(), kMaxProblems);
   problems.resize(problems.size() - problems_left_out);
-  for (const Remark& problem : problems) pin_problem(problem, files);
+  for (const Remark& problem : problems) attach_problem(problem, files);
   verdict = verdict_on(inspection, std::ranges::count(diagnostics, true, &Diagnostic::is_error));
 
-  pin_counters(inspection.results, place_of, files);
+  attach_counters(inspection.results, place_of, files);
   for (const emulator::KernelProfile& kernel : inspection.results.kernels) {
     kernels.push_back(
         {legible(kernel.name), figures_of(kernel, inspection.architecture), counters_of_a_launch(kernel)});
@@ -149,7 +149,7 @@ Annotations::Annotations(const Inspection& inspection) {
       const Remark& remark = kernels.back().hints.back();
       if (remark.place.line != 0 && std::ranges::count(files.at(remark.place.file).lines[remark.place.line].remarks,
                                                        remark.text, &Remark::text) == 0)
-        pin_remark(remark, files);
+        attach_remark(remark, files);
     }
   }
 }

@@ -54,20 +54,20 @@ std::optional<Diagnostic> parse_diagnostic(std::string_view line) {
     }
     if (!without_place) without_place = found;
   }
-  const std::size_t linkers = line.find("undefined reference to");
-  if (!without_place && linkers != std::string_view::npos)
-    return Diagnostic{.message = std::string(line.substr(linkers))};
+  const std::size_t linker_error = line.find("undefined reference to");
+  if (!without_place && linker_error != std::string_view::npos)
+    return Diagnostic{.message = std::string(line.substr(linker_error))};
   return without_place;
 }
 
-bool only_points(std::string_view line) {
+bool is_caret_line(std::string_view line) {
   return line.find('^') != std::string_view::npos && line.find_first_not_of(" \t\r|^~") == std::string_view::npos;
 }
 
 /// A compiler repeats the source's line, and points at a column below it. GCC puts the line's number first.
 bool repeats_source(std::string_view line, std::string_view next) {
   const std::size_t start = line.find_first_not_of(" +0123456789");
-  return start == std::string_view::npos || line[start] == '|' || only_points(line) || only_points(next);
+  return start == std::string_view::npos || line[start] == '|' || is_caret_line(line) || is_caret_line(next);
 }
 
 }  // namespace

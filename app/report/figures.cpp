@@ -14,14 +14,14 @@ double quotient_of(emulator::Word a, emulator::Word b) {
   return b == 0 ? 0 : static_cast<double>(a) / static_cast<double>(b);
 }
 
-std::string in_tenths(double value) { return fmt::format("{:g}", std::round(10 * value) / 10); }
+std::string format_tenths(double value) { return fmt::format("{:g}", std::round(10 * value) / 10); }
 
-std::string in_full(emulator::Word count) { return format_whole(static_cast<std::int64_t>(count)); }
+std::string format_count(emulator::Word count) { return format_whole(static_cast<std::int64_t>(count)); }
 
 }  // namespace
 
 std::string count_of(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", in_full(count), noun, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 
 std::string percent_of(double share) {
@@ -38,8 +38,8 @@ std::string finding_context(const emulator::Finding& finding, const std::string&
 }
 
 CounterFigure traffic_figure(std::string name, const emulator::Traffic& traffic, std::string_view transaction) {
-  const std::string actual = in_tenths(quotient_of(traffic.transactions, traffic.requests));
-  const std::string ideal = in_tenths(quotient_of(traffic.ideal, traffic.requests));
+  const std::string actual = format_tenths(quotient_of(traffic.transactions, traffic.requests));
+  const std::string ideal = format_tenths(quotient_of(traffic.ideal, traffic.requests));
   const bool is_ideal = actual == ideal || traffic.transactions <= traffic.ideal;
   std::string note = is_ideal ? "the fewest possible" : ideal + " would do";
   if (transaction == "wavefront") note = is_ideal ? "no bank conflicts" : "bank conflicts; " + note;
@@ -48,7 +48,7 @@ CounterFigure traffic_figure(std::string name, const emulator::Traffic& traffic,
 }
 
 CounterFigure lanes_figure(const emulator::Counters& counters) {
-  return {"Active lanes", in_tenths(counters.active_lanes()), "of 32"};
+  return {"Active lanes", format_tenths(counters.active_lanes()), "of 32"};
 }
 
 std::vector<CounterFigure> figures_of(const emulator::Counters& counters) {
@@ -63,7 +63,8 @@ std::vector<CounterFigure> figures_of(const emulator::Counters& counters) {
   add_traffic("Shared stores", counters.shared_store, "wavefront");
   add_traffic("Global atomics", counters.global_atomic, "turn");
   add_traffic("Shared atomics", counters.shared_atomic, "turn");
-  if (counters.local_requests > 0) figures.push_back({"Local memory", in_full(counters.local_requests), "requests"});
+  if (counters.local_requests > 0)
+    figures.push_back({"Local memory", format_count(counters.local_requests), "requests"});
   if (counters.branches > 0) {
     figures.push_back(
         {"Divergence", percent_of(quotient_of(counters.divergent_branches, counters.branches)), "of branches"});
@@ -71,8 +72,8 @@ std::vector<CounterFigure> figures_of(const emulator::Counters& counters) {
   figures.push_back(lanes_figure(counters));
   if (const double intensity = counters.arithmetic_intensity(); intensity > 0)
     figures.push_back(
-        {"Intensity", intensity < 10 ? fmt::format("{:.2g}", intensity) : in_tenths(intensity), "flops a byte"});
-  figures.push_back({"Warp instructions", in_full(counters.warp_instructions)});
+        {"Intensity", intensity < 10 ? fmt::format("{:.2g}", intensity) : format_tenths(intensity), "flops a byte"});
+  figures.push_back({"Warp instructions", format_count(counters.warp_instructions)});
   return figures;
 }
 
@@ -80,15 +81,15 @@ std::vector<CounterFigure> figures_of(const emulator::KernelProfile& kernel, int
   std::vector<CounterFigure> figures = figures_of(kernel.counters());
   const std::string card =
       architecture > 0 ? fmt::format("for sm_{} ({})", architecture, emulator::card_for(architecture).model) : "";
-  if (kernel.registers > 0) figures.push_back({"Registers", in_full(kernel.registers), "a thread"});
+  if (kernel.registers > 0) figures.push_back({"Registers", format_count(kernel.registers), "a thread"});
   if (kernel.occupancy > 0) figures.push_back({"Occupancy", percent_of(kernel.occupancy), "", card});
   if (kernel.threads > 0) {
-    figures.push_back({"Block", in_full(kernel.threads), kernel.threads == 1 ? "thread" : "threads",
+    figures.push_back({"Block", format_count(kernel.threads), kernel.threads == 1 ? "thread" : "threads",
                        kernel.shared_bytes > 0 ? count_of(kernel.shared_bytes, "byte") + " shared" : ""});
   }
   figures.push_back({"Checked", percent_of(quotient_of(kernel.checked_blocks, kernel.blocks)),
                      "of " + count_of(kernel.blocks, "block"),
-                     fmt::format("in {} launch{}", in_full(kernel.launches), kernel.launches == 1 ? "" : "es")});
+                     fmt::format("in {} launch{}", format_count(kernel.launches), kernel.launches == 1 ? "" : "es")});
   return figures;
 }
 
@@ -97,7 +98,7 @@ std::vector<CounterFigure> counters_of_a_launch(const emulator::KernelProfile& k
   const emulator::Counters counters = kernel.counters();
   emulator::Counters::for_each(counters, [&](const std::string& name, emulator::Word count) {
     const double mean = quotient_of(count, kernel.launches);
-    if (count > 0) figures.push_back({name, mean < 10 ? in_tenths(mean) : format_whole(std::llround(mean))});
+    if (count > 0) figures.push_back({name, mean < 10 ? format_tenths(mean) : format_whole(std::llround(mean))});
   });
   return figures;
 }

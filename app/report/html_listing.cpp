@@ -13,7 +13,7 @@ constexpr int kMaxLinesShown = 3000;
 constexpr std::size_t kMaxLinesUnfolded = 300;
 
 constexpr int kLinesOfContext = 4;
-constexpr int kLinesOfOpening = 40;
+constexpr int kLeadingLinesShown = 40;
 
 /// Of loads and stores, the one that is further from its ideal.
 std::string traffic_cell(const emulator::Traffic& loads, const emulator::Traffic& stores, const char* transaction) {
@@ -75,7 +75,7 @@ std::string listing(const AnnotatedFile& file, int index) {
   const int count = file.text.line_count();
   const auto is_shown = [&](int number) {
     const auto near = chosen.lower_bound(number - kLinesOfContext);
-    return count <= kMaxLinesShown || number <= kLinesOfOpening ||
+    return count <= kMaxLinesShown || number <= kLeadingLinesShown ||
            (near != chosen.end() && *near <= number + kLinesOfContext);
   };
   const bool has_counters = std::ranges::any_of(file.lines, [](const auto& each) { return each.second.share > 0; });

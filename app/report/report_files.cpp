@@ -20,10 +20,10 @@ bool is_web_page(const std::filesystem::path& path) {
 std::string page_stem_of(std::string_view label) {
   constexpr std::size_t kMaxStemLength = 200;
   std::string stem(label.substr(label.size() - std::min(label.size(), kMaxStemLength)));
-  const auto is_awkward = [](unsigned char letter) {
+  const auto is_unsafe = [](unsigned char letter) {
     return letter < 0x80 && std::isalnum(letter) == 0 && letter != '_' && letter != '.' && letter != '=';
   };
-  std::ranges::replace_if(stem, is_awkward, '-');
+  std::ranges::replace_if(stem, is_unsafe, '-');
   return stem.erase(0, stem.find_first_not_of(".-"));
 }
 
@@ -45,8 +45,8 @@ std::vector<std::filesystem::path> report_files_in(const std::filesystem::path& 
   std::set<std::string> taken;  // in lower case, since some disks ignore it
   for (const std::string& label : labels) {
     std::string stem = page_stem_of(label);
-    for (int twin = 2; !taken.insert(lower_case(stem)).second; ++twin)
-      stem = fmt::format("{}-{}", page_stem_of(label), twin);
+    for (int suffix = 2; !taken.insert(lower_case(stem)).second; ++suffix)
+      stem = fmt::format("{}-{}", page_stem_of(label), suffix);
     require_writable(paths.emplace_back(folder / (stem + ".html")));
   }
   return paths;

@@ -26,13 +26,15 @@ constexpr std::string_view kEndOfLineComment = "\n";
 
 bool is_decimal_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-bool is_of_a_name(char letter) {
+bool is_identifier_character(char letter) {
   const auto lower = static_cast<char>(letter | ' ');
   return (lower >= 'a' && lower <= 'z') || is_decimal_digit(letter) || letter == '_' ||
          static_cast<unsigned char>(letter) > 0x7F;
 }
 
-std::size_t name_length(std::string_view text) { return std::ranges::find_if_not(text, is_of_a_name) - text.begin(); }
+std::size_t name_length(std::string_view text) {
+  return std::ranges::find_if_not(text, is_identifier_character) - text.begin();
+}
 
 /// The bytes of the character that `text` starts with, or 0 if it is not one to show.
 std::size_t character_length(std::string_view text) {
@@ -52,7 +54,7 @@ std::size_t character_length(std::string_view text) {
   return code < kMinCode.at(length - 2) || code > 0x10FFFF || is_surrogate || reorders ? 0 : length;
 }
 
-std::size_t quotation_length(std::string_view text) {
+std::size_t quoted_literal_length(std::string_view text) {
   for (std::size_t i = 1; i < text.size(); i += text[i] == '\\' ? 2 : 1) {
     if (text[i] == text[0]) return i + 1;
   }
@@ -65,7 +67,7 @@ std::size_t number_length(std::string_view text) {
   for (; length < text.size(); ++length) {
     const char letter = text[length];
     const bool is_sign = (letter == '+' || letter == '-') && exponents.find(text[length - 1]) != std::string_view::npos;
-    if (!is_of_a_name(letter) && letter != '.' && letter != '\'' && !is_sign) break;
+    if (!is_identifier_character(letter) && letter != '.' && letter != '\'' && !is_sign) break;
   }
   return length;
 }
@@ -73,7 +75,7 @@ std::size_t number_length(std::string_view text) {
 /// Reads a line from left to right. It leaves every name plain.
 struct LineScanner {
   std::string_view rest;
-  std::string closer;
+  std::string terminator;
 
   Token take(Syntax syntax, std::size_t length) {
     const Token token{syntax, rest.substr(0, length)};
@@ -81,28 +83,28 @@ struct LineScanner {
     return token;
   }
 
-  Token take_through_closer(std::size_t from) {
-    const Syntax syntax = closer.starts_with(')') ? Syntax::kString : Syntax::kComment;
-    const std::size_t end = rest.find(closer, from);
-    const std::size_t length = end == std::string_view::npos ? rest.size() : end + closer.size();
-    if (end != std::string_view::npos) closer.clear();
+  Token take_through_terminator(std::size_t from) {
+    const Syntax syntax = terminator.starts_with(')') ? Syntax::kString : Syntax::kComment;
+    const std::size_t end = rest.find(terminator, from);
+    const std::size_t length = end == std::string_view::npos ? rest.size() : end + terminator.size();
+    if (end != std::string_view::npos) terminator.clear();
     return take(syntax, length);
   }
 
   Token next() {
     constexpr std::size_t kMaxRawPrefixLength = 19;
-    if (!closer.empty()) return take_through_closer(0);
+    if (!terminator.empty()) return take_through_terminator(0);
     if (rest.starts_with("//") || rest.starts_with("/*")) {
-      closer = rest[1] == '*' ? kEndOfBlockComment : kEndOfLineComment;
-      return take_through_closer(2);
+      terminator = rest[1] == '*' ? kEndOfBlockComment : kEndOfLineComment;
+      return take_through_terminator(2);
     }
     if (rest.starts_with("R\"")) {
       if (const std::size_t open = rest.substr(0, kMaxRawPrefixLength).find('('); open != std::string_view::npos) {
-        closer = ")" + std::string(rest.substr(2, open - 2)) + '"';
-        return take_through_closer(open);
+        terminator = ")" + std::string(rest.substr(2, open - 2)) + '"';
+        return take_through_terminator(open);
       }
     }
-    if (rest[0] == '"' || rest[0] == '\'') return take(Syntax::kString, quotation_length(rest));
+    if (rest[0] == '"' || rest[0] == '\'') return take(Syntax::kString, quoted_literal_length(rest));
     if (is_decimal_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_decimal_digit(rest[1])))
       return take(Syntax::kNumber, number_length(rest));
     if (rest.starts_with("<<<") || rest.starts_with(">>>")) return take(Syntax::kCuda, 3);
@@ -154,16 +156,16 @@ SourceText::SourceText(std::string_view text) {
   while (!text.empty() && line_count() < kMaxLines) {
     std::string_view line = take_until(text, line_end);
     if (line.ends_with('\r')) line.remove_suffix(1);
-    lines_.push_back({legible(line, kMaxLineLength), scanner.closer});
+    lines_.push_back({legible(line, kMaxLineLength), scanner.terminator});
     for (scanner.rest = line; !scanner.rest.empty();) scanner.next();
-    if (scanner.closer == kEndOfLineComment && !line.ends_with('\\')) scanner.closer.clear();
+    if (scanner.terminator == kEndOfLineComment && !line.ends_with('\\')) scanner.terminator.clear();
   }
   if (!text.empty()) lines_.push_back({"(the rest of the file is left out)", std::string(kEndOfLineComment)});
 }
 
 std::vector<Token> SourceText::tokens(int number) const {
   const Line& line = lines_.at(number - 1);
-  LineScanner scanner{line.text, line.closer};
+  LineScanner scanner{line.text, line.terminator};
   std::vector<Token> tokens;
   const auto add = [&](Token token) {
     if (!tokens.empty() && tokens.back().syntax == token.syntax) {
@@ -172,7 +174,7 @@ std::vector<Token> SourceText::tokens(int number) const {
       tokens.push_back(token);
     }
   };
-  if (line.closer.empty() && trimmed(line.text).starts_with('#')) {
+  if (line.terminator.empty() && trimmed(line.text).starts_with('#')) {
     const std::size_t name = std::min(line.text.find_first_not_of("# "), line.text.size());
     add(scanner.take(Syntax::kDirective, name + name_length(scanner.rest.substr(name))));
     if (tokens.back().text.ends_with("include") && trimmed(scanner.rest).starts_with('<'))
@@ -180,7 +182,7 @@ std::vector<Token> SourceText::tokens(int number) const {
   }
   while (!scanner.rest.empty()) {
     Token token = scanner.next();
-    if (token.syntax == Syntax::kPlain && is_of_a_name(token.text[0]))
+    if (token.syntax == Syntax::kPlain && is_identifier_character(token.text[0]))
       token.syntax = syntax_of_name(token.text, scanner.rest);
     add(token);
   }

@@ -40,7 +40,8 @@ class SourceText {
  private:
   struct Line {
     std::string text;
-    std::string closer;  // what will end the comment or raw string that the line starts in; empty if it starts in code
+    std::string
+        terminator;  // what will end the comment or raw string that the line starts in; empty if it starts in code
   };
 
   std::vector<Line> lines_;

@@ -16,12 +16,12 @@ std::string one_line_cell(const Cells& row, std::size_t column) {
   return column < row.size() ? legible_line(row[column], kMaxCellLength) : "";
 }
 
-std::size_t letters_in(std::string_view text) {
+std::size_t character_count(std::string_view text) {
   // In UTF-8, each byte of a letter but its first starts with the bits 10.
   return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; });
 }
 
-bool is_figure_or_blank(std::string_view cell) {
+bool is_number_or_blank(std::string_view cell) {
   if (cell.ends_with(" ms")) cell.remove_suffix(3);
   return cell.find_first_not_of("0123456789.,%/<- ") == std::string_view::npos;
 }
@@ -41,11 +41,11 @@ std::vector<std::string> TextTable::lines() const {
     Cells cells;
     for (const Cells& row : rows) cells.push_back(one_line_cell(row, column));
     if (std::ranges::all_of(cells, &std::string::empty)) continue;
-    const bool is_right = std::ranges::all_of(cells, is_figure_or_blank);
+    const bool is_right = std::ranges::all_of(cells, is_number_or_blank);
     cells.insert(cells.begin(), one_line_cell(heading, column));
-    const std::size_t width = letters_in(std::ranges::max(cells, {}, letters_in));
+    const std::size_t width = character_count(std::ranges::max(cells, {}, character_count));
     for (std::size_t i = 0; i < all.size(); ++i) {
-      const std::string padding(width - letters_in(cells[i]), ' ');
+      const std::string padding(width - character_count(cells[i]), ' ');
       all[i] += (is_right ? padding + cells[i] : cells[i] + padding) + "  ";
     }
   }

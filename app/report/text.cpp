@@ -19,26 +19,27 @@ constexpr std::size_t kMaxKernelsPrinted = 8;
 constexpr std::size_t kMaxQuotedLineLength = 160;
 
 /// The terminal's own numbers for these.
-enum class Ink : std::uint8_t { kUsual = 39, kRed = 31, kGreen = 32, kYellow = 33, kCyan = 36 };
+enum class AnsiColor : std::uint8_t { kDefault = 39, kRed = 31, kGreen = 32, kYellow = 33, kCyan = 36 };
 
 class TerminalText {
  public:
   TerminalText(const Inspection& inspection, Coloring coloring) : inspection_(&inspection), coloring_(coloring) {}
 
-  [[nodiscard]] std::string bold(Ink ink, std::string_view text) const {
+  [[nodiscard]] std::string bold(AnsiColor color, std::string_view text) const {
     if (coloring_ == Coloring::kPlain) return legible_line(text);
-    return fmt::format("\033[1;{}m{}\033[0m", static_cast<int>(ink), legible_line(text));
+    return fmt::format("\033[1;{}m{}\033[0m", static_cast<int>(color), legible_line(text));
   }
 
   [[nodiscard]] std::string finding(const emulator::Finding& finding) const {
-    std::string text = place(finding.file, finding.line) + bold(Ink::kRed, std::string(finding.kind_name()) + ":") +
-                       " " + bold(Ink::kUsual, finding.message) + "\n" + quotation(finding.file, finding.line);
+    std::string text = place(finding.file, finding.line) +
+                       bold(AnsiColor::kRed, std::string(finding.kind_name()) + ":") + " " +
+                       bold(AnsiColor::kDefault, finding.message) + "\n" + quotation(finding.file, finding.line);
     const std::string context = finding_context(finding, legible_line(finding.kernel, kMaxQuotedLineLength));
     if (!context.empty()) text += "  " + context + "\n";
     text += note(finding.other);
     if (finding.allocation.line > 0) text += note(finding.allocation);
     if (!finding.remedy.empty())
-      text += "  " + bold(Ink::kGreen, "remedy:") + " " + legible_line(finding.remedy) + "\n";
+      text += "  " + bold(AnsiColor::kGreen, "remedy:") + " " + legible_line(finding.remedy) + "\n";
     return text + "\n";
   }
 
@@ -47,17 +48,17 @@ class TerminalText {
     std::string text;
     for (const emulator::Hint& hint : kernel.hints()) {
       const SourceFile* file = find_source(*inspection_, hint.file);
-      if (hint.line > 0 ? file == nullptr : !is_own(kernel)) continue;
+      if (hint.line > 0 ? file == nullptr : !is_users_kernel(kernel)) continue;
       const bool is_elsewhere = file != nullptr && inspection_->files.size() > 1;
       text +=
-          "  " + bold(Ink::kYellow, "hint:") + " " +
+          "  " + bold(AnsiColor::kYellow, "hint:") + " " +
           legible_line(is_elsewhere ? fmt::format("in {}, {}", file->path.filename().string(), hint.text) : hint.text) +
           "\n";
     }
     return text;
   }
 
-  [[nodiscard]] bool is_own(const emulator::KernelProfile& kernel) const {
+  [[nodiscard]] bool is_users_kernel(const emulator::KernelProfile& kernel) const {
     return std::ranges::any_of(kernel.lines, [this](const emulator::LineProfile& line) {
       return find_source(*inspection_, line.file) != nullptr;
     });
@@ -65,7 +66,7 @@ class TerminalText {
 
  private:
   [[nodiscard]] std::string place(const std::string& file, int line) const {
-    return file.empty() ? "" : bold(Ink::kUsual, fmt::format("{}:{}:", file, line)) + " ";
+    return file.empty() ? "" : bold(AnsiColor::kDefault, fmt::format("{}:{}:", file, line)) + " ";
   }
 
   [[nodiscard]] std::string quotation(const std::string& file, int line) const {
@@ -75,7 +76,7 @@ class TerminalText {
 
   [[nodiscard]] std::string note(const emulator::Finding::Note& note) const {
     if (note.text.empty()) return "";
-    return (note.file.empty() ? "  " : place(note.file, note.line)) + bold(Ink::kCyan, "note:") + " " +
+    return (note.file.empty() ? "  " : place(note.file, note.line)) + bold(AnsiColor::kCyan, "note:") + " " +
            legible_line(note.text) + "\n" + quotation(note.file, note.line);
   }
 
@@ -116,7 +117,7 @@ std::string kernels_text(const Inspection& inspection, Coloring coloring) {
   const std::size_t left_out = kernels.size() - std::min(kernels.size(), kMaxKernelsPrinted);
   if (left_out > 0) {
     std::ranges::stable_sort(kernels, std::greater(), [&](const emulator::KernelProfile* kernel) {
-      return std::pair(writer.is_own(*kernel), kernel->counters().cost());
+      return std::pair(writer.is_users_kernel(*kernel), kernel->counters().cost());
     });
     kernels.resize(kMaxKernelsPrinted);
   }
@@ -128,7 +129,7 @@ std::string kernels_text(const Inspection& inspection, Coloring coloring) {
                counter_row(*kernel)));
   }
   const std::vector<std::string> lines = table.lines();
-  std::string text = writer.bold(Ink::kUsual, lines[0]) + "\n";
+  std::string text = writer.bold(AnsiColor::kDefault, lines[0]) + "\n";
   for (std::size_t i = 0; i < kernels.size(); ++i) text += lines[i + 1] + "\n" + writer.hints(*kernels[i]);
   if (left_out > 0) text += fmt::format("and {}; --json lists all\n", count_of(left_out, "more kernel"));
   return text + counter_legend(inspection.architecture, inspection.results.checked_share());

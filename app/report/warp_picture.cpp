@@ -19,8 +19,8 @@ using emulator::WarpAccess;
 using BoxInk = WarpPicture::Ink;
 using Address = emulator::Word;
 
-constexpr Address kBytesOfSector = 32;
-constexpr Address kBytesOfBank = 4;
+constexpr Address kBytesPerSector = 32;
+constexpr Address kBytesPerBank = 4;
 constexpr int kBankCount = 32;
 
 constexpr float kLanesTop = 18;
@@ -63,7 +63,7 @@ void add_memory_labels(WarpPicture& picture, std::string left, std::string middl
 void add_sectors(const WarpAccess& access, WarpPicture& picture) {
   constexpr float kSpace = 0.04F;
   constexpr float kWideSpace = 0.3F;
-  const std::set<Address> sectors = units_of(access, kBytesOfSector);
+  const std::set<Address> sectors = units_of(access, kBytesPerSector);
   if (sectors.empty()) return;
   std::map<Address, float> starts;  // in widths of a sector
   float end = 0;
@@ -74,19 +74,19 @@ void add_sectors(const WarpAccess& access, WarpPicture& picture) {
   const float width = 1 / std::max(end, 4.0F);
   const float margin = (1 - (end * width)) / 2;
   const auto x_of = [&](Address byte, float part) {
-    const float within = (static_cast<float>(byte % kBytesOfSector) + part) / kBytesOfSector;
-    return margin + (width * (starts.at(byte / kBytesOfSector) + within));
+    const float within = (static_cast<float>(byte % kBytesPerSector) + part) / kBytesPerSector;
+    return margin + (width * (starts.at(byte / kBytesPerSector) + within));
   };
   const auto add_bytes = [&](BoxInk ink, Address first, Address count) {
     picture.boxes.push_back({ink, x_of(first, 0), kSectorsTop, x_of(first + count - 1, 1), kMemoryBottom});
   };
-  for (const Address sector : sectors) add_bytes(BoxInk::kWasted, sector * kBytesOfSector, kBytesOfSector);
+  for (const Address sector : sectors) add_bytes(BoxInk::kWasted, sector * kBytesPerSector, kBytesPerSector);
   // Neighbouring bytes make one box, or seams would show between them.
   const std::set<Address> bytes = units_of(access, 1);
   Address run = 0;
   for (const Address byte : bytes) {
     ++run;
-    if (bytes.contains(byte + 1) && (byte + 1) % kBytesOfSector != 0) continue;
+    if (bytes.contains(byte + 1) && (byte + 1) % kBytesPerSector != 0) continue;
     add_bytes(BoxInk::kUsed, byte + 1 - run, run);
     run = 0;
   }
@@ -95,16 +95,16 @@ void add_sectors(const WarpAccess& access, WarpPicture& picture) {
     picture.threads.push_back({middle_of_cell(lane), kLanesBottom, to, kSectorsTop});
   }
   const auto name_of = [](Address byte) { return "byte " + format_whole(static_cast<std::int64_t>(byte)); };
-  const Address fetched = sectors.size() * kBytesOfSector;
-  add_memory_labels(picture, name_of(*sectors.begin() * kBytesOfSector),
+  const Address fetched = sectors.size() * kBytesPerSector;
+  add_memory_labels(picture, name_of(*sectors.begin() * kBytesPerSector),
                     fmt::format("uses {} of the {} that move", bytes.size(), count_of(fetched, "byte")),
-                    name_of(((*sectors.rbegin() + 1) * kBytesOfSector) - 1));
+                    name_of(((*sectors.rbegin() + 1) * kBytesPerSector) - 1));
 }
 
 /// Each bank is a column, with a box for each different word that the lanes want of it.
 void add_banks(const WarpAccess& access, WarpPicture& picture) {
   std::array<int, kBankCount> depths{};
-  for (const Address word : units_of(access, kBytesOfBank)) ++depths.at(word % kBankCount);
+  for (const Address word : units_of(access, kBytesPerBank)) ++depths.at(word % kBankCount);
   const int deepest = std::ranges::max(depths);
   const float step = (kMemoryBottom - kBanksTop) / static_cast<float>(std::max(deepest, 4));
   for (int bank = 0; bank < kBankCount; ++bank) {
@@ -116,7 +116,7 @@ void add_banks(const WarpAccess& access, WarpPicture& picture) {
     }
   }
   for (const int lane : lanes_of(access)) {
-    const Address bank = access.offsets.at(lane) / kBytesOfBank % kBankCount;
+    const Address bank = access.offsets.at(lane) / kBytesPerBank % kBankCount;
     picture.threads.push_back({middle_of_cell(lane), kLanesBottom, middle_of_cell(bank), kBanksTop});
   }
   add_memory_labels(picture, "bank 0", "the busiest bank serves " + count_of(deepest, "word"), "bank 31");

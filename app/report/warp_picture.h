@@ -23,7 +23,7 @@ struct WarpPicture {
     float left, top, right, bottom;
   };
   /// From a lane to its address.
-  struct Thread {
+  struct Connector {
     float from_x, from_y, to_x, to_y;
   };
   struct Label {
@@ -38,7 +38,7 @@ struct WarpPicture {
   std::string caption;  // such as "32 sectors where 4 would do"
   bool is_wasteful = false;
   std::vector<Box> boxes{};  // from back to front
-  std::vector<Thread> threads{};
+  std::vector<Connector> threads{};
   std::vector<Label> labels{};
 };
 

@@ -12,29 +12,29 @@ namespace kernelscope {
 namespace {
 
 /// How to find an upright pixel in the stored picture: swap x and y, then count from the far edges.
-struct Turn {
+struct Orientation {
   bool swap, from_right, from_bottom;
 };
 
 constexpr int kAlreadyUpright = 1;
 /// For orientations 2 to 8.
-constexpr std::array<Turn, 7> kTurns{{{false, true, false},
-                                      {false, true, true},
-                                      {false, false, true},
-                                      {true, false, false},
-                                      {true, false, true},
-                                      {true, true, true},
-                                      {true, true, false}}};
+constexpr std::array<Orientation, 7> kOrientations{{{false, true, false},
+                                                    {false, true, true},
+                                                    {false, false, true},
+                                                    {true, false, false},
+                                                    {true, false, true},
+                                                    {true, true, true},
+                                                    {true, true, false}}};
 
-Position stored_position(Position upright, Size stored, Turn turn) {
-  const auto [x, y] = turn.swap ? Position{upright.y, upright.x} : upright;
-  return {turn.from_right ? stored.width - 1 - x : x, turn.from_bottom ? stored.height - 1 - y : y};
+Position stored_position(Position upright, Size stored, Orientation orientation) {
+  const auto [x, y] = orientation.swap ? Position{upright.y, upright.x} : upright;
+  return {orientation.from_right ? stored.width - 1 - x : x, orientation.from_bottom ? stored.height - 1 - y : y};
 }
 
 template <typename Pixel>
-std::vector<Pixel> turned(const std::vector<Pixel>& stored, Size size, Turn turn) {
+std::vector<Pixel> reoriented(const std::vector<Pixel>& stored, Size size, Orientation orientation) {
   constexpr int kTile = 64;  // a column of so many pixels stays in the cache until its neighbours have been read
-  const Size upright = turn.swap ? Size{size.height, size.width} : size;
+  const Size upright = orientation.swap ? Size{size.height, size.width} : size;
   std::vector<Pixel> pixels = vector_with_capacity<Pixel>(stored.size());
   pixels.resize(stored.size());
 #pragma omp parallel for
@@ -42,7 +42,7 @@ std::vector<Pixel> turned(const std::vector<Pixel>& stored, Size size, Turn turn
     for (int left = 0; left < upright.width; left += kTile) {
       for (int y = top; y < std::min(top + kTile, upright.height); ++y) {
         for (int x = left; x < std::min(left + kTile, upright.width); ++x) {
-          const Position from = stored_position({x, y}, size, turn);
+          const Position from = stored_position({x, y}, size, orientation);
           pixels[Size{upright.width, y}.area() + x] = stored[Size{size.width, from.y}.area() + from.x];
         }
       }
@@ -68,9 +68,10 @@ int orientation_in(std::string_view exif) {
 
 void turn_upright(Picture& picture, int orientation) {
   const int index = orientation - kAlreadyUpright - 1;
-  if (index < 0 || index >= std::ssize(kTurns)) return;
-  with_pixels(picture, [&](auto& pixels, int /*white*/) { pixels = turned(pixels, picture.size, kTurns.at(index)); });
-  if (kTurns.at(index).swap) std::swap(picture.size.width, picture.size.height);
+  if (index < 0 || index >= std::ssize(kOrientations)) return;
+  with_pixels(picture,
+              [&](auto& pixels, int /*white*/) { pixels = reoriented(pixels, picture.size, kOrientations.at(index)); });
+  if (kOrientations.at(index).swap) std::swap(picture.size.width, picture.size.height);
 }
 
 }  // namespace kernelscope

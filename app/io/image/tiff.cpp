@@ -17,7 +17,8 @@ struct Layout {
   Layout(const TiffFile& file, Size size)
       : bits(file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)),
         samples(file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
-        meaning(file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB)),
+        photometric(
+            file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB)),
         has_planes(file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE),
         is_tiled(TIFFIsTiled(file.get()) != 0),
         block(is_tiled ? checked_size(file.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
@@ -26,7 +27,7 @@ struct Layout {
                                                       file.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), size.height))) {
     if (file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_UINT || bits > 16)
       throw InputError("a TIFF of signed, 32-bit or floating-point samples is not supported; convert it to 16 bits");
-    if (!is_grey()) colors = meaning == PHOTOMETRIC_SEPARATED ? 4 : 3;
+    if (!is_grey()) colors = photometric == PHOTOMETRIC_SEPARATED ? 4 : 3;
     file.require(bits > 0 && (samples >= colors || !is_plain()));
     std::uint16_t count = 0;
     const std::uint16_t* extras = nullptr;
@@ -39,14 +40,16 @@ struct Layout {
       throw InputError("a TIFF of CMYK with transparency is not supported; convert it to RGB");
   }
 
-  [[nodiscard]] bool is_grey() const { return meaning == PHOTOMETRIC_MINISBLACK || meaning == PHOTOMETRIC_MINISWHITE; }
+  [[nodiscard]] bool is_grey() const {
+    return photometric == PHOTOMETRIC_MINISBLACK || photometric == PHOTOMETRIC_MINISWHITE;
+  }
   /// Whether the samples are the pixels' own levels, rather than indices or YCbCr.
   [[nodiscard]] bool is_plain() const {
-    return is_grey() || meaning == PHOTOMETRIC_RGB || meaning == PHOTOMETRIC_SEPARATED;
+    return is_grey() || photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_SEPARATED;
   }
   [[nodiscard]] int channels() const { return colors + (has_alpha ? 1 : 0); }
 
-  int bits, samples, meaning;
+  int bits, samples, photometric;
   bool has_planes, is_tiled;
   Size block;
   int colors = 1;
@@ -97,13 +100,13 @@ std::vector<std::uint16_t> read_band(const TiffFile& file, const Layout& layout,
 
 void scale_to_levels(std::span<std::uint16_t> band, const Layout& layout, unsigned white) {
   const unsigned maximum = (1U << layout.bits) - 1;
-  if (maximum == white && !layout.is_premultiplied && layout.meaning != PHOTOMETRIC_MINISWHITE) return;
+  if (maximum == white && !layout.is_premultiplied && layout.photometric != PHOTOMETRIC_MINISWHITE) return;
   for (; !band.empty(); band = band.subspan(layout.channels())) {
     const unsigned full = layout.is_premultiplied ? std::max<unsigned>(band[layout.colors], 1) : maximum;
     for (std::uint16_t& sample : band.first(layout.colors))
       sample = level_of(std::min<unsigned>(sample, full), full, white);
     if (layout.has_alpha) band[layout.colors] = level_of(band[layout.colors], maximum, white);
-    if (layout.meaning == PHOTOMETRIC_MINISWHITE) band[0] = static_cast<std::uint16_t>(white - band[0]);
+    if (layout.photometric == PHOTOMETRIC_MINISWHITE) band[0] = static_cast<std::uint16_t>(white - band[0]);
   }
 }
 
@@ -116,7 +119,7 @@ void read_plain(const TiffFile& file, const Layout& layout, Picture& picture) {
     scale_to_levels(band, layout, picture.is_deep ? kWhite16 : kWhite8);
     append_samples(picture, layout.channels(), band);
   }
-  if (layout.meaning == PHOTOMETRIC_SEPARATED) convert_from_cmyk(picture);
+  if (layout.photometric == PHOTOMETRIC_SEPARATED) convert_from_cmyk(picture);
 }
 
 /// libtiff converts palettes, YCbCr and Lab itself, to 8 bits.

@@ -56,8 +56,8 @@ void TiffFile::open(const char* mode) {
   require(tiff_ != nullptr);
 }
 
-void TiffFile::require(bool has_worked) const {
-  if (has_worked) return;
+void TiffFile::require(bool succeeded) const {
+  if (succeeded) return;
   throw InputError(fmt::format("the TIFF is truncated, damaged or of an unsupported kind{}{}",
                                error_.empty() ? "" : ": ", error_.substr(0, error_.find('\n'))));
 }

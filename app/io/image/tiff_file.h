@@ -20,14 +20,14 @@ class TiffFile {
   TiffFile& operator=(const TiffFile&) = delete;
 
   [[nodiscard]] TIFF* get() const { return tiff_.get(); }
-  /// The tag's default, or else `otherwise`, if the file lacks it.
+  /// The tag's default, or else `fallback`, if the file lacks it.
   template <typename T>
-  [[nodiscard]] T field(std::uint32_t tag, T otherwise = {}) const {
-    TIFFGetFieldDefaulted(get(), tag, &otherwise);
-    return otherwise;
+  [[nodiscard]] T field(std::uint32_t tag, T fallback = {}) const {
+    TIFFGetFieldDefaulted(get(), tag, &fallback);
+    return fallback;
   }
   /// Throws InputError, with libtiff's reason.
-  void require(bool has_worked) const;
+  void require(bool succeeded) const;
   /// Ends the writing.
   std::string take_bytes();
 

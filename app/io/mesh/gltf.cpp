@@ -48,8 +48,8 @@ void check_extensions(const Json& root, SceneBuilder& builder) {
 }
 
 Matrix matrix_of(glm::dvec3 translation, glm::dvec4 rotation, glm::dvec3 scale) {
-  const glm::dquat turn = glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
-  return glm::scale(glm::translate(Matrix(1), translation) * glm::mat4_cast(turn), scale);
+  const glm::dquat quaternion = glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
+  return glm::scale(glm::translate(Matrix(1), translation) * glm::mat4_cast(quaternion), scale);
 }
 
 Matrix local_matrix(const Json& node) {
@@ -59,10 +59,10 @@ Matrix local_matrix(const Json& node) {
                    glm::make_vec3(numbers<3>(node, "scale", {1, 1, 1}).data()));
 }
 
-/// `usual` if the accessor has no elements.
-glm::dvec4 vector_at(const Accessor& accessor, std::size_t index, glm::dvec4 usual = {}) {
-  if (accessor.count() == 0) return usual;
-  return {accessor.at(index, 0), accessor.at(index, 1), accessor.at(index, 2), accessor.at(index, 3, usual.w)};
+/// `fallback` if the accessor has no elements.
+glm::dvec4 vector_at(const Accessor& accessor, std::size_t index, glm::dvec4 fallback = {}) {
+  if (accessor.count() == 0) return fallback;
+  return {accessor.at(index, 0), accessor.at(index, 1), accessor.at(index, 2), accessor.at(index, 3, fallback.w)};
 }
 
 Vec3d vec3_of(glm::dvec3 vector) { return {vector.x, vector.y, vector.z}; }
@@ -73,7 +73,7 @@ std::size_t triangles_among(std::size_t corners, std::size_t mode) {
 }
 
 std::size_t mode_of(const Json& primitive) {
-  return primitive.contains("mode") ? whole(primitive["mode"]) : std::size_t{kTriangles};
+  return primitive.contains("mode") ? whole_number(primitive["mode"]) : std::size_t{kTriangles};
 }
 
 /// A primitive's vertices, as one node shows them.
@@ -96,10 +96,11 @@ class PosedPrimitive {
           {data_.attribute(fmt::format("JOINTS_{}", set)), data_.attribute(fmt::format("WEIGHTS_{}", set))});
     const Json& targets = member(primitive, "targets");
     for (std::size_t i = 0; i < std::min(targets.size(), weights.size()); ++i) {
-      const auto shifts = [&](const char* name) {
+      const auto displacements = [&](const char* name) {
         return targets[i].contains(name) ? Accessor(document, targets[i][name]) : Accessor();
       };
-      if (weights[i] != 0) morphs_.push_back({weights[i].get<double>(), shifts("POSITION"), shifts("NORMAL")});
+      if (weights[i] != 0)
+        morphs_.push_back({weights[i].get<double>(), displacements("POSITION"), displacements("NORMAL")});
     }
   }
 
@@ -194,7 +195,7 @@ class SceneReader {
     // A small file can name a mesh very many times, so the triangles are counted first.
     double triangles = 0;
     for (const Json* node : shown_) triangles += triangles_of(*node);
-    require_few_triangles(triangles);
+    check_triangle_count(triangles);
     for (const Json* node : shown_) add_node(*node);
   }
 
@@ -202,22 +203,22 @@ class SceneReader {
   /// Works out the matrix of every node, since a skin may use any, and lists the scene's nodes that have a mesh.
   void place_nodes() {
     const Json& root = document_->root();
-    std::set<const Json*> tops;
-    for (const Json& node : member(root, "nodes")) tops.insert(&node);
+    std::set<const Json*> roots;
+    for (const Json& node : member(root, "nodes")) roots.insert(&node);
     for (const Json& node : member(root, "nodes")) {
       for (const Json& child : member(node, "children")) {
-        if (tops.erase(&document_->item("nodes", child)) == 0) throw InputError("a node has two parents");
+        if (roots.erase(&document_->item("nodes", child)) == 0) throw InputError("a node has two parents");
       }
     }
-    std::set<const Json*> in_scene = tops;
+    std::set<const Json*> in_scene = roots;
     if (!member(root, "scenes").empty()) {
       in_scene.clear();
-      for (const Json& node : member(document_->item("scenes", whole(root, "scene")), "nodes"))
+      for (const Json& node : member(document_->item("scenes", whole_number(root, "scene")), "nodes"))
         in_scene.insert(&document_->item("nodes", node));
       if (root["scenes"].size() > 1) builder_->ignore("scenes other than the default one");
     }
-    std::vector<const Json*> pending(tops.rbegin(), tops.rend());
-    for (const Json* top : tops) matrices_[top] = local_matrix(*top);
+    std::vector<const Json*> pending(roots.rbegin(), roots.rend());
+    for (const Json* root_node : roots) matrices_[root_node] = local_matrix(*root_node);
     while (!pending.empty()) {
       const Json* node = pending.back();
       pending.pop_back();
@@ -235,9 +236,9 @@ class SceneReader {
   }
 
   [[nodiscard]] std::size_t count_of(const Json& accessor) const {
-    return accessor.is_null() ? 0 : whole(document_->item("accessors", accessor), "count");
+    return accessor.is_null() ? 0 : whole_number(document_->item("accessors", accessor), "count");
   }
-  [[nodiscard]] std::size_t copies_of(const Json& node) const {
+  [[nodiscard]] std::size_t instance_count(const Json& node) const {
     return instancing_of(node).empty() ? 1 : count_of(instancing_of(node).front());
   }
   [[nodiscard]] std::size_t triangles_in(const Json& primitive) const {
@@ -249,7 +250,7 @@ class SceneReader {
     double count = 0;
     for (const Json& primitive : member(document_->item("meshes", node["mesh"]), "primitives"))
       count += static_cast<double>(triangles_in(primitive));
-    return count * static_cast<double>(copies_of(node));
+    return count * static_cast<double>(instance_count(node));
   }
 
   std::vector<Matrix> joints_of(const Json& node) {
@@ -278,21 +279,21 @@ class SceneReader {
   void add_node(const Json& node) {
     const Json& mesh = document_->item("meshes", node["mesh"]);
     const std::vector<Matrix> joints = joints_of(node);
-    const auto of_copies = [&](const char* name) {
+    const auto instance_attribute = [&](const char* name) {
       return instancing_of(node).contains(name) ? Accessor(*document_, instancing_of(node)[name]) : Accessor();
     };
-    const Accessor translations = of_copies("TRANSLATION");
-    const Accessor rotations = of_copies("ROTATION");
-    const Accessor scales = of_copies("SCALE");
+    const Accessor translations = instance_attribute("TRANSLATION");
+    const Accessor rotations = instance_attribute("ROTATION");
+    const Accessor scales = instance_attribute("SCALE");
     for (const Json& primitive : member(mesh, "primitives")) {
       if (mode_of(primitive) < kTriangles) builder_->ignore("points and lines");
       if (triangles_in(primitive) == 0) continue;
       const PosedPrimitive posed(*document_, primitive, member(node.contains("weights") ? node : mesh, "weights"),
                                  material_of(primitive), joints);
-      for (std::size_t copy = 0; copy < copies_of(node); ++copy) {
-        posed.add_to(*builder_, matrices_.at(&node) * matrix_of(vector_at(translations, copy),
-                                                                vector_at(rotations, copy, {0, 0, 0, 1}),
-                                                                vector_at(scales, copy, glm::dvec4(1))));
+      for (std::size_t instance = 0; instance < instance_count(node); ++instance) {
+        posed.add_to(*builder_, matrices_.at(&node) * matrix_of(vector_at(translations, instance),
+                                                                vector_at(rotations, instance, {0, 0, 0, 1}),
+                                                                vector_at(scales, instance, glm::dvec4(1))));
       }
     }
   }

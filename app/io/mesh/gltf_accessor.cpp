@@ -8,7 +8,7 @@ namespace {
 
 /// As floats. Draco scales normalised integers itself.
 Accessor attribute_of(const draco::Mesh& mesh, const Json& id, const Json& description) {
-  const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(static_cast<std::uint32_t>(whole(id)));
+  const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(static_cast<std::uint32_t>(whole_number(id)));
   if (attribute == nullptr) throw InputError("its Draco data lacks an attribute");
   const Element stored = Accessor::type_of(description);
   const bool needs_scaling =
@@ -50,7 +50,7 @@ void decode_draco(Document& document, const Json& primitive, const Json& compres
 Element Accessor::type_of(const Json& description) {
   static const std::map<std::size_t, Element> types{{5120, {'i', 1}}, {5121, {'u', 1}}, {5122, {'i', 2}},
                                                     {5123, {'u', 2}}, {5125, {'u', 4}}, {5126, {'f', 4}}};
-  const std::size_t code = whole(description, "componentType");
+  const std::size_t code = whole_number(description, "componentType");
   if (!types.contains(code)) throw InputError(fmt::format("an accessor has the unknown componentType {}", code));
   return types.at(code);
 }
@@ -62,15 +62,15 @@ void Accessor::describe(const Json& description) {
   if (width == widths.end()) throw InputError("an accessor has a type that does not suit its use");
   type_ = type_of(description);
   width_ = width->second;
-  is_normalised_ = description.value("normalized", false);
+  is_normalized_ = description.value("normalized", false);
   stride_ = width_ * type_.bytes;
 }
 
 void Accessor::attach(Document& document, const Json& place, std::size_t count) {
   const std::string_view view = document.view(place.at("bufferView"));
-  const std::size_t offset = whole(place, "byteOffset");
+  const std::size_t offset = whole_number(place, "byteOffset");
   const std::size_t element_bytes = width_ * type_.bytes;
-  stride_ = std::max(whole(document.item("bufferViews", place.at("bufferView")), "byteStride"), element_bytes);
+  stride_ = std::max(whole_number(document.item("bufferViews", place.at("bufferView")), "byteStride"), element_bytes);
   if (offset > view.size() ||
       (count > 0 && (stride_ > UINT16_MAX || offset + ((count - 1) * stride_) + element_bytes > view.size())))
     throw InputError(fmt::format("an accessor of {} elements reaches past the end of its buffer view", count));
@@ -81,18 +81,18 @@ void Accessor::attach(Document& document, const Json& place, std::size_t count) 
 Accessor::Accessor(Document& document, const Json& index) {
   const Json& description = document.item("accessors", index);
   describe(description);
-  count_ = whole(description, "count");
+  count_ = whole_number(description, "count");
   if (description.contains("bufferView")) attach(document, description, count_);
   const Json& sparse = member(description, "sparse");
   if (sparse.is_null()) return;
   Accessor places;
   places.type_ = type_of(sparse.at("indices"));
-  places.attach(document, sparse.at("indices"), whole(sparse, "count"));
+  places.attach(document, sparse.at("indices"), whole_number(sparse, "count"));
   Accessor values = *this;
   values.attach(document, sparse.at("values"), places.count());
   auto replaced = std::make_shared<std::map<std::size_t, std::string_view>>();
   for (std::size_t i = 0; i < places.count(); ++i)
-    (*replaced)[whole(places.at(i))] = values.bytes_.substr(i * values.stride_);
+    (*replaced)[whole_number(places.at(i))] = values.bytes_.substr(i * values.stride_);
   sparse_ = std::move(replaced);
 }
 
@@ -102,9 +102,9 @@ Accessor::Accessor(const Json& description, std::string bytes, std::size_t count
   bytes_ = *owned_;
 }
 
-double Accessor::at(std::size_t element, std::size_t component, double usual) const {
+double Accessor::at(std::size_t element, std::size_t component, double fallback) const {
   if (element >= count_) throw InputError("a face has an index out of range");
-  if (component >= width_) return usual;
+  if (component >= width_) return fallback;
   std::string_view own = bytes_.empty() ? bytes_ : bytes_.substr(element * stride_);
   if (sparse_ && sparse_->contains(element)) own = sparse_->at(element);
   if (own.empty()) return 0;
@@ -112,7 +112,7 @@ double Accessor::at(std::size_t element, std::size_t component, double usual) co
   if (type_.kind == 'f') return type_.float_of(bits);
   const auto value = static_cast<double>(type_.exactly(bits));
   const std::uint64_t largest = (std::uint64_t{1} << ((8 * type_.bytes) - (type_.kind == 'i' ? 1 : 0))) - 1;
-  return is_normalised_ ? std::max(value / static_cast<double>(largest), -1.0) : value;
+  return is_normalized_ ? std::max(value / static_cast<double>(largest), -1.0) : value;
 }
 
 Primitive::Primitive(Document& document, const Json& primitive) {

@@ -18,8 +18,8 @@ class Accessor {
   Accessor(const Json& description, std::string bytes, std::size_t count);
 
   [[nodiscard]] std::size_t count() const { return count_; }
-  /// Throws InputError for an element past the end. A component past an element's last is `usual`.
-  [[nodiscard]] double at(std::size_t element, std::size_t component = 0, double usual = 0) const;
+  /// Throws InputError for an element past the end. A component past an element's last is `fallback`.
+  [[nodiscard]] double at(std::size_t element, std::size_t component = 0, double fallback = 0) const;
 
   static Element type_of(const Json& description);
 
@@ -29,7 +29,7 @@ class Accessor {
 
   Element type_{'f', 4};
   std::size_t width_ = 1;
-  bool is_normalised_ = false;
+  bool is_normalized_ = false;
   std::size_t count_ = 0;
   std::size_t stride_ = 0;
   std::string_view bytes_;  // empty for all zeros

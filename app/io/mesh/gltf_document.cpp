@@ -48,11 +48,11 @@ const Json& member(const Json& object, const char* key) {
   return found != object.end() ? *found : none;
 }
 
-double number(const Json& object, const char* key, double usual) {
-  return object.contains(key) ? object[key].get<double>() : usual;
+double number(const Json& object, const char* key, double fallback) {
+  return object.contains(key) ? object[key].get<double>() : fallback;
 }
 
-std::size_t whole(const Json& value) {
+std::size_t whole_number(const Json& value) {
   const auto count = value.get<double>();
   if (count < 0 || count > 0x1p32 || count != std::floor(count))
     throw InputError(fmt::format("{} is no index or size", count));
@@ -78,9 +78,9 @@ Document::Document(std::string_view bytes, std::filesystem::path path) : path_(s
 
 const Json& Document::item(const char* list, const Json& index) const {
   const Json& items = member(root_, list);
-  if (whole(index) >= items.size())
-    throw InputError(fmt::format("the index {} into its {} is out of range", whole(index), list));
-  return items[whole(index)];
+  if (whole_number(index) >= items.size())
+    throw InputError(fmt::format("the index {} into its {} is out of range", whole_number(index), list));
+  return items[whole_number(index)];
 }
 
 std::string_view Document::bytes_at(const std::string& uri) {
@@ -95,11 +95,11 @@ std::string_view Document::bytes_at(const std::string& uri) {
 
 std::string_view Document::range_of(const Json& view) {
   const Json& buffer = item("buffers", view.at("buffer"));
-  const auto [known, is_new] = buffers_.try_emplace(whole(view.at("buffer")), binary_chunk_);
+  const auto [known, is_new] = buffers_.try_emplace(whole_number(view.at("buffer")), binary_chunk_);
   if (is_new && buffer.contains("uri")) known->second = bytes_at(text(buffer, "uri"));
-  const std::size_t offset = whole(view, "byteOffset");
-  const std::size_t length = whole(view, "byteLength");
-  const std::size_t needed = std::max(offset + length, whole(buffer, "byteLength"));
+  const std::size_t offset = whole_number(view, "byteOffset");
+  const std::size_t length = whole_number(view, "byteLength");
+  const std::size_t needed = std::max(offset + length, whole_number(buffer, "byteLength"));
   if (needed > known->second.size()) {
     throw InputError(fmt::format("its buffer {} is cut short: it needs {} bytes, and has {}", known->first, needed,
                                  known->second.size()));
@@ -111,16 +111,16 @@ std::string_view Document::view(const Json& index) {
   const Json& view = item("bufferViews", index);
   const Json& meshopt = extension(view, "EXT_meshopt_compression");
   if (meshopt.is_null()) return range_of(view);
-  if (!decompressed_.contains(whole(index))) decompressed_[whole(index)] = decompress(meshopt);
-  return decompressed_.at(whole(index));
+  if (!decompressed_.contains(whole_number(index))) decompressed_[whole_number(index)] = decompress(meshopt);
+  return decompressed_.at(whole_number(index));
 }
 
 std::string Document::decompress(const Json& meshopt) {
   constexpr std::size_t kMaxCompressionRatio = 64;  // that its codes can reach
   constexpr std::size_t kMaxStride = 256;
   const std::string_view packed = range_of(meshopt);
-  const std::size_t count = whole(meshopt, "count");
-  const std::size_t stride = whole(meshopt, "byteStride");
+  const std::size_t count = whole_number(meshopt, "count");
+  const std::size_t stride = whole_number(meshopt, "byteStride");
   const std::string mode = text(meshopt, "mode");
   const std::string filter = text(meshopt, "filter");
   const auto require = [](bool holds) {

@@ -21,15 +21,17 @@ const Json& member(const Json& object, const char* key);
 inline const Json& extension(const Json& object, const char* name) {
   return member(member(object, "extensions"), name);
 }
-double number(const Json& object, const char* key, double usual);
+double number(const Json& object, const char* key, double fallback);
 /// An index, a count or a size. Throws InputError unless it is from 0 to 2³².
-std::size_t whole(const Json& value);
-inline std::size_t whole(const Json& object, const char* key) { return object.contains(key) ? whole(object[key]) : 0; }
+std::size_t whole_number(const Json& value);
+inline std::size_t whole_number(const Json& object, const char* key) {
+  return object.contains(key) ? whole_number(object[key]) : 0;
+}
 std::string text(const Json& object, const char* key);
 
 template <std::size_t Count>
-std::array<double, Count> numbers(const Json& object, const char* key, std::array<double, Count> usual) {
-  return object.contains(key) ? object[key].get<std::array<double, Count>>() : usual;
+std::array<double, Count> numbers(const Json& object, const char* key, std::array<double, Count> fallback) {
+  return object.contains(key) ? object[key].get<std::array<double, Count>>() : fallback;
 }
 
 class Document {

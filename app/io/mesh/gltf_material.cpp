@@ -15,8 +15,8 @@ using raytracer::square;
 raytracer::Wrap wrap_of(const Json& sampler, const char* key) {
   constexpr std::size_t kClampToEdge = 33071;
   constexpr std::size_t kMirroredRepeat = 33648;
-  if (whole(sampler, key) == kClampToEdge) return raytracer::Wrap::kClamp;
-  return whole(sampler, key) == kMirroredRepeat ? raytracer::Wrap::kMirror : raytracer::Wrap::kRepeat;
+  if (whole_number(sampler, key) == kClampToEdge) return raytracer::Wrap::kClamp;
+  return whole_number(sampler, key) == kMirroredRepeat ? raytracer::Wrap::kMirror : raytracer::Wrap::kRepeat;
 }
 
 /// Scales, then turns anticlockwise as seen with v running down, then shifts.
@@ -29,8 +29,8 @@ raytracer::UvTransform transform_of(const Json& transform) {
           uv(scale_v * std::sin(angle), scale_v * std::cos(angle)), uv(offset_u, offset_v)};
 }
 
-Vec3f color_of(const Json& object, const char* key, double usual, float maximum = 1) {
-  const auto [red, green, blue] = numbers<3>(object, key, {usual, usual, usual});
+Vec3f color_of(const Json& object, const char* key, double fallback, float maximum = 1) {
+  const auto [red, green, blue] = numbers<3>(object, key, {fallback, fallback, fallback});
   return {clamped(red, maximum), clamped(green, maximum), clamped(blue, maximum)};
 }
 
@@ -98,7 +98,7 @@ class MaterialReader {
   std::optional<raytracer::Texture> picture_of(const Json& index) {
     const Json& image = document_->item("images", index);
     const bool is_file = image.contains("uri") && !image["uri"].get_ref<const std::string&>().starts_with("data:");
-    return builder_->texture_of(is_file ? text(image, "uri") : fmt::format("image {}", whole(index)), [&] {
+    return builder_->texture_of(is_file ? text(image, "uri") : fmt::format("image {}", whole_number(index)), [&] {
       return decode_picture(image.contains("uri") ? document_->bytes_at(text(image, "uri"))
                                                   : document_->view(image.at("bufferView")));
     });
@@ -115,7 +115,7 @@ class MaterialReader {
     if (!texture) return kNoTexture;
 
     const Json& transform = extension(use, "KHR_texture_transform");
-    const std::size_t set = whole(transform.contains("texCoord") ? transform : use, "texCoord");
+    const std::size_t set = whole_number(transform.contains("texCoord") ? transform : use, "texCoord");
     if (std::ranges::count(uv_sets_, set) == 0) {
       if (uv_sets_.size() == raytracer::kUvSets) {
         builder_->ignore("textures on a material's third set of UVs");
@@ -129,7 +129,7 @@ class MaterialReader {
       const Json& sampler = document_->item("samplers", described["sampler"]);
       texture->across = wrap_of(sampler, "wrapS");
       texture->down = wrap_of(sampler, "wrapT");
-      texture->is_nearest = whole(sampler, "magFilter") == kNearest;
+      texture->is_nearest = whole_number(sampler, "magFilter") == kNearest;
     }
     return builder_->add_texture(*texture);
   }

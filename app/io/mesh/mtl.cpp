@@ -23,7 +23,7 @@ constexpr float kMirrorExponent = 1000;
 constexpr float kMaxRefractiveIndex = 10;
 
 /// A map statement's file and options.
-struct Map {
+struct TextureMap {
   std::string name;
   Vec3d scale{1, 1, 1};
   Vec3d offset;
@@ -35,7 +35,7 @@ struct Map {
 };
 
 /// As the file has it.
-struct Described {
+struct MtlMaterial {
   fs::path file;
   std::optional<Vec3f> diffuse, emission;
   Vec3f specular;
@@ -44,15 +44,15 @@ struct Described {
   float index = 0;
   float opacity = 1;
   double illumination = 2;
-  std::map<std::string, Map> maps;  // by role: color, glow, alpha or normal
+  std::map<std::string, TextureMap> maps;  // by role: color, glow, alpha or normal
 };
 
-using Library = std::map<std::string, Described, std::less<>>;
+using Library = std::map<std::string, MtlMaterial, std::less<>>;
 
-Map read_map(Statements& line, SceneBuilder& builder) {
-  Map map;
-  const auto up_to_three = [&](double usual) {
-    return Vec3d{line.number().value_or(usual), line.number().value_or(usual), line.number().value_or(usual)};
+TextureMap read_map(Statements& line, SceneBuilder& builder) {
+  TextureMap map;
+  const auto up_to_three = [&](double fallback) {
+    return Vec3d{line.number().value_or(fallback), line.number().value_or(fallback), line.number().value_or(fallback)};
   };
   // The last word is the file's name, whatever it starts with.
   while (line.rest().starts_with('-') && line.rest().find_first_of(" \t") != std::string_view::npos) {
@@ -90,7 +90,7 @@ Vec3f read_color(Statements& line, float maximum = 1) {
   return {clamped(*red, maximum), clamped(green.value_or(*red), maximum), clamped(blue.value_or(*red), maximum)};
 }
 
-void read_statement(Statements& line, Described& material, SceneBuilder& builder) {
+void read_statement(Statements& line, MtlMaterial& material, SceneBuilder& builder) {
   static const std::map<std::string, std::string> maps{
       {"map_kd", "color"}, {"map_ke", "glow"},   {"map_emissive", "glow"}, {"map_d", "alpha"},
       {"norm", "normal"},  {"map_kn", "normal"}, {"map_bump", "normal"},   {"bump", "normal"}};
@@ -116,10 +116,10 @@ bool read_library(const fs::path& file, Library& library, SceneBuilder& builder)
   try {
     library.merge(decode_file(file, kMaxMtlBytes, [&](std::string_view text) {
       Library found;
-      Described* material = nullptr;
+      MtlMaterial* material = nullptr;
       for (Statements line(text); line.next();) {
         if (line.keyword() == "newmtl")
-          material = &found.try_emplace(std::string(line.rest()), Described{file}).first->second;
+          material = &found.try_emplace(std::string(line.rest()), MtlMaterial{file}).first->second;
         if (material != nullptr) read_statement(line, *material, builder);
       }
       return found;
@@ -146,7 +146,7 @@ std::vector<fs::path> files_named(const std::string& names, const fs::path& obj)
   return files;
 }
 
-Material finish_of(const Described& from, Vec3f diffuse) {
+Material finish_of(const MtlMaterial& from, Vec3f diffuse) {
   const double model = from.illumination;
   // With a map_d it is a cut-out, whatever d says.
   if (model == 6 || model == 7 || (from.opacity < 0.5F && !from.maps.contains("alpha"))) {
@@ -169,11 +169,11 @@ Material finish_of(const Described& from, Vec3f diffuse) {
   return {.color = diffuse, .finish = Finish::kGlossy, .roughness = roughness, .coat = {coat, coat, coat}};
 }
 
-Picture load_map(const Map& map, const std::string& role, const fs::path& path) {
+Picture load_map(const TextureMap& map, const std::string& role, const fs::path& path) {
   Picture picture = read_picture(path);
   if (role == "normal" && looks_grey(picture)) throw InputError("it is a height map, and only normal maps are used");
-  const char usual = has_transparency(picture) ? 'm' : 'l';  // the matte, or else the luminance
-  const std::size_t channel = std::string_view("rgbm").find(map.channel != 0 ? map.channel : usual);
+  const char fallback = has_transparency(picture) ? 'm' : 'l';  // the matte, or else the luminance
+  const std::size_t channel = std::string_view("rgbm").find(map.channel != 0 ? map.channel : fallback);
   const auto adjusted = [&](double level) {
     return static_cast<std::uint8_t>(std::lround(clamped((255 * map.base) + (map.gain * level), 255)));
   };
@@ -186,9 +186,9 @@ Picture load_map(const Map& map, const std::string& role, const fs::path& path) 
   return picture;
 }
 
-int add_map(const Described& from, const std::string& role, const fs::path& obj, SceneBuilder& builder) {
+int add_map(const MtlMaterial& from, const std::string& role, const fs::path& obj, SceneBuilder& builder) {
   if (!from.maps.contains(role)) return kNoTexture;
-  const Map& map = from.maps.at(role);
+  const TextureMap& map = from.maps.at(role);
   // A name starts at the MTL's folder, though some programs start it at the OBJ's.
   fs::path path = find_beside(from.file, map.name);
   if (std::error_code ignored; !fs::exists(path, ignored)) path = find_beside(obj, map.name);
@@ -205,10 +205,10 @@ int add_map(const Described& from, const std::string& role, const fs::path& obj,
   return builder.add_texture(*texture);
 }
 
-Material material_of(const Described& from, const fs::path& obj, SceneBuilder& builder) {
+Material material_of(const MtlMaterial& from, const fs::path& obj, SceneBuilder& builder) {
   constexpr Vec3f kWhite{1, 1, 1};
   const int color_texture = add_map(from, "color", obj, builder);
-  Material material = finish_of(from, from.diffuse.value_or(color_texture == kNoTexture ? kUsualGrey : kWhite));
+  Material material = finish_of(from, from.diffuse.value_or(color_texture == kNoTexture ? kDefaultGrey : kWhite));
   material.color_texture = color_texture;
   material.glow_texture = add_map(from, "glow", obj, builder);
   material.emission = from.emission.value_or(material.glow_texture == kNoTexture ? Vec3f() : kWhite);

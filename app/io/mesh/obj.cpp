@@ -14,9 +14,9 @@ namespace {
 /// Indices count from 1, or back from the last of the `count` so far.
 std::uint32_t index_from(std::string_view word, std::size_t count, const Statements& line) {
   if (word.empty()) return PolygonMesh::kNone;
-  const std::optional<std::int64_t> typed = number_from<std::int64_t>(word.substr(word.starts_with('+') ? 1 : 0));
-  if (!typed) line.refuse("needs whole numbers, as in 1 2 3 or 1/1/1 2/2/2 3/3/3");
-  const std::int64_t index = *typed < 0 ? *typed + static_cast<std::int64_t>(count) : *typed - 1;
+  const std::optional<std::int64_t> stored = number_from<std::int64_t>(word.substr(word.starts_with('+') ? 1 : 0));
+  if (!stored) line.refuse("needs whole numbers, as in 1 2 3 or 1/1/1 2/2/2 3/3/3");
+  const std::int64_t index = *stored < 0 ? *stored + static_cast<std::int64_t>(count) : *stored - 1;
   if (index < 0 || std::cmp_greater_equal(index, PolygonMesh::kNone)) line.refuse("has an index out of range");
   return static_cast<std::uint32_t>(index);
 }
@@ -42,7 +42,7 @@ void read_vertex(Statements& line, PolygonMesh& mesh) {
       {clamped(more[0].value_or(0), 255), clamped(more[1].value_or(0), 255), clamped(more[2].value_or(0), 255)});
 }
 
-void drop_indices_into_nothing(PolygonMesh& mesh) {
+void drop_indices_of_missing_arrays(PolygonMesh& mesh) {
   for (PolygonMesh::Corner& corner : mesh.corners) {
     if (mesh.uvs.empty()) corner.uv = PolygonMesh::kNone;
     if (mesh.normals.empty()) corner.normal = PolygonMesh::kNone;
@@ -79,7 +79,7 @@ PolygonMesh decode_obj(std::string_view bytes) {
   if (std::ranges::any_of(mesh.colors, [](Vec3f color) { return raytracer::largest(color) > 2; })) {
     for (Vec3f& color : mesh.colors) color = color / 255.0F;
   }
-  drop_indices_into_nothing(mesh);
+  drop_indices_of_missing_arrays(mesh);
   return mesh;
 }
 

@@ -126,7 +126,7 @@ Header take_header(std::string_view& bytes) {
 void require_all_rows(const Header& header, std::string_view body) {
   std::size_t promised = 0;
   for (const Group& group : header.groups) {
-    if (group.name == "face") require_few_triangles(static_cast<double>(group.count));
+    if (group.name == "face") check_triangle_count(static_cast<double>(group.count));
     std::size_t row = 0;
     for (const Property& property : group.properties) row += property.length_type.value_or(property.type).bytes;
     promised += group.count * (header.is_text ? std::min<std::size_t>(row, 1) : row);
@@ -233,10 +233,10 @@ class MeshReader {
     if (has_.uvs) mesh.uvs.push_back({static_cast<float>(row.numbers[kU]), static_cast<float>(row.numbers[kV])});
   }
 
-  void add_corner(double typed) {
-    if (typed < 0 || typed >= PolygonMesh::kNone || typed != std::floor(typed))
+  void add_corner(double stored) {
+    if (stored < 0 || stored >= PolygonMesh::kNone || stored != std::floor(stored))
       throw InputError("a face has an index out of range");
-    const auto index = static_cast<std::uint32_t>(typed);
+    const auto index = static_cast<std::uint32_t>(stored);
     const auto if_present = [index](bool is_present) { return is_present ? index : PolygonMesh::kNone; };
     mesh.corners.push_back({index, if_present(has_.uvs), if_present(has_.normals), if_present(has_.colors)});
   }

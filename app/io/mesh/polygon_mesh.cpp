@@ -23,10 +23,10 @@ class Polygon {
   }
 
   /// A convex polygon is a fan. From any other it cuts off ears: corners whose triangles hold no other corner.
-  void cut(const std::function<void(const Triangle&)>& use) {
+  void triangulate(const std::function<void(const Triangle&)>& use) {
     constexpr std::size_t kMaxConcaveCorners = 10'000;  // the time grows with their square
     bool is_convex = true;
-    for (std::size_t i = 0; i < corners_.size(); ++i) is_convex = is_convex && turn(triangle_at(i)) >= 0;
+    for (std::size_t i = 0; i < corners_.size(); ++i) is_convex = is_convex && winding(triangle_at(i)) >= 0;
     if (!is_convex && corners_.size() > kMaxConcaveCorners)
       throw PastLimit(fmt::format("a concave face has more than the limit of {} corners", kMaxConcaveCorners));
     // A polygon that crosses itself may have no ear, and ends as a fan too.
@@ -51,14 +51,14 @@ class Polygon {
     return {corners_[(i + corners_.size() - 1) % corners_.size()], corners_[i], corners_[(i + 1) % corners_.size()]};
   }
   /// Positive if it goes round the way that the polygon does.
-  [[nodiscard]] double turn(const Triangle& corners) const {
+  [[nodiscard]] double winding(const Triangle& corners) const {
     return dot(cross(at(corners[1]) - at(corners[0]), at(corners[2]) - at(corners[0])), normal_);
   }
   [[nodiscard]] bool is_ear(const Triangle& ear) const {
-    return turn(ear) > 0 && std::ranges::none_of(corners_, [&](Index other) {
+    return winding(ear) > 0 && std::ranges::none_of(corners_, [&](Index other) {
              const bool is_own = std::ranges::any_of(ear, [&](Index own) { return at(own) == at(other); });
-             return !is_own && turn({ear[0], ear[1], other}) >= 0 && turn({ear[1], ear[2], other}) >= 0 &&
-                    turn({ear[2], ear[0], other}) >= 0;
+             return !is_own && winding({ear[0], ear[1], other}) >= 0 && winding({ear[1], ear[2], other}) >= 0 &&
+                    winding({ear[2], ear[0], other}) >= 0;
            });
   }
 
@@ -76,7 +76,7 @@ void PolygonMesh::end_face(int material) {
     return;
   }
   faces.push_back({corners.size(), material});
-  require_few_triangles(static_cast<double>(corners.size() - (2 * faces.size())));
+  check_triangle_count(static_cast<double>(corners.size() - (2 * faces.size())));
 }
 
 void for_each_triangle(const PolygonMesh& mesh, const std::function<void(const Triangle&, int)>& use) {
@@ -93,7 +93,7 @@ void for_each_triangle(const PolygonMesh& mesh, const std::function<void(const T
     if (corners.size() == 3) {
       use({corners[0], corners[1], corners[2]}, face.material);
     } else {
-      Polygon(mesh, corners).cut([&](const Triangle& triangle) { use(triangle, face.material); });
+      Polygon(mesh, corners).triangulate([&](const Triangle& triangle) { use(triangle, face.material); });
     }
     first = face.end;
   }

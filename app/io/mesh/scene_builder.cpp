@@ -12,7 +12,7 @@ namespace {
 
 using raytracer::kNoTexture;
 
-void require_in_reach(Vec3d vertex) {
+void check_vertex_range(Vec3d vertex) {
   constexpr double kMaxCoordinate = 1e9;  // the square of a triangle's area must fit a float
   const auto [x, y, z] = vertex;
   if (std::abs(x) <= kMaxCoordinate && std::abs(y) <= kMaxCoordinate && std::abs(z) <= kMaxCoordinate) return;
@@ -20,9 +20,9 @@ void require_in_reach(Vec3d vertex) {
       fmt::format("the vertex ({}, {}, {}) is not finite, or is beyond the limit of {:g}", x, y, z, kMaxCoordinate));
 }
 
-/// `otherwise` if the vector has no direction.
-Vec3f direction_of(Vec3d vector, Vec3f otherwise = {}) {
-  return std::isnormal(dot(vector, vector)) ? normalize(vector).as<float>() : otherwise;
+/// `fallback` if the vector has no direction.
+Vec3f direction_of(Vec3d vector, Vec3f fallback = {}) {
+  return std::isnormal(dot(vector, vector)) ? normalize(vector).as<float>() : fallback;
 }
 
 /// The direction in which a texture's u grows on the triangle. A normal map's green points up in its picture, which is
@@ -62,7 +62,7 @@ float clamped(double value, float maximum) {
   return value > 0 ? static_cast<float>(std::min<double>(value, maximum)) : 0;
 }
 
-void require_few_triangles(double count) {
+void check_triangle_count(double count) {
   if (count > raytracer::kMaxShapes)
     throw PastLimit(fmt::format("has more than the limit of {} triangles", raytracer::kMaxShapes));
 }
@@ -95,8 +95,8 @@ std::optional<raytracer::Texture> SceneBuilder::texture_of(const std::string& na
 }
 
 void SceneBuilder::add_triangle(const std::array<Corner, 3>& corners, int material) {
-  require_few_triangles(static_cast<double>(positions_.size() + 1));
-  for (const Corner& corner : corners) require_in_reach(corner.position);
+  check_triangle_count(static_cast<double>(positions_.size() + 1));
+  for (const Corner& corner : corners) check_vertex_range(corner.position);
   positions_.push_back({corners[0].position, corners[1].position, corners[2].position});
   file_.scene.add_triangle({}, material);
   const raytracer::Material& own = file_.scene.materials.at(material);
@@ -120,8 +120,8 @@ void SceneBuilder::add_attributes(const std::array<Corner, 3>& corners, const ra
   scene.shapes.back().first_normal = static_cast<int>(scene.normals.size());
   for (const Corner& corner : corners) {
     // An array that was not needed so far is filled up first.
-    const auto append = [&]<typename T>(std::vector<T>& values, T value, T usual = {}) {
-      values.resize(scene.normals.size(), usual);
+    const auto append = [&]<typename T>(std::vector<T>& values, T value, T fallback = {}) {
+      values.resize(scene.normals.size(), fallback);
       values.push_back(value);
     };
     const Vec3f normal = direction_of(corner.normal.as<double>(), flat);

@@ -12,7 +12,7 @@
 namespace kernelscope {
 
 /// Of a surface whose file gives it no color.
-inline constexpr Vec3f kUsualGrey{0.6F, 0.6F, 0.6F};
+inline constexpr Vec3f kDefaultGrey{0.6F, 0.6F, 0.6F};
 
 struct Corner {
   Vec3d position;
@@ -27,7 +27,7 @@ float clamped(double value, float maximum = 1);
 inline constexpr float kMaxEmission = 1e12F;
 
 /// Throws PastLimit if a scene cannot hold so many.
-void require_few_triangles(double count);
+void check_triangle_count(double count);
 
 class SceneBuilder {
  public:

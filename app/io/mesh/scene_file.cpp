@@ -18,7 +18,7 @@ Vec4f linear_color(Vec3f stored) { return with_w(raytracer::from_srgb(stored), 1
 
 /// `materials` are the scene's for each of the mesh's names. A face without one has its own colors, or else is grey.
 void add_polygons(const PolygonMesh& mesh, const std::vector<int>& materials, SceneBuilder& builder) {
-  const int grey = builder.add_material({.color = kUsualGrey});
+  const int grey = builder.add_material({.color = kDefaultGrey});
   const int colored = builder.add_material({.color = {1, 1, 1}});
   for_each_triangle(mesh, [&](const std::array<PolygonMesh::Corner, 3>& indices, int name) {
     const int material = name == kNoMaterial ? kNoMaterial : materials.at(name);

@@ -23,7 +23,7 @@ PolygonMesh decode_binary(std::string_view bytes) {
   ByteReader reader(bytes);
   reader.take(kTitleBytes);
   const std::size_t count = reader.little(4);
-  require_few_triangles(static_cast<double>(count));
+  check_triangle_count(static_cast<double>(count));
   if (reader.rest().size() < count * kFacetBytes) {
     throw InputError(fmt::format("is cut short: its header promises {} triangles, and it has {}", count,
                                  reader.rest().size() / kFacetBytes));

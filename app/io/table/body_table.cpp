@@ -57,14 +57,14 @@ std::string_view content_of(Line line) {
 }
 
 char separator_of(Line line) {
-  const auto merit = [&](char separator) {
+  const auto score = [&](char separator) {
     const Cells cells = split(content_of(line), separator);
     // Tabs that only line numbers up leave empty cells between them.
     const auto gaps =
         separator == '\t' ? std::count(std::ranges::find_if_not(cells, &std::string::empty), cells.end(), "") : 0;
     return std::pair(std::ranges::count_if(cells, is_number), -gaps);
   };
-  return std::ranges::max(kSeparators, {}, merit);
+  return std::ranges::max(kSeparators, {}, score);
 }
 
 /// A title may hold some numbers, and some files start with their count of bodies.
@@ -214,7 +214,7 @@ std::vector<nbody::Body> decode_body_table(std::string_view text, std::vector<st
     last = *row;
     bodies.push_back(body_in(*row, std::move(cells), columns, marks));
   }
-  marks.require_certain();
+  marks.require_unambiguous();
   if (ends_with_sums(bodies)) {
     throw InputError(
         fmt::format("line {} is the sum of the rows above it; delete it or, if it is a body, move it up", last.number));

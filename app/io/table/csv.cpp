@@ -88,7 +88,7 @@ Table decode_csv(std::string_view text) {
       table.cells.push_back(*value);
     }
   }
-  marks.require_certain();
+  marks.require_unambiguous();
   return table;
 }
 

@@ -34,9 +34,9 @@ std::vector<double> decode_matrix(std::string_view text) {
   for (int number = 1; !text.empty(); ++number) {
     std::string_view line = take_until(text, line_end);
     const std::vector<std::string> cells = cells_of(trimmed(take_until(line, "#")));
-    const auto figures =
+    const auto numeric_cells =
         std::ranges::count_if(cells, [](const std::string& cell) { return signed_number_from(cell).has_value(); });
-    if (numbers.empty() && 2 * figures <= std::ssize(cells)) continue;  // a title
+    if (numbers.empty() && 2 * numeric_cells <= std::ssize(cells)) continue;  // a title
     for (const std::string& cell : cells) {
       const std::optional<double> value = signed_number_from(cell);
       if (!value)

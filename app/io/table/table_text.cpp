@@ -79,18 +79,18 @@ void DecimalMarks::note(Line line, std::size_t column, std::string_view cell) {
   if (at == std::string_view::npos) return;
   if (mark_ == 0) {
     mark_ = cell[at];
-    doubt_ = about_cell(line, column, cell, "may hold a thousands separator; save the numbers without one");
+    ambiguity_error_ = about_cell(line, column, cell, "may hold a thousands separator; save the numbers without one");
   }
   if (cell[at] != mark_) {
     throw InputError(about_cell(line, column, cell, "has another decimal mark than the numbers before it"));
   }
   const std::size_t first_digit = cell.find_first_not_of("+-");
   const bool may_group = at > first_digit && at - first_digit <= 3 && cell[first_digit] != '0' && cell.size() == at + 4;
-  if (mark_ == usual_ || !may_group) doubt_.clear();
+  if (mark_ == expected_mark_ || !may_group) ambiguity_error_.clear();
 }
 
-void DecimalMarks::require_certain() const {
-  if (!doubt_.empty()) throw InputError(doubt_);
+void DecimalMarks::require_unambiguous() const {
+  if (!ambiguity_error_.empty()) throw InputError(ambiguity_error_);
 }
 
 }  // namespace kernelscope

@@ -34,15 +34,15 @@ std::string about_cell(Line line, std::size_t column, std::string_view cell, std
 /// Makes sure that no point or comma in a number was a thousands separator.
 class DecimalMarks {
  public:
-  explicit DecimalMarks(char separator) : usual_(separator == ';' ? ',' : '.') {}
+  explicit DecimalMarks(char separator) : expected_mark_(separator == ';' ? ',' : '.') {}
 
   void note(Line line, std::size_t column, std::string_view cell);
-  void require_certain() const;
+  void require_unambiguous() const;
 
  private:
-  char usual_;
+  char expected_mark_;
   char mark_ = 0;
-  std::string doubt_;
+  std::string ambiguity_error_;
 };
 
 }  // namespace kernelscope

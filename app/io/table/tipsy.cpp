@@ -14,7 +14,7 @@ namespace {
 
 using nbody::Body;
 
-constexpr std::size_t kBareHeader = 28;
+constexpr std::size_t kUnpaddedHeader = 28;
 constexpr std::size_t kPaddedHeader = 32;
 constexpr std::size_t kDimensions = 3;
 // Positions in the header, counted in 32-bit words. The time, a double, takes the first two words.
@@ -91,7 +91,7 @@ std::ptrdiff_t plausibility(const Layout& layout, std::string_view bytes) {
 }
 
 Layout layout_of(std::string_view bytes) {
-  if (bytes.size() < kBareHeader) throw InputError("is too short for a tipsy header");
+  if (bytes.size() < kUnpaddedHeader) throw InputError("is too short for a tipsy header");
   Layout layout;
   layout.word.is_big_endian = layout.word.bits_at(bytes, kDimensionsAt) == kDimensions;
   const auto word = [&](std::size_t index) { return layout.word.bits_at(bytes, index); };
@@ -105,24 +105,25 @@ Layout layout_of(std::string_view bytes) {
     throw InputError(fmt::format("its tipsy header counts {} in all, but {}", word(kTotalAt), counts));
   check_body_count(total);
 
-  const std::size_t usual_bytes = layout.file_bytes();
+  const std::size_t bytes_as_floats = layout.file_bytes();
   for (const Doubles doubles : kPrecisions) {
     layout.doubles = doubles;
     if (bytes.size() == layout.file_bytes()) return layout;
     // A file with no padding is as long as a padded one that has lost its last word. Only the values tell them apart.
-    Layout bare = layout;
-    bare.header = kBareHeader;
-    if (bytes.size() != bare.file_bytes()) continue;
-    if (total == 0) return bare;
-    const std::ptrdiff_t bare_plausibility = plausibility(bare, bytes);
-    const std::ptrdiff_t lead = bare_plausibility - plausibility(layout, bytes);
-    const bool starts_with_mass = std::isnormal(static_cast<float>(bare.field_of(bytes.substr(kBareHeader), 0)));
-    if (lead > 0 || (lead == 0 && starts_with_mass && bare_plausibility > 0)) return bare;
+    Layout unpadded = layout;
+    unpadded.header = kUnpaddedHeader;
+    if (bytes.size() != unpadded.file_bytes()) continue;
+    if (total == 0) return unpadded;
+    const std::ptrdiff_t unpadded_plausibility = plausibility(unpadded, bytes);
+    const std::ptrdiff_t lead = unpadded_plausibility - plausibility(layout, bytes);
+    const bool starts_with_mass =
+        std::isnormal(static_cast<float>(unpadded.field_of(bytes.substr(kUnpaddedHeader), 0)));
+    if (lead > 0 || (lead == 0 && starts_with_mass && unpadded_plausibility > 0)) return unpadded;
     throw InputError(
         fmt::format("is cut short: its tipsy header counts {}, which take 4 bytes more than it has", counts));
   }
   throw InputError(fmt::format("its tipsy header counts {}, which take {} bytes as floats, but it has {}", counts,
-                               usual_bytes, bytes.size()));
+                               bytes_as_floats, bytes.size()));
 }
 
 void put(std::string& bytes, Element element, std::size_t offset, std::uint64_t bits) {
