@@ -62,7 +62,7 @@ CallFrames frames_of(const std::vector<Finding>& findings, const std::filesystem
   std::string addresses;
   for (const auto& [address, unknown] : frames) addresses += fmt::format("{:#x}\n", address);
   try {
-    // Ctrl-C does not reach a group of its own, and the findings are still printed after it.
+    // The findings are still printed after Ctrl-C, so addr2line gets its own process group, out of that signal's reach.
     Subprocess tool({"addr2line", "--addresses", "--functions", "--demangle", "--inlines", "--exe", program},
                     Subprocess::Output::kKept, Subprocess::Group::kItsOwn);
     if (tool.feed(std::as_bytes(std::span(addresses))) && tool.wait() == 0) read_frames(tool.out(), frames);
@@ -82,7 +82,7 @@ class Locator {
   }
 
   /// `place` is a finding or a note. A launch goes through a host function that nvcc makes, which has the kernel's name
-  /// and line; the mistake is in the call of that.
+  /// and line. That frame is skipped, since the mistake is in its caller.
   void locate(auto& place, std::string_view launched = "") const {
     place.file = real_path(place.file);
     for (const std::uint64_t address : place.callers) {

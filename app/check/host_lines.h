@@ -1,4 +1,4 @@
-// Turns what a program has reported into the terms of the user's source.
+// Maps the addresses in a program's findings to lines and variable names in the user's source.
 #pragma once
 
 #include "app/check/program_cache.h"
@@ -6,12 +6,12 @@
 
 namespace kernelscope::check {
 
-/// Puts `results` into the inspection, with the files that they name. A place in host code gets its line, and an array
-/// its name. Findings that then prove to be repeats are merged.
+/// Adds `results` to the inspection, with the source files that they name. Host addresses are resolved to lines, and
+/// arrays are given their variables' names. Findings that then turn out to be duplicates are merged.
 void add_located(Inspection& inspection, emulator::Results results, const CachedProgram& program);
 
-/// The variable in such a line as `CHECK(cudaMalloc((void**)&d_a, bytes));`, or empty if the line does not make it
-/// plain.
+/// The variable in such a line as `CHECK(cudaMalloc((void**)&d_a, bytes));`, or empty if the line does not show it
+/// clearly.
 std::string allocated_name(std::string_view line);
 
 }  // namespace kernelscope::check

@@ -1,5 +1,5 @@
 // nvcc starts its own tools through a shell, and splits many options at commas. So a user's path or macro that has
-// anything but plain letters never goes on its command line: a link or a file in the scratch folder stands in for it.
+// special characters never goes on its command line: a symlink or a file in the scratch folder is passed instead.
 #include "app/check/nvcc.h"
 
 #include <fmt/core.h>
@@ -93,7 +93,7 @@ class Compiler : public Subprocess {
   AtStop stop_{[this] { kill(); }};
 };
 
-/// Every CUDA 12 knows the cards up to Hopper. For a later one that it lacks, Hopper's code will do.
+/// Every nvcc of CUDA 12 supports architectures up to Hopper. A later one that this nvcc lacks is compiled as Hopper.
 int known_architecture(const Toolchain& toolchain) {
   constexpr int kHopper = 90;
   if (toolchain.architecture <= kHopper) return toolchain.architecture;
@@ -160,7 +160,7 @@ class Compilation {
     }
   }
 
-  /// A new header of the same name in another of the folders may take this one's place.
+  /// Lists as inputs the paths in the other include folders where a new header of the same name could shadow this one.
   void add_shadowing_paths(const fs::path& header, const std::vector<fs::path>& folders) {
     for (const fs::path& folder : folders) {
       const fs::path name = header.lexically_normal().lexically_relative(fs::absolute(folder).lexically_normal());

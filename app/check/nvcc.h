@@ -19,7 +19,8 @@ struct Toolchain {
   int architecture = 0;
 };
 
-/// A link that nvcc was given in place of a folder with an awkward name. Line information names the link.
+/// A symlink that nvcc was given in place of a folder whose name is not safe in a shell. Line information names the
+/// link.
 struct FolderLink {
   std::filesystem::path link;
   std::filesystem::path folder;

@@ -68,9 +68,9 @@ void print_help(const std::vector<OptionSpec>& specs) {
   throw InputError(fmt::format("{}; see 'kernelscope check --help'", why));
 }
 
-/// Applies each option's rule, and returns the other words.
+/// Applies each option, and returns the positional arguments.
 Words apply_options(const std::vector<OptionSpec>& specs, std::span<const char* const> arguments) {
-  // "-" has a word that is no option returned as kPositional, and ":" leaves the messages to us.
+  // "-" makes getopt_long return kPositional for a positional argument, and ":" turns off its own error messages.
   constexpr int kPositional = 1;
   std::string short_options = "-:";
   std::vector<option> long_options;
@@ -95,7 +95,7 @@ Words apply_options(const std::vector<OptionSpec>& specs, std::span<const char* 
       positionals.emplace_back(word);
       continue;
     }
-    // getopt_long also takes the start of a name, which would stop working when a like name is added.
+    // getopt_long also accepts abbreviations. They are refused, since adding a similar option would break them.
     const std::string_view name = word.substr(0, word.starts_with("--") ? word.find('=') : 2);
     const auto spec = std::ranges::find(specs, name, &OptionSpec::name);
     if (spec == specs.end()) refuse_usage(fmt::format("check has no option {}", name));

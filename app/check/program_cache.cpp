@@ -27,7 +27,7 @@ std::int64_t changed_at(const fs::path& file) {
   return stat(file.c_str(), &status) == 0 ? (status.st_ctim.tv_sec * 1'000'000'000) + status.st_ctim.tv_nsec : 0;
 }
 
-/// Differs too if a link has come to lead to another file.
+/// Combines the change time with the inode, so that it also changes when a symlink is pointed at another file.
 std::int64_t stamp_of(const fs::path& file) {
   struct stat status{};
   return stat(file.c_str(), &status) == 0 ? changed_at(file) ^ static_cast<std::int64_t>(status.st_ino << 32U) : 0;
@@ -47,7 +47,7 @@ std::string key_of(const Options& options, const Toolchain& toolchain) {
   return key.str();
 }
 
-/// The record has the key, the compiler's warnings, the stand-ins, and then each input with its time.
+/// The record has the key, the compiler's warnings, the folder links, and then each input with its stamp.
 std::optional<CachedProgram> read_if_current(const fs::path& record, const std::string& key, CachedProgram program) {
   std::ifstream text(record);
   std::string stored_key;

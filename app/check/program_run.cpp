@@ -26,7 +26,7 @@ using Result = Outcome::Result;
 constexpr int kSignalStatusBase = 128;  // plus the signal's number, as a shell reports it
 constexpr std::size_t kMaxLogLines = 200;
 
-/// Each is 0 for none.
+/// 0 means no limit.
 struct ProgramLimits {
   explicit ProgramLimits(const Options& options) {
     if (options.json) output_bytes = 256 * kMebibyte;
@@ -67,7 +67,7 @@ std::mutex& run_mutex() {
   return turn;
 }
 
-/// Returns when the process has ended, or else with the limit that it has passed.
+/// Returns "" when the process ends, or a message as soon as it exceeds a limit.
 std::string wait_within(const ProgramLimits& limits, Subprocess& process, std::unique_lock<std::mutex> turn) {
   constexpr double kMaxTurnSeconds = 2;
   constexpr double kPollSeconds = 0.01;
@@ -115,7 +115,7 @@ void run_compiled(const CachedProgram& program, const Options& options, const En
 
   std::unique_lock turn(run_mutex());
   wait_if_stopping();
-  // A lone program stays in our group, since only that may read the terminal.
+  // A single program stays in our process group, since only the foreground group may read the terminal.
   Subprocess process(command, streams_for(options),
                      is_one_of_many ? Subprocess::Group::kItsOwn : Subprocess::Group::kOurs,
                      variables_for(program, environment, report_file));

@@ -6,7 +6,7 @@
 
 namespace kernelscope::check {
 
-/// What belongs to the program itself.
+/// The exit status, stdout and stderr of the user's program.
 struct ProgramOutput {
   int status = 0;  // for a program that has never run, the status of `check`
   std::string out{};
@@ -28,8 +28,8 @@ struct Environment {
   Toolchain toolchain;
 };
 
-/// Whatever is wrong with the program or its files is the outcome, and no exception. Several threads may call this at
-/// once. If the user interrupts the program, its findings so far are printed.
+/// Whatever is wrong with the program or its files is reported in the outcome, not thrown. Several threads may call
+/// this at once. If the user interrupts the program, its findings so far are printed.
 ProgramRun compile_and_run(const Options& options, const Environment& environment);
 
 }  // namespace kernelscope::check

@@ -28,7 +28,7 @@ class ByteReader {
 
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
-  /// Lets a decoder find a file short before it allocates what the header asks for.
+  /// Lets a decoder detect a truncated file before it allocates what the header asks for.
   void require(std::size_t count) const {
     if (count > rest_.size()) throw InputError("the file is truncated");
   }
@@ -39,7 +39,7 @@ class ByteReader {
     return taken;
   }
   std::uint8_t byte() { return static_cast<std::uint8_t>(take(1).front()); }
-  /// Of at most four bytes.
+  /// These read a big-endian or little-endian integer of `count` bytes, at most four.
   std::uint32_t big(std::size_t count) { return static_cast<std::uint32_t>(big_endian(take(count))); }
   std::uint32_t little(std::size_t count) { return static_cast<std::uint32_t>(little_endian(take(count))); }
 

@@ -105,7 +105,7 @@ template <AnyArray Actual, AnyArray Expected>
 std::optional<Difference> compare(const Actual& actual, const Expected& expected, ErrorAccumulator errors) {
   const std::size_t count = count_of(actual);
   if (actual.shape != expected.shape || count != count_of(expected)) return std::nullopt;
-  // Floats are held to what a float can be.
+  // A result of floats is compared with the expected values rounded to float.
   using Rounded = std::conditional_t<std::same_as<Actual, Array>, float, long double>;
   for (std::size_t i = 0; i < count; ++i) errors.add(value_at(actual, i), static_cast<Rounded>(value_at(expected, i)));
   return errors.result();

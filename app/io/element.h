@@ -55,7 +55,7 @@ struct Element {
     return (integer.is_negative ? -1.0L : 1.0L) * static_cast<long double>(integer.magnitude);
   }
 
-  /// Rounded.
+  /// Rounds the value to the nearest float.
   [[nodiscard]] float float_of(std::uint64_t bits) const {
     if (kind != 'f') {
       const Integer integer = integer_of(bits);

@@ -65,7 +65,7 @@ class FastaParser {
  private:
   enum class State : std::uint8_t { kLineStart, kInBases, kInName, kInComment };
 
-  /// Those that `text` starts with; returns how many.
+  /// Reads the bases that `text` starts with, and returns how many there are.
   std::size_t take_bases(std::string_view text) {
     const auto base_of = [](unsigned char letter) { return kBases[letter]; };
     const std::string_view run(text.begin(), std::ranges::find(text, kNoBase, base_of));
@@ -122,7 +122,7 @@ class FastaParser {
     has_gaps_ = false;
   }
 
-  /// Above a header, it may yet turn out to be a title.
+  /// Before the first header the error is only stored, since the text may turn out to be a title.
   void note_bad_character(char letter) {
     if (letter == '@' && headers_ == 0 && state_ == State::kLineStart)
       throw InputError("is FASTQ; convert it to FASTA");

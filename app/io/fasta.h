@@ -16,7 +16,7 @@ struct Sequence {
 
 struct SequenceFile {
   std::vector<Sequence> records;  // at least one, and none is empty
-  /// What was passed over, for the user.
+  /// Messages for the user about what was skipped.
   std::vector<std::string> remarks{};
 };
 

@@ -10,7 +10,7 @@ namespace kernelscope {
 
 inline constexpr std::string_view kNpySignature = "\x93NUMPY";
 
-/// Those that a float cannot hold exactly.
+/// What to do with integers that a float cannot hold exactly.
 enum class LargeIntegers : std::uint8_t { kRefused, kRounded };
 
 /// Booleans, integers and floats of up to 64 bits, in either byte order and in C or Fortran order. Doubles are

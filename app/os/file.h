@@ -43,7 +43,7 @@ enum class Consent : std::uint8_t { kNone, kGiven };
 /// written into. Throws InputError if the path cannot be opened, and std::runtime_error if the write fails.
 void write_file(const std::filesystem::path& path, std::string_view bytes, Consent consent = Consent::kNone);
 
-/// As write_file, but it replaces nothing: it returns false if the name is taken, even by a rival at the last moment.
+/// As write_file, but it replaces nothing: it returns false if the name is taken, even by another process meanwhile.
 [[nodiscard]] bool create_file(const std::filesystem::path& path, std::string_view bytes);
 /// Creates STEM-1.EXTENSION, or the first such name that is free, and returns it.
 std::filesystem::path create_numbered_file(const std::filesystem::path& stem, std::string_view extension,

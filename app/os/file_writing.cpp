@@ -46,7 +46,7 @@ fs::file_status writable_status(const fs::path& path, Consent consent = Consent:
   return status;
 }
 
-/// Errors name `shown`.
+/// Error messages name the path `shown`, not the temporary file.
 class OutputFile {
  public:
   OutputFile(const fs::path& path, int flags, fs::path shown) : shown_(std::move(shown)) {
@@ -115,7 +115,8 @@ class Replacement {
   OutputFile file_;
 };
 
-/// For another user's file. The space is taken first, so that a full disk still leaves the earlier contents.
+/// Writes in place, to keep another user as the owner. The space is allocated first,
+/// so that a full disk still leaves the earlier contents.
 void overwrite(const fs::path& path, std::string_view bytes) {
   wait_if_stopping();
   const Uninterrupted whole_write;

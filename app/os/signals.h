@@ -32,7 +32,7 @@ class AtStop {
   std::list<std::function<void()>>::iterator entry_;
 };
 
-/// Holds a stop back for as long as it lives.
+/// While it exists, stopping the process at a signal is delayed.
 class Uninterrupted {
  public:
   Uninterrupted();
@@ -41,7 +41,7 @@ class Uninterrupted {
   std::unique_lock<std::mutex> lock_;
 };
 
-/// Marks a file for as long as it lives.
+/// While it exists, the file is removed if the process is stopped.
 class Unfinished {
  public:
   explicit Unfinished(const std::filesystem::path& file);

@@ -31,7 +31,7 @@ class SourceWatch {
   /// Make it before reading the files, so that no save can slip between.
   explicit SourceWatch(const std::filesystem::path& source);
 
-  /// True once the files have changed and then kept still for a moment, since an editor saves in several steps.
+  /// True once the files have changed and then stayed unchanged for a moment, since an editor saves in several steps.
   bool has_changed();
 
  private:

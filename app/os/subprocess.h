@@ -43,7 +43,7 @@ class Subprocess {
   /// Ends it at once, and if it has a group of its own, also whatever it has started. Any thread may call this.
   void kill() const;
   [[nodiscard]] std::size_t resident_bytes() const;
-  /// So far.
+  /// What it has written to stdout and stderr so far.
   [[nodiscard]] std::size_t output_bytes() const { return out_.size() + err_.size(); }
   [[nodiscard]] std::string out() const { return out_.contents(); }
   [[nodiscard]] std::string err() const { return err_.contents(); }
@@ -65,7 +65,7 @@ std::string_view environment_variable(const char* name);
 /// Where this program's file is.
 std::string own_program();
 
-/// Turns this process into `command`. Returns only by throwing.
+/// Replaces this process with `command`, by exec. Returns only by throwing.
 [[noreturn]] void become(Words command);
 
 }  // namespace kernelscope

@@ -13,7 +13,7 @@ namespace kernelscope {
 
 inline constexpr std::string_view kWhitespace = " \t\r\n\v\f";
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-/// Of a user's text, in a message.
+/// The most bytes of a user's text that a message quotes.
 inline constexpr std::size_t kMaxExcerptLength = 40;
 
 inline std::string lower_case(std::string_view typed) {
@@ -71,7 +71,7 @@ inline std::vector<std::string_view> split_words(std::string_view text, std::str
   return words;
 }
 
-/// With no line end after the last. It says how many were left out, and cuts a very long one short.
+/// The first `count` lines, with no final line end, and a note of how many were left out. A very long line is cut.
 inline std::string first_lines(std::string_view text, std::size_t count) {
   constexpr std::size_t kMaxLineLength = 1000;
   const std::vector<std::string_view> lines = split_lines(text);

@@ -79,7 +79,7 @@ void load_builtins_beside(const fs::path& nvrtc, int major) {
   }
 }
 
-/// An installed copy has the script beside it, and a build has it in the checkout.
+/// The script that fetches the toolkit. An installed program has it alongside, and a build has it in the checkout.
 std::string fetching_command() {
   const fs::path folder = fs::path(own_program()).parent_path();
   for (const fs::path& script : {folder / "kernelscope-get-cuda", folder.parent_path() / "tools/get-cuda"}) {

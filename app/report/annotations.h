@@ -34,10 +34,10 @@ struct Remark {
 };
 
 struct AnnotatedLine {
-  std::vector<Remark> remarks;    // the gravest first
+  std::vector<Remark> remarks;    // the most severe first
   emulator::LineProfile profile;  // of all the kernels together
   double share = 0;               // of the cost of all lines
-  double heat = 0;                // its cost beside that of the costliest line, from 0 to 1
+  double heat = 0;                // its cost relative to that of the costliest line, from 0 to 1
 };
 
 struct AnnotatedFile {
@@ -63,7 +63,7 @@ struct CheckVerdict {
 };
 
 struct Annotations {
-  /// The verdict counts any more, but they are not listed.
+  /// Problems beyond this number are counted in the verdict, but not listed.
   static constexpr std::size_t kMaxProblems = 200;
 
   explicit Annotations(const Inspection& inspection);

@@ -12,7 +12,7 @@ namespace kernelscope::html {
 std::string escaped(std::string_view text);
 /// The id of a line's element.
 std::string anchor_of(int file, int line);
-/// `quotation` is markup to go below its first line. Away from its own line, a remark links to that.
+/// `quotation` is markup to go below its first line. A remark shown away from its source line links to it.
 std::string remark_box(const Remark& remark, bool is_at_its_line, std::string_view quotation = "");
 std::string figure_list(std::span<const CounterFigure> figures);
 std::string svg_of(const WarpPicture& picture);

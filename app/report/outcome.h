@@ -1,4 +1,4 @@
-// How one run of a program or a live file has ended, for those who compare several.
+// How one run of a program or a live file has ended.
 #pragma once
 
 #include <optional>

@@ -20,7 +20,7 @@ struct TextTable {
   std::vector<Cells> rows{};  // a short row is blank at its end
 
   /// The heading, and then a line for each row, with no line ends. A column that is blank in every row is left out, and
-  /// one that has only figures is set to the right. The cells may be users' text.
+  /// one that has only numbers is right-aligned. The cells may be users' text.
   [[nodiscard]] std::vector<std::string> lines() const;
   [[nodiscard]] std::string text() const;
 };
@@ -28,10 +28,10 @@ struct TextTable {
 /// The main counters of a kernel, and the heading for them.
 Cells counter_heading();
 Cells counter_row(const emulator::KernelProfile& kernel);
-/// What a reader has to know about those. It is of the blocks that `checked_share` stands for.
+/// The note that explains those columns. `checked_share` is the fraction of the blocks that were counted.
 std::string counter_legend(int architecture, double checked_share);
 
-/// A library's template may have a name of a thousand letters.
+/// Drops the namespaces and template arguments of a long name, since a library's may have a thousand characters.
 std::string short_kernel_name(const std::string& name);
 
 }  // namespace kernelscope

@@ -18,7 +18,7 @@ constexpr std::size_t kMaxFindingsPrinted = 20;
 constexpr std::size_t kMaxKernelsPrinted = 8;
 constexpr std::size_t kMaxQuotedLineLength = 160;
 
-/// The terminal's own numbers for these.
+/// The ANSI escape codes for foreground colors.
 enum class AnsiColor : std::uint8_t { kDefault = 39, kRed = 31, kGreen = 32, kYellow = 33, kCyan = 36 };
 
 class TerminalText {

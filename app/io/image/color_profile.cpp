@@ -54,7 +54,7 @@ void convert_to_srgb(Picture& picture) {
   transform(picture, is_for_grey ? COLORSPACE_SH(PT_GRAY) | CHANNELS_SH(1) | EXTRA_SH(3)
                                  : COLORSPACE_SH(PT_RGB) | CHANNELS_SH(3) | EXTRA_SH(1));
   picture.profile.clear();
-  // Rounding may have parted the three.
+  // Rounding may have made a grey pixel's three channels differ.
   with_pixels(picture, [&](auto& pixels, int /*white*/) {
     if (!picture.is_grey) return;
     for (auto& pixel : pixels) pixel.r = pixel.g = pixel.b = grey_of(pixel);

@@ -1,4 +1,4 @@
-// Turns a photo the way its camera recorded that it was held.
+// Rotates or mirrors a photo according to its EXIF orientation.
 #pragma once
 
 #include <string_view>

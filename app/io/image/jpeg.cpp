@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
-// It needs <cstdio> first.
+// jpeglib.h needs <cstdio> first.
 #include <jpeglib.h>
-// And this needs that.
+// jerror.h needs jpeglib.h first.
 #include <jerror.h>
 
 #include "app/io/image/codecs.h"

@@ -28,7 +28,7 @@ constexpr std::uint16_t level_of(std::uint64_t sample, std::uint64_t maximum, st
 constexpr int channel_count(bool is_grey, bool has_alpha) { return (is_grey ? 1 : 3) + (has_alpha ? 1 : 0); }
 
 /// Reserves the pixels, or throws Unavailable. Memory is used only as they are added, so a decoder that adds them row
-/// by row finds a file short before its header has cost anything.
+/// by row detects a truncated file before it has used the memory that the header asks for.
 void reserve_pixels(Picture& picture);
 
 /// Adds pixels of that many channels, whose samples have the picture's depth.

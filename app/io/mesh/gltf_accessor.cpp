@@ -117,8 +117,8 @@ double Accessor::at(std::size_t element, std::size_t component, double fallback)
 
 Primitive::Primitive(Document& document, const Json& primitive) {
   for (const auto& entry : member(primitive, "attributes").items()) {
-    if (!entry.key().starts_with('_'))
-      attributes[entry.key()] = {document, entry.value()};  // those are an application's own
+    // Names that start with an underscore are application-specific.
+    if (!entry.key().starts_with('_')) attributes[entry.key()] = {document, entry.value()};
   }
   if (primitive.contains("indices")) indices = {document, primitive["indices"]};
   if (const Json& compressed = extension(primitive, "KHR_draco_mesh_compression"); !compressed.is_null())

@@ -8,10 +8,10 @@
 
 namespace kernelscope::gltf {
 
-/// Reads its numbers where they lie, since many primitives may share one large array.
+/// Reads its numbers in place, with no copy, since many primitives may share one large array.
 class Accessor {
  public:
-  /// One with no elements.
+  /// An accessor with no elements.
   Accessor() = default;
   Accessor(Document& document, const Json& index);
   /// `bytes` hold `count` elements of the type that `description` gives, with no gaps.
@@ -34,13 +34,13 @@ class Accessor {
   std::size_t stride_ = 0;
   std::string_view bytes_;  // empty for all zeros
   std::shared_ptr<const std::string> owned_;
-  std::shared_ptr<const std::map<std::size_t, std::string_view>> sparse_;  // the elements that replace some of those
+  std::shared_ptr<const std::map<std::size_t, std::string_view>> sparse_;  // replacement elements, by index
 };
 
 struct Primitive {
   Primitive(Document& document, const Json& primitive);
 
-  /// One with no elements if there is none.
+  /// Returns an accessor with no elements if the attribute is missing.
   [[nodiscard]] const Accessor& attribute(const std::string& name) const;
 
   std::map<std::string, Accessor> attributes;

@@ -42,9 +42,9 @@ class Document {
   [[nodiscard]] const Json& root() const { return root_; }
   /// From one of the root's lists, such as "meshes". Throws InputError if there is no such item.
   [[nodiscard]] const Json& item(const char* list, const Json& index) const;
-  /// Of a buffer view, decompressed.
+  /// The bytes of a buffer view, decompressed.
   std::string_view view(const Json& index);
-  /// Of a file beside the model, or of a data URI.
+  /// The bytes of a file beside the model, or of a data URI.
   std::string_view bytes_at(const std::string& uri);
 
  private:

@@ -34,7 +34,7 @@ struct TextureMap {
   char channel = 0;  // that holds a single value
 };
 
-/// As the file has it.
+/// A material as the MTL file describes it.
 struct MtlMaterial {
   fs::path file;
   std::optional<Vec3f> diffuse, emission;

@@ -23,6 +23,7 @@ struct Property {
   std::optional<Element> length_type;  // of a list
 };
 
+/// What PLY calls an element, such as "vertex" or "face".
 struct Group {
   std::string name;
   std::size_t count;
@@ -122,7 +123,7 @@ Header take_header(std::string_view& bytes) {
   throw InputError("is not PLY, or its header has no end_header line");
 }
 
-/// Comes before any memory is taken.
+/// Refuses a truncated file before any memory is allocated for its rows.
 void require_all_rows(const Header& header, std::string_view body) {
   std::size_t promised = 0;
   for (const Group& group : header.groups) {

@@ -11,7 +11,7 @@
 
 namespace kernelscope {
 
-/// Of a surface whose file gives it no color.
+/// The color of a surface whose file gives it none.
 inline constexpr Vec3f kDefaultGrey{0.6F, 0.6F, 0.6F};
 
 struct Corner {
@@ -22,7 +22,7 @@ struct Corner {
   Vec4f tangent{};  // 0 to have it follow the normal map's u
 };
 
-/// Holds a value from a file to 0 to `maximum`. NaN becomes 0.
+/// Clamps a value from a file to the range from 0 to `maximum`. NaN becomes 0.
 float clamped(double value, float maximum = 1);
 inline constexpr float kMaxEmission = 1e12F;
 
@@ -43,7 +43,7 @@ class SceneBuilder {
   void add_triangle(const std::array<Corner, 3>& corners, int material);
 
   void warn(std::string warning) { file_.warnings.push_back(std::move(warning)); }
-  /// All these are listed in one warning.
+  /// Records a feature of the file that is not used. They are all listed in one warning.
   void ignore(std::string feature) { ignored_.insert(std::move(feature)); }
 
   /// Throws InputError if there is no triangle.

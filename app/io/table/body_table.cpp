@@ -93,7 +93,7 @@ Columns named_columns(Line header, Line row, const Cells& cells) {
   // A comment may have other words around the names.
   if (header.is_comment() && names.size() != cells.size())
     std::erase_if(names, [](const std::string& name) { return !is_field(name) && name != "id"; });
-  // R names no column of row numbers.
+  // R writes a first column of row numbers, and gives it no name in the header.
   if (names.size() + 1 == cells.size()) names.insert(names.begin(), "");
   Columns columns{.width = names.size()};
   for (std::size_t field = 0; field < kFields.size(); ++field) {

@@ -8,7 +8,7 @@ namespace kernelscope {
 
 class LineCount {
  public:
-  /// A piece may end inside a line. Each shows its own kind of line end, so all but the last must hold some lines.
+  /// A piece may end inside a line. The kind of line end is detected per piece, so all but the last must contain one.
   void add(std::string_view piece);
 
   [[nodiscard]] std::size_t ended() const { return ended_; }
