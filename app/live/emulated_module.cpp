@@ -136,7 +136,7 @@ class EmulatedModule final : public Module {
   }
 
   void run(const std::string& symbol, const std::string& name, emulator::Launch launch,
-           std::span<const NamedMemory> arrays, bool is_users) {
+           std::span<const NamedMemory> arrays, bool is_user_kernel) {
     try {
       const emulator::Kernel& kernel = program_.kernel(symbol);
       if (launch.is_cooperative && launch.grid[0] == kAllThatFit) {
@@ -147,15 +147,15 @@ class EmulatedModule final : public Module {
       }
       launch.cancel = cancel_flag();
       const Lending lending(machine_.memory, arrays);
-      is_users&& checking_.instructions > 0 ? run_checked(kernel, name, launch)
-                                            : emulator::run(machine_, kernel, launch);
+      const bool is_checked = is_user_kernel && checking_.instructions > 0;
+      is_checked ? run_checked(kernel, name, launch) : emulator::run(machine_, kernel, launch);
     } catch (const emulator::Cancelled&) {
       if (checking_.instructions > 0) report(name);
       throw;
     } catch (emulator::Fault& fault) {
-      if (fault.finding.kind != emulator::Finding::Kind::kBadLaunch) report(name, fault.finding);
       if (fault.finding.kind == emulator::Finding::Kind::kBadLaunch)
         throw InputError(name + ": " + fault.finding.message);
+      report(name, fault.finding);
       fault.finding.kernel = name;
       throw CaughtFault(fault.finding.text());
     } catch (const emulator::Unsupported& error) {

@@ -102,8 +102,8 @@ void Guard::launch(const Launch& launch, std::span<const NamedMemory> arrays) {
                                  module_->name_of(launch), blocks, kMaxBlocks));
   }
   guard::GuardedLaunch described = describe(launch, arrays);
-  guard::LaunchHeader& header =
-      described.header = {.serial = ++serial_, .dynamic_shared_bytes = launch.shared_bytes, .call_depth = call_depth_};
+  guard::LaunchHeader& header = described.header;
+  header = {.serial = ++serial_, .dynamic_shared_bytes = launch.shared_bytes, .call_depth = call_depth_};
   if (blocks * count_of(launch.threads) > kMaxThreadsUnwatched) header.countdown = -1;
   GuardedCall call{described.kernel->symbol,
                    {},

@@ -125,8 +125,7 @@ std::string diagnostics_in(std::string_view log) {
   return kept;
 }
 
-template <typename Strings>
-std::vector<const char*> pointers_to(const Strings& strings, auto text_of) {
+std::vector<const char*> pointers_to(const auto& strings, auto text_of) {
   std::vector<const char*> pointers(strings.size());
   std::ranges::transform(strings, pointers.begin(),
                          [&](const auto& each) { return std::invoke(text_of, each).c_str(); });

@@ -123,7 +123,7 @@ void Program::run_planner(const PlanInputs& inputs) {
   outline_ = head.outline;
 }
 
-bool Program::resizes_state() {
+bool Program::resizes_state() const {
   return std::ranges::any_of(std::span(outline_.states, outline_.state_count), [&](const State& state) {
     return states_.contains(state.name) && states_.at(state.name).size() != state.bytes;
   });
@@ -194,53 +194,44 @@ Launch Program::resolved(Launch launch, std::span<NamedMemory> arrays) const {
   return launch;
 }
 
-void Program::launch_one(const Launch& launch, std::span<NamedMemory> arrays) {
-  submit(resolved(launch, arrays), arrays);
-}
-
 void Program::launch(std::span<std::byte> canvas, const Around& around) {
   fill(canvas);
   launch_kernels(canvas, around);
 }
 
 void Program::fill(std::span<std::byte> canvas) {
-  if (fills_.empty()) return;
-  const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
-  slots_[kCanvasSlot] = canvas;
-  std::vector<NamedMemory> arrays = all_arrays();
-  for (const Launch& launch : fills_) launch_one(launch, arrays);
+  if (!fills_.empty()) for_each_launch(fills_, canvas, {}, std::bind_front(&Program::submit, this));
 }
 
-void Program::for_each_launch(std::span<std::byte> canvas, const Around& around, const Submit& submit_one) {
+void Program::for_each_launch(std::span<const Launch> launches, std::span<std::byte> canvas, const Around& around,
+                              const Visit& visit) {
   const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
   slots_[kCanvasSlot] = canvas;
   std::vector<NamedMemory> arrays = all_arrays();
-  for (std::size_t i = 0; i < launches_.size(); ++i) {
-    const auto make = [&] { submit_one(resolved(launches_[i], arrays), arrays); };
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    const auto make = [&] { visit(resolved(launches[i], arrays), arrays); };
     around ? around(i, make) : make();
   }
 }
 
 void Program::launch_kernels(std::span<std::byte> canvas, const Around& around) {
-  for_each_launch(canvas, around, std::bind_front(&Program::submit, this));
+  for_each_launch(launches_, canvas, around, std::bind_front(&Program::submit, this));
   if (!launches_.empty() || !fills_.empty()) ++frames_;
 }
 
 void Program::launch_unguarded(std::span<std::byte> canvas, const Around& around) {
-  for_each_launch(canvas, around,
+  for_each_launch(launches_, canvas, around,
                   [this](const Launch& launch, auto arrays) { module_->launch(launch, arrays, nullptr); });
   if (guard_) guard_->expect_more(launches_.size());
 }
 
 std::optional<std::vector<std::span<std::byte>>> Program::written_memory(std::span<std::byte> canvas) {
-  const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
-  slots_[kCanvasSlot] = canvas;
-  std::vector<NamedMemory> arrays = all_arrays();
   std::vector<std::span<std::byte>> all;
-  for (const Launch& launch : launches_) {
-    if (!guard_ || !guard_->add_written(resolved(launch, arrays), arrays, all)) return std::nullopt;
-  }
-  return all;
+  bool is_known = true;
+  for_each_launch(launches_, canvas, {}, [&](const Launch& launch, auto arrays) {
+    is_known = is_known && guard_ && guard_->add_written(launch, arrays, all);
+  });
+  return is_known ? std::optional(std::move(all)) : std::nullopt;
 }
 
 void Program::silence() {
@@ -266,7 +257,7 @@ void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& che
     launch.blocks.x = static_cast<unsigned>((picked / kThreads) + 1);
     launch.threads.x = kThreads;
     std::vector<NamedMemory> arrays = all_arrays();
-    launch_one(launch, arrays);
+    submit(resolved(launch, arrays), arrays);
     finish();
     copy_bytes(device_, pairs.data(), paired.data(), paired.size());
 

@@ -65,15 +65,15 @@ class Program {
 
  private:
   void run_planner(const PlanInputs& inputs);
-  bool resizes_state();
+  [[nodiscard]] bool resizes_state() const;
   [[nodiscard]] std::vector<NamedMemory> input_arrays() const;
   [[nodiscard]] std::vector<NamedMemory> all_arrays() const;
   /// Puts real addresses in place of the launch's placeholders, and notes in `arrays` which array each is from.
   [[nodiscard]] Launch resolved(Launch launch, std::span<NamedMemory> arrays) const;
-  using Submit = std::function<void(const Launch&, std::span<const NamedMemory>)>;
-  /// Hands each planned launch to `submit_one`, with its real addresses.
-  void for_each_launch(std::span<std::byte> canvas, const Around& around, const Submit& submit_one);
-  void launch_one(const Launch& launch, std::span<NamedMemory> arrays);
+  using Visit = std::function<void(const Launch&, std::span<const NamedMemory>)>;
+  /// Calls `visit` for each of `launches`, with its real addresses filled in.
+  void for_each_launch(std::span<const Launch> launches, std::span<std::byte> canvas, const Around& around,
+                       const Visit& visit);
   void submit(const Launch& launch, std::span<const NamedMemory> arrays);
   void call(Word entry, std::span<const NamedMemory> arrays);
 
