@@ -58,8 +58,7 @@ Commands Panels::draw(const Status& status, const Viewport& whole, const Viewpor
   }
   {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-    const Pane pane("view", area,
-                    ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    const Pane pane("view", area, ImGuiWindowFlags_NoBackground | kNoScrolling);
     ImGui::PopStyleVar();
     handle_gestures(status, area, commands);
     draw_image_overlay(*status.runner, area);

@@ -24,18 +24,17 @@ ImGuiSliderFlags slider_flags(const Parameter& parameter) {
 void draw_slider_value(const Parameter& parameter, Range range, double value, const std::string& text, int part = 0,
                        int parts = 1) {
   if (ImGui::IsItemActive() && ImGui::GetIO().WantTextInput) return;
-  const double least = std::max(range.min, parameter.type == Parameter::Type::kInteger ? 0.1 : 1e-4);
+  const double near_zero = parameter.type == Parameter::Type::kInteger ? 0.1 : 1e-4;
   const bool is_logarithmic = parameter.is_logarithmic && range.min >= 0;
   const double middle =
-      is_logarithmic ? std::sqrt((range.min > 0 ? range.min : least) * range.max) : (range.min + range.max) / 2;
+      is_logarithmic ? std::sqrt((range.min > 0 ? range.min : near_zero) * range.max) : (range.min + range.max) / 2;
   constexpr std::size_t kLongestInBodyFont = 8;
   const UseFont use(text.size() > kLongestInBodyFont ? Font::kSmall : Font::kBody);
   const ImVec2 padding(scaled(6), (ImGui::GetItemRectSize().y - ImGui::GetFontSize()) / 2);
   const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
   const float pitch = (ImGui::GetItemRectSize().x + gap) / static_cast<float>(parts);
   const float left = ImGui::GetItemRectMin().x + (pitch * static_cast<float>(part));
-  const float x =
-      value > middle ? left + padding.x : left + pitch - gap - padding.x - ImGui::CalcTextSize(text.c_str()).x;
+  const float x = value > middle ? left + padding.x : left + pitch - gap - padding.x - text_width(text);
   ImGui::GetWindowDrawList()->AddText({std::round(x), std::round(ImGui::GetItemRectMin().y + padding.y)},
                                       ImGui::GetColorU32(ImGuiCol_Text), text.c_str());
 }

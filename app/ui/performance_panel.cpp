@@ -107,7 +107,7 @@ void draw_rate(const Status& status) {
 
 void draw_performance(const Status& status, Area area) {
   constexpr float kWidthWithSmallRate = 146;
-  const Pane pane("performance", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  const Pane pane("performance", area, kNoScrolling);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(6), scaled(3)});
   const ImVec2 available = ImGui::GetContentRegionAvail();
   const bool is_wide = available.x >= scaled(kFpsWidth + kNarrowestPlot + kTimesWidth + kRateWidth + (2 * kGap));

@@ -26,7 +26,7 @@ void draw_wordmark() {
 /// As many in a row as fit, widened to fill it.
 void draw_demo_list(const Status& status, float width, Commands& commands) {
   const float gap = scaled(4);
-  const auto width_of = [&](std::size_t i) { return ImGui::CalcTextSize(status.demos[i].name.c_str()).x + (2 * gap); };
+  const auto width_of = [&](std::size_t i) { return text_width(status.demos[i].name) + (2 * gap); };
   for (std::size_t first = 0, end = 0; first < status.demos.size(); first = end) {
     float spare = width - width_of(end++);
     while (end < status.demos.size() && spare >= gap + width_of(end)) spare -= gap + width_of(end++);

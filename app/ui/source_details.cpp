@@ -23,8 +23,7 @@ void draw_figures(std::span<const CounterFigure> figures) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(5), scaled(3)});
   for (const CounterFigure& each : figures) {
     const std::string value = each.unit.empty() ? each.value : each.value + " " + each.unit;
-    if (&each != figures.data())
-      continue_row(ImGui::CalcTextSize((each.name + value).c_str()).x + scaled(5), scaled(18));
+    if (&each != figures.data()) continue_row(text_width(each.name + value) + scaled(5), scaled(18));
     ImGui::BeginGroup();
     label(each.name, kDimColor, Font::kSmall);
     ImGui::SameLine();
@@ -59,7 +58,7 @@ void draw_warp(const WarpPicture& picture) {
   for (const auto& [x, top, pivot, text] : picture.labels) {
     if (is_narrow && pivot != 0.5F) continue;
     const ImVec2 anchor = at(x, top);
-    list->AddText({anchor.x - (pivot * ImGui::CalcTextSize(text.c_str()).x), anchor.y}, kDimColor, text.c_str());
+    list->AddText({anchor.x - (pivot * text_width(text)), anchor.y}, kDimColor, text.c_str());
   }
 }
 
@@ -101,7 +100,7 @@ void SourceDetails::draw_line(const AnnotatedLine& line) {
   const std::size_t shown = access_ && *access_ < accesses.size() ? *access_ : most_wasteful(accesses);
   for (std::size_t i = 0; accesses.size() > 1 && i < accesses.size(); ++i) {
     const std::string title = title_of(accesses[i]);
-    continue_row(ImGui::CalcTextSize(title.c_str()).x + scaled(18), scaled(i == 0 ? 18 : 2));
+    continue_row(text_width(title) + scaled(18), scaled(i == 0 ? 18 : 2));
     if (chip(title.c_str(), i == shown)) access_ = i;
   }
   std::vector<CounterFigure> figures = figures_of(line.profile.counters);

@@ -48,8 +48,6 @@ std::vector<Row> rows_of(std::string_view line, std::size_t columns) {
   return rows;
 }
 
-float text_width(std::string_view text) { return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x; }
-
 void put_text(std::string_view text, ImVec2 corner, ImU32 color, float wrap_width = 0) {
   ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), ImGui::GetFontSize(), corner, color, text.data(),
                                       text.data() + text.size(), wrap_width);

@@ -32,8 +32,7 @@ std::string identity_of(const Remark& remark, const Annotations& annotations) {
 /// On the row of the item before, in the font that is in use.
 bool button_at_right(const char* text) {
   const ImGuiStyle& style = ImGui::GetStyle();
-  ImGui::SameLine(ImGui::GetWindowWidth() - style.WindowPadding.x - ImGui::CalcTextSize(text).x -
-                  (2 * style.FramePadding.x));
+  ImGui::SameLine(ImGui::GetWindowWidth() - style.WindowPadding.x - text_width(text) - (2 * style.FramePadding.x));
   return chip(text, false);
 }
 
@@ -179,7 +178,7 @@ void SourceView::draw_status(const Status& status, float width) {
 
 void SourceView::draw_header(const Status& status, Area area, Commands& commands) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().WindowPadding.x, 0});  // the toolbar has its own
-  const Pane pane("source header", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  const Pane pane("source header", area, kNoScrolling);
   ImGui::PopStyleVar();
   const float width = ImGui::GetContentRegionAvail().x;
   draw_file_chooser(std::min(scaled(260), status.is_live ? width - scaled(110) : width));

@@ -23,10 +23,7 @@ constexpr std::array kFaces{Face{"regular.font", 16}, Face{"regular.font", 14.5F
 constexpr auto kGlyphs = std::to_array<ImWchar>({0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2010, 0x2026, 0x2070,
                                                  0x209C, 0x2190, 0x21BB, 0x2200, 0x2265, 0xFFFD, 0xFFFD, 0});
 
-float& design_unit() {
-  static float unit = 1;
-  return unit;
-}
+float design_unit = 1;  // in ImGui's units
 
 void load_fonts(float scale, float density) {
   ImGuiIO& io = ImGui::GetIO();
@@ -84,7 +81,7 @@ void set_colors(ImGuiStyle& style) {
 }  // namespace
 
 void apply_theme(float scale, float density) {
-  design_unit() = scale / density;
+  design_unit = scale / density;
   ImGuiStyle& style = ImGui::GetStyle();
   style = ImGuiStyle();  // or else the sizes that are not set here would be scaled twice
   load_fonts(scale, density);
@@ -98,12 +95,12 @@ void apply_theme(float scale, float density) {
   style.ScrollbarSize = 8;
   style.DisabledAlpha = 0.4F;
   style.GrabMinSize = 9;
-  style.ScaleAllSizes(design_unit());
+  style.ScaleAllSizes(design_unit);
   style.WindowMinSize = {1, 1};
   set_colors(style);
 }
 
-float scaled(float design_units) { return std::round(design_units * design_unit()); }
+float scaled(float design_units) { return std::round(design_units * design_unit); }
 
 UseFont::UseFont(Font font) {
   ImFont* face = ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)];

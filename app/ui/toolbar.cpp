@@ -25,7 +25,7 @@ struct Control {
   [[nodiscard]] float gap() const { return starts_group ? scaled(kGroupGap) : ImGui::GetStyle().ItemSpacing.x; }
   [[nodiscard]] float width() const {
     float sum = labels.size() > 1 ? scaled(2) : 0;
-    for (const char* text : labels) sum += ImGui::CalcTextSize(text).x + (2 * ImGui::GetStyle().FramePadding.x);
+    for (const char* text : labels) sum += text_width(text) + (2 * ImGui::GetStyle().FramePadding.x);
     return sum;
   }
 
@@ -105,7 +105,7 @@ void draw_more_menu(const std::vector<Control>& left, const std::vector<Control>
 
 void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& commands) {
   constexpr int kAll = 8;
-  const Pane pane("toolbar", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  const Pane pane("toolbar", area, kNoScrolling);
   const std::vector<Control> left = left_controls(status);
   const std::vector<Control> right = right_controls(status, shows_source);
   const float gap = ImGui::GetStyle().ItemSpacing.x;

@@ -30,6 +30,8 @@ Pane::Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background, ImGu
   ImGui::PopStyleVar(2);
 }
 
+float text_width(std::string_view text) { return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x; }
+
 void label(std::string_view text, ImU32 color, Font font) {
   const UseFont use(font);
   ImGui::PushStyleColor(ImGuiCol_Text, color);
@@ -60,8 +62,7 @@ void figure(std::string_view name, std::string_view value, float width, ImU32 na
   const float left = ImGui::GetCursorPosX();
   label(name, name_color, Font::kSmall);
   ImGui::SameLine();
-  const float value_width = ImGui::CalcTextSize(value.data(), value.data() + value.size()).x;
-  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), left + width - value_width));
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), left + width - text_width(value)));
   label(value, kTextColor, Font::kSmall);
 }
 
@@ -73,17 +74,16 @@ void tooltip(std::string_view text) {
 }
 
 bool chip(const char* text, bool is_on, float width) {
-  constexpr int kColors = 2;
   if (is_on) {
     ImGui::PushStyleColor(ImGuiCol_Button, kChosenColor);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, kChosenColor);
   }
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
-                      {width > 0 ? 0 : padding.x, padding.y});  // a long name needs the room
+  // A button of fixed width drops its padding, to leave room for a long name.
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {width > 0 ? 0 : padding.x, padding.y});
   const bool was_clicked = ImGui::Button(text, {width, 0});
   ImGui::PopStyleVar();
-  if (is_on) ImGui::PopStyleColor(kColors);
+  if (is_on) ImGui::PopStyleColor(2);
   return was_clicked;
 }
 

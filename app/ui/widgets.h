@@ -9,7 +9,9 @@
 
 namespace kernelscope {
 
-/// In ImGui's units.
+inline constexpr ImGuiWindowFlags kNoScrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+/// A rectangle, in ImGui's units.
 struct Area {
   ImVec2 corner;
   ImVec2 size;
@@ -28,6 +30,8 @@ class Pane {
   Pane& operator=(const Pane&) = delete;
 };
 
+/// The width of `text` in the current font.
+float text_width(std::string_view text);
 void label(std::string_view text, ImU32 color = kTextColor, Font font = Font::kBody);
 /// Wrapped at `width`, or at the pane's edge.
 void paragraph(std::string_view text, ImU32 color = kDimColor, Font font = Font::kSmall, float width = 0);
