@@ -1,5 +1,7 @@
 #include "app/gl/context.h"
 
+#include <cstdio>
+
 #include "app/gl/gl_check.h"
 #include "kernels/runtime/device.h"
 
@@ -7,6 +9,19 @@ namespace kernelscope {
 namespace {
 
 std::string text_of(const GLubyte* text) { return reinterpret_cast<const char*>(text); }
+
+void GLAPIENTRY print_debug_message(GLenum /*source*/, GLenum /*type*/, GLuint /*id*/, GLenum severity,
+                                    GLsizei /*length*/, const GLchar* message, const void* /*user*/) {
+  if (severity != GL_DEBUG_SEVERITY_NOTIFICATION) static_cast<void>(std::fprintf(stderr, "OpenGL: %s\n", message));
+}
+
+/// Prints the driver's own warnings and errors on stderr, where it offers them.
+void enable_gl_debug_output() {
+  if (GLEW_KHR_debug == GL_FALSE) return;
+  glEnable(GL_DEBUG_OUTPUT);
+  glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+  KS_GL(glDebugMessageCallback(print_debug_message, nullptr));
+}
 
 }  // namespace
 

@@ -12,7 +12,4 @@ namespace kernelscope {
 /// Throws, naming the call and its place, if GL has recorded an error.
 void check_gl(const char* call, CallSite site = CallSite::here());
 
-/// Prints the driver's own warnings and errors on stderr, where it offers them.
-void enable_gl_debug_output();
-
 }  // namespace kernelscope

@@ -1,6 +1,7 @@
 // Owners for GL's names. Each is made with its owner and must go before the context does.
 #pragma once
 
+#include <bit>
 #include <utility>
 
 #include "app/gl/gl_check.h"
@@ -46,6 +47,9 @@ using GlFramebuffer = GlObject<Generated<glGenFramebuffers, glDeleteFramebuffers
 using GlRenderbuffer = GlObject<Generated<glGenRenderbuffers, glDeleteRenderbuffers>>;
 using GlVertexArray = GlObject<Generated<glGenVertexArrays, glDeleteVertexArrays>>;
 using GlQuery = GlObject<Generated<glGenQueries, glDeleteQueries>>;
+
+/// GL takes an offset into a buffer as a pointer.
+inline const void* buffer_offset(std::size_t bytes) { return std::bit_cast<const void*>(bytes); }
 
 /// Feeds a buffer of vec4 to attribute 0 for as long as it lives.
 class VertexSource {

@@ -1,7 +1,5 @@
 #include "app/gl/points_viewer.h"
 
-#include <bit>
-
 #include "app/gl/projection.h"
 #include "app/paint/points_picture.h"
 
@@ -50,8 +48,7 @@ void PointsViewer::add_lines(const Canvas& canvas, const glm::mat4& projection) 
   const VertexSource ends(canvas.storage().gl_buffer(LayerKind::kLines));
   glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(LineEnd), nullptr);
   glEnableVertexAttribArray(1);
-  auto* const offset = std::bit_cast<void*>(offsetof(LineEnd, light));  // GL takes it as a pointer
-  glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(LineEnd), offset);
+  glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(LineEnd), buffer_offset(offsetof(LineEnd, light)));
   lines_.use();
   lines_.set("projection", projection);
   glDrawArrays(GL_LINES, 0, 2 * canvas.layer(LayerKind::kLines).size.width);

@@ -1,16 +1,9 @@
 #include "app/gl/scenery_viewer.h"
 
-#include <cstddef>
-
 #include "app/gl/projection.h"
 
 namespace kernelscope {
 namespace {
-
-/// GL takes an offset into a buffer as a pointer.
-const void* at_byte(std::size_t offset) {
-  return reinterpret_cast<const void*>(offset);  // NOLINT(performance-no-int-to-ptr)
-}
 
 void draw_parts(const Canvas& canvas, const Program& program) {
   const GlVertexArray array;
@@ -20,12 +13,12 @@ void draw_parts(const Canvas& canvas, const Program& program) {
   for (const GLuint attribute : {0, 1}) {
     glEnableVertexAttribArray(attribute);
     KS_GL(glVertexAttribPointer(attribute, 3, GL_FLOAT, GL_FALSE, sizeof(MeshVertex),
-                                at_byte(attribute * sizeof(Vec3f))));
+                                buffer_offset(attribute * sizeof(Vec3f))));
   }
   for (const Scenery::Part& part : canvas.scenery().parts) {
     program.set("offset", to_glm(part.offset));
     glDrawElementsBaseVertex(GL_TRIANGLES, static_cast<GLsizei>(3 * part.size.triangles), GL_UNSIGNED_INT,
-                             at_byte(part.first.triangles * sizeof(MeshTriangle)),
+                             buffer_offset(part.first.triangles * sizeof(MeshTriangle)),
                              static_cast<GLint>(part.first.vertices));
   }
   check_gl("glDrawElementsBaseVertex");

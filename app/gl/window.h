@@ -24,7 +24,6 @@ class Window final : public GlContext, public FrontEnd {
 
   [[nodiscard]] bool should_close() const override;
   [[nodiscard]] bool is_minimised() const override;
-  [[nodiscard]] Size framebuffer_size() const;
   /// Under Wayland this and the pixel density are 1 until the window has been drawn on a screen.
   [[nodiscard]] float content_scale() const override;
   [[nodiscard]] float pixel_density() const override;
@@ -49,6 +48,7 @@ class Window final : public GlContext, public FrontEnd {
   };
 
   void listen();
+  [[nodiscard]] Size framebuffer_size() const;
 
   Library library_;
   std::unique_ptr<GLFWwindow, Destroy> window_;
