@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "app/gl/objects.h"
 #include "app/io/data.h"
 

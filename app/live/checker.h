@@ -4,7 +4,6 @@
 #include <atomic>
 #include <future>
 
-#include "app/live/input.h"
 #include "app/live/program.h"
 #include "app/live/source_parameters.h"
 

@@ -1,6 +1,5 @@
 // Runs a live file's PTX on the emulator. Nothing of the file becomes code for the host, and its kernels can reach only
 // the arrays that they are given.
-#include <fmt/core.h>
 
 #include "app/core/emulation.h"
 #include "app/live/module.h"

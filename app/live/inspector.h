@@ -7,6 +7,7 @@
 #include "app/core/frame.h"
 #include "app/core/inspection.h"
 #include "app/live/checker.h"
+#include "app/live/input.h"
 
 namespace kernelscope::live {
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <fstream>
-#include <optional>
 #include <string_view>
 
 #include "app/os/file.h"

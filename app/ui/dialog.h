@@ -2,7 +2,6 @@
 
 #include <array>
 #include <string>
-#include <string_view>
 
 #include "app/ui/command.h"
 #include "app/ui/status.h"

@@ -1,7 +1,5 @@
 #include "app/ui/source_view.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
