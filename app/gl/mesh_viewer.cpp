@@ -13,7 +13,7 @@ namespace kernelscope {
 namespace {
 
 constexpr float kPointSizeInSpacings = 0.3F;
-constexpr float kLargestPoint = 8;
+constexpr float kMaxPointSize = 8;
 
 std::vector<GLuint> sequence(int count, int step) {
   std::vector<GLuint> indices(count);
@@ -45,7 +45,7 @@ void MeshViewer::draw(const Canvas& canvas, const Camera& camera, const Viewport
   program.set("columns", grid.width);
   program.set("rows", grid.height);
   const float spacing = static_cast<float>(viewport.size.height) / static_cast<float>(grid.height);
-  glPointSize(std::clamp(kPointSizeInSpacings * spacing, 1.5F, kLargestPoint));
+  glPointSize(std::clamp(kPointSizeInSpacings * spacing, 1.5F, kMaxPointSize));
   glEnable(GL_DEPTH_TEST);
   draw_grid(grid, canvas.mesh_style());
   glDisable(GL_DEPTH_TEST);

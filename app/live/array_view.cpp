@@ -15,7 +15,7 @@ constexpr std::size_t kMaxShown = 6;
 // In the overlay's units.
 constexpr float kTextLine = 19;
 constexpr float kPlotMargin = 70;
-constexpr float kNarrowestMap = 140;
+constexpr float kMinMapWidth = 140;
 constexpr float kAroundMap = 14;
 constexpr float kAboveMap = 30;
 constexpr float kBelowMap = 62;
@@ -114,7 +114,7 @@ void ArrayView::draw_maps(std::span<const ShownArray> maps, Rect bounds) {
     const Rect cell =
         bounds.part({share_of(x, across), share_of(y, down)}, {share_of(x + 1, across), share_of(y + 1, down)});
     return fitted(maps[index], overlay_.inset(cell, kAroundMap, kAboveMap, kAroundMap, kBelowMap),
-                  kNarrowestMap * overlay_.unit());
+                  kMinMapWidth * overlay_.unit());
   };
   const int across = std::ranges::max(std::views::iota(1, count + 1), {}, [&](int tried) {
     float area = 0;
@@ -157,8 +157,8 @@ void ArrayView::draw_plot(const ShownArray& array, Rect bounds) {
   if (summary.low <= summary.high) {
     const double spread = summary.low < summary.high ? (summary.high / 2) - (summary.low / 2) : std::abs(summary.low);
     const double margin = spread > 0 ? 2 * kHeadroom * spread : 1;
-    constexpr double kLargest = std::numeric_limits<double>::max();
-    range = {std::max(summary.low - margin, -kLargest), std::min(summary.high + margin, kLargest)};
+    constexpr double kMaxDouble = std::numeric_limits<double>::max();
+    range = {std::max(summary.low - margin, -kMaxDouble), std::min(summary.high + margin, kMaxDouble)};
     overlay_.text(plain_number(summary.low) + " to " + plain_number(summary.high),
                   overlay_.beside(rect.at(1, 0), 0, -13), kRight);
     overlay_.ticks_beside(rect, range.high, range.low, array.numbers.is_floating ? 0 : 1);

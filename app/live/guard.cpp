@@ -37,9 +37,9 @@ Guard::Guard(Device device, Module& module, const Binary& binary)
   reset_record();
   list_variables();
   if (std::ranges::none_of(guarded_->kernels, [](const auto& kernel) { return kernel.second.needs_stack; })) return;
-  constexpr int kFewestCalls = 8;
+  constexpr int kMinCallDepth = 8;
   const int frame_bytes = std::max(binary.function_frame_bytes, 16);
-  call_depth_ = std::max(kCallStackBytes / frame_bytes, kFewestCalls);
+  call_depth_ = std::max(kCallStackBytes / frame_bytes, kMinCallDepth);
   module.reserve_stack(binary.kernel_frame_bytes + ((call_depth_ + 2) * frame_bytes) + kLibraryStackBytes);
 }
 
@@ -56,8 +56,8 @@ void Guard::list_variables() {
 }
 
 void Guard::reset_record() {
-  constexpr double kLongestSeconds = 1e8;  // that a count of ticks can hold
-  const double seconds = timeout_seconds_ > 0 ? std::min(timeout_seconds_, kLongestSeconds) : kLongestSeconds;
+  constexpr double kMaxTimeoutSeconds = 1e8;  // that a count of ticks can hold
+  const double seconds = timeout_seconds_ > 0 ? std::min(timeout_seconds_, kMaxTimeoutSeconds) : kMaxTimeoutSeconds;
   record_ = {.limit = static_cast<std::int64_t>(seconds * guard::kTicksPerSecond),
              .heap_first = record_.heap_first,
              .heap_end = record_.heap_end};

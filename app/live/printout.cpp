@@ -14,8 +14,8 @@ namespace kernelscope::live {
 namespace {
 
 constexpr std::array kStreams{STDOUT_FILENO, STDERR_FILENO};
-constexpr std::size_t kMaxLinesPassedOn = 500;
-constexpr std::size_t kLinesInPanel = 6;
+constexpr std::size_t kMaxForwardedLines = 500;
+constexpr std::size_t kMaxLinesInPanel = 6;
 
 StdoutCapture* current_capture = nullptr;
 
@@ -45,12 +45,12 @@ std::string StdoutCapture::captured() const {
 
 void Printout::add(const std::string& text) {
   if (text.empty()) return;
-  latest_ = first_lines(text, kLinesInPanel);
-  if (lines_ >= kMaxLinesPassedOn) return;
-  std::cerr << first_lines(text, kMaxLinesPassedOn - lines_) << '\n';
+  latest_ = first_lines(text, kMaxLinesInPanel);
+  if (lines_ >= kMaxForwardedLines) return;
+  std::cerr << first_lines(text, kMaxForwardedLines - lines_) << '\n';
   lines_ += split_lines(text).size();
-  if (lines_ >= kMaxLinesPassedOn) {
-    say(fmt::format("after {} lines, printf goes on only in the readouts", kMaxLinesPassedOn));
+  if (lines_ >= kMaxForwardedLines) {
+    say(fmt::format("after {} lines, printf goes on only in the readouts", kMaxForwardedLines));
   }
 }
 

@@ -24,8 +24,8 @@ std::string variable_symbol(std::string_view name) { return fmt::format("_ZN9ks_
 
 void require_sound(const Declared& declared) {
   // A slider can handle only half of its type's range.
-  constexpr int kLargestInteger = std::numeric_limits<int>::max() / 2;
-  const double largest = declared.type == Type::kInteger ? kLargestInteger : 1e37;
+  constexpr int kMaxInteger = std::numeric_limits<int>::max() / 2;
+  const double largest = declared.type == Type::kInteger ? kMaxInteger : 1e37;
   const auto [least, most] = range_of(declared);
   if (!std::isfinite(least + most) || std::max(-least, most) > largest) {
     throw InputError(fmt::format("the range of {} must lie within ±{}", declared.name, largest));

@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 
 /// With vsync. A little over 60 frames a second, so that a display of 60 Hz always has a new one.
 constexpr auto kFramePeriod = 16ms;
-constexpr auto kLongestWait = 100ms;
+constexpr auto kMaxWait = 100ms;
 /// Input waits while the window is busy, but no user gives this much meanwhile.
 constexpr std::size_t kMaxWaitingEvents = 100'000;
 constexpr std::size_t kMaxDownloadBytes = 512 * kMebibyte;
@@ -113,8 +113,7 @@ std::vector<std::string> Browsers::hand_over() const {
 std::vector<InputEvent> Browsers::poll() {
   if (has_vsync_) std::this_thread::sleep_until(next_frame_);
   std::unique_lock lock(lock_);
-  is_wanted_ =
-      changed_.wait_for(lock, kLongestWait, [this] { return std::ranges::any_of(pages_, &Page::wants_frame); });
+  is_wanted_ = changed_.wait_for(lock, kMaxWait, [this] { return std::ranges::any_of(pages_, &Page::wants_frame); });
   // After a late frame the next may come early, so that the rate holds.
   if (is_wanted_) next_frame_ = std::max(next_frame_ + kFramePeriod, Clock::now());
   const auto sized = std::ranges::find_if(pages_, [](const Page* page) { return page->screen().has_value(); });

@@ -5,10 +5,10 @@
 namespace kernelscope::serve {
 namespace {
 
-constexpr int kLastKey = 348;  // in GLFW's codes
+constexpr int kMaxKeyCode = 348;  // in GLFW's codes
 constexpr int kAllModifiers = 0xF;
-constexpr int kLargestSide = 8192;
-constexpr double kFarOutside = 1e6;
+constexpr int kMaxScreenSide = 8192;
+constexpr double kMaxCoordinate = 1e6;
 
 double number_in(const Json& message, const char* key, double least, double most) {
   const auto value = message.at(key).get<double>();
@@ -22,7 +22,7 @@ int integer_in(const Json& message, const char* key, int least, int most) {
 
 InputEvent with_coordinates(InputEvent::Kind kind, const Json& message) {
   const auto coordinate = [&](const char* key) {
-    return static_cast<float>(number_in(message, key, -kFarOutside, kFarOutside));
+    return static_cast<float>(number_in(message, key, -kMaxCoordinate, kMaxCoordinate));
   };
   return {.kind = kind, .x = coordinate("x"), .y = coordinate("y")};
 }
@@ -33,7 +33,7 @@ void Client::take(const Json& message, std::vector<InputEvent>& events) {
   using enum InputEvent::Kind;
   const auto type = message.at("type").get<std::string>();
   if (type == "screen") {
-    screen_ = {{integer_in(message, "width", 1, kLargestSide), integer_in(message, "height", 1, kLargestSide)},
+    screen_ = {{integer_in(message, "width", 1, kMaxScreenSide), integer_in(message, "height", 1, kMaxScreenSide)},
                static_cast<float>(number_in(message, "scale", 0.5, 8))};
   } else if (type == "move" || type == "scroll") {
     events.push_back(with_coordinates(type == "move" ? kMove : kScroll, message));
@@ -60,7 +60,7 @@ void Client::take(const Json& message, std::vector<InputEvent>& events) {
 }
 
 void Client::take_key(const Json& message, std::vector<InputEvent>& events) {
-  const int key = integer_in(message, "key", 0, kLastKey);
+  const int key = integer_in(message, "key", 0, kMaxKeyCode);
   if (!message.at("down").get<bool>()) {
     if (held_keys_.erase(key) > 0) events.push_back({InputEvent::Kind::kKeyUp, key});
     return;

@@ -100,9 +100,9 @@ void FrameEncoder::note_delay(Clock::duration delay) {
   // With two frames in flight, these delays mean 18 and 22 frames a second.
   constexpr auto kTooSlow = 110ms;
   constexpr auto kQuickEnough = 90ms;
-  constexpr int kWorstQuality = 20;
-  if (delay > kTooSlow) quality_ = std::max(quality_ - 5, kWorstQuality);
-  if (delay < kQuickEnough) quality_ = std::min(quality_ + 1, kBestQuality);
+  constexpr int kMinQuality = 20;
+  if (delay > kTooSlow) quality_ = std::max(quality_ - 5, kMinQuality);
+  if (delay < kQuickEnough) quality_ = std::min(quality_ + 1, kMaxQuality);
 }
 
 }  // namespace kernelscope::serve

@@ -39,12 +39,12 @@ class FrameEncoder {
   [[nodiscard]] int quality() const { return quality_; }
 
  private:
-  static constexpr int kBestQuality = 85;
+  static constexpr int kMaxQuality = 85;
 
   std::shared_ptr<const Picture> last_;
   Clock::time_point last_moved_;
   int exact_rows_ = 0;  // from the top
-  int quality_ = kBestQuality;
+  int quality_ = kMaxQuality;
 };
 
 }  // namespace kernelscope::serve

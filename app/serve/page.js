@@ -5,7 +5,7 @@ const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"
 const notice = /** @type {HTMLElement} */ (document.querySelector("p"));
 const drawing = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", {alpha: false}));
 
-const LARGEST_SIDE = 8192;
+const MAX_SCREEN_SIDE = 8192;
 const MAX_UPLOAD_BYTES = 2 ** 30;
 const UPLOAD_PIECE_BYTES = 2 ** 16;
 const MAX_PASTED_LETTERS = 2 ** 16;
@@ -131,7 +131,7 @@ function fit() {
 
 function sendScreen() {
   /** @param {number} length */
-  const pixels = (length) => Math.min(Math.max(Math.round(length * devicePixelRatio), 1), LARGEST_SIDE);
+  const pixels = (length) => Math.min(Math.max(Math.round(length * devicePixelRatio), 1), MAX_SCREEN_SIDE);
   const scale = Math.min(Math.max(devicePixelRatio, 0.5), 8);
   send({type: "screen", width: pixels(innerWidth), height: pixels(innerHeight), scale});
   fit();

@@ -51,8 +51,8 @@ int refuse(lws* connection, const Refusal& refusal) {
 }
 
 int close_because(lws* connection, std::string reason) {
-  constexpr std::size_t kLongestReason = 123;
-  reason.resize(std::min(reason.size(), kLongestReason));
+  constexpr std::size_t kMaxReasonBytes = 123;
+  reason.resize(std::min(reason.size(), kMaxReasonBytes));
   // A browser drops a reason that is not whole UTF-8.
   std::ranges::replace_if(reason, [](char letter) { return static_cast<unsigned char>(letter) > '~'; }, '?');
   lws_close_reason(connection, LWS_CLOSE_STATUS_POLICY_VIOLATION, reinterpret_cast<unsigned char*>(reason.data()),

@@ -42,13 +42,13 @@ class Dialog {
   virtual bool accept(const Status& status, Commands& commands) = 0;
 
  private:
-  static constexpr std::size_t kLongestText = 4096;
+  static constexpr std::size_t kMaxTextBytes = 4096;
 
   const char* name_;
   bool is_open_ = false;
   bool is_confirmed_ = false;
   int frames_to_focus_ = 0;
-  std::array<char, kLongestText> text_{};
+  std::array<char, kMaxTextBytes> text_{};
 };
 
 }  // namespace kernelscope

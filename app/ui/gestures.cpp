@@ -10,7 +10,7 @@ using enum Command::Kind;
 
 constexpr float kZoomPerNotch = 1.2F;
 constexpr float kSplitGrip = 14;
-constexpr float kClickSlack = 4;
+constexpr float kDragThreshold = 4;
 
 /// The mouse over the view, in ImGui's units from the view's corner.
 struct Mouse {
@@ -28,7 +28,7 @@ struct Mouse {
 Mouse read_mouse(Area view) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto within = [&](ImVec2 point) { return ImVec2(point.x - view.corner.x, point.y - view.corner.y); };
-  const float slack = scaled(kClickSlack);
+  const float slack = scaled(kDragThreshold);
   const bool has_travelled = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > slack * slack;
   Mouse mouse{.position = within(io.MousePos), .pressed_at = within(io.MouseClickedPos[ImGuiMouseButton_Left])};
   mouse.is_left = ImGui::IsMouseDown(ImGuiMouseButton_Left);

@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr float kSmallestLabelledPixel = 52;
+constexpr float kMinLabelledPixelSide = 52;
 constexpr float kHandleRadius = 12;
 constexpr float kLabelMargin = 12;
 
@@ -62,7 +62,7 @@ class ShownImage {
   }
 
   void label_pixels() const {
-    if (side_ < scaled(kSmallestLabelledPixel)) return;
+    if (side_ < scaled(kMinLabelledPixelSide)) return;
     if (has_split_) label_layer(LayerKind::kOriginal, view_.corner.x, split_);
     label_layer(LayerKind::kImage, split_, view_.corner.x + view_.size.x);
   }

@@ -9,7 +9,7 @@ namespace kernelscope {
 namespace {
 
 // A hand on the wheel also moves the mouse a little. If each such move took a frame, scrolling would fall behind.
-constexpr float kScrollSlack = 16;
+constexpr float kMaxMoveWhileScrolling = 16;
 
 }  // namespace
 
@@ -43,7 +43,7 @@ bool InputQueue::fits(const InputEvent& event, KeyboardUse use) const {
       return is_printing(event.press) || !(has_work || given_.has_key_up);
     case kMove:
       return !given_.scrolled_at ||
-             std::hypot(event.x - given_.scrolled_at->x, event.y - given_.scrolled_at->y) <= kScrollSlack;
+             std::hypot(event.x - given_.scrolled_at->x, event.y - given_.scrolled_at->y) <= kMaxMoveWhileScrolling;
     case kCharacter: return !is_focus_unsure_;
     case kKeyUp:
     case kEnter:

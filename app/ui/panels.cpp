@@ -14,7 +14,7 @@ namespace {
 constexpr float kSidebarWidth = 328;
 constexpr float kToolbarHeight = 48;
 constexpr float kPerformanceHeight = 84;
-constexpr float kSmallestView = 160;
+constexpr float kMinViewSide = 160;
 
 constexpr float kNoticeSeconds = 5;
 constexpr float kErrorSeconds = 20;
@@ -29,7 +29,7 @@ Viewport Panels::view_within(const Viewport& whole, float scale, const Status& s
   Size size{whole.size.width - pixels(kSidebarWidth),
             whole.size.height - pixels(kToolbarHeight) - pixels(kPerformanceHeight)};
   shared_width_ = static_cast<float>(size.width) / scale;
-  if (!shows_panels_ || std::min(size.width, size.height) < pixels(kSmallestView)) return whole;
+  if (!shows_panels_ || std::min(size.width, size.height) < pixels(kMinViewSide)) return whole;
   // Below a scale of 1, the sliver that the source leaves could round to nothing.
   size.width = std::max(size.width - pixels(source_->width_within(shared_width_, status)), 1);
   return {.framebuffer = whole.framebuffer, .x = pixels(kSidebarWidth), .y = pixels(kPerformanceHeight), .size = size};

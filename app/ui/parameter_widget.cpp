@@ -12,7 +12,7 @@ namespace {
 
 constexpr float kLabelWidth = 88;
 constexpr std::size_t kMaxChips = 3;
-constexpr std::size_t kLongestChip = 8;
+constexpr std::size_t kMaxChipLength = 8;
 
 ImGuiSliderFlags slider_flags(const Parameter& parameter) {
   return ImGuiSliderFlags_AlwaysClamp | (parameter.is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
@@ -28,8 +28,8 @@ void draw_slider_value(const Parameter& parameter, Range range, double value, co
   const bool is_logarithmic = parameter.is_logarithmic && range.min >= 0;
   const double middle =
       is_logarithmic ? std::sqrt((range.min > 0 ? range.min : near_zero) * range.max) : (range.min + range.max) / 2;
-  constexpr std::size_t kLongestInBodyFont = 8;
-  const UseFont use(text.size() > kLongestInBodyFont ? Font::kSmall : Font::kBody);
+  constexpr std::size_t kMaxLengthInBodyFont = 8;
+  const UseFont use(text.size() > kMaxLengthInBodyFont ? Font::kSmall : Font::kBody);
   const ImVec2 padding(scaled(6), (ImGui::GetItemRectSize().y - ImGui::GetFontSize()) / 2);
   const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
   const float pitch = (ImGui::GetItemRectSize().x + gap) / static_cast<float>(parts);
@@ -66,7 +66,7 @@ std::optional<Value> choice_widget(const Parameter& parameter, float width) {
   const auto current = std::get<std::string>(parameter.value());
   const std::vector<std::string>& choices = parameter.choices;
   std::optional<Value> picked;
-  if (choices.size() <= kMaxChips && std::ranges::max(choices, {}, &std::string::size).size() <= kLongestChip) {
+  if (choices.size() <= kMaxChips && std::ranges::max(choices, {}, &std::string::size).size() <= kMaxChipLength) {
     const UseFont use(Font::kSmall);
     const float gap = scaled(2);
     const float each = ((width + gap) / static_cast<float>(choices.size())) - gap;
@@ -116,8 +116,8 @@ std::optional<Value> interval_widget(const Parameter& parameter) {
 }
 
 std::optional<Value> text_widget(const Parameter& parameter) {
-  constexpr std::size_t kLongestText = 512;
-  std::array<char, kLongestText> text{};
+  constexpr std::size_t kMaxTextBytes = 512;
+  std::array<char, kMaxTextBytes> text{};
   std::get<std::string>(parameter.value()).copy(text.data(), text.size() - 1);
   // An empty field is usually on its way to something else, so it changes nothing.
   const bool changed = ImGui::InputText("##", text.data(), text.size());

@@ -14,7 +14,7 @@ constexpr float kGap = 18;
 constexpr float kFpsWidth = 100;
 constexpr float kTimesWidth = 124;
 constexpr float kRateWidth = 270;
-constexpr float kNarrowestPlot = 90;
+constexpr float kMinPlotWidth = 90;
 
 std::string rate_text(const Status& status) {
   const Work work = status.runner->work();
@@ -110,12 +110,12 @@ void draw_performance(const Status& status, Area area) {
   const Pane pane("performance", area, kNoScrolling);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(6), scaled(3)});
   const ImVec2 available = ImGui::GetContentRegionAvail();
-  const bool is_wide = available.x >= scaled(kFpsWidth + kNarrowestPlot + kTimesWidth + kRateWidth + (2 * kGap));
+  const bool is_wide = available.x >= scaled(kFpsWidth + kMinPlotWidth + kTimesWidth + kRateWidth + (2 * kGap));
   draw_frame_rate(status, !is_wide);
   const float first = scaled(is_wide ? kFpsWidth : kWidthWithSmallRate);
   ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + first);
   const float plot_width = available.x - first - scaled(kGap + kTimesWidth + (is_wide ? kGap + kRateWidth : 0));
-  if (plot_width >= scaled(kNarrowestPlot)) {
+  if (plot_width >= scaled(kMinPlotWidth)) {
     draw_frame_plot(status.performance->history(), {plot_width, available.y});
     ImGui::SameLine(0, scaled(kGap));
   }

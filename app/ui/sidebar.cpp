@@ -86,7 +86,7 @@ void draw_file_buttons(const DemoInfo& demo, Commands& commands) {
 
 void draw_sidebar(const Status& status, Area area, Commands& commands) {
   constexpr float kMaxReadoutsFraction = 0.38F;
-  constexpr float kLowestWithDemoList = 560;
+  constexpr float kMinHeightForDemoList = 560;
   const ImVec2 padding = ImGui::GetStyle().WindowPadding;
   const float footer = ImGui::GetFrameHeight() + (2 * padding.y);
   const float above = area.size.y - footer;
@@ -98,7 +98,7 @@ void draw_sidebar(const Status& status, Area area, Commands& commands) {
     // A scroll bar fits into the padding, so nothing moves when it appears.
     const float width = area.size.x - (2 * padding.x);
     draw_wordmark();
-    if (area.size.y >= scaled(kLowestWithDemoList)) {
+    if (area.size.y >= scaled(kMinHeightForDemoList)) {
       draw_demo_list(status, width, commands);
     } else {
       ImGui::SameLine(padding.x + (width / 2));

@@ -8,8 +8,8 @@
 namespace kernelscope {
 namespace {
 
-constexpr float kNarrowestSource = 300;
-constexpr float kNarrowestPicture = 160;
+constexpr float kMinSourceWidth = 300;
+constexpr float kMinPictureWidth = 160;
 constexpr float kMinWidthToOpenByDefault = 850;
 constexpr float kDefaultFraction = 0.57F;
 constexpr float kMaxDefaultWidth = 940;  // for lines of 120 letters
@@ -60,11 +60,11 @@ void draw_verdict(const CheckVerdict& verdict, const Status& status, float width
 float SourceView::width_within(float shared_width, const Status& status) const {
   const bool is_open = status.is_live ? is_open_for_live_.value_or(shared_width >= kMinWidthToOpenByDefault)
                                       : is_open_for_others_.value_or(false);
-  if (!is_open || shared_width <= kNarrowestSource) return 0;
+  if (!is_open || shared_width <= kMinSourceWidth) return 0;
   // With no room for both, the source covers all but a sliver of the picture until it is closed.
-  if (shared_width < kNarrowestSource + kNarrowestPicture) return shared_width - 1;
+  if (shared_width < kMinSourceWidth + kMinPictureWidth) return shared_width - 1;
   return std::clamp(fraction_ ? *fraction_ * shared_width : std::min(kDefaultFraction * shared_width, kMaxDefaultWidth),
-                    kNarrowestSource, shared_width - kNarrowestPicture);
+                    kMinSourceWidth, shared_width - kMinPictureWidth);
 }
 
 void SourceView::follow(const Status& status) {
