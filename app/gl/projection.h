@@ -13,10 +13,10 @@ inline glm::vec3 to_glm(Vec3f v) { return {v.x, v.y, v.z}; }
 inline glm::mat4 projection_of(const Camera& camera, Size view) {
   const float aspect = static_cast<float>(view.width) / static_cast<float>(view.height);
   const CameraAxes axes = camera.axes();
-  const glm::mat4 turn = glm::lookAt(glm::vec3(0), to_glm(axes.forward), to_glm(axes.up));
+  const glm::mat4 rotation = glm::lookAt(glm::vec3(0), to_glm(axes.forward), to_glm(axes.up));
   return glm::infinitePerspective(glm::radians(camera.fov), aspect,
                                   kNearFraction * length(camera.eye - camera.target)) *
-         glm::translate(turn, -to_glm(camera.eye));
+         glm::translate(rotation, -to_glm(camera.eye));
 }
 
 inline glm::vec2 to_glm(Size size) { return {static_cast<float>(size.width), static_cast<float>(size.height)}; }

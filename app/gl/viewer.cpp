@@ -6,7 +6,7 @@ namespace kernelscope {
 namespace {
 
 template <typename T>
-T& made(std::optional<T>& lazy) {
+T& get_or_create(std::optional<T>& lazy) {
   return lazy ? *lazy : lazy.emplace();
 }
 
@@ -36,17 +36,17 @@ void Viewer::draw_layers(const Runner& runner, const Viewport& viewport) {
   const std::optional<Camera> camera = runner.camera();
   const bool has_image = canvas.layer(LayerKind::kImage).is_shown();
   if (has_image && (camera || canvas.is_framed())) {
-    made(image_).stretch(canvas, viewport);
+    get_or_create(image_).stretch(canvas, viewport);
   } else if (has_image) {
-    made(image_).draw(canvas, runner.framing(), viewport);
+    get_or_create(image_).draw(canvas, runner.framing(), viewport);
   }
   if (!camera) return;
-  if (canvas.layer(LayerKind::kVertices).is_shown()) made(scenery_).draw(canvas, *camera, viewport);
-  if (canvas.layer(LayerKind::kGridMesh).is_shown()) made(mesh_).draw(canvas, *camera, viewport);
+  if (canvas.layer(LayerKind::kVertices).is_shown()) get_or_create(scenery_).draw(canvas, *camera, viewport);
+  if (canvas.layer(LayerKind::kGridMesh).is_shown()) get_or_create(mesh_).draw(canvas, *camera, viewport);
   if (canvas.has_picture_of_points(*camera, viewport.size)) {
-    made(image_).stretch(canvas, viewport, LayerKind::kPictureOfPoints);
+    get_or_create(image_).stretch(canvas, viewport, LayerKind::kPictureOfPoints);
   } else if (canvas.layer(LayerKind::kPoints).is_shown()) {
-    made(points_).draw(canvas, *camera, viewport);
+    get_or_create(points_).draw(canvas, *camera, viewport);
   }
 }
 

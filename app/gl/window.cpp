@@ -26,7 +26,7 @@ std::string last_glfw_error() {
 }
 
 /// GLFW names keys by their place on a US keyboard.
-int as_printed(int key, int scancode) {
+int key_in_layout(int key, int scancode) {
   const char* name = glfwGetKeyName(key, scancode);
   if (name == nullptr || std::isalpha(static_cast<unsigned char>(*name)) == 0) return key;
   return std::toupper(static_cast<unsigned char>(*name));
@@ -54,7 +54,7 @@ void add_key_event(GLFWwindow* window, int key, int scancode, int action, int mo
   } else if (action == GLFW_RELEASE) {
     add_event(window, {kKeyUp, key});
   } else {
-    add_event(window, {kKeyDown, key, {as_printed(key, scancode), modifiers, action == GLFW_REPEAT}});
+    add_event(window, {kKeyDown, key, {key_in_layout(key, scancode), modifiers, action == GLFW_REPEAT}});
   }
 }
 

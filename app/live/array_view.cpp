@@ -41,7 +41,7 @@ std::string not_finite_text(const ShownArray& array, const Summary& summary) {
 }
 
 /// The largest rectangle in `bounds` that has the array's shape, as far as that leaves it wide enough for its labels.
-Rect fitted(const ShownArray& array, Rect bounds, float min_width) {
+Rect fit_map(const ShownArray& array, Rect bounds, float min_width) {
   const std::size_t channels = array.shape.size() == 3 ? array.numbers.columns / array.shape[1] : 1;
   const float ratio = static_cast<float>(array.numbers.columns) /
                       static_cast<float>(array.numbers.rows * std::max<std::size_t>(channels, 1));
@@ -53,7 +53,7 @@ Rect fitted(const ShownArray& array, Rect bounds, float min_width) {
 }
 
 /// Keeps the first arrays, and the result wherever it is. Returns the names of the others.
-std::string leave_out_some(std::vector<ShownArray>& arrays) {
+std::string drop_excess_arrays(std::vector<ShownArray>& arrays) {
   std::string names;
   for (std::size_t i = arrays.size(); arrays.size() > kMaxShown;) {
     if (arrays[--i].is_result) continue;
@@ -63,7 +63,7 @@ std::string leave_out_some(std::vector<ShownArray>& arrays) {
   return names;
 }
 
-float share_of(auto part, auto whole) { return static_cast<float>(part) / static_cast<float>(whole); }
+float ratio_of(auto part, auto whole) { return static_cast<float>(part) / static_cast<float>(whole); }
 
 }  // namespace
 
@@ -87,7 +87,7 @@ void ArrayView::draw(const Frame& frame, const Program& program, Canvas& canvas)
 
   std::vector<ShownArray> arrays = shown_arrays(program);
   if (arrays.empty()) overlay_.text("plan() asks for no image, points, mesh or state", bounds.at(0.5F, 0.5F), kMiddle);
-  if (const std::string others = leave_out_some(arrays); !others.empty())
+  if (const std::string others = drop_excess_arrays(arrays); !others.empty())
     overlay_.text("Not shown: " + others, take_top(kTextLine * overlay_.unit()).at(0, 0.5F));
 
   std::vector<ShownArray> maps;
@@ -112,9 +112,9 @@ void ArrayView::draw_maps(std::span<const ShownArray> maps, Rect bounds) {
     const auto [x, y] = position_of(index, across);
     const int down = divide_up(count, across);
     const Rect cell =
-        bounds.part({share_of(x, across), share_of(y, down)}, {share_of(x + 1, across), share_of(y + 1, down)});
-    return fitted(maps[index], overlay_.inset(cell, kAroundMap, kAboveMap, kAroundMap, kBelowMap),
-                  kMinMapWidth * overlay_.unit());
+        bounds.part({ratio_of(x, across), ratio_of(y, down)}, {ratio_of(x + 1, across), ratio_of(y + 1, down)});
+    return fit_map(maps[index], overlay_.inset(cell, kAroundMap, kAboveMap, kAroundMap, kBelowMap),
+                   kMinMapWidth * overlay_.unit());
   };
   const int across = std::ranges::max(std::views::iota(1, count + 1), {}, [&](int tried) {
     float area = 0;
@@ -124,13 +124,14 @@ void ArrayView::draw_maps(std::span<const ShownArray> maps, Rect bounds) {
   for (int i = 0; i < count; ++i) draw_map(maps[i], place(i, across));
 }
 
-Summary ArrayView::introduce(const ShownArray& array, Rect rect, Size cells) {
+Summary ArrayView::title_and_summarise(const ShownArray& array, Rect rect, Size cells) {
   overlay_.text(title_of(array), overlay_.beside(rect.at(0, 0), 0, -13), kLeft, array.is_result ? kMintInk : kInk);
   return painter_.summarise(device_, array.numbers, cells);
 }
 
 void ArrayView::draw_map(const ShownArray& array, Rect rect) {
-  const Summary summary = introduce(array, rect, {static_cast<int>(rect.width), static_cast<int>(rect.height)});
+  const Summary summary =
+      title_and_summarise(array, rect, {static_cast<int>(rect.width), static_cast<int>(rect.height)});
   painter_.heat_map(device_, summary, rect, image_);
   const Rect scale{rect.left, overlay_.beside(rect.at(0, 1), 0, 8).y, rect.width, 7 * overlay_.unit()};
   if (summary.low <= summary.high) {
@@ -145,14 +146,14 @@ void ArrayView::draw_map(const ShownArray& array, Rect rect) {
   const std::size_t row = summary.first_not_finite / array.numbers.columns;
   const std::size_t column = summary.first_not_finite % array.numbers.columns;
   const chart::Point first =
-      rect.at(share_of((2 * column) + 1, 2 * array.numbers.columns), share_of((2 * row) + 1, 2 * array.numbers.rows));
+      rect.at(ratio_of((2 * column) + 1, 2 * array.numbers.columns), ratio_of((2 * row) + 1, 2 * array.numbers.rows));
   overlay_.outline(overlay_.inset({first.x, first.y, 0, 0}, -6, -6, -6, -6), chart::not_finite_color(), 1.5F);
 }
 
 void ArrayView::draw_plot(const ShownArray& array, Rect bounds) {
   constexpr double kHeadroom = 0.04;
   const Rect rect = overlay_.inset(bounds, kPlotMargin, 26, 20, 40);
-  const Summary summary = introduce(array, rect, {static_cast<int>(rect.width), 1});
+  const Summary summary = title_and_summarise(array, rect, {static_cast<int>(rect.width), 1});
   Summary range{-1, 1};
   if (summary.low <= summary.high) {
     const double spread = summary.low < summary.high ? (summary.high / 2) - (summary.low / 2) : std::abs(summary.low);

@@ -21,7 +21,7 @@ class ArrayView {
   void draw_plot(const ShownArray& array, chart::Rect bounds);
   void draw_single(const ShownArray& array, chart::Rect bounds);
   /// Writes the title above `rect`, and returns the array's summary.
-  chart::Summary introduce(const ShownArray& array, chart::Rect rect, Size cells);
+  chart::Summary title_and_summarise(const ShownArray& array, chart::Rect rect, Size cells);
 
   Device device_ = Device::cpu();
   ImageView<Rgba8> image_;  // its pixels are valid only during draw()

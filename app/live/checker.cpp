@@ -23,15 +23,16 @@ std::optional<emulator::Results> Checker::news() {
 
 bool Checker::run_frame(Program& program, std::span<std::byte> canvas) {
   // A launch that comes too late is still made, since it then ends at once and counts as not checked.
-  const auto unless_late = [](const std::function<void()>& work) {
+  const auto ignore_cancellation = [](const std::function<void()>& work) {
     try {
       work();
     } catch (const emulator::Cancelled&) {
       return;
     }
   };
-  unless_late([&] { program.fill(canvas); });
-  program.launch_kernels(canvas, [&](std::size_t, const std::function<void()>& launch) { unless_late(launch); });
+  ignore_cancellation([&] { program.fill(canvas); });
+  program.launch_kernels(canvas,
+                         [&](std::size_t, const std::function<void()>& launch) { ignore_cancellation(launch); });
   return !is_cancelled_;
 }
 

@@ -24,8 +24,8 @@ std::string first_error(std::string_view log) {
   return "the compiler failed: " + std::string(take_until(log, "\n"));
 }
 
-Binary compile_anew(Device device, const Source& source, const KernelOptions& options,
-                    const std::filesystem::path& header_cache) {
+Binary compile_uncached(Device device, const Source& source, const KernelOptions& options,
+                        const std::filesystem::path& header_cache) {
   const int architecture =
       device.is_gpu() ? (10 * device.info().major) + device.info().minor : emulator_options().settings().architecture;
   try {
@@ -66,13 +66,13 @@ std::string unoptimized_ptx(int architecture, const Source& source, const Kernel
 Binary compile(Device device, const Source& source, const KernelOptions& options,
                const std::filesystem::path& header_cache) {
   if (!source.is_example() || !options.defines.empty() || options.fast_math)
-    return compile_anew(device, source, options, header_cache);
+    return compile_uncached(device, source, options, header_cache);
   // An example cannot change, so switching back to the demo need not wait for the compiler.
   static std::mutex mutex;
   static std::map<std::string, Binary> examples;
   const std::string key = source.path.string() + device.name();
   if (const std::scoped_lock lock(mutex); examples.contains(key)) return examples.at(key);
-  Binary binary = compile_anew(device, source, options, {});
+  Binary binary = compile_uncached(device, source, options, {});
   const std::scoped_lock lock(mutex);
   return examples[key] = std::move(binary);
 }

@@ -9,23 +9,23 @@ namespace kernelscope::live {
 namespace {
 
 /// Lets kernels use some of the host's memory for as long as it lives.
-class Lending {
+class HostRegistration {
  public:
-  Lending(emulator::Memory& memory, std::span<const NamedMemory> arrays) : memory_(&memory) {
+  HostRegistration(emulator::Memory& memory, std::span<const NamedMemory> arrays) : memory_(&memory) {
     for (const auto& [name, bytes, words] : arrays) {
       if (bytes.data() != nullptr && memory.register_host(bytes, name.c_str()))
-        lent_.push_back(std::bit_cast<Word>(bytes.data()));
+        registered_.push_back(std::bit_cast<Word>(bytes.data()));
     }
   }
-  ~Lending() {
-    for (const Word address : lent_) memory_->release(address);
+  ~HostRegistration() {
+    for (const Word address : registered_) memory_->release(address);
   }
-  Lending(const Lending&) = delete;
-  Lending& operator=(const Lending&) = delete;
+  HostRegistration(const HostRegistration&) = delete;
+  HostRegistration& operator=(const HostRegistration&) = delete;
 
  private:
   emulator::Memory* memory_;
-  std::vector<Word> lent_;
+  std::vector<Word> registered_;
 };
 
 std::vector<emulator::ptx::Module> parsed(const std::string& ptx, const std::vector<std::string>& built_in_files) {
@@ -145,7 +145,7 @@ class EmulatedModule final : public Module {
         launch.grid = {static_cast<unsigned>(std::max(resident * machine_.card.multiprocessors, 1)), 1, 1};
       }
       launch.cancel = cancel_flag();
-      const Lending lending(machine_.memory, arrays);
+      const HostRegistration registration(machine_.memory, arrays);
       const bool is_checked = is_user_kernel && checking_.instructions > 0;
       is_checked ? run_checked(kernel, name, launch) : emulator::run(machine_, kernel, launch);
     } catch (const emulator::Cancelled&) {

@@ -18,8 +18,8 @@
 #include "kernels/runtime/portable.h"
 
 // The second step lets cuda.h add its version suffix to the name.
-#define KS_SPELLED(function) #function
-#define KS_DRIVER(function) driver_function<decltype(function), __LINE__>(KS_SPELLED(function))
+#define KS_STRINGIFY(function) #function
+#define KS_DRIVER(function) driver_function<decltype(function), __LINE__>(KS_STRINGIFY(function))
 // The driver and the runtime number their errors alike.
 #define KS_CU(function, ...) \
   check_cuda(static_cast<cudaError_t>(KS_DRIVER(function)(__VA_ARGS__)), #function, {__FILE__, __LINE__})
@@ -59,7 +59,7 @@ class GpuModule final : public Module {
   }
 
   void launch(const Launch& launch, std::span<const NamedMemory> /*arrays*/, const GuardedCall* guarded) override {
-    const Kernel& kernel = fitted(launch);
+    const Kernel& kernel = checked_kernel(launch);
     std::array<void*, kMaxArguments + 1> arguments{};
     for (int i = 0; i < launch.argument_count; ++i) {
       arguments.at(i) = const_cast<unsigned char*>(launch.arguments) + launch.offsets[i];
@@ -75,12 +75,12 @@ class GpuModule final : public Module {
             nullptr, arguments.data(), nullptr);
       return;
     }
-    const unsigned most = kernel.resident_blocks * device_.info().multiprocessors;
-    if (blocks.x == kAllThatFit) blocks = {most, 1, 1};
-    if (count_of(blocks) > most) {
+    const unsigned max_blocks = kernel.resident_blocks * device_.info().multiprocessors;
+    if (blocks.x == kAllThatFit) blocks = {max_blocks, 1, 1};
+    if (count_of(blocks) > max_blocks) {
       throw InputError(
           fmt::format("{}: only {} such blocks fit on this GPU at once, not {}; kAllThatFit picks that many",
-                      kernel.compiled.name, most, count_of(blocks)));
+                      kernel.compiled.name, max_blocks, count_of(blocks)));
     }
     KS_CU(cuLaunchCooperativeKernel, function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z,
           shared_bytes, nullptr, arguments.data());
@@ -122,7 +122,7 @@ class GpuModule final : public Module {
     return Resources{
         attribute(kernel.function, CU_FUNC_ATTRIBUTE_NUM_REGS), kernel.compiled.spill_bytes,
         attribute(kernel.function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + static_cast<int>(launch.shared_bytes),
-        1.0 * blocks_at_once(kernel, launch) * threads / attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
+        1.0 * max_resident_blocks(kernel, launch) * threads / attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
   }
 
  private:
@@ -164,7 +164,7 @@ class GpuModule final : public Module {
     return value;
   }
 
-  static int blocks_at_once(const Kernel& kernel, const Launch& launch) {
+  static int max_resident_blocks(const Kernel& kernel, const Launch& launch) {
     int blocks = 0;
     KS_CU(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, kernel.function,
           static_cast<int>(count_of(launch.threads)), launch.shared_bytes);
@@ -173,7 +173,7 @@ class GpuModule final : public Module {
 
   /// Checks that a launch fits the kernel's limits and explains any failure, because CUDA itself would say only
   /// "invalid argument" or "too many resources".
-  const Kernel& fitted(const Launch& launch) {
+  const Kernel& checked_kernel(const Launch& launch) {
     Kernel& kernel = kernels_.at(launch.kernel);
     const std::pair shape(count_of(launch.threads), launch.shared_bytes);
     if (shape == kernel.shape) return kernel;
@@ -186,7 +186,7 @@ class GpuModule final : public Module {
       throw InputError(fmt::format("{}: this GPU allows it {} bytes of dynamic shared memory, not {}",
                                    kernel.compiled.name, max_dynamic_shared(kernel.function), launch.shared_bytes));
     }
-    kernel.resident_blocks = blocks_at_once(kernel, launch);
+    kernel.resident_blocks = max_resident_blocks(kernel, launch);
     kernel.shape = shape;
     return kernel;
   }

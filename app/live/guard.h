@@ -18,7 +18,7 @@ class Guard {
   /// Whether finish() must come before the next launch.
   [[nodiscard]] bool is_full() const;
   /// Has finish() also wait for that many unguarded launches.
-  void expect_more(std::size_t launches) { running_ += launches; }
+  void expect_unguarded(std::size_t launches) { running_ += launches; }
   /// Waits for the launches, and returns the first thing that they have found. If even the timeout does not end them,
   /// it ends the process.
   std::optional<emulator::Finding> finish();

@@ -40,7 +40,7 @@ std::pair<int, int> nvrtc_version() {
 fs::path nvrtc_folder() { return fs::canonical(SharedLibrary::file_of(KS_NVRTC(nvrtcVersion))).parent_path(); }
 
 /// A header's path goes into the line information too, where ptxas cannot read a double quote.
-fs::path quoteless(const fs::path& folder, const ScratchFolder& scratch) {
+fs::path path_without_quotes(const fs::path& folder, const ScratchFolder& scratch) {
   if (folder.string().find_first_of("\"\\\n") == std::string::npos) return folder;
   fs::create_directory_symlink(folder, scratch.path() / "folder");
   return scratch.path() / "folder";
@@ -147,8 +147,8 @@ bool assembler_keeps_lines(int architecture) { return architecture != 90 || nvrt
 
 fs::path find_ptxas() {
   // The library is in lib or lib64, in Debian's lib/ARCHITECTURE, or in NVIDIA's targets/ARCHITECTURE/lib.
-  for (const char* way : {"../bin/ptxas", "../../bin/ptxas", "../../../bin/ptxas"}) {
-    if (is_installed(nvrtc_folder() / way)) return nvrtc_folder() / way;
+  for (const char* relative : {"../bin/ptxas", "../../bin/ptxas", "../../../bin/ptxas"}) {
+    if (is_installed(nvrtc_folder() / relative)) return nvrtc_folder() / relative;
   }
   return fs::canonical(find_nvcc()).replace_filename("ptxas");
 }
@@ -158,9 +158,9 @@ Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOp
   std::vector<Header> headers = built_in_headers();
   Words built_in_files(source.is_example() ? 1 : 0, source.path);
   std::ranges::transform(headers, std::back_inserter(built_in_files), &Header::name);
-  std::ranges::move(unmarked_headers(source), std::back_inserter(headers));
+  std::ranges::move(headers_without_bom(source), std::back_inserter(headers));
   const ScratchFolder scratch;
-  Words flags = flags_for(architecture, quoteless(source.path.parent_path(), scratch), options, optimizes);
+  Words flags = flags_for(architecture, path_without_quotes(source.path.parent_path(), scratch), options, optimizes);
   const auto check = [](nvrtcResult result) {
     if (result != NVRTC_SUCCESS) throw Unavailable(fmt::format("NVRTC says {}", KS_NVRTC(nvrtcGetErrorString)(result)));
   };

@@ -7,20 +7,20 @@
 namespace kernelscope::live {
 namespace {
 
-void require_within(std::string_view what, std::int64_t count, std::int64_t least, std::int64_t most) {
-  if (count < least || count > most)
-    throw InputError(fmt::format("{} must be from {} to {}, not {}", what, least, most, count));
+void require_within(std::string_view what, std::int64_t count, std::int64_t min, std::int64_t max) {
+  if (count < min || count > max)
+    throw InputError(fmt::format("{} must be from {} to {}, not {}", what, min, max, count));
 }
 
 }  // namespace
 
-void end_texts(Declared& declared) { declared.name[kNameBytes - 1] = declared.help[kHelpBytes - 1] = 0; }
-void end_texts(Launch& launch) { launch.label[kNameBytes - 1] = 0; }
-void end_texts(Outline& outline) {
+void terminate_strings(Declared& declared) { declared.name[kNameBytes - 1] = declared.help[kHelpBytes - 1] = 0; }
+void terminate_strings(Launch& launch) { launch.label[kNameBytes - 1] = 0; }
+void terminate_strings(Outline& outline) {
   for (State& state : outline.states) state.name[kNameBytes - 1] = 0;
 }
 
-void require_sound(const Outline& outline) {
+void require_valid(const Outline& outline) {
   constexpr int kMaxImageSide = 16384;
   constexpr int kMaxMeshSide = 4096;
   constexpr int kMaxPoints = 1 << 26;
@@ -41,7 +41,7 @@ void require_sound(const Outline& outline) {
   }
 }
 
-void require_sound(const Launch& launch, const std::string& kernel) {
+void require_valid(const Launch& launch, const std::string& kernel) {
   constexpr int kMaxThreads = 1024;
   constexpr int kMaxBlockZ = 64;
   constexpr int kMaxGridX = 0x7FFFFFFF;

@@ -10,11 +10,11 @@ namespace kernelscope::live {
 
 /// Each throws InputError.
 /// The file's own code writes these records, and may have written anything. These put an end to each text in one.
-void end_texts(Declared& declared);
-void end_texts(Outline& outline);
-void end_texts(Launch& launch);
+void terminate_strings(Declared& declared);
+void terminate_strings(Outline& outline);
+void terminate_strings(Launch& launch);
 
-void require_sound(const Outline& outline);
-void require_sound(const Launch& launch, const std::string& kernel);
+void require_valid(const Outline& outline);
+void require_valid(const Launch& launch, const std::string& kernel);
 
 }  // namespace kernelscope::live

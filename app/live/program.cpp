@@ -15,16 +15,16 @@ namespace kernelscope::live {
 namespace {
 
 /// Empties some slots when it goes, because their memory is only borrowed.
-struct Borrowing {
+struct SlotReset {
   std::span<std::span<std::byte>> slots;
 
-  ~Borrowing() { std::ranges::fill(slots, std::span<std::byte>()); }
+  ~SlotReset() { std::ranges::fill(slots, std::span<std::byte>()); }
 };
 
 Word slot_of(Word placeholder) { return (placeholder - kFirstPlaceholder) / kSlotSpan; }
 
 /// The axes along which a failed check gives its places.
-std::vector<std::size_t> shape_checked(const CheckTerms& terms) {
+std::vector<std::size_t> shape_of_check(const CheckTerms& terms) {
   const std::size_t columns = terms.width > 0 ? terms.width : terms.columns;
   std::vector<std::size_t> shape{terms.count};
   if (columns > 0 && terms.count % columns == 0) shape = {terms.count / columns, columns};
@@ -53,8 +53,8 @@ Program::Program(Device device, const Binary& binary, bool is_guarded)
     throw InputError(fmt::format("a file may have {} parameters at most", kMaxParameters));
   declared_.assign(all->parameters, all->parameters + all->count);
   for (Declared& each : declared_) {
-    end_texts(each);
-    require_sound(each);
+    terminate_strings(each);
+    require_valid(each);
   }
 }
 
@@ -118,8 +118,8 @@ void Program::run_planner(const PlanInputs& inputs) {
   arrays.push_back({"the plan", records_.span()});
   call(kPlanTag, arrays);
   copy_bytes(device_, &head, records_.data(), sizeof(head));
-  end_texts(head.outline);
-  require_sound(head.outline);
+  terminate_strings(head.outline);
+  require_valid(head.outline);
   outline_ = head.outline;
 }
 
@@ -141,8 +141,8 @@ void Program::plan(PlanInputs inputs) {
   std::vector<Launch> planned(outline_.launch_count);
   copy_bytes(device_, planned.data(), records_.data() + offsetof(Plan, launches), planned.size() * sizeof(Launch));
   for (Launch& launch : planned) {
-    end_texts(launch);
-    require_sound(launch, name_of(launch));
+    terminate_strings(launch);
+    require_valid(launch, name_of(launch));
   }
   slots_ = {};
   for (int i = 0; i < outline_.state_count; ++i) {
@@ -158,7 +158,7 @@ void Program::plan(PlanInputs inputs) {
   }
 }
 
-std::optional<std::span<std::byte>> Program::memory_behind(Word word) const {
+std::optional<std::span<std::byte>> Program::resolve_placeholder(Word word) const {
   constexpr std::int64_t kSlack = 1 << 24;  // a pointer may lie somewhat outside its array, as one to a halo does
   const Word slot = slot_of(word);
   if (slot >= slots_.size()) return std::nullopt;
@@ -185,7 +185,7 @@ Launch Program::resolved(Launch launch, std::span<NamedMemory> arrays) const {
     unsigned char* place = launch.arguments + (sizeof(Word) * std::countr_zero(words));
     Word word = 0;
     std::memcpy(&word, place, sizeof(word));
-    const auto memory = memory_behind(word);
+    const auto memory = resolve_placeholder(word);
     if (!memory) continue;
     if (slot_of(word) < of_slots.size()) of_slots[slot_of(word)].argument_words |= words & -words;
     word = std::bit_cast<Word>(memory->data());
@@ -205,7 +205,7 @@ void Program::fill(std::span<std::byte> canvas) {
 
 void Program::for_each_launch(std::span<const Launch> launches, std::span<std::byte> canvas, const Around& around,
                               const Visit& visit) {
-  const Borrowing borrowing{std::span(slots_).first(kCanvasSlot + 1)};
+  const SlotReset reset{std::span(slots_).first(kCanvasSlot + 1)};
   slots_[kCanvasSlot] = canvas;
   std::vector<NamedMemory> arrays = all_arrays();
   for (std::size_t i = 0; i < launches.size(); ++i) {
@@ -222,7 +222,7 @@ void Program::launch_kernels(std::span<std::byte> canvas, const Around& around) 
 void Program::launch_unguarded(std::span<std::byte> canvas, const Around& around) {
   for_each_launch(launches_, canvas, around,
                   [this](const Launch& launch, auto arrays) { module_->launch(launch, arrays, nullptr); });
-  if (guard_) guard_->expect_more(launches_.size());
+  if (guard_) guard_->expect_unguarded(launches_.size());
 }
 
 std::optional<std::vector<std::span<std::byte>>> Program::written_memory(std::span<std::byte> canvas) {
@@ -242,7 +242,7 @@ void Program::silence() {
 void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& checks) {
   constexpr unsigned kThreads = 64;
   silence();
-  const Borrowing borrowing{std::span(slots_).first(kFirstStateSlot)};
+  const SlotReset reset{std::span(slots_).first(kFirstStateSlot)};
   slots_[kCanvasSlot] = canvas;
   for (std::size_t number = 1; Launch launch : checks_) {
     const CheckTerms terms = launch.check;
@@ -261,7 +261,7 @@ void Program::check(std::span<std::byte> canvas, std::size_t budget, Checks& che
     finish();
     copy_bytes(device_, pairs.data(), paired.data(), paired.size());
 
-    Comparison comparison{.shape = shape_checked(terms), .is_picture = terms.width > 0};
+    Comparison comparison{.shape = shape_of_check(terms), .is_picture = terms.width > 0};
     comparison.elements.assign(indices.begin() + 1, indices.end());
     for (const auto& [actual, expected] : pairs) comparison.add(actual, expected);
     const std::string name = terms.width > 0 ? "pixels" : "values";
@@ -283,13 +283,13 @@ std::optional<Array> Program::result(std::span<std::byte> canvas) {
   const std::size_t output_floats = std::size_t{4} * outline_.width * outline_.height;
   // The easy form keeps its colors unrounded only when they are wanted.
   const FencedMemory unrounded(device_, outline_.is_easy_form ? output_floats * sizeof(float) : 0);
-  const Borrowing borrowing{std::span(slots_).first(kFirstStateSlot)};
+  const SlotReset reset{std::span(slots_).first(kFirstStateSlot)};
   slots_[kUnroundedSlot] = unrounded.span();
   silence();
   if (outline_.is_easy_form) launch(canvas);
   finish();
   slots_[kCanvasSlot] = canvas;
-  const std::optional<std::span<std::byte>> memory = memory_behind(outline_.result);
+  const std::optional<std::span<std::byte>> memory = resolve_placeholder(outline_.result);
   if (!memory || count * sizeof(float) > static_cast<double>(memory->size())) {
     throw InputError("the shape given to result() does not fit into its array");
   }

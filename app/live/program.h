@@ -59,7 +59,7 @@ class Program {
   [[nodiscard]] std::span<std::byte> state(int index) const { return slots_.at(kFirstStateSlot + index); }
   /// Resolves a placeholder pointer to the real memory, from that position to the end of its array. Returns nothing if
   /// `word` is not a placeholder or no longer refers to an array.
-  [[nodiscard]] std::optional<std::span<std::byte>> memory_behind(Word word) const;
+  [[nodiscard]] std::optional<std::span<std::byte>> resolve_placeholder(Word word) const;
   /// Turns printf off, because nothing collects its text outside a supervised step.
   void silence();
 

@@ -44,7 +44,7 @@ ShownArray as_declared(const State& state, std::span<std::byte> memory) {
 
 /// What result() names, if it fits its array. If not, --output says so.
 std::optional<ShownArray> as_result(const Program& program) {
-  const auto memory = program.memory_behind(program.outline().result);
+  const auto memory = program.resolve_placeholder(program.outline().result);
   Shape shape;
   double bytes = sizeof(float);
   for (const int axis : program.outline().result_shape) {

@@ -119,7 +119,7 @@ std::vector<Header> built_in_headers() {
   return headers;
 }
 
-std::vector<Header> unmarked_headers(const Source& source) {
+std::vector<Header> headers_without_bom(const Source& source) {
   std::vector<Header> headers;
   for (const auto& [name, file] : source.is_example() ? std::vector<Inclusion>() : inclusions_of(source.path)) {
     std::string start(kByteOrderMark.size(), ' ');

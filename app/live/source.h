@@ -38,6 +38,6 @@ struct Header {
 std::vector<Header> built_in_headers();
 /// NVRTC rejects files that begin with a byte order mark. This returns copies, with the mark removed, of any such
 /// headers that the source includes.
-std::vector<Header> unmarked_headers(const Source& source);
+std::vector<Header> headers_without_bom(const Source& source);
 
 }  // namespace kernelscope::live

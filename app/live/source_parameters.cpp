@@ -22,7 +22,7 @@ Range range_of(const Declared& declared) {
 
 std::string variable_symbol(std::string_view name) { return fmt::format("_ZN9ks_values{}{}E", name.size(), name); }
 
-void require_sound(const Declared& declared) {
+void require_valid(const Declared& declared) {
   // A slider can handle only half of its type's range.
   constexpr int kMaxInteger = std::numeric_limits<int>::max() / 2;
   const double largest = declared.type == Type::kInteger ? kMaxInteger : 1e37;
@@ -42,7 +42,7 @@ void require_sound(const Declared& declared) {
 void SourceParameters::declare(std::span<const Declared> all, Parameters& parameters) {
   source_parameters_.clear();
   for (const Declared& declared : all) {
-    Held& value = source_parameters_.emplace_back(SourceParameter{declared.name, {}}).value;
+    Variable& value = source_parameters_.emplace_back(SourceParameter{declared.name, {}}).value;
     const std::string name = own_parameter(declared.name);
     const Range range = range_of(declared);
     const Vec3d initial{declared.initial[0], declared.initial[1], declared.initial[2]};

@@ -9,7 +9,7 @@
 namespace kernelscope::live {
 
 /// Throws InputError for a range or a default that makes no sense.
-void require_sound(const Declared& declared);
+void require_valid(const Declared& declared);
 
 class SourceParameters {
  public:
@@ -23,12 +23,12 @@ class SourceParameters {
   [[nodiscard]] bool has_values_of(const SourceParameters& other) const;
 
  private:
-  using Held = std::variant<int, float, double, bool, Vec3f>;  // laid out as the file's own variable is
+  using Variable = std::variant<int, float, double, bool, Vec3f>;  // laid out as the file's own variable is
 
   struct SourceParameter {
     std::string name;
-    Held value;
-    std::optional<Held> sent{};
+    Variable value;
+    std::optional<Variable> sent{};
   };
 
   std::deque<SourceParameter> source_parameters_;

@@ -8,10 +8,10 @@
 
 namespace kernelscope::serve {
 
-/// Takes the token that pass_on_token() left for this process, or else makes a random one.
+/// Takes the token that export_token() left for this process, or else makes a random one.
 std::string take_token();
 /// For the program that this process is about to become. Other users can read a command line, but not an environment.
-void pass_on_token(const std::string& token);
+void export_token(const std::string& token);
 
 struct Request {
   std::string host;  // the headers, empty if absent

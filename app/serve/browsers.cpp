@@ -36,15 +36,15 @@ class Browsers::Page final : public Peer {
         client_(owner.uploads_),
         stream_([&server] { server.wake(); },
                 [&owner] {
-                  const std::scoped_lock lock(owner.lock_);
+                  const std::scoped_lock lock(owner.mutex_);
                   owner.changed_.notify_one();
                 }) {
-    const std::scoped_lock lock(owner_->lock_);
+    const std::scoped_lock lock(owner_->mutex_);
     owner_->pages_.push_back(this);
   }
 
   ~Page() override {
-    const std::scoped_lock lock(owner_->lock_);
+    const std::scoped_lock lock(owner_->mutex_);
     if (owner_->pages_.front() == this) client_.leave(owner_->events_);
     owner_->pages_.remove(this);
   }
@@ -53,7 +53,7 @@ class Browsers::Page final : public Peer {
 
   void receive(std::string_view text, bool is_binary) override {
     const Json message = is_binary ? Json() : parse_json(text);
-    const std::scoped_lock lock(owner_->lock_);
+    const std::scoped_lock lock(owner_->mutex_);
     owner_->changed_.notify_one();
     if (!is_binary && message.at("type") == "drawn") {
       if (!stream_.acknowledge()) throw InputError("no frame is in flight");
@@ -104,7 +104,7 @@ void Browsers::show() {
 }
 
 std::vector<std::string> Browsers::hand_over() const {
-  pass_on_token(access_.token);
+  export_token(access_.token);
   std::vector<std::string> flags{fmt::format("--serve={}", port_)};
   for (const std::string& proxy : access_.proxies) flags.push_back("--serve-host=" + proxy);
   return flags;
@@ -112,7 +112,7 @@ std::vector<std::string> Browsers::hand_over() const {
 
 std::vector<InputEvent> Browsers::poll() {
   if (has_vsync_) std::this_thread::sleep_until(next_frame_);
-  std::unique_lock lock(lock_);
+  std::unique_lock lock(mutex_);
   is_wanted_ = changed_.wait_for(lock, kMaxWait, [this] { return std::ranges::any_of(pages_, &Page::wants_frame); });
   // After a late frame the next may come early, so that the rate holds.
   if (is_wanted_) next_frame_ = std::max(next_frame_ + kFramePeriod, Clock::now());
@@ -123,18 +123,18 @@ std::vector<InputEvent> Browsers::poll() {
 
 void Browsers::swap() {
   const auto frame = std::make_shared<const Picture>(target_.viewport().read());
-  const std::scoped_lock lock(lock_);
+  const std::scoped_lock lock(mutex_);
   for (Page* page : pages_) {
     if (page->wants_frame()) page->send_frame(frame, title_);
   }
 }
 
 void Browsers::offer(const std::filesystem::path& file) {
-  tell_user({{"type", "download"}, {"name", file.filename().string()}}, read_file(file, kMaxDownloadBytes));
+  send_to_active_page({{"type", "download"}, {"name", file.filename().string()}}, read_file(file, kMaxDownloadBytes));
 }
 
-void Browsers::tell_user(const Json& description, std::string_view bytes) {
-  const std::scoped_lock lock(lock_);
+void Browsers::send_to_active_page(const Json& description, std::string_view bytes) {
+  const std::scoped_lock lock(mutex_);
   if (!pages_.empty()) pages_.front()->stream().send(description, bytes);
 }
 

@@ -30,15 +30,15 @@ class Browsers final : public FrontEnd {
   void show() override;
   void close() override { should_close_ = true; }
   void set_title(const std::string& title) override { title_ = title; }
-  void set_clipboard(const std::string& text) override { tell_user({{"type", "clipboard"}, {"text", text}}); }
+  void set_clipboard(const std::string& text) override { send_to_active_page({{"type", "clipboard"}, {"text", text}}); }
   void set_vsync(bool on) override { has_vsync_ = on; }
-  void toggle_fullscreen() override { tell_user({{"type", "fullscreen"}}); }
+  void toggle_fullscreen() override { send_to_active_page({{"type", "fullscreen"}}); }
   void offer(const std::filesystem::path& file) override;
 
  private:
   class Page;
 
-  void tell_user(const Json& description, std::string_view bytes = {});
+  void send_to_active_page(const Json& description, std::string_view bytes = {});
 
   const GlContext* context_;
   int port_;
@@ -52,7 +52,7 @@ class Browsers final : public FrontEnd {
   bool should_close_ = false;
 
   // The server's thread shares these.
-  std::mutex lock_;
+  std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Page*> pages_;  // the one that was used last comes first
   std::vector<InputEvent> events_;

@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 
 /// The panels' figures and plot go on changing in a paused window, but in fewer than one pixel in this many.
 constexpr std::size_t kFewChanged = 50;
-constexpr auto kRestsAfter = 250ms;
+constexpr auto kStillAfter = 250ms;
 constexpr int kBands = 8;
 
 bool differ(Rgba8 a, Rgba8 b) { return std::bit_cast<std::uint32_t>(a) != std::bit_cast<std::uint32_t>(b); }
@@ -81,7 +81,7 @@ std::optional<Patch> FrameEncoder::encode(std::shared_ptr<const Picture> frame, 
     return Patch{.frame = size, .strips = jpeg_strips(*last_, quality_)};
   }
   Rows band{exact_rows_, exact_rows_};
-  if (now - last_moved_ >= kRestsAfter)
+  if (now - last_moved_ >= kStillAfter)
     exact_rows_ = band.end = std::min(exact_rows_ + divide_up(size.height, kBands), size.height);
   const Rows rows = changed->joined(band);
   if (rows.is_empty()) return std::nullopt;

@@ -154,7 +154,7 @@ const NAMED_KEYS = {
   Escape: 256, Enter: 257, Tab: 258, Backspace: 259, Insert: 260, Delete: 261, ArrowRight: 262, ArrowLeft: 263,
   ArrowDown: 264, ArrowUp: 265, PageUp: 266, PageDown: 267, Home: 268, End: 269, F1: 290,
 };
-const OTHER_PRINTING_KEY = 161;
+const OTHER_PRINTABLE_KEY = 161;
 
 let modifiers = 0;
 /** @type {Map<string, number>} The code that each held key was sent with, by its place on the keyboard. */
@@ -188,15 +188,15 @@ function release(place) {
 
 addEventListener("keydown", (event) => {
   noteModifiers(event);
-  const isPrinting = [...event.key].length === 1;
+  const isPrintable = [...event.key].length === 1;
   const letter = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : "";
   // The browser keeps its own shortcuts. It gives the clipboard only to the paste event.
-  if (modifiers & CONTROL && isPrinting && !/^[ACEOQSXYZ]$/.test(letter)) return;
-  const key = isPrinting ? letter.charCodeAt(0) || OTHER_PRINTING_KEY : NAMED_KEYS[event.key];
+  if (modifiers & CONTROL && isPrintable && !/^[ACEOQSXYZ]$/.test(letter)) return;
+  const key = isPrintable ? letter.charCodeAt(0) || OTHER_PRINTABLE_KEY : NAMED_KEYS[event.key];
   if (key === undefined) return;
   event.preventDefault();
   press(event.code, key);
-  if (isPrinting && !(modifiers & CONTROL)) send({type: "character", code: event.key.codePointAt(0) || 32});
+  if (isPrintable && !(modifiers & CONTROL)) send({type: "character", code: event.key.codePointAt(0) || 32});
   if (event.metaKey) release(event.code);  // a Mac reports no release while Command is held
 });
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kMaxSockets = 16;
 constexpr std::size_t kPieceBytes = 1 << 16;
-constexpr int kGoOn = 0;
+constexpr int kContinue = 0;
 constexpr int kClose = -1;
 
 /// The page may run its own script and open a socket, and nothing else. No other site learns its address.
@@ -35,7 +35,7 @@ int write_bytes(lws* connection, std::string_view bytes, int kind) {
   padded.insert(padded.end(), bytes.begin(), bytes.end());
   return lws_write(connection, padded.data() + LWS_PRE, bytes.size(), static_cast<lws_write_protocol>(kind)) < 0
              ? kClose
-             : kGoOn;
+             : kContinue;
 }
 
 int respond(lws* connection, unsigned status, const char* type, std::string_view body) {
@@ -129,16 +129,16 @@ int Server::handle(lws* connection, int reason, std::string_view data) {
       std::optional<Refusal> refusal = refusal_of(connection);
       if (!refusal && sockets_.size() >= kMaxSockets)
         refusal = {HTTP_STATUS_SERVICE_UNAVAILABLE, "Too many pages are open."};
-      return refusal ? refuse(connection, *refusal) : kGoOn;
+      return refusal ? refuse(connection, *refusal) : kContinue;
     }
-    case LWS_CALLBACK_ESTABLISHED: sockets_.emplace(connection, Socket{connect_(*this)}); return kGoOn;
+    case LWS_CALLBACK_ESTABLISHED: sockets_.emplace(connection, Socket{connect_(*this)}); return kContinue;
     case LWS_CALLBACK_RECEIVE: return receive(connection, data);
     case LWS_CALLBACK_SERVER_WRITEABLE: return write(connection);
-    case LWS_CALLBACK_CLOSED: sockets_.erase(connection); return kGoOn;
+    case LWS_CALLBACK_CLOSED: sockets_.erase(connection); return kContinue;
     case LWS_CALLBACK_EVENT_WAIT_CANCELLED:
       for (const auto& [each, socket] : sockets_) lws_callback_on_writable(each);
-      return kGoOn;
-    default: return kGoOn;
+      return kContinue;
+    default: return kContinue;
   }
 }
 
@@ -149,7 +149,7 @@ int Server::receive(lws* connection, std::string_view piece) {
   socket.incoming += piece;
   if (lws_is_final_fragment(connection) != 0 && socket.peer)
     socket.peer->receive(std::exchange(socket.incoming, {}), lws_frame_is_binary(connection) != 0);
-  return kGoOn;
+  return kContinue;
 }
 
 int Server::write(lws* connection) {
@@ -157,7 +157,7 @@ int Server::write(lws* connection) {
   if (socket.sent == socket.outgoing.size()) {
     socket.outgoing = socket.peer ? socket.peer->next_message().value_or("") : "";
     socket.sent = 0;
-    if (socket.outgoing.empty()) return kGoOn;
+    if (socket.outgoing.empty()) return kContinue;
   }
   // A message goes in pieces, so that a large one is not copied whole, and other sockets have their turns.
   const std::string_view piece = std::string_view(socket.outgoing).substr(socket.sent, kPieceBytes);

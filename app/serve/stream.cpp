@@ -32,19 +32,19 @@ Stream::Stream(std::function<void()> on_message, std::function<void()> on_ready)
 
 bool Stream::wants_frame() const {
   constexpr std::size_t kMaxInFlight = 2;
-  const std::scoped_lock lock(lock_);
+  const std::scoped_lock lock(mutex_);
   return !waiting_ && in_flight_.size() + (is_encoding_ ? 1 : 0) < kMaxInFlight;
 }
 
 void Stream::send_frame(std::shared_ptr<const Picture> frame) {
-  const std::scoped_lock lock(lock_);
+  const std::scoped_lock lock(mutex_);
   waiting_ = std::move(frame);
   has_frame_.notify_one();
 }
 
 bool Stream::acknowledge() {
   constexpr std::size_t kMaxWaitingMessages = 100;
-  const std::scoped_lock lock(lock_);
+  const std::scoped_lock lock(mutex_);
   // A browser that answers without reading must not make the messages pile up.
   if (in_flight_.empty() || messages_.size() > kMaxWaitingMessages) return false;
   if (!in_flight_.front().is_lossless) delays_.push_back(Clock::now() - in_flight_.front().sent);
@@ -54,14 +54,14 @@ bool Stream::acknowledge() {
 
 void Stream::send(const Json& description, std::string_view bytes) {
   {
-    const std::scoped_lock lock(lock_);
+    const std::scoped_lock lock(mutex_);
     messages_.push_back(message_of(description, bytes));
   }
   on_message_();
 }
 
 std::optional<std::string> Stream::take_message() {
-  const std::scoped_lock lock(lock_);
+  const std::scoped_lock lock(mutex_);
   if (messages_.empty()) return std::nullopt;
   std::string message = std::move(messages_.front());
   messages_.pop_front();
@@ -70,7 +70,7 @@ std::optional<std::string> Stream::take_message() {
 
 void Stream::encode_frames(const std::stop_token& stop) {
   FrameEncoder encoder;
-  std::unique_lock lock(lock_);
+  std::unique_lock lock(mutex_);
   while (has_frame_.wait(lock, stop, [this] { return waiting_ != nullptr; })) {
     for (const Clock::duration delay : std::exchange(delays_, {})) encoder.note_delay(delay);
     std::shared_ptr<const Picture> frame = std::exchange(waiting_, nullptr);

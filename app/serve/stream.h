@@ -39,7 +39,7 @@ class Stream {
 
   std::function<void()> on_message_;
   std::function<void()> on_ready_;
-  mutable std::mutex lock_;
+  mutable std::mutex mutex_;
   std::condition_variable_any has_frame_;
   std::shared_ptr<const Picture> waiting_;
   bool is_encoding_ = false;

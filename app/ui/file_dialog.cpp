@@ -13,7 +13,7 @@ namespace kernelscope {
 namespace {
 
 /// Whether it is meant as a format, unlike the end of "run 1.5".
-bool names_format(const std::string& extension) {
+bool is_format_extension(const std::string& extension) {
   return extension.size() > 1 && extension.size() <= 6 && std::isalpha(static_cast<unsigned char>(extension[1])) != 0 &&
          extension.find(' ') == std::string::npos;
 }
@@ -93,7 +93,7 @@ bool FileDialog::accept(const Status& /*status*/, Commands& commands) {
     commands.push_back({Command::Kind::kOpen, path.string()});
     return true;
   }
-  if (!names_format(extension_of(path))) path += formats_.front().extension;
+  if (!is_format_extension(extension_of(path))) path += formats_.front().extension;
   const auto format = std::ranges::find(formats_, extension_of(path), &Format::extension);
   if (format == formats_.end()) {
     std::vector<std::string> extensions;

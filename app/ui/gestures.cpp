@@ -28,8 +28,8 @@ struct Mouse {
 Mouse read_mouse(Area view) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto within = [&](ImVec2 point) { return ImVec2(point.x - view.corner.x, point.y - view.corner.y); };
-  const float slack = scaled(kDragThreshold);
-  const bool has_travelled = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > slack * slack;
+  const float threshold = scaled(kDragThreshold);
+  const bool has_travelled = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > threshold * threshold;
   Mouse mouse{.position = within(io.MousePos), .pressed_at = within(io.MouseClickedPos[ImGuiMouseButton_Left])};
   mouse.is_left = ImGui::IsMouseDown(ImGuiMouseButton_Left);
   mouse.is_click = ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !has_travelled;
@@ -44,7 +44,7 @@ void edit(const char* name, float value, Range range, Commands& commands) {
   commands.push_back({kEdit, name, std::clamp(widen(value), range.min, range.max)});
 }
 
-void steer_camera(const Camera& before, const Mouse& mouse, Area view, Commands& commands) {
+void move_camera(const Camera& before, const Mouse& mouse, Area view, Commands& commands) {
   const bool is_shifted = mouse.is_left && ImGui::GetIO().KeyShift;
   if (mouse.is_click || (is_shifted && mouse.is_dragging())) {
     commands.push_back({.kind = kPoint,
@@ -77,7 +77,7 @@ bool drag_split(float split, const Mouse& mouse, Area view, Commands& commands) 
   return is_held;
 }
 
-void steer_framing(const Status& status, const Mouse& mouse, Area view, Commands& commands) {
+void pan_and_zoom(const Status& status, const Mouse& mouse, Area view, Commands& commands) {
   const Runner& runner = *status.runner;
   const Framing& framing = runner.framing();
   const Layer& image = runner.canvas().layer(LayerKind::kImage);
@@ -128,9 +128,9 @@ void handle_gestures(const Status& status, Area view, Commands& commands) {
   const Mouse mouse = read_mouse(view);
   follow_cursor(runner, mouse, view, commands);
   if (const std::optional<Camera> camera = runner.camera()) {
-    steer_camera(*camera, mouse, view, commands);
+    move_camera(*camera, mouse, view, commands);
   } else {
-    steer_framing(status, mouse, view, commands);
+    pan_and_zoom(status, mouse, view, commands);
   }
 }
 

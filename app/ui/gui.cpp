@@ -126,10 +126,10 @@ void Gui::take(const InputEvent& event) {
 }
 
 /// The back end asks GLFW what is held right now, which may be ahead of the events that this frame is given.
-void Gui::pass_on_held_state() const {
+void Gui::send_mouse_and_modifiers() const {
   ImGuiIO& io = ImGui::GetIO();
   // A drag goes on outside the window.
-  const auto [x, y] = is_hovered_ || buttons_ != 0 ? mouse_ : kNowhere;
+  const auto [x, y] = is_hovered_ || buttons_ != 0 ? mouse_ : kNoMousePosition;
   const auto is_down = [this](int button) { return (buttons_ & (1U << button)) != 0; };
   const auto is_held = [this](int modifier) { return (modifiers_ & modifier) != 0; };
 #if IMGUI_VERSION_NUM < 18700
@@ -157,7 +157,7 @@ void Gui::begin(Size framebuffer, double seconds) {
     ImGui::GetIO().DisplaySize = {static_cast<float>(framebuffer.width), static_cast<float>(framebuffer.height)};
     ImGui::GetIO().DeltaTime = static_cast<float>(std::max(seconds, 1e-4));  // ImGui refuses 0
   }
-  if (has_input_) pass_on_held_state();
+  if (has_input_) send_mouse_and_modifiers();
   ImGui::NewFrame();
 }
 

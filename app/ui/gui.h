@@ -37,16 +37,17 @@ class Gui {
   [[nodiscard]] float scale() const { return scale_; }
 
  private:
-  static constexpr std::array kNowhere{std::numeric_limits<float>::lowest(), std::numeric_limits<float>::lowest()};
+  static constexpr std::array kNoMousePosition{std::numeric_limits<float>::lowest(),
+                                               std::numeric_limits<float>::lowest()};
 
   void take_key(int key, bool is_down) const;
-  void pass_on_held_state() const;
+  void send_mouse_and_modifiers() const;
 
   GLFWwindow* window_;
   float scale_;
   float density_;
   ImGuiContext* context_;
-  std::array<float, 2> mouse_ = kNowhere;
+  std::array<float, 2> mouse_ = kNoMousePosition;
   bool is_hovered_ = true;
   unsigned buttons_ = 0;  // a bit for each
   int modifiers_ = 0;

@@ -38,7 +38,7 @@ std::string text_of(Rgba8 pixel, bool is_grey, char between) {
 }
 
 /// Text on a dark pill; `pivot` is the part of it that lies at `anchor`.
-void tag(const std::string& text, ImVec2 anchor, ImVec2 pivot) {
+void draw_tag(const std::string& text, ImVec2 anchor, ImVec2 pivot) {
   const ImVec2 padding(scaled(8), scaled(3));
   const ImVec2 text_size = ImGui::CalcTextSize(text.c_str());
   const ImVec2 size(text_size.x + (2 * padding.x), text_size.y + (2 * padding.y));
@@ -81,8 +81,8 @@ class ShownImage {
       list->AddTriangleFilled({base, center.y - scaled(4)}, {base + (side * scaled(6)), center.y},
                               {base, center.y + scaled(4)}, kPanelColor);
     }
-    tag("before", {split_ - scaled(8), top + scaled(kLabelMargin)}, {1, 0});
-    tag("after", {split_ + scaled(8), top + scaled(kLabelMargin)}, {0, 0});
+    draw_tag("before", {split_ - scaled(8), top + scaled(kLabelMargin)}, {1, 0});
+    draw_tag("after", {split_ + scaled(8), top + scaled(kLabelMargin)}, {0, 0});
   }
 
   void describe_pixel_at(ImVec2 mouse) const {
@@ -94,8 +94,8 @@ class ShownImage {
       return text_of(pixels.values[0], pixels.is_grey, ' ');
     };
     const std::string before = has_split_ ? value_in(LayerKind::kOriginal) + "  →  " : "";
-    tag(fmt::format("({}, {})    {}{}", x, y, before, value_in(LayerKind::kImage)),
-        {view_.corner.x + scaled(kLabelMargin), view_.corner.y + view_.size.y - scaled(kLabelMargin)}, {0, 1});
+    draw_tag(fmt::format("({}, {})    {}{}", x, y, before, value_in(LayerKind::kImage)),
+             {view_.corner.x + scaled(kLabelMargin), view_.corner.y + view_.size.y - scaled(kLabelMargin)}, {0, 1});
   }
 
  private:
@@ -120,11 +120,11 @@ class ShownImage {
     const ImVec2 from(corner_.x + (side_ * static_cast<float>(x)), corner_.y + (side_ * static_cast<float>(y)));
     const std::string text = text_of(pixel, is_grey, '\n');
     const ImVec2 size = ImGui::CalcTextSize(text.c_str());
-    const ImU32 ink = grey_of(pixel) > 128 ? IM_COL32(0, 0, 0, 220) : IM_COL32(255, 255, 255, 220);
+    const ImU32 color = grey_of(pixel) > 128 ? IM_COL32(0, 0, 0, 220) : IM_COL32(255, 255, 255, 220);
     ImDrawList* list = ImGui::GetWindowDrawList();
     list->AddRectFilled(from, {from.x + side_, from.y + 1}, IM_COL32(0, 0, 0, 60));
     list->AddRectFilled(from, {from.x + 1, from.y + side_}, IM_COL32(0, 0, 0, 60));
-    list->AddText({from.x + ((side_ - size.x) / 2), from.y + ((side_ - size.y) / 2)}, ink, text.c_str());
+    list->AddText({from.x + ((side_ - size.x) / 2), from.y + ((side_ - size.y) / 2)}, color, text.c_str());
   }
 
   const Canvas* canvas_;

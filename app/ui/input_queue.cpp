@@ -16,8 +16,8 @@ constexpr float kMaxMoveWhileScrolling = 16;
 void InputQueue::begin_frame(const std::vector<InputEvent>& events) {
   events_.insert(events_.end(), events.begin(), events.end());
   // ImGui tells that a text field has the focus only a frame after the click or the key that gave it.
-  is_focus_unsure_ = given_.may_move_focus;
-  given_ = {};
+  is_focus_unsure_ = frame_.may_move_focus;
+  frame_ = {};
 }
 
 std::optional<InputEvent> InputQueue::next(KeyboardUse use) {
@@ -31,19 +31,19 @@ std::optional<InputEvent> InputQueue::next(KeyboardUse use) {
 
 bool InputQueue::fits(const InputEvent& event, KeyboardUse use) const {
   using enum InputEvent::Kind;
-  if (given_.is_full || use == KeyboardUse::kTypingSoon) return false;
+  if (frame_.is_full || use == KeyboardUse::kTypingSoon) return false;
   // The panels act on these when the frame is drawn, so whatever could change their meaning has to wait until then.
-  const bool has_work = given_.has_text || given_.has_drag || given_.scrolled_at;
+  const bool has_work = frame_.has_text || frame_.has_drag || frame_.scrolled_at;
   switch (event.kind) {
     case kKeyDown:
       if (event.press.is_repeat) return true;  // they come faster than slow frames do
       if (is_focus_unsure_) return false;
       if (use == KeyboardUse::kShortcuts) return !has_work;
       // A key that comes up and goes down within one frame would seem to have been held.
-      return is_printing(event.press) || !(has_work || given_.has_key_up);
+      return is_printable(event.press) || !(has_work || frame_.has_key_up);
     case kMove:
-      return !given_.scrolled_at ||
-             std::hypot(event.x - given_.scrolled_at->x, event.y - given_.scrolled_at->y) <= kMaxMoveWhileScrolling;
+      return !frame_.scrolled_at ||
+             std::hypot(event.x - frame_.scrolled_at->x, event.y - frame_.scrolled_at->y) <= kMaxMoveWhileScrolling;
     case kCharacter: return !is_focus_unsure_;
     case kKeyUp:
     case kEnter:
@@ -64,24 +64,24 @@ void InputQueue::note(const InputEvent& event, KeyboardUse use) {
     case kKeyDown:
       if (event.press.is_repeat) break;
       was_shortcut_ = use == KeyboardUse::kShortcuts;
-      if (!was_shortcut_ && !is_printing(event.press)) given_.is_full = given_.may_move_focus = true;
+      if (!was_shortcut_ && !is_printable(event.press)) frame_.is_full = frame_.may_move_focus = true;
       break;
-    case kKeyUp: given_.has_key_up = true; break;
-    case kCharacter: given_.has_text = true; break;
+    case kKeyUp: frame_.has_key_up = true; break;
+    case kCharacter: frame_.has_text = true; break;
     case kMove:
       last_move_ = event;
-      given_.has_drag = buttons_held_ != 0;
+      frame_.has_drag = buttons_held_ != 0;
       break;
     case kButtonDown:
       buttons_held_ |= 1U << event.code;
-      given_.is_full = given_.may_move_focus = true;
+      frame_.is_full = frame_.may_move_focus = true;
       break;
     case kButtonUp:
       buttons_held_ &= ~(1U << event.code);
-      given_.is_full = true;
+      frame_.is_full = true;
       break;
     case kScroll:
-      if (!given_.scrolled_at) given_.scrolled_at = last_move_;
+      if (!frame_.scrolled_at) frame_.scrolled_at = last_move_;
       break;
     case kModifiers:
     case kEnter:

@@ -33,7 +33,7 @@ class InputQueue {
 
  private:
   /// What the present frame has been given.
-  struct Given {
+  struct FrameInput {
     bool is_full = false;
     bool may_move_focus = false;
     bool has_text = false;
@@ -46,7 +46,7 @@ class InputQueue {
   void note(const InputEvent& event, KeyboardUse use);
 
   std::deque<InputEvent> events_;
-  Given given_;
+  FrameInput frame_;
   InputEvent last_move_;
   unsigned buttons_held_ = 0;  // a bit for each
   bool is_focus_unsure_ = false;

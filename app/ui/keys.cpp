@@ -57,7 +57,7 @@ std::optional<Command> command_for(const KeyPress& press, std::span<const DemoIn
   return std::nullopt;
 }
 
-bool is_printing(const KeyPress& press) {
+bool is_printable(const KeyPress& press) {
   const bool is_on_keypad = press.key >= GLFW_KEY_KP_0 && press.key <= GLFW_KEY_KP_ADD;
   return (press.key < GLFW_KEY_ESCAPE || is_on_keypad) && (press.modifiers & GLFW_MOD_CONTROL) == 0;
 }

@@ -27,7 +27,7 @@ std::span<const KeyBinding> key_bindings();
 std::optional<Command> command_for(const KeyPress& press, std::span<const DemoInfo> demos);
 
 /// Whether it only types a character in a text field, as against editing the text or leaving it.
-bool is_printing(const KeyPress& press);
+bool is_printable(const KeyPress& press);
 bool is_escape(const KeyPress& press);
 bool is_enter(const KeyPress& press);
 

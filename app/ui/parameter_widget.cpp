@@ -89,18 +89,18 @@ std::optional<Value> choice_widget(const Parameter& parameter, float width) {
 std::optional<Value> vector_widget(const Parameter& parameter) {
   constexpr float kDragSpeed = 0.02F;
   const auto value = std::get<Vec3d>(parameter.value());
-  const auto held = [&](double part) { return std::clamp(part, parameter.range.min, parameter.range.max); };
+  const auto clamped = [&](double part) { return std::clamp(part, parameter.range.min, parameter.range.max); };
   if (parameter.type == Parameter::Type::kColor) {
     Vec3f color = value.as<float>();
     if (!ImGui::ColorEdit3("##", &color.x,
                            ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_NoInputs))
       return std::nullopt;
-    return Vec3d{held(widen(color.x)), held(widen(color.y)), held(widen(color.z))};
+    return Vec3d{clamped(widen(color.x)), clamped(widen(color.y)), clamped(widen(color.z))};
   }
   std::array parts{value.x, value.y, value.z};
   if (!ImGui::DragScalarN("##", ImGuiDataType_Double, parts.data(), 3, kDragSpeed, nullptr, nullptr, "%.2f"))
     return std::nullopt;
-  return Vec3d{held(parts[0]), held(parts[1]), held(parts[2])};
+  return Vec3d{clamped(parts[0]), clamped(parts[1]), clamped(parts[2])};
 }
 
 std::optional<Value> interval_widget(const Parameter& parameter) {

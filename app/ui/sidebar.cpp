@@ -51,7 +51,7 @@ void draw_heading(const Runner& runner, float width) {
 }
 
 void draw_parameters(const Parameters& parameters, float width, Commands& commands) {
-  const auto draw_those = [&](bool of_view) {
+  const auto draw_group = [&](bool of_view) {
     for (const Parameter& parameter : parameters.all()) {
       if (parameter.is_view != of_view) continue;
       ImGui::BeginDisabled(parameters.has_no_effect(parameter));
@@ -59,9 +59,9 @@ void draw_parameters(const Parameters& parameters, float width, Commands& comman
       ImGui::EndDisabled();
     }
   };
-  draw_those(false);
+  draw_group(false);
   if (ImGui::TreeNodeEx("View", ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth))
-    draw_those(true);
+    draw_group(true);
 }
 
 void draw_file_buttons(const DemoInfo& demo, Commands& commands) {

@@ -36,7 +36,7 @@ void draw_figures(std::span<const CounterFigure> figures) {
 }
 
 void draw_warp(const WarpPicture& picture) {
-  const std::array inks{kRuleColor, kAccentColor, faded(kErrorColor, 85), kErrorColor};
+  const std::array colors{kRuleColor, kAccentColor, faded(kErrorColor, 85), kErrorColor};
   label(picture.title, kTextColor, Font::kSmall);
   ImGui::SameLine();
   label(picture.caption, picture.is_wasteful ? kAmberColor : kAccentColor, Font::kSmall);
@@ -48,10 +48,10 @@ void draw_warp(const WarpPicture& picture) {
   ImDrawList* list = ImGui::GetWindowDrawList();
   for (const auto& [from_x, from_y, to_x, to_y] : picture.threads)
     list->AddLine(at(from_x, from_y), at(to_x, to_y), faded(kAccentColor, 140), std::max(scaled(1), 1.0F));
-  for (const auto& [ink, left, top, right, bottom] : picture.boxes) {
+  for (const auto& [color, left, top, right, bottom] : picture.boxes) {
     const ImVec2 start = at(left, top);
     const ImVec2 end = at(right, bottom);
-    list->AddRectFilled(start, {std::max(end.x, start.x + 1), end.y}, inks.at(static_cast<std::size_t>(ink)));
+    list->AddRectFilled(start, {std::max(end.x, start.x + 1), end.y}, colors.at(static_cast<std::size_t>(color)));
   }
   // In a narrow view the labels at the ends give way to the ones in the middle.
   const bool is_narrow = size.x < scaled(400);

@@ -48,7 +48,7 @@ std::vector<Row> rows_of(std::string_view line, std::size_t columns) {
   return rows;
 }
 
-void put_text(std::string_view text, ImVec2 corner, ImU32 color, float wrap_width = 0) {
+void draw_text(std::string_view text, ImVec2 corner, ImU32 color, float wrap_width = 0) {
   ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), ImGui::GetFontSize(), corner, color, text.data(),
                                       text.data() + text.size(), wrap_width);
 }
@@ -82,7 +82,7 @@ class RemarkBox {
       const bool is_hovered = part.target.line != 0 && ImGui::IsWindowHovered() &&
                               ImGui::IsMouseHoveringRect(at, {at.x + part.size.x, at.y + part.size.y});
       if (is_hovered) hovered = part.target;
-      put_text(part.text, at, is_hovered ? kBlueColor : part.color, wrap_width());
+      draw_text(part.text, at, is_hovered ? kBlueColor : part.color, wrap_width());
       at.y += part.size.y + scaled(2);
     }
     return hovered;
@@ -112,8 +112,8 @@ class RemarkBox {
   std::vector<Part> parts_;
 };
 
-std::span<const Remark> remarks_at(const AnnotatedFile& file, int number, std::span<const Remark> loose) {
-  if (number == 0) return loose;
+std::span<const Remark> remarks_at(const AnnotatedFile& file, int number, std::span<const Remark> unplaced) {
+  if (number == 0) return unplaced;
   const auto found = file.lines.find(number);
   return found != file.lines.end() ? found->second.remarks : std::span<const Remark>();
 }
@@ -125,7 +125,7 @@ ImU32 color_of(Remark::Level level) {
   return kColors.at(static_cast<std::size_t>(level));
 }
 
-void SourceLines::lay_out(const AnnotatedFile& file, std::span<const Remark> loose, float width) {
+void SourceLines::lay_out(const AnnotatedFile& file, std::span<const Remark> unplaced, float width) {
   constexpr std::size_t kMinDigits = 3;
   constexpr float kMinColumns = 8;
   const float letter = text_width("0");
@@ -139,7 +139,7 @@ void SourceLines::lay_out(const AnnotatedFile& file, std::span<const Remark> loo
   for (int number = 0; number <= file.text.line_count(); ++number) {
     tops_.push_back(y);
     y += number == 0 ? scaled(6) : row_height_ * static_cast<float>(rows_of(file.text.line(number), columns_).size());
-    for (const Remark& remark : remarks_at(file, number, loose)) y += RemarkBox(remark, width - gutter_).height();
+    for (const Remark& remark : remarks_at(file, number, unplaced)) y += RemarkBox(remark, width - gutter_).height();
   }
   tops_.push_back(y);
 }
@@ -176,7 +176,7 @@ void SourceLines::draw_line(const AnnotatedFile& file, int number, bool is_selec
     }
   }
   const std::string digits = std::to_string(number);
-  put_text(digits, {corner.x + gutter_ - scaled(1.5F * kCodeInset) - text_width(digits), corner.y}, number_color);
+  draw_text(digits, {corner.x + gutter_ - scaled(1.5F * kCodeInset) - text_width(digits), corner.y}, number_color);
 
   const std::vector<Token> tokens = file.text.tokens(number);
   for (const Row& row : rows) {
@@ -185,7 +185,7 @@ void SourceLines::draw_line(const AnnotatedFile& file, int number, bool is_selec
       const auto* const first = std::max(token.text.data(), row.text.data());
       const auto* const last = std::min(std::to_address(token.text.end()), std::to_address(row.text.end()));
       if (first >= last) continue;
-      put_text({first, last}, {x, corner.y}, kSyntaxColors.at(static_cast<std::size_t>(token.syntax)));
+      draw_text({first, last}, {x, corner.y}, kSyntaxColors.at(static_cast<std::size_t>(token.syntax)));
       x += text_width({first, last});
     }
     corner.y += row_height_;
@@ -193,7 +193,7 @@ void SourceLines::draw_line(const AnnotatedFile& file, int number, bool is_selec
 }
 
 std::optional<SourceLines::Click> SourceLines::draw(const AnnotatedFile& file, int file_index,
-                                                    std::span<const Remark> loose, int selected, Area area) {
+                                                    std::span<const Remark> unplaced, int selected, Area area) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   ImGui::PushStyleColor(ImGuiCol_WindowBg, kCodeColor);
   const Pane pane("source lines", area, ImGuiWindowFlags_AlwaysVerticalScrollbar);
@@ -201,7 +201,7 @@ std::optional<SourceLines::Click> SourceLines::draw(const AnnotatedFile& file, i
   ImGui::PopStyleVar();
   const UseFont use(Font::kCode);
   const float width = ImGui::GetContentRegionAvail().x;
-  if (width != width_ || row_height_ != ImGui::GetTextLineHeight() + scaled(1)) lay_out(file, loose, width);
+  if (width != width_ || row_height_ != ImGui::GetTextLineHeight() + scaled(1)) lay_out(file, unplaced, width);
   const ImVec2 origin = ImGui::GetCursorScreenPos();
   ImGui::Dummy({width, tops_.back() + row_height_});
   scroll(area.size.y);
@@ -211,7 +211,7 @@ std::optional<SourceLines::Click> SourceLines::draw(const AnnotatedFile& file, i
   for (int number = line_at(ImGui::GetScrollY()); number <= last; ++number) {
     if (number > 0) draw_line(file, number, number == selected, {origin.x, origin.y + tops_[number]});
     float bottom = origin.y + tops_[number + 1];
-    for (const Remark& remark : std::views::reverse(remarks_at(file, number, loose))) {
+    for (const Remark& remark : std::views::reverse(remarks_at(file, number, unplaced))) {
       const RemarkBox box(remark, width - gutter_);
       bottom -= box.height();
       if (const std::optional<SourcePlace> hovered = box.draw({origin.x + gutter_, bottom})) link = hovered;

@@ -18,11 +18,11 @@ class SourceLines {
     bool is_double = false;
   };
 
-  /// `loose` are remarks that have no line, and go at the top. Only what is in sight takes time.
-  std::optional<Click> draw(const AnnotatedFile& file, int file_index, std::span<const Remark> loose, int selected,
+  /// `unplaced` are remarks that have no line, and go at the top. Only what is in sight takes time.
+  std::optional<Click> draw(const AnnotatedFile& file, int file_index, std::span<const Remark> unplaced, int selected,
                             Area area);
   /// Call it when the file or the remarks have changed.
-  void forget_layout() { width_ = 0; }
+  void invalidate_layout() { width_ = 0; }
   /// Scrolls to a line and its remarks; line 0 is the top. A line that the user has clicked stays where it is, if it
   /// can.
   void reveal(int line, bool was_clicked) {
@@ -31,7 +31,7 @@ class SourceLines {
   }
 
  private:
-  void lay_out(const AnnotatedFile& file, std::span<const Remark> loose, float width);
+  void lay_out(const AnnotatedFile& file, std::span<const Remark> unplaced, float width);
   void scroll(float height);
   void draw_line(const AnnotatedFile& file, int number, bool is_selected, ImVec2 corner) const;
   [[nodiscard]] int line_at(float y) const;
@@ -40,7 +40,7 @@ class SourceLines {
   float gutter_ = 0;
   float row_height_ = 0;
   std::size_t columns_ = 0;
-  std::vector<float> tops_;  // of the loose remarks, of each line, and of the end
+  std::vector<float> tops_;  // of the unplaced remarks, of each line, and of the end
   std::optional<int> to_reveal_;
   bool may_stay_ = false;
   std::optional<SourcePlace> last_clicked_;

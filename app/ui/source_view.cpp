@@ -73,7 +73,7 @@ void SourceView::follow(const Status& status) {
   const std::filesystem::path shown = annotations_ ? annotations_->files.at(file_).path : "";
   inspection_ = status.inspection;
   annotations_ = main_path_of(inspection_.get()).empty() ? nullptr : std::make_unique<Annotations>(*inspection_);
-  lines_.forget_layout();
+  lines_.invalidate_layout();
   if (!annotations_) return;
   if (is_another) seen_.clear();
   file_ = static_cast<int>(std::ranges::find(annotations_->files, shown, &AnnotatedFile::path) -
@@ -83,13 +83,13 @@ void SourceView::follow(const Status& status) {
     has_chosen_line_ = false;
   }
   line_ = std::min(line_, annotations_->files.at(file_).text.line_count());
-  loose_.clear();
-  std::ranges::copy_if(annotations_->problems, std::back_inserter(loose_),
+  unplaced_.clear();
+  std::ranges::copy_if(annotations_->problems, std::back_inserter(unplaced_),
                        [](const Remark& problem) { return problem.place.line == 0; });
-  go_to_news();
+  go_to_new_remark();
 }
 
-void SourceView::go_to_news() {
+void SourceView::go_to_new_remark() {
   std::vector<Remark> remarks = annotations_->problems;
   const bool wants_hints = !has_chosen_line_ && annotations_->verdict.state == CheckVerdict::State::kClean;
   for (const KernelSummary& kernel : annotations_->kernels) {
@@ -109,7 +109,7 @@ void SourceView::go_to_news() {
 }
 
 void SourceView::select(const SourcePlace& place, SourceDetails::Tab details) {
-  if (std::exchange(file_, place.file) != place.file) lines_.forget_layout();
+  if (std::exchange(file_, place.file) != place.file) lines_.invalidate_layout();
   line_ = place.line;
   was_line_clicked_ = false;
   details_.show(details);
@@ -224,7 +224,7 @@ void SourceView::draw(const Status& status, Area area, float shared_width, Comma
     --frames_to_follow_line_;
     lines_.reveal(line_, was_line_clicked_);
   }
-  if (const auto click = lines_.draw(annotations_->files.at(file_), file_, loose_, line_, band(top, bottom))) {
+  if (const auto click = lines_.draw(annotations_->files.at(file_), file_, unplaced_, line_, band(top, bottom))) {
     select(click->place);
     has_chosen_line_ = was_line_clicked_ = true;
     if (const std::optional<Command> edit = edit_command(status); edit && click->is_double) commands.push_back(*edit);

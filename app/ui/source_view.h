@@ -32,7 +32,7 @@ class SourceView {
 
  private:
   void select(const SourcePlace& place, SourceDetails::Tab details = SourceDetails::Tab::kLine);
-  void go_to_news();
+  void go_to_new_remark();
   void go_to_next_problem();
   void draw_header(const Status& status, Area area, Commands& commands);
   void draw_file_chooser(float width);
@@ -45,8 +45,8 @@ class SourceView {
 
   std::shared_ptr<const Inspection> inspection_;
   std::unique_ptr<Annotations> annotations_;
-  std::vector<Remark> loose_;   // the problems that have no line
-  std::set<std::string> seen_;  // the remarks that the user has been shown
+  std::vector<Remark> unplaced_;  // the problems that have no line
+  std::set<std::string> seen_;    // the remarks that the user has been shown
   int file_ = 0;
   int line_ = 0;                  // the selected one, or 0
   bool has_chosen_line_ = false;  // at any time in this source

@@ -104,16 +104,16 @@ void draw_more_menu(const std::vector<Control>& left, const std::vector<Control>
 }  // namespace
 
 void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& commands) {
-  constexpr int kAll = 8;
+  constexpr int kMaxRank = 8;
   const Pane pane("toolbar", area, kNoScrolling);
   const std::vector<Control> left = left_controls(status);
   const std::vector<Control> right = right_controls(status, shows_source);
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   const float available = ImGui::GetContentRegionAvail().x + gap;
   const auto right_width = [&](int last_rank) {
-    return width_of(right, last_rank) + (last_rank < kAll ? gap + Control{{kMore}, kDismiss}.width() : 0);
+    return width_of(right, last_rank) + (last_rank < kMaxRank ? gap + Control{{kMore}, kDismiss}.width() : 0);
   };
-  int last_rank = kAll;
+  int last_rank = kMaxRank;
   while (last_rank > 0 && width_of(left, last_rank) + right_width(last_rank) > available) --last_rank;
 
   float extra_gap = std::max(available - width_of(left, last_rank) - right_width(last_rank), 0.0F);
@@ -125,7 +125,7 @@ void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& 
       control.draw(commands);
     }
   }
-  if (last_rank < kAll) draw_more_menu(left, right, last_rank, commands);
+  if (last_rank < kMaxRank) draw_more_menu(left, right, last_rank, commands);
 }
 
 }  // namespace kernelscope

@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr ImGuiWindowFlags kBare =
+constexpr ImGuiWindowFlags kFramelessFlags =
     ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav;
 constexpr float kTooltipWidth = 300;
 
@@ -17,7 +17,7 @@ Pane::Pane(const char* name, Area area, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(area.corner);
   ImGui::SetNextWindowSize(area.size);
   ImGui::Begin(name, nullptr,
-               kBare | flags | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+               kFramelessFlags | flags | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
 Pane::Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background, ImGuiWindowFlags flags) {
@@ -25,7 +25,7 @@ Pane::Pane(const char* name, ImVec2 anchor, ImVec2 pivot, ImU32 background, ImGu
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, scaled(8));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, std::max(scaled(1), 1.0F));
   ImGui::PushStyleColor(ImGuiCol_WindowBg, background);
-  ImGui::Begin(name, nullptr, kBare | ImGuiWindowFlags_AlwaysAutoResize | flags);
+  ImGui::Begin(name, nullptr, kFramelessFlags | ImGuiWindowFlags_AlwaysAutoResize | flags);
   ImGui::PopStyleColor();
   ImGui::PopStyleVar(2);
 }

@@ -118,7 +118,7 @@ std::string declaration(std::string_view bytes) {
   const auto type = static_cast<live::Declared::Type>(static_cast<unsigned char>(bytes[0]) % 5);
   if (type == live::Declared::Type::kInteger) numbers[0] = std::trunc(numbers[0]);
   const live::Declared declared{"knob", "", type, {numbers[0], numbers[1], numbers[2]}, numbers[3], numbers[4]};
-  require_sound(declared);
+  require_valid(declared);
   Parameters parameters;
   live::SourceParameters source_parameters;
   source_parameters.declare({&declared, 1}, parameters);
