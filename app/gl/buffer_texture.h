@@ -11,7 +11,7 @@ namespace kernelscope {
 class BufferTexture {
  public:
   BufferTexture(int unit, GLuint buffer, GLenum format);
-  /// Of a part of the buffer. Where GL cannot read that part in place, it reads a copy.
+  /// Covers only a part of the buffer. Where GL cannot read that part in place, it reads a copy.
   BufferTexture(int unit, GLuint buffer, GLenum format, std::size_t offset, std::size_t bytes);
 
   /// How many texels of that size a shader can read from one of these. Past that it gets wrong values, and no error.

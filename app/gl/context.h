@@ -17,11 +17,11 @@ class GlContext {
   [[nodiscard]] virtual std::optional<int> cuda_ordinal() const = 0;
 
  protected:
-  /// For the constructor, once the context is current.
+  /// A subclass's constructor calls this once the context is current.
   static void load_functions();
 };
 
-/// Of the current context.
+/// These describe the current context.
 std::string gl_renderer();
 std::string gl_version();
 bool gl_is_software();

@@ -39,14 +39,14 @@ class FrontEnd {
   /// Prepares for this program to be replaced by a fresh one. Returns the flags that give that one a window like this.
   [[nodiscard]] virtual std::vector<std::string> hand_over() const = 0;
 
-  /// It starts hidden.
+  /// A front end is hidden until this is called.
   virtual void show() = 0;
   virtual void close() = 0;
   virtual void set_title(const std::string& title) = 0;
   virtual void set_clipboard(const std::string& text) = 0;
   virtual void set_vsync(bool on) = 0;
   virtual void toggle_fullscreen() = 0;
-  /// For a file that the user has just saved, who may be at another computer.
+  /// Offers a file that has just been saved as a download, if the user may be at another computer.
   virtual void offer(const std::filesystem::path& /*file*/) {}
 };
 

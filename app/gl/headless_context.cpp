@@ -54,7 +54,7 @@ struct Terminate {
 };
 using Display = std::unique_ptr<void, Terminate>;
 
-/// With a context current on it; null if the candidate cannot give one.
+/// Returns a display with a current context, or null if the candidate cannot give one.
 Display try_to_open(const Candidate& candidate) {
   EGLDisplay handle = eglGetPlatformDisplay(candidate.platform, candidate.device, nullptr);
   if (handle == EGL_NO_DISPLAY || eglInitialize(handle, nullptr, nullptr) == EGL_FALSE) return nullptr;

@@ -16,7 +16,7 @@ class ImageViewer {
   explicit ImageViewer(std::optional<int> max_texels = std::nullopt);
 
   void draw(const Canvas& canvas, const Framing& framing, const Viewport& viewport) const;
-  /// Over the whole viewport.
+  /// Scales the layer to cover the whole viewport.
   void stretch(const Canvas& canvas, const Viewport& viewport, LayerKind kind = LayerKind::kImage) const;
 
  private:

@@ -1,4 +1,4 @@
-// Owners for GL's names. Each is made with its owner and must go before the context does.
+// Owners of GL objects. Each creates its object when it is constructed, and must be destroyed before the context is.
 #pragma once
 
 #include <bit>

@@ -7,13 +7,13 @@
 
 namespace kernelscope {
 
-/// Two files of shaders/, linked.
+/// A vertex shader and a fragment shader from the shaders folder, linked.
 class Program {
  public:
   /// `preamble` goes in front of both, for #defines that choose a variant.
   Program(std::string_view vertex_file, std::string_view fragment_file, std::string_view preamble = {});
 
-  /// Comes before set().
+  /// Call it before set().
   void use() const { KS_GL(glUseProgram(program_.name())); }
   void set(const char* uniform, int value) const { glUniform1i(location(uniform), value); }
   void set(const char* uniform, float value) const { glUniform1f(location(uniform), value); }

@@ -9,7 +9,7 @@ namespace kernelscope {
 
 inline glm::vec3 to_glm(Vec3f v) { return {v.x, v.y, v.z}; }
 
-/// From the world to clip space.
+/// The matrix from world space to clip space.
 inline glm::mat4 projection_of(const Camera& camera, Size view) {
   const float aspect = static_cast<float>(view.width) / static_cast<float>(view.height);
   const CameraAxes axes = camera.axes();

@@ -13,7 +13,7 @@ struct Viewport {
   Size size;
 
   void bind() const;
-  /// Opaque, top row first.
+  /// Returns the pixels, made opaque and with the top row first.
   [[nodiscard]] Picture read() const;
   /// `to` is of the same size.
   void copy_to(const Viewport& to) const;
@@ -25,7 +25,7 @@ class RenderTarget {
   struct Format {
     GLenum color = GL_RGBA8;
     bool has_depth = false;
-    int samples = 0;  // with any, there is no texture to read
+    int samples = 0;  // a multisampled target has no texture to read
   };
 
   explicit RenderTarget(Format format) : format_(format) {}

@@ -15,7 +15,7 @@ T& get_or_create(std::optional<T>& lazy) {
 void Viewer::draw(const Runner& runner, const Viewport& viewport) {
   const TraceRange range("draw");
   if (is_software_) {
-    // Its timestamps are taken when a draw is queued, not when it is done.
+    // A software renderer's timestamps are taken when a draw is queued, not when it is done.
     Timer clock(Device::cpu());
     clock.start();
     draw_layers(runner, viewport);

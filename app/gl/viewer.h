@@ -21,7 +21,7 @@ class Viewer {
 
  private:
   void draw_layers(const Runner& runner, const Viewport& viewport);
-  /// False while an earlier draw is still being timed.
+  /// Reads the time of the last timed draw. Returns false if that draw has not ended yet.
   bool collect_time();
 
   // Made when first needed, since a software renderer takes a while to compile shaders.

@@ -105,7 +105,7 @@ void ArrayView::draw(const Frame& frame, const Program& program, Canvas& canvas)
   overlay_.stamp(device_, image_);
 }
 
-/// In the grid that makes them largest.
+/// Arranges the heat maps in the grid that makes them largest.
 void ArrayView::draw_maps(std::span<const ShownArray> maps, Rect bounds) {
   const auto count = static_cast<int>(maps.size());
   const auto place = [&](int index, int across) {

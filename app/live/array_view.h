@@ -12,7 +12,7 @@ class ArrayView {
  public:
   /// Call it during a step, after the frame's launches.
   void draw(const Frame& frame, const Program& program, Canvas& canvas);
-  /// Asks for the last picture again, in a step that draws none.
+  /// Keeps the last picture on the canvas during a step that draws no new one.
   void keep(Canvas& canvas) const;
 
  private:

@@ -16,7 +16,7 @@ using Origin = std::variant<std::filesystem::path, std::size_t>;
 
 class Builder {
  public:
-  /// `inspector` is shown each source that has been compiled, whether or not that has worked.
+  /// `inspector` is given each source after its compilation, even if that has failed.
   Builder(Device device, KernelOptions options, Inspector& inspector)
       : device_(device), options_(std::move(options)), inspector_(&inspector) {}
 

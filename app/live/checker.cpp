@@ -22,7 +22,7 @@ std::optional<emulator::Results> Checker::news() {
 }
 
 bool Checker::run_frame(Program& program, std::span<std::byte> canvas) {
-  // A launch that comes too late is still made, since it then ends at once and counts as not checked.
+  // Launches go on after the time limit, since each then ends at once and is counted as not checked.
   const auto ignore_cancellation = [](const std::function<void()>& work) {
     try {
       work();

@@ -24,7 +24,7 @@ class Checker {
   };
 
   explicit Checker(Job job);
-  /// Stops it.
+  /// Cancels the run, and waits for its thread.
   ~Checker();
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
@@ -32,7 +32,7 @@ class Checker {
   [[nodiscard]] bool finishes_within(std::chrono::duration<double> time) const {
     return done_.wait_for(time) == std::future_status::ready;
   }
-  /// So far, if they have changed since the last call.
+  /// Returns all the results so far, or nothing if they have not changed since the last call.
   std::optional<emulator::Results> news();
 
  private:

@@ -33,7 +33,7 @@ struct Binary {
   std::vector<CompiledKernel> kernels;
   int architecture = 0;
   std::vector<std::string> built_in_files{};  // the prelude, and the source itself if it is an example
-  /// For a GPU. `image` then holds each kernel both as it was written and guarded.
+  /// Set only for a GPU. `image` then holds each kernel twice: as it was written, and guarded.
   std::shared_ptr<const emulator::guard::Guarded> guarded{};
   // The largest stack frames in `image`.
   int kernel_frame_bytes = 0;
@@ -49,12 +49,12 @@ class CompileError : public InputError {
   std::string log;
 };
 
-/// Each throws CompileError, or Unavailable if there is no compiler.
+/// The compile functions throw CompileError, or Unavailable if there is no compiler.
 /// With a `header_cache` folder, the toolkit's headers are precompiled into it, which is slower once and quicker after
 /// that.
 Binary compile(Device device, const Source& source, const KernelOptions& options,
                const std::filesystem::path& header_cache);
-/// Compiles them on every core, so that compile() finds their code ready.
+/// Compiles the examples in parallel and caches them, so that compile() finds their code ready.
 void compile_examples(Device device, std::span<const std::size_t> examples);
 /// `architecture` is a compute capability, such as 90 for 9.0. Compiling does not need a GPU.
 Binary compile_with_nvrtc(int architecture, const Source& source, const KernelOptions& options,
@@ -69,7 +69,7 @@ bool assembler_keeps_lines(int architecture);
 std::filesystem::path find_ptxas();
 /// Gives the built-in files their bare names, to which NVRTC has added the working folder.
 emulator::ptx::Module parse_ptx(const std::string& ptx, const std::vector<std::string>& built_in_files);
-/// The PTX that -G gives; empty if that fails.
+/// Returns the PTX of a debug build (nvcc's -G), or an empty string if that does not compile.
 std::string unoptimized_ptx(int architecture, const Source& source, const KernelOptions& options);
 
 }  // namespace kernelscope::live

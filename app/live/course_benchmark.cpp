@@ -60,7 +60,7 @@ class Matmul final : public Workload {
     program_.set_timeout(0);
     program_.plan({});
     program_.fill({});
-    // The kernel changes none of its inputs, so one guarded run vouches for all the others.
+    // The kernel changes none of its inputs, so one guarded run shows that the unguarded runs are safe.
     program_.launch_kernels({});
     program_.finish();
   }

@@ -8,7 +8,7 @@ namespace kernelscope::live {
 /// cases, because the emulator's time says nothing of a GPU's.
 std::vector<Case> course_cases(const Frame& frame);
 
-/// That case's work for matrices of any size, on any device.
+/// The workload of course/matmul, for matrices of any size and on any device.
 std::unique_ptr<Workload> matmul_workload(Device device, int side);
 
 }  // namespace kernelscope::live

@@ -8,7 +8,7 @@
 namespace kernelscope::live {
 namespace {
 
-/// Lets kernels use some of the host's memory for as long as it lives.
+/// Registers arrays of host memory with the emulator for as long as it lives, so that kernels can use them.
 class HostRegistration {
  public:
   HostRegistration(emulator::Memory& memory, std::span<const NamedMemory> arrays) : memory_(&memory) {

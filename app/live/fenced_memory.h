@@ -14,7 +14,7 @@ class FencedMemory {
  public:
   FencedMemory() = default;
   FencedMemory(Device device, std::size_t bytes);
-  /// `bytes` are on the host.
+  /// Holds a copy of `bytes`, which are in host memory.
   FencedMemory(Device device, std::span<const std::byte> bytes) : FencedMemory(device, bytes.size()) {
     copy_bytes(device, data(), bytes.data(), bytes.size());
   }

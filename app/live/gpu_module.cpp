@@ -138,7 +138,7 @@ class GpuModule final : public Module {
     void operator()(CUmodule loaded) const { KS_DRIVER(cuModuleUnload)(loaded); }
   };
 
-  /// It may use all the shared memory that the GPU has.
+  /// Looks a kernel up, and allows it all the shared memory that the GPU has.
   CUfunction function_of(const std::string& symbol) {
     CUfunction& function = functions_[symbol];
     if (function != nullptr) return function;

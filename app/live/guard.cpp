@@ -20,7 +20,7 @@ constexpr std::size_t kMaxUnfinished = 4096;
 constexpr Word kMaxThreadsUnwatched = Word{1} << 24U;
 /// Even blocks that end at once take about a nanosecond each, and nothing can keep them from starting.
 constexpr Word kMaxBlocks = Word{1} << 31U;
-/// How long a stopped kernel may take to drain.
+/// How long a kernel that has been told to stop may take to end.
 constexpr double kGraceSeconds = 5;
 /// For calls that nest to any depth. CUDA's own default is 1 KiB, and guarded functions have larger frames.
 constexpr int kCallStackBytes = 8192;
@@ -56,7 +56,7 @@ void Guard::list_variables() {
 }
 
 void Guard::reset_record() {
-  constexpr double kMaxTimeoutSeconds = 1e8;  // that a count of ticks can hold
+  constexpr double kMaxTimeoutSeconds = 1e8;  // a longer time would overflow the count of ticks
   const double seconds = timeout_seconds_ > 0 ? std::min(timeout_seconds_, kMaxTimeoutSeconds) : kMaxTimeoutSeconds;
   record_ = {.limit = static_cast<std::int64_t>(seconds * guard::kTicksPerSecond),
              .heap_first = record_.heap_first,
@@ -86,7 +86,7 @@ guard::GuardedLaunch Guard::describe(const Launch& launch, std::span<const Named
 void Guard::send_regions(const guard::GuardedLaunch& launch) {
   std::vector<guard::Region> regions = launch.regions(regions_address_);
   if (regions == sent_regions_) return;
-  wait();  // or else the copy would, with no limit
+  wait();  // otherwise the copy would wait for the kernels, with no time limit
   const std::size_t bytes = std::span(regions).size_bytes();
   copy_bytes(device_, module_->memory_at(regions_address_, bytes).data(), regions.data(), bytes);
   sent_regions_ = std::move(regions);

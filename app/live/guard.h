@@ -11,19 +11,20 @@ class Guard {
   /// `module` must outlive it.
   Guard(Device device, Module& module, const Binary& binary);
 
-  /// 0 for none. Nothing may be running.
+  /// Sets each launch's time limit; 0 means none. Call it only while no kernel is running.
   void set_timeout(double seconds);
   /// Does not wait for the kernel.
   void launch(const Launch& launch, std::span<const NamedMemory> arrays);
   /// Whether finish() must come before the next launch.
   [[nodiscard]] bool is_full() const;
-  /// Has finish() also wait for that many unguarded launches.
+  /// Makes finish() also wait for that many unguarded launches.
   void expect_unguarded(std::size_t launches) { running_ += launches; }
   /// Waits for the launches, and returns the first thing that they have found. If even the timeout does not end them,
   /// it ends the process.
   std::optional<emulator::Finding> finish();
 
-  /// Adds the memory that the launch could change, where `written` lacks it. False if that includes the heap.
+  /// Adds to `written` the arrays that the launch could change and that are not yet in it. Returns false if the kernel
+  /// uses the heap, whose memory cannot be listed.
   bool add_written(const Launch& launch, std::span<const NamedMemory> arrays,
                    std::vector<std::span<std::byte>>& written) const;
 

@@ -1,7 +1,8 @@
 // Keeps the Inspection of a live file up to date, and decides how its frames are checked.
 //
-// Headless on the emulator, the frames themselves are. Anywhere else a Checker looks at a sample of the blocks: in a
-// window in the background, after each save and each change of a parameter, and headless before the GPU gets them.
+// In a headless run on the emulator, the frames themselves are checked. Otherwise a Checker runs a sample of the
+// blocks. In a window it does so in the background, after each save and each change of a parameter. In a headless run
+// it does so before the GPU runs the frames.
 #pragma once
 
 #include "app/core/frame.h"
@@ -15,9 +16,9 @@ class Inspector {
  public:
   Inspector(Device device, KernelOptions options) : device_(device), options_(std::move(options)) {}
 
-  /// After each compilation. `binary` is null if that has failed.
+  /// Call it after each compilation. `binary` is null if that has failed.
   void show(const Source& source, std::string compiler_log, std::shared_ptr<const Binary> binary);
-  /// Before each frame is planned. Headless, it throws CaughtFault for what would stop a kernel.
+  /// Call it before each frame is planned. In a headless run it throws CaughtFault for what would stop a kernel.
   void before_frame(const Frame& frame, const PlanInputs& inputs, const SourceParameters& parameters, Program& program);
   /// Checks all the blocks, and adds the verdict. A window waits only briefly, and shows the rest when it comes.
   void verify(const Frame& frame, Checks& checks);

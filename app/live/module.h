@@ -54,11 +54,11 @@ struct Checking {
   bool has_timeout = true;
 };
 
-// What Launch::kernel is for the two entry points.
+// The values of Launch::kernel for the two entry points.
 inline constexpr Word kDeclareTag = 1;
 inline constexpr Word kPlanTag = 2;
 
-/// Of one thread, with no arguments yet.
+/// A launch of an entry point in one thread, with no arguments yet.
 inline Launch entry_launch(Word tag) {
   Launch launch{};
   launch.kernel = tag;
@@ -107,7 +107,7 @@ class Module {
   virtual std::string take_printed() { return {}; }
 
  protected:
-  /// The file's kernels and its entry points, each with what Launch::kernel is for it.
+  /// The file's kernels and its entry points, by their values of Launch::kernel.
   [[nodiscard]] std::map<Word, CompiledKernel> tagged_kernels(const Binary& binary) const {
     std::map<Word, CompiledKernel> kernels{{kDeclareTag, {kDeclareEntry, "", "a parameter's declaration"}},
                                            {kPlanTag, {kPlanEntry, "", "plan()"}}};

@@ -20,7 +20,7 @@ std::span<std::byte> request_layer(const Outline& outline, Canvas& canvas);
 /// Copies the layer from OpenGL to memory on the canvas's device. Call it between steps.
 FencedMemory copy_layer(const Outline& outline, const Canvas& canvas);
 
-/// Each throws InputError if the plan shows no such thing.
+/// These throw InputError if the plan shows no such thing.
 Picture shown_picture(const Outline& outline, const Canvas& canvas);
 Array shown_array(const Outline& outline, const Canvas& canvas);
 

@@ -8,12 +8,12 @@
 
 namespace kernelscope::live {
 
-/// Each throws InputError.
-/// The file's own code writes these records, and may have written anything. These put an end to each text in one.
+/// The file's own code writes these records, and may have written anything. These null-terminate each string in one.
 void terminate_strings(Declared& declared);
 void terminate_strings(Outline& outline);
 void terminate_strings(Launch& launch);
 
+/// These throw InputError if the record breaks a limit.
 void require_valid(const Outline& outline);
 void require_valid(const Launch& launch, const std::string& kernel);
 

@@ -20,7 +20,8 @@ class StdoutCapture {
   StdoutCapture& operator=(const StdoutCapture&) = delete;
 
   [[nodiscard]] std::string captured() const;
-  /// For a process that ends with no destructors run. There is one capture at a time.
+  /// Restores the streams, for a process that is about to end without running destructors. There is only one capture at
+  /// a time.
   static void end_current();
 
  private:

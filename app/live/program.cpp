@@ -14,7 +14,7 @@ namespace kernelscope::live {
 
 namespace {
 
-/// Empties some slots when it goes, because their memory is only borrowed.
+/// Empties some slots at the end of a scope, because the program does not own their memory.
 struct SlotReset {
   std::span<std::span<std::byte>> slots;
 
@@ -23,7 +23,7 @@ struct SlotReset {
 
 Word slot_of(Word placeholder) { return (placeholder - kFirstPlaceholder) / kSlotSpan; }
 
-/// The axes along which a failed check gives its places.
+/// The shape that a failed check uses to say where a value is.
 std::vector<std::size_t> shape_of_check(const CheckTerms& terms) {
   const std::size_t columns = terms.width > 0 ? terms.width : terms.columns;
   std::vector<std::size_t> shape{terms.count};

@@ -22,7 +22,7 @@ class Program {
   [[nodiscard]] std::span<const Declared> declared() const { return declared_; }
 
   [[nodiscard]] bool is_guarded() const { return guard_.has_value(); }
-  /// For each guarded launch; 0 for none.
+  /// Sets the time limit of each guarded launch; 0 means none.
   void set_timeout(double seconds);
   void set_checking(const Checking& checking);
   /// Waits for the guarded launches so far. Throws CaughtFault if the guard has found something in one.
@@ -47,9 +47,10 @@ class Program {
   /// The two halves of launch(), so that a benchmark can time the second alone.
   void fill(std::span<std::byte> canvas);
   void launch_kernels(std::span<std::byte> canvas, const Around& around = {});
-  /// The same launches as they were written. Memory must hold just what it did when they last passed guarded.
+  /// Makes the same launches without the guard. Memory must hold exactly what it held before their last guarded run,
+  /// which must have found nothing.
   void launch_unguarded(std::span<std::byte> canvas, const Around& around = {});
-  /// All that the guarded launch_kernels() could change; nothing if that includes the heap of malloc().
+  /// Returns the memory that the guarded launch_kernels() could change, or nothing if that includes malloc()'s heap.
   std::optional<std::vector<std::span<std::byte>>> written_memory(std::span<std::byte> canvas);
   /// Checks the results of the launches that have been made.
   void check(std::span<std::byte> canvas, std::size_t budget, Checks& checks);

@@ -8,11 +8,12 @@ namespace kernelscope::live {
 
 class Replay {
  public:
-  /// Copies all that the planned kernels could change. False if it cannot, so that they must not run unguarded.
+  /// Copies all the memory that the planned kernels could change. Returns false if it cannot; they must then not run
+  /// unguarded.
   bool save_inputs(Device device, Program& program, std::span<std::byte> canvas);
-  /// Puts that back.
+  /// Restores the saved inputs.
   void rewind();
-  /// After the guarded run has passed. Calls `launch` on the saved inputs, and then puts the guarded results back.
+  /// Calls `launch` on the saved inputs, and then restores the guarded run's results. That run must have passed.
   void run_again(Program& program, const std::function<void()>& launch);
 
  private:

@@ -24,7 +24,7 @@ struct Source {
 /// Throws InputError.
 Source read_source(const std::filesystem::path& path);
 
-/// In the order of the course.
+/// The names are in the order of the course.
 std::span<const std::string> example_names();
 std::size_t example_index(std::string_view name);
 Source example_source(std::size_t index);

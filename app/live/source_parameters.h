@@ -18,7 +18,7 @@ class SourceParameters {
   /// Sends the module the values that have changed since they were last sent.
   void send(Module& module);
   [[nodiscard]] bool have_changed() const;
-  /// For another module than the one that has had them so far.
+  /// Sends every value, for a module that has not had them before.
   void send_all(Module& module);
   [[nodiscard]] bool has_values_of(const SourceParameters& other) const;
 

@@ -16,7 +16,7 @@ namespace {
 constexpr const char* kTokenVariable = "KERNELSCOPE_SERVE_TOKEN";
 constexpr std::size_t kTokenBytes = 24;
 
-/// Of "NAME" or "NAME:PORT".
+/// Returns the name in "NAME" or "NAME:PORT", in lower case.
 std::string host_name_of(std::string_view authority) {
   const std::size_t colon = authority.rfind(':');
   const bool has_port =

@@ -1,5 +1,6 @@
-// Who may use the server. Whoever can may run code as this user, and a cluster's other users can reach its loopback
-// port. So every request must carry a secret token. A web page from elsewhere is refused even if it has learnt that.
+// Decides who may use the server. Anyone who uses it can run code as this user, and a cluster's other users can reach
+// its loopback port. So every request must carry a secret token. A web page from another origin is refused even if it
+// has the token.
 #pragma once
 
 #include <optional>
@@ -10,7 +11,8 @@ namespace kernelscope::serve {
 
 /// Takes the token that export_token() left for this process, or else makes a random one.
 std::string take_token();
-/// For the program that this process is about to become. Other users can read a command line, but not an environment.
+/// Puts the token into the environment, for the program that this process is about to exec. Other users can read a
+/// command line, but not an environment.
 void export_token(const std::string& token);
 
 struct Request {

@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// With vsync. A little over 60 frames a second, so that a display of 60 Hz always has a new one.
+/// The period with vsync on. It gives a little over 60 frames a second, so that a 60 Hz display always has a new one.
 constexpr auto kFramePeriod = 16ms;
 constexpr auto kMaxWait = 100ms;
 /// Input waits while the window is busy, but no user gives this much meanwhile.

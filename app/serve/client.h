@@ -23,14 +23,14 @@ class Client {
  public:
   explicit Client(UploadFolder& uploads) : uploads_(&uploads) {}
 
-  /// Any message but "drawn", which is about the Stream.
+  /// Takes any message but "drawn", which is for the Stream.
   void take(const Json& message, std::vector<InputEvent>& events);
-  /// A piece of the file that the last "file" message announced.
+  /// Takes a piece of the file that the last "file" message announced.
   void take_bytes(std::string_view bytes, std::vector<InputEvent>& events);
-  /// Lets go of whatever it holds, so that a browser that vanishes leaves no drag behind.
+  /// Releases its held keys and buttons, so that a browser that vanishes leaves no drag behind.
   void leave(std::vector<InputEvent>& events) const;
 
-  /// Empty until it has said.
+  /// Empty until the browser has sent its size.
   [[nodiscard]] const std::optional<Screen>& screen() const { return screen_; }
 
  private:

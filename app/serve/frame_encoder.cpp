@@ -36,7 +36,7 @@ struct Rows {
   }
 };
 
-/// Nothing if many pixels have changed.
+/// Returns the rows that have changed, or nothing if many pixels have.
 std::optional<Rows> rows_of_few_changes(const Picture& before, const Picture& now) {
   if (before.size != now.size) return std::nullopt;
   Rows rows;

@@ -32,9 +32,9 @@ struct Patch {
 
 class FrameEncoder {
  public:
-  /// Nothing if the browser has the frame already.
+  /// Returns nothing if the browser has the frame already.
   std::optional<Patch> encode(std::shared_ptr<const Picture> frame, Clock::time_point now);
-  /// A JPEG took this long from being sent to being drawn. The next ones get smaller or better to suit.
+  /// Reports how long a JPEG took from being sent to being drawn. The quality of the next ones is adjusted to that.
   void note_delay(Clock::duration delay);
   [[nodiscard]] int quality() const { return quality_; }
 

@@ -42,7 +42,7 @@ class Server {
   Server& operator=(const Server&) = delete;
 
   [[nodiscard]] int port() const { return port_; }
-  /// Has the server ask each peer for messages. Any thread may call this.
+  /// Makes the server ask each peer for messages. Any thread may call this.
   void wake() const;
 
  private:
@@ -50,7 +50,7 @@ class Server {
     std::unique_ptr<Peer> peer;
     std::string incoming;
     std::string outgoing;
-    std::size_t sent = 0;  // of that
+    std::size_t sent = 0;  // how many bytes of `outgoing`
   };
 
   int handle(lws* connection, int reason, std::string_view data);

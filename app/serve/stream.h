@@ -1,4 +1,4 @@
-// All that is on its way to one browser.
+// The frames and other messages that are being sent to one browser.
 #pragma once
 
 #include <condition_variable>
@@ -21,7 +21,7 @@ class Stream {
 
   /// At most two frames are in flight. So a slow link gets fewer frames rather than late ones, and a stalled one none.
   [[nodiscard]] bool wants_frame() const;
-  /// Only if it wants one.
+  /// Call it only if wants_frame().
   void send_frame(std::shared_ptr<const Picture> frame);
   /// The browser has drawn the oldest frame in flight. Returns false if there is none.
   [[nodiscard]] bool acknowledge();
@@ -44,7 +44,7 @@ class Stream {
   std::shared_ptr<const Picture> waiting_;
   bool is_encoding_ = false;
   std::deque<InFlight> in_flight_;
-  std::vector<Clock::duration> delays_;  // that the encoder has not heard of
+  std::vector<Clock::duration> delays_;  // not yet passed to the encoder
   std::deque<std::string> messages_;
   std::jthread thread_;  // last, so that it ends first
 };

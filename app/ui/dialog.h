@@ -18,23 +18,23 @@ class Dialog {
   void confirm() { is_confirmed_ = true; }
   void close() { is_open_ = false; }
   [[nodiscard]] bool is_open() const { return is_open_; }
-  /// What is typed now would not reach the field yet.
+  /// Whether the field has yet to get the focus, so that typed text would not reach it.
   [[nodiscard]] bool awaits_focus() const { return frames_to_focus_ > 0; }
 
   void draw(const Status& status, Commands& commands);
 
  protected:
-  /// `name` is ImGui's for it.
+  /// `name` identifies its popup to ImGui.
   explicit Dialog(const char* name) : name_(name) {}
 
-  /// Of the contents, which is less in a narrow window.
+  /// The width of the contents. It is smaller in a narrow window.
   static float width();
 
   void open(const std::string& text);
   [[nodiscard]] std::string typed() const { return text_.data(); }
   void set_typed(const std::string& text);
   void draw_field(const char* hint);
-  /// The one that confirms, and Cancel.
+  /// Draws the button that confirms, with the label `confirming`, and Cancel.
   void draw_buttons(const char* confirming);
 
   virtual void draw_contents(const Status& status, Commands& commands) = 0;

@@ -16,10 +16,10 @@ class FailureView {
  public:
   static constexpr std::size_t kNoValue = std::numeric_limits<std::size_t>::max();
 
-  /// The check has as many actual values as expected ones, and some.
+  /// The check must have as many actual values as expected ones, and at least one.
   explicit FailureView(std::shared_ptr<const Check> check);
 
-  /// Over the top of the view. Returns false if the user has closed it.
+  /// Draws it over the top of the view. Returns false if the user has closed it.
   [[nodiscard]] bool draw(Area view) const;
 
   [[nodiscard]] Size cells() const { return cells_; }

@@ -12,7 +12,7 @@
 namespace kernelscope {
 namespace {
 
-/// Whether it is meant as a format, unlike the end of "run 1.5".
+/// Whether the extension is meant as a file format, unlike the ".5" of "run 1.5".
 bool is_format_extension(const std::string& extension) {
   return extension.size() > 1 && extension.size() <= 6 && std::isalpha(static_cast<unsigned char>(extension[1])) != 0 &&
          extension.find(' ') == std::string::npos;

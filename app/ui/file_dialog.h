@@ -11,7 +11,7 @@ namespace kernelscope {
 /// Asks for a path, by typing or by browsing.
 class FileDialog final : public Dialog {
  public:
-  /// What a name with this extension saves.
+  /// An extension, and the command that saves a file with it.
   struct Format {
     std::string extension;
     Command::Kind answer;

@@ -24,7 +24,7 @@ struct Mouse {
   [[nodiscard]] bool is_dragging() const { return moved.x != 0 || moved.y != 0; }
 };
 
-/// For the item just before, which covers the view.
+/// Reads the mouse for ImGui's last item, which must cover the view.
 Mouse read_mouse(Area view) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto within = [&](ImVec2 point) { return ImVec2(point.x - view.corner.x, point.y - view.corner.y); };
@@ -66,7 +66,7 @@ void move_camera(const Camera& before, const Mouse& mouse, Area view, Commands& 
   if (camera.target != before.target) commands.push_back({kEdit, "target", widen(camera.target) + camera.origin});
 }
 
-/// Returns whether the split has the mouse.
+/// Returns whether the mouse is holding the split.
 bool drag_split(float split, const Mouse& mouse, Area view, Commands& commands) {
   const auto is_near = [&](ImVec2 point) { return std::abs(point.x - (split * view.size.x)) < scaled(kSplitGrip); };
   bool& is_held = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("split is held"));

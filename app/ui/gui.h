@@ -16,16 +16,16 @@ namespace kernelscope {
 /// Dear ImGui's context, back ends, fonts and theme.
 class Gui {
  public:
-  /// `window` is null where there is no GLFW window. `scale` is framebuffer pixels a design unit; `density` is
-  /// FrontEnd's.
+  /// `window` is null where there is no GLFW window. `scale` is the number of framebuffer pixels in a design unit, and
+  /// `density` is FrontEnd::pixel_density().
   Gui(GLFWwindow* window, float scale, float density);
   ~Gui();
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
 
-  /// Between frames. What is open, scrolled to or being typed stays as it is.
+  /// Call it between frames. What is open, scrolled to or being typed stays as it is.
   void set_scale(float scale, float density);
-  /// For the next frame, as an InputQueue hands it out. ImGui gets no other input from the window.
+  /// Takes an event from the InputQueue for the next frame. ImGui gets no other input from the window.
   void take(const InputEvent& event);
 
   /// `seconds` have passed since the last frame.

@@ -32,7 +32,7 @@ class InputQueue {
   [[nodiscard]] bool is_empty() const { return events_.empty(); }
 
  private:
-  /// What the present frame has been given.
+  /// The input that the current frame has been given so far.
   struct FrameInput {
     bool is_full = false;
     bool may_move_focus = false;
@@ -50,7 +50,7 @@ class InputQueue {
   InputEvent last_move_;
   unsigned buttons_held_ = 0;  // a bit for each
   bool is_focus_unsure_ = false;
-  bool was_shortcut_ = false;  // the latest key
+  bool was_shortcut_ = false;  // whether the latest key was one
 };
 
 }  // namespace kernelscope

@@ -25,10 +25,10 @@ class Panels {
   Panels(const Panels&) = delete;
   Panels& operator=(const Panels&) = delete;
 
-  /// What the panels leave of `whole`, at the Gui's `scale`. In a window too small for them, they hide.
+  /// The part of `whole` that the panels leave free, at the Gui's `scale`. They hide in a window too small for them.
   [[nodiscard]] Viewport view_within(const Viewport& whole, float scale, const Status& status);
 
-  /// Between Gui::begin and Gui::render.
+  /// Call it between Gui::begin and Gui::render.
   Commands draw(const Status& status, const Viewport& whole, const Viewport& view);
 
   [[nodiscard]] KeyboardUse keyboard_use() const;

@@ -13,20 +13,20 @@ struct Annotations;
 void draw_sidebar(const Status& status, Area area, Commands& commands);
 /// One row of label, widget and reset button.
 void draw_parameter(const Parameter& parameter, float row_width, Commands& commands);
-/// At the bottom of `bounds`, and scrolling if they need more. Returns the height that they take.
+/// Draws them at the bottom of `bounds`, with a scroll bar if they do not fit. Returns the height that they take.
 float draw_readouts(const Readouts& readouts, Area bounds);
 void draw_toolbar(const Status& status, bool shows_source, Area area, Commands& commands);
 void draw_performance(const Status& status, Area area);
 
 /// Turns the mouse over the view into camera moves, drags of the split, and a demo's own gestures.
 void handle_gestures(const Status& status, Area view, Commands& commands);
-/// The split's handle, and the values of the pixel under the mouse or, close up, of all.
+/// Draws the split's handle and the value of the pixel under the mouse. Zoomed far in, it labels every pixel.
 void draw_image_overlay(const Runner& runner, Area view);
 
 // Cards that float over the view.
-/// It stays for as long as the source has that problem.
+/// This card stays for as long as the source has that problem.
 void draw_problem(const std::string& problem, Area view);
-/// For findings while the source view is closed. A click on it opens that.
+/// Shows the first finding while the source view is closed. A click on the card opens that view.
 void draw_findings(const Annotations& annotations, Area view, Commands& commands);
 void draw_notice(const Notice& notice, Area view);
 void draw_help(const Status& status, Area window);

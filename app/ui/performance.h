@@ -16,7 +16,7 @@ class Performance {
     double transfer_ms = 0;
     double kernels_ms = 0;
     double draw_ms = 0;
-    double rate = 0;  // the work's amount a second of kernel time
+    double rate = 0;  // the amount of work per second of kernel time
 
     [[nodiscard]] double frames_per_second() const { return frame_ms > 0 ? 1000 / frame_ms : 0; }
   };
@@ -25,7 +25,7 @@ class Performance {
   bool record(double frame_ms, StepTimes step, double draw_ms, Work work);
 
   [[nodiscard]] const Means& means() const { return means_; }
-  /// The recent frames, oldest first, each on its own and with no rate.
+  /// The figures of each recent frame, oldest first. They are not averaged, and have no rate.
   [[nodiscard]] const std::vector<Means>& history() const { return history_; }
 
  private:

@@ -17,7 +17,7 @@ std::string text_of(const Readout& readout) {
   return std::get<std::string>(readout.value);
 }
 
-/// Of their pane, with its contents `width` wide.
+/// The height that the readouts' pane needs if its contents are `width` wide.
 float height_of(const Readouts& readouts, float width) {
   const UseFont use(Font::kSmall);
   const float gap = ImGui::GetStyle().ItemSpacing.y;

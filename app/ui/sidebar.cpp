@@ -23,7 +23,7 @@ void draw_wordmark() {
   label("scope", kAccentColor, Font::kLarge);
 }
 
-/// As many in a row as fit, widened to fill it.
+/// Puts as many buttons in each row as fit, and widens them to fill it.
 void draw_demo_list(const Status& status, float width, Commands& commands) {
   const float gap = scaled(4);
   const auto width_of = [&](std::size_t i) { return text_width(status.demos[i].name) + (2 * gap); };

@@ -17,7 +17,7 @@ void continue_row(float width, float gap) {
     ImGui::SameLine(0, gap);
 }
 
-/// As many in a row as fit. Their notes show under the mouse.
+/// Puts as many figures in each row as fit. Their notes are tooltips.
 void draw_figures(std::span<const CounterFigure> figures) {
   const UseFont use(Font::kSmall);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {scaled(5), scaled(3)});

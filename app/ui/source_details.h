@@ -10,7 +10,7 @@ namespace kernelscope {
 /// The foot of the source view: the selected line's counters and one warp's addresses, or each kernel's figures.
 class SourceDetails {
  public:
-  /// What its contents took when they were last drawn.
+  /// The height of its contents when they were last drawn.
   [[nodiscard]] float height() const { return height_; }
   /// Folded, it shows only its tabs.
   enum class Tab : std::uint8_t { kFolded, kKernels, kCounters, kLine };

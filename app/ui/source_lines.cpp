@@ -65,7 +65,7 @@ class RemarkBox {
     if (!remark.remedy.empty()) add("Remedy: " + remark.remedy, kAccentColor);
   }
 
-  /// With the space around it.
+  /// The height, including the space around the box.
   [[nodiscard]] float height() const { return text_height_ + (4 * scaled(kRemarkPadding)); }
 
   /// Returns where the link under the mouse leads, if there is one.

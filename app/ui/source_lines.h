@@ -18,7 +18,7 @@ class SourceLines {
     bool is_double = false;
   };
 
-  /// `unplaced` are remarks that have no line, and go at the top. Only what is in sight takes time.
+  /// `unplaced` are remarks that have no line, and go at the top. Only the visible lines are drawn.
   std::optional<Click> draw(const AnnotatedFile& file, int file_index, std::span<const Remark> unplaced, int selected,
                             Area area);
   /// Call it when the file or the remarks have changed.

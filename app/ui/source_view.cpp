@@ -27,7 +27,7 @@ std::string identity_of(const Remark& remark, const Annotations& annotations) {
   return remark.kind + file.name + file.text.line(remark.place.line);
 }
 
-/// On the row of the item before, in the font that is in use.
+/// Draws a button at the right end of the last item's row, in the current font.
 bool button_at_right(const char* text) {
   const ImGuiStyle& style = ImGui::GetStyle();
   ImGui::SameLine(ImGui::GetWindowWidth() - style.WindowPadding.x - text_width(text) - (2 * style.FramePadding.x));
@@ -38,7 +38,7 @@ void draw_verdict(const CheckVerdict& verdict, const Status& status, float width
   using enum CheckVerdict::State;
   constexpr std::array kColors{kDimColor, kDimColor, kAccentColor, kErrorColor, kErrorColor};  // by state
   const bool is_stopped = !status.runner->source().problem().empty();
-  // Results from before the kernels stopped must not read as a clean bill.
+  // Results from before the kernels stopped must not suggest that all is well.
   if (is_stopped && verdict.state < kFindings) {
     label("Not running", kErrorColor, Font::kSmall);
     return;

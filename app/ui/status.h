@@ -9,12 +9,12 @@
 
 namespace kernelscope {
 
-/// What a demo must know before it can open a file.
+/// The settings that a demo needs from the user before it can open a file.
 struct Question {
   std::string demo;
   std::filesystem::path file;
   std::string text;
-  std::vector<std::string> parameters;  // the first is typed
+  std::vector<std::string> parameters;  // the first is typed into the field, and the others get widgets
 };
 
 /// A message that the window shows for a while.
@@ -25,7 +25,7 @@ struct Notice {
   std::string text;
   std::shared_ptr<const Check> failure{};  // of Verify, if its values can be shown
   std::optional<Question> question{};
-  std::filesystem::path saved{};  // the file that it tells of
+  std::filesystem::path saved{};  // the file that has been saved, if any
 };
 
 /// All that the panels show. They change none of it, and answer with Commands.
@@ -37,7 +37,7 @@ struct Status {
   Route route = Route::kCpu;
   std::string why_route;
   std::shared_ptr<const Inspection> inspection{};  // null if there is no source to show
-  bool is_live = false;  // whether the source is the user's to edit, and the mouse its kernel's
+  bool is_live = false;  // whether the user can edit the source, and a drag goes to its kernels
   bool is_paused = false;
   bool has_vsync = false;
   bool is_recording = false;

@@ -25,10 +25,10 @@ constexpr ImU32 faded(ImU32 color, ImU32 alpha) { return (color & ~IM_COL32_A_MA
 
 enum class Font : std::uint8_t { kBody, kSmall, kStrong, kLarge, kCode };
 
-/// For the current ImGui context, between frames; the arguments are Gui's.
+/// Styles the current ImGui context. Call it between frames; the arguments are as for Gui.
 void apply_theme(float scale, float density);
 
-/// From design units, which are pixels at a scale of 1, to ImGui's.
+/// Converts design units, which are pixels at a scale of 1, to ImGui's units.
 float scaled(float design_units);
 
 /// Text is in this font for as long as it lives.

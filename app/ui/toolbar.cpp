@@ -16,7 +16,7 @@ struct Control {
   std::vector<const char*> labels;
   Command::Kind command;
   std::string help;
-  bool is_on = false;  // for a switch, whether the first label is
+  bool is_on = false;  // for a switch, whether the first label is the chosen one
   /// In a narrow window the controls move into the More menu, those with the highest number first. 0 stays.
   int rank = 0;
   bool starts_group = false;
@@ -78,7 +78,7 @@ std::vector<Control> right_controls(const Status& status, bool shows_source) {
           {{"Help"}, kToggleHelp, "Keys and gestures (H)"}};
 }
 
-/// With a gap before each.
+/// The width of the controls up to `last_rank`, with a gap before each.
 float width_of(const std::vector<Control>& controls, int last_rank) {
   float sum = 0;
   for (const Control& control : controls) sum += control.rank <= last_rank ? control.gap() + control.width() : 0;
