@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "app/core/units.h"
 
 namespace kernelscope::live {
