@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <libwebsockets.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
