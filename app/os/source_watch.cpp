@@ -70,9 +70,9 @@ std::string line_directive(const std::filesystem::path& file) {
 }
 
 SourceWatch::SourceWatch(const std::filesystem::path& source) {
-  latest_[source] = stamp_of(source);
+  add(source);
   // Even missing ones, which the user may be about to write.
-  for (const Inclusion& header : inclusions_of(source)) latest_[header.file] = stamp_of(header.file);
+  for (const Inclusion& header : inclusions_of(source)) add(header.file);
 }
 
 SourceWatch::Stamp SourceWatch::stamp_of(const std::filesystem::path& file) {
@@ -80,6 +80,8 @@ SourceWatch::Stamp SourceWatch::stamp_of(const std::filesystem::path& file) {
   if (stat(file.c_str(), &status) != 0) return {};
   return {status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
 }
+
+void SourceWatch::add(const std::filesystem::path& file) { latest_[file] = stamp_of(file); }
 
 bool SourceWatch::has_changed() {
   const auto now = std::chrono::steady_clock::now();

@@ -33,6 +33,8 @@ class SourceWatch {
 
   /// True once the files have changed and then stayed unchanged for a moment, since an editor saves in several steps.
   bool has_changed();
+  /// Also watches `file`, without looking for what it includes.
+  void add(const std::filesystem::path& file);
 
  private:
   using Stamp = std::tuple<ino_t, off_t, time_t, long>;  // all 0 for a missing file
