@@ -42,11 +42,17 @@ Setting source_setting(Text assignment) {
   return {own_parameter(assignment.substr(0, equals)), assignment.substr(equals + 1)};
 }
 
+/// CLI11 would show a space before a value, but a port can follow --serve only after an equals sign.
+struct HelpFormatter final : CLI::Formatter {
+  std::string make_option_opts(const CLI::Option* option) const override { return option->get_option_text(); }
+};
+
 class Parser {
  public:
   Parser() {
     app_.set_help_flag();
     app_.allow_extras();
+    app_.formatter(std::make_shared<HelpFormatter>());
     declare_general();
     declare_demo();
     declare_outputs();
@@ -68,8 +74,8 @@ class Parser {
       throw InputError(error.what());
     }
     setup_.leftovers = app_.remaining();
-    options_.setup = checked_setup(setup_, declared_);
-    for (const auto& [name, value] : setup_.unclaimed) takers_.at(name)(value);
+    options_.setup = checked_setup(setup_, declared());
+    for (const auto& [name, value] : setup_.unclaimed) yielding_handlers_.at(name)(value);
     options_.is_live = !options_.setup.demo.empty() && DemoInstance(find_demo(options_.setup.demo)).has_source();
     options_.mode = chosen_mode();
     settle_tolerances();
@@ -87,10 +93,21 @@ class Parser {
     return options_;
   }
 
-  [[nodiscard]] const std::vector<OptionInfo>& declared() const { return declared_; }
+  [[nodiscard]] std::vector<OptionInfo> declared() const {
+    std::vector<OptionInfo> all;
+    for (const CLI::Option* option : app_.get_options()) {
+      Text name = option->get_lnames().front();
+      all.push_back({name, "--" + name + option->get_option_text(), option->get_description(),
+                     yielding_handlers_.contains(name)});
+    }
+    return all;
+  }
+
+  [[nodiscard]] std::string help() const { return app_.help(); }
 
  private:
   void declare_general() {
+    app_.option_defaults()->group("General");
     flag("help", "This text; after a demo's name, its parameters");
     flag("version", "The version");
     selects(Mode::kList, flag("list", "The demos"));
@@ -106,8 +123,8 @@ class Parser {
                 "serve", "PORT", "Show the window in a browser, with no display; with no PORT, on a free one",
                 [this](Text text) {
                   options_.serve_port = text == "true" ? 0 : static_cast<int>(parse_integer("serve", text, {0, 65535}));
-                }));
-    declared_.back().usage = "--serve[=PORT]";
+                })
+                ->option_text("[=PORT]"));
     yielding_option("serve-host", "NAME",
                     "With --serve: the host name of a proxy to accept, such as JupyterHub's; may be repeated",
                     [this](Text text) { options_.serve_hosts.push_back(text); });
@@ -121,6 +138,7 @@ class Parser {
   }
 
   void declare_demo() {
+    app_.option_defaults()->group("Input");
     option("file", "PATH", "The demo's input; the filters take several, or a folder",
            [this](Text path) { setup_.files.emplace_back(path); });
     option("input", "F", "live: an image or .npy for the kernels to read", into(setup_.kernel.input));
@@ -146,6 +164,7 @@ class Parser {
 
   void declare_outputs() {
     using enum Mode;
+    app_.option_defaults()->group("Output");
     selects(kCapture, option("save-preset", "F.json", "Headless: save the demo, parameters and camera",
                              into(options_.save_preset)));
     selects(kCapture, option("screenshot", "F.png", "Headless: the last frame as drawn", into(options_.screenshot)));
@@ -163,6 +182,7 @@ class Parser {
 
   void declare_checks() {
     using enum Mode;
+    app_.option_defaults()->group("Checks and times");
     CLI::Option* expect =
         option("expect", "F",
                "Headless: compare that data with a stored file; with --benchmark, the times with its earlier JSON",
@@ -199,26 +219,26 @@ class Parser {
   }
 
   CLI::Option* flag(Text name, const char* help, bool* member = nullptr) {
-    declared_.push_back({name, "--" + name, help});
-    return app_.add_flag_callback((name == "help" ? "-h,--" : "--") + name, [member] {
+    const auto set = [member] {
       if (member != nullptr) *member = true;
-    });
+    };
+    return app_.add_flag_callback((name == "help" ? "-h,--" : "--") + name, set, help);
   }
 
   /// `take` gets each value in turn, so the last one wins unless it collects them.
   CLI::Option* option(Text name, const char* value, const char* help, const std::function<void(Text)>& take) {
-    declared_.push_back({name, fmt::format("--{}={}", name, value), help});
-    return app_.add_option("--" + name)->take_all()->each(take);
+    return app_.add_option("--" + name)
+        ->description(help)
+        ->option_text(std::string("=") + value)
+        ->take_all()
+        ->each(take);
   }
 
   /// One that is about the emulator or the user's kernels. A demo may have a parameter of the same name, and then gets
   /// it.
   CLI::Option* yielding_option(Text name, const char* value, const char* help, const std::function<void(Text)>& take) {
-    takers_[name] = take;
-    CLI::Option* added =
-        option(name, value, help, [this, name](Text text) { setup_.unclaimed.emplace_back(name, text); });
-    declared_.back().yields = true;
-    return added;
+    yielding_handlers_[name] = take;
+    return option(name, value, help, [this, name](Text text) { setup_.unclaimed.emplace_back(name, text); });
   }
 
   static std::function<void(Text)> into(auto& member) {
@@ -232,17 +252,17 @@ class Parser {
 
   void selects(Mode mode, const CLI::Option* selector) { selectors_.emplace_back(selector, mode); }
   [[nodiscard]] bool has(Text name) const {
-    return takers_.contains(name) ? std::ranges::count(setup_.unclaimed, name, &Setting::first) > 0
-                                  : app_.count("--" + name) > 0;
+    return yielding_handlers_.contains(name) ? std::ranges::count(setup_.unclaimed, name, &Setting::first) > 0
+                                             : app_.count("--" + name) > 0;
   }
 
   /// CLI11 would take the next argument, even another option, in place of a value that was left out.
   void require_values(std::span<const char* const> arguments) const {
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      const std::string_view word = arguments[i];
-      const std::string_view next = i + 1 < arguments.size() ? arguments[i + 1] : "";
-      for (const OptionInfo& info : declared_) {
-        const std::string bare = "--" + info.name;
+    for (const OptionInfo& info : declared()) {
+      const std::string bare = "--" + info.name;
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const std::string_view word = arguments[i];
+        const std::string_view next = i + 1 < arguments.size() ? arguments[i + 1] : "";
         const bool lacks_value = word == bare + "=" || (word == bare && (next.empty() || next.starts_with("--")));
         if (info.usage == bare && word.starts_with(bare + "=")) throw InputError(bare + " takes no value");
         if (info.usage != bare && lacks_value) throw InputError(fmt::format("{} needs a value: {}", bare, info.usage));
@@ -279,10 +299,9 @@ class Parser {
     if (has("benchmark") && !has("threshold")) options_.allowed.threshold = 0.1;
   }
 
-  CLI::App app_;
-  std::vector<OptionInfo> declared_;
+  CLI::App app_{"Watch, check and time CUDA kernels live.", "kernelscope [DEMO] [--PARAMETER=VALUE ...]"};
   std::vector<std::pair<const CLI::Option*, Mode>> selectors_;
-  std::map<std::string, std::function<void(Text)>> takers_;
+  std::map<std::string, std::function<void(Text)>> yielding_handlers_;
   SetupFlags setup_;
   Options options_;
 };
@@ -290,6 +309,8 @@ class Parser {
 }  // namespace
 
 std::vector<OptionInfo> all_options() { return Parser().declared(); }
+
+std::string options_help() { return Parser().help(); }
 
 Options parse_options(std::span<const char* const> arguments) { return Parser().parse(arguments); }
 

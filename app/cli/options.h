@@ -75,6 +75,8 @@ struct OptionInfo {
 };
 
 std::vector<OptionInfo> all_options();
+/// The usage line and the options, in groups.
+std::string options_help();
 
 /// `arguments` are without the program's name. Loads any plugins, and checks the demo's parameters, so that bad input
 /// is reported before a missing display or device is. Throws InputError.

@@ -134,12 +134,9 @@ ExitStatus run_help(const Options& options) {
     print_demo_help(find_demo(options.setup.demo), options);
     return kFine;
   }
-  fmt::print("Usage: kernelscope [DEMO] [--PARAMETER=VALUE ...] [OPTION ...]\n");
-  fmt::print("       kernelscope check FILE.cu ...    runs a whole CUDA program with no GPU; see its --help\n\n");
-  fmt::print("Watch, check and time CUDA kernels live.\n\nDemos:\n");
+  fmt::print("{}Demos:\n", options_help());
   print_names(all_demos(), "  ");
-  fmt::print("\nOptions:\n");
-  for (const OptionInfo& option : all_options()) fmt::print("  {:<26}{}\n", option.usage, option.help);
+  fmt::print("\n'kernelscope check FILE.cu ...' runs a whole CUDA program with no GPU; see its --help.");
   fmt::print("\nExit status: 0 fine; 1 a check failed or the run broke; 2 bad input; 3 this machine cannot do it.\n");
   return kFine;
 }

@@ -19,7 +19,11 @@ void expect_keys(const Json& object, const Words& keys) {
 TEST_F(CommandLine, HelpAndListNameEveryDemoAndOption) {
   const std::string help = succeed({"--help"});
   const std::string list = "\n" + succeed({"--list"});
-  for (const OptionInfo& option : all_options()) EXPECT_THAT(help, HasSubstr(option.usage));
+  for (const OptionInfo& option : all_options()) {
+    // Space must part the longest of them from its meaning too.
+    EXPECT_THAT(help, testing::AnyOf(HasSubstr(option.usage + " "), HasSubstr(option.usage + "\n")));
+    EXPECT_THAT(help, HasSubstr(" " + option.help + "\n"));
+  }
   for (const DemoInfo& demo : all_demos()) EXPECT_THAT(list, HasSubstr("\n" + demo.name + " "));
   EXPECT_THAT(succeed({"box", "--help"}), AllOf(HasSubstr("--radius"), HasSubstr("0 to 512; default 14")));
   EXPECT_THAT(succeed({"--version"}), testing::MatchesRegex("kernelscope [0-9.]+\n"));
