@@ -88,21 +88,18 @@ class Demo {
   [[nodiscard]] virtual Footprint footprint(const Frame& /*frame*/) const { return {}; }
 };
 
+/// Only `name`, `summary` and `make` are required.
 struct DemoInfo {
   std::string name;
   std::string summary;                 // one line
   std::string about{};                 // what the kernel does and what limits its speed
-  std::string gestures{};              // what the mouse does, for the help overlay
   std::string opens{};                 // such as "an image"; empty if it takes no file
   std::vector<std::string> formats{};  // for --output, such as ".npy"
   int best_frames = 1;                 // how many frames to run for the best screenshot
   int best_frames_on_cpu = best_frames;
   bool has_two_kernels = true;  // whether Frame::kernel makes a difference
   bool runs_on_gpu = true;
-  bool takes_batches = false;  // whether --output=FOLDER runs it on each of several files in turn
-  bool has_flat_view = false;  // whether some settings take its camera away
   std::unique_ptr<Demo> (*make)() = nullptr;
-  std::filesystem::path plugin{};  // filled in by the host
   /// How many files the demo works on at once; it uses those loaded most recently. If only one is loaded, that file is
   /// used for all of them.
   std::size_t file_count = 1;

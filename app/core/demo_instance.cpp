@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope {
@@ -22,7 +24,8 @@ DemoInstance::DemoInstance(const DemoInfo& info, const Setup& setup, Device devi
   if (source_ == nullptr) source_ = &no_source_;
   demo_->declare(parameters_);
   // A live source gets both kinds of view parameters, because an edit may turn a flat image into a 3D scene.
-  if (has_source() || info.has_flat_view || !demo_->home_camera()) declare_framing();
+  if (has_source() || !demo_->home_camera() || std::ranges::any_of(parameters_.all(), &Parameter::can_remove_camera))
+    declare_framing();
   if (has_source() || demo_->home_camera()) declare_camera();
   fixed_parameters_ = parameters_.all().size();
   if (sizes == Sizes::kToSuitDevice && !frame_.device.is_fast()) parameters_.use_cpu_sizes();
@@ -41,7 +44,7 @@ DemoInstance::DemoInstance(const DemoInfo& info, const Setup& setup, Device devi
   }
   if (setup.files.size() > info.file_count && !info.opens.empty()) {
     throw InputError(fmt::format("{} takes one --file, not {}{}", info.name, setup.files.size(),
-                                 info.takes_batches ? ", except with --output=FOLDER" : ""));
+                                 file_filter() != nullptr ? ", except with --output=FOLDER" : ""));
   }
   const std::vector<Setting> chosen = parameters_.chosen();
   for (const std::filesystem::path& file : setup.files) load(file);

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "app/core/demo.h"
+#include "app/core/file_filter.h"
 #include "app/core/live_source.h"
 #include "app/core/setup.h"
 
@@ -38,6 +39,8 @@ class DemoInstance {
   [[nodiscard]] std::optional<Camera> camera() const;
   [[nodiscard]] const Framing& framing() const { return frame_.framing; }
 
+  /// Null unless --output=FOLDER can run the demo on each of several files in turn.
+  [[nodiscard]] const FileFilter* file_filter() const { return dynamic_cast<const FileFilter*>(demo_.get()); }
   /// Whether it runs a source file of the user's.
   [[nodiscard]] bool has_source() const { return source_ != &no_source_; }
   [[nodiscard]] LiveSource& source() { return *source_; }

@@ -96,6 +96,8 @@ class Parameters;
 class PointerHandler {
  public:
   virtual void point(const Frame& frame, const Pointer& pointer, Parameters& parameters) = 0;
+  /// What they do, for the window's help.
+  [[nodiscard]] virtual const char* gestures() const = 0;
 
  protected:
   ~PointerHandler() = default;

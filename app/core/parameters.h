@@ -33,7 +33,8 @@ class Parameter {
   /// Set for those that the host adds to a demo.
   enum class Shared : std::uint8_t { kNo, kCamera, kFraming } shared = Shared::kNo;
   bool is_reset_by_file = false;
-  bool is_switch = false;  // a choice of off and on
+  bool can_remove_camera = false;  // some of its choices show a flat picture, so the demo needs pan and zoom too
+  bool is_switch = false;          // a choice of off and on
   /// For a text parameter: when a file with this extension is dropped on the window, it becomes the value.
   std::string extension;
 

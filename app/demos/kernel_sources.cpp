@@ -5,6 +5,7 @@
 #include <map>
 
 #include "app/core/embedded.h"
+#include "app/demos/plugins.h"
 
 namespace kernelscope {
 namespace {
@@ -48,7 +49,7 @@ std::shared_ptr<const Inspection> inspection_of(DemoInstance& demo) {
   if (std::shared_ptr<const Inspection> own = demo.source().inspection()) return own;
   static std::map<std::pair<std::string, Kernel>, std::shared_ptr<const Inspection>> made;
   const auto [entry, is_new] = made.try_emplace({demo.info().name, demo.frame().kernel});
-  if (is_new && demo.info().plugin.empty()) entry->second = built_in_sources(demo.info().name, demo.frame().kernel);
+  if (is_new && plugin_of(demo.info()).empty()) entry->second = built_in_sources(demo.info().name, demo.frame().kernel);
   return entry->second;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "app/demos/demo_table.h"
 #include "app/os/file.h"
 #include "app/os/inputs.h"
@@ -10,6 +12,11 @@
 
 namespace kernelscope {
 namespace {
+
+std::map<std::string, std::filesystem::path>& plugins_by_demo() {
+  static std::map<std::string, std::filesystem::path> plugins;
+  return plugins;
+}
 
 /// It is never unloaded, since its demos' code and its CUDA runtime must last to the very end.
 const SharedLibrary& open_for_good(const std::filesystem::path& path) {
@@ -43,11 +50,17 @@ void load_plugin(const std::filesystem::path& path) {
     }
     std::vector<DemoInfo> demos;
     library.find<void(std::vector<DemoInfo>&)>("kernelscope_demos")(demos);
-    for (DemoInfo& demo : demos) {
-      demo.plugin = whole;
-      add_demo(std::move(demo));
+    for (const DemoInfo& demo : demos) {
+      add_demo(demo);
+      plugins_by_demo()[demo.name] = whole;
     }
   });
 }
+
+std::filesystem::path plugin_of(const DemoInfo& demo) {
+  return plugins_by_demo().contains(demo.name) ? plugins_by_demo().at(demo.name) : "";
+}
+
+bool has_plugins() { return !plugins_by_demo().empty(); }
 
 }  // namespace kernelscope

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "app/core/emulation.h"
 #include "app/gl/interop.h"
 #include "app/gl/upload_storage.h"
 #include "app/paint/points_picture.h"
@@ -85,7 +86,7 @@ Machine Machine::for_demo(const DemoInfo& demo) const {
   if (demo.runs_on_gpu || !device.is_gpu()) return *this;
   return {Device::cpu(), Route::kCpu,
           demo.name +
-              (demo.plugin.empty() ? " uses the emulator by itself" : " has no GPU code; build its plugin with nvcc"),
+              (is_emulated_build() ? " uses the emulator by itself" : " has no GPU code; build its plugin with nvcc"),
           has_gl};
 }
 

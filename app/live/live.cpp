@@ -189,7 +189,6 @@ DemoInfo live_demo() {
           .about =
               "Pick an example, save a copy, and open that in any editor. Each save is compiled and on screen within "
               "a second, with every kernel's time beside its time before the edit.",
-          .gestures = "Over an image, the mouse is the kernel's pointer.",
           .opens = "a .cu file",
           .formats = {".png", ".npy"},
           .best_frames = 90,

@@ -91,7 +91,7 @@ void require_only_output(const Options& options) {
 
 bool is_batch(const Options& options) {
   const std::vector<fs::path>& files = options.setup.files;
-  if (files.empty() || !find_demo(options.setup.demo).takes_batches) return false;
+  if (files.empty() || DemoInstance(find_demo(options.setup.demo)).file_filter() == nullptr) return false;
   std::error_code ignored;
   return files.size() > 1 || fs::is_directory(files.front(), ignored) || fs::is_directory(options.output, ignored) ||
          options.output.string().ends_with('/');

@@ -1,4 +1,4 @@
-#include "app/demos/demo_table.h"
+#include "app/demos/plugins.h"
 #include "app/modes/modes.h"
 #include "app/os/subprocess.h"
 #include "emulator/report.h"
@@ -14,8 +14,7 @@ void move_to_emulator(Options& options, std::span<const char* const> arguments) 
     throw InputError("--device=emulator is for a headless run, such as --autotest or --output");
   if (options.mode == Mode::kBenchmark)
     throw InputError("the emulator's times say nothing about a GPU's, so it has no --benchmark");
-  if (std::ranges::any_of(all_demos(), [](const DemoInfo& demo) { return !demo.plugin.empty(); }))
-    throw Unavailable("a plugin brings its own CUDA runtime, so it cannot run on the emulator");
+  if (has_plugins()) throw Unavailable("a plugin brings its own CUDA runtime, so it cannot run on the emulator");
   if (is_emulated_build()) return;
 
   Words command{companion_file(kEmulatedBuild)};

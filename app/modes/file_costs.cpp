@@ -8,10 +8,9 @@ namespace kernelscope {
 
 std::optional<FileCost> cost_of_files(const Options& options, std::span<const std::filesystem::path> files) {
   constexpr double kSimpleKernelFactor = 10;
-  const DemoInfo& demo = find_demo(options.setup.demo);
-  if (!demo.takes_batches || files.empty()) return std::nullopt;
-  DemoInstance instance(demo, {.settings = options.setup.settings});
-  const auto* filter = dynamic_cast<const FileFilter*>(&instance.demo());
+  if (files.empty()) return std::nullopt;
+  const DemoInstance instance(find_demo(options.setup.demo), {.settings = options.setup.settings});
+  const FileFilter* filter = instance.file_filter();
   if (filter == nullptr) return std::nullopt;
   const double repeats = options.frames.value_or(1) * (options.kernel == Kernel::kSimple ? kSimpleKernelFactor : 1);
   FileCost all;

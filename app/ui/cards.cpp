@@ -74,9 +74,12 @@ void draw_help(const Status& status, Area window) {
   help_line("Right drag", "Pan");
   help_line("Wheel", has_camera ? "Zoom" : "Zoom, down to the pixels' values");
   help_line("Ctrl+click", "Type a slider's value");
-  if (status.is_live) help_line("Double click", "Edit that line of the source");
-  const std::string& gestures = status.runner->info().gestures;
-  if (!gestures.empty()) paragraph(gestures, kTextColor, Font::kSmall, scaled(3 * kKeyColumn));
+  if (status.is_live) {
+    help_line("Over an image", "The kernel's pointer");
+    help_line("Double click", "Edit that line of the source");
+  }
+  if (const auto* handler = dynamic_cast<const PointerHandler*>(&status.runner->demo()))
+    paragraph(handler->gestures(), kTextColor, Font::kSmall, scaled(3 * kKeyColumn));
   ImGui::PopStyleVar();
 }
 

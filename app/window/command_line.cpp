@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "app/demos/plugins.h"
+
 namespace kernelscope {
 namespace {
 
@@ -27,7 +29,7 @@ std::vector<std::string> arguments_of(const Runner& runner) {
   const auto add_path = [&](const char* flag, const std::filesystem::path& path) {
     if (!path.empty()) words.push_back(flag + std::filesystem::absolute(path).string());
   };
-  add_path("--plugin=", runner.info().plugin);
+  add_path("--plugin=", plugin_of(runner.info()));
   for (const std::filesystem::path& file : setup.files) add_path("--file=", file);
   add_path("--input=", setup.kernel.input);
   for (const Parameter& parameter : runner.parameters().all()) {

@@ -55,7 +55,8 @@ class Ode final : public JobDemo {
         .add("linear", settings_.linear_solver, {"dense", "banded"}, "How backward Euler solves its linear system")
         .default_from([=] { return std::string(usual().is_banded ? "banded" : "dense"); });
     declare_pace(parameters);
-    parameters.add("view", view_, {"both", "phase", "diagram"}, "Phase space, the bifurcation diagram, or both");
+    parameters.add("view", view_, {"both", "phase", "diagram"}, "Phase space, the bifurcation diagram, or both")
+        .can_remove_camera = true;
     parameters.add("trails", trail_count_, {0, 1024}, "How many models leave a trail").on_cpu(96).view();
     parameters.hide_while([this] { return settings_.solver != Solver::kBs23; }, {"tolerance", "max-steps"});
     parameters.hide_while([this] { return settings_.solver != Solver::kBackwardEuler; }, {"linear"});
@@ -241,7 +242,6 @@ DemoInfo ode_demo() {
               "A thread solves each model, and color shows its place in the sweep. The simple kernel reads and "
               "writes the state at each step; the tuned one keeps it in registers. Arithmetic bounds it.",
           .formats = {".csv"},
-          .has_flat_view = true,
           .make = make_demo<ode::Ode>};
 }
 

@@ -69,12 +69,10 @@ DemoInfo filter_info(const char* name, const char* summary, const char* about, s
   DemoInfo info{.name = name,
                 .summary = summary,
                 .about = about,
-                .gestures = "Drag the divider to compare. Zoom in to read the pixels.",
                 .opens = "an image",
                 .formats = picture_extensions(),
                 .best_frames = 60,  // for the plot of frame times
                 .best_frames_on_cpu = 1,
-                .takes_batches = true,
                 .make = make,
                 .extensions = picture_extensions()};
   info.extensions.insert(info.extensions.end(), {".gif", ".tga"});

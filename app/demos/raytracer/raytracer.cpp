@@ -132,6 +132,8 @@ class RayTracer final : public Demo, public PointerHandler {
     developed_exposure_ = exposure_;
   }
 
+  [[nodiscard]] const char* gestures() const override { return "Click to focus there. Shift-drag to move the light."; }
+
   void point(const Frame& frame, const Pointer& pointer, Parameters& parameters) override {
     const Lens lens = shot_of(settings_, frame.camera, frame.seed).lens;
     if (pointer.gesture == Pointer::Gesture::kClick) {
@@ -287,7 +289,6 @@ DemoInfo raytracer_demo() {
           "Each pixel follows paths of light backwards, and aims a shadow ray at a light at every bounce. The tuned "
           "kernel walks a compressed BVH of eight children a node, gives each lane two paths, and lets a warp vote on "
           "what to do next. Warps that diverge bound it. The flag's BVH is built again for every frame.",
-      .gestures = "Click to focus there. Shift-drag to move the light.",
       .opens = "a model: OBJ, glTF, GLB, PLY or STL",
       .formats = {".npy", ".hdr", ".png"},
       .best_frames = raytracer::kBestFrames,

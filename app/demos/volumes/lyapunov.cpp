@@ -57,8 +57,8 @@ Pinhole slice_view(const Frame& frame) {
 class Lyapunov final : public Demo, public PointerHandler {
  public:
   void declare(Parameters& parameters) override {
-    parameters.add("view", view_, {"volume", "slice"},
-                   "The cube, or the plane of the cut, worked out anew at any zoom");
+    parameters.add("view", view_, {"volume", "slice"}, "The cube, or the plane of the cut, worked out anew at any zoom")
+        .can_remove_camera = true;
     parameters.add("cut", cut_, {0, 1}, "The height of the cutting plane, as a fraction of the range of C");
     parameters.add("surface", surface_, {-2, 0}, "The volume is drawn solid below this exponent");
     parameters.add_text(
@@ -115,6 +115,8 @@ class Lyapunov final : public Demo, public PointerHandler {
     voxels_in_step_ = (rows_done_ - first) * width;
     if (frame.is_seen) draw(frame, canvas);
   }
+
+  [[nodiscard]] const char* gestures() const override { return "Shift-drag to move the cutting plane."; }
 
   void point(const Frame& /*frame*/, const Pointer& pointer, Parameters& parameters) override {
     if (pointer.gesture == Pointer::Gesture::kShiftDrag)
@@ -257,9 +259,7 @@ DemoInfo lyapunov_demo() {
               "Each voxel runs the map a thousand times with its own three rates, and finds whether nearby orbits "
               "close in (gold) or part (blue). The tuned kernel takes one logarithm for a product of ten steps, which "
               "leaves three instructions a step. Arithmetic bounds it.",
-          .gestures = "Shift-drag to move the cutting plane.",
           .formats = {".raw", ".npy"},
-          .has_flat_view = true,
           .make = make_demo<lyapunov::Lyapunov>};
 }
 
