@@ -39,7 +39,7 @@ Size size_of(Text text) {
 Setting source_setting(Text assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string::npos) throw InputError(fmt::format("--set must be NAME=VALUE, not '{}'", assignment));
-  return {own_parameter(assignment.substr(0, equals)), assignment.substr(equals + 1)};
+  return {source_parameter_name(assignment.substr(0, equals)), assignment.substr(equals + 1)};
 }
 
 /// CLI11 would show a space before a value, but a port can follow --serve only after an equals sign.

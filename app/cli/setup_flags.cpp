@@ -80,7 +80,7 @@ void check_for_demo(Setup setup, const std::vector<OptionInfo>& options, std::ve
     known.emplace_back(parameter.name);
   }
   for (const auto& [name, value] : setup.settings) {
-    if (!is_own(name) && std::ranges::count(plain.parameters().all(), name, &Parameter::name) == 0)
+    if (!is_source_parameter(name) && std::ranges::count(plain.parameters().all(), name, &Parameter::name) == 0)
       throw InputError(unknown_flag(name, known));
   }
   // Far from 0, the eye and the target are told apart only relative to the file's origin.
@@ -92,7 +92,7 @@ void check_for_demo(Setup setup, const std::vector<OptionInfo>& options, std::ve
 }
 
 void check_without_demo(const Setup& setup, const std::vector<std::string_view>& known) {
-  if (setup.kernel != KernelOptions() || std::ranges::any_of(setup.settings, is_own, &Setting::first))
+  if (setup.kernel != KernelOptions() || std::ranges::any_of(setup.settings, is_source_parameter, &Setting::first))
     throw InputError("--set, --input, --define and --fast-math need 'kernelscope live'");
   if (!setup.settings.empty()) {
     const std::string& name = setup.settings.front().first;

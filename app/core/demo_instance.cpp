@@ -27,14 +27,14 @@ DemoInstance::DemoInstance(const DemoInfo& info, const Setup& setup, Device devi
   if (has_source() || !demo_->home_camera() || std::ranges::any_of(parameters_.all(), &Parameter::can_remove_camera))
     declare_framing();
   if (has_source() || demo_->home_camera()) declare_camera();
-  fixed_parameters_ = parameters_.all().size();
+  fixed_parameter_count_ = parameters_.all().size();
   if (sizes == Sizes::kToSuitDevice && !frame_.device.is_fast()) parameters_.use_cpu_sizes();
   for (const Setting& setting : setup.settings) {
-    is_own(setting.first) ? awaiting_source_.push_back(setting) : parameters_.set(setting);
+    is_source_parameter(setting.first) ? pending_source_settings_.push_back(setting) : parameters_.set(setting);
   }
   if (has_source()) {
     source_->configure(frame_.device, setup.kernel);
-  } else if (!awaiting_source_.empty() || setup.kernel != KernelOptions()) {
+  } else if (!pending_source_settings_.empty() || setup.kernel != KernelOptions()) {
     throw InputError(fmt::format("--set, --input, --define and --fast-math are for live, not {}", info.name));
   }
   if (info.file_count > 1 && !setup.files.empty() && setup.files.size() != info.file_count) {
@@ -107,7 +107,7 @@ void DemoInstance::reset_view() {
 
 Setup DemoInstance::setup() const {
   Setup setup{info_->name, parameters_.chosen(), files_, frame_.seed, kernel_options_};
-  setup.settings.insert(setup.settings.end(), awaiting_source_.begin(), awaiting_source_.end());
+  setup.settings.insert(setup.settings.end(), pending_source_settings_.begin(), pending_source_settings_.end());
   return setup;
 }
 
@@ -118,10 +118,11 @@ std::optional<Camera> DemoInstance::camera() const {
 void DemoInstance::refresh_source(LiveSource::CompileMode mode) {
   const LiveSource::Change change = source_->refresh(mode);
   if (change == LiveSource::Change::kNone) return;
-  const std::vector<Setting> settings = change == LiveSource::Change::kEdited ? setup().settings : awaiting_source_;
-  awaiting_source_.clear();
-  parameters_.keep_first(fixed_parameters_);
-  source_->declare_own(parameters_);
+  const std::vector<Setting> settings =
+      change == LiveSource::Change::kEdited ? setup().settings : pending_source_settings_;
+  pending_source_settings_.clear();
+  parameters_.keep_first(fixed_parameter_count_);
+  source_->declare_source_parameters(parameters_);
   for (const Setting& setting : settings) {
     try {
       parameters_.set(setting);

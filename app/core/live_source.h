@@ -39,10 +39,11 @@ class LiveSource {
 
   /// This is called once, before any other method.
   virtual void configure(Device /*device*/, const KernelOptions& /*options*/) {}
-  /// Compiles the source if it has changed. After a change, the parameters are the old ones until declare_own().
+  /// Compiles the source if it has changed. After a change, the parameters are the old ones until
+  /// declare_source_parameters().
   virtual Change refresh(CompileMode /*mode*/) { return Change::kNone; }
   /// Adds the source's own parameters. Those that it added before must have been removed.
-  virtual void declare_own(Parameters& /*parameters*/) {}
+  virtual void declare_source_parameters(Parameters& /*parameters*/) {}
   /// Runs the host's whole step and waits for it, collecting what the kernels print. A fault is a DeviceLost.
   virtual void supervise(const std::function<void()>& step) { step(); }
   /// Launches nothing until the next save or restart, and gives `why` as the problem().

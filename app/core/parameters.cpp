@@ -183,8 +183,8 @@ std::size_t Parameters::index_of(std::string_view name) const {
   if (found != parameters_.end()) return static_cast<std::size_t>(found - parameters_.begin());
   std::vector<std::string_view> known;
   std::ranges::transform(parameters_, std::back_inserter(known), &Parameter::name);
-  if (is_own(name)) {
-    std::erase_if(known, std::not_fn(is_own));
+  if (is_source_parameter(name)) {
+    std::erase_if(known, std::not_fn(is_source_parameter));
     throw InputError(fmt::format("the file has no parameter '{}'{}", bare_name(name),
                                  known.empty() ? "" : fmt::format("; did you mean --{}?", nearest_name(name, known))));
   }

@@ -93,7 +93,7 @@ Setup setup_of(const Json& preset, const fs::path& folder, std::span<const DemoI
     const Json values = preset.value(group, Json::object());
     if (!values.is_object()) throw InputError(fmt::format("'{}' must be an object", group));
     for (const auto& entry : values.items()) {
-      setup.settings.emplace_back(group == "set" ? own_parameter(entry.key()) : lower_case(entry.key()),
+      setup.settings.emplace_back(group == "set" ? source_parameter_name(entry.key()) : lower_case(entry.key()),
                                   setting_text(entry.value()));
     }
   }
@@ -113,7 +113,8 @@ void save_preset(const std::filesystem::path& path, const Runner& runner, Consen
     const char* group = parameter.is_view ? "camera" : "parameters";
     Value value = parameter.value();
     if (names_file(parameter, to_text(value))) value = relative_to(folder, to_text(value)).string();
-    preset[is_own(parameter.name) ? "set" : group][std::string(parameter.label())] = json_of(parameter, value);
+    preset[is_source_parameter(parameter.name) ? "set" : group][std::string(parameter.label())] =
+        json_of(parameter, value);
   }
   if (!setup.kernel.input.empty()) preset["input"] = relative_to(folder, setup.kernel.input);
   if (!setup.kernel.defines.empty()) preset["defines"] = setup.kernel.defines;

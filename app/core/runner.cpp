@@ -49,7 +49,7 @@ void Runner::move_to(std::unique_ptr<LayerStorage> storage) {
 void Runner::restore(const std::vector<Setting>& settings) {
   parameters().restore({});
   for (const Setting& setting : settings) {
-    if (is_own(setting.first)) compile();
+    if (is_source_parameter(setting.first)) compile();
     parameters().set(setting);
   }
 }

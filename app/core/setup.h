@@ -22,11 +22,13 @@ struct KernelOptions {
 void require_define(std::string_view define);
 
 /// The prefix for the names of parameters that a user's source file declares, so that they cannot clash with a flag.
-inline constexpr std::string_view kOwnPrefix = "set ";
-inline std::string own_parameter(std::string_view name) { return std::string(kOwnPrefix).append(name); }
-inline bool is_own(std::string_view parameter) { return parameter.starts_with(kOwnPrefix); }
+inline constexpr std::string_view kSourceParameterPrefix = "set ";
+inline std::string source_parameter_name(std::string_view name) {
+  return std::string(kSourceParameterPrefix).append(name);
+}
+inline bool is_source_parameter(std::string_view parameter) { return parameter.starts_with(kSourceParameterPrefix); }
 inline std::string_view bare_name(std::string_view parameter) {
-  return parameter.substr(is_own(parameter) ? kOwnPrefix.size() : 0);
+  return parameter.substr(is_source_parameter(parameter) ? kSourceParameterPrefix.size() : 0);
 }
 
 /// What the user chose for one demo, by flags, preset or panel. Later settings win.

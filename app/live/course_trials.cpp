@@ -30,7 +30,7 @@ void test_course(Trials& trials, std::string_view chooser) {
     std::vector<Setting> settings{{std::string(chooser), name}};
     for (const auto& [parameter, value] : kAwkwardValues) {
       if (text.find("KS_PARAMETER(int, " + std::string(parameter) + ",") != std::string::npos)
-        settings.emplace_back(own_parameter(parameter), value);
+        settings.emplace_back(source_parameter_name(parameter), value);
     }
     try {
       trials.run(name, settings, 2);

@@ -25,8 +25,8 @@ class GuardedExample {
     for (const Declared& declared : program_.declared()) {
       const auto size = sizes.find(declared.name);
       if (size == sizes.end()) continue;
-      parameters.set(
-          {own_parameter(declared.name), std::to_string(std::min(size->second, static_cast<int>(declared.most)))});
+      parameters.set({source_parameter_name(declared.name),
+                      std::to_string(std::min(size->second, static_cast<int>(declared.most)))});
     }
     values.send(program_.module());
     program_.plan(inputs);

@@ -16,17 +16,17 @@ namespace live {
 namespace {
 
 constexpr std::string_view kExampleParameter = "example";
-constexpr std::size_t kUsualExample = 2;
-constexpr const char* kOwnFile = "file";
+constexpr std::size_t kDefaultExample = 2;
+constexpr const char* kFileChoice = "file";
 
 class Live final : public Demo, public LiveSource {
  public:
   void declare(Parameters& parameters) override {
     std::vector<std::string> choices(example_names().begin(), example_names().end());
-    choices.emplace_back(kOwnFile);
+    choices.emplace_back(kFileChoice);
     parameters.add(std::string(kExampleParameter), example_, choices, "A built-in source to run in place of the file")
         .reset_by_file()
-        .default_from([this] { return std::string(file_.empty() ? example_names()[kUsualExample] : kOwnFile); });
+        .default_from([this] { return std::string(file_.empty() ? example_names()[kDefaultExample] : kFileChoice); });
   }
 
   void configure(Device device, const KernelOptions& options) override {
@@ -52,7 +52,7 @@ class Live final : public Demo, public LiveSource {
     return is_edit ? Change::kEdited : Change::kReplaced;
   }
 
-  void declare_own(Parameters& parameters) override {
+  void declare_source_parameters(Parameters& parameters) override {
     source_parameters_.declare(stage_->program().declared(), parameters);
   }
   [[nodiscard]] bool is_busy() const override { return stage_ && stage_->is_busy(); }
@@ -144,7 +144,7 @@ class Live final : public Demo, public LiveSource {
   [[nodiscard]] Origin origin() const {
     const auto example = static_cast<std::size_t>(example_);
     if (example < example_names().size()) return example;
-    return file_.empty() ? Origin(kUsualExample) : Origin(file_);
+    return file_.empty() ? Origin(kDefaultExample) : Origin(file_);
   }
 
   PlanInputs inputs(const Frame& frame) {

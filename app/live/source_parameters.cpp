@@ -43,7 +43,7 @@ void SourceParameters::declare(std::span<const Declared> all, Parameters& parame
   source_parameters_.clear();
   for (const Declared& declared : all) {
     Variable& value = source_parameters_.emplace_back(SourceParameter{declared.name, {}}).value;
-    const std::string name = own_parameter(declared.name);
+    const std::string name = source_parameter_name(declared.name);
     const Range range = range_of(declared);
     const Vec3d initial{declared.initial[0], declared.initial[1], declared.initial[2]};
     const auto add_number = [&](auto number) {

@@ -44,7 +44,7 @@ Setup setup_for(const DemoInfo& demo, Setup setup, const Variant& variant) {
   for (const Setting& setting : variant) {
     const auto declares = [&](const SourceFile& file) { return declares_parameter(file.text, setting.first); };
     if (std::ranges::any_of(sources.files, declares)) {
-      setup.settings.emplace_back(own_parameter(setting.first), setting.second);
+      setup.settings.emplace_back(source_parameter_name(setting.first), setting.second);
     } else if (setting.first != kExample) {
       set_define(setup.kernel.defines, setting.first, setting.second);
     }

@@ -34,11 +34,13 @@ std::vector<std::string> arguments_of(const Runner& runner) {
   add_path("--input=", setup.kernel.input);
   for (const Parameter& parameter : runner.parameters().all()) {
     // A size is always given, because its default depends on the device.
-    if (is_own(parameter.name) || (parameter.value() == parameter.default_value() && !parameter.cpu_size())) continue;
+    if (is_source_parameter(parameter.name) ||
+        (parameter.value() == parameter.default_value() && !parameter.cpu_size()))
+      continue;
     words.push_back(fmt::format("--{}={}", parameter.name, to_text(parameter.value())));
   }
   for (const auto& [name, value] : setup.settings) {
-    if (is_own(name)) words.insert(words.end(), {"--set", fmt::format("{}={}", bare_name(name), value)});
+    if (is_source_parameter(name)) words.insert(words.end(), {"--set", fmt::format("{}={}", bare_name(name), value)});
   }
   for (const std::string& define : setup.kernel.defines) words.insert(words.end(), {"--define", define});
   if (setup.kernel.fast_math) words.emplace_back("--fast-math");

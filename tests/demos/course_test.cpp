@@ -70,7 +70,7 @@ TEST_P(Ladders, EveryStepIsRightAtAnySize) {
       for (const Words& size : GetParam().sizes) {
         std::vector<Setting> settings{{"example", step}};
         for (std::size_t i = 0; i < size.size(); ++i)
-          settings.emplace_back(own_parameter(GetParam().parameters[i]), size[i]);
+          settings.emplace_back(source_parameter_name(GetParam().parameters[i]), size[i]);
         runner.restore(settings);
         for (const double time : {0.5, 2.0}) runner.step({64, 48}, time);
         EXPECT_TRUE(is_verified(runner, Checks::Coverage::kEveryElement))
