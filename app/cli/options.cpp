@@ -87,9 +87,9 @@ class Parser {
     options_.names_kernel = has("kernel");
     for (const std::string name : {"--plugin", "--interop", "--ui-scale", "--arch", "--checks", "--timeout"}) {
       for (Text value : app_.get_option(name)->results())
-        options_.lasting_flags.push_back(fmt::format("{}={}", name, value));
+        options_.restart_flags.push_back(fmt::format("{}={}", name, value));
     }
-    if (options_.debug) options_.lasting_flags.emplace_back("--debug");
+    if (options_.debug) options_.restart_flags.emplace_back("--debug");
     return options_;
   }
 

@@ -52,7 +52,7 @@ struct Options {
   std::vector<std::string> serve_hosts;
   std::string case_glob;
   std::string held;
-  std::vector<std::string> lasting_flags;  // those that no control in the window changes
+  std::vector<std::string> restart_flags;  // those that no control in the window changes
   bool is_live = false;                    // whether the demo runs a file of the user's
   bool watch = false;
   bool panels = false;

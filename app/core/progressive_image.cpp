@@ -49,8 +49,8 @@ double ProgressiveImage::pixel_budget(const Frame& frame) {
 
 void ProgressiveImage::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> image, const Pinhole& view,
                             const Paint& paint) {
-  const bool starts_anew = std::exchange(is_out_of_date_, false) || view != view_ || canvas.is_new(LayerKind::kImage);
-  if (starts_anew) sharp_rows_ = 0;
+  const bool starts_over = std::exchange(is_out_of_date_, false) || view != view_ || canvas.is_new(LayerKind::kImage);
+  if (starts_over) sharp_rows_ = 0;
   if (sharp_rows_ == image.height) return;
   view_ = view;
   const double budget = pixel_budget(frame);
@@ -63,7 +63,7 @@ void ProgressiveImage::draw(const Frame& frame, const Canvas& canvas, ImageView<
 
   // The reduction is rounded up to a multiple of 0.5, so that noise in the timing does not make the size flicker.
   const double reduction = std::ceil(2 * std::sqrt(static_cast<double>(view.size.area()) / budget)) / 2;
-  if (starts_anew && reduction > 1) {
+  if (starts_over && reduction > 1) {
     const auto reduced = [&](int side) { return static_cast<int>(std::ceil(side / reduction)); };
     const Size size{reduced(image.width), reduced(image.height)};
     small_.grow_to(frame.device, padded_area<Rgba8>(size));

@@ -37,7 +37,7 @@ class FrontEnd {
   /// Framebuffer pixels for each unit that the mouse is measured in.
   [[nodiscard]] virtual float pixel_density() const = 0;
   /// Prepares for this program to be replaced by a fresh one. Returns the flags that give that one a window like this.
-  [[nodiscard]] virtual std::vector<std::string> hand_over() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> prepare_for_restart() const = 0;
 
   /// A front end is hidden until this is called.
   virtual void show() = 0;

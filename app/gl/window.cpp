@@ -143,7 +143,7 @@ float Window::content_scale() const {
   return scale;
 }
 
-std::vector<std::string> Window::hand_over() const {
+std::vector<std::string> Window::prepare_for_restart() const {
   const auto unscaled = [this](int pixels) {
     return std::max(static_cast<int>(static_cast<float>(pixels) / content_scale()), 1);
   };

@@ -27,7 +27,7 @@ class Window final : public GlContext, public FrontEnd {
   /// Under Wayland this and the pixel density are 1 until the window has been drawn on a screen.
   [[nodiscard]] float content_scale() const override;
   [[nodiscard]] float pixel_density() const override;
-  [[nodiscard]] std::vector<std::string> hand_over() const override;
+  [[nodiscard]] std::vector<std::string> prepare_for_restart() const override;
 
   void show() override;
   void close() override;

@@ -42,7 +42,7 @@ void KernelTimes::collect(const Program& program) {
   }
 }
 
-void KernelTimes::start_anew() {
+void KernelTimes::start_after_edit() {
   for (const Kernel& kernel : kernels_) before_edit_ms_[kernel.name] = kernel.median_ms();
   kernels_.clear();
 }

@@ -17,7 +17,7 @@ class KernelTimes {
   /// start() and stop().
   void collect(const Program& program);
   /// Keeps the current times as the "before the edit" times, and starts measuring again.
-  void start_anew();
+  void start_after_edit();
 
   void add_to(Readouts& readouts) const;
 

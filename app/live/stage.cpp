@@ -36,7 +36,7 @@ std::string with_last_line(const std::string& message, const std::string& printe
 
 Stage::Stage(std::unique_ptr<Program> program, std::string file_name, KernelTimes times)
     : program_(std::move(program)), file_name_(std::move(file_name)), times_(std::move(times)) {
-  times_.start_anew();
+  times_.start_after_edit();
 }
 
 KernelTimes Stage::take_times() {

@@ -103,7 +103,7 @@ void Browsers::show() {
                   port_, host.data()));
 }
 
-std::vector<std::string> Browsers::hand_over() const {
+std::vector<std::string> Browsers::prepare_for_restart() const {
   export_token(access_.token);
   std::vector<std::string> flags{fmt::format("--serve={}", port_)};
   for (const std::string& proxy : access_.proxies) flags.push_back("--serve-host=" + proxy);

@@ -25,7 +25,7 @@ class Browsers final : public FrontEnd {
   [[nodiscard]] bool is_minimised() const override { return !is_wanted_; }
   [[nodiscard]] float content_scale() const override { return screen_.scale; }
   [[nodiscard]] float pixel_density() const override { return 1; }
-  [[nodiscard]] std::vector<std::string> hand_over() const override;
+  [[nodiscard]] std::vector<std::string> prepare_for_restart() const override;
 
   void show() override;
   void close() override { should_close_ = true; }

@@ -38,9 +38,9 @@ void Session::start(const Setup& setup, const Machine& machine) {
   runner->time_kernels();
   runner->compile();
   // A demo that a file or a preset displaces also stays as it was left.
-  if (runner_ && &runner_->info() != &demo) left_behind_[runner_->info().name] = runner_->setup();
-  if (!owed_result_.empty())
-    say(about_file(std::exchange(owed_result_, {}), "is not saved, since its work was left unfinished"));
+  if (runner_ && &runner_->info() != &demo) remembered_setups_[runner_->info().name] = runner_->setup();
+  if (!pending_result_path_.empty())
+    say(about_file(std::exchange(pending_result_path_, {}), "is not saved, since its work was left unfinished"));
   runner_ = std::move(runner);
   machine_ = machine;
   lowered_for_cpu_.clear();
@@ -52,7 +52,7 @@ void Session::select(const DemoInfo& demo) {
   if (&demo == &runner_->info()) return;
   const Setup leaving = runner_->setup();
   // Taken out first, so that a file that has since gone cannot bar the demo for good.
-  auto remembered = left_behind_.extract(demo.name);
+  auto remembered = remembered_setups_.extract(demo.name);
   Setup setup = remembered ? remembered.mapped() : Setup{.demo = demo.name, .seed = leaving.seed};
   Setup carried = setup;
   if (demo.opens == runner_->info().opens) carried.files = leaving.files;
@@ -199,7 +199,7 @@ std::optional<Notice> Session::execute(const Command& command) {
     case kPoint: runner_->point(command.pointer); break;
     case kMoveCursor: runner_->set_cursor(command.cursor); break;
     case kTogglePause: is_paused_ = !is_paused_; break;
-    case kStep: is_paused_ = owes_step_ = true; break;
+    case kStep: is_paused_ = is_step_pending_ = true; break;
     case kRestart:
       time_ = 0;
       runner_->demo().restart();
@@ -209,16 +209,17 @@ std::optional<Notice> Session::execute(const Command& command) {
       runner_->set_kernel(kernel_);
       break;
     case kToggleDevice: toggle_device(); break;
-    case kVerify: owes_verify_ = true; break;
+    case kVerify: is_verify_pending_ = true; break;
     case kOpen: return open(command.text);
     case kSavePreset:
       save_preset(command.text, *runner_, Consent::kGiven);
       return Notice{.text = "Saved " + command.text, .saved = command.text};
     case kSaveResult:
       require_writable(command.text);
-      owed_result_ = command.text;
+      pending_result_path_ = command.text;
       if (!runner_->work().is_partial) break;
-      return Notice{.text = fmt::format("{} will be saved when the work is done", owed_result_.filename().string())};
+      return Notice{
+          .text = fmt::format("{} will be saved when the work is done", pending_result_path_.filename().string())};
     case kSaveSource: return save_source(command.text);
     default: break;
   }
@@ -228,7 +229,7 @@ std::optional<Notice> Session::execute(const Command& command) {
 std::optional<Notice> Session::step(Size view, double seconds) {
   std::optional<Notice> opened = finish_opening();
   if (is_stuck_) return std::nullopt;
-  const bool advances = !is_paused_ || std::exchange(owes_step_, false);
+  const bool advances = !is_paused_ || std::exchange(is_step_pending_, false);
   if (advances) time_ += is_paused_ ? kFrameSeconds : std::min(seconds, kLongestFrameSeconds);
   try {
     runner_->step(view, time_, !advances);
@@ -245,9 +246,10 @@ std::optional<Notice> Session::step(Size view, double seconds) {
   }
   last_good_ = runner_->setup();
   if (runner_->source().is_busy()) return opened;
-  if (!owed_result_.empty() && !runner_->work().is_partial) return save_result(std::exchange(owed_result_, {}));
+  if (!pending_result_path_.empty() && !runner_->work().is_partial)
+    return save_result(std::exchange(pending_result_path_, {}));
   // After the step, so that the canvas and the settings belong together.
-  return std::exchange(owes_verify_, false) ? std::optional(verify()) : opened;
+  return std::exchange(is_verify_pending_, false) ? std::optional(verify()) : opened;
 }
 
 void Session::recover() {

@@ -52,8 +52,8 @@ class Session {
   Machine machine_;  // as the user chose; a demo with no GPU code runs on the CPU all the same
   Kernel kernel_;
   std::unique_ptr<Runner> runner_;
-  std::map<std::string, Setup> left_behind_;  // each demo as the user left it
-  std::vector<Setting> lowered_for_cpu_;      // to put back on the GPU
+  std::map<std::string, Setup> remembered_setups_;  // each demo as the user left it
+  std::vector<Setting> lowered_for_cpu_;            // to put back on the GPU
   std::optional<Setup> last_good_;
   std::filesystem::path opening_;
   std::future<std::shared_ptr<const void>> preloading_;
@@ -62,10 +62,10 @@ class Session {
   Readouts readouts_;
   double time_ = 0;
   bool is_paused_ = false;
-  bool owes_step_ = false;
-  bool owes_verify_ = false;
-  std::filesystem::path owed_result_;  // where to save it, once it is complete
-  bool is_stuck_ = false;              // no settings are known to work, so wait for the user
+  bool is_step_pending_ = false;
+  bool is_verify_pending_ = false;
+  std::filesystem::path pending_result_path_;  // where to save it, once it is complete
+  bool is_stuck_ = false;                      // no settings are known to work, so wait for the user
 };
 
 }  // namespace kernelscope

@@ -33,7 +33,7 @@ WindowLoop::WindowLoop(const Options& options, FrontEnd& window)
 
 void WindowLoop::run() {
   std::optional<AtGpuHang> at_hang;
-  if (!options_->frames) at_hang.emplace([this](const std::string& why) { come_back_after(why); });
+  if (!options_->frames) at_hang.emplace([this](const std::string& why) { restart_after_fault(why); });
   for (int frames = 0; !window_->should_close() && frames != options_->frames;) {
     if (turn() && options_->frames) ++frames;
   }
@@ -60,42 +60,43 @@ bool WindowLoop::has_shown_error() const { return last_error_ || !session_.runne
 float WindowLoop::scale() const { return options_->ui_scale.value_or(window_->content_scale()); }
 
 void WindowLoop::take_input() {
-  for (const Command& command : std::exchange(from_panels_, {})) execute(command);
+  for (const Command& command : std::exchange(panel_commands_, {})) execute(command);
   input_.begin_frame(window_->poll());
   while (const std::optional<InputEvent> event = input_.next(panels_.keyboard_use())) {
     const bool is_key = event->kind == InputEvent::Kind::kKeyDown;
     if (!is_key || panels_.keyboard_use() == KeyboardUse::kTyping) gui_.take(*event);
     if (event->kind == InputEvent::Kind::kDrop) execute({Command::Kind::kOpen, event->path.string()});
     if (const auto command = is_key ? panels_.press(event->press, session_.status()) : std::nullopt) execute(*command);
-    if (owes_screenshot_) break;  // it must not show what later keys do
+    if (is_screenshot_pending_) break;  // it must not show what later keys do
   }
 }
 
 void WindowLoop::execute(const Command& command) {
   if (command.kind != Command::Kind::kMoveCursor) is_title_stale_ = true;
   attempt([&] {
-    if (!panels_.execute(command, session_.status()) && !execute_own(command)) tell(session_.execute(command));
+    if (!panels_.execute(command, session_.status()) && !execute_window_command(command))
+      show_notice(session_.execute(command));
   });
 }
 
-bool WindowLoop::execute_own(const Command& command) {
+bool WindowLoop::execute_window_command(const Command& command) {
   using enum Command::Kind;
   switch (command.kind) {
     case kToggleVsync: window_->set_vsync(has_vsync_ = !has_vsync_); break;
     case kToggleFullscreen: window_->toggle_fullscreen(); break;
-    case kScreenshot: owes_screenshot_ = true; break;
+    case kScreenshot: is_screenshot_pending_ = true; break;
     case kToggleRecording: recording_ ? stop_recording() : start_recording(); break;
     case kOpenEditor: {
       const auto line = static_cast<int>(std::get<double>(command.value));
       open_in_editor(command.text, line);
-      tell(Notice{
+      show_notice(Notice{
           .text = fmt::format("Editing {} at line {}", std::filesystem::path(command.text).filename().string(), line)});
       break;
     }
     case kQuit: window_->close(); break;
     case kCopyCommandLine:
       window_->set_clipboard(command_line_of(session_.runner()));
-      tell(Notice{.text = "Copied: " + command_line_of(session_.runner())});
+      show_notice(Notice{.text = "Copied: " + command_line_of(session_.runner())});
       break;
     default: return false;
   }
@@ -107,7 +108,7 @@ void WindowLoop::draw_frame(double seconds) {
   if (whole.size.area() == 0) return;
   const Viewport view = panels_.view_within(whole, gui_.scale(), session_.status());
   if (recording_ && recording_->view() != view.size) attempt([&] { stop_recording(); });
-  attempt([&] { tell(session_.step(view.size, recording_ ? kFrameSeconds : seconds)); });
+  attempt([&] { show_notice(session_.step(view.size, recording_ ? kFrameSeconds : seconds)); });
   clear_framebuffer(whole);
   attempt([&] { viewer_.draw(session_.runner(), view); });
   if (recording_) attempt([&] { record_frame(view); });
@@ -115,10 +116,10 @@ void WindowLoop::draw_frame(double seconds) {
   Status status = session_.status();
   status.has_vsync = has_vsync_;
   status.is_recording = recording_ != nullptr;
-  from_panels_ = panels_.draw(status, whole, view);
+  panel_commands_ = panels_.draw(status, whole, view);
   Gui::render(whole);
   if (const std::optional<std::string> copied = gui_.take_copied_text()) window_->set_clipboard(*copied);
-  if (std::exchange(owes_screenshot_, false)) attempt([&] { save_screenshot(whole); });
+  if (std::exchange(is_screenshot_pending_, false)) attempt([&] { save_screenshot(whole); });
   window_->swap();
 }
 
@@ -127,7 +128,7 @@ void WindowLoop::save_screenshot(const Viewport& whole) {
 }
 
 void WindowLoop::announce(const std::filesystem::path& saved) {
-  tell(Notice{.text = "Saved " + saved.string(), .saved = saved});
+  show_notice(Notice{.text = "Saved " + saved.string(), .saved = saved});
 }
 
 void WindowLoop::start_recording() {
@@ -145,14 +146,14 @@ void WindowLoop::stop_recording() {
   if (const auto recording = std::move(recording_)) announce(recording->finish());
 }
 
-void WindowLoop::come_back_after(const std::string& fault) {
+void WindowLoop::restart_after_fault(const std::string& fault) {
   say(fault);
   try {
     stop_recording();
   } catch (const std::exception& error) {
     say(error.what());
   }
-  start_anew(session_.runner(), *options_, *window_, fault);
+  restart_process(session_.runner(), *options_, *window_, fault);
 }
 
 void WindowLoop::update_title() {
@@ -165,7 +166,7 @@ void WindowLoop::update_title() {
   is_title_stale_ = false;
 }
 
-void WindowLoop::tell(const std::optional<Notice>& notice) {
+void WindowLoop::show_notice(const std::optional<Notice>& notice) {
   if (!notice) return;
   say(notice->text);
   panels_.show(*notice);
@@ -178,7 +179,7 @@ void WindowLoop::attempt(const std::function<void()>& action) {
   } catch (const std::exception& error) {
     if (dynamic_cast<const DeviceLost*>(&error) != nullptr && session_.waits_after_fault()) {
       if (options_->frames) throw;  // a script is waiting for the status
-      if (dynamic_cast<const CaughtFault*>(&error) == nullptr) come_back_after(error.what());
+      if (dynamic_cast<const CaughtFault*>(&error) == nullptr) restart_after_fault(error.what());
       say(error.what());
       session_.hold(error.what());
       return;

@@ -34,16 +34,16 @@ class WindowLoop {
   [[nodiscard]] float scale() const;
   void take_input();
   void execute(const Command& command);
-  bool execute_own(const Command& command);
+  bool execute_window_command(const Command& command);
   void draw_frame(double seconds);
   void save_screenshot(const Viewport& whole);
   void announce(const std::filesystem::path& saved);
   void start_recording();
   void record_frame(const Viewport& view);
   void stop_recording();
-  [[noreturn]] void come_back_after(const std::string& fault);
+  [[noreturn]] void restart_after_fault(const std::string& fault);
   void update_title();
-  void tell(const std::optional<Notice>& notice);
+  void show_notice(const std::optional<Notice>& notice);
   /// An error shows in the window, which goes on.
   void attempt(const std::function<void()>& action);
 
@@ -54,13 +54,13 @@ class WindowLoop {
   Gui gui_{window_->handle(), scale(), window_->pixel_density()};
   InputQueue input_;
   Panels panels_;
-  Commands from_panels_;
+  Commands panel_commands_;
   std::unique_ptr<ViewRecording> recording_;
   std::exception_ptr last_error_;
   std::string last_message_;
   double frame_ms_ = 0;
   bool has_vsync_ = true;
-  bool owes_screenshot_ = false;
+  bool is_screenshot_pending_ = false;
   bool is_title_stale_ = true;
 };
 
