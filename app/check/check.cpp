@@ -40,7 +40,7 @@ ExitStatus check_one(const Options& options) {
 
 ExitStatus run(std::span<const char* const> arguments) {
   const std::optional<Options> options = parse_options(arguments);
-  if (!options) return kFine;
+  if (!options) return kSuccess;
   if (options->watch) {
     Words again{"check"};
     again.insert(again.end(), arguments.begin(), arguments.end());

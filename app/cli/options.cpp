@@ -75,7 +75,7 @@ class Parser {
     }
     setup_.leftovers = app_.remaining();
     options_.setup = checked_setup(setup_, declared());
-    for (const auto& [name, value] : setup_.unclaimed) yielding_handlers_.at(name)(value);
+    for (const auto& [name, value] : setup_.overridable) overridable_handlers_.at(name)(value);
     options_.is_live = !options_.setup.demo.empty() && DemoInstance(find_demo(options_.setup.demo)).has_source();
     options_.mode = chosen_mode();
     settle_tolerances();
@@ -84,7 +84,7 @@ class Parser {
       throw InputError("--serve cannot be used with --json or --report");
     require_live_for("report");
     require_live_for("sweep");
-    options_.names_kernel = has("kernel");
+    options_.has_kernel_flag = has("kernel");
     for (const std::string name : {"--plugin", "--interop", "--ui-scale", "--arch", "--checks", "--timeout"}) {
       for (Text value : app_.get_option(name)->results())
         options_.restart_flags.push_back(fmt::format("{}={}", name, value));
@@ -98,7 +98,7 @@ class Parser {
     for (const CLI::Option* option : app_.get_options()) {
       Text name = option->get_lnames().front();
       all.push_back({name, "--" + name + option->get_option_text(), option->get_description(),
-                     yielding_handlers_.contains(name)});
+                     overridable_handlers_.contains(name)});
     }
     return all;
   }
@@ -119,22 +119,23 @@ class Parser {
     option("kernel", "tuned|simple", "The fast kernels, or the plain ones",
            [this](Text text) { pick(options_.kernel, "kernel", text, {"tuned", "simple"}); });
     selects(Mode::kWindow,
-            yielding_option(
+            overridable_option(
                 "serve", "PORT", "Show the window in a browser, with no display; with no PORT, on a free one",
                 [this](Text text) {
                   options_.serve_port = text == "true" ? 0 : static_cast<int>(parse_integer("serve", text, {0, 65535}));
                 })
                 ->option_text("[=PORT]"));
-    yielding_option("serve-host", "NAME",
-                    "With --serve: the host name of a proxy to accept, such as JupyterHub's; may be repeated",
-                    [this](Text text) { options_.serve_hosts.push_back(text); });
-    yielding_option("arch", "sm_XY", "The card that the emulator stands for (this machine's, or else sm_89)",
-                    [this](Text text) { options_.emulator.set_architecture(text); });
-    yielding_option("checks", "on|off", "Off looks for no races or uninitialized reads and counts nothing, for speed",
-                    [this](Text text) { options_.emulator.set_checks(text); });
-    yielding_option("timeout", "S",
-                    "Stop a launch of yours that takes longer (60, or 2 on a GPU in a window); 0 for never",
-                    [this](Text text) { options_.emulator.set_timeout(text); });
+    overridable_option("serve-host", "NAME",
+                       "With --serve: the host name of a proxy to accept, such as JupyterHub's; may be repeated",
+                       [this](Text text) { options_.serve_hosts.push_back(text); });
+    overridable_option("arch", "sm_XY", "The card that the emulator stands for (this machine's, or else sm_89)",
+                       [this](Text text) { options_.emulator.set_architecture(text); });
+    overridable_option("checks", "on|off",
+                       "Off looks for no races or uninitialized reads and counts nothing, for speed",
+                       [this](Text text) { options_.emulator.set_checks(text); });
+    overridable_option("timeout", "S",
+                       "Stop a launch of yours that takes longer (60, or 2 on a GPU in a window); 0 for never",
+                       [this](Text text) { options_.emulator.set_timeout(text); });
   }
 
   void declare_demo() {
@@ -189,16 +190,16 @@ class Parser {
                into(options_.expect));
     selects(kCapture, expect);
     option("epsilon", "E", "With --expect: the difference that a value may have (0)", [this](Text text) {
-      options_.allowed.epsilon = parse_number("epsilon", text, kErrorRange);
+      options_.tolerances.epsilon = parse_number("epsilon", text, kErrorRange);
     })->needs(expect);
     option("threshold", "P",
            "With --expect: the fraction of values that may exceed it (0), or that a time may grow by (0.1)",
            [this](Text text) {
-             options_.allowed.threshold = parse_number("threshold", text, {0, has("benchmark") ? 1000.0 : 1.0});
+             options_.tolerances.threshold = parse_number("threshold", text, {0, has("benchmark") ? 1000.0 : 1.0});
            })
         ->needs(expect);
     option("l2", "L", "With --expect, in place of those two: the largest relative L2 error", [this](Text text) {
-      options_.allowed.l2 = parse_number("l2", text, kErrorRange);
+      options_.tolerances.l2 = parse_number("l2", text, kErrorRange);
     })->needs(expect);
     selects(kAutotest, flag("autotest", "Headless: check one demo, or all, against the references"));
     option("artifacts", "DIR", "With --autotest: where a failure's actual, expected and difference go",
@@ -206,12 +207,12 @@ class Parser {
         ->needs("--autotest");
     selects(kBenchmark, flag("benchmark", "Time the cases of one demo or all, or the work that the flags describe"));
     option("case", "GLOB", "With --benchmark: only these cases", into(options_.case_glob))->needs("--benchmark");
-    yielding_option("report", "F.html",
-                    "live, headless: the source with its findings and counters; with --sweep, a folder",
-                    into(options_.report));
-    selects(kSweep, yielding_option("sweep", "NAME=A,B,C",
-                                    "live, headless: compare the values of a parameter or a macro; may be repeated",
-                                    [this](Text text) { add_sweep(options_.variants, text); }));
+    overridable_option("report", "F.html",
+                       "live, headless: the source with its findings and counters; with --sweep, a folder",
+                       into(options_.report));
+    selects(kSweep, overridable_option("sweep", "NAME=A,B,C",
+                                       "live, headless: compare the values of a parameter or a macro; may be repeated",
+                                       [this](Text text) { add_sweep(options_.variants, text); }));
     flag("json", "Print one JSON document; with only a demo, its readouts", &options_.json);
     flag("markdown", "With --list: every option and parameter, as a reference page", &options_.markdown)
         ->needs("--list");
@@ -236,9 +237,10 @@ class Parser {
 
   /// One that is about the emulator or the user's kernels. A demo may have a parameter of the same name, and then gets
   /// it.
-  CLI::Option* yielding_option(Text name, const char* value, const char* help, const std::function<void(Text)>& take) {
-    yielding_handlers_[name] = take;
-    return option(name, value, help, [this, name](Text text) { setup_.unclaimed.emplace_back(name, text); });
+  CLI::Option* overridable_option(Text name, const char* value, const char* help,
+                                  const std::function<void(Text)>& take) {
+    overridable_handlers_[name] = take;
+    return option(name, value, help, [this, name](Text text) { setup_.overridable.emplace_back(name, text); });
   }
 
   static std::function<void(Text)> into(auto& member) {
@@ -252,8 +254,8 @@ class Parser {
 
   void selects(Mode mode, const CLI::Option* selector) { selectors_.emplace_back(selector, mode); }
   [[nodiscard]] bool has(Text name) const {
-    return yielding_handlers_.contains(name) ? std::ranges::count(setup_.unclaimed, name, &Setting::first) > 0
-                                             : app_.count("--" + name) > 0;
+    return overridable_handlers_.contains(name) ? std::ranges::count(setup_.overridable, name, &Setting::first) > 0
+                                                : app_.count("--" + name) > 0;
   }
 
   /// CLI11 would take the next argument, even another option, in place of a value that was left out.
@@ -296,12 +298,12 @@ class Parser {
   void settle_tolerances() {
     if (has("benchmark") && (has("epsilon") || has("l2"))) throw InputError("times are compared by --threshold alone");
     if (has("l2") && (has("epsilon") || has("threshold"))) throw InputError("--l2 replaces --epsilon and --threshold");
-    if (has("benchmark") && !has("threshold")) options_.allowed.threshold = 0.1;
+    if (has("benchmark") && !has("threshold")) options_.tolerances.threshold = 0.1;
   }
 
   CLI::App app_{"Watch, check and time CUDA kernels live.", "kernelscope [DEMO] [--PARAMETER=VALUE ...]"};
   std::vector<std::pair<const CLI::Option*, Mode>> selectors_;
-  std::map<std::string, std::function<void(Text)>> yielding_handlers_;
+  std::map<std::string, std::function<void(Text)>> overridable_handlers_;
   SetupFlags setup_;
   Options options_;
 };

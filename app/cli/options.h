@@ -27,7 +27,7 @@ enum class Mode : std::uint8_t {
 };
 
 /// How far the data may be from --expect's file.
-struct Allowed {
+struct Tolerances {
   double epsilon = 0;
   double threshold = 0;
   std::optional<double> l2;
@@ -40,14 +40,14 @@ struct Options {
   MachineRequest machine;
   EmulatorOptions emulator;
   Kernel kernel = Kernel::kTuned;
-  bool names_kernel = false;
+  bool has_kernel_flag = false;
   std::optional<int> frames;
   std::optional<Size> size;
   std::optional<float> ui_scale;
   double time = 0;
   std::filesystem::path save_preset, screenshot, record, gallery, output, expect, artifacts, report;
   std::vector<std::vector<Setting>> variants;  // of --sweep
-  Allowed allowed;
+  Tolerances tolerances;
   std::optional<int> serve_port;  // 0 for any free one
   std::vector<std::string> serve_hosts;
   std::string case_glob;
@@ -71,7 +71,7 @@ struct OptionInfo {
   std::string name;
   std::string usage;  // such as "--size=WxH"
   std::string help;
-  bool yields = false;
+  bool is_overridable = false;
 };
 
 std::vector<OptionInfo> all_options();

@@ -50,7 +50,7 @@ void drop_built_in_input(Setup& setup) {
   }
 }
 
-void claim_options(Setup& setup, std::vector<Setting>& options) {
+void move_options_to_parameters(Setup& setup, std::vector<Setting>& options) {
   const DemoInstance instance(find_demo(setup.demo));
   const auto is_parameter = [&](const Setting& each) {
     return std::ranges::count(instance.parameters().all(), each.first, &Parameter::name) > 0;
@@ -59,7 +59,7 @@ void claim_options(Setup& setup, std::vector<Setting>& options) {
   std::erase_if(options, is_parameter);
 }
 
-void lay_over(KernelOptions& kernel, const KernelOptions& flags) {
+void apply_kernel_flags(KernelOptions& kernel, const KernelOptions& flags) {
   const auto name_of = [](const std::string& define) { return define.substr(0, define.find('=')); };
   for (const std::string& define : flags.defines) {
     require_define(define);
@@ -75,7 +75,7 @@ void check_for_demo(Setup setup, const std::vector<OptionInfo>& options, std::ve
   const DemoInstance plain(demo);
   for (const Parameter& parameter : plain.parameters().all()) {
     const auto same = std::ranges::find(options, parameter.name, &OptionInfo::name);
-    if (same != options.end() && !same->yields)
+    if (same != options.end() && !same->is_overridable)
       throw std::logic_error(fmt::format("cannot declare the parameter '{}': the name is taken", parameter.name));
     known.emplace_back(parameter.name);
   }
@@ -116,10 +116,10 @@ Setup checked_setup(SetupFlags& flags, const std::vector<OptionInfo>& options) {
       throw InputError(fmt::format("the preset '{}' is for {}, not {}", flags.preset, setup.demo, named));
     setup.demo = named;
   }
-  if (!setup.demo.empty() && !flags.unclaimed.empty()) claim_options(setup, flags.unclaimed);
+  if (!setup.demo.empty() && !flags.overridable.empty()) move_options_to_parameters(setup, flags.overridable);
   setup.settings.insert(setup.settings.end(), flags.source_settings.begin(), flags.source_settings.end());
   if (!flags.files.empty()) setup.files = flags.files;
-  lay_over(setup.kernel, flags.kernel);
+  apply_kernel_flags(setup.kernel, flags.kernel);
   setup.seed = flags.seed.value_or(setup.seed);
 
   std::vector<std::string_view> known;

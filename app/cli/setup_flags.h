@@ -16,7 +16,7 @@ struct SetupFlags {
   /// What is no option: the demo's name, and its parameters, which cannot be known before the demo is.
   std::vector<std::string> leftovers;
   /// The options that yield. Those that turn out to be the demo's parameters are taken out.
-  std::vector<Setting> unclaimed;
+  std::vector<Setting> overridable;
 };
 
 /// The preset, with the flags laid over it. Throws InputError for whatever does not suit the demo, but opens no file

@@ -101,15 +101,15 @@ void Runner::step(Size size, double time, bool paused) {
   source().supervise([this] { run_step(); });
 }
 
-void Runner::admit() {
+void Runner::require_memory() {
   Footprint wanted = demo().footprint(frame());
   if (!frame().device.is_gpu()) wanted = {.on_host = wanted.on_device + wanted.on_host};
   const auto require = [&](Device device, double more) {
     if (more > 0) require_free_memory(device, static_cast<std::size_t>(more), info().name + " with these settings");
   };
-  require(frame().device, wanted.on_device - admitted_.on_device);
-  require(Device::cpu(), wanted.on_host - admitted_.on_host);
-  admitted_ = wanted;
+  require(frame().device, wanted.on_device - checked_footprint_.on_device);
+  require(Device::cpu(), wanted.on_host - checked_footprint_.on_host);
+  checked_footprint_ = wanted;
 }
 
 void Runner::paint_points() {
@@ -127,7 +127,7 @@ void Runner::paint_points() {
 
 void Runner::run_step() {
   const TraceRange range(info().name.c_str());
-  admit();
+  require_memory();
   demo().prepare(frame());
   open_timer_.start();
   Canvas::Access access(canvas_);

@@ -34,7 +34,7 @@ class Runner : public DemoInstance {
   void time_kernels();
 
   /// Throws Unavailable if the current settings will not fit into memory. step() calls this itself.
-  void admit();
+  void require_memory();
   /// Maps the canvas, steps the demo and unmaps, without waiting for the device.
   void step(Size size, double time, bool paused = false);
   /// Waits for the last step to finish, and returns how long it took.
@@ -67,7 +67,7 @@ class Runner : public DemoInstance {
   std::optional<Pacer> pacer_;
   std::vector<Value> paced_values_;  // the settings and files at which the pacer last measured
   std::vector<std::filesystem::path> paced_files_;
-  Footprint admitted_;
+  Footprint checked_footprint_;
   bool has_fresh_times_ = false;
   bool times_kernels_ = false;
   int steps_until_timed_ = 0;

@@ -38,10 +38,10 @@ class RunnerTrials final : public Trials {
     runner_->demo().restart();
     runner_->canvas().forget_layers();
     for (int frame = 0; frame < frames; ++frame) runner_->step(size, kStartTime + (frame * kFrameSeconds));
-    judge(name);
+    verify_last_step(name);
   }
 
-  void judge(const std::string& name) {
+  void verify_last_step(const std::string& name) {
     name_checks(name);
     runner_->verify(*checks_);
     for (const emulator::Finding& finding : findings_->take(*runner_)) fail_for(finding, *checks_);
@@ -85,15 +85,15 @@ DemoVerdict test_demo(const Headless& headless, const Options& options, const De
   runner->set_kernel(kernel);
   RunnerTrials trials(*runner, checks, findings, options.customises_demo() ? nullptr : viewer, viewer == nullptr);
   try {
-    const bool has_survived = findings.survives(*runner, [&] {
+    const bool has_finished = findings.run_catching_faults(*runner, [&] {
       if (options.customises_demo()) {
         run_frames(*runner, options, options.frames.value_or(runner->length().value_or(1)));
-        trials.judge("as given");
+        trials.verify_last_step("as given");
       } else {
         runner->demo().autotest(trials);
       }
     });
-    if (!has_survived) {
+    if (!has_finished) {
       for (const emulator::Finding& finding : findings.inspection().results.findings) fail_for(finding, checks);
     }
     if (checks.results().empty() && (trials.skipped() == 0 || options.customises_demo())) {
@@ -110,7 +110,7 @@ DemoVerdict test_demo(const Headless& headless, const Options& options, const De
 }
 
 std::vector<Kernel> kernels_to_test(const Options& options, const DemoInfo& demo) {
-  if (options.names_kernel || !demo.has_two_kernels) return {options.kernel};
+  if (options.has_kernel_flag || !demo.has_two_kernels) return {options.kernel};
   return {Kernel::kTuned, Kernel::kSimple};
 }
 
@@ -171,7 +171,7 @@ ExitStatus run_autotest(const Options& options, std::span<const DemoInfo> demos)
   const std::string summary =
       fmt::format("\n{} passed, {} failed, {} skipped\n", list.size() - failed, failed, skipped);
   fmt::print("{}", options.json ? text_of(json) : summary);
-  return failed == 0 ? kFine : kFailed;
+  return failed == 0 ? kSuccess : kFailed;
 }
 
 }  // namespace kernelscope

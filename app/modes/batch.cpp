@@ -125,7 +125,7 @@ ExitStatus run_batch(Options options) {
   json.update(headless.json());
   json["files"] = files;
   if (options.json) fmt::print("{}", text_of(json));
-  return failed > 0 ? kBadInput : kFine;
+  return failed > 0 ? kBadInput : kSuccess;
 }
 
 }  // namespace kernelscope

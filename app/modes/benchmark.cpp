@@ -82,7 +82,7 @@ class Steps final : public Workload {
 };
 
 std::unique_ptr<Workload> timed_work(Runner& runner, const Frame& frame) {
-  runner.admit();
+  runner.require_memory();
   std::unique_ptr<Workload> own = runner.demo().workload(frame);
   return own ? std::move(own) : std::make_unique<Steps>(runner, frame.size);
 }
@@ -166,17 +166,17 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   for (const Case& each : list.cases) {
     flush_output();  // a log shows how far a slow run has come
     try {
-      const bool has_survived = findings.survives(first, [&] {
+      const bool has_finished = findings.run_catching_faults(first, [&] {
         results.push_back(list.on_cpu.contains(each.name) ? measure(each, Device::cpu(), {}, options)
                                                           : measure(each, device, ceilings, options));
       });
-      if (!has_survived) results.push_back({.name = each.name, .verdict = Verdict::kWrong});
+      if (!has_finished) results.push_back({.name = each.name, .verdict = Verdict::kWrong});
     } catch (const Unavailable& error) {
       if (list.cases.size() == 1) throw;
       say(fmt::format("{} is skipped: {}", each.name, error.what()));  // a small card can still run the others
       continue;
     }
-    if (earlier) compare(results.back(), *earlier, options.allowed.threshold);
+    if (earlier) compare(results.back(), *earlier, options.tolerances.threshold);
     if (!options.json) print_row(results.back());
   }
 
@@ -187,11 +187,11 @@ ExitStatus run_benchmark(const Options& options, std::span<const DemoInfo> demos
   findings.take(first);
   findings.finish(options, std::ranges::count(results, Verdict::kWrong, &Result::verdict) > 0, json);
   if (options.json) fmt::print("{}", text_of(json));
-  if (findings.fail_any_mode() || std::ranges::any_of(results, [](const Result& result) {
+  if (findings.has_fatal_finding() || std::ranges::any_of(results, [](const Result& result) {
         return result.verdict == Verdict::kWrong || result.is_slower;
       }))
     return kFailed;
-  return results.size() < list.cases.size() ? kUnavailable : kFine;
+  return results.size() < list.cases.size() ? kUnavailable : kSuccess;
 }
 
 }  // namespace kernelscope

@@ -52,13 +52,13 @@ Json json_of(const Readouts& readouts) {
 
 /// Prints the verdict, or adds it to `json`.
 bool meets_expectation(const Data& actual, const Data& expected, const Options& options, Json& json) {
-  const Allowed& allowed = options.allowed;
+  const Tolerances& tolerances = options.tolerances;
   const Difference found =
-      measure_difference(as_stored(actual, extension_of(options.expect)), expected, allowed.epsilon);
+      measure_difference(as_stored(actual, extension_of(options.expect)), expected, tolerances.epsilon);
   const double share =
       static_cast<double>(found.beyond_epsilon) / static_cast<double>(std::max<std::size_t>(found.values, 1));
   const bool passed =
-      allowed.l2 ? found.relative_l2 <= *allowed.l2 : !std::isnan(found.largest) && share <= allowed.threshold;
+      tolerances.l2 ? found.relative_l2 <= *tolerances.l2 : !std::isnan(found.largest) && share <= tolerances.threshold;
   json["expect"] = {{"passed", passed},
                     {"values", found.values},
                     {"beyond_epsilon", found.beyond_epsilon},
@@ -67,7 +67,7 @@ bool meets_expectation(const Data& actual, const Data& expected, const Options& 
   if (found.psnr) json["expect"]["psnr_db"] = *found.psnr;
   if (!options.json) {
     fmt::print("{}: {} of {} values differ by more than {}; largest error {:.6g}, relative L2 error {:.6g}{}\n",
-               passed ? "PASS" : "FAIL", found.beyond_epsilon, found.values, allowed.epsilon, found.largest,
+               passed ? "PASS" : "FAIL", found.beyond_epsilon, found.values, tolerances.epsilon, found.largest,
                found.relative_l2, found.psnr ? fmt::format(", PSNR {:.2f} dB", *found.psnr) : "");
   }
   return passed;
@@ -96,8 +96,8 @@ void run_and_draw(Runner& runner, const Machine& machine, const Options& options
     const Picture last = record(runner, options, frames);
     if (!options.screenshot.empty()) write_picture(options.screenshot, last);
   } else if (!options.screenshot.empty()) {
-    write_picture(options.screenshot, options.panels ? photograph_with_panels(runner, machine, options, frames)
-                                                     : photograph(runner, options, frames));
+    write_picture(options.screenshot, options.panels ? take_screenshot_with_panels(runner, machine, options, frames)
+                                                     : take_screenshot(runner, options, frames));
   } else if (wants_data || options.json || !options.report.empty()) {
     run_frames(runner, options, frames);
   }
@@ -127,22 +127,22 @@ ExitStatus run_capture(Options options) {
   if (options.json) json["readouts"] = Json::object();
   bool passed = false;
   LiveFindings findings;
-  findings.survives(*runner, [&] {
+  findings.run_catching_faults(*runner, [&] {
     run_and_draw(*runner, headless.machine(), options, wants_data);
     if (const std::optional<int> length = runner->length(); wants_data && length && runner->work().is_partial)
       say(fmt::format("this is the state part of the way; the whole job takes --frames={}", *length));
     const auto results_for = [&](const std::filesystem::path& path) {
       return runner->demo().results(runner->canvas(), extension_of(path));
     };
-    const bool is_sound = options.output.empty() || store(options.output, results_for(options.output));
+    const bool is_output_valid = options.output.empty() || store(options.output, results_for(options.output));
     if (!options.save_preset.empty()) save_preset(options.save_preset, *runner);
     if (options.json) json["readouts"] = json_of(runner->report(runner->rate()));
-    passed = (!expected || meets_expectation(results_for(options.expect), *expected, options, json)) && is_sound;
+    passed = (!expected || meets_expectation(results_for(options.expect), *expected, options, json)) && is_output_valid;
   });
   findings.take(*runner);
   findings.finish(options, !passed, json);
   if (options.json) fmt::print("{}", text_of(json));
-  return passed && !findings.fail_any_mode() ? kFine : kFailed;
+  return passed && !findings.has_fatal_finding() ? kSuccess : kFailed;
 }
 
 }  // namespace kernelscope

@@ -37,7 +37,7 @@ void run_frames(Runner& runner, const Options& options, int frames) {
   }
 }
 
-Picture photograph(Runner& runner, const Options& options, int frames) {
+Picture take_screenshot(Runner& runner, const Options& options, int frames) {
   RenderTarget target({});
   const Viewport whole = target.sized(options.size_or_default());
   run_frames(runner, options, frames);
@@ -69,7 +69,7 @@ Picture record(Runner& runner, const Options& options, int frames) {
   return picture;
 }
 
-Picture photograph_with_panels(Runner& runner, const Machine& machine, const Options& options, int frames) {
+Picture take_screenshot_with_panels(Runner& runner, const Machine& machine, const Options& options, int frames) {
   RenderTarget target({});
   const Viewport whole = target.sized(options.size_or_default());
   Gui gui(nullptr, options.ui_scale.value_or(scale_for(whole.size)), 1);

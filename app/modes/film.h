@@ -9,13 +9,13 @@ namespace kernelscope {
 void run_frames(Runner& runner, const Options& options, int frames);
 
 /// Runs the frames and returns the last as drawn.
-Picture photograph(Runner& runner, const Options& options, int frames);
+Picture take_screenshot(Runner& runner, const Options& options, int frames);
 
-/// As photograph(), and writes every frame to --record.
+/// As take_screenshot(), and writes every frame to --record.
 Picture record(Runner& runner, const Options& options, int frames);
 
-/// As photograph(), in the window's panels, whose figures are measured over the last frames.
-Picture photograph_with_panels(Runner& runner, const Machine& machine, const Options& options, int frames);
+/// As take_screenshot(), in the window's panels, whose figures are measured over the last frames.
+Picture take_screenshot_with_panels(Runner& runner, const Machine& machine, const Options& options, int frames);
 
 /// The count at which the demo looks its best on its device.
 int best_frames(const Runner& runner, bool with_panels);

@@ -13,7 +13,7 @@ ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos) 
   const Headless headless(options, GlNeed::kRequired);
   Json json = headless.json();
   json["files"] = Json::array();
-  ExitStatus status = kFine;
+  ExitStatus status = kSuccess;
 
   const auto take = [&](const DemoInfo& demo, const std::string& name, bool with_panels) {
     const auto runner = headless.make_runner(demo, Sizes::kToSuitDevice);
@@ -21,8 +21,8 @@ ExitStatus run_gallery(const Options& options, std::span<const DemoInfo> demos) 
     require_writable(path);
     try {
       const int frames = options.frames.value_or(best_frames(*runner, with_panels));
-      write_picture(path, with_panels ? photograph_with_panels(*runner, headless.machine(), options, frames)
-                                      : photograph(*runner, options, frames));
+      write_picture(path, with_panels ? take_screenshot_with_panels(*runner, headless.machine(), options, frames)
+                                      : take_screenshot(*runner, options, frames));
     } catch (const Unavailable& error) {
       say(fmt::format("{} is skipped: {}", name, error.what()));
       if (demos.size() == 1) status = kUnavailable;

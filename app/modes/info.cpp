@@ -71,7 +71,7 @@ ExitStatus run_info(const Options& options) {
   json["cuda_devices"] = describe_gpus();
   if (options.json) {
     fmt::print("{}", text_of(json));
-    return kFine;
+    return kSuccess;
   }
   fmt::print("kernelscope {}\n", KERNELSCOPE_VERSION);
   fmt::print("CUDA driver   {}\nCUDA runtime  {}\n", version_text(cuda.driver_version),
@@ -87,7 +87,7 @@ ExitStatus run_info(const Options& options) {
   } else {
     print_route("In a window", json["window"]);
   }
-  return kFine;
+  return kSuccess;
 }
 
 }  // namespace kernelscope

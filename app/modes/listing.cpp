@@ -126,19 +126,19 @@ ExitStatus run_list(const Options& options, std::span<const DemoInfo> demos) {
   } else {
     print_names(demos, "");
   }
-  return kFine;
+  return kSuccess;
 }
 
 ExitStatus run_help(const Options& options) {
   if (!options.setup.demo.empty()) {
     print_demo_help(find_demo(options.setup.demo), options);
-    return kFine;
+    return kSuccess;
   }
   fmt::print("{}Demos:\n", options_help());
   print_names(all_demos(), "  ");
   fmt::print("\n'kernelscope check FILE.cu ...' runs a whole CUDA program with no GPU; see its --help.");
   fmt::print("\nExit status: 0 fine; 1 a check failed or the run broke; 2 bad input; 3 this machine cannot do it.\n");
-  return kFine;
+  return kSuccess;
 }
 
 }  // namespace kernelscope

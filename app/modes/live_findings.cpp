@@ -36,7 +36,7 @@ std::vector<emulator::Finding> LiveFindings::take(Runner& runner) {
   return latest->results.findings;
 }
 
-bool LiveFindings::survives(Runner& runner, const std::function<void()>& work) {
+bool LiveFindings::run_catching_faults(Runner& runner, const std::function<void()>& work) {
   try {
     work();
     return true;
@@ -57,7 +57,7 @@ bool LiveFindings::survives(Runner& runner, const std::function<void()>& work) {
   }
 }
 
-bool LiveFindings::fail_any_mode() const {
+bool LiveFindings::has_fatal_finding() const {
   using enum emulator::Finding::Kind;
   return std::ranges::any_of(inspection_.results.findings, [](const emulator::Finding& finding) {
     return finding.kind != kRace && finding.kind != kUninitialized;

@@ -57,8 +57,8 @@ void try_runner(Runner& runner, const Options& options, Outcome& outcome) {
   LiveFindings findings;
   Checks checks(Checks::Coverage::kSample, options.setup.seed);
   std::unique_ptr<Workload> workload;
-  findings.survives(runner, [&] {
-    runner.admit();
+  findings.run_catching_faults(runner, [&] {
+    runner.require_memory();
     workload = runner.demo().workload(runner.frame_of(options.size_or_default()));
     workload->verify(options.kernel, checks);
   });

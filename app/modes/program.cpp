@@ -16,7 +16,7 @@ ExitStatus run_mode(Options options) {
       options.setup.demo.empty() ? all_demos() : std::span(&find_demo(options.setup.demo), 1);
   switch (options.mode) {
     case Mode::kHelp: return run_help(options);
-    case Mode::kVersion: fmt::print("kernelscope {}\n", KERNELSCOPE_VERSION); return kFine;
+    case Mode::kVersion: fmt::print("kernelscope {}\n", KERNELSCOPE_VERSION); return kSuccess;
     case Mode::kList: return run_list(options, demos);
     case Mode::kInfo: return run_info(options);
     case Mode::kAutotest: return run_autotest(options, demos);

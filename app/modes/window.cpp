@@ -12,7 +12,7 @@ namespace {
 ExitStatus run_in(FrontEnd& window, const Options& options) {
   WindowLoop loop(options, window);
   loop.run();
-  return options.frames && loop.has_shown_error() ? kFailed : kFine;
+  return options.frames && loop.has_shown_error() ? kFailed : kSuccess;
 }
 
 }  // namespace

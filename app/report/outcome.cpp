@@ -15,7 +15,7 @@ const char* Outcome::result_name() const {
 }
 
 ExitStatus Outcome::exit_status() const {
-  if (result == Result::kPassed) return kFine;
+  if (result == Result::kPassed) return kSuccess;
   if (result == Result::kCompileError || result == Result::kRefused) return kBadInput;
   return result == Result::kUnsupported ? kUnavailable : kFailed;
 }

@@ -70,10 +70,10 @@ TEST_F(Declared, ANameCannotBeTakenTwiceOrFromAnOption) {
   SetupFlags flags{.leftovers = {"box"}};
   EXPECT_NO_THROW(checked_setup(flags, {{.name = "frames"}}));
   EXPECT_THROW(checked_setup(flags, {{.name = "radius"}}), std::logic_error);
-  flags.unclaimed = {{"radius", "3"}, {"report", "my.html"}};
-  EXPECT_EQ(checked_setup(flags, {{.name = "radius", .yields = true}}).settings,
+  flags.overridable = {{"radius", "3"}, {"report", "my.html"}};
+  EXPECT_EQ(checked_setup(flags, {{.name = "radius", .is_overridable = true}}).settings,
             std::vector<Setting>({{"radius", "3"}}));
-  EXPECT_EQ(flags.unclaimed, std::vector<Setting>({{"report", "my.html"}}));
+  EXPECT_EQ(flags.overridable, std::vector<Setting>({{"report", "my.html"}}));
 }
 
 bool passes(const Comparison& comparison) {

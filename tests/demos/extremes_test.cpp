@@ -70,7 +70,7 @@ TEST_P(Extremes, EachEndWorksOrIsRefusedBeforeTheWork) {
           runner->compile();
           runner->parameters().set(parameter.name, end);
           runner->compile();
-          runner->admit();
+          runner->require_memory();
         } catch (const Unavailable& error) {
           EXPECT_THAT(error.what(), testing::ContainsRegex("too little memory: .* with these settings|needs? a GPU"));
           continue;

@@ -133,8 +133,8 @@ class Faults : public InEmptyFolder {
 };
 
 TEST_F(Faults, SoundKernelsPassAndLeaveNoArtifacts) {
-  EXPECT_EQ(status_of<FaultyFilter<Fault::kNone>>(run_autotest), kFine);
-  EXPECT_EQ(status_of<FaultyMesh<Fault::kNone>>(run_autotest), kFine);
+  EXPECT_EQ(status_of<FaultyFilter<Fault::kNone>>(run_autotest), kSuccess);
+  EXPECT_EQ(status_of<FaultyMesh<Fault::kNone>>(run_autotest), kSuccess);
   EXPECT_TRUE(std::filesystem::is_empty(at("artifacts")));
 }
 
