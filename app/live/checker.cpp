@@ -16,9 +16,9 @@ Checker::~Checker() {
   done_.wait();
 }
 
-std::optional<emulator::Results> Checker::news() {
+std::optional<emulator::Results> Checker::new_results() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(has_news_, false) ? std::optional(results_) : std::nullopt;
+  return std::exchange(has_new_results_, false) ? std::optional(results_) : std::nullopt;
 }
 
 bool Checker::run_frame(Program& program, std::span<std::byte> canvas) {
@@ -41,7 +41,7 @@ void Checker::run(Job& job) {
   job.checking.report = [this](const emulator::Results& results) {
     const std::scoped_lock lock(mutex_);
     results_.add(results);
-    has_news_ = true;
+    has_new_results_ = true;
   };
   try {
     Program program(Device::cpu(), *job.binary);

@@ -33,7 +33,7 @@ class Checker {
     return done_.wait_for(time) == std::future_status::ready;
   }
   /// Returns all the results so far, or nothing if they have not changed since the last call.
-  std::optional<emulator::Results> news();
+  std::optional<emulator::Results> new_results();
 
  private:
   void run(Job& job);
@@ -43,7 +43,7 @@ class Checker {
   std::atomic<bool> is_cancelled_ = false;
   std::mutex mutex_;
   emulator::Results results_;
-  bool has_news_ = false;
+  bool has_new_results_ = false;
   std::future<void> done_;
   std::future<void> timer_;
 };

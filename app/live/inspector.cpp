@@ -30,9 +30,9 @@ void Inspector::show(const Source& source, std::string compiler_log, std::shared
   unoptimized_ = {};
   parameters_.reset();
   frames_ = 0;
-  of_checker_ = {};
+  checker_results_ = {};
   const std::scoped_lock lock(mutex_);
-  of_frames_ = {};
+  frame_results_ = {};
   auto next = std::make_shared<Inspection>(Inspection{.files = {{source.path, source.text}},
                                                       .compiler_log = std::move(compiler_log),
                                                       .architecture = binary_ ? binary_->architecture : 0});
@@ -82,8 +82,8 @@ void Inspector::before_frame(const Frame& frame, const PlanInputs& inputs, const
     Checking own = checks_frames ? checking(Coverage::kAll) : Checking();
     own.report = [this](const emulator::Results& results) {
       const std::scoped_lock lock(mutex_);
-      of_frames_.add(results);
-      has_news_ = true;
+      frame_results_.add(results);
+      has_new_results_ = true;
     };
     program.set_checking(own);
   }
@@ -96,16 +96,16 @@ void Inspector::before_frame(const Frame& frame, const PlanInputs& inputs, const
     if (is_stale_ && frames_ > 1) start_checker(frame, Coverage::kSample);
     return;
   }
-  if (!is_stale_ && (frames_ > kCheckedFrames || of_checker_.checked_share() < 1)) return;
+  if (!is_stale_ && (frames_ > kCheckedFrames || checker_results_.checked_share() < 1)) return;
   start_checker(frame, Coverage::kSample);
   wait_for_checker(kNoLimit);
-  const auto fault = std::ranges::find_if(of_checker_.findings, &emulator::Finding::stops_kernel);
-  if (fault != of_checker_.findings.end()) throw CaughtFault(fault->text());
+  const auto fault = std::ranges::find_if(checker_results_.findings, &emulator::Finding::stops_kernel);
+  if (fault != checker_results_.findings.end()) throw CaughtFault(fault->text());
 }
 
 void Inspector::verify(const Frame& frame, Checks& checks) {
   if (!binary_ || !parameters_) return;
-  if (checker_ || is_stale_ || of_checker_.checked_share() < 1) {
+  if (checker_ || is_stale_ || checker_results_.checked_share() < 1) {
     start_checker(frame, Coverage::kAll);
     wait_for_checker(frame.is_interactive() ? kWaitForVerify : kNoLimit);
   }
@@ -124,11 +124,11 @@ void Inspector::verify(const Frame& frame, Checks& checks) {
 
 void Inspector::update() {
   const bool has_ended = checker_ && checker_->finishes_within({});
-  std::optional<emulator::Results> news = checker_ ? checker_->news() : std::nullopt;
-  if (news) of_checker_ = std::move(*news);
+  std::optional<emulator::Results> new_results = checker_ ? checker_->new_results() : std::nullopt;
+  if (new_results) checker_results_ = std::move(*new_results);
   if (has_ended) checker_.reset();
   std::unique_lock lock(mutex_);
-  const bool has_changed = std::exchange(has_news_, false) || news || has_ended;
+  const bool has_changed = std::exchange(has_new_results_, false) || new_results || has_ended;
   lock.unlock();
   if (has_changed) publish(checker_ != nullptr);
 }
@@ -138,13 +138,13 @@ void Inspector::publish(bool is_checking) {
   next->is_checking = is_checking;
   {
     const std::scoped_lock lock(mutex_);
-    next->results = of_frames_;
+    next->results = frame_results_;
   }
-  for (const emulator::Finding& finding : of_checker_.findings) {
+  for (const emulator::Finding& finding : checker_results_.findings) {
     const auto is_known = [&](const emulator::Finding& known) { return finding.is_repeat_of(known); };
     if (std::ranges::none_of(next->results.findings, is_known)) next->results.add(finding);
   }
-  for (const emulator::KernelProfile& kernel : of_checker_.kernels) next->results.add(kernel);
+  for (const emulator::KernelProfile& kernel : checker_results_.kernels) next->results.add(kernel);
   add_named_sources(*next);
   inspection_ = std::move(next);
 }

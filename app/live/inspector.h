@@ -44,10 +44,10 @@ class Inspector {
   PlanInputs inputs_{};
   int frames_ = 0;
   bool is_stale_ = false;  // whether the checker has yet to start for those parameters
-  emulator::Results of_checker_;
+  emulator::Results checker_results_;
   std::mutex mutex_;  // for the next two; a window's frames are emulated on another thread
-  emulator::Results of_frames_;
-  bool has_news_ = false;
+  emulator::Results frame_results_;
+  bool has_new_results_ = false;
   std::shared_ptr<const Inspection> inspection_;
   std::unique_ptr<Checker> checker_;  // last, so that it stops before anything that it uses goes
 };

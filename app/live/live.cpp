@@ -70,7 +70,7 @@ class Live final : public Demo, public LiveSource {
   }
 
   void supervise(const std::function<void()>& host_step) override {
-    const std::string before = std::exchange(refusal_, "");
+    const std::string before = std::exchange(run_error_, "");
     try {
       stage_ ? stage_->supervise(host_step) : host_step();
     } catch (...) {
@@ -78,8 +78,8 @@ class Live final : public Demo, public LiveSource {
       throw;
     }
     inspector_->update();
-    if (is_busy()) refusal_ = before;  // the frame that is under way may well fail as the last did
-    if (!refusal_.empty() && refusal_ != before) say(refusal_);
+    if (is_busy()) run_error_ = before;  // the frame that is under way may well fail as the last did
+    if (!run_error_.empty() && run_error_ != before) say(run_error_);
   }
 
   void prepare(const Frame& frame) override {
@@ -126,7 +126,7 @@ class Live final : public Demo, public LiveSource {
 
   [[nodiscard]] std::string problem() const override {
     if (!builder_->error().empty()) return builder_->error();
-    return held_.empty() ? refusal_ : held_ + "\nSave the file, or press R, to run it again.";
+    return held_.empty() ? run_error_ : held_ + "\nSave the file, or press R, to run it again.";
   }
 
   [[nodiscard]] std::string source_text() const override {
@@ -164,7 +164,7 @@ class Live final : public Demo, public LiveSource {
       throw;
     } catch (const std::runtime_error& error) {
       if (!frame.is_interactive()) throw;
-      refusal_ = error.what();
+      run_error_ = error.what();
     }
   }
 
@@ -177,7 +177,7 @@ class Live final : public Demo, public LiveSource {
   std::unique_ptr<Stage> stage_;
   SourceParameters source_parameters_;
   std::string held_;
-  std::string refusal_;
+  std::string run_error_;
 };
 
 }  // namespace

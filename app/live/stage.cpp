@@ -48,7 +48,7 @@ void Stage::cancel_if_slow(bool has_new_settings) {
   if (!is_busy() || background_->age() < kSlowFrame) return;
   if (!has_new_settings && (!outline_.is_easy_form || coarseness_ == kCoarsest)) return;
   background_.reset();
-  per_second_ = 0;
+  work_per_second_ = 0;
   if (program_->has_state()) restart();  // it has been left half changed
 }
 
@@ -66,13 +66,13 @@ void Stage::restart() {
 void Stage::choose_coarseness(const Frame& frame) {
   if (!frame.is_interactive()) return;
   constexpr double kSpare = 1.4;
-  const double budget = per_second_ * (runs_in_background(frame) ? kEmulatedFrame : kGpuFrame).count() / 1000;
+  const double budget = work_per_second_ * (runs_in_background(frame) ? kEmulatedFrame : kGpuFrame).count() / 1000;
   const auto pixels = [&](int coarseness) { return static_cast<double>(frame.size.area()) / coarseness / coarseness; };
   while (coarseness_ < kCoarsest && pixels(coarseness_) > budget) ++coarseness_;
   while (coarseness_ > 1 && kSpare * pixels(coarseness_ - 1) <= budget) --coarseness_;
 }
 
-void Stage::record_rate(Milliseconds taken) { per_second_ = 1000 * work_of(outline_).amount / taken.count(); }
+void Stage::record_rate(Milliseconds taken) { work_per_second_ = 1000 * work_of(outline_).amount / taken.count(); }
 
 PlanInputs Stage::with_frame(PlanInputs inputs, const Frame& frame) const {
   constexpr double kUsualSeconds = 1.0 / 60;
@@ -99,9 +99,9 @@ void Stage::plan(const Frame& frame, PlanInputs inputs) {
   if (runs_in_background(frame)) {
     background_ = std::make_unique<BackgroundWork>(program_->module(), [this, inputs] { emulate_frame(inputs); });
   } else {
-    suspect_ = "plan()";
+    running_kernel_ = "plan()";
     program_->plan(inputs);
-    suspect_.clear();
+    running_kernel_.clear();
     outline_ = program_->outline();
     is_planned_ = true;
   }
@@ -137,7 +137,7 @@ void Stage::launch_frame(Device device, std::span<std::byte> layer, bool waits) 
   }
   const auto start = std::chrono::steady_clock::now();
   program_->launch_kernels(layer, [&](std::size_t number, const std::function<void()>& launch) {
-    if (waits || program_->launches().size() == 1) suspect_ = program_->name_of(program_->launches()[number]);
+    if (waits || program_->launches().size() == 1) running_kernel_ = program_->name_of(program_->launches()[number]);
     launch();
     if (waits) program_->finish();
   });
@@ -223,11 +223,12 @@ void Stage::explain_faults(const std::function<void()>& action, const StdoutCapt
   } catch (const CaughtFault& error) {
     throw CaughtFault(with_last_line(error.what(), captured() + program_->module().take_printed()));
   } catch (const DeviceLost& error) {
-    const std::string message = fmt::format("{}: {} stopped: {}", file_name_, suspect_.empty() ? "a kernel" : suspect_,
-                                            program_->module().fault().value_or(error.what()));
+    const std::string message =
+        fmt::format("{}: {} stopped: {}", file_name_, running_kernel_.empty() ? "a kernel" : running_kernel_,
+                    program_->module().fault().value_or(error.what()));
     throw DeviceLost(with_last_line(message, captured()));
   }
-  suspect_.clear();
+  running_kernel_.clear();
 }
 
 void Stage::supervise(const std::function<void()>& host_step) {
@@ -246,7 +247,7 @@ void Stage::supervise(const std::function<void()>& host_step) {
 
 Work Stage::work() const {
   Work work = work_of(outline_);
-  work.own_rate = is_from_background_ ? per_second_ : 0;
+  work.own_rate = is_from_background_ ? work_per_second_ : 0;
   work.own_ms = has_launched_ ? launches_ms_ : 0;
   if (!has_launched_) work.amount = 0;
   return work;
@@ -267,7 +268,7 @@ Readouts Stage::readouts() const {
 
 void Stage::verify(const Frame& frame, const Canvas& canvas, Checks& checks) {
   if (is_busy()) return;
-  suspect_ = "the reference";
+  running_kernel_ = "the reference";
   const FencedMemory shown = copy_layer(outline_, canvas);
   explain_faults([&] {
     if (!runs_in_background(frame)) {

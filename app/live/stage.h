@@ -73,10 +73,10 @@ class Stage {
   double timed_amount_ = 0;  // of work; a frame of another size is timed at once
   bool is_timing_guarded_ = false;
   bool has_timed_ = false;
-  std::string suspect_;  // the kernel that is running, where that is known
+  std::string running_kernel_;  // the kernel that is running, where that is known
   std::optional<double> last_time_;
   Outline outline_{};
-  double per_second_ = 0;  // the last frame's work, by the clock, so with the guard's checks
+  double work_per_second_ = 0;  // the last frame's work, by the clock, so with the guard's checks
   bool is_from_background_ = false;
   Size last_size_;
   int coarseness_ = 1;
