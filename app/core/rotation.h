@@ -10,9 +10,9 @@ namespace kernelscope {
 /// A set of arrays that a benchmark uses in turn. Together they are larger than the GPU's cache, so that each run
 /// accesses device memory instead of data that the previous run left in the cache.
 template <typename T>
-class Rotation {
+class RotatingBuffers {
  public:
-  Rotation(Device device, std::size_t size)
+  RotatingBuffers(Device device, std::size_t size)
       : size_(size), count_(count_for(device, size)), memory_(device, count_ * size) {}
 
   /// Starts every array with these values, which are on the host or on the device.

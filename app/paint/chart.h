@@ -97,7 +97,7 @@ struct Light {
 };
 
 /// Returns a Light of `size` that is stored in `memory` and cleared to zero.
-inline Light darkness(Device device, Size size, Buffer<unsigned long long>& memory) {
+inline Light cleared_light(Device device, Size size, Buffer<unsigned long long>& memory) {
   memory.grow_to(device, size.area());
   fill_bytes(device, memory.data(), 0, size.area() * sizeof(unsigned long long));
   return {memory.data(), size};

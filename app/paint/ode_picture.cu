@@ -57,15 +57,15 @@ struct DrawTrail {
   Paths paths;
   int trails;
   float weight;
-  Lens lens;
+  Projection projection;
   chart::Light light;
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     constexpr float kMaxDots = 96;
     const auto [stop, trail] = position_of(index, paths.stops_done);
     const int path = spread(trail, trails, paths.watched);
-    const chart::Point from = lens.see(paths.at(stop, path));
-    const chart::Point to = lens.see(paths.at(stop + 1, path));
+    const chart::Point from = projection.project(paths.at(stop, path));
+    const chart::Point to = projection.project(paths.at(stop + 1, path));
     const float length = std::sqrt(((to.x - from.x) * (to.x - from.x)) + ((to.y - from.y) * (to.y - from.y)));
     if (!std::isfinite(length)) return;
     const int dots = 1 + static_cast<int>(std::min(length, float{kMaxDots}));
@@ -74,7 +74,7 @@ struct DrawTrail {
     for (int dot = 0; dot < dots; ++dot) {
       const float fraction = static_cast<float>(dot) / static_cast<float>(dots);
       const chart::Point point{from.x + (fraction * (to.x - from.x)), from.y + (fraction * (to.y - from.y))};
-      if (lens.rect.holds(point)) light.add(point, each, fraction_of(path, paths.watched));
+      if (projection.rect.holds(point)) light.add(point, each, fraction_of(path, paths.watched));
     }
   }
 };
@@ -83,13 +83,13 @@ struct DrawModel {
   Space space;
   int drawn;
   float weight;
-  Lens lens;
+  Projection projection;
   chart::Light light;
 
   KS_HOST_DEVICE void operator()(std::size_t index) const {
     const int model = spread(static_cast<int>(index), drawn, space.states.count);
-    const chart::Point point = lens.see(space.place_of(model));
-    if (lens.rect.holds(point))
+    const chart::Point point = projection.project(space.place_of(model));
+    if (projection.rect.holds(point))
       light.add(point, drawn < kMaxWatched ? 4 : 1, weight, fraction_of(model, space.states.count));
   }
 };
@@ -138,22 +138,22 @@ void Trails::record(const Ensemble& ensemble) {
   for_each(places_.device(), "ode record", watched_, Record{{ensemble.states(), axes_}, watched_, places});
 }
 
-void Trails::paint(const Ensemble& ensemble, int trails, const std::optional<Lens>& lens,
+void Trails::paint(const Ensemble& ensemble, int trails, const std::optional<Projection>& projection,
                    std::optional<chart::Rect> diagram, ImageView<Rgba8> image) {
   const Device device = places_.device();
-  const chart::Light light = chart::darkness(device, image.size(), light_);
+  const chart::Light light = chart::cleared_light(device, image.size(), light_);
   const Paths paths{places_.data(), watched_, ensemble.stops_done()};
-  if (lens) {
+  if (projection) {
     // The more there are, the fainter each is drawn. A larger picture spreads them out, so there each is brighter.
     const auto weight_among = [&](int count, float pixels) {
-      return std::clamp(pixels * lens->rect.height / static_cast<float>(count), 0.03F, 2.0F);
+      return std::clamp(pixels * projection->rect.height / static_cast<float>(count), 0.03F, 2.0F);
     };
     trails = std::min(trails, watched_);
     const int drawn = std::min(ensemble.problem().count, kMaxDrawn);
     for_each(device, "ode trails", static_cast<std::size_t>(trails) * paths.stops_done,
-             DrawTrail{paths, trails, weight_among(trails, 0.08F), *lens, light});
+             DrawTrail{paths, trails, weight_among(trails, 0.08F), *projection, light});
     for_each(device, "ode models", drawn,
-             DrawModel{{ensemble.states(), axes_}, drawn, weight_among(drawn, 30), *lens, light});
+             DrawModel{{ensemble.states(), axes_}, drawn, weight_among(drawn, 30), *projection, light});
   }
   if (diagram) for_each(device, "ode turns", watched_, DrawTurns{paths, *diagram, light});
   chart::paint(device, "ode light", image, chart::LightOnPlot{light, diagram.value_or(chart::Rect{0, 0, 0, 0})});

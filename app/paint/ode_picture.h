@@ -8,14 +8,14 @@
 namespace kernelscope::ode {
 
 /// A camera for the cube from -1 to 1, into which the plot's axes map phase space.
-struct Lens {
+struct Projection {
   chart::Rect rect;
   Vec3f eye;
   Vec3f right, up, forward;
   float half_height = 1;  // of the visible area, one unit in front of the eye
 
   /// Projects a point into the picture. The result is NaN for a point behind the eye.
-  [[nodiscard]] KS_HOST_DEVICE chart::Point see(Vec3f place) const {
+  [[nodiscard]] KS_HOST_DEVICE chart::Point project(Vec3f place) const {
     constexpr float kNearest = 0.05F;
     const Vec3f ray = place - eye;
     const float depth = dot(ray, forward);
@@ -33,8 +33,8 @@ class Trails {
   /// Call it at the start, and at each stop.
   void record(const Ensemble& ensemble);
   /// The ensemble and `trails` of its paths through `lens`, and in `diagram` where the first axis has lately turned.
-  void paint(const Ensemble& ensemble, int trails, const std::optional<Lens>& lens, std::optional<chart::Rect> diagram,
-             ImageView<Rgba8> image);
+  void paint(const Ensemble& ensemble, int trails, const std::optional<Projection>& projection,
+             std::optional<chart::Rect> diagram, ImageView<Rgba8> image);
   [[nodiscard]] const std::array<Axis, 3>& axes() const { return axes_; }
 
  private:

@@ -83,7 +83,7 @@ TEST_P(Charts, AValueToReduceLiesAtItsPlaceAndHeight) {
   const Buffer<float> values(device(), std::vector{10.0F, 30.0F, 15.0F, 20.0F});
   Buffer<unsigned long long> light;
   reduce::paint(device(), {reduce::Type::kFloat32, reinterpret_cast<const std::byte*>(values.data()), 4}, 4, 10, 30,
-                kWhole, chart::darkness(device(), {kSide, kSide}, light), image());
+                kWhole, chart::cleared_light(device(), {kSide, kSide}, light), image());
   for (int column = 0; const double from_top : {0.96, 0.04, 0.73, 0.5}) {
     EXPECT_NEAR(height_of_light(32 * column, 32 * (column + 1)), from_top, 0.01) << column;
     ++column;
@@ -96,7 +96,7 @@ TEST_P(Charts, AValueToReduceStaysADotAtAnyZoom) {
   for (const float side : {1e4F, 1e6F}) {
     const chart::Rect plot{(kSide - side) / 2, (kSide - side) / 2, side, side};
     reduce::paint(device(), {reduce::Type::kFloat32, reinterpret_cast<const std::byte*>(value.data()), 1}, 1, 10, 30,
-                  plot, chart::darkness(device(), {kSide, kSide}, light), image());
+                  plot, chart::cleared_light(device(), {kSide, kSide}, light), image());
     const auto lit = std::ranges::count_if(brightness(), [](int sum) { return sum > 70; });
     EXPECT_GT(lit, 0) << side;
     EXPECT_LT(lit, 20 * 20) << side;

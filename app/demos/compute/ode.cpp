@@ -168,12 +168,12 @@ class Ode final : public JobDemo {
       const int component = trails_->axes().at(axis).component;
       return component == Axis::kSweep ? description.swept : description.components.at(component);
     };
-    std::optional<Lens> lens;
+    std::optional<Projection> projection;
     std::optional<chart::Rect> diagram;
     if (view_ != View::kDiagram) {
       const auto [right, up, forward] = frame.camera.axes();
-      lens = {page.part({0, 0}, {1, divide}), frame.camera.eye, right, up, forward, frame.camera.half_height()};
-      draw_axes(*lens, {name_of(0), name_of(1), name_of(2)}, overlay);
+      projection = {page.part({0, 0}, {1, divide}), frame.camera.eye, right, up, forward, frame.camera.half_height()};
+      draw_axes(*projection, {name_of(0), name_of(1), name_of(2)}, overlay);
     }
     if (view_ != View::kPhase) {
       diagram = overlay.inset(page.part({0, divide}, {1, 1}), 56, 26, 24, 30);
@@ -183,7 +183,7 @@ class Ode final : public JobDemo {
       overlay.text(fmt::format("Where {} turns, against {}", name_of(0), description.swept),
                    overlay.beside(diagram->at(0, 0), 0, -12));
     }
-    trails_->paint(*ensemble_, trail_count_, lens, diagram, image);
+    trails_->paint(*ensemble_, trail_count_, projection, diagram, image);
   }
 
   Readouts readouts(double rate) override {
@@ -207,17 +207,19 @@ class Ode final : public JobDemo {
   const Census& census() { return census_ ? *census_ : census_.emplace(ensemble_->census()); }
 
   /// Draws the axes as three edges of the plot's cube that start from one corner.
-  static void draw_axes(const Lens& lens, const std::array<std::string, 3>& names, Overlay& overlay) {
+  static void draw_axes(const Projection& projection, const std::array<std::string, 3>& names, Overlay& overlay) {
     // Each axis is drawn in pieces, so that the pieces outside the plot can be left out.
     constexpr int kPieces = 16;
     const Vec3f corner{-1, -1, -1};
     for (std::size_t axis = 0; const Vec3f along : {Vec3f{2, 0, 0}, Vec3f{0, 2, 0}, Vec3f{0, 0, 2}}) {
-      const auto seen = [&](int piece) { return lens.see(corner + (along * (static_cast<float>(piece) / kPieces))); };
+      const auto seen = [&](int piece) {
+        return projection.project(corner + (along * (static_cast<float>(piece) / kPieces)));
+      };
       for (int piece = 0; piece < kPieces; ++piece) {
-        if (lens.rect.holds(seen(piece)) && lens.rect.holds(seen(piece + 1)))
+        if (projection.rect.holds(seen(piece)) && projection.rect.holds(seen(piece + 1)))
           overlay.line(seen(piece), seen(piece + 1));
       }
-      if (lens.rect.holds(seen(kPieces))) overlay.text(names.at(axis), overlay.beside(seen(kPieces), 7, -7));
+      if (projection.rect.holds(seen(kPieces))) overlay.text(names.at(axis), overlay.beside(seen(kPieces), 7, -7));
       ++axis;
     }
   }

@@ -117,7 +117,7 @@ class Reduce final : public JobDemo {
     nodes_.fill_with_byte(0xA5);
     is_done_.assign(2 * leaves_, false);
     leaves_done_ = 0;
-    race_ = Race(frame.device, settings_.op, values());
+    variant_times_ = VariantTimes(frame.device, settings_.op, values());
     find_extent();
   }
 
@@ -141,16 +141,16 @@ class Reduce final : public JobDemo {
     const chart::Rect plot = overlay.inset(page.part({0, 0.46F}, {1, 0.69F}), 24, 0, 24, 0);
     const std::size_t done = values().count * leaves_done_ / leaves_;
     paint(frame.device, values(), done, extent_.min, extent_.max, plot,
-          chart::darkness(frame.device, image.size(), light_), image);
+          chart::cleared_light(frame.device, image.size(), light_), image);
     const std::vector<std::byte> nodes = nodes_.download();
     draw_tree(settings_.op, totals(nodes.data()), is_done_,
               overlay.inset(page.part({0, 0}, {1, 0.46F}), 24, 30, 24, 10), overlay);
-    race_.draw(overlay.inset(page.part({0, 0.69F}, {1, 1}), 24, 10, 24, 12), overlay);
+    variant_times_.draw(overlay.inset(page.part({0, 0.69F}, {1, 1}), 24, 10, 24, 12), overlay);
   }
 
   bool prepare_picture() override {
-    if (race_.is_over()) return false;
-    race_.run_next();
+    if (variant_times_.is_complete()) return false;
+    variant_times_.run_next();
     return true;
   }
 
@@ -161,7 +161,7 @@ class Reduce final : public JobDemo {
     } else if (is_done_[1]) {
       readouts.push_back(readout_of(number_at(totals(nodes_.download().data()), 1)));
     }
-    for (const auto& [name, milliseconds] : race_.laps()) {
+    for (const auto& [name, milliseconds] : variant_times_.results()) {
       std::string key = lower_case(name) + "_ms";
       std::ranges::replace(key, ' ', '_');
       readouts.push_back({key, "", milliseconds});
@@ -209,7 +209,7 @@ class Reduce final : public JobDemo {
   Buffer<std::byte> nodes_;
   std::vector<bool> is_done_;
   Buffer<std::byte> scratch_;
-  Race race_;
+  VariantTimes variant_times_;
   Buffer<unsigned long long> light_;
 };
 

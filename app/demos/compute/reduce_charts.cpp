@@ -59,16 +59,16 @@ void draw_tree(Op op, Values nodes, const std::vector<bool>& is_done, chart::Rec
   }
 }
 
-Race::Race(Device device, Op op, Values values)
+VariantTimes::VariantTimes(Device device, Op op, Values values)
     : op_(op),
       values_(values.part(0, std::min<std::size_t>(values.count, device.is_fast() ? 1 << 26 : 1 << 21))),
       variants_(variants_on(device)),
       result_(device, sizeof(Int128)) {}
 
-void Race::run_next() {
+void VariantTimes::run_next() {
   constexpr int kRuns = 5;
   const Device device = result_.device();
-  const Variant variant = variants_[laps_.size()];
+  const Variant variant = variants_[results_.size()];
   std::vector<Timer> timers;
   timers.reserve(kRuns);
   for (int i = 0; i < kRuns; ++i) timers.emplace_back(device);
@@ -81,18 +81,18 @@ void Race::run_next() {
   std::array<double, kRuns> times{};
   std::ranges::transform(timers, times.begin(), &Timer::milliseconds);
   std::ranges::sort(times);
-  laps_.push_back({name_of(variant, device), std::max(times[kRuns / 2], 1e-6)});
+  results_.push_back({name_of(variant, device), std::max(times[kRuns / 2], 1e-6)});
 }
 
-void Race::draw(chart::Rect rect, Overlay& overlay) const {
+void VariantTimes::draw(chart::Rect rect, Overlay& overlay) const {
   overlay.text(fmt::format("The kernels from naive to tuned, each timed on {} values",
                            format_whole(static_cast<std::int64_t>(values_.count))),
                overlay.beside(rect.at(0, 0), 0, 8));
-  if (laps_.empty()) return;
+  if (results_.empty()) return;
   const chart::Rect bars = overlay.inset(rect, 128, 22, 170, 0);
-  const double best = std::ranges::min(laps_, {}, &Lap::milliseconds).milliseconds;
+  const double best = std::ranges::min(results_, {}, &Result::milliseconds).milliseconds;
   const float each = 1 / static_cast<float>(variants_.size());
-  for (float top = 0; const auto& [name, milliseconds] : laps_) {
+  for (float top = 0; const auto& [name, milliseconds] : results_) {
     const chart::Rect bar =
         bars.part({0, top + (0.14F * each)}, {static_cast<float>(best / milliseconds), top + (0.86F * each)});
     const bool is_tuned = name == name_of(Variant::kTuned, result_.device());

@@ -9,28 +9,28 @@ namespace kernelscope::reduce {
 /// `nodes` are a binary heap from index 1, on the host.
 void draw_tree(Op op, Values nodes, const std::vector<bool>& is_done, chart::Rect rect, Overlay& overlay);
 
-class Race {
+class VariantTimes {
  public:
-  struct Lap {
+  struct Result {
     std::string_view name;
     double milliseconds;
   };
 
-  Race() = default;
+  VariantTimes() = default;
   /// Uses only as many of `values` as will keep a window responsive.
-  Race(Device device, Op op, Values values);
+  VariantTimes(Device device, Op op, Values values);
 
-  [[nodiscard]] bool is_over() const { return laps_.size() == variants_.size(); }
+  [[nodiscard]] bool is_complete() const { return results_.size() == variants_.size(); }
   /// Times the next variant, and waits for it.
   void run_next();
   void draw(chart::Rect rect, Overlay& overlay) const;
-  [[nodiscard]] const std::vector<Lap>& laps() const { return laps_; }
+  [[nodiscard]] const std::vector<Result>& results() const { return results_; }
 
  private:
   Op op_ = Op::kMax;
   Values values_;
   std::span<const Variant> variants_;
-  std::vector<Lap> laps_;
+  std::vector<Result> results_;
   Buffer<std::byte> result_;
   Buffer<std::byte> scratch_;
 };

@@ -9,7 +9,7 @@ namespace kernelscope::reduce {
 std::unique_ptr<Workload> make_workload(Device device, Op op, const std::shared_ptr<const Input>& input) {
   if (input->bytes.empty()) throw InputError("an empty array has nothing to time");
   const auto bytes = static_cast<double>(input->bytes.size());
-  const auto copies = std::make_shared<Rotation<std::byte>>(device, input->bytes.size());
+  const auto copies = std::make_shared<RotatingBuffers<std::byte>>(device, input->bytes.size());
   const auto result = std::make_shared<Buffer<std::byte>>(device, sizeof(Int128));
   const auto scratch = std::make_shared<Buffer<std::byte>>();
   copies->fill(input->bytes);

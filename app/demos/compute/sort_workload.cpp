@@ -8,10 +8,10 @@ namespace {
 
 /// Every array of the rotation gets `values`.
 template <typename T>
-std::shared_ptr<Rotation<T>> rotation_of(Device device, const std::vector<T>& values) {
-  auto rotation = std::make_shared<Rotation<T>>(device, values.size());
-  rotation->fill(values);
-  return rotation;
+std::shared_ptr<RotatingBuffers<T>> rotation_of(Device device, const std::vector<T>& values) {
+  auto buffers = std::make_shared<RotatingBuffers<T>>(device, values.size());
+  buffers->fill(values);
+  return buffers;
 }
 
 /// Our kernels take (key, value) pairs, but CUB takes all the keys followed by all the values.

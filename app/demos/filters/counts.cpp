@@ -38,7 +38,7 @@ Table table_with(const std::vector<Column>& columns, const ByteCounts& counts, i
 std::unique_ptr<Workload> workload_for(Device device, const ByteRows& on_host, Simple simple) {
   constexpr std::size_t kAlignment = 256;
   const std::size_t bytes = on_host.stride * on_host.count;
-  const auto inputs = std::make_shared<Rotation<std::uint8_t>>(device, round_up(bytes, kAlignment));
+  const auto inputs = std::make_shared<RotatingBuffers<std::uint8_t>>(device, round_up(bytes, kAlignment));
   const auto counts = std::make_shared<Buffer<ByteCounts>>(device, 1);
   const auto expected = std::make_shared<ByteCounts>(reference_counts(on_host));
   inputs->fill({on_host.first, bytes});

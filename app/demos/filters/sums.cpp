@@ -35,9 +35,9 @@ std::unique_ptr<Workload> workload_for(const Frame& frame, const Picture& pictur
   const Device device = frame.device;
   const Size size = picture.size;
   const auto input = std::make_shared<FilterInput<Grey8>>(device, picture);
-  const auto images = std::make_shared<Rotation<Grey8>>(device, padded_area<Grey8>(size));
+  const auto images = std::make_shared<RotatingBuffers<Grey8>>(device, padded_area<Grey8>(size));
   // Each table is followed by space for the baseline to copy into.
-  const auto tables = std::make_shared<Rotation<Sum>>(device, 2 * padded_area<Sum>(size));
+  const auto tables = std::make_shared<RotatingBuffers<Sum>>(device, 2 * padded_area<Sum>(size));
   const auto scratch = std::make_shared<Buffer<unsigned>>();
   input->set_noise(noise, frame.seed);
   images->fill({input->pixels().pixels, padded_area<Grey8>(size)});

@@ -16,7 +16,7 @@ std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<P
   const std::size_t area = padded_area<Pixel>(size);
   const auto input = std::make_shared<FilterInput<Pixel>>(device, picture);
   // Each array holds an input image followed by an output image.
-  const auto images = std::make_shared<Rotation<Pixel>>(device, 2 * area);
+  const auto images = std::make_shared<RotatingBuffers<Pixel>>(device, 2 * area);
   const auto sweep = std::make_shared<Sweep<Pixel>>();
   input->set_noise(noise, frame.seed);
   const auto next_job = [=](Kernel kernel) {
@@ -39,7 +39,8 @@ std::unique_ptr<Workload> filter_workload(const Frame& frame, const FilterSpec<P
   };
   const std::size_t copied_bytes =
       copied == CopyOf::kInput ? area * sizeof(Pixel) : padded_area<Rgba8>(size) * sizeof(Rgba8);
-  const auto copies = std::make_shared<Rotation<std::byte>>(device, copied == CopyOf::kInput ? 1 : 2 * copied_bytes);
+  const auto copies =
+      std::make_shared<RotatingBuffers<std::byte>>(device, copied == CopyOf::kInput ? 1 : 2 * copied_bytes);
   const auto copy = [=] {
     auto* from = copied == CopyOf::kInput ? reinterpret_cast<std::byte*>(images->next()) : copies->next();
     copy_bytes(device, from + copied_bytes, from, copied_bytes);

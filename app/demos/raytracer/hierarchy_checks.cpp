@@ -23,9 +23,11 @@ std::size_t checksum_of(std::span<const Shape> shapes) {
 }
 
 /// Walks a hierarchy from its root. Each method returns the true box of the shapes that it finds.
-class Inspection {
+class HierarchyWalker {
  public:
-  Inspection(std::span<const Shape> shapes, int listed) : shapes_(shapes), visits_(shapes.size()) { visit(0, listed); }
+  HierarchyWalker(std::span<const Shape> shapes, int listed) : shapes_(shapes), visits_(shapes.size()) {
+    visit(0, listed);
+  }
 
   // NOLINTNEXTLINE(misc-no-recursion): no deeper than kMaxBvhDepth
   Bounds walk(const std::vector<BvhNode>& nodes, int link, int depth) {
@@ -113,10 +115,10 @@ void check_hierarchy(const Hierarchy& built, std::span<const Shape> shapes, Chec
   const bool are_same = ordered.size() == shapes.size() && checksum_of(ordered) == checksum_of(shapes);
   checks.expect_within(fmt::format("BVH of {} shapes: the same shapes", shapes.size()), are_same ? 0 : 1, 0,
                        "their checksums differ");
-  Inspection binary(ordered, built.listed);
+  HierarchyWalker binary(ordered, built.listed);
   binary.walk(built.nodes.download(), built.root.link, 0);
   binary.report("binary BVH", checks);
-  Inspection wide(ordered, built.listed);
+  HierarchyWalker wide(ordered, built.listed);
   if (built.has_tree()) wide.walk(built.wide_nodes.download(), 0, 0);
   wide.report("wide BVH", checks);
 }

@@ -43,7 +43,7 @@ void run_trials(Trials& trials) {
 
 std::unique_ptr<Workload> make_workload(const Frame& frame, const Wave& wave) {
   const std::size_t count = Size{wave.grid, wave.grid}.area();
-  const auto meshes = std::make_shared<Rotation<Vec4f>>(frame.device, count);
+  const auto meshes = std::make_shared<RotatingBuffers<Vec4f>>(frame.device, count);
   return workload_of(
       {.work = work_of(wave),
        .run = [=](Kernel kernel) { sine_wave(frame.device, kernel, wave, frame.time, {meshes->next(), count}); },
