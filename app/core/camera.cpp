@@ -10,12 +10,12 @@ namespace kernelscope {
 namespace {
 
 constexpr float kPi = std::numbers::pi_v<float>;
-constexpr float kSteepestPitch = (kPi / 2) - 0.01F;  // at the pole, yaw would be lost
-constexpr float kNearest = 1e-12F;
-constexpr float kFarthest = 1e17F;
+constexpr float kMaxPitch = (kPi / 2) - 0.01F;  // at the pole, yaw would be lost
+constexpr float kMinEyeDistance = 1e-12F;
+constexpr float kMaxEyeDistance = 1e17F;
 /// The eye stays at least this fraction of the target's distance from the origin away from the target, so that the two
 /// positions remain distinct as floats.
-constexpr float kNearestFraction = 1e-4F;
+constexpr float kMinEyeDistanceFraction = 1e-4F;
 
 }  // namespace
 
@@ -33,8 +33,7 @@ float Camera::half_height() const { return std::tan(fov * (kPi / 180) / 2); }
 Camera Camera::orbited(float right, float down) const {
   const Vec3f arm = eye - target;
   const float yaw = std::atan2(arm.x, arm.z) - (right * kPi);
-  const float pitch =
-      std::clamp(std::atan2(arm.y, std::hypot(arm.x, arm.z)) + (down * kPi), -kSteepestPitch, kSteepestPitch);
+  const float pitch = std::clamp(std::atan2(arm.y, std::hypot(arm.x, arm.z)) + (down * kPi), -kMaxPitch, kMaxPitch);
   const Vec3f direction{std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw)};
   return {.eye = target + (direction * length(arm)), .target = target, .fov = fov, .origin = origin};
 }
@@ -48,7 +47,8 @@ Camera Camera::panned(float right, float down) const {
 
 Camera Camera::zoomed(float factor) const {
   const float distance =
-      std::clamp(length(eye - target) / factor, std::max(kNearest, kNearestFraction * length(target)), kFarthest);
+      std::clamp(length(eye - target) / factor, std::max(kMinEyeDistance, kMinEyeDistanceFraction * length(target)),
+                 kMaxEyeDistance);
   return {.eye = target - (axes().forward * distance), .target = target, .fov = fov, .origin = origin};
 }
 

@@ -12,9 +12,9 @@ Json json_of(const Parameter& parameter, const Value& value) {
 }
 
 Json parse_json(std::string_view text) {
-  constexpr int kDeepestNesting = 8;
+  constexpr int kMaxJsonDepth = 8;
   const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > kDeepestNesting) throw InputError("it is nested too deeply");
+    if (depth > kMaxJsonDepth) throw InputError("it is nested too deeply");
     return true;
   };
   return Json::parse(text, limit_depth, true, /*ignore_comments=*/true);

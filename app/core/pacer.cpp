@@ -15,7 +15,7 @@ constexpr double kFirstPieceFraction = 1.0 / 256;
 constexpr double kMaxGrowth = 16;
 constexpr double kLateMs = 1.5 * Pacer::kStepMs;
 constexpr int kMaxStepsSkipped = 120;
-constexpr double kShortestMs = 1e-4;
+constexpr double kMinMeasuredMs = 1e-4;
 
 }  // namespace
 
@@ -28,7 +28,7 @@ double Pacer::run(Device device, const Advance& advance, Priority priority) {
   clock.start();
   const auto elapsed_ms = [&] {
     clock.stop();
-    return std::max(clock.milliseconds(), kShortestMs);
+    return std::max(clock.milliseconds(), kMinMeasuredMs);
   };
   const bool measures = !is_speed_known_ && amount_in_step_ > 0;
   double allowed = measures ? kFirstPieceFraction * amount_in_step_ : amount_in_step_;
@@ -52,7 +52,7 @@ double Pacer::run(Device device, const Advance& advance, Priority priority) {
 void Pacer::record_step(double milliseconds) {
   const double amount = std::exchange(last_amount_, 0);
   if (amount == 0) return;
-  amount_in_step_ = amount * kStepMs / std::max(milliseconds, kShortestMs);
+  amount_in_step_ = amount * kStepMs / std::max(milliseconds, kMinMeasuredMs);
   was_late_ = milliseconds > kLateMs;
 }
 

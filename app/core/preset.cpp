@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kFormatVersion = 2;
-constexpr std::size_t kLargestPreset = std::size_t{1} << 20U;
+constexpr std::size_t kMaxPresetBytes = std::size_t{1} << 20U;
 
 std::string setting_text(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
@@ -123,7 +123,7 @@ void save_preset(const std::filesystem::path& path, const Runner& runner, Consen
 }
 
 Setup load_preset(const std::filesystem::path& path, std::span<const DemoInfo> demos) {
-  const std::string text = read_file(path, kLargestPreset);
+  const std::string text = read_file(path, kMaxPresetBytes);
   const auto refusal = [&](std::string_view why) {
     return InputError(fmt::format("cannot read the preset '{}': {}", path.string(), why));
   };

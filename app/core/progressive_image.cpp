@@ -15,9 +15,9 @@ constexpr double kFirstPixelsOnCpu = 2e4;
 constexpr double kFirstPixelsOnGpu = 4e6;
 /// On a busy CPU even a tiny picture can take long, through waiting and not work. Shrinking it further would only lose
 /// it.
-constexpr double kFewestPixels = 160 * 90;
+constexpr double kMinPixelBudget = 160 * 90;
 /// Limits how fast the pixel budget grows, because a cheap band of empty sky says little about the next band's cost.
-constexpr double kFastestGrowth = 1.3;
+constexpr double kMaxBudgetGrowth = 1.3;
 
 }  // namespace
 
@@ -42,9 +42,9 @@ double ProgressiveImage::pixel_budget(const Frame& frame) {
   if (!frame.is_interactive()) return INFINITY;
   if (const double pixels = std::exchange(timed_pixels_, 0); pixels > 0) {
     pixel_budget_ =
-        std::min(pixels * kPaintingMs / timer_->milliseconds(), std::max(pixel_budget_, kFastestGrowth * pixels));
+        std::min(pixels * kPaintingMs / timer_->milliseconds(), std::max(pixel_budget_, kMaxBudgetGrowth * pixels));
   }
-  return std::max(pixel_budget_, kFewestPixels);
+  return std::max(pixel_budget_, kMinPixelBudget);
 }
 
 void ProgressiveImage::draw(const Frame& frame, const Canvas& canvas, ImageView<Rgba8> image, const Pinhole& view,

@@ -11,7 +11,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr double kShortestStepMs = 1e-4;
+constexpr double kMinStepMs = 1e-4;
 constexpr int kStepsBetweenTimed = 15;
 
 /// Lists the slowest kernels first. The rest are combined into one line, so that the list stays short.
@@ -156,7 +156,7 @@ StepTimes Runner::times() const {
           .paint_ms = paint_timer_ ? paint_timer_->milliseconds() : 0};
 }
 
-double Runner::rate() const { return 1000 * work().amount / std::max(times().kernels_ms, kShortestStepMs); }
+double Runner::rate() const { return 1000 * work().amount / std::max(times().kernels_ms, kMinStepMs); }
 
 Readouts Runner::report(double rate) {
   Frame reported = frame();

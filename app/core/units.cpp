@@ -31,10 +31,10 @@ std::string format_rate(double per_second, std::string_view unit) {
 std::string format_milliseconds(double milliseconds) { return three_digits(milliseconds) + " ms"; }
 
 std::string format_number(double number) {
-  constexpr double kLargestExact = 1e15;
+  constexpr double kMaxExactInteger = 1e15;
   constexpr double kFiveDigits = 1e4;
   if (number != std::floor(number) && number >= kFiveDigits) return with_prefix(number);
-  if (number != std::floor(number) || std::abs(number) > kLargestExact) return fmt::format("{:.4g}", number);
+  if (number != std::floor(number) || std::abs(number) > kMaxExactInteger) return fmt::format("{:.4g}", number);
   return format_whole(static_cast<std::int64_t>(number));
 }
 

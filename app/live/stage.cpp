@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kMaxCheckedValues = 1 << 21;  // every pixel of 1080p
 constexpr std::size_t kMaxCheckedInWindow = 1 << 16;
-constexpr int kCoarsest = 16;
+constexpr int kMaxCoarseness = 16;
 constexpr const char* kGuardedTimes =
     "These times include the guard's checks: the kernels use malloc(), or there is no memory to copy their arrays into";
 
@@ -22,7 +22,7 @@ using Milliseconds = BackgroundWork::Milliseconds;
 // The easy form's resolution is chosen so that a frame takes this long.
 constexpr Milliseconds kGpuFrame{Pacer::kStepMs};
 constexpr Milliseconds kEmulatedFrame{34};
-constexpr Milliseconds kLongestWait{60};  // after this the window draws without the frame
+constexpr Milliseconds kMaxFrameWait{60};  // after this the window draws without the frame
 constexpr Milliseconds kSlowFrame{500};
 constexpr Milliseconds kQuickFrame{4};
 constexpr int kMaxUntimedFrames = 15;
@@ -46,7 +46,7 @@ KernelTimes Stage::take_times() {
 
 void Stage::cancel_if_slow(bool has_new_settings) {
   if (!is_busy() || background_->age() < kSlowFrame) return;
-  if (!has_new_settings && (!outline_.is_easy_form || coarseness_ == kCoarsest)) return;
+  if (!has_new_settings && (!outline_.is_easy_form || coarseness_ == kMaxCoarseness)) return;
   background_.reset();
   work_per_second_ = 0;
   if (program_->has_state()) restart();  // it has been left half changed
@@ -68,7 +68,7 @@ void Stage::choose_coarseness(const Frame& frame) {
   constexpr double kSpare = 1.4;
   const double budget = work_per_second_ * (runs_in_background(frame) ? kEmulatedFrame : kGpuFrame).count() / 1000;
   const auto pixels = [&](int coarseness) { return static_cast<double>(frame.size.area()) / coarseness / coarseness; };
-  while (coarseness_ < kCoarsest && pixels(coarseness_) > budget) ++coarseness_;
+  while (coarseness_ < kMaxCoarseness && pixels(coarseness_) > budget) ++coarseness_;
   while (coarseness_ > 1 && kSpare * pixels(coarseness_ - 1) <= budget) --coarseness_;
 }
 
@@ -168,7 +168,7 @@ void Stage::show_arrays(const Frame& frame, Canvas& canvas) {
 
 void Stage::show_emulated_frame(const Frame& frame, Canvas& canvas) {
   // A frame that is late is looked at only briefly, so that the window keeps its pace.
-  if (!background_->finishes_within(std::max(kLongestWait - background_->age(), kLongestWait / 4))) {
+  if (!background_->finishes_within(std::max(kMaxFrameWait - background_->age(), kMaxFrameWait / 4))) {
     keep_picture(canvas);
     return;
   }

@@ -29,7 +29,7 @@ std::vector<Vec4f> galaxy_of(int count) {
 /// the same light gives a higher sum of levels when it is spread over more pixels.
 std::vector<double> square_means(const Picture& picture) {
   constexpr int kSide = 40;
-  constexpr double kBrightest = 0.95;  // above this, one level stands for too wide a range of light
+  constexpr double kMaxLevelFraction = 0.95;  // above this, one level stands for too wide a range of light
   const int columns = divide_up(picture.size.width, kSide);
   std::vector<double> sums(std::size_t{3} * columns * divide_up(picture.size.height, kSide));
   for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
@@ -37,7 +37,7 @@ std::vector<double> square_means(const Picture& picture) {
     const Rgba8 pixel = picture.pixels[i];
     for (std::size_t place = std::size_t{3} * (((y / kSide) * columns) + (x / kSide));
          const int level : {pixel.r, pixel.g, pixel.b}) {
-      const double square = std::pow(std::min(level / 255.0, kBrightest), 2);
+      const double square = std::pow(std::min(level / 255.0, kMaxLevelFraction), 2);
       sums[place++] += square / (1 - square) / (kSide * kSide);
     }
   }

@@ -4,7 +4,7 @@
 namespace kernelscope::chart {
 namespace {
 
-constexpr std::size_t kShortestRun = 8;
+constexpr std::size_t kMinRunLength = 8;
 
 struct Half {
   std::uint16_t bits;
@@ -36,10 +36,10 @@ struct SummariseShare {
     const std::size_t step = given_step;
     const auto* values = reinterpret_cast<const Stored*>(numbers.data);
     using Number = decltype(number_of(Stored()));
-    constexpr Number kLargest = std::numeric_limits<Number>::max();
-    constexpr Number kLowest = std::numeric_limits<Number>::lowest();
-    Number low = kLargest;
-    Number high = kLowest;
+    constexpr Number kMaxNumber = std::numeric_limits<Number>::max();
+    constexpr Number kMinNumber = std::numeric_limits<Number>::lowest();
+    Number low = kMaxNumber;
+    Number high = kMinNumber;
     int not_finite = 0;
 #ifndef __CUDA_ARCH__
 #pragma omp simd reduction(min : low) reduction(max : high) reduction(| : not_finite)
@@ -68,7 +68,7 @@ struct SummariseShare {
     const std::size_t pitch = numbers.columns;
     Summary summary;
     // Each run has a fixed cost, so a narrow cell is read by columns.
-    if (pitch < kShortestRun * cells.width) {
+    if (pitch < kMinRunLength * cells.width) {
       for (std::size_t column = left; column < right; column += shares.width)
         add_run<Stored>((top * pitch) + column, bottom * pitch, shares.height * pitch, summary);
       return summary;

@@ -16,10 +16,10 @@ struct Projection {
 
   /// Projects a point into the picture. The result is NaN for a point behind the eye.
   [[nodiscard]] KS_HOST_DEVICE chart::Point project(Vec3f place) const {
-    constexpr float kNearest = 0.05F;
+    constexpr float kMinDepth = 0.05F;
     const Vec3f ray = place - eye;
     const float depth = dot(ray, forward);
-    const float scale = depth > kNearest ? rect.height / (2 * half_height * depth) : NAN;
+    const float scale = depth > kMinDepth ? rect.height / (2 * half_height * depth) : NAN;
     const chart::Point middle = rect.at(0.5F, 0.5F);
     return {middle.x + (scale * dot(ray, right)), middle.y - (scale * dot(ray, up))};
   }

@@ -7,11 +7,11 @@
 namespace kernelscope {
 namespace {
 
-constexpr float kSmallestDiameter = 2;
+constexpr float kMinDiameter = 2;
 /// OpenGL draws fewer than this in under a millisecond.
-constexpr int kFewestPainted = 1 << 17;
+constexpr int kMinPointsForKernels = 1 << 17;
 /// So many points of the smallest size are each too faint for their shape to show.
-constexpr int kFewestOfOnePixel = 1 << 21;
+constexpr int kMinPointsForOnePixel = 1 << 21;
 
 /// The light of each pixel, before the bloom.
 struct SharpLight {
@@ -126,12 +126,11 @@ PointLook look_of_points(int count, int view_height, const Glow& glow) {
   constexpr float kUsualCount = 32768;
   constexpr float kUsualHeight = 720;
   constexpr float kUsualDiameter = 3;
-  constexpr float kLargestDiameter = 24;
+  constexpr float kMaxDiameter = 24;
   const float sparseness = kUsualCount / static_cast<float>(count);
   const float usual = kUsualDiameter * static_cast<float>(view_height) / kUsualHeight;
   // NVIDIA's OpenGL rounds a point's size to whole pixels. Rounding it here lets the brightness make up for that.
-  const float diameter =
-      std::clamp(std::round(usual * std::pow(sparseness, 0.2F)), kSmallestDiameter, kLargestDiameter);
+  const float diameter = std::clamp(std::round(usual * std::pow(sparseness, 0.2F)), kMinDiameter, kMaxDiameter);
   return {diameter, glow.brightness * std::pow(sparseness, 0.8F) * std::pow(usual / diameter, 2.0F)};
 }
 
@@ -149,7 +148,7 @@ void PointsPicture::resize(Device device, Size view, bool has_lines) {
 
 void PointsPicture::paint_if_many(Canvas& canvas, const Camera& camera, Size view) {
   constexpr std::size_t kBytesInPixel = 64;  // with some to spare
-  if (canvas.layer(LayerKind::kPoints).size.width < kFewestPainted) return;
+  if (canvas.layer(LayerKind::kPoints).size.width < kMinPointsForKernels) return;
   if (view == view_ || view.area() * kBytesInPixel < free_bytes(canvas.storage().device())) paint(canvas, camera, view);
 }
 
@@ -170,7 +169,7 @@ void PointsPicture::paint(Canvas& canvas, const Camera& camera, Size view) {
   for_each(
       device, "splat points", points.size(),
       splat::AddPoint{points.data(), from_points_.data(), projection, look, units, glow.palette == Glow::Palette::kHeat,
-                      count >= kFewestOfOnePixel && look.diameter == kSmallestDiameter});
+                      count >= kMinPointsForOnePixel && look.diameter == kMinDiameter});
   for_each(device, "splat lines", lines.size(), splat::AddLine{lines.data(), from_lines_.data(), projection});
 
   const SharpLight sharp{from_points_.data(), lines.empty() ? nullptr : from_lines_.data(),

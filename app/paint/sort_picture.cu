@@ -87,12 +87,12 @@ template void History::record(const Sorter<std::uint32_t>&);
 template void History::record(const Sorter<std::uint64_t>&);
 
 void History::paint(chart::Rect plot, chart::Rect bands, ImageView<Rgba8> image) {
-  constexpr float kLargestDot = 9;
+  constexpr float kMaxDotSide = 9;
   const Device device = rows_.device();
   const Rows rows{rows_.data(), samples_, bands_};
   const chart::Light light = chart::cleared_light(device, image.size(), light_);
   const float spacing = std::sqrt(plot.width * plot.height / static_cast<float>(std::max(samples_, 1)));
-  const auto side = static_cast<int>(std::clamp(spacing / 4, 1.0F, kLargestDot));
+  const auto side = static_cast<int>(std::clamp(spacing / 4, 1.0F, kMaxDotSide));
   for_each(device, "sort dots", samples_, PlotSample{rows, plot, light, side});
   chart::paint(device, "sort bands", image, BandColor{rows, bands, {light, plot}});
 }

@@ -18,7 +18,7 @@ namespace {
 
 using Processor = MachineRequest::Processor;
 
-constexpr double kLongestFrameSeconds = 0.25;  // after a stall, time resumes rather than leaps
+constexpr double kMaxFrameSeconds = 0.25;  // after a stall, time resumes rather than leaps
 
 }  // namespace
 
@@ -230,7 +230,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
   std::optional<Notice> opened = finish_opening();
   if (is_stuck_) return std::nullopt;
   const bool advances = !is_paused_ || std::exchange(is_step_pending_, false);
-  if (advances) time_ += is_paused_ ? kFrameSeconds : std::min(seconds, kLongestFrameSeconds);
+  if (advances) time_ += is_paused_ ? kFrameSeconds : std::min(seconds, kMaxFrameSeconds);
   try {
     runner_->step(view, time_, !advances);
     readouts_ = runner_->report(performance_.means().rate);

@@ -45,7 +45,7 @@ tex.2d.v4.f32.f32 {%f1, %f2, %f3, %f4}, [%rd3, {%f1, %f2}]; sust.b.2d.b32.clamp 
 std::string run_ptx(std::string_view text) {
   using namespace emulator;
   constexpr Word kBytes = 1024;
-  constexpr Word kLargestVariable = 1 << 20;
+  constexpr Word kMaxVariableBytes = 1 << 20;
   // It is kept, because a sanitizer takes long to prepare its table of allocations.
   static Machine machine({.architecture = 90, .timeout_seconds = 0.05, .threads = 1});
   static const Word array = machine.memory.allocate(Region::Kind::kDevice, kBytes);
@@ -54,7 +54,7 @@ std::string run_ptx(std::string_view text) {
   std::fill_n(bytes, kBytes, std::byte{0});
   try {
     const ptx::Module module = ptx::parse(text);
-    if (std::ranges::any_of(module.variables, [](const ptx::Variable& each) { return each.bytes > kLargestVariable; }))
+    if (std::ranges::any_of(module.variables, [](const ptx::Variable& each) { return each.bytes > kMaxVariableBytes; }))
       throw InputError("too large to try");
     Program program(machine, {module});
     Analyzer analyzer(machine);

@@ -43,8 +43,8 @@ std::optional<double> scaled_error(const Problem& problem, double swept, const O
     const auto jolted = reference_state(problem, swept, outcome.time, {2 * rounding, alternates}, budget);
     spread = std::max(spread, jolted ? distance(*jolted, *expected) : INFINITY);
   }
-  constexpr double kLargestCompared = 1e15;  // beyond it, a float's products overflow
-  if (size > kLargestCompared || kMargin * spread > kUnforeseeable * size) return std::nullopt;
+  constexpr double kMaxComparedSize = 1e15;  // beyond it, a float's products overflow
+  if (size > kMaxComparedSize || kMargin * spread > kUnforeseeable * size) return std::nullopt;
   return distance(outcome.state, *expected) / (kMargin * spread);
 }
 

@@ -20,8 +20,8 @@ void check_result(const std::string& name, Op op, Values values, Number actual, 
   const double got = std::get<double>(actual);
   const double wanted = std::get<double>(expected);
   // No value goes through more additions than this, in any kernel that --kernel can choose.
-  constexpr double kLongestChain = 8192;
-  const double tolerance = std::min(static_cast<double>(values.count), kLongestChain) * 0x1p-53 * magnitude;
+  constexpr double kMaxAdditions = 8192;
+  const double tolerance = std::min(static_cast<double>(values.count), kMaxAdditions) * 0x1p-53 * magnitude;
   checks.expect_within(name, got == wanted || (std::isnan(got) && std::isnan(wanted)) ? 0 : std::abs(got - wanted),
                        tolerance, fmt::format("it is {} and should be {}", got, wanted));
 }

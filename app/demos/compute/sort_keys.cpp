@@ -48,9 +48,9 @@ double order_error(const TypedArray& keys, Direction direction, std::size_t earl
   const long double here = value_at(keys, index);
   if (comes_before(before, here, direction)) return 0;
   // Equal keys that have changed places are the smallest possible error.
-  constexpr double kSmallest = std::numeric_limits<double>::min();
-  if (!comes_before(here, before, direction)) return earlier < index ? 0 : kSmallest;
-  return std::max(static_cast<double>(std::abs(here - before)), kSmallest);
+  constexpr double kMinError = std::numeric_limits<double>::min();
+  if (!comes_before(here, before, direction)) return earlier < index ? 0 : kMinError;
+  return std::max(static_cast<double>(std::abs(here - before)), kMinError);
 }
 
 /// Checks that the pair at `place` has an index from its own run, and the key that the input has at that index.

@@ -10,12 +10,12 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t kLargestFile = 8 * kGibibyte;
+constexpr std::size_t kMaxHistogramFileBytes = 8 * kGibibyte;
 
 /// Shows the first bytes of a file as a square of grey pixels. If the file is too short, its last byte is repeated.
 Picture picture_of(std::span<const std::uint8_t> bytes) {
-  constexpr double kLargestSide = 1024;
-  const int side = static_cast<int>(std::min(std::ceil(std::sqrt(bytes.size())), kLargestSide));
+  constexpr double kMaxPreviewSide = 1024;
+  const int side = static_cast<int>(std::min(std::ceil(std::sqrt(bytes.size())), kMaxPreviewSide));
   Picture picture{.size = {side, side}, .is_grey = true};
   for (std::size_t i = 0; i < picture.size.area(); ++i) {
     const std::uint8_t level = bytes[std::min(i, bytes.size() - 1)];
@@ -34,7 +34,7 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
 
   void load(const std::filesystem::path& file) override {
     if (wants_bytes_) {
-      take_bytes(read_file(file, kLargestFile));
+      take_bytes(read_file(file, kMaxHistogramFileBytes));
       show(picture_of(bytes_on_host()));
     } else {
       FilterDemo::load(file);

@@ -16,7 +16,7 @@ namespace kernelscope {
 namespace {
 
 /// NPP visits the whole square, so past this a run takes seconds.
-constexpr int kLongestReach = 100;
+constexpr int kMaxNppRadius = 100;
 
 // The build needs none of NPP's headers, so what is used of them is declared here. It is the same in CUDA 12 and 13.
 
@@ -127,14 +127,14 @@ void call(auto filter, const FilterJob<Pixel>& job, auto... own) {
 bool has_npp() { return loaded_npp() != nullptr; }
 
 Pass<Rgba8> npp_box(int radius) {
-  if (radius > kLongestReach) return {};
+  if (radius > kMaxNppRadius) return {};
   const NppiSize square{(2 * radius) + 1, (2 * radius) + 1};
   return [=](const FilterJob<Rgba8>& job) { call(loaded_npp()->box, job, square, NppiPoint{radius, radius}); };
 }
 
 Pass<Rgba8> npp_gaussian(double sigma) {
   const int reach = static_cast<int>(std::ceil(3 * sigma));
-  if (reach > kLongestReach) return {};
+  if (reach > kMaxNppRadius) return {};
   return [sigma, reach, on_gpu = std::make_shared<Buffer<float>>()](const FilterJob<Rgba8>& job) {
     if (on_gpu->size() == 0) {
       std::vector<float> taps;

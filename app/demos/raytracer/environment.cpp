@@ -10,13 +10,14 @@
 namespace kernelscope::raytracer {
 
 void require_environment(std::string_view text) {
-  constexpr double kBrightest = 1e12;
+  constexpr double kMaxSkyLevel = 1e12;
   // The file is noted as an input now, because it is not read until the work starts.
   if (extension_of(text) == ".hdr") note_input(text);
   const std::optional<double> level = signed_number_from(text);
-  if (level ? *level >= 0 && *level <= kBrightest : lower_case(text) == kOwnSky || extension_of(text) == ".hdr") return;
+  if (level ? *level >= 0 && *level <= kMaxSkyLevel : lower_case(text) == kOwnSky || extension_of(text) == ".hdr")
+    return;
   throw InputError(
-      fmt::format("--environment must be a .hdr file, a level from 0 to {:g}, or auto, not '{}'", kBrightest, text));
+      fmt::format("--environment must be a .hdr file, a level from 0 to {:g}, or auto, not '{}'", kMaxSkyLevel, text));
 }
 
 Environment::Environment(Device device, std::string_view text) {

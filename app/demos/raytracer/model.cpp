@@ -39,7 +39,7 @@ double back_face_fraction(const BuiltScene& built, float side) {
 /// viewed from slightly above and to one side.
 Staging framed(const BuiltScene& built) {
   constexpr float kMargin = 1.08F;
-  constexpr float kNarrowestView = 1.3F;
+  constexpr float kMinViewAspect = 1.3F;
   const Bounds& bounds = built.bounds;
   const double front = back_face_fraction(built, 1);
   const double back = back_face_fraction(built, -1);
@@ -51,7 +51,7 @@ Staging framed(const BuiltScene& built) {
   for (const Shape& shape : built.scene.shapes) {
     for (const Vec3f corner : {shape.a, shape.b, shape.c}) {
       const Vec3f offset = corner - bounds.center();
-      const float aside = greater(std::abs(dot(offset, axes.up)), std::abs(dot(offset, axes.right)) / kNarrowestView);
+      const float aside = greater(std::abs(dot(offset, axes.up)), std::abs(dot(offset, axes.right)) / kMinViewAspect);
       distance = greater(distance, dot(offset, outwards) + (kMargin * aside / probe.half_height()));
     }
   }

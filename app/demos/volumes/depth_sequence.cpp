@@ -34,11 +34,11 @@ Pose upright_for(const Pose& sensor) {
 
 /// A camera is plausible if its optical axis passes through the picture and no ray is more than 84 degrees from it.
 bool is_plausible(const Pinhole& camera) {
-  constexpr float kSteepest = 10;
+  constexpr float kMaxRaySlope = 10;
   const Vec3f first = camera.through(-1, -1);
   const Vec3f last = camera.through(camera.size.width, camera.size.height);
   const auto [least, most] = std::minmax({-first.x, -first.y, last.x, last.y});
-  return least > 0 && most < kSteepest;
+  return least > 0 && most < kMaxRaySlope;
 }
 
 }  // namespace

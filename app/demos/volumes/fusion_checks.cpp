@@ -81,12 +81,12 @@ void check_blocks(const ReferenceMap& reference, const DepthView& frame, Checks&
 /// what was seen, hits or misses by where its steps happen to fall.
 bool grazes_an_edge(const ReferenceMap& reference, const Pinhole& camera, Position pixel, double depth,
                     double voxel_size, double farthest) {
-  constexpr double kSteepestSlope = 3;  // in voxels of depth for a voxel to the side
+  constexpr double kMaxDepthSlope = 3;  // in voxels of depth for a voxel to the side
   return std::ranges::any_of(
       std::array{camera.pose.right, camera.pose.down, -camera.pose.right, -camera.pose.down}, [&](Vec3f side) {
         Pinhole moved = camera;
         moved.pose.position += side * static_cast<float>(voxel_size);
-        return std::abs(reference.depth_seen(moved, pixel, farthest) - depth) > kSteepestSlope * voxel_size;
+        return std::abs(reference.depth_seen(moved, pixel, farthest) - depth) > kMaxDepthSlope * voxel_size;
       });
 }
 
