@@ -13,8 +13,8 @@ namespace kernelscope {
 void rerun_at_each_save(Words arguments, std::span<const std::filesystem::path> sources,
                         const std::filesystem::path& other_file) {
   // What follows "--" belongs to the user's own program.
-  const auto own_end = std::ranges::find(arguments, "--");
-  arguments.erase(std::remove(arguments.begin(), own_end, "--watch"), own_end);
+  const auto separator = std::ranges::find(arguments, "--");
+  arguments.erase(std::remove(arguments.begin(), separator, "--watch"), separator);
   arguments.insert(arguments.begin(), own_program());
   for (;;) {
     std::vector<SourceWatch> watches(sources.begin(), sources.end());

@@ -79,13 +79,13 @@ void Inspector::before_frame(const Frame& frame, const PlanInputs& inputs, const
   if (!binary_) return;  // the frames are those of an earlier save
   const bool checks_frames = emulator_options().checks && !frame.is_interactive() && !device_.is_gpu();
   if (frames_++ == 0) {
-    Checking own = checks_frames ? checking(Coverage::kAll) : Checking();
-    own.report = [this](const emulator::Results& results) {
+    Checking frame_checking = checks_frames ? checking(Coverage::kAll) : Checking();
+    frame_checking.report = [this](const emulator::Results& results) {
       const std::scoped_lock lock(mutex_);
       frame_results_.add(results);
       has_new_results_ = true;
     };
-    program.set_checking(own);
+    program.set_checking(frame_checking);
   }
   if (checks_frames || !emulator_options().checks) return;
   is_stale_ = is_stale_ || !parameters_ || !parameters_->has_values_of(parameters);

@@ -83,8 +83,8 @@ class Steps final : public Workload {
 
 std::unique_ptr<Workload> timed_work(Runner& runner, const Frame& frame) {
   runner.require_memory();
-  std::unique_ptr<Workload> own = runner.demo().workload(frame);
-  return own ? std::move(own) : std::make_unique<Steps>(runner, frame.size);
+  std::unique_ptr<Workload> workload = runner.demo().workload(frame);
+  return workload ? std::move(workload) : std::make_unique<Steps>(runner, frame.size);
 }
 
 std::vector<Case> matching(std::vector<Case> cases, const std::string& glob) {
@@ -128,18 +128,18 @@ CaseList cases_for(const Options& options, std::span<const DemoInfo> demos, cons
   for (const DemoInfo& info : demos) {
     Runner& runner = *all.runners.emplace_back(headless.make_runner(info, Sizes::kToSuitDevice));
     const Frame frame = runner.frame_of(options.size_or_default());
-    std::vector<Case> own = runner.demo().cases(frame);
-    if (options.case_glob.empty() && (options.customises_demo() || (own.empty() && !is_for_all))) {
-      own = {{info.name + "/custom", [&runner, frame] { return timed_work(runner, frame); }}};
+    std::vector<Case> demo_cases = runner.demo().cases(frame);
+    if (options.case_glob.empty() && (options.customises_demo() || (demo_cases.empty() && !is_for_all))) {
+      demo_cases = {{info.name + "/custom", [&runner, frame] { return timed_work(runner, frame); }}};
     }
-    for (Case& each : own) {
+    for (Case& each : demo_cases) {
       if (!each.build)
         each.build = [&runner, frame, settings = each.settings] {
           return std::make_unique<Steps>(runner, frame.size, settings);
         };
       if (frame.device != headless.machine().device) all.on_cpu.insert(each.name);
     }
-    std::ranges::move(own, std::back_inserter(all.cases));
+    std::ranges::move(demo_cases, std::back_inserter(all.cases));
   }
   if (!options.case_glob.empty()) all.cases = matching(std::move(all.cases), options.case_glob);
   return all;

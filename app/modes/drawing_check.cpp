@@ -27,9 +27,9 @@ void check_drawing(const Canvas& canvas, const ImageViewer& viewer, Checks& chec
     // The backdrop may show through by as much as the pixel is clear.
     const double opacity = held[i].a / 255.0;
     for (const auto channel : {&Rgba8::r, &Rgba8::g, &Rgba8::b}) {
-      const double own = (held[i].*channel) * opacity;
+      const double premultiplied = (held[i].*channel) * opacity;
       const double shown = drawn[i].*channel;
-      comparison.add(shown, std::clamp(shown, own, own + (255 * (1 - opacity))));
+      comparison.add(shown, std::clamp(shown, premultiplied, premultiplied + (255 * (1 - opacity))));
     }
     comparison.add(drawn[i].a, 255);
   }

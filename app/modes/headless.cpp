@@ -27,9 +27,9 @@ Headless::Headless(const Options& options, GlNeed need) : options_(&options) {
 }
 
 std::unique_ptr<Runner> Headless::make_runner(const DemoInfo& demo, Sizes sizes) const {
-  const Machine own = machine_.for_demo(demo);
-  if (own.device != machine_.device) say("on the CPU: " + own.why);
-  auto runner = std::make_unique<Runner>(demo, own.make_storage(), options_->setup, sizes);
+  const Machine demo_machine = machine_.for_demo(demo);
+  if (demo_machine.device != machine_.device) say("on the CPU: " + demo_machine.why);
+  auto runner = std::make_unique<Runner>(demo, demo_machine.make_storage(), options_->setup, sizes);
   runner->set_kernel(options_->kernel);
   // In a run of every demo, a machine with no compiler must not hold up the others.
   if (!options_->setup.demo.empty()) runner->compile();

@@ -26,15 +26,15 @@ std::vector<const DemoInfo*> demos_for(const std::filesystem::path& file, const 
     const auto found = std::ranges::min_element(demos, {}, place_in);
     return lists(*found, kind) ? &*found : nullptr;
   };
-  const DemoInfo& own = present.info();
+  const DemoInfo& current = present.info();
   const std::string kind = kind_of(file);
   const DemoInfo* usual = first_for(kind);
   // A filter goes by content, and its message lists the formats that it reads.
-  if (usual == nullptr && own.opens.empty()) usual = first_for(".png");
-  if (usual == nullptr || usual->opens == own.opens) return {&own};
+  if (usual == nullptr && current.opens.empty()) usual = first_for(".png");
+  if (usual == nullptr || usual->opens == current.opens) return {&current};
   const bool is_input = present.has_source() && usual->preload == nullptr;
-  const bool says_nothing = own.extensions.empty() && !own.opens.empty();
-  if (lists(own, kind) || lists(own, "*") || is_input || says_nothing) return {&own, usual};
+  const bool lists_no_extensions = current.extensions.empty() && !current.opens.empty();
+  if (lists(current, kind) || lists(current, "*") || is_input || lists_no_extensions) return {&current, usual};
   return {usual};
 }
 

@@ -161,7 +161,7 @@ class Reduce final : public JobDemo {
     } else if (is_done_[1]) {
       readouts.push_back(readout_of(number_at(totals(nodes_.download().data()), 1)));
     }
-    for (const auto& [name, milliseconds] : variant_times_.results()) {
+    for (const auto& [name, milliseconds] : variant_times_.entries()) {
       std::string key = lower_case(name) + "_ms";
       std::ranges::replace(key, ' ', '_');
       readouts.push_back({key, "", milliseconds});

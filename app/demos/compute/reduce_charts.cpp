@@ -68,7 +68,7 @@ VariantTimes::VariantTimes(Device device, Op op, Values values)
 void VariantTimes::run_next() {
   constexpr int kRuns = 5;
   const Device device = result_.device();
-  const Variant variant = variants_[results_.size()];
+  const Variant variant = variants_[entries_.size()];
   std::vector<Timer> timers;
   timers.reserve(kRuns);
   for (int i = 0; i < kRuns; ++i) timers.emplace_back(device);
@@ -81,18 +81,18 @@ void VariantTimes::run_next() {
   std::array<double, kRuns> times{};
   std::ranges::transform(timers, times.begin(), &Timer::milliseconds);
   std::ranges::sort(times);
-  results_.push_back({name_of(variant, device), std::max(times[kRuns / 2], 1e-6)});
+  entries_.push_back({name_of(variant, device), std::max(times[kRuns / 2], 1e-6)});
 }
 
 void VariantTimes::draw(chart::Rect rect, Overlay& overlay) const {
   overlay.text(fmt::format("The kernels from naive to tuned, each timed on {} values",
                            format_whole(static_cast<std::int64_t>(values_.count))),
                overlay.beside(rect.at(0, 0), 0, 8));
-  if (results_.empty()) return;
+  if (entries_.empty()) return;
   const chart::Rect bars = overlay.inset(rect, 128, 22, 170, 0);
-  const double best = std::ranges::min(results_, {}, &Result::milliseconds).milliseconds;
+  const double best = std::ranges::min(entries_, {}, &Entry::milliseconds).milliseconds;
   const float each = 1 / static_cast<float>(variants_.size());
-  for (float top = 0; const auto& [name, milliseconds] : results_) {
+  for (float top = 0; const auto& [name, milliseconds] : entries_) {
     const chart::Rect bar =
         bars.part({0, top + (0.14F * each)}, {static_cast<float>(best / milliseconds), top + (0.86F * each)});
     const bool is_tuned = name == name_of(Variant::kTuned, result_.device());

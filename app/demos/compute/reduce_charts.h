@@ -11,7 +11,7 @@ void draw_tree(Op op, Values nodes, const std::vector<bool>& is_done, chart::Rec
 
 class VariantTimes {
  public:
-  struct Result {
+  struct Entry {
     std::string_view name;
     double milliseconds;
   };
@@ -20,17 +20,17 @@ class VariantTimes {
   /// Uses only as many of `values` as will keep a window responsive.
   VariantTimes(Device device, Op op, Values values);
 
-  [[nodiscard]] bool is_complete() const { return results_.size() == variants_.size(); }
+  [[nodiscard]] bool is_complete() const { return entries_.size() == variants_.size(); }
   /// Times the next variant, and waits for it.
   void run_next();
   void draw(chart::Rect rect, Overlay& overlay) const;
-  [[nodiscard]] const std::vector<Result>& results() const { return results_; }
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
  private:
   Op op_ = Op::kMax;
   Values values_;
   std::span<const Variant> variants_;
-  std::vector<Result> results_;
+  std::vector<Entry> entries_;
   Buffer<std::byte> result_;
   Buffer<std::byte> scratch_;
 };

@@ -1,6 +1,6 @@
 #include "app/demos/compute/reduce_workload.h"
 
-#include "app/core/rotation.h"
+#include "app/core/rotating_buffers.h"
 #include "app/demos/compute/reduce_checks.h"
 #include "kernels/runtime/errors.h"
 

@@ -1,6 +1,6 @@
 #include "app/demos/compute/sort_workload.h"
 
-#include "app/core/rotation.h"
+#include "app/core/rotating_buffers.h"
 #include "kernels/runtime/errors.h"
 
 namespace kernelscope::sort {
@@ -8,7 +8,7 @@ namespace {
 
 /// Every array of the rotation gets `values`.
 template <typename T>
-std::shared_ptr<RotatingBuffers<T>> rotation_of(Device device, const std::vector<T>& values) {
+std::shared_ptr<RotatingBuffers<T>> rotating_buffers_of(Device device, const std::vector<T>& values) {
   auto buffers = std::make_shared<RotatingBuffers<T>>(device, values.size());
   buffers->fill(values);
   return buffers;
@@ -22,7 +22,7 @@ Baseline cub_baseline(Device device, Method method, const std::vector<Pair<Key>>
     apart[value] = key;
     apart[pairs.size() + value] = value;
   }
-  const auto from = rotation_of(device, apart);
+  const auto from = rotating_buffers_of(device, apart);
   const auto to = std::make_shared<Buffer<Key>>(device, apart.size());
   const auto scratch = std::make_shared<Buffer<std::byte>>();
   return {"cub", [=, count = static_cast<int>(pairs.size())] {
@@ -34,7 +34,7 @@ template <typename Key>
 std::unique_ptr<Workload> workload_for(Device device, const std::shared_ptr<const TypedArray>& keys,
                                        Direction direction, Method method) {
   const auto count = static_cast<int>(keys->count());
-  const auto inputs = rotation_of(device, pairs_of<Key>(*keys, direction));
+  const auto inputs = rotating_buffers_of(device, pairs_of<Key>(*keys, direction));
   const auto sorter = std::make_shared<Sorter<Key>>(device, count, method);
   const auto run = [=](Kernel kernel) {
     sorter->start(kernel, inputs->next());

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "app/core/canvas.h"
-#include "app/core/rotation.h"
+#include "app/core/rotating_buffers.h"
 #include "kernels/histogram/cub_histogram.h"
 #include "kernels/runtime/random.h"
 

@@ -114,11 +114,11 @@ void check(NppStatus status) {
 }
 
 template <typename Pixel>
-void call(auto filter, const FilterJob<Pixel>& job, auto... own) {
+void call(auto filter, const FilterJob<Pixel>& job, auto... filter_arguments) {
   const int step = row_stride<Pixel>(job.in.width) * static_cast<int>(sizeof(Pixel));
   const NppiSize size{job.in.width, job.in.height};
   check(filter(reinterpret_cast<const std::uint8_t*>(job.in.pixels), step, size, {0, 0},
-               reinterpret_cast<std::uint8_t*>(job.out.pixels), step, size, own..., kBorderReplicate,
+               reinterpret_cast<std::uint8_t*>(job.out.pixels), step, size, filter_arguments..., kBorderReplicate,
                context(job.device)));
 }
 

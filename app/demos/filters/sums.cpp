@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/core/canvas.h"
-#include "app/core/rotation.h"
+#include "app/core/rotating_buffers.h"
 #include "app/core/running_check.h"
 #include "app/demos/filters/input.h"
 #include "app/demos/filters/npp.h"

@@ -1,7 +1,7 @@
 #include "app/demos/filters/workload.h"
 
 #include "app/core/canvas.h"
-#include "app/core/rotation.h"
+#include "app/core/rotating_buffers.h"
 #include "app/demos/filters/checks.h"
 #include "app/demos/filters/npp.h"
 #include "app/demos/filters/sweep.h"

@@ -25,11 +25,11 @@ Progress Twin::advance(Simulation& leader, int steps, double interactions) {
     steps_behind_ = progress.steps;
   }
   if (steps_behind_ == 0) return progress;
-  const Progress own =
+  const Progress twin_progress =
       simulation_->advance(steps_behind_, std::max(interactions - progress.interactions, progress.interactions));
-  steps_behind_ -= own.steps;
+  steps_behind_ -= twin_progress.steps;
   is_measured_ = false;
-  return {progress.steps, progress.interactions + own.interactions};
+  return {progress.steps, progress.interactions + twin_progress.interactions};
 }
 
 void Twin::measure(Simulation& leader) {

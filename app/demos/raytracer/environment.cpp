@@ -29,8 +29,8 @@ Environment::Environment(Device device, std::string_view text) {
   panorama_.emplace(device, size, std::span(reinterpret_cast<const Vec3f*>(array.values.data()), size.area()));
 }
 
-void Environment::surround(DeviceScene& scene, const Sky& own) const {
-  scene.set_sky(uniform_.value_or(own), panorama_ ? panorama_->view() : PanoramaView());
+void Environment::surround(DeviceScene& scene, const Sky& scene_sky) const {
+  scene.set_sky(uniform_.value_or(scene_sky), panorama_ ? panorama_->view() : PanoramaView());
 }
 
 }  // namespace kernelscope::raytracer

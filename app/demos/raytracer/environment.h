@@ -20,7 +20,7 @@ class Environment {
   Environment(Device device, std::string_view text);
 
   /// This object must stay alive for as long as `scene` uses it.
-  void surround(DeviceScene& scene, const Sky& own) const;
+  void surround(DeviceScene& scene, const Sky& scene_sky) const;
 
  private:
   std::optional<Sky> uniform_;

@@ -122,10 +122,10 @@ bool light_model(BuiltScene& built) {
   // The model's own lamps are enough if they give it at least this fraction of the light that the sky would.
   constexpr double kEnoughOfSky = 0.05;
   darken_covered_backs(built);
-  const Power own = power_of_emitters(built);
-  const double sky = own.emitted > 0 ? power_of_sky(built) : 1;
+  const Power emitters = power_of_emitters(built);
+  const double sky = emitters.emitted > 0 ? power_of_sky(built) : 1;
   // A glowing screen sends its light away from the model, so it counts only if it outshines the whole sky.
-  const bool needs_sky = own.landed < kEnoughOfSky * sky && own.emitted < sky;
+  const bool needs_sky = emitters.landed < kEnoughOfSky * sky && emitters.emitted < sky;
   if (needs_sky) built.scene.sky = kStudioSky;
   return needs_sky;
 }

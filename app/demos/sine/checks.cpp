@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/core/rotation.h"
+#include "app/core/rotating_buffers.h"
 
 namespace kernelscope::sine {
 

@@ -20,9 +20,9 @@ class RotatingBuffers {
     for (std::size_t i = 0; i < count_; ++i) copy_bytes(memory_.device(), next(), values.data(), values.size_bytes());
   }
 
-  T* next() { return memory_.data() + (turn_++ % count_ * size_); }
+  T* next() { return memory_.data() + (use_count_++ % count_ * size_); }
   /// What next() last gave.
-  T* latest() { return memory_.data() + ((turn_ - 1) % count_ * size_); }
+  T* latest() { return memory_.data() + ((use_count_ - 1) % count_ * size_); }
   void fill_with_byte(std::uint8_t byte) { memory_.fill_with_byte(byte); }
   [[nodiscard]] std::vector<T> download_latest() {
     std::vector<T> values(size_);
@@ -42,7 +42,7 @@ class RotatingBuffers {
   std::size_t size_;
   std::size_t count_;
   Buffer<T> memory_;
-  std::size_t turn_ = 0;
+  std::size_t use_count_ = 0;
 };
 
 }  // namespace kernelscope
