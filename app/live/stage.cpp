@@ -75,13 +75,12 @@ void Stage::choose_coarseness(const Frame& frame) {
 void Stage::record_rate(Milliseconds taken) { work_per_second_ = 1000 * work_of(outline_).amount / taken.count(); }
 
 PlanInputs Stage::with_frame(PlanInputs inputs, const Frame& frame) const {
-  constexpr double kUsualSeconds = 1.0 / 60;
   inputs.width = frame.size.width;
   inputs.height = frame.size.height;
   inputs.coarseness = coarseness_;
   inputs.seed = static_cast<unsigned>(frame.seed);
   inputs.time = static_cast<float>(frame.time);
-  inputs.dt = static_cast<float>(last_time_ ? frame.time - *last_time_ : kUsualSeconds);
+  inputs.dt = static_cast<float>(last_time_ ? frame.time - *last_time_ : kFrameSeconds);
   inputs.pointer_x = frame.cursor.x;
   inputs.pointer_y = frame.cursor.y;
   inputs.pressed = frame.cursor.is_pressed;
