@@ -235,8 +235,8 @@ class Parser {
         ->each(take);
   }
 
-  /// One that is about the emulator or the user's kernels. A demo may have a parameter of the same name, and then gets
-  /// it.
+  /// Declares an option that a demo can override: if the demo has a parameter of the same name, the flag sets that
+  /// parameter instead. So `take` is called only once the demo is known.
   CLI::Option* overridable_option(Text name, const char* value, const char* help,
                                   const std::function<void(Text)>& take) {
     overridable_handlers_[name] = take;

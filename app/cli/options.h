@@ -52,7 +52,7 @@ struct Options {
   std::vector<std::string> serve_hosts;
   std::string case_glob;
   std::string held;
-  std::vector<std::string> restart_flags;  // those that no control in the window changes
+  std::vector<std::string> restart_flags;  // for a restarted window: the flags that it cannot change
   bool is_live = false;                    // whether the demo runs a file of the user's
   bool watch = false;
   bool panels = false;
@@ -66,7 +66,8 @@ struct Options {
   }
 };
 
-/// An option that every demo shares. No parameter may take its name, unless it yields.
+/// An option that every demo shares. A demo's parameter may have the same name only if the option is overridable, and
+/// the flag then sets that parameter.
 struct OptionInfo {
   std::string name;
   std::string usage;  // such as "--size=WxH"

@@ -41,7 +41,7 @@ std::string take_leftovers(const std::vector<std::string>& leftovers, std::vecto
   return demo;
 }
 
-/// Else a preset's choice would hide the file that a flag names.
+/// Removes a preset's choice of a built-in input, which would otherwise be used instead of the file that --file names.
 void drop_built_in_input(Setup& setup) {
   const DemoInstance instance(find_demo(setup.demo));
   for (const Parameter& parameter : instance.parameters().all()) {
@@ -83,7 +83,8 @@ void check_for_demo(Setup setup, const std::vector<OptionInfo>& options, std::ve
     if (!is_source_parameter(name) && std::ranges::count(plain.parameters().all(), name, &Parameter::name) == 0)
       throw InputError(unknown_flag(name, known));
   }
-  // Far from 0, the eye and the target are told apart only relative to the file's origin.
+  // The eye and the target cannot be checked without opening the file: far from 0, floats can tell them apart only
+  // relative to the file's origin.
   if (!setup.files.empty())
     std::erase_if(setup.settings, [](const Setting& each) { return each.first == "eye" || each.first == "target"; });
   setup.files.clear();

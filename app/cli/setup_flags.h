@@ -13,14 +13,15 @@ struct SetupFlags {
   std::vector<Setting> source_settings;
   KernelOptions kernel;
   std::optional<std::uint64_t> seed;
-  /// What is no option: the demo's name, and its parameters, which cannot be known before the demo is.
+  /// The arguments that are not options: the demo's name, and its parameters, which can be parsed only once the demo is
+  /// known.
   std::vector<std::string> leftovers;
-  /// The options that yield. Those that turn out to be the demo's parameters are taken out.
+  /// The overridable options that were given. checked_setup() removes those that name a parameter of the demo.
   std::vector<Setting> overridable;
 };
 
-/// The preset, with the flags laid over it. Throws InputError for whatever does not suit the demo, but opens no file
-/// of the demo's.
+/// Loads the preset, if any, and lets the flags override it. Throws InputError for whatever does not suit the demo, but
+/// does not open the demo's input files.
 Setup checked_setup(SetupFlags& flags, const std::vector<OptionInfo>& options);
 
 }  // namespace kernelscope

@@ -87,7 +87,7 @@ class Canvas {
   /// which saves an upload.
   void show(Scenery scenery);
 
-  /// Whether this step's request made the layer anew, so that it holds nothing yet.
+  /// Whether this step's request created or resized the layer, so that it holds nothing yet.
   [[nodiscard]] bool is_new(LayerKind kind) const { return layer(kind) != previous_.at(index_of(kind)); }
 
   /// Whether the step before showed the layer.
@@ -143,7 +143,7 @@ class Canvas {
   [[nodiscard]] const Layer& layer(LayerKind kind) const { return layers_.at(index_of(kind)); }
   [[nodiscard]] MeshStyle mesh_style() const { return mesh_style_; }
   [[nodiscard]] const Scenery& scenery() const { return scenery_; }
-  /// What pan and zoom move: the image, or what is drawn in a framed one.
+  /// The size of what the user pans and zooms: the `subject` given to framed_image(), or else the image itself.
   [[nodiscard]] Size subject() const { return subject_.value_or(layer(LayerKind::kImage).size); }
   [[nodiscard]] bool is_framed() const { return subject_.has_value(); }
   [[nodiscard]] const Glow& glow() const { return glow_; }

@@ -28,9 +28,9 @@ struct Comparison {
 
   /// The index in the full result of the compared value with the index `value`.
   [[nodiscard]] std::size_t index_of(std::size_t value) const;
-  /// The same for a reader, such as "[3, 17, 0]".
+  /// That index as coordinates for a message, such as "[3, 17, 0]".
   [[nodiscard]] std::string place_of(std::size_t value) const;
-  /// Whether the expected values are the whole of `shape`, and no sample.
+  /// Whether there is an expected value for every element of `shape`, and not just for a sample.
   [[nodiscard]] bool fills_shape() const;
 };
 

@@ -62,8 +62,8 @@ class DemoInstance {
   LiveSource no_source_;
   LiveSource* source_;
   Parameters parameters_;
-  std::size_t fixed_parameter_count_ = 0;         // the source's own come after these
-  std::vector<Setting> pending_source_settings_;  // settings for those, kept until it is compiled
+  std::size_t fixed_parameter_count_ = 0;         // the parameters of a live source come after these
+  std::vector<Setting> pending_source_settings_;  // kept until the source is compiled
   KernelOptions kernel_options_;
   Frame frame_;
   Vec3d eye_{0, 0, 1};  // as the user sees them, with the camera's origin added

@@ -15,7 +15,7 @@ inline constexpr double kFrameSeconds = 1.0 / 60;
 
 /// Where the mouse last was over the view: the middle, when headless.
 struct Cursor {
-  float x = 0.5F;  // fractions of a flat demo's image, or else of the view, from its top left
+  float x = 0.5F;  // fractions of a 2D demo's image, or else of the view, from the top left
   float y = 0.5F;
   bool is_pressed = false;
 

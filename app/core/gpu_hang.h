@@ -1,5 +1,5 @@
-// What becomes of the process when its GPU will never finish. It cannot throw, since the destructors on the way would
-// free GPU memory, and that waits for the kernel.
+// Ends or restarts the process when a kernel hangs on the GPU. Throwing an exception would not work: the destructors
+// that it runs would free GPU memory, and freeing waits for the kernel.
 #pragma once
 
 #include <functional>
@@ -7,7 +7,8 @@
 
 namespace kernelscope {
 
-/// While it lives, its action replaces the default, which is to give the reason and end with status 1.
+/// While this object exists, abandon_gpu() calls `action` instead of printing the reason. If `action` returns, the
+/// process still exits with status 1.
 class AtGpuHang {
  public:
   explicit AtGpuHang(std::function<void(const std::string&)> action);

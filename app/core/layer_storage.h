@@ -53,7 +53,7 @@ class LayerStorage {
   /// Memory for kernels to write. It keeps its contents if `bytes` is as before.
   virtual std::byte* acquire(LayerKind kind, std::size_t bytes) = 0;
   virtual void close() {}
-  /// In place of close(), for a step that failed.
+  /// Called in place of close() if the step has failed.
   virtual void abandon() noexcept {}
   /// Copies a layer's bytes, starting at `offset`, to host memory. Call it only between steps.
   virtual void read(LayerKind kind, std::size_t offset, std::span<std::byte> into) const = 0;
@@ -62,7 +62,8 @@ class LayerStorage {
   /// The GL buffer that holds the layer; 0 without GL.
   [[nodiscard]] virtual unsigned gl_buffer(LayerKind /*kind*/) const { return 0; }
 
-  /// Set where kernels may draw a step's points quicker than OpenGL. It gets the view's size.
+  /// Draws a step's points with kernels, for a view of the given size. It is set only if that may be faster than
+  /// OpenGL.
   std::function<void(Canvas&, const Camera&, Size)> paint_points;
 
  private:

@@ -49,7 +49,7 @@ class LiveSource {
   /// Launches nothing until the next save or restart, and gives `why` as the problem().
   virtual void hold(const std::string& /*why*/) {}
 
-  /// Whether the emulator is still at work on a frame, so that there is nothing whole to verify.
+  /// Whether the emulator is still running a frame, in which case there is no complete result to verify.
   [[nodiscard]] virtual bool is_busy() const { return false; }
   /// Explains why the picture does not come from the saved source file. It is empty if the picture does.
   [[nodiscard]] virtual std::string problem() const { return {}; }

@@ -20,7 +20,7 @@ class Pacer {
   void expect_new_speed() { is_speed_known_ = false; }
 
  private:
-  double amount_in_step_ = 0;  // what fits, at the speed of the last step that did any work
+  double amount_in_step_ = 0;  // the work that fits into a step, at the last measured speed
   double last_amount_ = 0;
   bool is_speed_known_ = true;
   bool was_late_ = false;

@@ -30,7 +30,7 @@ class Parameter {
   std::vector<std::string> choices;
   bool is_logarithmic = false;
   bool is_view = false;
-  /// Set for those that the host adds to a demo.
+  /// The group of a parameter that the host adds to a demo. It is kNo for those that the demo declares.
   enum class Shared : std::uint8_t { kNo, kCamera, kFraming } shared = Shared::kNo;
   bool is_reset_by_file = false;
   bool can_remove_camera = false;  // some of its choices show a flat picture, so the demo needs pan and zoom too
@@ -40,7 +40,7 @@ class Parameter {
 
   /// Spreads the slider over orders of magnitude.
   Parameter& logarithmic();
-  /// Groups it with the camera.
+  /// Marks it as a setting of the view, which is shown, saved and reset together with the camera.
   Parameter& view(Shared group = Shared::kNo);
   /// Marks a parameter that selects a built-in input, so that opening a file resets it.
   Parameter& reset_by_file();

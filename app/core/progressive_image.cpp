@@ -13,8 +13,8 @@ namespace {
 constexpr double kPaintingMs = 13;
 constexpr double kFirstPixelsOnCpu = 2e4;
 constexpr double kFirstPixelsOnGpu = 4e6;
-/// On a busy CPU even a tiny picture can take long, through waiting and not work. Shrinking it further would only lose
-/// it.
+/// On a busy CPU even a tiny picture can take long, because its threads wait for a core. Shrinking it further would
+/// make it unrecognizable and no faster.
 constexpr double kMinPixelBudget = 160 * 90;
 /// Limits how fast the pixel budget grows, because a cheap band of empty sky says little about the next band's cost.
 constexpr double kMaxBudgetGrowth = 1.3;

@@ -1,4 +1,4 @@
-// --watch.
+// Implements --watch.
 #pragma once
 
 #include <filesystem>
@@ -8,7 +8,7 @@
 
 namespace kernelscope {
 
-/// Runs this program with `arguments`, less --watch, and again whenever one of the files or of the sources'
+/// Runs this program with `arguments` but without --watch, and again whenever one of the files or of the sources'
 /// headers is saved. A save stops a run that is still under way. Only a signal ends it.
 [[noreturn]] void rerun_at_each_save(std::vector<std::string> arguments, std::span<const std::filesystem::path> sources,
                                      const std::filesystem::path& other_file = {});

@@ -21,7 +21,7 @@ class RotatingBuffers {
   }
 
   T* next() { return memory_.data() + (use_count_++ % count_ * size_); }
-  /// What next() last gave.
+  /// The array that next() returned most recently.
   T* latest() { return memory_.data() + ((use_count_ - 1) % count_ * size_); }
   void fill_with_byte(std::uint8_t byte) { memory_.fill_with_byte(byte); }
   [[nodiscard]] std::vector<T> download_latest() {

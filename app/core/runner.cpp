@@ -143,7 +143,7 @@ void Runner::run_step() {
   close_timer_.stop();
   has_fresh_times_ = true;
 
-  // After an idle step the next is timed, since a filter may work for just one frame after each change.
+  // The step after an idle one is always timed, because a filter may work for just one frame after each change.
   steps_until_timed_ = work().amount == 0 ? 0 : (steps_until_timed_ + kStepsBetweenTimed) % (kStepsBetweenTimed + 1);
   if (std::vector<KernelTime> times = log ? log->totals() : std::vector<KernelTime>(); !times.empty())
     kernel_times_ = std::move(times);

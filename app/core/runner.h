@@ -50,7 +50,7 @@ class Runner : public DemoInstance {
   [[nodiscard]] Work work() const { return demo().work(); }
   [[nodiscard]] Canvas& canvas() { return canvas_; }
   [[nodiscard]] const Canvas& canvas() const { return canvas_; }
-  /// As frame(), for a view of `size`, without a step.
+  /// Returns a copy of frame() for a view of `size`, without running a step.
   [[nodiscard]] Frame frame_of(Size size) const;
 
  private:

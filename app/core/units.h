@@ -13,7 +13,7 @@ std::string format_rate(double per_second, std::string_view unit);
 /// About three significant digits, such as "0.0213 ms" or "142 ms".
 std::string format_milliseconds(double milliseconds);
 
-/// A whole number in full, with thousands apart; any other as "0.01235" or "4.08 G".
+/// Writes a whole number in full, with thousands separators, and any other number like "0.01235" or "4.08 G".
 std::string format_number(double number);
 std::string format_whole(std::int64_t number);
 

@@ -12,7 +12,7 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-/// Of each launch's sample. That is about half a second on one core.
+/// How many instructions of each launch are checked in a sample. That takes about half a second on one core.
 constexpr Word kSampledInstructions = 10'000'000;
 // The later launches need all the results of the earlier ones, so a frame that suits a GPU may be cut short.
 constexpr Seconds kSampleInWindow{10};
@@ -92,7 +92,7 @@ void Inspector::before_frame(const Frame& frame, const PlanInputs& inputs, const
   if (is_stale_) parameters_ = parameters;
   if (is_stale_ || frame.is_interactive()) inputs_ = inputs;
   if (frame.is_interactive()) {
-    // The first picture comes first.
+    // The checker waits until the second frame, so that it does not delay the first picture.
     if (is_stale_ && frames_ > 1) start_checker(frame, Coverage::kSample);
     return;
   }

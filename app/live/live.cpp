@@ -74,7 +74,7 @@ class Live final : public Demo, public LiveSource {
     try {
       stage_ ? stage_->supervise(host_step) : host_step();
     } catch (...) {
-      inspector_->update();  // with the fault
+      inspector_->update();  // so that the source view shows the fault
       throw;
     }
     inspector_->update();
@@ -85,7 +85,7 @@ class Live final : public Demo, public LiveSource {
   void prepare(const Frame& frame) override {
     if (!is_running()) return;
     stage_->cancel_if_slow(source_parameters_.have_changed());
-    // The emulator rests after a save, so that the compiler has the cores.
+    // The emulator pauses after a save, so that the compiler can use all the CPU cores.
     const bool rests = builder_->is_compiling() && !frame.device.is_gpu();
     if (!stage_->is_busy() && !rests) attempt(frame, [&] { stage_->plan(frame, inputs(frame)); });
   }
@@ -194,7 +194,7 @@ DemoInfo live_demo() {
           .best_frames = 90,
           .best_frames_on_cpu = 10,
           .has_two_kernels = false,
-          .runs_on_gpu = !is_emulated_build(),  // there it has an emulator of its own, as it has on the CPU
+          .runs_on_gpu = !is_emulated_build(),  // in that build it emulates its kernels itself, as on the CPU
           .make = make_demo<live::Live>,
           .extensions = {".cu"}};
 }

@@ -49,7 +49,7 @@ void Stage::cancel_if_slow(bool has_new_settings) {
   if (!has_new_settings && (!outline_.is_easy_form || coarseness_ == kMaxCoarseness)) return;
   background_.reset();
   work_per_second_ = 0;
-  if (program_->has_state()) restart();  // it has been left half changed
+  if (program_->has_state()) restart();  // the cancelled frame has left the state half updated
 }
 
 void Stage::restart() {
@@ -90,7 +90,7 @@ PlanInputs Stage::with_frame(PlanInputs inputs, const Frame& frame) const {
 
 void Stage::plan(const Frame& frame, PlanInputs inputs) {
   is_planned_ = false;
-  // Without state, running a frame again only shows the changed parameters.
+  // While paused, a program with state must not advance. One without state runs again, to show changed parameters.
   if (frame.paused && program_->has_state() && !program_->is_at_start() && frame.size == last_size_) return;
   choose_coarseness(frame);
   inputs = with_frame(inputs, frame);
@@ -166,7 +166,7 @@ void Stage::show_arrays(const Frame& frame, Canvas& canvas) {
 }
 
 void Stage::show_emulated_frame(const Frame& frame, Canvas& canvas) {
-  // A frame that is late is looked at only briefly, so that the window keeps its pace.
+  // The wait is shorter for a frame that is already late, so that the window stays responsive.
   if (!background_->finishes_within(std::max(kMaxFrameWait - background_->age(), kMaxFrameWait / 4))) {
     keep_picture(canvas);
     return;

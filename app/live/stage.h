@@ -19,12 +19,11 @@ class Stage {
   Stage(std::unique_ptr<Program> program, std::string file_name, KernelTimes times);
 
   [[nodiscard]] Program& program() const { return *program_; }
-  /// That of the frame that is shown.
+  /// The outline of the frame that is on screen.
   [[nodiscard]] const Outline& outline() const { return outline_; }
-  /// Whether the emulator is still at work on a frame. Until it is not, plan() and the
-  /// program may not be used.
+  /// Whether the emulator is still running a frame. While it is, plan() and program() must not be used.
   [[nodiscard]] bool is_busy() const { return background_ != nullptr; }
-  /// Gives up that frame if a quicker one could take its place. `has_new_settings` says that it is out of date.
+  /// Cancels a slow frame if its settings are out of date, or if it could run at a lower resolution.
   void cancel_if_slow(bool has_new_settings);
   KernelTimes take_times();
   void restart();
@@ -76,7 +75,7 @@ class Stage {
   std::string running_kernel_;  // the kernel that is running, where that is known
   std::optional<double> last_time_;
   Outline outline_{};
-  double work_per_second_ = 0;  // the last frame's work, by the clock, so with the guard's checks
+  double work_per_second_ = 0;  // in the last frame, by wall time, which includes the guard's checks
   bool is_from_background_ = false;
   Size last_size_;
   int coarseness_ = 1;

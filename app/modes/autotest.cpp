@@ -78,7 +78,7 @@ struct DemoVerdict {
 
 DemoVerdict test_demo(const Headless& headless, const Options& options, const DemoInfo& demo, Kernel kernel,
                       const ImageViewer* viewer, LiveFindings& findings) {
-  // The user's own settings may be of any size, so they are checked as Verify checks them.
+  // The user's own settings may be of any size, so only a sample is checked, as with the window's Verify.
   Checks checks(options.customises_demo() ? Checks::Coverage::kSample : Checks::Coverage::kEveryElement,
                 options.setup.seed);
   const auto runner = headless.make_runner(demo, Sizes::kSameEverywhere);

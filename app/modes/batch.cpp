@@ -41,8 +41,8 @@ std::vector<fs::path> inputs_in(const std::vector<fs::path>& paths) {
   return inputs;
 }
 
-/// A picture keeps its name where that names a format to write. Any other name takes the demo's first format: in
-/// place of its extension or, if that makes two alike, after it.
+/// Names the output files. An image keeps its name if the demo can write that format. Any other file gets the extension
+/// of the demo's first format, which replaces its own or, if two names would then be the same, is appended.
 std::vector<Item> items_for(const std::vector<fs::path>& inputs, const fs::path& folder, const DemoInfo& demo) {
   const std::string& usual = demo.formats.front();
   const auto plain_name = [&](const fs::path& input) {
@@ -60,7 +60,8 @@ std::vector<Item> items_for(const std::vector<fs::path>& inputs, const fs::path&
   return items;
 }
 
-/// Links are followed, as a write follows them.
+/// Throws if an output would overwrite an input or another output. Symbolic links are resolved, since writing follows
+/// them.
 void require_distinct(const std::vector<Item>& items) {
   for (const Item& item : items) note_input(item.input);
   std::map<fs::path, const Item*> outputs;

@@ -35,7 +35,7 @@ Result measure(const Case& chosen, Device device, const Ceilings& ceilings, cons
                 .verdict = verdict_on(chosen.name, checks),
                 .work = workload->work(),
                 .figures = workload->figures()};
-  if (result.verdict == Verdict::kWrong) return result;  // a wrong kernel gets no time to be proud of
+  if (result.verdict == Verdict::kWrong) return result;  // the speed of a wrong kernel means nothing
 
   const Device clock = workload->is_timed_by_wall_clock() ? Device::cpu() : device;
   const auto rewind = [&] { workload->rewind(); };

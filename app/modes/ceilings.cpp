@@ -28,7 +28,7 @@ double copied_bytes(Device device) {
 
 template <typename Real>
 double multiply_adds(Device device) {
-  constexpr std::size_t kThreadsInMultiprocessor = 16384;  // several times what it holds, so that the tail is short
+  constexpr std::size_t kThreadsInMultiprocessor = 16384;  // several waves, so that the last one matters little
   Buffer<Real> counts(device, kThreadsInMultiprocessor * device.info().multiprocessors);
   counts.fill_with_byte(kFloatPoison);
   const double milliseconds =

@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// Each a second. The arithmetic is 0 on the CPU, whose instructions a Demand does not count.
+/// Peak rates per second. The multiply-adds are 0 on the CPU, because a Demand counts only GPU instructions.
 struct Ceilings {
   double copied_bytes = 0;  // read plus written
   double fp32_multiply_adds = 0;
@@ -22,7 +22,8 @@ struct Utilization {
   const char* of = "";  // "copy", "fp32" or "fp64"
 };
 
-/// Of the ceiling that it comes nearest to. Nothing for an empty demand.
+/// Returns the fraction of peak bandwidth or of peak arithmetic that the work reaches, whichever is higher. Returns
+/// nothing for an empty demand.
 std::optional<Utilization> utilization_of(const Demand& demand, double milliseconds, const Ceilings& ceilings);
 
 }  // namespace kernelscope

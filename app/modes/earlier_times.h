@@ -17,7 +17,7 @@ struct EarlierTimes {
 /// Throws InputError.
 EarlierTimes read_earlier_times(const std::filesystem::path& path);
 
-/// By more than the fraction `allowed`, and by more than the runs vary.
+/// Whether `now` is slower than `earlier` by more than the fraction `allowed`, and by more than the runs vary.
 bool is_slower(const Timing& now, const Timing& earlier, double allowed);
 
 }  // namespace kernelscope

@@ -13,7 +13,7 @@ namespace kernelscope {
 
 enum class GlNeed : std::uint8_t { kNone, kIfThereIsOne, kRequired };
 
-/// A device and, as far as needed, a GL context. Runners and GL objects must go before it does.
+/// A device and, as far as needed, a GL context. Runners and GL objects must be destroyed before it is.
 class Headless {
  public:
   /// Tells the user if a GPU is idle or takes the slow route.

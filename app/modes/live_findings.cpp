@@ -68,7 +68,7 @@ void LiveFindings::finish(const Options& options, bool has_failed, Json& documen
   flush_output();  // so that in a log they come after the results
   const Coloring coloring = coloring_of_stderr();
   std::cerr << findings_text(inspection_, coloring);
-  // A script that reads stderr expects only trouble there.
+  // The kernels' counters are printed only for a person, because a script expects only errors on stderr.
   const bool has_reader = options.mode == Mode::kCapture && !options.json && isatty(STDERR_FILENO) != 0;
   if (has_reader || !options.report.empty()) std::cerr << kernels_text(inspection_, coloring);
   if (!inspection_.results.findings.empty()) say(count_of(inspection_.results.findings.size(), "finding"));

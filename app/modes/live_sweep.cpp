@@ -18,7 +18,7 @@
 namespace kernelscope {
 namespace {
 
-/// Compiling cannot tell, since the file may not compile until another of the swept names is defined.
+/// Searches the text instead of compiling it, because the file may not compile until another swept name is defined.
 bool declares_parameter(std::string_view text, std::string_view name) {
   for (const std::string_view macro : {"KS_PARAMETER", "KS_SWITCH", "KS_COLOR"}) {
     for (std::size_t at = 0; (at = text.find(macro, at)) != std::string_view::npos; at += macro.size()) {

@@ -13,7 +13,7 @@ struct Timing {
   int runs = 0;
 };
 
-/// Warms up, then times at least seven runs, each by itself: with events if `clock` is a GPU, else by the wall.
+/// Warms up, then times at least seven runs, each by itself: with events if `clock` is a GPU, else by wall time.
 /// `rewind` comes before each run, and is not timed.
 Timing time_runs(Device clock, const std::function<void()>& run, const std::function<void()>& rewind = [] {});
 

@@ -10,7 +10,7 @@ struct PatchColor {
   Size cells;
   chart::Rect rect;
   float best;
-  float front;  // row plus column; negative once it is through
+  float front;  // the wavefront's row plus column; negative once the sweep is done
 
   KS_HOST_DEVICE Vec3f operator()(chart::Point pixel) const {
     constexpr int kMaxPatches = 3;  // along a pixel's side

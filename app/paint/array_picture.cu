@@ -176,7 +176,8 @@ struct PaperColor {
   KS_HOST_DEVICE Vec3f operator()(Point /*pixel*/) const { return paper(); }
 };
 
-/// Few cells of many numbers would leave most of a GPU idle.
+/// Splits each cell among several threads, because one thread for each of a few large cells would leave most of a GPU
+/// idle.
 Size shares_of_a_cell(Device device, const Numbers& numbers, Size cells) {
   constexpr std::size_t kEnoughThreads = 1 << 17;
   constexpr std::size_t kMaxParts = 256;

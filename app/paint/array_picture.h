@@ -37,7 +37,7 @@ struct Summary {
   }
 };
 
-/// It is in none of the color scales.
+/// The color of NaN and the infinities, which none of the color scales contains.
 KS_HOST_DEVICE constexpr Vec3f not_finite_color() { return {1, 0.16F, 0.85F}; }
 
 class ArrayPainter {

@@ -32,7 +32,8 @@ class Trails {
 
   /// Call it at the start, and at each stop.
   void record(const Ensemble& ensemble);
-  /// The ensemble and `trails` of its paths through `lens`, and in `diagram` where the first axis has lately turned.
+  /// Draws the ensemble and `trails` of its paths with `projection`. In `diagram` it marks the recent turning points of
+  /// the variable on the first axis.
   void paint(const Ensemble& ensemble, int trails, const std::optional<Projection>& projection,
              std::optional<chart::Rect> diagram, ImageView<Rgba8> image);
   [[nodiscard]] const std::array<Axis, 3>& axes() const { return axes_; }

@@ -8,9 +8,10 @@ namespace kernelscope {
 namespace {
 
 constexpr float kMinDiameter = 2;
-/// OpenGL draws fewer than this in under a millisecond.
+/// Fewer points than this are left to OpenGL, which draws them in under a millisecond.
 constexpr int kMinPointsForKernels = 1 << 17;
-/// So many points of the smallest size are each too faint for their shape to show.
+/// From this many points on, each is too faint for its shape to show, so a point of the smallest size lights only one
+/// pixel.
 constexpr int kMinPointsForOnePixel = 1 << 21;
 
 /// The light of each pixel, before the bloom.
@@ -102,7 +103,8 @@ Size bloom_size(Size view, int level) {
   return {divide_up(view.width, kFirstBloomShrink << level), divide_up(view.height, kFirstBloomShrink << level)};
 }
 
-/// As many as leave room in 32 bits for all the points in one pixel, each as near and bright as can be.
+/// The fixed-point scale of a pixel's sums. It is the largest at which 32 bits do not overflow, even if all the points
+/// fall in one pixel and are as near as possible.
 float units_for(int count, PointLook look) {
   constexpr float kMaxPerPoint = 1 << 20;
   constexpr float kWhole = 1.05F;  // a point of one pixel has pi / 3 of its peak

@@ -19,7 +19,7 @@ struct Projection {
   float focus_distance;
   Size view;
 
-  /// To the right, up and ahead of the eye.
+  /// Converts to camera space: the distances to the right of the eye, above it and ahead of it.
   [[nodiscard]] KS_HOST_DEVICE Vec3f seen(Vec3f place) const {
     return {dot(place - eye, axes.right), dot(place - eye, axes.up), dot(place - eye, axes.forward)};
   }
@@ -44,7 +44,7 @@ struct AddPoint {
   Vec4<unsigned>* sums;
   Projection projection;
   PointLook look;
-  float units;  // in a light of 1
+  float units;  // the fixed-point scale: what a light of 1 adds to a sum
   bool has_two_pairs;
   bool is_one_pixel;  // whether each point's light all goes to the pixel that it lies in
 
@@ -99,7 +99,7 @@ struct AddPoint {
   }
 };
 
-inline constexpr float kLineUnits = 4096;  // in a light of 1
+inline constexpr float kLineUnits = 4096;  // the fixed-point scale: what a light of 1 adds to a sum
 
 /// A thread for each line. It lights one pixel in each column that the line crosses, or in each row if it is steep.
 struct AddLine {

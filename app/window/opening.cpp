@@ -29,7 +29,8 @@ std::vector<const DemoInfo*> demos_for(const std::filesystem::path& file, const 
   const DemoInfo& current = present.info();
   const std::string kind = kind_of(file);
   const DemoInfo* usual = first_for(kind);
-  // A filter goes by content, and its message lists the formats that it reads.
+  // A file of an unknown kind goes to an image filter, which recognizes formats by their content and, if it cannot,
+  // lists the formats that it reads.
   if (usual == nullptr && current.opens.empty()) usual = first_for(".png");
   if (usual == nullptr || usual->opens == current.opens) return {&current};
   const bool is_input = present.has_source() && usual->preload == nullptr;

@@ -18,7 +18,7 @@ namespace {
 
 using Processor = MachineRequest::Processor;
 
-constexpr double kMaxFrameSeconds = 0.25;  // after a stall, time resumes rather than leaps
+constexpr double kMaxFrameSeconds = 0.25;  // so that the animation does not jump after a stall
 
 }  // namespace
 
@@ -37,7 +37,7 @@ void Session::start(const Setup& setup, const Machine& machine) {
   runner->pace();
   runner->time_kernels();
   runner->compile();
-  // A demo that a file or a preset displaces also stays as it was left.
+  // The settings are remembered here, not in select(), because opening a file or a preset can also change the demo.
   if (runner_ && &runner_->info() != &demo) remembered_setups_[runner_->info().name] = runner_->setup();
   if (!pending_result_path_.empty())
     say(about_file(std::exchange(pending_result_path_, {}), "is not saved, since its work was left unfinished"));
@@ -51,7 +51,7 @@ void Session::start(const Setup& setup, const Machine& machine) {
 void Session::select(const DemoInfo& demo) {
   if (&demo == &runner_->info()) return;
   const Setup leaving = runner_->setup();
-  // Taken out first, so that a file that has since gone cannot bar the demo for good.
+  // The entry is removed before it is used. If its file has been deleted, selecting the demo then fails only once.
   auto remembered = remembered_setups_.extract(demo.name);
   Setup setup = remembered ? remembered.mapped() : Setup{.demo = demo.name, .seed = leaving.seed};
   Setup carried = setup;
@@ -149,7 +149,7 @@ void Session::open_in(const DemoInfo& demo, const std::filesystem::path& path) {
 }
 
 Notice Session::save_source(const std::filesystem::path& path) {
-  write_file(path, runner_->source().source_text(), Consent::kGiven);  // the dialog has asked
+  write_file(path, runner_->source().source_text(), Consent::kGiven);  // the dialog has already asked about overwriting
   runner_->load(path);
   return {.text = "Saved " + path.string() + "; edit it, and each save shows here"};
 }
@@ -254,7 +254,7 @@ std::optional<Notice> Session::step(Size view, double seconds) {
 
 void Session::recover() {
   const std::optional<Setup> setup = std::exchange(last_good_, std::nullopt);
-  if (runner_->has_source()) return;  // it must go on looking for a save
+  if (runner_->has_source()) return;  // it must keep stepping, to notice when the file is saved
   is_stuck_ = !setup;
   if (!setup) return;
   if (setup->demo == runner_->info().name && setup->files == runner_->setup().files) {

@@ -26,7 +26,7 @@ class Session {
   bool record(double frame_ms, double draw_ms);
 
   [[nodiscard]] const Runner& runner() const { return *runner_; }
-  /// Whether a kernel's fault is the user's to mend, so that the window should say what happened and wait for a save.
+  /// Whether the kernels are the user's own, so that after a fault the window should explain it and wait for a save.
   [[nodiscard]] bool waits_after_fault() const { return runner_->has_source(); }
   void hold(const std::string& fault) { runner_->source().hold(fault); }
   [[nodiscard]] Status status() const;
@@ -57,7 +57,7 @@ class Session {
   std::optional<Setup> last_good_;
   std::filesystem::path opening_;
   std::future<std::shared_ptr<const void>> preloading_;
-  std::shared_ptr<const void> preloaded_;  // kept, so that coming back to its demo is quick too
+  std::shared_ptr<const void> preloaded_;  // kept, so that returning to its demo need not read it again
   Performance performance_;
   Readouts readouts_;
   double time_ = 0;

@@ -25,7 +25,7 @@ class ViewRecording {
   std::filesystem::path finish() { return recorder_->finish(); }
 
  private:
-  /// Even sides play everywhere.
+  /// Rounds down to an even width and height, because some video players cannot play odd sizes.
   [[nodiscard]] Size video_size() const { return {std::max(view_.width & ~1, 1), std::max(view_.height & ~1, 1)}; }
 
   Size view_;

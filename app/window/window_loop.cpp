@@ -28,7 +28,7 @@ WindowLoop::WindowLoop(const Options& options, FrontEnd& window)
     : options_(&options), window_(&window), session_(all_demos(), options, window.context()) {
   window_->show();
   window_->set_vsync(has_vsync_);
-  static_cast<void>(own_program());  // before a build can replace it
+  static_cast<void>(own_program());  // looks up the program's path now, before a rebuild can replace the file
 }
 
 void WindowLoop::run() {
@@ -185,7 +185,7 @@ void WindowLoop::attempt(const std::function<void()>& action) {
       return;
     }
     const Notice notice{Notice::Tone::kError, error.what()};
-    // One that comes back every frame is printed once.
+    // An error that repeats in every frame is printed only once.
     if (std::exchange(last_message_, notice.text) != notice.text) say(notice.text);
     panels_.show(notice);
     last_error_ = std::current_exception();

@@ -15,7 +15,8 @@ namespace kernelscope {
 
 class WindowLoop {
  public:
-  /// Both arguments must outlive it. The window shows only once its demo has started, so a bad file flashes none up.
+  /// Both arguments must outlive it. The window is shown only once its demo has started, so that it does not appear
+  /// briefly when the input file is bad.
   WindowLoop(const Options& options, FrontEnd& window);
 
   /// Until the user closes the window, or --frames have been drawn.
@@ -23,7 +24,7 @@ class WindowLoop {
   /// Takes the input and, unless the window is minimised, draws. Returns whether it drew.
   bool turn();
 
-  /// A script that counts on --frames must learn that they went wrong.
+  /// With --frames this decides the exit status, so that a script learns of errors that were shown in the window.
   [[nodiscard]] bool has_shown_error() const;
   /// Null if there has been none.
   [[nodiscard]] std::exception_ptr last_error() const { return last_error_; }
@@ -44,7 +45,7 @@ class WindowLoop {
   [[noreturn]] void restart_after_fault(const std::string& fault);
   void update_title();
   void show_notice(const std::optional<Notice>& notice);
-  /// An error shows in the window, which goes on.
+  /// Runs `action`. If it throws, the error is shown in the window, which keeps running.
   void attempt(const std::function<void()>& action);
 
   const Options* options_;

@@ -36,7 +36,8 @@ class JobDemo : public Demo {
 
   /// Adds --pace. The parameters declared before it define the job, so a change to one of them starts it again.
   void declare_pace(Parameters& parameters);
-  /// For the end of verify(). It adds nothing if the job has had nothing to check yet, lest that seem verified.
+  /// Checks that every pixel is painted; call it at the end of verify(). It does nothing if there are no other checks
+  /// yet, because a job with no results would then seem to have passed.
   static void check_chart(const Canvas& canvas, Checks& checks);
   /// A trial that takes the job to its end.
   static void run_whole(Trials& trials, const std::string& name, std::vector<Setting> settings);

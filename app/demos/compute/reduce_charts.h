@@ -1,4 +1,4 @@
-// The two charts of a reduction: its tree, and a race of the kernel variants.
+// The two charts of a reduction: its tree, and the times of the kernel variants.
 #pragma once
 
 #include "app/paint/overlay.h"

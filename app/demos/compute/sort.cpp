@@ -82,7 +82,7 @@ class Sort final : public JobDemo {
          {std::pair("radix", kRadixTile<std::uint32_t>), std::pair("merge", kTile<std::uint32_t>)}) {
       const auto run = [&, method = method](const std::string& name, int count, std::vector<Setting> settings = {}) {
         settings.insert(settings.end(), {{"count", std::to_string(count)}, {"method", method}});
-        // The merge sort's checks have the plain names.
+        // Only the radix sort's checks have the method in their names.
         run_whole(trials, method == std::string_view("radix") ? "radix, " + name : name, settings);
       };
       for (const int count : {0, 1, 2, 35, tile + 1, 100'003}) run(fmt::format("{} pairs", count), count);

@@ -6,7 +6,7 @@
 namespace kernelscope::sort {
 namespace {
 
-/// Every array of the rotation gets `values`.
+/// Each of the buffers starts as a copy of `values`.
 template <typename T>
 std::shared_ptr<RotatingBuffers<T>> rotating_buffers_of(Device device, const std::vector<T>& values) {
   auto buffers = std::make_shared<RotatingBuffers<T>>(device, values.size());

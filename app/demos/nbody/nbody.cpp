@@ -139,7 +139,8 @@ class NBody final : public Demo {
     for_both([&](Simulation& simulation, bool /*is_twin*/) {
       simulation.configure(frame.kernel, physics);
       simulation.trail_every(has_trails() ? divide_up(steps_, kTrailPointsInFrame) : 0);
-      // The first force calculation is no part of a step's time. But it can be slow, so a window leaves it to step().
+      // The first force calculation is done here so that it is not timed. It can be slow, though, so a window leaves it
+      // to step().
       if (!frame.is_interactive()) simulation.advance(0);
     });
     simulation_->measure_energy_every(kStepsPerEnergy);

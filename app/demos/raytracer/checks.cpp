@@ -111,7 +111,8 @@ void check_random_hits(Device device, Kernel kernel, Checks& checks) {
 
 void check_crowds(Device device, Kernel kernel, Checks& checks) {
   constexpr int kShapes = 150;
-  // Equal spheres leave a builder nothing to choose by. Ever larger ones merge into a chain too deep to traverse.
+  // Both cases are hard for a BVH builder. Equal spheres give it no way to choose a split, and spheres of growing size
+  // could merge into a chain that is too deep to traverse.
   for (const float growth : {1.0F, 1.02F}) {
     Random random(1);
     Scene scene = random_scene(random, 0);

@@ -19,7 +19,7 @@ inline double focus_under(const Pointer& pointer, const Lens& lens, Size size, c
   return clamped(distance * dot(ray.direction, lens.forward), kFocusRange);
 }
 
-/// A lamp moves parallel to the view, and as fast as the pointer where it is in sight.
+/// Moves a lamp parallel to the image plane. A lamp that is in view keeps up with the pointer.
 inline Vec3d dragged(Vec3f lamp, const Pointer& pointer, const Lens& lens, Size size) {
   constexpr float kMinDepth = 1;  // so that a lamp beside or behind the eye still moves
   const float view_height = 2 * lens.half_height * std::max(std::abs(dot(lamp - lens.eye, lens.forward)), kMinDepth);

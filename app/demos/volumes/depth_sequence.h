@@ -21,7 +21,7 @@ class DepthSequence {
     return folder_ ? folder_->skipped : std::span<const std::string>();
   }
   [[nodiscard]] float typical_depth() const { return typical_depth_; }
-  /// From the axes that the user's camera orbits in, where Y is up, to the recording's.
+  /// Converts from the coordinates of the user's camera, in which Y is up, to those of the recording.
   [[nodiscard]] const Pose& upright() const { return upright_; }
   [[nodiscard]] const Camera& home() const { return home_; }
 
