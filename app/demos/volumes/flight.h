@@ -19,7 +19,7 @@ class Flight {
   Flight(Device device, const Land& land, float iso);
 
   [[nodiscard]] bool is_over(const Land& land, float iso) const { return land == land_ && iso == iso_; }
-  /// `flown` is the distance travelled, in block widths. Returns how many voxels it meshed.
+  /// `flown` is the distance travelled, in world units. Returns how many voxels it meshed.
   double show(const Frame& frame, Canvas& canvas, double flown);
 
   [[nodiscard]] std::size_t blocks() const { return blocks_.size(); }
