@@ -1,5 +1,7 @@
 #include "app/demos/nbody/checks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <numbers>
