@@ -11,6 +11,7 @@ Resolved resolve_generic(Space space, Word address) {
 
 namespace {
 
+/// Throws the Fault that describes an access that has been refused.
 [[noreturn]] void explain(Warp& warp, Space given_space, Word given_address, Word bytes, Access access, int lane) {
   const std::string what = name_of(access);
   const auto [space, address] = resolve_generic(given_space, given_address);

@@ -1,4 +1,4 @@
-// Turns a thread's address into the host's, and refuses one that is out of bounds.
+// Translates the address that a thread uses into a pointer on the host, and refuses an address that is out of bounds.
 #pragma once
 
 #include "emulator/machine/block.h"
@@ -14,15 +14,18 @@ struct Resolved {
   Word address;
 };
 
-/// The space that a generic address points into, and the address within it. Global memory's stays generic.
+/// Finds the state space that a generic address points into, and the address within that space. A global address is the
+/// same as its generic address, so it comes back unchanged, with the space still kGeneric.
 Resolved resolve_generic(Space space, Word address);
 
-/// One array, as a warp sees it.
+/// One array: the addresses at which a warp sees it, and where the host keeps its bytes.
 struct Window {
   Word address = 0;
   Word size = 0;  // 0 if there is no such array
   std::byte* host = nullptr;
-  Word lane_stride = 0;  // in local memory, each lane has its own bytes at the same address
+  /// Local memory is private to each thread, so there one address stands for other bytes in each lane. They lie this
+  /// far apart on the host. It is 0 in the other state spaces.
+  Word lane_stride = 0;
 };
 
 inline Window shared_window(const Warp& warp, Word address) {
@@ -32,17 +35,18 @@ inline Window shared_window(const Warp& warp, Word address) {
   return {shared_address_of(slot), arrays[slot].bytes, warp.block().shared_memory() + arrays[slot].offset};
 }
 
-/// The array that `address` is in or near, if the lane may make that access to it.
+/// The array that `address` is in or near. The result is empty if there is none, or if it does not allow that access.
 Window window_in_any_space(Warp& warp, Space space, Word address, Access access, int lane);
 
-/// The same, with the usual case inline.
+/// The same, but the usual case, a writable array in global memory, is handled inline for speed.
 inline Window window_at(Warp& warp, Space space, Word address, Access access, int lane) {
   const Region* region = space == Space::kGlobal ? warp.grid().machine.memory.find(address) : nullptr;
   if (region != nullptr && region->kind > Region::Kind::kConstant) return {region->address, region->size, region->host};
   return window_in_any_space(warp, space, address, access, lane);
 }
 
-/// Where the host keeps those bytes. Throws a Fault unless they lie in one array, at a multiple of `alignment`.
+/// Returns where the host keeps the `bytes` at `address`. Throws a Fault unless they all lie in one array and the
+/// address is a multiple of `alignment`.
 std::byte* host_address(Warp& warp, Space space, Word address, Word bytes, Word alignment, Access access, int lane);
 
 /// Whether other blocks can see what is at this address.

@@ -19,7 +19,8 @@ void Block::start(Word number) {
   live_warps_ = 0;
   if (grid_->launch.includes && !grid_->launch.includes(number)) return;
   position_ = position_in(grid_->launch.grid, number);
-  // What the last block left here would make a kernel that reads too early give different results from run to run.
+  // Shared memory is cleared, or a kernel that reads it uninitialized would see what an earlier block left, and give
+  // different results from run to run.
   std::ranges::fill(shared_, CacheLine{});
   std::fill_n(barriers_.begin(), barriers_in_use_, Barrier());
   for (Warp& warp : warps_) warp.start();

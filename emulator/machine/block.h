@@ -6,10 +6,12 @@
 
 namespace kernelscope::emulator {
 
-/// What a barrier operation does, as its Op::value. The last three also combine a predicate from each thread.
+/// What a barrier operation does; it is stored in Op::value. kSync is __syncthreads(), and kArrive (bar.arrive) does
+/// not wait. The last three wait and also combine a predicate from each thread, as __syncthreads_count(),
+/// __syncthreads_and() and __syncthreads_or() do.
 enum class BarrierKind : std::uint8_t { kSync, kArrive, kCount, kAll, kAny };
 
-inline constexpr unsigned kBarriers = 16;  // of a block
+inline constexpr unsigned kBarriers = 16;  // in one block; __syncthreads() uses barrier 0
 
 class Block {
  public:
@@ -18,12 +20,13 @@ class Block {
   Block& operator=(const Block&) = delete;
   ~Block() = default;
 
-  /// Becomes the block with this number in the grid.
+  /// Resets this object to run the block with that number in the grid. One Block is reused for many blocks.
   void start(Word number);
-  /// Runs the warps in turn. Returns kWaiting when they have all ended, or says why another block should run first.
+  /// Runs the warps one after another, round robin. Returns kWaiting when they have all ended, or else the reason why
+  /// another block should run first.
   Pause run();
 
-  /// Gives a fault the place where the block stands.
+  /// Fills in the fault's line and thread from a warp that has not ended, if possible one that can still run.
   void blame(Fault& fault) const;
 
   [[nodiscard]] Grid& grid() const { return *grid_; }
@@ -35,15 +38,17 @@ class Block {
   [[nodiscard]] Word shared_bytes() const { return shared_.size() * sizeof(CacheLine); }
   [[nodiscard]] std::byte* shared_memory() { return reinterpret_cast<std::byte*>(shared_.data()); }
 
-  /// Whether the block may now use an atomic or a flag in global memory.
+  /// Returns whether the block may now use an atomic or a flag in global memory. BlockQueue explains the turn.
   bool take_turn() {
     if (grid_->takes_turns && grid_->turn.load(std::memory_order_acquire) != number_) return false;
     return has_used_turn_ = true;
   }
-  /// `expected` is the number of threads that the barrier waits for, or 0 for all.
+  /// One warp arrives at a barrier. `expected` is the number of threads that the barrier waits for, or 0 for the whole
+  /// block. The warp has `thread_count` threads that have not exited, and `true_count` of them passed a true predicate.
   void arrive(unsigned barrier, unsigned expected, unsigned true_count, unsigned thread_count);
   void warp_has_ended();
-  /// What clock() reads. It moves on each time that it is read, so that a loop that waits for it ends, and runs repeat.
+  /// The value that clock() returns in a kernel. It advances when it is read, and not with real time, so a loop that
+  /// waits for it ends and every run gives the same result.
   [[nodiscard]] Word clock() const { return clock_; }
   void tick() { clock_ += 512; }
 

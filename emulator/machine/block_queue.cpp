@@ -72,7 +72,7 @@ std::unique_ptr<Block> BlockQueue::exchange(std::unique_ptr<Block> last, Pause w
       return block;
     }
     if (running_ == 0) break;
-    // Waking a worker for each block would cost more than a short block takes, so idle workers look now and then.
+    // Waking a worker for each block would cost more than a short block takes, so idle workers poll for work instead.
     has_ended_.wait_for(lock, std::chrono::microseconds(200));
   }
   has_ended_.notify_all();

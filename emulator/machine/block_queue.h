@@ -1,11 +1,11 @@
-// Hands out the blocks of a kernel whose blocks affect each other through atomics or flags.
+// Schedules the blocks of a kernel whose blocks affect each other through atomics or flags.
 //
-// A block that keeps polling a flag is set aside, so that the block that it waits for can run. As on a real card, only
-// so many blocks can be under way at once.
+// A block that keeps polling a flag (spin-waiting) is paused, so that the block that it waits for can run. As on a real
+// GPU, only a limited number of blocks can be resident at once.
 //
-// To make runs repeat, only one block at a time has the turn to use those atomics and flags. The turn goes from each
-// block to the next when it ends or keeps polling. Until a block needs its turn it runs in parallel with the others, so
-// a reduction that ends in one atomicAdd still uses every core.
+// To make runs deterministic, only one block at a time may use those atomics and flags: it "has the turn". The turn
+// passes to the next block when its holder ends or keeps polling. Until a block needs the turn it runs in parallel with
+// the others, so a reduction that ends in one atomicAdd still uses every core.
 #pragma once
 
 #include <condition_variable>
@@ -19,7 +19,8 @@ class BlockQueue {
  public:
   BlockQueue(Grid& grid, int workers);
 
-  /// Takes back the block that a worker has run, if any, and gives the next. Returns null when the launch is over.
+  /// Takes back the block that a worker thread has just run, if any, and returns the next block for that worker. `why`
+  /// is what Block::run() returned. Returns null when the launch is over.
   std::unique_ptr<Block> exchange(std::unique_ptr<Block> last, Pause why);
 
  private:

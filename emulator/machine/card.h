@@ -1,4 +1,4 @@
-// The graphics cards that the emulator can stand for.
+// The GPUs that the emulator can imitate, and their limits.
 #pragma once
 
 #include <array>
@@ -24,7 +24,7 @@ inline constexpr int kMaxStackBytes = 512 << 10;      // of one thread
 
 struct Card {
   int architecture;   // such as 89 for sm_89
-  const char* model;  // a card of that kind, which gives the number of multiprocessors and the size of the memory
+  const char* model;  // a GPU of that architecture, whose multiprocessor count and memory size are used
   int multiprocessors;
   int memory_gib;
   int threads_per_multiprocessor;
@@ -34,7 +34,8 @@ struct Card {
   /// CUDA keeps this much of each block's shared memory for itself.
   [[nodiscard]] int reserved_shared_bytes() const { return architecture >= 80 ? 1024 : 0; }
   [[nodiscard]] int max_shared_bytes() const { return (shared_kib_per_multiprocessor << 10) - reserved_shared_bytes(); }
-  /// How many such blocks one multiprocessor holds at once. `registers` are those of a thread, or 0 if unknown.
+  /// How many blocks of this size can be resident on one multiprocessor (SM) at once, which decides the occupancy.
+  /// `registers` is the number for each thread, or 0 if it is unknown.
   [[nodiscard]] int resident_blocks(Word threads, Word shared_bytes, int registers) const;
 };
 

@@ -1,5 +1,5 @@
-// Launches that a kernel makes. CUDA promises only that they end before their parent counts as ended, so here they
-// start once all the parent's threads are done.
+// Dynamic parallelism: the launches that a kernel itself makes. CUDA promises only that a child grid ends before its
+// parent counts as complete, so here the children start once all the parent's threads are done.
 #pragma once
 
 #include <mutex>
@@ -8,13 +8,14 @@
 
 namespace kernelscope::emulator {
 
-/// Any thread may call these.
+/// The methods are thread-safe, since blocks run on several of the host's threads.
 class ChildLaunches {
  public:
-  /// A launch takes two calls. This one returns the buffer that the kernel then writes the arguments into.
+  /// A launch from a kernel takes two calls. prepare() returns a buffer, the kernel writes the arguments into it, and
+  /// submit() then queues the launch.
   Word prepare(Machine& machine, ChildLaunch child, int lane);
   void submit(Machine& machine, Word buffer, bool is_tail, int lane);
-  /// In the order in which they have to run.
+  /// Removes the queued launches and returns them in the order in which they have to run.
   std::vector<ChildLaunch> take();
 
  private:

@@ -52,7 +52,7 @@ void Grid::print(Word block, std::string_view text) {
 
 void Grid::finish() {
   for (const auto& [block, text] : printed_) {
-    // How far the later blocks had come is a matter of luck.
+    // What the blocks after a failed one printed is dropped, because how far they got depends on the host's timing.
     if (machine.print && block <= first_failed_block_) machine.print(text);
   }
   if (machine.print && printed_bytes_ > kMaxPrintedBytes)

@@ -20,11 +20,13 @@ class Grid {
 
   /// Throws Cancelled, or a Fault if the launch has run out of time.
   void check_time() const;
-  /// Keeps the exception that is being handled, unless an earlier block has failed too.
+  /// Call this in a `catch`. It saves the current exception for finish(), unless a block with a lower number has failed
+  /// too, so the same failure is reported on any number of cores.
   void fail(Word block);
   [[nodiscard]] Word first_failed_block() const { return first_failed_block_.load(std::memory_order_relaxed); }
   void print(Word block, std::string_view text);
-  /// Passes on what was printed, in the order of the blocks, and throws the first block's failure.
+  /// Passes on what the kernel printed, in the order of the blocks. Then rethrows the exception that fail() saved, if
+  /// any.
   void finish();
 
   // NOLINTBEGIN(readability-identifier-naming)
@@ -33,16 +35,17 @@ class Grid {
   const Launch& launch;
   // NOLINTEND(readability-identifier-naming)
   std::vector<std::byte> parameters;
-  std::vector<Slot> shared_arrays;                   // as the kernel's, with the dynamic size filled in
+  std::vector<Slot> shared_arrays;                   // Kernel::shared_arrays, with this launch's dynamic size
   std::vector<Lanes<std::uint32_t>> thread_indices;  // x, y and z for each warp of a block
   Word workspace = 0;                                // where a cooperative launch keeps its grid-wide barrier
-  /// If blocks take turns, this one may now use atomics and flags in global memory.
+  /// If `takes_turns`, the number of the only block that may now use atomics and flags in global memory (see
+  /// BlockQueue).
   std::atomic<Word> turn = 0;
   bool takes_turns;
   ChildLaunches children;
 
  private:
-  Time start_;  // of the launch that the host made
+  Time start_;  // when the host's launch began; child launches share its time limit
   std::mutex mutex_;
   std::atomic<Word> first_failed_block_ = kNoBlock;
   std::exception_ptr failure_;
@@ -50,7 +53,7 @@ class Grid {
   std::size_t printed_bytes_ = 0;
 };
 
-/// The x, y and z of the element with this number, where x changes fastest.
+/// Turns a linear index into x, y and z within `size`. As with threadIdx and blockIdx, x changes fastest.
 inline Dim3 position_in(Dim3 size, Word number) {
   return {static_cast<unsigned>(number % size[0]), static_cast<unsigned>(number / size[0] % size[1]),
           static_cast<unsigned>(number / size[0] / size[1])};

@@ -19,7 +19,8 @@ Word Heap::allocate(Word bytes) {
   const std::scoped_lock lock(mutex_);
   if (bytes > capacity_) return 0;
   if (!bytes_) {
-    // A racing thread may see one piece's start with another's size, so twice the capacity is set aside.
+    // A thread that races with malloc may see one allocation's start with another's size. Reserving twice the capacity
+    // keeps even that access inside the buffer.
     bytes_.reset(static_cast<std::byte*>(std::calloc(2, capacity_)));
     if (bytes_) gaps_[0] = capacity_;
   }

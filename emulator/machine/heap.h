@@ -1,4 +1,4 @@
-// What malloc and free do in a kernel.
+// The device heap, which serves the calls of malloc and free in a kernel.
 #pragma once
 
 #include <map>
@@ -13,7 +13,8 @@ class Heap {
   explicit Heap(Memory& memory) : memory_(&memory) {}
 
   [[nodiscard]] Word capacity() const { return capacity_; }
-  /// Returns false once the heap has been used, as CUDA does.
+  /// Returns false, and changes nothing, if the size is too large or the heap has been used already. CUDA refuses that
+  /// too.
   bool resize(Word bytes);
 
   /// Returns 0 if there is no room.

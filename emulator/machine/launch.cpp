@@ -20,7 +20,8 @@ bool is_within(Dim3 size, Dim3 limit) {
   return volume_of(size) > 0 && std::ranges::equal(size, limit, std::less_equal());
 }
 
-/// The program may have told the host's processor to round differently, or to flush tiny numbers to zero.
+/// Sets the default floating-point environment for as long as it lives. The user's program may have told the host's
+/// processor to round differently, or to flush subnormal numbers to zero.
 class StandardArithmetic {
  public:
   StandardArithmetic() {

@@ -20,16 +20,17 @@ struct Launch {
   std::vector<std::byte> parameters{};  // laid out as Kernel::parameters says
   bool is_cooperative = false;
   const std::atomic<bool>* cancel = nullptr;  // another thread may set it
-  int registers = 0;                          // of a thread, as the assembler has chosen; 0 if unknown
+  int registers = 0;                          // for each thread, as ptxas has allocated them; 0 if unknown
   bool is_serial = false;                     // whether only one of the host's threads is to run it
-  /// If it is given, only the blocks whose numbers it accepts are run.
+  /// An optional filter. Only the blocks whose numbers it accepts are run.
   std::function<bool(Word)> includes{};
-  /// If it is given, it is called for each Block that is made, on any thread. The result must outlast the launch.
+  /// Optionally gives each new Block object its Observer. Any of the host's threads may call it, and the Observer must
+  /// outlive the launch.
   std::function<Observer&(Block&)> observe{};
 };
 
-/// Copies the arguments into place. There is a pointer for each of the kernel's parameters, as cudaLaunchKernel takes
-/// them.
+/// Lays out the arguments for Launch::parameters. `arguments` has a pointer to the value of each of the kernel's
+/// parameters, as for cudaLaunchKernel.
 std::vector<std::byte> pack_parameters(const Kernel& kernel, const void* const* arguments);
 
 /// Why the card would refuse the launch, if it would.
@@ -46,8 +47,9 @@ using Time = std::chrono::steady_clock::time_point;
 /// Runs one grid, and returns the launches that it has made. `start` is when the time limit began.
 std::vector<ChildLaunch> run_grid(Machine& machine, const Kernel& kernel, const Launch& launch, Time start);
 
-/// Returns when the kernel has ended. Throws Fault, Unsupported or Cancelled. If several blocks fail, the fault is that
-/// of the first block. `run_one` runs its grid, and those of the launches that it makes.
+/// Runs a kernel and all the launches that it makes, and returns when they have ended. Throws Fault, Unsupported or
+/// Cancelled. If several blocks fail, the fault is that of the block with the lowest number. Each grid is run by
+/// `run_one`, which the Analyzer replaces to add its checks.
 void run(Machine& machine, const Kernel& kernel, const Launch& launch,
          const std::function<decltype(run_grid)>& run_one = run_grid);
 

@@ -11,11 +11,11 @@ namespace kernelscope::emulator {
 
 struct Settings {
   int architecture = kDefaultArchitecture;
-  /// Whether launches are checked and counted. Blocks then also take turns at atomics and flags in a fixed order, so
-  /// that every run gives the same bits.
+  /// Whether launches are checked and counted. Blocks then also use atomics and flags in a fixed order, so that every
+  /// run gives exactly the same results.
   bool checks = true;
   double timeout_seconds = 60;  // for one launch; 0 for none
-  int threads = 0;              // of the host; 0 for one on each core
+  int threads = 0;              // how many of the host's threads run blocks; 0 for one on each core
 };
 
 struct Machine {

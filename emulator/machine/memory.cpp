@@ -11,8 +11,8 @@ namespace {
 
 using enum Region::Kind;
 
-/// Memory that the host can reach has no slot, so this much unused address space on each side keeps it from its
-/// neighbours.
+/// Managed and pinned memory keep their host addresses, and so have no slot. This much unused address space on each
+/// side keeps an overrun from landing in a neighbour.
 constexpr Word kGapBytes = Word{1} << 20U;
 constexpr Word kNearNull = Word{1} << 20U;
 

@@ -20,28 +20,29 @@ namespace kernelscope::emulator {
 inline constexpr unsigned kSlotBits = 36;
 inline constexpr Word kSlotBytes = Word{1} << kSlotBits;
 
-// The first slots are the windows through which a generic address reaches the other state spaces.
+// The first slots are what PTX calls windows: the ranges of generic addresses that lead into the other state spaces.
 inline constexpr Word kSharedWindow = Word{1} << 48U;
 inline constexpr Word kLocalWindow = kSharedWindow + kSlotBytes;
 inline constexpr Word kParameterWindow = kLocalWindow + kSlotBytes;
 inline constexpr Word kFunctionWindow = kParameterWindow + kSlotBytes;  // what function pointers point into
 inline constexpr Word kFirstAllocation = kFunctionWindow + kSlotBytes;
 
-/// A generic address is this plus the address in its own space. Starting in the middle of the window keeps an index
-/// that is too small inside it.
+/// A generic address is this base plus the address within the state space. The base is in the middle of the window, so
+/// that a negative index still gives an address in the same window.
 constexpr Word generic_base(Space space) {
   if (space == Space::kShared) return kSharedWindow + (kSlotBytes / 2);
   if (space == Space::kLocal) return kLocalWindow + (kSlotBytes / 2);
   return space == Space::kParam ? kParameterWindow + (kSlotBytes / 2) : 0;
 }
 
+/// One allocation.
 struct Region {
   enum class Kind : std::uint8_t {
     kFreed,
     kConstant,  // a __constant__ variable; kernels may write to all the kinds after this
     kDevice,    // from cudaMalloc, or a __device__ variable
     kHeap,      // from malloc in a kernel
-    kManaged,   // this and the rest have the same address on the host and the device
+    kManaged,   // this kind and those after it have the same address on the host and the device
     kPinned,
     kRegistered,  // owned by the caller
   };
@@ -58,7 +59,8 @@ struct Region {
   }
 };
 
-/// Nothing but find() and the heap's functions may be called while a kernel runs.
+/// While a kernel runs, other threads are reading the table of regions. So nothing may be allocated or released then,
+/// except by the Heap.
 class Memory {
  public:
   Memory();
@@ -66,8 +68,8 @@ class Memory {
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
 
-  /// Returns the address of `bytes` zeros, aligned to at least 256, or 0 if the host has too little memory. `name` must
-  /// last as long as the allocation.
+  /// Allocates `bytes`, filled with zeros and aligned to at least 256. Returns their address, or 0 if the host has too
+  /// little memory. `name` must last as long as the allocation.
   Word allocate(Region::Kind kind, Word bytes, const char* name = nullptr);
   /// Lets kernels use the caller's own memory until it is released. Returns false if it overlaps another region.
   bool register_host(std::span<std::byte> bytes, const char* name = nullptr);
@@ -76,7 +78,8 @@ class Memory {
   /// How much is allocated on the device.
   [[nodiscard]] Word used_bytes() const { return used_bytes_; }
 
-  /// Gives a piece of the heap a slot of its own, or returns 0 if none is left.
+  /// Gives one allocation from the device heap a slot of its own, so that its bounds are checked like any other's.
+  /// Returns its address, or 0 if no slot is left.
   Word map_heap(std::span<std::byte> bytes);
 
   /// The region that `address` lies in or near, even if that has been freed; null if there is none.
@@ -86,17 +89,18 @@ class Memory {
     const Region* region = slots_.get() + slot;
     return region->address == 0 ? nullptr : region;
   }
-  /// Where the host keeps those bytes. Throws a Fault that starts with `access`, such as "a copy", unless one region
-  /// holds them all.
+  /// Returns where the host keeps the `bytes` at `address`. Unless one region holds them all, it throws a Fault whose
+  /// message starts with `access`, such as "a copy".
   [[nodiscard]] std::byte* resolve(Word address, Word bytes, const char* access, int lane = 0) const;
 
-  /// What a message calls an address of the host's that is in no region.
+  /// How a message describes a host address that lies in no region.
   const char* host_pointer_text = "a host pointer; a kernel needs memory from cudaMalloc or cudaMallocManaged";
 
  private:
   static constexpr Word kSlots = Word{1} << 21U;
 
-  /// Slots are used again only after all the others have been, so that a freed pointer stays invalid for long.
+  /// A freed slot is reused only after every other slot has been used, so that a use after free is caught for as long
+  /// as possible.
   struct SlotRange {
     Word next;
     Word end;

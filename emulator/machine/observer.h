@@ -5,7 +5,7 @@
 
 namespace kernelscope::emulator {
 
-/// Each Block has its own, which only one of the host's threads uses at a time. Any of these may throw.
+/// Each Block has its own Observer, which only one of the host's threads uses at a time. Any method may throw.
 class Observer {
  public:
   Observer() = default;
@@ -14,15 +14,19 @@ class Observer {
   Observer& operator=(const Observer&) = delete;
 
   virtual void start_block() = 0;
-  /// Before an instruction's main operation. `lanes` are those of the `active` ones whose guard is true.
+  /// Called before an instruction's main operation. `active` has the lanes that have reached it, and `lanes` those of
+  /// them whose guard predicate is true.
   virtual void execute(Warp& warp, const Op& op, Mask active, Mask lanes) = 0;
-  /// Before one lane's access, which is known to be in bounds.
+  /// Called before one lane accesses memory through host_address(). The access is known to be in bounds.
   virtual void access(Warp& warp, Space space, Word address, Word bytes, Access access, int lane) = 0;
-  /// Before `lanes` finish a shuffle or the like. `present` also has those that came to it by another operation.
+  /// Called before `lanes` complete a shuffle, a vote or another warp-level operation. `present` has all the lanes that
+  /// take part, including those that meet them from another instruction.
   virtual void synchronize(Warp& warp, const Op& op, Mask lanes, Mask present) = 0;
+  /// Called when a warp arrives at a barrier, once for each group of its lanes that came through a different `op`.
   virtual void arrive(Warp& warp, const Op& op, Mask lanes, unsigned barrier) = 0;
+  /// Called when all the expected warps have arrived, just before the barrier releases them.
   virtual void open(unsigned barrier) = 0;
-  /// No thread of the block can go on.
+  /// Called when no thread of the block can continue, just before the machine reports a deadlock.
   virtual void deadlock() = 0;
 };
 

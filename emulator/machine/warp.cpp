@@ -1,4 +1,5 @@
-// A warp's main loop, and its choice of the path to run.
+// A warp's main loop, and its choice of the path to run. A warp runs for a time slice, which is counted in loop
+// iterations, and then lets the block's other warps run.
 #include "emulator/machine/warp.h"
 
 #include <algorithm>
@@ -10,9 +11,11 @@ namespace kernelscope::emulator {
 namespace {
 
 constexpr int kLoopsInTurn = 256;
-/// More than the 32 tries that a warp needs to update one address by compare-and-swap, so that this does not split it.
+/// The time slice in a loop that may be a spin-wait. A warp's lanes need up to 32 tries to update one address by
+/// compare-and-swap, and this is more so that such a loop is not interrupted.
 constexpr int kPollsInTurn = 40;
-/// A loop that polls may simply be a long one, and the lanes that have left it should then wait for the rest.
+/// A loop that looks like a spin-wait may simply be a long loop, and the lanes that have left it should then wait to
+/// reconverge with the rest. So they run ahead only after this many time slices.
 constexpr int kTurnsBeforeSplitting = 8;
 
 }  // namespace
@@ -38,7 +41,7 @@ void Warp::start() {
   polls_left_ = kPollsInTurn;
   turns_polled_apart_ = 0;
   yields_ = 0;
-  std::ranges::fill(stacks_, std::byte{0});  // as with shared memory, so that runs repeat
+  std::ranges::fill(stacks_, std::byte{0});  // as with shared memory, so that runs are deterministic
   if (call_stacks_.empty()) return;
   stack_tops_.fill(static_cast<std::uint32_t>(kernel.functions[0].frame_bytes));
   lanes<Word>(kFramePointer).fill(0);
@@ -149,7 +152,8 @@ const Op* Warp::yield(const Op& op, Mask lanes, const Op* target) {
   // The lanes that keep polling may be waiting for others of this warp, so those run first from now on.
   const bool steps_back =
       op.polls && !paths_.empty() && (yields_ > 0 || ++turns_polled_apart_ >= kTurnsBeforeSplitting);
-  // A lane that has left the loop may hold a lock, and all other warps would then spend their turns waiting for it.
+  // A lane that has left the loop may hold a lock. If the warp paused now, all other warps would spend their time
+  // slices waiting for that lock.
   const auto is_held_up = [](const Path& path) { return path.state == Path::State::kReady && path.yielded_at == 0; };
   const bool keeps_turn = op.polls && std::ranges::any_of(paths_, is_held_up) && --loops_left_ > 0;
   split(op, {.op = target, .lanes = lanes, .depth = depth_, .yielded_at = steps_back ? ++yields_ : 0});

@@ -1,8 +1,8 @@
-// Thirty-two threads that run in step for as long as they agree on where to go.
+// A warp: 32 threads, called lanes, that execute each instruction together until a branch sends them different ways.
 //
-// When a branch divides the lanes, each group becomes a path. The path that is furthest behind in the code always runs
-// first, and paths that reach the same operation merge. The decoder orders the code so that this brings lanes together
-// at the end of each `if` and each loop, as the hardware does.
+// When the lanes diverge, each group of them becomes a path. The path that is furthest behind in the code runs first,
+// and paths that reach the same operation merge. The decoder orders the code so that this makes the lanes reconverge at
+// the end of each `if` and each loop, as they do on the hardware.
 #pragma once
 
 #include <bit>
@@ -16,9 +16,9 @@ class Block;
 
 /// Why a warp or a block has stopped for now.
 enum class Pause : std::uint8_t {
-  kWaiting,    // for the other warps, or done
-  kLooping,    // it has run for a while, so the others get to run
-  kPolling,    // the same, in a loop that may be waiting for another thread
+  kWaiting,    // it waits for the other warps, or has ended
+  kLooping,    // it has used up its time slice in a loop, so the others get to run
+  kPolling,    // the same, in a loop that may be a spin-wait for another thread
   kNeedsTurn,  // see BlockQueue
 };
 
@@ -33,18 +33,19 @@ class Warp {
 
   /// Gets ready for a new block.
   void start();
-  /// Throws Fault, with its place filled in.
+  /// Runs until the warp ends or has to pause. A Fault that it throws has its line and thread filled in.
   Pause run();
   [[nodiscard]] bool can_run() const;
   [[nodiscard]] Mask live_lanes() const { return live_; }
   [[nodiscard]] int index() const { return index_; }
   [[nodiscard]] Block& block() const { return *block_; }
   [[nodiscard]] Grid& grid() const { return *grid_; }
-  /// Gives a fault the place where this warp stands.
+  /// Fills in the fault's line and thread from the path that is furthest behind. It is for a warp that is paused.
   void blame(Fault& fault) const;
-  /// Gives a finding the place of a lane that is at `op`. Inside a library's function, that is the line that called it.
+  /// Fills in the finding's kernel, line, block and thread, for a lane that is at `op`. Inside a library's function,
+  /// the line is that of the call in the user's code.
   void blame(Finding& finding, const Op& op, int lane) const;
-  /// Calls `use(op, lanes)` for each group of lanes that waits for others of the warp.
+  /// Calls `use(op, lanes)` for each group of lanes that is waiting at a warp-level operation, such as a shuffle.
   void for_each_warp_sync(const std::function<void(const Op&, Mask)>& use) const;
 
   [[nodiscard]] std::byte* bytes_of(Reg reg) const {
@@ -63,19 +64,23 @@ class Warp {
   [[nodiscard]] Word read(Value value, int lane) const;
   void write(Value value, int lane, Word bits) const;
 
-  // Each of these moves `lanes` on from `op`, and returns what a Handler returns. The other active lanes skip `op`.
+  // Control flow. Each of these carries out `op` for `lanes`, and returns what a Handler returns. The other active
+  // lanes, whose guard predicate is false, continue after `op`.
   const Op* jump(const Op& op, Mask lanes, const Op* target) {
     return lanes == active_ && (meeting_ == nullptr || target <= meeting_) ? target : diverge(op, lanes, target);
   }
-  /// A jump backwards. It is the only way to run for long, so this is where a warp makes room for the others.
+  /// A jump backwards. Loops are what makes a warp run for long, so this counts down the warp's time slice, and lets
+  /// the other warps run when it is used up.
   const Op* loop(const Op& op, Mask lanes, const Op* target) {
     return --(op.polls ? polls_left_ : loops_left_) > 0 ? jump(op, lanes, target) : yield(op, lanes, target);
   }
   const Op* exit(const Op& op, Mask lanes);
   /// `callees` has the function for each lane.
   const Op* call(const Op& op, Mask lanes, const Lanes<const DecodedFunction*>& callees);
+  /// Returns from `function` to its caller.
   const Op* leave(const Op& op, Mask lanes, const DecodedFunction& function);
-  /// A shuffle, a vote or the like: waits for the lanes that r[1] names, and then runs the op's exchange or action.
+  /// A shuffle, a vote or another warp-level operation. It waits for the lanes in the member mask, which is in r[1],
+  /// and then runs the OpDetail's `exchange` or `action`.
   const Op* synchronize(const Op& op, Mask lanes);
   const Op* wait_at_barrier(const Op& op, Mask lanes);
   /// Pauses the warp after `op` until the block's other warps have run.
@@ -83,8 +88,8 @@ class Warp {
   /// Pauses the warp, so that `op` runs again when the block has its turn.
   const Op* wait_for_turn(const Op& op);
 
-  /// Lets the lanes go on that wait at barrier `number`. `true_count` of `thread_count` threads brought a true
-  /// predicate.
+  /// Releases the warp, if it is waiting at barrier `number`. Of the `thread_count` threads that arrived there,
+  /// `true_count` passed a true predicate.
   void pass_barrier(unsigned number, unsigned true_count, unsigned thread_count);
 
   /// Each thread's local memory is a stack, and the stacks lie `stack_stride()` bytes apart.
@@ -94,21 +99,22 @@ class Warp {
   [[nodiscard]] std::byte* frame(int lane) { return stack(lane) + lanes<Word>(kFramePointer)[lane]; }
 
  private:
+  /// A group of lanes that are at the same operation.
   struct Path {
     enum class State : std::uint8_t { kReady, kAtWarpSync, kAtBarrier, kArrivedAtBarrier };
 
     const Op* op;
     Mask lanes;
-    int depth;  // of calls
+    int depth;  // how many calls deep it is
     State state = State::kReady;
-    Word yielded_at = 0;  // a path that was polling goes to the back of the queue
+    Word yielded_at = 0;  // if not 0, when it last gave way in a spin-wait; lower values run first
   };
 
-  /// `op` follows the operation that is running, for the message if it throws.
+  /// `op` is kept pointing at the running operation, so that the caller knows the line if that throws.
   template <bool IsObserved>
   void run_from(const Op*& op);
   void add_path(const Path& path);
-  /// Sets the active lanes aside: `lanes` as the given path, and the others after `op`.
+  /// Stores the active lanes as paths: those of `path` as it says, and the others to continue after `op`.
   void split(const Op& op, const Path& path);
   const Op* next_path();
   const Op* diverge(const Op& op, Mask lanes, const Op* target);
@@ -120,13 +126,13 @@ class Warp {
   void reserve_stack(Word bytes);
   void enter(const Op& op, int lane, const DecodedFunction& callee);
 
-  std::array<std::byte*, 2> banks_{};  // the registers, and the kernel's constants
-  Mask active_ = 0;
-  Mask live_ = 0;
-  const Op* meeting_ = nullptr;  // where the nearest path ahead waits
-  int loops_left_ = 0;
+  std::array<std::byte*, 2> banks_{};  // where the warp's registers and the kernel's constants start
+  Mask active_ = 0;                    // the lanes of the path that is running
+  Mask live_ = 0;                      // the lanes that have not exited
+  const Op* meeting_ = nullptr;        // where the nearest path ahead waits for the active lanes
+  int loops_left_ = 0;                 // in this time slice
   int polls_left_ = 0;
-  int turns_polled_apart_ = 0;  // since the lanes were last together
+  int turns_polled_apart_ = 0;  // since the lanes were last converged
   int depth_ = 0;
   int index_;
   Pause pause_ = Pause::kWaiting;

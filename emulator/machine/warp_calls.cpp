@@ -8,8 +8,9 @@ namespace {
 
 constexpr Word kStackAlignment = 16;
 
-/// In an endless recursion all of a block's threads go deeper together, so they share an allowance, on top of what the
-/// program has asked for and what its frames need with no recursion.
+/// How large one thread's stack may grow: the size that the program has asked for, plus what its frames need without
+/// recursion, plus a margin. In an endless recursion all of a block's threads grow together, so the margin is a fixed
+/// amount divided among them.
 Word stack_limit(const Grid& grid) {
   constexpr Word kBytesForBlock = Word{16} << 20U;
   const Word asked = grid.machine.stack_bytes + grid.kernel.all_frames_bytes;

@@ -6,15 +6,15 @@
 namespace kernelscope::emulator {
 namespace {
 
-// The operands of a warp-level operation, and of a barrier.
+// Indices into Op::r: two for a warp-level operation, and three for a barrier.
 constexpr std::size_t kMembers = 1;
 constexpr std::size_t kOffered = 2;
 constexpr std::size_t kBarrierNumber = 1;
 constexpr std::size_t kBarrierThreads = 2;
 constexpr std::size_t kBarrierPredicate = 3;
 
-/// Lanes may meet at two different shuffles, as in the two halves of an `if`. A matrix operation has to be the same
-/// one.
+/// Whether lanes waiting at `a` and at `b` can complete together. They may meet at two different shuffles of the same
+/// kind, as in the two branches of an `if`. A matrix operation has to be the very same instruction.
 bool is_same_kind(const Op& a, const Op& b) {
   return a.detail->exchange == nullptr ? &a == &b : a.detail->exchange == b.detail->exchange && a.bytes == b.bytes;
 }
@@ -25,7 +25,7 @@ void finish(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte*
                                  : op.detail->action(warp, lanes);
 }
 
-/// Those of the `waiting` lanes whose partners are all waiting too, and for the same lanes.
+/// The `waiting` lanes that can go on: every lane in their member mask is waiting too, and has the same mask.
 Mask complete_groups(Mask waiting, const Lanes<Mask>& members) {
   Mask complete = 0;
   for_lanes(waiting, [&](int lane) {
@@ -101,7 +101,8 @@ const Op* Warp::wait_at_barrier(const Op& op, Mask lanes) {
   return has_other_work ? next_path() : nullptr;
 }
 
-/// The hardware counts whole warps at a barrier, so a warp arrives only when all its living lanes have.
+/// The hardware counts whole warps at a barrier, so a warp arrives only when all its lanes that have not exited are
+/// there.
 void Warp::arrive_if_whole() {
   const auto operand = [&](const Path& path, std::size_t which) {
     return lanes<std::uint32_t>(path.op->r[which])[std::countr_zero(path.lanes)];

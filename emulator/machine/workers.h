@@ -1,4 +1,5 @@
-// The host's threads that run blocks. They are the emulator's own, because a user's program may have its own OpenMP.
+// The pool of host threads that run blocks. The emulator does not use OpenMP for this, because the user's program may
+// be using it.
 #pragma once
 
 #include <functional>
