@@ -9,11 +9,12 @@ namespace {
 
 constexpr Word kLaunchesUnoptimized = 2;
 constexpr Word kInstructionsUnoptimized = 500'000;  // of a block
-/// After this many attempts, a launch records all its arrays.
+/// A launch guesses which arrays are read-only, and runs again if it was wrong. After this many attempts it stops
+/// guessing, and records the accesses to all arrays.
 constexpr int kMaxGuesses = 3;
 
-/// Checking is several times slower than running, and must not make a sound launch pass its time limit. So after a
-/// third of that, no later block is begun, and those then run unchecked.
+/// Checking is several times slower than plain running, and must not push a correct launch over its time limit. So once
+/// a third of the limit has passed, no more blocks are started with checks, and the rest run unchecked.
 class Cutoff {
  public:
   Cutoff(Time start, double limit_seconds) : end_(start + std::chrono::duration<double>(limit_seconds / 3)) {}
@@ -34,6 +35,7 @@ class Cutoff {
   bool is_late_ = false;
 };
 
+/// The source lines on which the kernel has barriers, none of which a thread can bypass.
 std::set<int> sound_barriers_of(const Kernel& kernel, const KernelFacts& facts) {
   std::set<int> sound;
   std::set<int> unsound;
@@ -53,14 +55,15 @@ bool can_run_in_parts(const Kernel& kernel, const KernelFacts& facts, const Laun
 
 }  // namespace
 
+/// What the Analyzer remembers about a kernel from one launch to the next.
 struct Analyzer::Known {
   KernelFacts facts;
-  std::set<Word> written_after_read{};  // the arrays, by their addresses
+  std::set<Word> written_after_read{};  // the addresses of arrays that were wrongly assumed to be read-only
   Word launches = 0;
   std::set<Finding::Kind> kinds_found{};
   std::set<int> racing_lines{};
-  /// The lines whose barriers no thread can go round, as the source has it. The optimizer may merge the code after an
-  /// early return with that after the barrier.
+  /// The lines whose barriers no thread can bypass in the unoptimized code. Findings about them are false alarms: the
+  /// optimizer may merge an early return with the code after the barrier, which looks like a bypass.
   std::set<int> sound_barriers{};
 };
 
@@ -75,7 +78,7 @@ class Analyzer::Attempt {
           return records_all || known.written_after_read.contains(address);
         }) {}
 
-  /// Keeps what the launch prints or throws.
+  /// Holds back what the launch prints or throws, since the attempt may yet be undone.
   std::vector<ChildLaunch> run(Launch launch, Time start, Word max_instructions = ~Word{0}) {
     std::mutex mutex;
     launch.observe = [&](Block& block) -> Observer& {
@@ -98,8 +101,8 @@ class Analyzer::Attempt {
     return children;
   }
 
-  /// Races between blocks come first, then those between warps, and each in the order of the blocks. How far the blocks
-  /// after one that failed had come is a matter of luck.
+  /// Races between blocks come first, then races between warps, then the rest, each in the order of the blocks. Blocks
+  /// after one that faulted are left out, because how far they got depends on the host's timing.
   [[nodiscard]] std::vector<Finding> findings(Dim3 grid) const {
     std::vector<FindingLog::Entry> entries;
     for (const BlockChecks& observer : observers_) observer.log().append_to(entries);
@@ -171,7 +174,8 @@ void Analyzer::add_findings(const std::vector<Finding>& findings, Known& known) 
         finding.message.find("__syncthreads") != std::string::npos)
       continue;
     known.kinds_found.insert(finding.kind);
-    // A read that races with the first write may come too early, which is no second mistake.
+    // A read that races with the first write may see an uninitialized value. That is the same mistake, so only the race
+    // is reported.
     if (finding.kind != Finding::Kind::kUninitialized || !known.racing_lines.contains(finding.line))
       results_.add(finding);
   }
@@ -193,7 +197,7 @@ std::vector<ChildLaunch> Analyzer::run_checked(const Kernel& kernel, const Launc
       attempt.global().restore(machine_->memory);
       const std::vector<Word> arrays = attempt.global().written_too_late();
       known.written_after_read.insert(arrays.begin(), arrays.end());
-      next.is_serial |= arrays.empty();  // then it was a race between blocks
+      next.is_serial |= arrays.empty();  // no array was misjudged, so the cause was a race between blocks
       continue;
     }
     attempt.global().keep_writes();
@@ -204,7 +208,7 @@ std::vector<ChildLaunch> Analyzer::run_checked(const Kernel& kernel, const Launc
     results_.add(profile);
     if (attempt.failure) std::rethrow_exception(attempt.failure);
     if (!may_cut || cutoff.next() == volume_of(launch.grid)) return children;
-    unwritten_->clear();  // what the other blocks write is not seen
+    unwritten_->clear();  // the remaining blocks run unchecked, so what they initialize cannot be tracked
     next.includes = [first = cutoff.next()](Word block) { return block >= first; };
     next.is_serial = launch.is_serial;
     return run_grid(*machine_, kernel, next, start);
@@ -263,7 +267,7 @@ void Analyzer::run(const Kernel& kernel, const Launch& launch, const std::functi
   emulator::run(*machine_, kernel, launch, [this](Machine&, const Kernel& each, const Launch& its_launch, Time start) {
     return run_checked(each, its_launch, start);
   });
-  // Where both have found the same kind of mistake, it is most likely the same mistake.
+  // If the optimized and the unoptimized run have found the same kind of mistake, it is most likely the same one.
   std::erase_if(hidden, [&](const Finding& finding) { return known.kinds_found.contains(finding.kind); });
   add_findings(hidden, known);
 }

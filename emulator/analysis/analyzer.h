@@ -1,4 +1,5 @@
-// Runs launches with every check on. This is the way into the checks.
+// The entry point of the analysis. It runs launches with every check on: for data races, uninitialized values and
+// divergent barriers. It also collects the counters.
 #pragma once
 
 #include "emulator/analysis/results.h"
@@ -15,18 +16,23 @@ class Analyzer {
   Analyzer(const Analyzer&) = delete;
   Analyzer& operator=(const Analyzer&) = delete;
 
-  /// As emulator::run, but adds to the results. A Fault is only thrown, and not added.
+  /// Runs a launch as emulator::run does, and adds its findings and counters to the results. A Fault is thrown to the
+  /// caller, and is not added.
   ///
   /// The optimizer may remove a mistake along with the code that has it: a read of an array that nothing writes, or a
-  /// write past the end of a local one. So `unoptimized` is asked for the same source compiled with -G, for a kernel's
-  /// first few launches. Two blocks of that are run first, and then undone. It may return null.
+  /// write past the end of a local array. So for a kernel's first few launches, `unoptimized` is asked for the same
+  /// source compiled with -G. The first and the last block of that version are run beforehand, and their writes are
+  /// undone. `unoptimized` may return null.
   void run(const Kernel& kernel, const Launch& launch, const std::function<Program*()>& unoptimized = {});
-  /// Picks blocks that together run about so many warp instructions, as the first block suggests: some neighbours at
-  /// each end of the grid, in its second row and in its middle. The result is empty if all have to run, or can.
+  /// Chooses a sample of the blocks, as a filter for Launch::includes. Together they run about `instructions` warp
+  /// instructions, judging by a trial run of block 0. The sample has a few neighbouring blocks at each end of the grid,
+  /// at the start of its second row and in its middle. The function is empty if all the blocks fit into that budget, or
+  /// if the launch cannot be run in parts.
   std::function<bool(Word)> sample_of(const Kernel& kernel, Launch launch, Word instructions);
-  /// Those since the last call.
+  /// Returns the results that have been collected since the last call.
   Results take_results() { return std::exchange(results_, {}); }
-  /// Whoever allocates, fills and copies memory has to keep this up to date.
+  /// Which bytes of global memory are uninitialized. Whoever allocates, fills or copies memory has to keep this up to
+  /// date.
   [[nodiscard]] UnwrittenMemory& unwritten() const { return *unwritten_; }
 
  private:
@@ -44,7 +50,7 @@ class Analyzer {
   Results results_;
 };
 
-/// A launch's shape, with no counters.
+/// A profile with the launch's sizes and occupancy, but no counters yet.
 KernelProfile profile_of(const Card& card, const Kernel& kernel, const Launch& launch);
 
 }  // namespace kernelscope::emulator

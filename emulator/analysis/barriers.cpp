@@ -11,7 +11,7 @@ constexpr const char* kBarrierRemedy =
 constexpr const char* kMaskRemedy =
     "move it out of the branch, or name only the lanes that come, with a mask from __ballot_sync before the branch";
 
-/// A warp operation's mask is its second operand.
+/// The member mask of a warp-level operation: the lanes that `lane` expects to take part. It is in Op::r[1].
 Mask named_by(const Warp& warp, const Op& op, int lane) { return warp.lanes<Mask>(op.r[1])[lane]; }
 
 }  // namespace
@@ -54,7 +54,8 @@ void Barriers::synchronize(const Warp& warp, const Op& op, Mask lanes, Mask pres
 }
 
 void Barriers::arrive(const Warp& warp, const Op& op, Mask lanes, unsigned barrier) {
-  // Threads may come to a barrier that counts them from anywhere.
+  // Only __syncthreads() is checked, which is barrier 0 with no thread count. Threads may rightly arrive at the other
+  // barriers from different places.
   if (barrier != 0 || warp.lanes<Mask>(op.r[2])[std::countr_zero(lanes)] != 0) return;
   if (first_.op == nullptr) first_ = {&warp, &op, lanes};
   if (first_.op == &op) return;

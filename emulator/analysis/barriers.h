@@ -1,7 +1,7 @@
-// Finds barriers and warp operations that only some of their threads reach.
+// Finds barrier divergence: a __syncthreads() or a warp-level operation that only some of its threads reach.
 //
-// A thread that returns early is no mistake: nobody waits for it. It is one if the thread goes round the barrier and
-// carries on with the code after it, or waits at another.
+// A thread that returns early is not a mistake, since nobody waits for a thread that has exited. It is a mistake if the
+// thread bypasses the barrier and continues with the code after it, or waits at a different barrier.
 #pragma once
 
 #include "emulator/analysis/facts.h"
@@ -15,6 +15,7 @@ class Barriers {
       : block_(&block), facts_(&facts), log_(&log), rejoined_(block.warps().size() * facts.rejoins) {}
 
   void start_block();
+  /// Notes that `lanes` have reached the reconvergence point with that number.
   void rejoin(const Warp& warp, int number, Mask lanes) {
     rejoined_[(number * block_->warps().size()) + warp.index()] |= lanes;
   }
@@ -30,14 +31,15 @@ class Barriers {
     Mask lanes = 0;
   };
 
+  /// The lanes of that warp that have bypassed `op`: they have already reached its reconvergence point.
   [[nodiscard]] Mask skipped(const Op& op, int warp) const;
   void report_absent(const Warp& warp, const Op& op, Mask lanes, Mask absent);
 
   const Block* block_;
   const KernelFacts* facts_;
   FindingLog* log_;
-  std::vector<Mask> rejoined_;  // for each such place and each warp, the lanes that have come to it
-  Arrival first_;               // at the __syncthreads that has not opened yet
+  std::vector<Mask> rejoined_;  // for each reconvergence point and each warp, the lanes that have reached it
+  Arrival first_;               // the first arrival at the __syncthreads() that threads are now waiting at
 };
 
 }  // namespace kernelscope::emulator

@@ -45,7 +45,8 @@ void BlockChecks::execute_access(Warp& warp, int instruction, Mask lanes) {
   request.access = form.access;
   request.bytes = static_cast<std::uint32_t>(form.element_bytes * form.elements.size());
   for (Mask left = lanes; left != 0 && locate_request(warp, form.address, left, request); left &= ~request.lanes) {
-    // Constants have a cache of their own, and a function's arguments are in registers on a GPU.
+    // Constants and parameters are not counted as traffic. On a GPU, constants have a cache of their own, and a
+    // function's arguments are in registers.
     const bool is_counted = facts_->instructions[instruction].is_counted && request.space != Space::kParam;
     if (is_counted) counting_.count(request, left == lanes, block_->number());
     check(warp, request);
@@ -62,12 +63,13 @@ void BlockChecks::count_copy(Warp& warp, int instruction, Mask lanes) {
 }
 
 void BlockChecks::access(Warp& warp, Space space, Word address, Word bytes, Access access, int lane) {
-  if (facts_->instructions[running_].kind == Facts::Kind::kAccess) return;  // it has been seen as a whole
+  if (facts_->instructions[running_].kind == Facts::Kind::kAccess) return;  // execute_access() has checked it
   MemoryRequest request;
   request.instruction = running_;
   request.access = access;
   request.bytes = static_cast<std::uint32_t>(bytes);
-  // The address is given as an offset from a register that is always there.
+  // locate_request() wants a register plus an offset, so the address is expressed relative to the frame pointer, which
+  // every warp has.
   const Address from_frame{{kFramePointer, kB64}, address - warp.lanes<Word>(kFramePointer)[lane], space};
   if (locate_request(warp, from_frame, Mask{1} << lane, request)) check(warp, request);
 }
@@ -90,7 +92,8 @@ void BlockChecks::check_local_bounds(const Warp& warp, const MemoryRequest& requ
 }
 
 void BlockChecks::check(const Warp& warp, const MemoryRequest& request) {
-  // What malloc hands out in a kernel passes from thread to thread in ways that are not followed.
+  // The device heap is not checked. Its memory passes from thread to thread through malloc and free, and the checks do
+  // not model the ordering that this gives.
   const bool is_global = request.space == Space::kGlobal && request.region->kind != Region::Kind::kHeap;
   GlobalShadow::Array* array = is_global ? &shadow_of(*request.region) : nullptr;
   if (request.space == Space::kLocal) check_local_bounds(warp, request);

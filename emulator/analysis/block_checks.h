@@ -14,7 +14,7 @@ struct OutOfInstructions : std::exception {};
 class BlockChecks final : public Observer {
  public:
   struct Limits {
-    bool is_parallel = false;  // as Races takes it
+    bool is_parallel = false;  // whether other blocks run at the same time; see Races
     Word instructions = ~Word{0};
   };
 
@@ -46,9 +46,9 @@ class BlockChecks final : public Observer {
   Limits limits_;
   Word instructions_left_ = 0;
   Word blocks_ = 0;
-  int running_ = 0;  // the instruction
-  std::array<std::pair<Word, GlobalShadow::Array*>, 16>
-      recent_arrays_{};  // by address; asking GlobalShadow takes a lock
+  int running_ = 0;  // the index of the instruction that is being executed
+  /// A small cache of shadow arrays by their addresses, because asking GlobalShadow takes a lock.
+  std::array<std::pair<Word, GlobalShadow::Array*>, 16> recent_arrays_{};
   FindingLog log_;
   Counting counting_;
   Races races_;

@@ -8,7 +8,8 @@ namespace {
 
 /// Replaces the pattern, and returns whether that has changed it.
 KS_VECTORIZED bool update_pattern(Lanes<std::uint32_t>& pattern, const MemoryRequest& request) {
-  // To move a pattern by whole words only renames the banks.
+  // Moving a pattern by whole words in shared memory, or by whole sectors in global memory, does not change its number
+  // of transactions. So offsets count from the lowest word or sector.
   const std::uint32_t start = request.lowest & -(request.space == Space::kShared ? 4U : kSectorBytes);
   std::uint32_t changes = 0;
 #pragma GCC ivdep

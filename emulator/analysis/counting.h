@@ -1,4 +1,5 @@
-// Counts what each instruction does: how often it runs, for how many lanes, and what it costs the memory.
+// The performance counters of each instruction: how often it runs, for how many lanes, and how many memory transactions
+// it needs.
 #pragma once
 
 #include "emulator/analysis/request.h"
@@ -20,7 +21,8 @@ class Counting {
     tally.guarded_off += std::popcount(active & ~lanes);
     tally.divided += lanes != 0 ? 1 : 0;
   }
-  /// A request whose lanes use several arrays comes in several parts.
+  /// If a warp's lanes access several arrays, this is called once for each array. Only the first part counts as a
+  /// request.
   void count(const MemoryRequest& request, bool is_first_part, Word block);
   void add(const Counting& other);
   [[nodiscard]] std::vector<LineProfile> lines() const;
@@ -28,18 +30,20 @@ class Counting {
  private:
   struct Tally {
     Word warps = 0;
-    Word inactive = 0;     // lanes, in all
-    Word guarded_off = 0;  // likewise
-    Word divided = 0;      // how often the guard was true for only some
+    Word inactive = 0;     // lanes that were on another path or had exited, summed over all executions
+    Word guarded_off = 0;  // active lanes whose guard predicate was false, summed likewise
+    Word divided = 0;      // executions in which the predicate was true for only some active lanes
   };
   struct Example {
     Word block = ~Word{0};
     WarpAccess access{.ideal = 1};
 
-    /// Of two that are as bad, the earlier block's wins, so that runs repeat.
+    /// The request that wastes more transactions ranks higher. In a tie the lower block wins, so that the example is
+    /// the same in every run.
     [[nodiscard]] auto rank() const { return std::pair(access.transactions - access.ideal, ~block); }
   };
-  /// An instruction usually repeats its pattern at other addresses, so the last pattern's figures are kept.
+  /// An instruction usually repeats its access pattern at other addresses, so the counts for the last pattern are
+  /// cached.
   struct Pattern {
     Lanes<std::uint32_t> offsets{};  // from the lowest sector or word
     Mask lanes = 0;

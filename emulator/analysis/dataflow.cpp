@@ -13,9 +13,9 @@ bool is_register(const ptx::Operand& operand, int reg) {
 bool computes(const ptx::Instruction& instruction) { return !instruction.is({"ld", "st", "atom", "call"}); }
 bool rearranges(const ptx::Instruction& instruction) { return instruction.is({"mov", "prmt"}); }
 
-// What a register holds, if not a pointer into one local array.
+// For each register, the analysis finds the offset of the local array that it points into, or else one of these.
 constexpr std::int64_t kUndecided = -1;
-constexpr std::int64_t kAllLocals = -2;  // the start of the variable
+constexpr std::int64_t kAllLocals = -2;  // it points to the start of __local_depot itself
 constexpr std::int64_t kSomethingElse = -3;
 
 std::int64_t common_start(std::int64_t a, std::int64_t b) {
@@ -132,7 +132,8 @@ int Dataflow::rejoin_after(int instruction) const {
         around = {std::min(around.first, each.first), std::max(around.second, each.second)};
     }
   }
-  // In the order of the blocks, everyone comes to a block if no jump so far has gone past it.
+  // Walk forwards through the basic blocks, with the targets of the jumps so far in `ahead`. If a block is the only one
+  // left there, no jump has gone past it, so every thread comes to it.
   int rejoin = -1;
   std::set<int> ahead{around.first};
   while (!ahead.empty()) {
@@ -150,7 +151,7 @@ int Dataflow::rejoin_after(int instruction) const {
 }
 
 bool Dataflow::has_way_round(int block, int destination) const {
-  // A loop is a way round its later rounds.
+  // A block in a loop can always be bypassed, by a thread that leaves the loop some iterations before the others.
   const auto holds_it = [&](const Loop& loop) { return loop.first <= places_[block] && places_[block] <= loop.second; };
   std::vector<bool> is_reached(flow_.blocks().size());
   is_reached[0] = true;

@@ -1,5 +1,5 @@
-// Questions about a function's code that need no run: where a value goes, where a pointer comes from, and where lanes
-// that have gone different ways meet again.
+// Static analysis of one function, which answers questions without running it: where a value is used, which array a
+// pointer comes from, and where lanes that have diverged reconverge.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 
 namespace kernelscope::emulator {
 
-/// The registers that an instruction writes, and those that it reads. Its guard is not among them.
+/// The registers that an instruction writes, and those that it reads. Its guard predicate is in neither list.
 std::vector<int> results_of(const ptx::Instruction& instruction);
 std::vector<int> sources_of(const ptx::Instruction& instruction);
 
@@ -22,17 +22,19 @@ class Dataflow {
   [[nodiscard]] bool is_used(int reg) const { return !uses_[reg].empty(); }
   /// Whether the value is only stored again, unchanged, as in the copy of a struct.
   [[nodiscard]] bool is_only_copied(int reg) const;
-  /// Whether the value is what an atomicCAS expects to find.
+  /// Whether the value, or one computed from it, is the `compare` argument of an atomicCAS.
   [[nodiscard]] bool feeds_compare_and_swap(int reg) const;
   /// Whether the value that the instruction loads decides when the loop around it ends.
   [[nodiscard]] bool ends_own_loop(int instruction) const;
-  /// The last code that all who pass this instruction come to later, and from which there is no way back. It is -1 if
-  /// they only return there, or if there is no other way to it. A thread that gets there first has skipped the
-  /// instruction, and not just ended early.
+  /// Returns the index of an instruction at which the threads that run `instruction` reconverge with those that bypass
+  /// it. It starts the last basic block that they all come to (a post-dominator), and lies outside every loop around
+  /// `instruction`. A thread that gets there early has skipped `instruction`, and has not just exited.
+  ///
+  /// Returns -1 if the threads meet only to return, or if no thread can bypass `instruction`.
   [[nodiscard]] int rejoin_after(int instruction) const;
 
-  /// The compiler puts all of a function's local arrays into one variable. This is the part of it that a pointer leads
-  /// into.
+  /// The compiler puts all of a function's local arrays into one variable, __local_depot. This is the part of that
+  /// variable that one array takes.
   struct LocalArray {
     int variable = -1;  // -1 if it is not known
     Word offset = 0;
@@ -41,9 +43,10 @@ class Dataflow {
   [[nodiscard]] LocalArray local_array_behind(int reg) const;
 
  private:
-  using Loop = std::pair<int, int>;  // its first and last places in the order of the blocks
+  using Loop = std::pair<int, int>;  // the places of its first and last basic blocks in ControlFlow::order()
 
-  /// Whether `test(instruction, reg)` holds for a use of the value, or of one that `through` computes from it.
+  /// Whether `test(instruction, reg)` holds for any use of the value in `reg`. The search also follows the value into
+  /// the results of the instructions that `through` accepts.
   bool reaches(int reg, bool (*through)(const ptx::Instruction&), const std::function<bool(int, int)>& test) const;
   [[nodiscard]] int place_of(int instruction) const { return places_[flow_.block_of(instruction)]; }
   [[nodiscard]] bool has_way_round(int block, int destination) const;
@@ -51,13 +54,13 @@ class Dataflow {
 
   const ptx::Function* function_;
   ControlFlow flow_;
-  std::vector<int> places_;  // of each block
+  std::vector<int> places_;  // each basic block's place in ControlFlow::order()
   std::vector<Loop> loops_;
   std::vector<std::vector<int>> uses_;  // the instructions that read each register
   std::vector<bool> is_assigned_;
-  int locals_ = -1;                         // the variable
-  std::set<std::int64_t> array_starts_;     // within it
-  std::vector<std::int64_t> local_starts_;  // for each register; negative if it points to no one array
+  int locals_ = -1;                         // the index of the __local_depot variable; -1 if there is none
+  std::set<std::int64_t> array_starts_;     // the offsets at which arrays start within it
+  std::vector<std::int64_t> local_starts_;  // for each register, where its array starts; negative if unknown
 };
 
 }  // namespace kernelscope::emulator

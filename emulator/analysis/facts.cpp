@@ -74,7 +74,8 @@ class FactFinder {
       facts.is_rejoin = number;
       facts.needs_look = true;
     }
-    // The compiler often makes a copy of a loop's first round, so a whole line polls if any of its loads does.
+    // The compiler often peels off a loop's first iteration, and that copy of a load is outside the loop. So if any
+    // volatile load on a line is a spin-wait, all those on the line count as reading a flag.
     for (const auto& [index, line] : volatile_loads_) {
       if (polling_lines_.contains(line)) all_->instructions[index].strength = Strength::kAtomic;
     }
@@ -86,7 +87,8 @@ class FactFinder {
   }
 
   int number_of(int reg) {
-    // Sharing the numbers as the registers share their storage lets a mark be overwritten soon.
+    // In optimized code, registers that share their storage also share a number. A taint is then soon overwritten,
+    // which lets the warp return to the fast path.
     if (is_optimized_ && !flow_.is_assigned(reg)) return kConstantValue;
     const auto [entry, is_new] =
         numbers_.try_emplace(is_optimized_ ? static_cast<int>(function_->places[reg]) : reg, all_->registers);
@@ -119,7 +121,7 @@ class FactFinder {
     if (facts.kind == kSelect || facts.kind == kAnd || facts.kind == kOr || facts.kind == kShuffle) {
       for (const ptx::Operand& operand : std::span(instruction.operands).subspan(1)) {
         facts.sources.push_back(number_of(operand));
-        // A constant's value is not looked at, and kFramePointer is a register that is always there.
+        // A constant's value is never read from here, so kFramePointer, which every warp has, stands in for it.
         facts.operands.push_back(
             operand.kind == ptx::Operand::Kind::kRegister
                 ? Value{function_->places[operand.index], function_->source->registers[operand.index]}
@@ -145,7 +147,8 @@ class FactFinder {
     } else if (facts.kind == Facts::Kind::kAccess && has_any(instruction, {".volatile", ".cv", ".cg"})) {
       facts.strength = Strength::kVolatile;
     }
-    // Programs often leave out the fence after they have read a flag, and GPUs let them.
+    // Any atomic or volatile read whose value is used counts as an acquire. Programs often leave out the fence after
+    // reading a flag, and that works on GPUs.
     facts.acquires = facts.strength != Strength::kPlain &&
                      std::ranges::any_of(results_of(instruction), [&](int reg) { return flow_.is_used(reg); });
     has_fenced_ |= facts.kind == Facts::Kind::kFence;
@@ -166,7 +169,8 @@ class FactFinder {
     facts.is_counted = !has_any(instruction, {".const", ".param"});
     facts.replaces = instruction.has(".exch");
     if (facts.strength == Strength::kVolatile) {
-      // Without the optimizer, calls hide the loops and the fences that would show a flag.
+      // A volatile access counts as atomic if it seems to be a flag, as a write after a fence does. In unoptimized
+      // code, calls hide the loops and fences that would show this, so there it is assumed.
       if (!is_optimized_ || line.is_library || (writes && has_fenced_)) facts.strength = Strength::kAtomic;
       if (!writes) volatile_loads_.emplace_back(all_->instructions.size(), line.line);
       if (flow_.ends_own_loop(index_of(instruction))) polling_lines_.insert(line.line);
@@ -179,8 +183,9 @@ class FactFinder {
         decoded.form.elements.size() > 1 || decoded.form.element_bytes < 4 || has_siblings(instruction);
     for (unsigned bit = 1; const int reg : results_of(instruction)) {
       if (is_piece && flow_.is_only_copied(reg)) facts.copied_elements |= bit;
-      // A loop with atomicCAS starts with a plain read. It is only a guess, which the atomic then tests.
-      // Without the optimizer, any read may be that.
+      // A compare-and-swap loop starts with a plain read. Its value is only a guess that the atomicCAS then tests, so
+      // it may overlap with other threads' atomics. In unoptimized code that pattern cannot be recognized, so any read
+      // is treated like this.
       if (facts.strength == Strength::kPlain && (!is_optimized_ || flow_.feeds_compare_and_swap(reg)))
         facts.strength = Strength::kVolatile;
       bit <<= 1U;
@@ -206,13 +211,14 @@ class FactFinder {
       if (&body[at] == &load || body[at].location != load.location || !body[at].is({"ld"}) || operands.size() < 2 ||
           operands[1].parts.empty())
         continue;
-      // One other load through another pointer is more likely that of an index.
+      // A single other load through a different pointer is more likely the load of an index, so it counts for half.
       siblings += operands[1].parts[0].index == load.operands[1].parts[0].index ? 2 : 1;
     }
     return siblings >= 2;
   }
 
-  /// Any other function may be called again, so there a thread can come back from anywhere.
+  /// Finds the reconvergence point after a barrier or a warp-level operation. This is done only in the kernel itself. A
+  /// device function may be called again, so a thread that bypasses its barrier may still reach it later.
   void note_meeting(const ptx::Instruction& instruction, Facts& facts) {
     using enum Facts::Kind;
     if (!function_->source->is_kernel ||
@@ -270,7 +276,7 @@ KernelFacts::KernelFacts(const Kernel& kernel, bool is_optimized) : starts_unwri
     }
     ++index;
   }
-  // Parameters for calls come after the local arrays.
+  // The local arrays are the variable at the start of the frame. The parameters for calls come after them.
   for (const auto& [variable, slot] : kernel.functions[0].locals) {
     if (slot.offset == 0) local_bytes = slot.bytes;
   }

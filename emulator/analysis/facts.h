@@ -6,22 +6,23 @@
 
 namespace kernelscope::emulator {
 
-/// How an access gets on with another thread's, when nothing orders the two.
+/// Decides whether two conflicting accesses are a data race when neither happens before the other. They are allowed
+/// only if one is kAtomic and the other is not kPlain.
 enum class Strength : std::uint8_t {
-  kPlain,
-  kVolatile,  // gets on with an atomic, but not with another volatile access
+  kPlain,     // an ordinary load or store, which PTX calls weak
+  kVolatile,  // may overlap with an atomic, but races with another volatile access
   kAtomic,    // an atomic, or a volatile access that serves as a flag
 };
 
-/// Registers are numbered from 1 here, and this stands for an operand that is none.
+/// The checks number the registers from 1. This stands for an operand that is not a register, such as a constant.
 inline constexpr int kConstantValue = 0;
 
-/// One way in which an instruction accesses memory.
+/// An access site: one instruction, and one kind of access that it makes. Shadow memory stores the site's number.
 struct Site {
   int instruction = 0;
   Access access = Access::kRead;
   Strength strength = Strength::kPlain;
-  bool is_for_block = false;
+  bool is_for_block = false;  // whether it is atomic only within its block (.cta), as atomicAdd_block is
 
   [[nodiscard]] bool writes() const { return access != Access::kRead; }
 };
@@ -29,7 +30,7 @@ struct Site {
 struct Facts {
   enum class Kind : std::uint8_t {
     kOther,
-    kSelect,  // this and the next three can have a known result although a source is unknown
+    kSelect,  // this kind and the next three can give a defined result from an uninitialized source
     kAnd,
     kOr,
     kPack,
@@ -44,9 +45,10 @@ struct Facts {
 
   Kind kind = Kind::kOther;
   Shuffle shuffle = Shuffle::kIndex;
-  bool needs_look = false;  // even while all registers have known values
-  int line = 0;             // its number in KernelFacts::lines
-  int flops = 0;            // of one lane
+  bool needs_look = false;  // whether it has to be checked even while no register is tainted
+  int line = 0;             // the number that KernelFacts::lines gives its source line
+  int flops = 0;            // floating-point operations in one lane
+  // Registers, by the numbers that the checks give them.
   int guard = kConstantValue;
   int address = kConstantValue;
   std::vector<int> sources{};  // of a store or an atomic, one for each element
@@ -54,21 +56,24 @@ struct Facts {
   std::vector<Value> operands{};  // where the sources' values are, for kSelect, kAnd and kOr
 
   // For an access or a fence.
-  /// Into KernelFacts::sites. An instruction that is no kAccess has three from here on, one for each kind of access.
+  /// An index into KernelFacts::sites. A kAccess has one site. Any other instruction that accesses memory has three in
+  /// a row, one for each value of Access.
   int site = 0;
   Strength strength = Strength::kPlain;
-  bool is_update = false;  // whether it is the load or the store of something like x += 1
-  bool is_counted = true;
-  bool replaces = false;  // atomicExch
-  bool acquires = false;
-  bool releases = false;         // by itself, with no fence before it
-  bool is_for_block = false;     // its scope, as that of __threadfence_block
-  unsigned copied_elements = 0;  // a bit for each that is loaded only to be stored again, as part of a struct
-  Slot local_array{};            // within the frame; empty if it is not known
+  bool is_update = false;     // whether it is the load or the store of something like x += 1
+  bool is_counted = true;     // whether it counts as memory traffic; constants and parameters do not
+  bool replaces = false;      // whether it is an atomicExch, whose new value does not depend on the old one
+  bool acquires = false;      // whether what it reads orders the thread after the writer's release
+  bool releases = false;      // whether it has release semantics by itself, without a fence before it
+  bool is_for_block = false;  // whether its scope is .cta, as that of __threadfence_block() is
+  /// A bit for each element that is loaded only to be stored again, as in the copy of a struct. Such an element may be
+  /// padding, which is never initialized.
+  unsigned copied_elements = 0;
+  Slot local_array{};  // the local array that it accesses, within the stack frame; empty if unknown
 
-  // Places where lanes meet again are numbered.
-  int rejoins_at = -1;  // for a barrier or a warp operation
-  int is_rejoin = -1;
+  // The kernel's reconvergence points (see Dataflow) are numbered, and -1 stands for none.
+  int rejoins_at = -1;  // for a barrier or a warp-level operation, the point that follows it
+  int is_rejoin = -1;   // the point that this instruction is
 
   [[nodiscard]] int site_for(Access access) const {
     return site + (kind == Kind::kAccess ? 0 : static_cast<int>(access));
@@ -79,17 +84,22 @@ struct KernelFacts {
   KernelFacts(const Kernel& kernel, bool is_optimized);
 
   std::vector<Facts> instructions;
-  std::vector<Site> sites{{}};                       // the first is not used
+  std::vector<Site> sites{{}};                       // site 0 is not used, so that a Record of 0 can mean "none"
   std::map<std::pair<std::string, int>, int> lines;  // a number for each file and line
   int registers = 1;
-  /// Without the optimizer, a register that is read before it is written is a variable that has no value.
+  /// Whether registers start out uninitialized. That is so for unoptimized code, where a register that is read before
+  /// it is written is a variable that was given no value.
   bool starts_unwritten;
   int rejoins = 0;
-  Word local_bytes = 0;       // of the kernel's own local arrays
-  bool synchronizes = false;  // by anything but whole barriers and warp operations
-  bool is_reversible = true;  // whether it changes nothing but memory that loads and stores can reach
+  Word local_bytes = 0;  // the size of the kernel's own local arrays
+  /// Whether it orders threads by fences, releases or barriers with a thread count. Only then does the race detector
+  /// need vector clocks.
+  bool synchronizes = false;
+  /// Whether a launch can be undone by restoring global memory. It cannot if it writes to surfaces, uses the device
+  /// heap or launches kernels.
+  bool is_reversible = true;
   bool calls_through_pointers = false;
-  bool has_users_code = false;
+  bool has_users_code = false;  // false if all its lines are in libraries' headers
 };
 
 }  // namespace kernelscope::emulator

@@ -8,19 +8,20 @@ namespace kernelscope::emulator {
 class FindingLog {
  public:
   struct Entry {
-    int reach;
+    int reach;  // for a race, how far apart the threads are: 0 in a warp, 1 in a block, 2 in different blocks
     Word block;
     std::size_t order;
     Finding finding;
   };
 
-  /// `instruction` and `other` tell one mistake from another. `describe(finding)` gets the place filled in. Of
-  /// a mistake's cases, one with the greatest `reach` is described.
+  /// Counts one occurrence for each of `lanes`. Occurrences with the same `kind`, `instruction` and `other` are one
+  /// mistake, and one of those with the greatest `reach` is described. For that, `describe(finding)` is called with the
+  /// line and the thread already filled in, and adds the message.
   void add(Finding::Kind kind, const Warp& warp, int instruction, int other, Mask lanes, const auto& describe,
            int reach = 0) {
     const auto [entry, is_new] = entries_.try_emplace({kind, instruction, other});
     const Word count = (is_new ? 0 : entry->second.finding.count) + std::popcount(lanes);
-    // Keeping the first block's makes the report the same on any number of cores.
+    // Preferring the block with the lowest number makes the report the same on any number of cores.
     if (is_new || std::pair(-reach, warp.block().number()) < std::pair(-entry->second.reach, entry->second.block)) {
       const Kernel& kernel = warp.grid().kernel;
       entry->second = {reach, warp.block().number(), next_order_++, {.kind = kind}};

@@ -11,7 +11,7 @@ namespace kernelscope::emulator {
 namespace {
 
 constexpr std::size_t kMaxHints = 3;
-/// A hint has to promise this share of the kernel's cost, or it would only distract.
+/// A hint is shown only if it may save more than this share of the kernel's cost. A smaller one would only distract.
 constexpr double kMinSaving = 0.04;
 
 struct Candidate {
@@ -120,7 +120,7 @@ class Adviser {
                 " of 32 lanes are at work; let neighbouring threads take the same way");
   }
 
-  /// Many loads for each store, and little arithmetic for each load, is what tiling helps.
+  /// Tiling helps a kernel that makes many global loads for each store, and does little arithmetic for each load.
   void advise_on_reuse() {
     const Traffic& loads = total_.global_load;
     const Word stores = total_.global_store.requests;

@@ -1,4 +1,4 @@
-// How marks move between registers, and how they are reported. Loads and stores are in initialization_memory.cpp.
+// How taint moves between registers, and how it is reported. Loads and stores are in initialization_memory.cpp.
 #include "emulator/analysis/initialization.h"
 
 #include <algorithm>
@@ -75,6 +75,8 @@ void Initialization::set_mark(const Warp& warp, int reg, Mask lanes, Mark mark) 
   marks.marked_registers += own.lanes != 0 ? 1 : 0;
 }
 
+/// The lanes whose result counts as defined although a source is tainted. Examples are a select that picks the other
+/// source, and an `and` with 0.
 Mask Initialization::lanes_with_known_result(const Warp& warp, int instruction) {
   using enum Facts::Kind;
   const Facts& facts = facts_->instructions[instruction];
@@ -85,12 +87,14 @@ Mask Initialization::lanes_with_known_result(const Warp& warp, int instruction) 
     known = is_known(2) & ((takes_first & is_known(0)) | (~takes_first & is_known(1)));
   }
   for (std::size_t i = 0; i < facts.sources.size(); ++i) {
-    // A value that is packed from several may be taken apart again, and only its known part be used.
+    // A value that is packed from several may be unpacked again, and only its initialized part used. So one initialized
+    // source is enough.
     if (facts.kind == kPack && facts.sources[i] != kConstantValue) known |= is_known(i);
     if (facts.kind != kAnd && facts.kind != kOr) continue;
     if (facts.sources[i] == kConstantValue) continue;
     if (facts.kind == kAnd) known |= is_known(i) & zero_lanes(warp, facts.operands[i]);
-    // An `or` of integers packs them too, or sets a bit field.
+    // An `or` of integers is usually such packing too, or sets a bit field. For predicates, the initialized source has
+    // to be true.
     if (facts.kind == kOr)
       known |= is_known(i) & (facts.operands[i].type.is_predicate() ? ~zero_lanes(warp, facts.operands[i]) : kAllLanes);
   }
@@ -115,7 +119,8 @@ void Initialization::execute(const Warp& warp, int instruction, Mask active, Mas
   }
   if (result.lanes != 0 && facts.kind == kBranch) report(warp, instruction, result, "decides a branch");
   if (result.lanes != 0) result.lanes &= ~lanes_with_known_result(warp, instruction);
-  // A vote's result has a part from each lane, and a kernel may well mask off the unknown ones.
+  // A vote's result has a bit from each lane, and a kernel may well mask off the uninitialized ones. So it is not
+  // tainted.
   if (facts.kind == kWarpOperation) result = {};
   if (guard.lanes != 0) result = {result.lanes | guard.lanes, guard.origin};
   for (const int reg : facts.results) set_mark(warp, reg, lanes | guard.lanes, result);

@@ -1,8 +1,9 @@
-// Finds values that nothing has written and that are then used.
+// Finds uses of uninitialized values, by taint tracking.
 //
-// To load such a value is harmless, and correct kernels do it: they read a whole tile, and drop what lies past the end.
-// So the lanes that have loaded one are marked, and the mark follows the value through registers, shuffles and shared
-// memory. It is a finding when the value decides a branch or an address, is printed, or goes into global memory.
+// Loading such a value is harmless, and correct kernels do it: they read a whole tile, and ignore what lies past the
+// end of the data. So the load only taints its register in those lanes, and the taint follows the value through
+// registers, shuffles, and shared and local memory. It is reported when the value decides a branch or an address, is
+// printed, or is stored in global memory.
 #pragma once
 
 #include "emulator/analysis/finding_log.h"
@@ -15,39 +16,43 @@ class Initialization {
   Initialization(const Block& block, const KernelFacts& facts, FindingLog& log);
 
   void start_block();
-  /// Until a warp has a marked register, only its accesses need a look.
+  /// While a warp has no tainted register, only its memory accesses and shuffles need to be checked.
   [[nodiscard]] bool has_marks(const Warp& warp) const { return warps_[warp.index()].marked_registers > 0; }
-  /// Before an instruction. For an access, access() follows.
+  /// Called before an instruction, to pass taint from its sources to its results. For a load, a store or an atomic,
+  /// access() is called next and does that.
   void execute(const Warp& warp, int instruction, Mask active, Mask lanes);
-  /// `states` are those of the array, if it is in global memory.
+  /// For an array in global memory, `states` has a ByteState for each of its bytes. It is null if they are all
+  /// initialized, and for the other state spaces.
   void access(const Warp& warp, const MemoryRequest& request, std::uint8_t* states);
   void shuffle(const Warp& warp, const Op& op, Mask lanes, Mask present);
   void pass_barrier();
 
  private:
+  /// The lanes in which a register holds an uninitialized value.
   struct Mark {
     Mask lanes = 0;
-    std::uint8_t origin = 0;  // a ByteState
+    std::uint8_t origin = 0;  // where the value came from: kFirstOrigin plus an index into `origins_`
   };
   struct WarpMarks {
     std::vector<Mark> registers;
     int marked_registers = 0;
-    std::vector<std::uint8_t> local_states;  // lane after lane
+    std::vector<std::uint8_t> local_states;  // a ByteState for each byte of local memory, lane after lane
   };
-  /// An instruction that has made marks, and the last time that each warp ran it.
+  /// An instruction that has produced uninitialized values. Its latest such access in each warp is kept for the
+  /// message.
   struct Origin {
     struct Occasion {
       Mask lanes = 0;
-      Word skipped = 0;  // from each lane's address to the element
+      Word skipped = 0;  // bytes from each lane's address to the vector's element that was uninitialized
       MemoryRequest request;
     };
 
-    int instruction;  // -1 for the marks that variables start with
+    int instruction;  // -1 for the taint that variables start with in unoptimized code
     std::map<int, Occasion> by_warp;
   };
   struct ArrayState {
-    bool is_written = false;  // all of it
-    bool has_changed = false;
+    bool is_written = false;   // whether all of it is initialized, so that its bytes need no check
+    bool has_changed = false;  // whether it has been written since the last barrier
   };
 
   [[nodiscard]] Mark mark_of(const Warp& warp, int reg) const { return warps_[warp.index()].registers[reg]; }

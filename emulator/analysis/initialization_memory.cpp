@@ -1,4 +1,4 @@
-// How marks move between registers and memory.
+// How taint moves between registers and memory.
 #include <algorithm>
 
 #include "emulator/analysis/initialization.h"
@@ -9,13 +9,13 @@ namespace {
 constexpr const char* kIntoGlobal = "goes into global memory";
 constexpr Word kLargestAlignment = 16;
 
-/// An element is trusted if any of its bytes is written, since the rest may be a struct's padding.
+/// An element counts as initialized if any of its bytes is, since the rest may be a struct's padding.
 bool has_written_byte(const std::uint8_t* states, Word bytes) {
   return states[0] == kWritten || std::memchr(states, kWritten, bytes) != nullptr;
 }
 
 void set_states(std::uint8_t* states, std::uint8_t state, Word bytes) {
-  bytes == 4 ? std::memset(states, state, 4) : std::memset(states, state, bytes);  // the first is one instruction
+  bytes == 4 ? std::memset(states, state, 4) : std::memset(states, state, bytes);  // a constant size is one instruction
 }
 
 }  // namespace
@@ -39,7 +39,9 @@ void Initialization::load(const Warp& warp, const MemoryRequest& request, const 
     for_lanes(request.lanes, [&](int lane) {
       const std::uint8_t* own = states[lane] + (element * bytes);
       if (has_written_byte(own, bytes)) return;
-      // Padding follows a member, and is copied with it. So is a member of a local struct that has been left out.
+      // Copying a struct also copies its padding, which nothing initializes. So a value that is only copied is not
+      // tainted if initialized bytes come shortly before it. In local memory it is never tainted, since a local struct
+      // may have members that were left unset.
       const Word before = (request.offset_of(lane) + (element * bytes)) % kLargestAlignment;
       if (is_copied && (request.space == Space::kLocal || std::memchr(own - before, kWritten, before) != nullptr))
         return;
@@ -82,7 +84,8 @@ void Initialization::update(const Warp& warp, const MemoryRequest& request, cons
   });
 }
 
-/// Matrices, asynchronous copies and printf.
+/// For the instructions whose accesses are seen one lane at a time: matrix loads and stores, asynchronous copies and
+/// printf.
 void Initialization::access_by_lane(const Warp& warp, const MemoryRequest& request, std::uint8_t* states) {
   if (request.access != Access::kRead) {
     std::memset(states, kWritten, request.bytes);

@@ -98,7 +98,7 @@ void Ordering::arrive(const Warp& warp, unsigned barrier, bool waits) {
     meeting.waiting |= Mask{1} << warp.index();
     return;
   }
-  // This warp goes on at once, so what it has done so far has to be noted now.
+  // This warp does not wait (bar.arrive), so its clocks have to be captured now, before it makes more accesses.
   meeting.clocks.join(joined_clocks(warp.index(), kAllLanes));
   meeting.clocks.acquired.join(past_of(warp, kAllLanes));
 }

@@ -1,8 +1,9 @@
-// Which earlier accesses a thread is sure to come after, whatever the schedule.
+// The happens-before relation: which earlier accesses a thread is sure to come after, whatever the schedule.
 //
-// A block has a clock, which moves on at each synchronization, and each access is stamped with it. A barrier orders all
-// earlier stamps of the block, and a warp operation those of its lanes. Fences with flags, and barriers for only part
-// of a block, can order anything with anything, so those few kernels that have them also keep vector clocks.
+// Each block has a logical clock, which advances at each synchronization, and each access is stamped with its time. A
+// __syncthreads() orders all the block's earlier accesses before its later ones, and a warp-level operation does that
+// for the lanes that take part. Comparing two times is enough for those. Fences with flags, and barriers for only part
+// of a block, can order any thread after any other. So the few kernels that use them also keep vector clocks.
 #pragma once
 
 #include <unordered_map>
@@ -12,17 +13,18 @@
 
 namespace kernelscope::emulator {
 
-/// Who has made an access, and when.
+/// Which thread made an access, and at what logical time. The literature on race detection calls this an epoch.
 struct Stamp {
   Word block = 0;
   unsigned thread = 0;
   Word time = 0;
 };
 
-/// What has been released through one address, for whoever reads it.
+/// An address through which threads synchronize. It holds the vector clocks that writers have released there, which a
+/// thread acquires by reading the address.
 struct Flag {
-  VectorClock for_device;
-  VectorClock for_block;  // by __threadfence_block
+  VectorClock for_device;  // released by __threadfence(), for any thread
+  VectorClock for_block;   // released by __threadfence_block(), only for the threads of `block`
   Word block = 0;
 };
 
@@ -32,7 +34,7 @@ class Ordering {
 
   void start_block();
   [[nodiscard]] Word now() const { return now_; }
-  /// Whether that access is over for this thread of the block.
+  /// Whether the `earlier` access happens before whatever `thread` of this block does now.
   [[nodiscard]] bool precedes(const Stamp& earlier, unsigned thread) const {
     const bool is_ours = earlier.block == block_->number();
     if (is_ours && (earlier.time < last_barrier_ || earlier.thread == thread)) return true;
@@ -42,19 +44,21 @@ class Ordering {
     return !threads_.empty() && has_acquired(earlier, thread);
   }
 
+  /// Orders `lanes` with each other, as __syncwarp() does.
   void synchronize(const Warp& warp, Mask lanes);
   void arrive(const Warp& warp, unsigned barrier, bool waits);
-  /// Returns whether the whole block has waited there.
+  /// Orders the warps that have arrived at the barrier. Returns whether the whole block was waiting there.
   bool open(unsigned barrier);
   void fence(const Warp& warp, Mask lanes, bool is_for_block);
-  /// Passes on what came before the thread's last fence.
+  /// Adds to the flag all that happened before the thread's last fence.
   void release(unsigned thread, Flag& flag) const;
   void acquire(unsigned thread, const Flag& flag);
 
  private:
   struct WarpTimes {
-    Word all_lanes = 0;  // when they last met
-    /// For each lane and each other lane, likewise. It is empty until only some lanes meet.
+    Word all_lanes = 0;  // the time at which all the lanes last synchronized
+    /// For each pair of lanes, the time before which the second's accesses happen before the first's. It stays empty
+    /// until only a part of the warp synchronizes.
     std::vector<Lanes<std::uint32_t>> pairs;
     Mask has_clocks = 0;  // the lanes whose ThreadClocks are not empty
 
@@ -63,8 +67,8 @@ class Ordering {
     }
   };
   struct ThreadClocks {
-    VectorClock acquired;
-    VectorClock fenced_for_block;
+    VectorClock acquired;          // what happens before the thread's next access
+    VectorClock fenced_for_block;  // what its fences have made ready for release, in each scope
     VectorClock fenced_for_device;
 
     void join(const ThreadClocks& other);
@@ -78,15 +82,15 @@ class Ordering {
   [[nodiscard]] bool has_acquired(const Stamp& earlier, unsigned thread) const;
   [[nodiscard]] ThreadClocks joined_clocks(int warp, Mask lanes) const;
   void give_clocks(int warp, Mask lanes, const ThreadClocks& clocks);
-  /// All that is over for those lanes, their own accesses included.
+  /// A vector clock of all that happens before the next access of those lanes, their own earlier accesses included.
   VectorClock past_of(const Warp& warp, Mask lanes);
 
   const Block* block_;
   Word now_ = 0;
   Word last_barrier_ = 0;
   std::vector<WarpTimes> warps_;
-  std::vector<ThreadClocks> threads_;  // on top of `common_`
-  ThreadClocks common_;
+  std::vector<ThreadClocks> threads_;  // each thread's own clocks, in addition to `common_`
+  ThreadClocks common_;                // what all the block's threads share since a barrier
   std::array<Meeting, kBarriers> meetings_{};
 };
 

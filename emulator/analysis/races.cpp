@@ -12,7 +12,7 @@ constexpr unsigned kMaxBlockBits = 32;
 
 unsigned bits_for(Word number) { return 64U - static_cast<unsigned>(std::countl_zero(number)); }
 
-/// 0 within a warp, 1 within a block, and 2 between blocks.
+/// How far apart two threads are: 0 in the same warp, 1 in the same block, and 2 in different blocks.
 int distance(const Stamp& a, const Stamp& b) {
   if (a.block != b.block) return 2;
   return a.thread / kWarpSize != b.thread / kWarpSize ? 1 : 0;
@@ -111,7 +111,8 @@ bool Races::writes_same_value(Record record, const Visit& visit, Word bytes) con
 
 inline void Races::remember(ShadowPage& page, Word cell, Record record, const Visit& visit) const {
   using enum ShadowPage::Plane;
-  // Whatever races with an access also races with a later one of its kind, so that can take its place.
+  // An access that happens before a new one of the same kind can be replaced by it: whatever later races with the old
+  // access also races with the new.
   const Record first = page.get(kFirstOther, cell);
   const bool is_first_over = first == 0 || is_over(first, visit);
   if (is_first_over &&
@@ -130,7 +131,7 @@ inline void Races::remember(ShadowPage& page, Word cell, Record record, const Vi
 
 inline void Races::visit_for_plain_write(ShadowPage& page, Word cell, const Visit& visit) {
   using enum ShadowPage::Plane;
-  Record twin = 0;  // an unordered write of the same value
+  Record twin = 0;  // an unordered write of the same value, which is a benign race and is not reported
   for (const auto plane : {kSecondOther, kFirstOther, kWrite}) {
     const Record earlier = page.get(plane, cell);
     if (earlier == 0) continue;
@@ -157,7 +158,8 @@ inline void Races::visit_for_other(ShadowPage& page, Word cell, const Visit& vis
     if (!is_compatible(earlier, visit)) {
       if (!is_over(earlier, visit)) report(earlier, visit);
     } else if (visit.acquires && site_of(earlier).writes()) {
-      // This thread has seen that write, so it may go on to reset the counter or the flag with a plain store.
+      // This thread has read what that write stored, so it comes after the write. Forgetting the write lets the thread
+      // reset the counter or the flag with a plain store, without a false alarm.
       page.set(plane, cell, 0);
     }
   }
@@ -256,7 +258,8 @@ void Races::check(const Warp& warp, const MemoryRequest& request, GlobalShadow::
   const Site& site = facts_->sites[number];
   if (array != nullptr && !array->is_recorded(site.writes())) return;
   if (array != nullptr && site.writes()) array->save(request);
-  // Past 16,000 accesses in the code, or after very many synchronizations, a record has no room for the numbers.
+  // The access goes unchecked if its numbers do not fit into a Record. That takes over 16,000 access sites in the
+  // kernel, or very many synchronizations.
   if (number >> (64 - kSiteShift) != 0 || ordering_.now() >> (kSiteShift - time_shift_) != 0) return;
   const Record first = (number << kSiteShift) | (ordering_.now() << time_shift_) | (block_->number() << kThreadBits) |
                        static_cast<Word>(warp.index() * kWarpSize);
@@ -273,7 +276,7 @@ void Races::pass_through_flags(const Warp& warp, const MemoryRequest& request) {
       const auto found = flags.find(address);
       if (found != flags.end() && facts.acquires) ordering_.acquire(thread, found->second);
       if (request.access == Access::kRead) return;
-      // A store starts afresh, where an atomic adds to what the earlier ones have released.
+      // A store replaces what the flag has released. An atomic adds to it, as in a release sequence.
       Flag flag = found != flags.end() && request.access == Access::kAtomic ? found->second : Flag();
       ordering_.release(thread, flag);
       if (found != flags.end() || !flag.for_device.is_empty() || !flag.for_block.is_empty()) flags[address] = flag;
@@ -289,7 +292,7 @@ void Races::report(Record earlier, const Visit& visit) {
   if (apart == 2 && is_parallel_) throw RunAgain();
   const MemoryRequest& request = *visit.request;
   const int other = site_of(earlier).instruction;
-  // The remedy for the threads that are furthest apart also serves the others.
+  // The case whose threads are furthest apart is the one described, since its remedy also serves the others.
   log_->add(
       Finding::Kind::kRace, *visit.warp, request.instruction, other, Mask{1} << visit.lane(),
       [&](Finding& finding) {

@@ -1,7 +1,8 @@
-// Finds two accesses to one byte that nothing orders, of which one writes.
+// Finds data races: two accesses to the same byte by different threads, of which at least one writes, and neither of
+// which happens before the other.
 //
-// Each word remembers a few earlier accesses, and a new one is compared with those. So a race is found even if this
-// run's schedule has happened to give the right result.
+// For each word, shadow memory records a few earlier accesses, and each new access is compared with those. So a race is
+// found even if this run's schedule happened to give the right result.
 #pragma once
 
 #include "emulator/analysis/finding_log.h"
@@ -11,33 +12,34 @@ namespace kernelscope::emulator {
 
 class Races {
  public:
-  /// With `is_parallel`, other blocks run at the same time. A race with one of them then throws RunAgain, since the
-  /// outcome would be luck.
+  /// `is_parallel` says that other blocks run at the same time. A race with one of them then throws RunAgain, so that
+  /// the launch is repeated on one thread. Otherwise what is reported would depend on the host's timing.
   Races(const Block& block, const KernelFacts& facts, GlobalShadow& global, FindingLog& log, bool is_parallel);
 
   void start_block();
   /// `array` is null for shared memory.
   void check(const Warp& warp, const MemoryRequest& request, GlobalShadow::Array* array);
-  /// Follows what an atomic or a volatile access passes from one thread to another.
+  /// Applies the acquire and release semantics of an atomic or a volatile access, which order one thread after another.
   void pass_through_flags(const Warp& warp, const MemoryRequest& request);
   void open(unsigned barrier);
   [[nodiscard]] Ordering& ordering() { return ordering_; }
 
  private:
-  /// One lane's access, while its cells are looked at.
+  /// One lane's access, while it is compared with the shadow cells of the bytes that it touches.
   struct Visit {
     const Warp* warp;
-    const MemoryRequest* request;  // null for a read that is only being recorded
+    const MemoryRequest* request;  // null for a deferred read, which is recorded but needs no check
     Site site;
     bool acquires;
     Record first_record;  // lane 0's
     unsigned thread = 0;
-    Word offset = 0;  // of the cell, as MemoryRequest::offsets
+    Word offset = 0;  // of the current cell, counted as MemoryRequest::offsets are
 
     [[nodiscard]] int lane() const { return static_cast<int>(thread % kWarpSize); }
     [[nodiscard]] Record record() const { return first_record + lane(); }
   };
-  /// Between two barriers most shared memory is only read. Such reads are merely listed, until a write comes near.
+  /// Between two barriers most shared memory is only read, and reads cannot race with each other. So such reads are
+  /// kept in a list, and go into shadow memory only if something near them is written or the list is full.
   struct ListedRead {
     Lanes<std::uint32_t> offsets;
     Record first_record;
@@ -49,12 +51,14 @@ class Races {
   [[nodiscard]] Stamp stamp_of(Record record) const;
   [[nodiscard]] const Site& site_of(Record record) const { return facts_->sites[record >> kSiteShift]; }
   [[nodiscard]] bool is_over(Record record, const Visit& visit) const;
+  /// Whether the two accesses are allowed even if nothing orders them: both only read, or their Strengths permit it.
   [[nodiscard]] bool is_compatible(Record record, const Visit& visit) const;
   [[nodiscard]] bool writes_same_value(Record record, const Visit& visit, Word bytes) const;
   void check_shared(const MemoryRequest& request, Visit& visit);
   void check_global(const MemoryRequest& request, Visit& visit, GlobalShadow::Array& array);
   void visit_shared(Visit& visit, const Lanes<std::uint32_t>& offsets, Mask lanes, Word storage, Word bytes);
-  /// `page_at(place)` gives the page for `start` plus an offset.
+  /// Checks and records the access of each of `lanes`. `page_at(place)` returns the shadow page for a place, which is
+  /// `start` plus a lane's offset.
   void visit_lanes(Visit& visit, const Lanes<std::uint32_t>& offsets, Mask lanes, Word start, Word bytes,
                    const auto& page_at);
   void forget_shared();
@@ -65,6 +69,7 @@ class Races {
   void record_listed_reads();
   void report(Record earlier, const Visit& visit);
 
+  // A Record packs four numbers. From the lowest bit up, they are the thread, the block, the time and the site.
   static constexpr unsigned kThreadBits = 10;
   static constexpr unsigned kSiteShift = 50;
 
@@ -75,12 +80,14 @@ class Races {
   bool is_parallel_;
   unsigned time_shift_;  // the block's number gets as many bits as the grid needs, and the time the rest
   Ordering ordering_;
-  /// Each with the count of barriers at which it was last used. It is cleared when it is next used after another.
+  /// The shadow pages of shared memory, each with the value that `barriers_` had at its last use. A barrier of the
+  /// whole block makes all their records obsolete, and a page is cleared only when it is next used.
   std::vector<std::pair<Word, ShadowPage>> shared_;
   Word barriers_ = 0;
   std::unordered_map<Word, Flag> shared_flags_;
   std::vector<ListedRead> listed_;
-  // A bit for each 64th of the shared memory, since the last barrier.
+  // Shared memory is divided into at most 64 parts of 2^part_bits_ bytes. The masks have a bit for each part that has
+  // been written, or has a deferred read, since the last barrier.
   unsigned part_bits_;
   Word written_parts_ = 0;
   Word listed_parts_ = 0;

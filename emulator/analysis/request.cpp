@@ -5,7 +5,8 @@
 namespace kernelscope::emulator {
 namespace {
 
-/// `shift` turns an address into an offset, which may be `limit` at most.
+/// Fills in the request's offsets, and drops the lanes that are outside the array. Adding `shift` to a lane's base
+/// register gives its offset, which is inside if it is at most `limit`.
 template <typename Base>
 [[gnu::always_inline]] inline void take_lanes(const Lanes<Base>& bases, Base shift, Base limit,
                                               MemoryRequest& request) {

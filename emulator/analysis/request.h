@@ -7,29 +7,32 @@
 namespace kernelscope::emulator {
 
 struct MemoryRequest {
-  /// Of each lane's bytes, from `origin`. A lane that takes no part has the first lane's.
+  /// Where each lane's bytes start, counted from `origin`. A lane that takes no part gets the offset of the first lane
+  /// that does, so vector code need not leave it out.
   alignas(64) Lanes<std::uint32_t> offsets;
   int instruction;
   Space space;  // kGlobal, kShared or kLocal
   Access access;
   Mask lanes;
-  std::uint32_t bytes;  // of each lane
-  std::uint32_t lowest;
+  std::uint32_t bytes;   // of each lane
+  std::uint32_t lowest;  // the least and the greatest of `offsets`
   std::uint32_t highest;
-  Word origin;           // from the start of the array; 0 unless that is huge
+  Word origin;           // from the start of the array; 0 unless the array is too large for 32-bit offsets
   std::byte* host;       // the start of the array
-  const Region* region;  // in global memory
-  std::size_t slot;      // in shared memory
-  Word storage;          // likewise: where the array starts in the block's shared memory
+  const Region* region;  // for global memory only
+  std::size_t slot;      // for shared memory only: an index into Kernel::shared_arrays
+  Word storage;          // for shared memory only: where the array starts in the block's shared memory
 
   [[nodiscard]] Word offset_of(int lane) const { return origin + offsets[lane]; }
 };
 
-/// Fills in the request for the array of the first of `lanes`, and for those others that use it too. Returns false if
-/// the first is out of bounds, which the machine is about to report.
+/// Finds the array that the first of `lanes` accesses, and fills in the request for all the lanes that access that
+/// array. The caller sets `access` and `bytes` beforehand. Returns false if the first lane is out of bounds, which the
+/// machine is about to report.
 bool locate_request(Warp& warp, const Address& address, Mask lanes, MemoryRequest& request);
 
-/// Such as "index 7 of the shared 'tile'".
+/// Names the element that a lane accesses, such as "index 7 of the shared 'tile'". An element has `bytes` bytes, and
+/// `skipped` is added to the lane's address.
 std::string describe_element(const Kernel& kernel, const MemoryRequest& request, int lane, Word bytes,
                              Word skipped = 0);
 

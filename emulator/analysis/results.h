@@ -14,7 +14,7 @@ namespace kernelscope::emulator {
 struct Traffic {
   Word requests = 0;
   Word transactions = 0;  // sectors or wavefronts
-  Word ideal = 0;         // how many would do for the same bytes, if they lay side by side
+  Word ideal = 0;         // the transactions needed if the access were coalesced, or free of bank conflicts
 
   Traffic& operator+=(const Traffic& other) {
     return *this = {requests + other.requests, transactions + other.transactions, ideal + other.ideal};
@@ -29,7 +29,8 @@ struct Counters {
   Word flops = 0;  // a fused multiply-add is two
   Word barriers = 0;
   Traffic global_load, global_store, shared_load, shared_store;
-  /// The transactions of an atomic are the turns that the lanes take at the busiest address, and the ideal is one.
+  /// Atomics on one address are serialized. So their transactions are the number of lanes at the busiest address, and
+  /// the ideal is one for each request.
   Traffic global_atomic, shared_atomic;
   Word local_requests = 0;
 
@@ -38,12 +39,12 @@ struct Counters {
   template <typename Self>
   static void for_each(Self& counters, const auto& use);
 
-  /// Of a warp's 32, on average.
+  /// How many of a warp's 32 lanes are active, on average.
   [[nodiscard]] double active_lanes() const;
   /// Flops for each byte of the sectors that global loads and stores touch; 0 if there are none.
   [[nodiscard]] double arithmetic_intensity() const;
-  /// For comparing lines; it is no time. In one cycle a multiprocessor issues about four instructions, or serves one
-  /// sector or one wavefront.
+  /// A rough cost for comparing lines with each other; it does not predict a running time. It assumes that in one cycle
+  /// a multiprocessor issues four instructions, or serves one sector or one wavefront.
   [[nodiscard]] double cost() const;
 };
 
@@ -88,7 +89,7 @@ struct LineProfile {
   /// The most wasteful request of each kind that the line makes: to global and shared memory, loading and storing.
   std::vector<WarpAccess> accesses{};
 
-  /// Keeps it if it is the first of its kind, or worse than the one so far.
+  /// Keeps `access` if it is the first of its kind, or wastes more transactions than the one kept so far.
   void add_example(const WarpAccess& access);
 };
 
@@ -102,9 +103,9 @@ struct KernelProfile {
   std::string name;  // as the source spells it
   Word launches = 0;
   Word blocks = 0;          // of all those launches
-  Word checked_blocks = 0;  // the counters are of these alone
-  // These four are of its largest launch.
-  int registers = 0;  // of a thread, as the assembler has chosen; 0 if unknown
+  Word checked_blocks = 0;  // the counters cover only these blocks
+  // The next four describe the kernel's largest launch.
+  int registers = 0;  // for each thread, as ptxas has allocated them; 0 if unknown
   Word threads = 0;   // of a block
   Word shared_bytes = 0;
   double occupancy = 0;              // the share of a multiprocessor's warps that such blocks can fill
@@ -112,7 +113,7 @@ struct KernelProfile {
   std::vector<LineProfile> lines{};  // in the order of file and line
 
   [[nodiscard]] Counters counters() const;
-  /// At most three, with the one that promises most first.
+  /// Advice on making the kernel faster: at most three hints, with the greatest estimated saving first.
   [[nodiscard]] std::vector<Hint> hints() const;
 };
 
@@ -125,7 +126,7 @@ struct Results {
   /// Adds to the kernel of that name.
   void add(const KernelProfile& kernel);
   void add(const Results& other);
-  /// Of all the blocks that were launched, from 0 to 1.
+  /// The share of all launched blocks that were checked, from 0 to 1.
   [[nodiscard]] double checked_share() const;
 };
 

@@ -21,7 +21,8 @@ void put_back(const std::vector<Byte>& saved, Byte* bytes, Word count) {
   saved.empty() ? std::memset(bytes, 0, count) : std::memcpy(bytes, saved.data(), count);
 }
 
-/// With no `thread_bits`, they have to be empty.
+/// Whether each record is empty, or belongs to the thread that is about to access its cell. If `thread_bits` is 0, they
+/// all have to be empty.
 KS_VECTORIZED bool are_empty_or_own(const Record* records, int count, Record first, Word thread_bits) {
   Word foreign = 0;
 #pragma GCC ivdep

@@ -1,4 +1,4 @@
-// What the checks remember about memory, beside the memory itself.
+// Shadow memory: what the checks record about each location, alongside the memory itself.
 #pragma once
 
 #include <set>
@@ -9,17 +9,20 @@
 
 namespace kernelscope::emulator {
 
-/// A Stamp and the number of an access, packed together; 0 for none.
+/// One access in shadow memory: its Stamp and the number of its Site, packed into a word. 0 stands for no access.
 using Record = Word;
 
-/// The accesses that each word of a kibibyte has had. Once something smaller is accessed, each half or byte has its
-/// own.
+/// The shadow of 1 KiB of memory. It has a cell for each word of 4 bytes. Once something smaller is accessed, the page
+/// is split into a cell for every two bytes, or for every byte.
 class ShadowPage {
  public:
   static constexpr Word kBytes = 1024;
-  /// A cell remembers its last plain write, and two other accesses: those that are furthest apart.
+  /// A cell records its last non-atomic write, and two other accesses, such as reads. Those two are chosen from threads
+  /// as far apart as possible, so that a later write is likely to be unordered with at least one. Each of the three is
+  /// stored in an array of its own, called a plane.
   enum Plane : std::uint8_t { kWrite, kFirstOther, kSecondOther };
 
+  /// A cell covers 2^cell_bits() bytes.
   [[nodiscard]] unsigned cell_bits() const { return cell_bits_; }
   /// Makes the cells small enough for an access of `bytes` at `offset`.
   void fit(Word offset, Word bytes) {
@@ -30,9 +33,10 @@ class ShadowPage {
     if (!planes_[plane]) planes_[plane] = new_plane();
     planes_[plane][cell] = record;
   }
-  /// The usual case, for `count` neighbouring lanes that access as many neighbouring cells: none of those has a record
-  /// of another thread. Then this records the accesses and returns true. `record` is the first lane's, and its
-  /// `thread_bits` say whose it is.
+  /// The fast path for a coalesced access, in which `count` neighbouring lanes access as many neighbouring cells. If no
+  /// cell has a record of another thread, there can be no race, so this records the accesses and returns true.
+  /// Otherwise it changes nothing. `record` is the first lane's, and `thread_bits` masks the bits of a Record that
+  /// identify the thread and its block.
   bool try_run(Plane plane, Word cell, int count, Record record, Word thread_bits);
   void clear();
 
@@ -46,20 +50,21 @@ class ShadowPage {
   unsigned cell_bits_ = 2;
 };
 
-/// Thrown to give up a launch and run it again, from the memory that it began with.
+/// Thrown to abandon a launch. The Analyzer then restores the memory that the launch began with, and runs it again.
 struct RunAgain : std::exception {};
 
-/// The shadow of global memory during one launch. Any thread may use it.
+/// The shadow of global memory during one launch. It is thread-safe.
 ///
-/// Most arrays are only read, and those cannot race. So reads are recorded only once an array has been written. If it
-/// turns out to be written after it has been read, the launch runs again and records it from the start.
+/// Most arrays are only read, and those cannot have a race. So an array whose first access is a read is assumed to be
+/// read-only, and its accesses are not recorded. If it is then written after all, the launch runs again, and this time
+/// records that array from the start.
 class GlobalShadow {
  public:
   struct Page {
     std::atomic_flag is_locked;
     ShadowPage shadow;
     std::atomic<bool> is_saved = false;
-    std::vector<std::byte> saved;  // as the launch found it; empty for zeros
+    std::vector<std::byte> saved;  // the bytes before the launch, to undo its writes; empty if all were zero
     std::vector<std::uint8_t> saved_states;
 
     void lock();
@@ -70,10 +75,10 @@ class GlobalShadow {
    public:
     Array(const Region& region, std::uint8_t* states, bool is_recorded);
 
-    /// Whether this access has to be recorded. Throws RunAgain.
+    /// Whether this access has to be recorded. Throws RunAgain on a write to an array that was assumed to be read-only.
     bool is_recorded(bool writes);
     Page& page_at(Word offset);
-    /// Keeps what a write is about to replace.
+    /// Saves the pages that a write is about to change, so that the launch can be undone.
     void save(const MemoryRequest& request);
     [[nodiscard]] std::uint8_t* states() const { return states_; }
 
@@ -94,7 +99,7 @@ class GlobalShadow {
       : unwritten_(&unwritten), recorded_(std::move(recorded)) {}
 
   Array& array_of(const Region& region);
-  /// Calls `use` with the flag at that address, while no other thread can.
+  /// Calls `use(flags, address)` with the map of all flags, under a lock.
   void with_flag(Word address, const auto& use) {
     const std::scoped_lock lock(mutex_);
     use(flags_, address);
@@ -104,7 +109,9 @@ class GlobalShadow {
 
   /// Undoes its writes.
   void restore(const Memory& memory);
+  /// Accepts its writes, and stops tracking the arrays that are now fully initialized.
   void keep_writes();
+  /// The addresses of the arrays that were assumed to be read-only and were then written.
   [[nodiscard]] std::vector<Word> written_too_late() const;
 
  private:

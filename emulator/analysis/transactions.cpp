@@ -10,8 +10,8 @@ namespace {
 constexpr unsigned kBanks = 32;
 constexpr unsigned kBankBytes = 4;
 
-/// The lanes of `among` that are the first to have their offset, if its lowest `ignored_bits` do not count. Comparing
-/// each lane with all the others at once is quicker than sorting them.
+/// Returns one lane of `among` for each distinct offset: the first that has it. The lowest `ignored_bits` of the
+/// offsets do not count. Comparing a lane with all the others in vector code is quicker than sorting them.
 KS_VECTORIZED Mask first_to_have_each(const Lanes<std::uint32_t>& offsets, Mask among, int ignored_bits) {
   Mask first = 0;
   while (among != 0) {
@@ -25,7 +25,7 @@ KS_VECTORIZED Mask first_to_have_each(const Lanes<std::uint32_t>& offsets, Mask 
   return first;
 }
 
-/// Whether each lane has the address of the lane that is `apart` from it, if both take part.
+/// Whether each lane has the same address as its partner `lane ^ apart`, wherever both take part.
 bool share_in_pairs(const Lanes<std::uint32_t>& offsets, Mask lanes, int apart) {
   bool share = true;
   for_lanes(lanes,

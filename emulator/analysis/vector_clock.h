@@ -1,7 +1,9 @@
-// What a thread knows to be over: for some threads, warps or blocks, a time before which all their accesses are.
+// A vector clock maps each key, which stands for a thread, a warp or a block, to a logical time. All their accesses
+// before that time happen before whatever the clock's owner does next.
 //
-// Fences and flags pass this knowledge on, and a last-block reduction collects it from every block. So a clock is a
-// binary tree over the keys' bits whose nodes never change. A copy is one pointer, and a join shares whatever it can.
+// Fences and flags pass clocks from thread to thread, and a reduction that the last block finishes collects an entry
+// from every block. So copies and joins have to be cheap. A clock is therefore an immutable binary tree over the keys'
+// bits (a Patricia trie): a copy is one pointer, and a join shares every subtree that it can.
 #pragma once
 
 #include <memory>
@@ -16,7 +18,7 @@ class VectorClock {
   VectorClock(Word key, Word time);
 
   [[nodiscard]] bool is_empty() const { return !root_; }
-  /// 0 if it knows nothing of that key.
+  /// Returns 0 if the clock has no entry for that key.
   [[nodiscard]] Word time_of(Word key) const;
   /// Keeps the later time for each key.
   void join(const VectorClock& other) { root_ = joined(root_, other.root_); }
