@@ -11,8 +11,8 @@
 namespace kernelscope::emulator::guard {
 namespace {
 
-/// Accesses in one basic block, through the same value of one register. An unrolled loop makes many such, and one
-/// check of the lowest and the highest does for them all.
+/// Accesses in one basic block that use the same base address with different constant offsets. An unrolled loop makes
+/// many of these, and one check of the lowest and the highest offset covers them all.
 struct Group {
   std::vector<std::pair<std::size_t, Touch>> members;  // each with its instruction's index
   Origin origin;
@@ -97,7 +97,7 @@ class AccessChecker {
     result_.needs.writes_anywhere = true;
   }
 
-  /// Whether its name is known throughout the function. One that inline assembly declares may not be.
+  /// Whether the root's name is in scope throughout the function. A variable that inline assembly declares may not be.
   [[nodiscard]] bool is_in_scope(const Root& root) const {
     const ptx::Variable* own = function_->variables.data();
     const bool is_own =
@@ -119,6 +119,7 @@ class AccessChecker {
            (own != Space::kLocal || !group.has(Access::kAtomic));
   }
 
+  /// Whether the accesses are known to be in bounds and aligned without running, so that they need no check.
   static bool is_proved(const Group& group) {
     const Origin& origin = group.origin;
     const ptx::Variable* variable = origin.roots.begin()->variable;
@@ -255,8 +256,10 @@ selp.b64 %ks_nearest, %ks_b64, %ks_nearest, %ks_good; setp.eq.and.u64 %ks_good, 
                 group.phase(), group.alignment - 1, group.first, rights);
   }
 
-  /// A load that may be skipped needs another instruction to give its register a value. Tiled kernels make so many
-  /// loads from shared memory that this would show, so those read the start of their array instead.
+  /// A load that may be skipped needs an extra instruction to give its register a value. Tiled kernels load from shared
+  /// memory so often that this would slow them down. So after a failed check, such loads are redirected to the start of
+  /// their array instead. Returns the register with the address to use, or an empty string if the group cannot be
+  /// redirected.
   std::string redirection(const Group& group, const Base& base) {
     const ptx::Variable* variable = group.origin.roots.begin()->variable;
     const std::int64_t first = group.first & -static_cast<std::int64_t>(group.alignment);

@@ -1,4 +1,4 @@
-// Which functions each function of a module can reach.
+// The call graph of a module: which functions each function can reach.
 #pragma once
 
 #include <set>
@@ -25,9 +25,10 @@ class CallGraph {
  public:
   explicit CallGraph(const ptx::Module& module);
 
-  /// None for a function of CUDA's own. For a call through a pointer, all that have a pointer and fit its arguments.
+  /// The functions that a call may reach. The set is empty for one of CUDA's own, such as vprintf. For a call through a
+  /// pointer, it has every function whose address is taken and whose parameters and results have the right sizes.
   [[nodiscard]] Functions targets_of(const ptx::Function& caller, const Call& call) const;
-  /// Directly or not.
+  /// All that the function calls, directly or through others.
   [[nodiscard]] const Functions& called_by(const ptx::Function& function) const { return called_.at(&function); }
   [[nodiscard]] bool is_recursive(const ptx::Function& function) const {
     return called_by(function).contains(&function);

@@ -10,7 +10,8 @@
 
 namespace kernelscope::emulator::guard {
 
-/// Replaces #0 to #9 by the arguments, which are texts or whole numbers. Offsets may be negative, so a Word is signed.
+/// Returns a line of PTX: `pattern`, with #0 to #9 replaced by the arguments, which are strings or integers. A Word is
+/// printed as a signed number, since offsets may be negative.
 std::string code(std::string_view pattern, const auto&... arguments) {
   [[maybe_unused]] const auto spell = [](const auto& argument) {
     if constexpr (requires { std::string(argument); }) {
@@ -26,13 +27,13 @@ std::string code(std::string_view pattern, const auto&... arguments) {
   return text + '\n';
 }
 
-/// What becomes of one instruction.
+/// How one instruction is rewritten.
 struct Patch {
   std::string before;
-  std::string text;  // in its place, if this is not empty
+  std::string text;  // replaces the instruction, unless this is empty
   std::string after;
   bool is_skippable = false;    // whether a thread that has failed a check leaves it out
-  bool is_collective = false;   // whether the rest of its warp then has to as well
+  bool is_collective = false;   // whether the whole warp must skip it if one lane does, as for wmma
   bool is_conditional = false;  // whether `before` and `after` must obey the instruction's own predicate
 };
 
@@ -47,10 +48,11 @@ inline std::string spelling_of(const ptx::Operand& operand) {
                                                       : operand.name;
 }
 
-/// Keeps the number of the site that is about to be checked, unless an earlier check has failed.
+/// PTX that notes in %ks_site which site is about to be checked. Once a check has failed the register no longer
+/// changes, so it names the first failure.
 inline std::string enter_site(std::size_t number) { return code("selp.b32 %ks_site, #0, %ks_site, %ks_good;", number); }
 
-/// Likewise for the address, which is in a register of that many bits.
+/// PTX that notes the address being checked in the same way. `address` names a register of 32 or 64 `bits`.
 inline std::string keep_address(const std::string& address, int bits) {
   constexpr const char* kKeepLow = "selp.b32 %ks_low, #0, %ks_low, %ks_good;";
   if (bits == 32) return code(kKeepLow, address);

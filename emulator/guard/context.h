@@ -11,9 +11,9 @@ struct Context {
   Guarded result{};
   std::map<const ptx::Variable*, int> variable_ids{};
 
-  /// Its index in Guarded::variables, where it is added when it is first asked for.
+  /// Returns the variable's index in Guarded::variables, and adds it there if it is new.
   int id_of(const ptx::Variable& variable);
-  /// Returns its number.
+  /// Returns the new site's number, counted from 1.
   std::size_t add_site(Site site);
   std::size_t add_site(Site::Kind kind, const ptx::Instruction& instruction);
 };

@@ -8,9 +8,10 @@
 namespace kernelscope::emulator::guard {
 namespace {
 
-/// Even the shortest loop may wait for memory in each round.
+/// The least that an iteration takes from the countdown. Even the shortest loop may wait for memory each time.
 constexpr Word kLightestLoop = 32;
-/// The callee counts down from the start again, so its caller must look at the clock all the sooner.
+/// What a call takes from the caller's countdown. The callee has a fresh countdown of its own, so its work would
+/// otherwise go uncounted.
 constexpr Word kCallWeight = kCountdown / 8;
 
 // A warp deadlocks if some lanes wait in a shuffle for others, which wait at __syncthreads(). So where a warp is split,
@@ -104,7 +105,8 @@ class ControlChecker {
     for (const auto& [name, bits] : kPassedOn) patch.text = extended(patch.text, std::string("%ks_") + name);
     patch.before = code("sub.s32 %ks_countdown, %ks_countdown, #0;", kCallWeight);
     if (!call.is_indirect()) return;
-    // Pointers go on naming the originals, so that both copies of a kernel can work on the same memory.
+    // Function pointers still hold the addresses of the original functions, so that both copies of a kernel can work on
+    // the same memory. The call therefore translates the pointer into that of the guarded copy.
     patch.before += enter_site(context_->add_site(Site::Kind::kCall, instruction)) + code("mov.b64 %ks_b64, 0;");
     for (const ptx::Function* each : targets) {
       patch.before += code(R"(mov.u64 %ks_a64, #0; setp.eq.u64 %ks_p, %ks_a64, #1;

@@ -1,4 +1,4 @@
-// Writes the checks of one function's loops, calls, traps and barriers.
+// Generates the checks for one function's loops, calls, traps and barriers.
 #pragma once
 
 #include "emulator/guard/access_checks.h"
@@ -6,26 +6,29 @@
 
 namespace kernelscope::emulator::guard {
 
-/// What depends on the other functions of the module.
+/// The choices that depend on the whole kernel that a function is part of, and not on the function alone.
 struct Policy {
-  bool watches_warps = false;
-  /// A barrier with a count waits even for threads that have ended. Where there is one, a bad access ends no thread
-  /// early.
+  bool watches_warps = false;  // whether to check for a deadlock between the lanes of a warp
+  /// A barrier with a thread count waits even for threads that have exited. So in a kernel that has one, a thread must
+  /// not exit early after a bad access, or the others would wait for ever.
   bool has_counted_barriers = false;
 };
 
-/// What a guarded function gets from its caller after its own arguments: a register's name without "%ks_", and its
-/// bits.
+/// The hidden arguments that a guarded function gets after its own. Each is the name of a register, without "%ks_", and
+/// its size in bits.
 inline constexpr std::array<std::pair<const char*, int>, 5> kPassedOn{
     {{"regions", 64}, {"serial", 32}, {"dynamic", 32}, {"warp", 32}, {"depth", 32}}};
 
-/// Adds `more` to the end of the last list in brackets.
+/// Appends `more` to the last list in parentheses in `text`, or adds such a list if there is none.
 std::string extended(std::string text, const std::string& more);
 
-/// Takes `weight` from the countdown and, if that runs out, ends the thread unless the launch still has time.
+/// PTX for the watchdog. It subtracts `weight`, an estimate of the instructions run, from the thread's countdown. When
+/// that runs out, the thread reads the clock, and exits if the launch has passed its time limit.
 std::string count_down(Context& context, const Policy& policy, const ptx::Instruction& at, Word weight);
 
+/// A barrier for the whole block, such as __syncthreads().
 bool is_block_barrier(const ptx::Instruction& instruction);
+/// A barrier that names how many threads it waits for.
 bool is_counted_barrier(const ptx::Instruction& instruction);
 /// Such as a shuffle or __syncwarp(), which wait for the lanes in their mask.
 bool is_warp_operation(const ptx::Instruction& instruction);

@@ -8,7 +8,7 @@
 namespace kernelscope::emulator::guard {
 namespace {
 
-/// An address that has been looked up, and is further than this from every array, is not blamed on one.
+/// An address that was looked up is reported as out of an array's bounds only if it is closer to that array than this.
 constexpr Word kNearBytes = Word{1} << 20U;
 
 Word distance_from(const Array& array, Word address) {

@@ -17,7 +17,8 @@ constexpr const char* kRegisters = R"(
 mov.pred %ks_good, 1; mov.b32 %ks_site, 0; mov.b32 %ks_low, 0; mov.b32 %ks_high, 0;
 mov.b64 %ks_nearest, 0; mov.b64 %ks_size, 0; mov.b32 %ks_countdown, #1;)";
 
-/// Each warp clears its own word, so the warps need not wait for each other.
+/// Finds the warp's word of shared memory for the deadlock check. Each warp clears its own, so the warps need not wait
+/// for each other.
 constexpr const char* kFindWarpWord = R"(setp.eq.u32 %ks_p, %ks_warp, #0; @%ks_p bra $ks_no_word;
 mov.u32 %ks_a32, %tid.z; mov.u32 %ks_b32, %ntid.y; mov.u32 %ks_c32, %tid.y; mad.lo.u32 %ks_a32, %ks_a32, %ks_b32, %ks_c32;
 mov.u32 %ks_b32, %ntid.x; mov.u32 %ks_c32, %tid.x; mad.lo.u32 %ks_a32, %ks_a32, %ks_b32, %ks_c32;
@@ -48,8 +49,8 @@ std::string function_entry(Context& context, const FunctionCopy& copy) {
   for (const auto& [name, bits] : kPassedOn) text += code("ld.param.b#0 %ks_#1, [ks_passed_#1];", bits, name);
   text += code("sub.s32 %ks_depth, %ks_depth, 1;");
   if (!copy.is_recursive) return text;
-  // Recursion can take for ever with no loop, and a callee cannot hand its countdown back. So about one call in 64
-  // looks at the time, picked by the multiprocessor's own counter of cycles.
+  // Recursion can run for ever without a loop, and a callee cannot hand its countdown back. So about one call in 64
+  // checks the time limit, chosen by some bits of the cycle counter %clock.
   const ptx::Instruction& first = copy.original->body.front();
   text += enter_site(context.add_site(Site::Kind::kStackOverflow, first));
   text += code(R"(setp.lt.s32 %ks_p, %ks_depth, 0; @%ks_p bra $ks_stop;
@@ -77,7 +78,8 @@ st.local.u32 [%ks_base+#4], #5; st.local.u64 [%ks_base+#6], %ks_regions; cvta.lo
   return text;
 }
 
-/// Where a thread goes to end. The first to come writes the Record.
+/// The code at the end of a guarded function. A thread that has failed a check exits here, and the first to do so
+/// writes the Record.
 std::string ending(const FunctionCopy& copy) {
   const auto store = [](const char* type, Word offset, const std::string& value) {
     return code("st.volatile.global.#0 [#1+#2], #3;", type, kRecord, offset, value);
@@ -107,7 +109,8 @@ atom.global.cas.b32 %ks_a32, [#0+#1], 0, %ks_site; setp.ne.u32 %ks_p, %ks_a32, 0
   return text + "exit;\n";
 }
 
-/// Without this, a skipped load would keep its register's old value, and the assembler could never reuse the register.
+/// PTX that zeroes the results of an instruction that may be skipped. Otherwise a skipped load would keep its
+/// register's old value, so ptxas would have to keep that value live and could not reuse the register.
 std::string zero_results(const ptx::Function& function, const ptx::Instruction& instruction, const char* predicate) {
   if (!instruction.has_result()) return {};
   std::string text;

@@ -10,12 +10,13 @@ struct FunctionCopy {
   AccessChecks checks;
   Policy policy{};
   bool is_recursive = false;
-  /// The variables that it adds to the list of regions, for its own lookups and those of the functions that it calls.
+  /// The variables that this function adds to the list of Regions, so that it and its callees can look up pointers to
+  /// them.
   std::vector<const ptx::Variable*> regions{};
   int max_registers = 0;  // 0 for no limit
 };
 
-/// All that comes before the body.
+/// The copy's name, parameters and directives.
 std::string heading_of(const Context& context, const FunctionCopy& copy);
 std::string body_of(Context& context, const FunctionCopy& copy);
 

@@ -21,8 +21,9 @@ bool any_names(const Functions& functions, std::string_view name) {
   });
 }
 
-/// The most that leaves room for the largest block that the original can run. A cooperative kernel must also keep as
-/// many blocks resident, so it gets only what the original is given anyway.
+/// The register limit for a guarded copy, or 0 for none: the most that still leaves room for the largest block that the
+/// original can run. A cooperative kernel must also keep as many blocks resident, so it gets only as many registers as
+/// the hardware allocates to the original.
 int max_registers_for(const ptx::Function& kernel, int original, bool is_cooperative) {
   constexpr int kUnit = 8;  // registers are handed out in eights
   constexpr int kAlwaysFit = 32;

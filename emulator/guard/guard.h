@@ -1,8 +1,9 @@
-// Rewrites PTX so that its kernels can neither fault nor hang a real GPU.
+// Instruments PTX so that its kernels can neither fault nor hang a real GPU.
 //
-// Each kernel gets a guarded copy beside it, so the two share the module's variables. The copy checks each access
-// before it makes it. A thread that fails a check skips that access and all its later ones, and at its end writes a
-// Record for the host. Loops count down, and now and then look at the clock.
+// Each kernel gets a guarded copy in the same module, so the two share the module's variables. The copy checks each
+// access before it makes it. A thread that fails a check skips that access and all its later ones, and before it exits
+// it writes a Record for the host. As a watchdog, loops count their iterations and now and then compare the clock with
+// the time limit.
 #pragma once
 
 #include <map>
@@ -24,7 +25,7 @@ struct SiteRoot {
 struct Site {
   enum class Kind : std::uint8_t { kAccess, kAssert, kTrap, kLoop, kDeadlock, kStackOverflow, kCall };
 
-  /// Accesses that differ only by a constant offset share one check.
+  /// One access of a site. A site may have several, since accesses that differ only by a constant offset share a check.
   struct Member {
     ptx::SourceLine line;
     Access access = Access::kRead;
@@ -34,7 +35,7 @@ struct Site {
   };
 
   Kind kind = Kind::kAccess;
-  std::vector<Member> members;    // the other kinds have one, for its line
+  std::vector<Member> members;    // a site that is not a kAccess has just one, which gives its line
   std::vector<SiteRoot> roots{};  // if there are none, the address is looked up among all the arrays
   int address_bits = 64;
 };
@@ -47,7 +48,8 @@ struct Variable {
   std::string text{};  // if it is a string literal
 };
 
-/// A check of a pointer that comes from an argument. For each launch, the host works out which values pass it.
+/// A bounds check on a pointer that comes from an argument of the kernel. Before each launch, the host works out the
+/// range of pointer values that pass it.
 struct ArgumentCheck {
   Word argument = 0;   // its offset among the parameters
   Word first = 0;      // the offset from the pointer of the first byte that is touched
@@ -65,9 +67,9 @@ struct GuardedKernel {
   std::set<Word> written_arguments;
   std::set<int> written_variables;
   bool writes_anywhere = false;  // whether some of its writes could not be traced to an array
-  bool has_lookups = false;
+  bool has_lookups = false;      // whether some pointers have to be looked up in the list of Regions
   bool uses_heap = false;
-  bool needs_stack = false;    // whether the assembler cannot tell how deeply its calls nest
+  bool needs_stack = false;    // whether it has recursion or indirect calls, so ptxas cannot size its stack
   bool watches_warps = false;  // whether it can look for deadlocks, given kWarpWordsBytes of shared memory
 };
 
@@ -75,15 +77,17 @@ struct Guarded {
   std::string ptx;
   std::map<std::string, GuardedKernel> kernels;  // by the original's symbol
   std::vector<Site> sites;                       // Record::site counts them from 1
-  /// Those in global and constant memory come first, in the order in which kListVariables gives their addresses.
+  /// The first `listed_variables` are those in global and constant memory, in the order in which the kernel
+  /// kListVariables writes their addresses.
   std::vector<Variable> variables;
   std::size_t listed_variables = 0;
   /// Each instruction that touches memory in a way that the guard cannot check, with its line.
   std::vector<std::pair<ptx::SourceLine, std::string>> unchecked;
 };
 
-/// `registers` has the symbol of each kernel to guard, with the registers that the original uses, or 0 if the copy may
-/// use any number. The copy is held to as few as let it run wherever the original can. `module` is `text`, parsed.
+/// Adds a guarded copy of each kernel whose symbol is a key of `registers`. The value is the number of registers that
+/// the original uses for each thread. The copy is limited so that every launch that fits with the original also fits
+/// with the copy; a value of 0 sets no limit. `module` must be the result of parsing `text`.
 Guarded guard(std::string_view text, const ptx::Module& module, const std::map<std::string, int>& registers);
 
 }  // namespace kernelscope::emulator::guard

@@ -12,21 +12,22 @@ struct Array {
   Word address = 0;
   Word bytes = 0;
   bool is_writable = true;
-  /// A bit for each word of the parameters that is known to come from this array, wherever it points. Any other pointer
-  /// belongs to the array that it points into.
+  /// Bit i says that the i-th 8 bytes of the kernel's arguments are a pointer that belongs to this array, even if it
+  /// points outside it. Any other pointer belongs to the array that it points into.
   Word argument_words = 0;
 };
 
 struct GuardedLaunch {
   const GuardedKernel* kernel = nullptr;
   std::vector<std::byte> arguments;  // the kernel's own
-  /// Any others come first, and then the module's listed variables, in their order.
+  /// The caller's own arrays come first. The module's listed variables follow, in the order of Guarded::variables.
   std::vector<Array> arrays;
   LaunchHeader header{};
 
   /// The guarded kernel's last parameter.
   [[nodiscard]] std::vector<std::byte> extra_parameter() const;
-  /// What has to be in kRegions, which is at `address`, if the kernel has lookups.
+  /// The list that the host must copy into the variable kRegions if the kernel has lookups. `address` is that
+  /// variable's address on the device, which the links between the nodes need.
   [[nodiscard]] std::vector<Region> regions(Word address) const;
   /// The arrays that it may change.
   [[nodiscard]] std::vector<const Array*> written(const Guarded& guarded) const;
@@ -34,7 +35,7 @@ struct GuardedLaunch {
   [[nodiscard]] const Array* array_of(Word argument) const;
 };
 
-/// `record` is of that launch, and has a site. The result has no kernel's name.
+/// Turns the Record of a launch in which a check failed into a Finding. The caller fills in the kernel's name.
 Finding finding_of(const Guarded& guarded, const GuardedLaunch& launch, const Record& record, double timeout_seconds);
 
 }  // namespace kernelscope::emulator::guard

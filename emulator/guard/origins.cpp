@@ -28,10 +28,10 @@ Origin start_of(Kind kind, Root root, Word offset = 0) {
 }
 
 bool is_plain(const Origin& origin) { return origin.kind == Kind::kNumber || origin.kind == Kind::kWord; }
-/// Of the value itself.
+/// How many low bits of the value itself are known to be 0. For a pointer, Origin::zero_bits is only about its offset.
 int zero_bits_of(const Origin& origin) { return origin.kind == Kind::kNumber ? origin.zero_bits : 0; }
 
-/// For a register that may hold either.
+/// The origin of a register that may hold either of two values.
 Origin either(Origin a, Origin b) {
   if (a.kind > b.kind) std::swap(a, b);
   if (a.kind == Kind::kUnset || a == b) return b;

@@ -1,5 +1,5 @@
-// Traces each register of a function back to the array that it points into. Most pointers come from one argument or
-// one variable, and checking those takes one comparison.
+// A static analysis that traces each register of a function back to the array that it points into, which is called its
+// root. Most pointers come from one argument or one variable, and checking those takes one comparison.
 #pragma once
 
 #include <optional>
@@ -11,17 +11,17 @@ namespace kernelscope::emulator::guard {
 
 struct Root {
   const ptx::Variable* variable = nullptr;
-  Word argument = 0;  // without a variable: the offset of a pointer among the kernel's parameters
+  Word argument = 0;  // if `variable` is null: the offset of a pointer among the kernel's parameters
 
   auto operator<=>(const Root&) const = default;
 };
 
-/// What holds for every value that a register ever gets.
+/// What is known about all the values that a register can ever hold.
 struct Origin {
   enum class Kind : std::uint8_t {
     kUnset,
     kNumber,
-    kWord,  // 64 bits from an argument or from memory: a pointer, or perhaps a size
+    kWord,  // 64 bits from an argument or from memory, which could be either
     kPointer,
     kSystem,  // a pointer into memory that CUDA keeps for itself, as for the barriers of cooperative groups
     kUnknown,
@@ -29,9 +29,9 @@ struct Origin {
 
   Kind kind = Kind::kUnset;
   std::set<Root> roots{};
-  // These two describe a number, or else the distance from the root.
-  int zero_bits = 0;  // at its low end
-  std::optional<Word> exact{};
+  // For a number, these two describe its value. For a pointer, they describe its offset from the root.
+  int zero_bits = 0;            // how many of its lowest bits are known to be 0, which proves alignment
+  std::optional<Word> exact{};  // the value, if it is a constant
 
   bool operator==(const Origin&) const = default;
 };

@@ -11,7 +11,8 @@ namespace kernelscope::emulator::guard {
 // The symbols that the guard adds to a module.
 inline constexpr const char* kRecord = "ks_guard_record";
 inline constexpr const char* kRegions = "ks_guard_regions";
-/// A kernel with no parameters. It puts the variables' addresses into the first Regions.
+/// The name of a kernel with no parameters, which writes the addresses of the module's variables into the first
+/// Regions.
 inline constexpr const char* kListVariables = "ks_guard_list_variables";
 
 inline constexpr std::size_t kMaxArrays = 64;
@@ -20,9 +21,10 @@ inline constexpr std::size_t kMaxBases = 64;
 inline constexpr std::size_t kMaxArgumentChecks = 200;
 inline constexpr std::uint32_t kWarpWordsBytes = 256;  // a word for each of a block's warps
 inline constexpr std::uint32_t kNoWarpWords = ~0U;
-/// About this many instructions pass between a thread's looks at the clock.
+/// A thread reads the clock after about this many instructions.
 inline constexpr int kCountdown = 16384;
-/// Times are in 64ths of a nanosecond, and their low 16 bits hold a launch's serial number.
+/// A time is counted in 64ths of a nanosecond, but its low 16 bits are replaced by the launch's serial number. So one
+/// word says both when a launch started and which launch that was.
 inline constexpr double kTicksPerSecond = 64e9;
 inline constexpr std::uint32_t kSerials = 1 << 16;
 
@@ -41,30 +43,31 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
+/// The device's report to the host of the first check that failed. It also holds the state of the watchdog.
 struct Record {
   Word started = 0;            // when a thread of the latest launch first looked at the clock
-  std::int64_t limit = 0;      // for each launch. A finding makes it negative, which stops every loop
+  std::int64_t limit = 0;      // each launch's time limit. A finding makes it negative, which stops every loop
   Word heap_first = ~Word{0};  // these two enclose all that malloc() has given to kernels
   Word heap_end = 0;
   // The first thread to set `site` writes the rest.
   std::uint32_t site = 0;
   std::uint32_t serial = 0;
-  Word address = 0;  // before the offsets of the site's members
-  Word bytes = 0;    // of a lookup, which also gives the region that is nearest
-  Region nearest{};
+  Word address = 0;  // the base address, to which each Site::Member adds its offset
+  Word bytes = 0;    // for a failed lookup, the size of the access
+  Region nearest{};  // for a failed lookup, the region closest to the address
   std::array<unsigned, 3> block{};
   std::array<unsigned, 3> thread{};
   std::array<Word, kMaxBases> bases{};
 };
 
-/// The start of the parameter that a guarded kernel has after its own. Two words follow for each ArgumentCheck: the
-/// least value of the pointer that passes, and how many do.
+/// A guarded kernel has one more parameter after its own, and this is how it starts. Two words follow for each
+/// ArgumentCheck: the lowest value of the pointer that passes the check, and the number of values that do.
 struct alignas(8) LaunchHeader {
   std::uint32_t serial = 0;
-  std::int32_t countdown = kCountdown;  // to start with
+  std::int32_t countdown = kCountdown;  // the value that each thread's countdown starts from
   std::uint32_t dynamic_shared_bytes = 0;
-  std::uint32_t warp_words = kNoWarpWords;  // their offset in dynamic shared memory
-  std::int32_t call_depth = 0;              // that the stack can hold
+  std::uint32_t warp_words = kNoWarpWords;  // where the deadlock check's words are in dynamic shared memory
+  std::int32_t call_depth = 0;              // how many nested calls the stack can hold
 };
 
 }  // namespace kernelscope::emulator::guard

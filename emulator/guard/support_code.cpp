@@ -33,7 +33,8 @@ $done:
 selp.b64 %nearest, 0, %nearest, %fits; st.param.b64 [result], %nearest; ret;
 })";
 
-/// The heap is one allocation, so whatever lies between two of its blocks cannot fault.
+/// Wraps malloc, to record the lowest and the highest address that it has returned. The device heap is one allocation,
+/// so an access anywhere between those cannot fault.
 constexpr const char* kMalloc = R"(.func (.param .b64 result) ks_guard_malloc(.param .b64 bytes) {
 .reg .pred %p; .reg .b64 %bytes, %block;
 ld.param.b64 %bytes, [bytes]; call (%block), malloc, (%bytes);

@@ -64,7 +64,7 @@ Touches touches_of_copy(const ptx::Function& function, const ptx::Instruction& i
   return {{to, from}};
 }
 
-/// A fragment spans all its rows but the last, and then the length of one.
+/// The matrix of a wmma load or store spans a full stride for each row but the last, plus the length of one row.
 Touches touches_of_fragment(const ptx::Instruction& instruction, const Modifiers& modifiers, Touch touch) {
   const auto [m, n, k] = modifiers.shape;
   std::pair<Word, Word> size(instruction.has(".b") ? k : m, instruction.has(".a") ? k : n);

@@ -18,7 +18,8 @@ struct Touch {
   bool is_collective = false;  // whether all the warp's lanes must make it, or none
 };
 
-/// Nothing if the instruction touches memory in a way that is not known here.
+/// The accesses that an instruction makes, of which there may be none. Returns std::nullopt if it accesses memory in a
+/// way that the guard does not understand.
 std::optional<std::vector<Touch>> touches_of(const ptx::Function& function, const ptx::Instruction& instruction);
 
 }  // namespace kernelscope::emulator::guard
