@@ -32,7 +32,7 @@ bool Finding::is_repeat_of(const Finding& earlier) const {
   if (kind != earlier.kind || kernel != earlier.kernel) return false;
   if (line == 0)
     return earlier.line == 0 && (callers.empty() ? message == earlier.message : callers == earlier.callers);
-  // Which of a race's two accesses came first is only luck.
+  // Which of a race's two accesses came first depends only on the schedule, so both orders are the same finding.
   const bool is_mirrored = kind == Kind::kRace && line == earlier.other.line && other.line == earlier.line;
   return is_mirrored || (file == earlier.file && line == earlier.line && other.line == earlier.other.line);
 }

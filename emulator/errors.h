@@ -22,10 +22,11 @@ class Cancelled : public std::runtime_error {
   Cancelled() : std::runtime_error("the launch was cancelled") {}
 };
 
-/// The calls that were under way in a program's host code, innermost first, as addresses in its executable file.
+/// A stack trace of a program's host code, innermost call first, as addresses in its executable file.
 using Callers = std::vector<std::uint64_t>;
 
-/// What a message calls an array from cudaMalloc, until someone who can read the source puts a name in its place.
+/// What a message calls an array from cudaMalloc. The emulator does not know the name of the pointer, so code that can
+/// read the user's source replaces these words later.
 inline constexpr std::string_view kUnnamedArray = "an allocation";
 
 /// A block's or a thread's index, as "(3, 0, 0)".

@@ -14,7 +14,7 @@ inline constexpr const char* kDeadlockMessage =
 inline constexpr const char* kBadCallMessage =
     "a call through a pointer to no device function; an object with virtual functions has to be made on the device";
 
-// `access` is such as "a read".
+// In the functions below, `access` is a phrase such as "a read".
 
 /// Such as "a read at index 1000 of 'a', which has 1000 elements of 4 bytes".
 std::string describe_overrun(const std::string& access, Word bytes, Word offset, const std::string& array, Word size);

@@ -18,8 +18,8 @@ class Program {
     bool is_borrowed = false;
   };
 
-  /// Allocates the modules' variables. Throws Unsupported, or std::bad_alloc. If these modules are another
-  /// compilation of `original`, they use its variables, and it must outlast them.
+  /// Allocates the modules' variables. Throws Unsupported, or std::bad_alloc. If `original` is given, these modules are
+  /// another compilation of the same source. They then share its variables, so it must outlive this Program.
   Program(Machine& machine, std::vector<ptx::Module> modules, const Program* original = nullptr);
   ~Program();
   Program(const Program&) = delete;
@@ -33,7 +33,8 @@ class Program {
   /// Decodes the kernel when it is first asked for. Throws Unsupported if there is none of that name.
   const Kernel& kernel(const std::string& symbol);
   const Kernel& kernel(const Symbol& symbol);
-  /// The symbol that another compilation of the same source calls `name`. Null unless there is just one.
+  /// Finds the symbol that corresponds to `name` from another compilation of the same source, where nvcc may have put
+  /// other hashes into private names. Returns null unless exactly one matches.
   [[nodiscard]] const Symbol* counterpart_of(const std::string& name) const;
 
  private:

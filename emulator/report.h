@@ -18,7 +18,7 @@ struct Request {
 
   /// Sets the environment that child processes get.
   void put_in_environment() const;
-  /// The same as NAME=VALUE, for one child alone.
+  /// The same setting as a NAME=VALUE string, for the environment of a single child process.
   [[nodiscard]] std::string variable() const;
   static Request from_environment();
 };
@@ -29,7 +29,7 @@ struct Report {
 
   /// The text to append to the file.
   [[nodiscard]] std::string record() const;
-  /// The sum of the records. One that is cut short or damaged ends the report.
+  /// Adds up the records of a report file. It stops at a record that is cut short or damaged.
   static Report read(std::string_view records);
 };
 

@@ -12,7 +12,7 @@
 
 namespace kernelscope::emulator::cudart {
 
-/// Ends a call, which then returns the code.
+/// Thrown to end a call of the runtime API, which then returns the code.
 struct Error : std::exception {
   explicit Error(cudaError_t its_code) : code(its_code) {}
 
@@ -61,7 +61,8 @@ void on_reset(std::function<void()> action);
 /// Forgets the sticky error, the machine and all that is on it.
 void reset_device();
 
-/// The one T of the device, which a reset makes new. It is never destroyed, since exit handlers may call CUDA.
+/// Returns the device's single instance of T, which a reset replaces by a fresh one. It is never destroyed, since exit
+/// handlers may call CUDA.
 template <typename T>
 T& device_state() {
   static T* state = nullptr;

@@ -1,4 +1,5 @@
-// Reads what only a kernel's machine code knows: how many registers a thread has. PTX uses as many as it likes.
+// Reads from a cubin how many registers each thread of a kernel uses. PTX cannot tell, because its registers are
+// virtual and ptxas allocates the real ones.
 #pragma once
 
 #include <map>
@@ -7,7 +8,7 @@
 
 namespace kernelscope::emulator::cudart {
 
-/// By each function's symbol. Empty if the cubin cannot be read.
+/// The counts by each function's symbol. The map is empty if the cubin cannot be read.
 std::map<std::string, int> register_counts(std::string_view cubin);
 
 }  // namespace kernelscope::emulator::cudart

@@ -21,7 +21,7 @@ Graph& graph_at(cudaGraph_t handle);
 Node& node_at(cudaGraphNode_t handle);
 cudaGraphNode_t add_node(cudaGraph_t graph, std::span<const cudaGraphNode_t> dependencies, const Work& work);
 
-/// Runs the whole graph as it is now, whatever becomes of it later.
+/// Work that runs a snapshot of the graph, so later changes to the graph do not affect it.
 Work graph_work(cudaGraph_t graph);
 /// Changes one node of an instantiated graph, and leaves the graph that it was made from as it is.
 void replace_work(cudaGraphExec_t executable, cudaGraphNode_t node, const Work& work);

@@ -14,14 +14,14 @@ inline Word total_memory() { return static_cast<Word>(machine().card.memory_gib)
 inline Word saturating_product(Word a, Word b) { return a != 0 && b > ~Word{0} / a ? ~Word{0} : a * b; }
 inline Word saturating_sum(Word a, Word b) { return a + b < a ? ~Word{0} : a + b; }
 
-/// Throws if the card, or the host, has too little memory. No bytes give a null pointer.
+/// Throws if the card or the host has too little memory. A size of 0 gives a null pointer.
 void* allocate(Region::Kind kind, Word bytes);
-/// Who has allocated the memory that starts there; null if nobody has.
+/// The stack trace of the call that allocated the memory starting at `address`; null if none is known.
 const Callers* allocation_callers(Word address);
 /// What cudaFree does.
 void free_on_device(void* pointer);
 
-/// The living region that `pointer` points into, or null.
+/// The region that `pointer` points into; null if there is none, or if it has been freed.
 const Region* region_holding(const void* pointer);
 
 }  // namespace kernelscope::emulator::cudart

@@ -13,7 +13,8 @@ struct Function {
 
 /// Loads the kernel's module at its first use. The result lasts until the device is reset.
 Function& function_at(const void* host_function);
-/// The kernel's file as it is compiled with -G, on the same variables; null if kernelscope has not provided that.
+/// The kernel's source file compiled with -G, sharing the optimized program's variables. It is null if kernelscope has
+/// not provided that version.
 Program* unoptimized_program(const void* host_function);
 /// The name by which PTX knows the kernel.
 const std::string& symbol_of(const void* host_function);

@@ -8,7 +8,8 @@ namespace kernelscope::emulator::cudart {
 /// Read from the environment when it is first needed.
 const Request& request();
 
-/// The calls of the program's own that have led here. Empty if nobody reads a report.
+/// The stack trace of the current call, with only the frames in the program's own executable. It is empty if no report
+/// is being written.
 Callers program_callers();
 
 void report(Results results);

@@ -10,7 +10,7 @@ namespace kernelscope::emulator::cudart {
 
 struct Stream;
 
-/// Shared by the stream that began it and by all that have joined it through events.
+/// One stream capture. It is shared by the stream that began it and by all that have joined it through events.
 struct Capture {
   cudaGraph_t graph = nullptr;
   const Stream* origin = nullptr;
@@ -18,7 +18,7 @@ struct Capture {
   std::thread::id thread = std::this_thread::get_id();
   bool is_invalidated = false;
 
-  /// A mistake during a capture also spoils its graph.
+  /// An error during a capture also invalidates the capture.
   [[noreturn]] void fail(cudaError_t code) {
     is_invalidated = true;
     throw Error(code);

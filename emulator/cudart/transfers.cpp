@@ -11,8 +11,8 @@ namespace {
 
 bool is_empty(cudaExtent extent) { return extent.width == 0 || extent.height == 0 || extent.depth == 0; }
 
-/// Whether the machine's memory has a say about the address. It may be that of the program's own memory instead, and
-/// that can lie right beside a piece that has been registered.
+/// Whether the address belongs to the emulated device's memory, and so can be checked. It may instead be in the
+/// program's own host memory, which can lie right beside a range that has been registered.
 bool is_known(Word address) {
   const Region* region = machine().memory.find(address);
   if (region == nullptr) return address >= kSharedWindow;

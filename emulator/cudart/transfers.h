@@ -9,8 +9,8 @@ namespace kernelscope::emulator::cudart {
 /// Where a box starts, and how the memory around it is laid out.
 struct Pitched {
   Word address = 0;
-  Word pitch = 0;       // from one row to the next
-  Word slice_rows = 0;  // from one slice to the next
+  Word pitch = 0;       // bytes from one row to the next
+  Word slice_rows = 0;  // rows from one slice to the next
   bool is_array = false;
 };
 

@@ -81,8 +81,8 @@ void ControlFlow::keep_loops_together() {
   for (const int block : order_) {
     for (const int successor : blocks_[block].successors) predecessors[successor].push_back(block);
   }
-  // Blocks are sorted like words in a dictionary, by the ranks of their loops' tops from the outside in and then their
-  // own.
+  // Blocks are sorted lexicographically. A block's key is the ranks of the headers of the loops around it, from the
+  // outermost in, and then its own rank.
   std::vector<std::vector<int>> keys(blocks_.size());
   std::vector<int> latches;
   for (const int top : order_) {
@@ -101,7 +101,7 @@ void ControlFlow::keep_loops_together() {
       keys.push_back(keys[top]);
       keys.back().push_back(INT_MAX);
     }
-    // The loop is whatever reaches a jump back without passing the top.
+    // The loop's body is every block that reaches a jump back without passing through the header (a natural loop).
     while (!pending.empty()) {
       const int block = pending.back();
       pending.pop_back();

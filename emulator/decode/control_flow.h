@@ -1,4 +1,4 @@
-// A function's basic blocks, and the order in which the machine needs them.
+// A function's control-flow graph: its basic blocks, and the order in which the machine needs them.
 #pragma once
 
 #include "emulator/ptx/module.h"
@@ -11,8 +11,8 @@ struct BasicBlock {
   int end = 0;
   std::vector<int> successors{};
   int next = -1;  // the block that it falls through to, if it can
-  /// A loop with several ways back to its top gets an empty block at its end, through which they all go. Lanes that
-  /// `continue` wait there for the others.
+  /// A loop with several jumps back to its header gets an empty block at its end, the latch, through which they all go.
+  /// Lanes that `continue` wait there to reconverge with the others. This is the index of that block, or -1.
   int latch = -1;
   int rank = -1;  // in reverse postorder; -1 if nothing reaches it
 };
@@ -23,9 +23,8 @@ class ControlFlow {
 
   [[nodiscard]] const std::vector<BasicBlock>& blocks() const { return blocks_; }
   [[nodiscard]] int block_of(int instruction) const { return block_of_[instruction]; }
-  /// The blocks that can run. Each comes after all that lead to it, but for the jumps back in loops, and each loop's
-  /// blocks are together. So the lanes that are furthest behind in this order are those that the others should wait
-  /// for.
+  /// The reachable blocks. Each comes after all its predecessors, except those that jump back in a loop, and the blocks
+  /// of a loop are next to each other. So lanes reconverge if those that are furthest behind in this order run first.
   [[nodiscard]] const std::vector<int>& order() const { return order_; }
   /// Where a jump from one block to another really goes: to the loop's latch, if it is a jump back and there is one.
   [[nodiscard]] int destination(int from, int to) const;

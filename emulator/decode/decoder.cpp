@@ -34,7 +34,8 @@ Decoder::Decoder(FunctionBuilder& function, const ptx::Instruction& instruction)
   }
   if (instruction.guard < 0) return;
   const Value guard{function.registers().places[instruction.guard], kPredicate};
-  // An instruction that changes its own guard must not switch off its later operations.
+  // If an instruction writes its own guard predicate, the guard is copied first. Otherwise that write could switch off
+  // the instruction's later operations.
   const bool needs_copy =
       !instruction.operands.empty() && mentions_register(instruction.operands[0], instruction.guard);
   const Value kept = needs_copy ? temporary(kPredicate) : guard;

@@ -24,18 +24,20 @@ class Decoder {
   void require(bool is_supported) const {
     if (!is_supported) refuse();
   }
-  /// Emits the conversions of results into their registers, and refuses the instruction if anything is left over.
+  /// Ends the instruction. It emits the moves of any results that had to go through a temporary register, and refuses
+  /// the instruction if a modifier or an operand has not been used.
   void finish();
 
   /// The types among the modifiers, in their order.
   [[nodiscard]] const std::vector<Type>& types() const { return types_; }
   [[nodiscard]] Type type() const { return types_.back(); }
+  /// Returns whether the instruction has the modifier, and marks it as understood.
   bool take(std::string_view modifier);
-  /// Which of them the instruction has, or -1.
+  /// Takes one of the modifiers and returns its index in the list, or -1 if the instruction has none of them.
   int take_any(std::initializer_list<std::string_view> modifiers);
-  /// The same, but it must have one.
+  /// The same, but refuses the instruction if it has none.
   int take_one(std::initializer_list<std::string_view> modifiers);
-  /// Takes the first modifier that starts so, and returns it; or an empty text.
+  /// Takes and returns the first modifier that begins with `start`. The result is empty if there is none.
   std::string_view take_starting(std::string_view start);
   Space take_space();
 
@@ -57,10 +59,12 @@ class Decoder {
   [[nodiscard]] Value temporary(Type type) const { return function_->kernel().temporary(type); }
   [[nodiscard]] Value constant(Word bits, Type type = kB32) const { return function_->kernel().constant(bits, type); }
 
-  /// `space` is the instruction's. The result has the variable's own, if the operand names one.
+  /// Decodes a memory operand. `space` is the state space that the instruction names. If the operand names a variable,
+  /// the result has that variable's space.
   Address address(const ptx::Operand& operand, Space space);
 
-  /// Each adds an operation under the instruction's guard. The reference is valid until the next is added.
+  /// Each of these appends an operation that has the instruction's guard predicate. The reference is valid until the
+  /// next operation is added.
   Op& emit(Handler handler, std::initializer_list<Reg> registers = {}, Word value = 0);
   Op& emit(Handler handler, OpDetail detail, std::initializer_list<Reg> registers = {});
   Op& emit_action(std::function<void(Warp&, Mask)> action);
@@ -69,10 +73,10 @@ class Decoder {
   void emit_scalar(Value result, const std::vector<Value>& sources, std::function<Word(const Inputs&)> compute);
   /// The same for the usual operands: a result, and then one source of each of these types.
   void emit_scalar(Type result, std::initializer_list<Type> sources, std::function<Word(const Inputs&)> compute);
-  /// An observer sees an instruction just before its main operation. That is its first, unless this names the last that
-  /// has been added.
+  /// Makes the operation that was added last the instruction's main operation, just before which an Observer sees the
+  /// instruction. Without this call, the main operation is the first.
   void make_main(AccessForm form = {});
-  /// Copies a value. If `to` has more bits, they are filled as the type of `from` says.
+  /// Copies a value. If `to` is wider, the value is sign-extended or zero-extended, according to the type of `from`.
   void emit_move(Value to, Value from);
 
  private:

@@ -20,17 +20,21 @@ class FunctionBuilder {
   [[nodiscard]] const RegisterAllocation& registers() const { return registers_; }
   [[nodiscard]] const DecodedFunction& decoded() const { return decoded_; }
 
-  /// Where one of the function's variables is. A kernel's parameter is in kParam, and its frame is in kLocal.
+  /// Where one of the function's variables is stored. A kernel's parameters are in kParam, and variables in the stack
+  /// frame are in kLocal.
   struct Place {
     Space space;
     Slot slot;
   };
   Place place_of(int variable);
   Slot add_to_frame(Word bytes, Word alignment);
-  /// The last operation is a jump, and is to go to this instruction.
+  /// Notes that the operation added last is a jump to this instruction. Its distance is filled in once the whole
+  /// function has been decoded.
   void link_jump(int instruction);
 
-  std::optional<bool> last_shared_access_wrote;  // since the last barrier, in the order of the code
+  /// Whether the latest access to shared memory, in the order of the code, was a write. It is empty if there has been
+  /// none since the last barrier. See keep_warps_in_step().
+  std::optional<bool> last_shared_access_wrote;
 
  private:
   struct Jump {

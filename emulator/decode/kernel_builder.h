@@ -22,7 +22,7 @@ class KernelBuilder {
   void include_functions_with_pointers();
 
   Value add_register(Type type);
-  /// A register that is free until the next instruction.
+  /// A scratch register, which the caller may use until the next instruction is decoded.
   Value temporary(Type type);
   void free_temporaries() { temporaries_used_ = {}; }
   Value constant(Word bits, Type type);

@@ -1,4 +1,5 @@
-// Linear scan: each register lives for a range of instructions, and takes the storage of one whose range has ended.
+// Linear-scan register allocation: each register is live for a range of instructions, and reuses the storage of one
+// whose range has ended.
 #include "emulator/decode/register_allocation.h"
 
 #include <algorithm>

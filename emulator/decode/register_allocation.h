@@ -1,5 +1,5 @@
-// PTX uses a new register for nearly every result, often thousands in a kernel. Giving those whose lives do not overlap
-// the same storage keeps a whole block's registers in the host's cache.
+// PTX uses a new register for nearly every result, often thousands in a kernel. Letting registers whose live ranges do
+// not overlap share their storage keeps a whole block's registers in the host's cache.
 #pragma once
 
 #include "emulator/decode/control_flow.h"
@@ -8,9 +8,9 @@
 namespace kernelscope::emulator {
 
 struct RegisterAllocation {
-  std::vector<Reg> places;     // of each of the function's registers
-  std::vector<bool> is_read;   // likewise
-  std::vector<Value> storage;  // each place once
+  std::vector<Reg> places;     // where each of the function's registers is stored
+  std::vector<bool> is_read;   // for each register, whether any instruction reads it
+  std::vector<Value> storage;  // the distinct values of `places`, each with a type of its size
 };
 
 /// `add_register` makes room for one more register of a type.

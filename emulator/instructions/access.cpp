@@ -57,7 +57,7 @@ template <typename Address>
 Pattern pattern_of(const Lanes<Address>& bases, int log2_bytes) {
   Address spread = 0;
   Address gaps = 0;
-#pragma GCC unroll 1  // unrolled early, so short a loop would stay scalar
+#pragma GCC unroll 1  // if it were unrolled early, this short loop would not be vectorised
   for (int lane = 0; lane < kHalf; ++lane) {
     const Address low = bases[lane] - bases[0];
     const Address high = bases[kHalf + lane] - bases[kHalf];

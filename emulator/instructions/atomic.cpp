@@ -100,7 +100,7 @@ Mask add_words(Warp& warp, Mask lanes, const Address& address, const Element& el
         update_with<std::uint32_t>(window.host + offset, is_shared_with_other_cores, [&](std::uint32_t old) {
           if constexpr (!IsFloat) return old + operand;
           const float sum = std::bit_cast<float>(old) + std::bit_cast<float>(operand);
-          // Far from the subnormal numbers, a flushed operand would have been rounded away anyhow.
+          // If the sum is far above the subnormal numbers, flushing an operand to zero would not have changed it.
           const bool is_usual = std::abs(sum) > 0x1p-100F;
           return is_usual ? std::bit_cast<std::uint32_t>(sum)
                           : static_cast<std::uint32_t>(
@@ -153,8 +153,8 @@ void decode_atomic(Decoder& d) {
     elements.push_back({d.target(result, update.type), operand, swaps ? d.source(first + 2, update.type) : operand});
     is_observed = is_observed || is_read(d, result);
   }
-  // A sum or a maximum of integers is the same in any order, so blocks take turns at it only if they do at something
-  // else.
+  // An integer sum or maximum is the same in any order. So it waits for the block's turn only if something else in the
+  // kernel already makes blocks take turns.
   const bool needs_order = d.kernel().depends_on_order;
   emit_take_turn(d, address);
   if (!is_observed && update.type.is_integer() && update.operation <= Operation::kXor)

@@ -29,7 +29,8 @@ void decode_bar(Decoder& d) {
   d.make_main();
 }
 
-/// PTX leaves the layout of these 8 bytes open, but for the phase, which CUDA's own headers read from the top bit.
+/// An mbarrier object. PTX does not specify the layout of its 8 bytes, except that CUDA's own headers read the phase
+/// from the top bit.
 struct SharedBarrier {
   static constexpr Word kCounts = (1U << 21U) - 1;
 

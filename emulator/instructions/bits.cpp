@@ -100,7 +100,8 @@ void decode_prmt(Decoder& d) {
 }
 
 void decode_popc(Decoder& d) {
-  // Sums of neighbouring bits, pairs and so on vectorise, and the processor's own count does not.
+  // Adding neighbouring bits, then pairs and so on can be vectorised, whereas the processor's popcount instruction
+  // cannot.
   constexpr auto kCount = [](uint32_t bits) {
     bits -= (bits >> 1U) & 0x55555555U;
     bits = (bits & 0x33333333U) + ((bits >> 2U) & 0x33333333U);

@@ -1,16 +1,17 @@
-// What the layout of a function needs of jumps and calls.
+// The parts of jumps and calls that FunctionBuilder needs to lay out a function.
 #pragma once
 
 #include "emulator/decode/decoder.h"
 
 namespace kernelscope::emulator {
 
-/// Op::value is how many operations further on the target is.
+/// The handler of a jump. Op::value is the distance to the target, counted in operations.
 Handler jump_handler(bool goes_back);
 bool is_loop(const Op& op);
 bool is_call(const Op& op);
 
-/// Arguments and results travel in the frame. One that PTX names as a register, or a list of them, gets a slot there.
+/// Arguments and results are passed in the stack frame. This makes room there for one that PTX names as a register, or
+/// as a list of registers.
 Slot slot_for_registers(FunctionBuilder& function, const ptx::Operand& registers);
 
 enum class FrameCopy : std::uint8_t { kToRegisters, kToFrame };

@@ -21,7 +21,7 @@ struct MultiplyAdd {
   auto operator()(auto a, auto b, auto c) const { return std::fma(a, b, c); }
 };
 
-/// Every NaN that a GPU computes as a float has the same bits.
+/// A GPU gives every NaN that it computes as a float the same bits, so results are made to match.
 template <typename Function, bool Flushes>
 struct OnFloats {
   float operator()(auto... sources) const {
@@ -31,8 +31,8 @@ struct OnFloats {
 
   static float flushing(float first, auto... others) {
     const float result = Function()(first, others...);
-    // A product just below the normal numbers is flushed, even if the host's coarser rounding there lifts it to one.
-    // Twice the product shows that.
+    // A GPU flushes a product that is just below the normal range, even where the host rounds it up to the smallest
+    // normal number. Computing twice the product reveals that case.
     float doubled = 2 * result;
     if constexpr (std::is_same_v<Function, std::multiplies<>>) doubled = Function()(2 * first, others...);
     if constexpr (std::is_same_v<Function, MultiplyAdd>)
@@ -83,7 +83,8 @@ void decode_div(Decoder& d) {
   emit_float<2>(d, std::divides());
 }
 
-/// The quick reciprocal and root of a double look only at its upper half, and give only an upper half.
+/// The approximate reciprocal and reciprocal square root of a double read only its upper 32 bits, and give only the
+/// upper 32 bits of the result.
 template <typename Function>
 void decode_root_or_reciprocal(Decoder& d, Function function) {
   if (d.take("approx") && d.type() == kF64 && d.take("ftz")) {

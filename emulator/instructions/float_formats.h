@@ -1,4 +1,5 @@
-// Floating-point formats of any size, and rounding into them. The host's processor has arithmetic only for two.
+// Floating-point formats of any size, and rounding into them. This is done in software, since the host's processor has
+// arithmetic only for float and double.
 #pragma once
 
 #include <cmath>
@@ -19,8 +20,8 @@ Word flush_to_zero(Word bits, Type type);
 /// The exponent that the value is stored with: that of the smallest normal number, if it is subnormal.
 int stored_exponent(Word bits, Type type);
 
-/// a + b, but an inexact sum gets an odd last bit. Rounding that to a smaller format gives what rounding the exact sum
-/// would.
+/// a + b, rounded to odd: if the sum is inexact, its last bit is 1. Rounding that again to a smaller format gives the
+/// same as rounding the exact sum once, which avoids the error of double rounding.
 double sum_rounded_to_odd(double a, double b);
 
 /// a + b, rounded to a double.
@@ -42,7 +43,8 @@ T extreme_of(T a, T b) {
 Rounding take_rounding(Decoder& d);
 /// Makes the last operation run while the host's processor rounds that way.
 void round_last_op(Decoder& d, Rounding rounding);
-/// Each emits an operation on a float or a double. Saturating clamps to 0..1, and turns NaN into 0.
+/// Each emits an operation on a float or a double. Flushing turns a subnormal value into zero (.ftz). Saturating clamps
+/// to 0..1, and turns NaN into 0 (.sat).
 void emit_flush(Decoder& d, Value to, Value from);
 void emit_saturate(Decoder& d, Value to, Value from);
 /// min or max with its .NaN and .xorsign.abs forms, for any format.

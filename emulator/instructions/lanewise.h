@@ -21,11 +21,12 @@ inline constexpr Lanes<T> kLaneNumbers = [] {
   return numbers;
 }();
 
-/// A table lookup vectorises on processors that have no vector shift by a different count in each lane.
+/// This uses a table and not a shift, so that it also vectorises on processors that cannot shift each element of a
+/// vector by a different count.
 inline bool has_lane(Mask lanes, int lane) { return (lanes & kLaneBits[lane]) != 0; }
 
-/// Every lane is computed, even one that is not in the mask, so `compute(lane)` must be harmless for any values. It may
-/// read `result`, but only its own lane of it.
+/// Sets `result[lane]` to `compute(lane)` for each of `lanes`. So that the loop vectorises, `compute` is called for all
+/// 32 lanes, and must be harmless for any values. It may read `result`, but only its own lane of it.
 template <typename T>
 void write_lanes(Lanes<T>& result, Mask lanes, const auto& compute) {
   using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, Word>;

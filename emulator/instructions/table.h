@@ -5,7 +5,8 @@
 
 namespace kernelscope::emulator {
 
-/// The kinds of last type that an entry accepts. Several families have an `add`, and this tells them apart.
+/// The kinds of type that an entry accepts as the instruction's last type modifier, such as the .f32 of add.f32.
+/// Several families have an `add`, and this tells them apart.
 enum Accepts : std::uint8_t {
   kIntegers = 1,
   kFloats = 2,  // f32 and f64
@@ -21,7 +22,7 @@ struct InstructionEntry {
   std::string_view name;
   void (*decode)(Decoder&);
   unsigned accepts = kAnything;
-  int type_count = accepts == kAnything ? -1 : 1;  // -1 leaves it to the decoder
+  int type_count = accepts == kAnything ? -1 : 1;  // how many type modifiers; -1 leaves it to the decoder
 };
 
 using Family = std::vector<InstructionEntry>;

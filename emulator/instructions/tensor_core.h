@@ -19,7 +19,7 @@ struct Matrix {
   }
 };
 
-/// `d` comes with its size and type. `saturates` clamps a sum of integers that would overflow.
+/// The caller sets the size and the type of `d`. `saturates` clamps a sum of integers that would overflow.
 void multiply_add(Matrix& d, const Matrix& a, const Matrix& b, const Matrix& c, int architecture, bool saturates);
 
 }  // namespace kernelscope::emulator

@@ -1,4 +1,4 @@
-// What other families need of the operations in which a warp's lanes work together.
+// The parts of the warp-level operations, such as shuffles, that other instructions and the checks also need.
 #pragma once
 
 #include "emulator/decode/decoder.h"
@@ -7,8 +7,10 @@ namespace kernelscope::emulator {
 
 enum class Shuffle : std::uint8_t { kUp, kDown, kButterfly, kIndex };
 
-/// The lane that `lane` reads from, and whether that is the one that it has asked for rather than itself. `segments`
-/// holds the lane bits that pick a segment of the warp, and the furthest lane within a segment.
+/// Returns the lane that `lane` reads from in a shuffle, and whether the lane that it asked for is in range. If it is
+/// not, the lane reads its own value. `distance` and `segments` are the operands b and c of PTX's shfl. Bits 8 to 12 of
+/// `segments` mask the lane bits that pick a segment of the warp (CUDA's `width`), and bits 0 to 4 give the furthest
+/// lane within a segment.
 inline std::pair<int, bool> shuffle_source(Shuffle mode, int lane, int distance, int segments) {
   distance &= 31;
   const int segment = (segments >> 8) & 31;

@@ -23,7 +23,7 @@ struct Operand {  // NOLINT(misc-no-recursion): a copy copies its parts
     kRegister,  // `index` into Function::registers; `name` as it is spelled
     kVariable,  // `index` into Function::variables, plus `value` bytes
     kLabel,     // `index` into Function::body
-    kSymbol,    // `name` is of the module's variable or function, or of a special register; plus `value` bytes
+    kSymbol,    // `name` is a module's variable or function, or a special register; plus `value` bytes
     kInteger,
     kFloat,    // `value` holds the bits of a float
     kDouble,   // `value` holds the bits of a double
@@ -45,7 +45,8 @@ struct Operand {  // NOLINT(misc-no-recursion): a copy copies its parts
     return kind == Kind::kList ? std::span(parts) : std::span(this, 1);
   }
 
-  /// Calls `use(index)`. The deepest operand is a list inside an address.
+  /// Calls `use(index)` for each register in the operand. Two levels are enough, since operands nest no deeper than a
+  /// list inside an address.
   void for_each_register(const auto& use) const {
     if (kind == Kind::kRegister) use(index);
     for (const Operand& part : parts) {
@@ -140,7 +141,8 @@ struct Module {
 /// Throws Unsupported, naming the line of the text, if it cannot be read.
 Module parse(std::string_view text);
 
-/// Whether it is the toolkit's or the system's, or one that NVRTC was given as text, which has no folder.
+/// Whether the file belongs to the CUDA toolkit or the system, and not to the user. A header that NVRTC was given as
+/// text, and whose name therefore has no folder, counts too.
 bool is_library_header(std::string_view file);
 
 struct SourceLine {
@@ -153,7 +155,7 @@ struct SourceLine {
 /// is the line that called it.
 SourceLine source_line(const Module& module, int location);
 
-/// As the source spells it: "_Z6reduceILi256EEvPf" gives "reduce<256>".
+/// Demangles a symbol into the name that the source uses: "_Z6reduceILi256EEvPf" gives "reduce<256>".
 std::string source_name(const std::string& symbol);
 
 }  // namespace kernelscope::emulator::ptx

@@ -8,14 +8,14 @@
 
 namespace kernelscope::emulator::ptx {
 
-/// The register with index `first`, or for a vector the list of those from there on.
+/// An operand for the register with index `first` or, for a vector, for the list of registers that starts there.
 Operand registers_from(int first, int vector_length);
 
 class Scopes {
  public:
   /// The body's instructions from `first_instruction` on belong to the new scope.
   void open(std::size_t first_instruction);
-  /// Points the scope's branches at its labels, which they may have named before the labels were reached.
+  /// Resolves the scope's branches to its labels. That has to wait until now, since a branch may come before its label.
   void close(Function& function);
   [[nodiscard]] std::size_t depth() const { return scopes_.size(); }
 

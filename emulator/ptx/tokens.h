@@ -16,9 +16,9 @@ class Tokens {
   [[nodiscard]] std::string_view peek() const { return token_; }
   [[nodiscard]] bool is_at_end() const { return token_.empty(); }
   [[nodiscard]] bool is_at_number() const { return !is_at_end() && token_[0] >= '0' && token_[0] <= '9'; }
-  /// Of that token, in the text.
+  /// Where the token that peek() returns starts in the text.
   [[nodiscard]] std::size_t offset() const { return at_ - token_.size(); }
-  /// Just after the token before it.
+  /// Where the token before that one ends.
   [[nodiscard]] std::size_t last_end() const { return last_end_; }
 
   std::string_view next();
