@@ -7,8 +7,8 @@
 namespace kernelscope::emulator {
 namespace {
 
-constexpr Word kLaunchesUnoptimized = 2;
-constexpr Word kInstructionsUnoptimized = 500'000;  // of a block
+constexpr Word kMaxUnoptimizedLaunches = 2;
+constexpr Word kMaxUnoptimizedInstructions = 500'000;  // of a block
 /// A launch guesses which arrays are read-only, and runs again if it was wrong. After this many attempts it stops
 /// guessing, and records the accesses to all arrays.
 constexpr int kMaxGuesses = 3;
@@ -40,8 +40,8 @@ std::set<int> sound_barriers_of(const Kernel& kernel, const KernelFacts& facts) 
   std::set<int> sound;
   std::set<int> unsound;
   for (std::size_t i = 0; i < facts.instructions.size() && kernel.instructions[i].function == 0; ++i) {
-    if (facts.instructions[i].kind != Facts::Kind::kBarrier) continue;
-    (facts.instructions[i].rejoins_at < 0 ? sound : unsound)
+    if (facts.instructions[i].kind != InstructionFacts::Kind::kBarrier) continue;
+    (facts.instructions[i].reconverges_at < 0 ? sound : unsound)
         .insert(kernel.source_of(kernel.ops[kernel.instructions[i].op]).line);
   }
   std::erase_if(sound, [&](int line) { return unsound.contains(line); });
@@ -56,7 +56,7 @@ bool can_run_in_parts(const Kernel& kernel, const KernelFacts& facts, const Laun
 }  // namespace
 
 /// What the Analyzer remembers about a kernel from one launch to the next.
-struct Analyzer::Known {
+struct Analyzer::KernelHistory {
   KernelFacts facts;
   std::set<Word> written_after_read{};  // the addresses of arrays that were wrongly assumed to be read-only
   Word launches = 0;
@@ -70,12 +70,12 @@ struct Analyzer::Known {
 /// One run of a grid, which can be undone.
 class Analyzer::Attempt {
  public:
-  Attempt(Analyzer& analyzer, const Kernel& kernel, const Known& known, bool records_all)
+  Attempt(Analyzer& analyzer, const Kernel& kernel, const KernelHistory& history, bool records_all)
       : machine_(analyzer.machine_),
         kernel_(&kernel),
-        facts_(&known.facts),
-        global_(*analyzer.unwritten_, [&known, records_all](Word address) {
-          return records_all || known.written_after_read.contains(address);
+        facts_(&history.facts),
+        global_(*analyzer.unwritten_, [&history, records_all](Word address) {
+          return records_all || history.written_after_read.contains(address);
         }) {}
 
   /// Holds back what the launch prints or throws, since the attempt may yet be undone.
@@ -158,51 +158,51 @@ KernelProfile profile_of(const Card& card, const Kernel& kernel, const Launch& l
 Analyzer::Analyzer(Machine& machine) : machine_(&machine), unwritten_(std::make_unique<UnwrittenMemory>()) {}
 Analyzer::~Analyzer() = default;
 
-Analyzer::Known& Analyzer::known_of(const Kernel& kernel, bool is_optimized) {
-  std::unique_ptr<Known>& known = kernels_[&kernel];
-  if (!known) known = std::make_unique<Known>(Known{KernelFacts(kernel, is_optimized)});
-  return *known;
+Analyzer::KernelHistory& Analyzer::history_of(const Kernel& kernel, bool is_optimized) {
+  std::unique_ptr<KernelHistory>& history = kernels_[&kernel];
+  if (!history) history = std::make_unique<KernelHistory>(KernelHistory{KernelFacts(kernel, is_optimized)});
+  return *history;
 }
 
-void Analyzer::add_findings(const std::vector<Finding>& findings, Known& known) {
+void Analyzer::add_findings(const std::vector<Finding>& findings, KernelHistory& history) {
   for (const Finding& finding : findings) {
-    if (finding.kind == Finding::Kind::kRace) known.racing_lines.insert({finding.line, finding.other.line});
+    if (finding.kind == Finding::Kind::kRace) history.racing_lines.insert({finding.line, finding.other.line});
   }
   for (const Finding& finding : findings) {
-    if (finding.kind == Finding::Kind::kBarrier && known.sound_barriers.contains(finding.line) &&
+    if (finding.kind == Finding::Kind::kBarrier && history.sound_barriers.contains(finding.line) &&
         (finding.other.line == 0 || finding.other.line == finding.line) &&
         finding.message.find("__syncthreads") != std::string::npos)
       continue;
-    known.kinds_found.insert(finding.kind);
+    history.kinds_found.insert(finding.kind);
     // A read that races with the first write may see an uninitialized value. That is the same mistake, so only the race
     // is reported.
-    if (finding.kind != Finding::Kind::kUninitialized || !known.racing_lines.contains(finding.line))
+    if (finding.kind != Finding::Kind::kUninitialized || !history.racing_lines.contains(finding.line))
       results_.add(finding);
   }
 }
 
 std::vector<ChildLaunch> Analyzer::run_checked(const Kernel& kernel, const Launch& launch, Time start) {
-  Known& known = known_of(kernel, true);
+  KernelHistory& history = history_of(kernel, true);
   Launch next = launch;
-  next.is_serial |= !known.facts.is_reversible;
+  next.is_serial |= !history.facts.is_reversible;
   const double limit = machine_->settings.timeout_seconds;
-  const bool may_cut = limit > 0 && !launch.includes && can_run_in_parts(kernel, known.facts, launch);
+  const bool may_cut = limit > 0 && !launch.includes && can_run_in_parts(kernel, history.facts, launch);
   for (int attempts = 0;; ++attempts) {
     Cutoff cutoff(start, limit);
     if (may_cut) next.includes = [&](Word block) { return cutoff.accepts(block); };
-    Attempt attempt(*this, kernel, known,
-                    !known.facts.is_reversible || attempts >= kMaxGuesses || launch.is_cooperative);
+    Attempt attempt(*this, kernel, history,
+                    !history.facts.is_reversible || attempts >= kMaxGuesses || launch.is_cooperative);
     std::vector<ChildLaunch> children = attempt.run(next, start);
     if (attempt.has_to_run_again) {
       attempt.global().restore(machine_->memory);
       const std::vector<Word> arrays = attempt.global().written_too_late();
-      known.written_after_read.insert(arrays.begin(), arrays.end());
+      history.written_after_read.insert(arrays.begin(), arrays.end());
       next.is_serial |= arrays.empty();  // no array was misjudged, so the cause was a race between blocks
       continue;
     }
     attempt.global().keep_writes();
     if (machine_->print && !attempt.printed.empty()) machine_->print(attempt.printed);
-    add_findings(attempt.findings(launch.grid), known);
+    add_findings(attempt.findings(launch.grid), history);
     KernelProfile profile = profile_of(machine_->card, kernel, launch);
     if (!attempt.failure) attempt.count_into(profile);
     results_.add(profile);
@@ -219,16 +219,16 @@ std::vector<Finding> Analyzer::try_unoptimized(const Kernel& kernel, Launch laun
   const Program::Symbol* symbol = program.counterpart_of(kernel.symbol);
   if (symbol == nullptr || symbol->function == nullptr) return {};
   const Kernel& plain = program.kernel(*symbol);
-  const Known& known = known_of(plain, false);
-  known_of(kernel, true).sound_barriers = sound_barriers_of(plain, known.facts);
+  const KernelHistory& history = history_of(plain, false);
+  history_of(kernel, true).sound_barriers = sound_barriers_of(plain, history.facts);
   // A pointer to a function would lead into the optimized program.
-  if (!known.facts.is_reversible || known.facts.calls_through_pointers ||
+  if (!history.facts.is_reversible || history.facts.calls_through_pointers ||
       plain.parameter_bytes != kernel.parameter_bytes)
     return {};
   launch.is_serial = true;
   launch.includes = [last = volume_of(launch.grid) - 1](Word block) { return block == 0 || block == last; };
-  Attempt attempt(*this, plain, known, true);
-  attempt.run(launch, std::chrono::steady_clock::now(), kInstructionsUnoptimized);
+  Attempt attempt(*this, plain, history, true);
+  attempt.run(launch, std::chrono::steady_clock::now(), kMaxUnoptimizedInstructions);
   attempt.global().restore(machine_->memory);
   std::vector<Finding> findings = attempt.findings(launch.grid);
   if (attempt.fault && attempt.fault->kind == Finding::Kind::kOutOfBounds) findings = {*attempt.fault};
@@ -236,11 +236,11 @@ std::vector<Finding> Analyzer::try_unoptimized(const Kernel& kernel, Launch laun
 }
 
 std::function<bool(Word)> Analyzer::sample_of(const Kernel& kernel, Launch launch, Word instructions) {
-  const Known& known = known_of(kernel, true);
-  if (!can_run_in_parts(kernel, known.facts, launch) || why_refused(machine_->card, kernel, launch)) return {};
+  const KernelHistory& history = history_of(kernel, true);
+  if (!can_run_in_parts(kernel, history.facts, launch) || why_refused(machine_->card, kernel, launch)) return {};
   launch.is_serial = true;
   launch.includes = [](Word block) { return block == 0; };
-  Attempt attempt(*this, kernel, known, true);
+  Attempt attempt(*this, kernel, history, true);
   attempt.run(launch, std::chrono::steady_clock::now(), instructions);
   attempt.global().restore(machine_->memory);
   KernelProfile first;
@@ -254,9 +254,9 @@ std::function<bool(Word)> Analyzer::sample_of(const Kernel& kernel, Launch launc
 }
 
 void Analyzer::run(const Kernel& kernel, const Launch& launch, const std::function<Program*()>& unoptimized) {
-  Known& known = known_of(kernel, true);
+  KernelHistory& history = history_of(kernel, true);
   std::vector<Finding> hidden;
-  if (unoptimized && known.facts.has_users_code && known.launches++ < kLaunchesUnoptimized &&
+  if (unoptimized && history.facts.has_users_code && history.launches++ < kMaxUnoptimizedLaunches &&
       !why_refused(machine_->card, kernel, launch)) {
     try {
       if (Program* program = unoptimized()) hidden = try_unoptimized(kernel, launch, *program);
@@ -268,8 +268,8 @@ void Analyzer::run(const Kernel& kernel, const Launch& launch, const std::functi
     return run_checked(each, its_launch, start);
   });
   // If the optimized and the unoptimized run have found the same kind of mistake, it is most likely the same one.
-  std::erase_if(hidden, [&](const Finding& finding) { return known.kinds_found.contains(finding.kind); });
-  add_findings(hidden, known);
+  std::erase_if(hidden, [&](const Finding& finding) { return history.kinds_found.contains(finding.kind); });
+  add_findings(hidden, history);
 }
 
 }  // namespace kernelscope::emulator

@@ -36,17 +36,17 @@ class Analyzer {
   [[nodiscard]] UnwrittenMemory& unwritten() const { return *unwritten_; }
 
  private:
-  struct Known;
+  struct KernelHistory;
   class Attempt;
 
-  Known& known_of(const Kernel& kernel, bool is_optimized);
-  void add_findings(const std::vector<Finding>& findings, Known& known);
+  KernelHistory& history_of(const Kernel& kernel, bool is_optimized);
+  void add_findings(const std::vector<Finding>& findings, KernelHistory& history);
   std::vector<ChildLaunch> run_checked(const Kernel& kernel, const Launch& launch, Time start);
   std::vector<Finding> try_unoptimized(const Kernel& kernel, Launch launch, Program& program);
 
   Machine* machine_;
   std::unique_ptr<UnwrittenMemory> unwritten_;
-  std::map<const Kernel*, std::unique_ptr<Known>> kernels_;
+  std::map<const Kernel*, std::unique_ptr<KernelHistory>> kernels_;
   Results results_;
 };
 

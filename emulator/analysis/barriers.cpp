@@ -12,18 +12,18 @@ constexpr const char* kMaskRemedy =
     "move it out of the branch, or name only the lanes that come, with a mask from __ballot_sync before the branch";
 
 /// The member mask of a warp-level operation: the lanes that `lane` expects to take part. It is in Op::r[1].
-Mask named_by(const Warp& warp, const Op& op, int lane) { return warp.lanes<Mask>(op.r[1])[lane]; }
+Mask member_mask_of(const Warp& warp, const Op& op, int lane) { return warp.lanes<Mask>(op.r[1])[lane]; }
 
 }  // namespace
 
 void Barriers::start_block() {
-  std::ranges::fill(rejoined_, 0);
+  std::ranges::fill(reconverged_, 0);
   first_ = {};
 }
 
 Mask Barriers::skipped(const Op& op, int warp) const {
-  const int number = facts_->instructions[op.instruction].rejoins_at;
-  return number < 0 ? 0 : rejoined_[(number * block_->warps().size()) + warp];
+  const int number = facts_->instructions[op.instruction].reconverges_at;
+  return number < 0 ? 0 : reconverged_[(number * block_->warps().size()) + warp];
 }
 
 void Barriers::report_absent(const Warp& warp, const Op& op, Mask lanes, Mask absent) {
@@ -41,7 +41,7 @@ void Barriers::synchronize(const Warp& warp, const Op& op, Mask lanes, Mask pres
   Mask named = 0;
   Mask unnamed = 0;
   for_lanes(lanes, [&](int lane) {
-    const Mask own = named_by(warp, op, lane);
+    const Mask own = member_mask_of(warp, op, lane);
     named |= own;
     unnamed |= own != 0 ? ~own & (Mask{1} << lane) : 0;  // the forms from before Volta have no mask
   });
@@ -62,7 +62,7 @@ void Barriers::arrive(const Warp& warp, const Op& op, Mask lanes, unsigned barri
   log_->add(Finding::Kind::kBarrier, *first_.warp, first_.op->instruction, op.instruction, first_.lanes,
             [&](Finding& finding) {
               Finding elsewhere;
-              warp.blame(elsewhere, op, std::countr_zero(lanes));
+              warp.set_location(elsewhere, op, std::countr_zero(lanes));
               finding.message = "this thread waits at one __syncthreads(), while others of its block wait at another";
               finding.other = {"thread " + text_of(elsewhere.thread) + " waits here", elsewhere.file, elsewhere.line};
               finding.remedy = kBarrierRemedy;
@@ -92,7 +92,7 @@ void Barriers::open(unsigned barrier) {
 void Barriers::deadlock() {
   for (const Warp& warp : block_->warps()) {
     warp.for_each_warp_sync([&](const Op& op, Mask lanes) {
-      const Mask absent = named_by(warp, op, std::countr_zero(lanes)) & warp.live_lanes() & ~lanes;
+      const Mask absent = member_mask_of(warp, op, std::countr_zero(lanes)) & warp.live_lanes() & ~lanes;
       if (absent != 0) report_absent(warp, op, lanes, absent);
     });
   }

@@ -12,12 +12,12 @@ namespace kernelscope::emulator {
 class Barriers {
  public:
   Barriers(const Block& block, const KernelFacts& facts, FindingLog& log)
-      : block_(&block), facts_(&facts), log_(&log), rejoined_(block.warps().size() * facts.rejoins) {}
+      : block_(&block), facts_(&facts), log_(&log), reconverged_(block.warps().size() * facts.reconvergence_points) {}
 
   void start_block();
   /// Notes that `lanes` have reached the reconvergence point with that number.
-  void rejoin(const Warp& warp, int number, Mask lanes) {
-    rejoined_[(number * block_->warps().size()) + warp.index()] |= lanes;
+  void reconverge(const Warp& warp, int number, Mask lanes) {
+    reconverged_[(number * block_->warps().size()) + warp.index()] |= lanes;
   }
   void synchronize(const Warp& warp, const Op& op, Mask lanes, Mask present);
   void arrive(const Warp& warp, const Op& op, Mask lanes, unsigned barrier);
@@ -38,8 +38,8 @@ class Barriers {
   const Block* block_;
   const KernelFacts* facts_;
   FindingLog* log_;
-  std::vector<Mask> rejoined_;  // for each reconvergence point and each warp, the lanes that have reached it
-  Arrival first_;               // the first arrival at the __syncthreads() that threads are now waiting at
+  std::vector<Mask> reconverged_;  // for each reconvergence point and each warp, the lanes that have reached it
+  Arrival first_;                  // the first arrival at the __syncthreads() that threads are now waiting at
 };
 
 }  // namespace kernelscope::emulator

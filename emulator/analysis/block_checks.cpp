@@ -23,19 +23,19 @@ void BlockChecks::start_block() {
 void BlockChecks::execute(Warp& warp, const Op& op, Mask active, Mask lanes) {
   running_ = op.instruction;
   counting_.execute(running_, active, lanes);
-  if (--instructions_left_ == 0 || facts_->instructions[running_].needs_look || initialization_.has_marks(warp))
-    look_closer(warp, running_, active, lanes);
+  if (--instructions_left_ == 0 || facts_->instructions[running_].needs_check || initialization_.has_taint(warp))
+    check_instruction(warp, running_, active, lanes);
 }
 
-[[gnu::noinline]] void BlockChecks::look_closer(Warp& warp, int instruction, Mask active, Mask lanes) {
+[[gnu::noinline]] void BlockChecks::check_instruction(Warp& warp, int instruction, Mask active, Mask lanes) {
   if (instructions_left_ == 0) throw OutOfInstructions();
-  const Facts& facts = facts_->instructions[instruction];
-  if (facts.is_rejoin >= 0) barriers_.rejoin(warp, facts.is_rejoin, active);
-  if (initialization_.has_marks(warp)) initialization_.execute(warp, instruction, active, lanes);
+  const InstructionFacts& facts = facts_->instructions[instruction];
+  if (facts.reconvergence_point >= 0) barriers_.reconverge(warp, facts.reconvergence_point, active);
+  if (initialization_.has_taint(warp)) initialization_.execute(warp, instruction, active, lanes);
   if (lanes == 0) return;
-  if (facts.kind == Facts::Kind::kAccess) execute_access(warp, instruction, lanes);
-  if (facts.kind == Facts::Kind::kFence) races_.ordering().fence(warp, lanes, facts.is_for_block);
-  if (facts.kind == Facts::Kind::kCopy) count_copy(warp, instruction, lanes);
+  if (facts.kind == InstructionFacts::Kind::kAccess) execute_access(warp, instruction, lanes);
+  if (facts.kind == InstructionFacts::Kind::kFence) races_.ordering().fence(warp, lanes, facts.has_block_scope);
+  if (facts.kind == InstructionFacts::Kind::kCopy) count_copy(warp, instruction, lanes);
 }
 
 void BlockChecks::execute_access(Warp& warp, int instruction, Mask lanes) {
@@ -63,7 +63,8 @@ void BlockChecks::count_copy(Warp& warp, int instruction, Mask lanes) {
 }
 
 void BlockChecks::access(Warp& warp, Space space, Word address, Word bytes, Access access, int lane) {
-  if (facts_->instructions[running_].kind == Facts::Kind::kAccess) return;  // execute_access() has checked it
+  if (facts_->instructions[running_].kind == InstructionFacts::Kind::kAccess)
+    return;  // execute_access() has checked it
   MemoryRequest request;
   request.instruction = running_;
   request.access = access;
@@ -100,15 +101,16 @@ void BlockChecks::check(const Warp& warp, const MemoryRequest& request) {
   if (is_global || request.space == Space::kShared) races_.check(warp, request, array);
   initialization_.access(warp, request, is_global ? array->states() : nullptr);
   if (!facts_->synchronizes || request.space == Space::kLocal) return;
-  const Facts& facts = facts_->instructions[request.instruction];
+  const InstructionFacts& facts = facts_->instructions[request.instruction];
   if (facts_->sites[facts.site_for(request.access)].strength != Strength::kPlain)
-    races_.pass_through_flags(warp, request);
+    races_.acquire_and_release(warp, request);
 }
 
 void BlockChecks::synchronize(Warp& warp, const Op& op, Mask lanes, Mask present) {
   running_ = op.instruction;
   barriers_.synchronize(warp, op, lanes, present);
-  if (facts_->instructions[running_].kind == Facts::Kind::kShuffle) initialization_.shuffle(warp, op, lanes, present);
+  if (facts_->instructions[running_].kind == InstructionFacts::Kind::kShuffle)
+    initialization_.shuffle(warp, op, lanes, present);
   // Lanes that run together may still name different partners, as the two halves of a warp do.
   for (Mask left = lanes; left != 0;) {
     const Mask named = warp.lanes<Mask>(op.r[1])[std::countr_zero(left)];
@@ -119,7 +121,7 @@ void BlockChecks::synchronize(Warp& warp, const Op& op, Mask lanes, Mask present
 }
 
 void BlockChecks::arrive(Warp& warp, const Op& op, Mask lanes, unsigned barrier) {
-  if (barrier >= kBarriers) return;  // the machine reports that
+  if (barrier >= kMaxBarriers) return;  // the machine reports that
   barriers_.arrive(warp, op, lanes, barrier);
   races_.ordering().arrive(warp, barrier, static_cast<BarrierKind>(op.value) != BarrierKind::kArrive);
 }

@@ -33,7 +33,7 @@ class BlockChecks final : public Observer {
   [[nodiscard]] const Counting& counting() const { return counting_; }
 
  private:
-  void look_closer(Warp& warp, int instruction, Mask active, Mask lanes);
+  void check_instruction(Warp& warp, int instruction, Mask active, Mask lanes);
   void execute_access(Warp& warp, int instruction, Mask lanes);
   void count_copy(Warp& warp, int instruction, Mask lanes);
   void check(const Warp& warp, const MemoryRequest& request);

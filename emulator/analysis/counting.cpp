@@ -21,7 +21,7 @@ KS_VECTORIZED bool update_pattern(Lanes<std::uint32_t>& pattern, const MemoryReq
 }
 
 Transactions transactions_of(const MemoryRequest& request) {
-  if (request.access == Access::kAtomic) return turns_of(request.offsets, request.lanes);
+  if (request.access == Access::kAtomic) return atomic_conflicts_of(request.offsets, request.lanes);
   return request.space == Space::kShared ? wavefronts_of(request.offsets, request.lanes, std::min(request.bytes, 16U),
                                                          request.access == Access::kWrite)
                                          : sectors_of(request.offsets, request.bytes);
@@ -65,7 +65,7 @@ void Counting::count(const MemoryRequest& request, bool is_first_part, Word bloc
 
 void Counting::add(const Counting& other) {
   for (std::size_t i = 0; i < tallies_.size(); ++i) {
-    for (const auto count : {&Tally::warps, &Tally::inactive, &Tally::guarded_off, &Tally::divided})
+    for (const auto count : {&Tally::warps, &Tally::inactive, &Tally::predicated_off, &Tally::divergent})
       tallies_[i].*count += other.tallies_[i].*count;
   }
   for (std::size_t i = 0; i < sites_.size(); ++i) {
@@ -94,15 +94,15 @@ std::vector<LineProfile> Counting::lines() const {
   std::vector<LineProfile> by_line(facts_->lines.size());
   for (std::size_t i = 0; i < tallies_.size(); ++i) {
     const Tally& tally = tallies_[i];
-    const Facts& facts = facts_->instructions[i];
+    const InstructionFacts& facts = facts_->instructions[i];
     Counters& counters = by_line[facts.line].counters;
     const Word threads = (tally.warps * kWarpSize) - tally.inactive;
     counters.warp_instructions += tally.warps;
     counters.thread_instructions += threads;
-    counters.flops += facts.flops * (threads - tally.guarded_off);
-    counters.barriers += facts.kind == Facts::Kind::kBarrier ? tally.warps : 0;
-    counters.branches += facts.kind == Facts::Kind::kBranch ? tally.warps : 0;
-    counters.divergent_branches += facts.kind == Facts::Kind::kBranch ? tally.divided : 0;
+    counters.flops += facts.flops * (threads - tally.predicated_off);
+    counters.barriers += facts.kind == InstructionFacts::Kind::kBarrier ? tally.warps : 0;
+    counters.branches += facts.kind == InstructionFacts::Kind::kBranch ? tally.warps : 0;
+    counters.divergent_branches += facts.kind == InstructionFacts::Kind::kBranch ? tally.divergent : 0;
   }
   for (std::size_t i = 1; i < sites_.size(); ++i)
     add_traffic(facts_->sites[i], sites_[i], by_line[facts_->instructions[facts_->sites[i].instruction].line]);

@@ -18,8 +18,8 @@ class Counting {
     if (lanes == kAllLanes) return;
     tally.inactive += kWarpSize - std::popcount(active);
     if (lanes == active) return;
-    tally.guarded_off += std::popcount(active & ~lanes);
-    tally.divided += lanes != 0 ? 1 : 0;
+    tally.predicated_off += std::popcount(active & ~lanes);
+    tally.divergent += lanes != 0 ? 1 : 0;
   }
   /// If a warp's lanes access several arrays, this is called once for each array. Only the first part counts as a
   /// request.
@@ -30,9 +30,9 @@ class Counting {
  private:
   struct Tally {
     Word warps = 0;
-    Word inactive = 0;     // lanes that were on another path or had exited, summed over all executions
-    Word guarded_off = 0;  // active lanes whose guard predicate was false, summed likewise
-    Word divided = 0;      // executions in which the predicate was true for only some active lanes
+    Word inactive = 0;        // lanes that were on another path or had exited, summed over all executions
+    Word predicated_off = 0;  // active lanes whose guard predicate was false, summed likewise
+    Word divergent = 0;       // executions in which the predicate was true for only some active lanes
   };
   struct Example {
     Word block = ~Word{0};

@@ -123,7 +123,7 @@ bool Dataflow::ends_own_loop(int instruction) const {
                              [&](int reg) { return reaches(reg, computes, leaves_loop); });
 }
 
-int Dataflow::rejoin_after(int instruction) const {
+int Dataflow::reconvergence_point_after(int instruction) const {
   // A loop can lead back to the instruction, so the search starts at the top of the outermost one around it.
   Loop around{place_of(instruction), place_of(instruction)};
   for (Loop before{-1, -1}; std::exchange(before, around) != around;) {
@@ -134,23 +134,23 @@ int Dataflow::rejoin_after(int instruction) const {
   }
   // Walk forwards through the basic blocks, with the targets of the jumps so far in `ahead`. If a block is the only one
   // left there, no jump has gone past it, so every thread comes to it.
-  int rejoin = -1;
+  int point = -1;
   std::set<int> ahead{around.first};
   while (!ahead.empty()) {
     const int place = ahead.extract(ahead.begin()).value();
     const BasicBlock& block = flow_.blocks()[flow_.order()[place]];
     const bool does_work = block.first < block.end && !function_->body[block.first].is({"ret", "exit"}) &&
                            (function_->body[block.first].name() != "bra" || function_->body[block.first].guard >= 0);
-    if (place > around.second && ahead.empty() && does_work) rejoin = block.first;
+    if (place > around.second && ahead.empty() && does_work) point = block.first;
     if (block.first < block.end && function_->body[block.end - 1].is({"ret", "exit"})) break;
     for (const int successor : block.successors) {
       if (places_[successor] > place) ahead.insert(places_[successor]);
     }
   }
-  return rejoin >= 0 && has_way_round(flow_.block_of(instruction), flow_.block_of(rejoin)) ? rejoin : -1;
+  return point >= 0 && can_bypass(flow_.block_of(instruction), flow_.block_of(point)) ? point : -1;
 }
 
-bool Dataflow::has_way_round(int block, int destination) const {
+bool Dataflow::can_bypass(int block, int destination) const {
   // A block in a loop can always be bypassed, by a thread that leaves the loop some iterations before the others.
   const auto holds_it = [&](const Loop& loop) { return loop.first <= places_[block] && places_[block] <= loop.second; };
   std::vector<bool> is_reached(flow_.blocks().size());

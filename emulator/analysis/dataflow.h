@@ -31,7 +31,7 @@ class Dataflow {
   /// `instruction`. A thread that gets there early has skipped `instruction`, and has not just exited.
   ///
   /// Returns -1 if the threads meet only to return, or if no thread can bypass `instruction`.
-  [[nodiscard]] int rejoin_after(int instruction) const;
+  [[nodiscard]] int reconvergence_point_after(int instruction) const;
 
   /// The compiler puts all of a function's local arrays into one variable, __local_depot. This is the part of that
   /// variable that one array takes.
@@ -49,7 +49,7 @@ class Dataflow {
   /// the results of the instructions that `through` accepts.
   bool reaches(int reg, bool (*through)(const ptx::Instruction&), const std::function<bool(int, int)>& test) const;
   [[nodiscard]] int place_of(int instruction) const { return places_[flow_.block_of(instruction)]; }
-  [[nodiscard]] bool has_way_round(int block, int destination) const;
+  [[nodiscard]] bool can_bypass(int block, int destination) const;
   void trace_local_arrays();
 
   const ptx::Function* function_;

@@ -31,8 +31,8 @@ int flops_of(const ptx::Instruction& instruction) {
              : 0;
 }
 
-Facts::Kind kind_of(const DecodedInstruction& decoded) {
-  using enum Facts::Kind;
+InstructionFacts::Kind kind_of(const DecodedInstruction& decoded) {
+  using enum InstructionFacts::Kind;
   const ptx::Instruction& instruction = *decoded.source;
   if (decoded.form.element_bytes > 0) return instruction.is({"cp"}) ? kCopy : kAccess;
   if (instruction.is({"shfl"})) return kShuffle;
@@ -53,26 +53,26 @@ class FactFinder {
 
   void add(const DecodedInstruction& decoded) {
     const ptx::Instruction& instruction = *decoded.source;
-    Facts facts{.kind = kind_of(decoded), .flops = flops_of(instruction)};
+    InstructionFacts facts{.kind = kind_of(decoded), .flops = flops_of(instruction)};
     const ptx::SourceLine line = kernel_->source_of(kernel_->ops[decoded.op]);
     facts.line = all_->lines.try_emplace({line.file, line.line}, all_->lines.size()).first->second;
     all_->has_users_code |= !line.is_library;
     note_registers(instruction, facts);
     note_order(decoded, facts);
-    if (facts.kind == Facts::Kind::kAccess) note_access(decoded, line, facts);
-    note_meeting(instruction, facts);
+    if (facts.kind == InstructionFacts::Kind::kAccess) note_access(decoded, line, facts);
+    note_reconvergence(instruction, facts);
     note_effects(instruction);
-    facts.needs_look = facts.kind >= Facts::Kind::kFence && decoded.form.address.space != Space::kParam;
+    facts.needs_check = facts.kind >= InstructionFacts::Kind::kFence && decoded.form.address.space != Space::kParam;
     indices_[index_of(instruction)] = all_->instructions.size();
     all_->instructions.push_back(std::move(facts));
   }
 
   void finish() {
-    for (const auto& [instruction, number] : rejoins_) {
+    for (const auto& [instruction, number] : reconvergence_points_) {
       if (!indices_.contains(instruction)) continue;
-      Facts& facts = all_->instructions[indices_.at(instruction)];
-      facts.is_rejoin = number;
-      facts.needs_look = true;
+      InstructionFacts& facts = all_->instructions[indices_.at(instruction)];
+      facts.reconvergence_point = number;
+      facts.needs_check = true;
     }
     // The compiler often peels off a loop's first iteration, and that copy of a load is outside the loop. So if any
     // volatile load on a line is a spin-wait, all those on the line count as reading a flag.
@@ -89,7 +89,7 @@ class FactFinder {
   int number_of(int reg) {
     // In optimized code, registers that share their storage also share a number. A taint is then soon overwritten,
     // which lets the warp return to the fast path.
-    if (is_optimized_ && !flow_.is_assigned(reg)) return kConstantValue;
+    if (is_optimized_ && !flow_.is_assigned(reg)) return kNoRegister;
     const auto [entry, is_new] =
         numbers_.try_emplace(is_optimized_ ? static_cast<int>(function_->places[reg]) : reg, all_->registers);
     all_->registers += is_new ? 1 : 0;
@@ -97,10 +97,10 @@ class FactFinder {
   }
 
   int number_of(const ptx::Operand& operand) {
-    return operand.kind == ptx::Operand::Kind::kRegister ? number_of(operand.index) : kConstantValue;
+    return operand.kind == ptx::Operand::Kind::kRegister ? number_of(operand.index) : kNoRegister;
   }
 
-  void note_access(const ptx::Instruction& instruction, Facts& facts) {
+  void note_access(const ptx::Instruction& instruction, InstructionFacts& facts) {
     const std::size_t at = instruction.has_result() ? 1 : 0;
     facts.address = number_of(instruction.operands[at].parts[0]);
     for (const ptx::Operand& element : instruction.operands[0].elements())
@@ -110,8 +110,8 @@ class FactFinder {
       facts.sources.push_back(number_of(element));
   }
 
-  void note_registers(const ptx::Instruction& instruction, Facts& facts) {
-    using enum Facts::Kind;
+  void note_registers(const ptx::Instruction& instruction, InstructionFacts& facts) {
+    using enum InstructionFacts::Kind;
     if (instruction.guard >= 0) facts.guard = number_of(instruction.guard);
     if (facts.kind == kAccess) {
       note_access(instruction, facts);
@@ -136,27 +136,27 @@ class FactFinder {
     }
   }
 
-  void note_order(const DecodedInstruction& decoded, Facts& facts) {
+  void note_order(const DecodedInstruction& decoded, InstructionFacts& facts) {
     const ptx::Instruction& instruction = *decoded.source;
     const bool tells_barrier = instruction.opcode.find("mbarrier") != std::string::npos;
     const bool is_atomic = instruction.is({"atom", "red"});
-    facts.is_for_block = instruction.has(".cta");
+    facts.has_block_scope = instruction.has(".cta");
     facts.releases = tells_barrier || has_any(instruction, {".release", ".acq_rel"});
     if (is_atomic || instruction.is({"mbarrier"}) || has_any(instruction, {".relaxed", ".acquire", ".release"})) {
       facts.strength = Strength::kAtomic;
-    } else if (facts.kind == Facts::Kind::kAccess && has_any(instruction, {".volatile", ".cv", ".cg"})) {
+    } else if (facts.kind == InstructionFacts::Kind::kAccess && has_any(instruction, {".volatile", ".cv", ".cg"})) {
       facts.strength = Strength::kVolatile;
     }
     // Any atomic or volatile read whose value is used counts as an acquire. Programs often leave out the fence after
     // reading a flag, and that works on GPUs.
     facts.acquires = facts.strength != Strength::kPlain &&
                      std::ranges::any_of(results_of(instruction), [&](int reg) { return flow_.is_used(reg); });
-    has_fenced_ |= facts.kind == Facts::Kind::kFence;
-    const bool counts_threads = facts.kind == Facts::Kind::kBarrier && instruction.operands.size() % 2 == 0;
-    all_->synchronizes |= facts.releases || facts.kind == Facts::Kind::kFence || counts_threads;
+    has_fenced_ |= facts.kind == InstructionFacts::Kind::kFence;
+    const bool counts_threads = facts.kind == InstructionFacts::Kind::kBarrier && instruction.operands.size() % 2 == 0;
+    all_->synchronizes |= facts.releases || facts.kind == InstructionFacts::Kind::kFence || counts_threads;
   }
 
-  void note_access(const DecodedInstruction& decoded, const ptx::SourceLine& line, Facts& facts) {
+  void note_access(const DecodedInstruction& decoded, const ptx::SourceLine& line, InstructionFacts& facts) {
     const ptx::Instruction& instruction = *decoded.source;
     const ptx::Operand& base = instruction.operands[instruction.has_result() ? 1 : 0].parts[0];
     if (base.kind == ptx::Operand::Kind::kRegister) {
@@ -165,7 +165,7 @@ class FactFinder {
         facts.local_array = {function_->locals.at(array.variable).offset + array.offset, array.bytes};
     }
     const bool writes = decoded.form.access != Access::kRead;
-    note_update(decoded, facts);
+    note_read_modify_write(decoded, facts);
     facts.is_counted = !has_any(instruction, {".const", ".param"});
     facts.replaces = instruction.has(".exch");
     if (facts.strength == Strength::kVolatile) {
@@ -192,12 +192,12 @@ class FactFinder {
     }
   }
 
-  void note_update(const DecodedInstruction& decoded, Facts& facts) {
+  void note_read_modify_write(const DecodedInstruction& decoded, InstructionFacts& facts) {
     const std::pair place(decoded.form.address.base.reg, decoded.form.address.offset);
     if (decoded.form.access == Access::kRead) loads_[place] = all_->instructions.size();
     if (decoded.form.access != Access::kWrite || !loads_.contains(place)) return;
-    Facts& load = all_->instructions[loads_.at(place)];
-    load.is_update = facts.is_update = load.line == facts.line;
+    InstructionFacts& load = all_->instructions[loads_.at(place)];
+    load.is_read_modify_write = facts.is_read_modify_write = load.line == facts.line;
   }
 
   /// Whether the same piece of source makes more loads like it, as the copy of a struct does.
@@ -219,16 +219,16 @@ class FactFinder {
 
   /// Finds the reconvergence point after a barrier or a warp-level operation. This is done only in the kernel itself. A
   /// device function may be called again, so a thread that bypasses its barrier may still reach it later.
-  void note_meeting(const ptx::Instruction& instruction, Facts& facts) {
-    using enum Facts::Kind;
+  void note_reconvergence(const ptx::Instruction& instruction, InstructionFacts& facts) {
+    using enum InstructionFacts::Kind;
     if (!function_->source->is_kernel ||
         (facts.kind != kBarrier && facts.kind != kShuffle && facts.kind != kWarpOperation))
       return;
-    const int rejoin = flow_.rejoin_after(index_of(instruction));
-    if (rejoin < 0) return;
-    const auto [entry, is_new] = rejoins_.try_emplace(rejoin, all_->rejoins);
-    all_->rejoins += is_new ? 1 : 0;
-    facts.rejoins_at = entry->second;
+    const int point = flow_.reconvergence_point_after(index_of(instruction));
+    if (point < 0) return;
+    const auto [entry, is_new] = reconvergence_points_.try_emplace(point, all_->reconvergence_points);
+    all_->reconvergence_points += is_new ? 1 : 0;
+    facts.reconverges_at = entry->second;
   }
 
   void note_effects(const ptx::Instruction& instruction) {
@@ -249,7 +249,7 @@ class FactFinder {
   bool has_fenced_ = false;  // so far, in the order of the code
   std::map<int, int> numbers_;
   std::map<int, std::size_t> indices_;  // from the function's body into KernelFacts::instructions
-  std::map<int, int> rejoins_;
+  std::map<int, int> reconvergence_points_;
   std::map<std::pair<Reg, Word>, std::size_t> loads_;        // the latest from each address
   std::vector<std::pair<std::size_t, int>> volatile_loads_;  // each with its line
   std::set<int> polling_lines_;
@@ -265,11 +265,11 @@ KernelFacts::KernelFacts(const Kernel& kernel, bool is_optimized) : starts_unwri
       finder.add(kernel.instructions[instructions.size()]);
     finder.finish();
   }
-  for (int index = 0; Facts & facts : instructions) {
+  for (int index = 0; InstructionFacts & facts : instructions) {
     const DecodedInstruction& decoded = kernel.instructions[index];
     facts.site = static_cast<int>(sites.size());
-    if (facts.kind == Facts::Kind::kAccess) {
-      sites.push_back({index, decoded.form.access, facts.strength, facts.is_for_block});
+    if (facts.kind == InstructionFacts::Kind::kAccess) {
+      sites.push_back({index, decoded.form.access, facts.strength, facts.has_block_scope});
     } else if (decoded.source->is({"cp", "mbarrier", "wmma", "ldmatrix", "stmatrix", "call"})) {
       sites.insert(sites.end(),
                    {{index, Access::kRead}, {index, Access::kWrite}, {index, Access::kAtomic, Strength::kAtomic}});

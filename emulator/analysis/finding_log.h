@@ -25,7 +25,8 @@ class FindingLog {
     if (is_new || std::pair(-reach, warp.block().number()) < std::pair(-entry->second.reach, entry->second.block)) {
       const Kernel& kernel = warp.grid().kernel;
       entry->second = {reach, warp.block().number(), next_order_++, {.kind = kind}};
-      warp.blame(entry->second.finding, kernel.ops[kernel.instructions[instruction].op], std::countr_zero(lanes));
+      warp.set_location(entry->second.finding, kernel.ops[kernel.instructions[instruction].op],
+                        std::countr_zero(lanes));
       describe(entry->second.finding);
     }
     entry->second.finding.count = count;

@@ -29,16 +29,16 @@ Initialization::Initialization(const Block& block, const KernelFacts& facts, Fin
       facts_(&facts),
       log_(&log),
       warps_(block.warps().size(),
-             {std::vector<Mark>(facts.registers), 0, std::vector<std::uint8_t>(facts.local_bytes * kWarpSize)}),
+             {std::vector<Taint>(facts.registers), 0, std::vector<std::uint8_t>(facts.local_bytes * kWarpSize)}),
       shared_states_(block.shared_bytes()),
       shared_arrays_(block.grid().shared_arrays.size()) {}
 
 void Initialization::start_block() {
-  for (WarpMarks& warp : warps_) {
-    if (std::exchange(warp.marked_registers, 0) > 0) std::ranges::fill(warp.registers, Mark());
+  for (WarpTaints& warp : warps_) {
+    if (std::exchange(warp.tainted_registers, 0) > 0) std::ranges::fill(warp.registers, Taint());
     if (facts_->starts_unwritten) {
-      std::fill(warp.registers.begin() + 1, warp.registers.end(), Mark{kAllLanes, kFirstOrigin});
-      warp.marked_registers = facts_->registers - 1;
+      std::fill(warp.registers.begin() + 1, warp.registers.end(), Taint{kAllLanes, kFirstOrigin});
+      warp.tainted_registers = facts_->registers - 1;
     }
     std::ranges::fill(warp.local_states, kUnwritten);
   }
@@ -65,22 +65,22 @@ std::uint8_t Initialization::note_origin(const Warp& warp, const MemoryRequest& 
   return origin;
 }
 
-void Initialization::set_mark(const Warp& warp, int reg, Mask lanes, Mark mark) {
-  if (reg == kConstantValue) return;
-  WarpMarks& marks = warps_[warp.index()];
-  Mark& own = marks.registers[reg];
-  const Mask marked = mark.origin >= kFirstOrigin ? mark.lanes & lanes : 0;
-  marks.marked_registers -= own.lanes != 0 ? 1 : 0;
-  own = {(own.lanes & ~lanes) | marked, marked != 0 ? mark.origin : own.origin};
-  marks.marked_registers += own.lanes != 0 ? 1 : 0;
+void Initialization::set_taint(const Warp& warp, int reg, Mask lanes, Taint taint) {
+  if (reg == kNoRegister) return;
+  WarpTaints& taints = warps_[warp.index()];
+  Taint& own = taints.registers[reg];
+  const Mask tainted = taint.origin >= kFirstOrigin ? taint.lanes & lanes : 0;
+  taints.tainted_registers -= own.lanes != 0 ? 1 : 0;
+  own = {(own.lanes & ~lanes) | tainted, tainted != 0 ? taint.origin : own.origin};
+  taints.tainted_registers += own.lanes != 0 ? 1 : 0;
 }
 
 /// The lanes whose result counts as defined although a source is tainted. Examples are a select that picks the other
 /// source, and an `and` with 0.
 Mask Initialization::lanes_with_known_result(const Warp& warp, int instruction) {
-  using enum Facts::Kind;
-  const Facts& facts = facts_->instructions[instruction];
-  const auto is_known = [&](std::size_t source) { return ~mark_of(warp, facts.sources[source]).lanes; };
+  using enum InstructionFacts::Kind;
+  const InstructionFacts& facts = facts_->instructions[instruction];
+  const auto is_known = [&](std::size_t source) { return ~taint_of(warp, facts.sources[source]).lanes; };
   Mask known = 0;
   if (facts.kind == kSelect && facts.operands[2].type.is_predicate()) {
     const Mask takes_first = warp.predicate(facts.operands[2]);
@@ -89,9 +89,9 @@ Mask Initialization::lanes_with_known_result(const Warp& warp, int instruction) 
   for (std::size_t i = 0; i < facts.sources.size(); ++i) {
     // A value that is packed from several may be unpacked again, and only its initialized part used. So one initialized
     // source is enough.
-    if (facts.kind == kPack && facts.sources[i] != kConstantValue) known |= is_known(i);
+    if (facts.kind == kPack && facts.sources[i] != kNoRegister) known |= is_known(i);
     if (facts.kind != kAnd && facts.kind != kOr) continue;
-    if (facts.sources[i] == kConstantValue) continue;
+    if (facts.sources[i] == kNoRegister) continue;
     if (facts.kind == kAnd) known |= is_known(i) & zero_lanes(warp, facts.operands[i]);
     // An `or` of integers is usually such packing too, or sets a bit field. For predicates, the initialized source has
     // to be true.
@@ -102,20 +102,21 @@ Mask Initialization::lanes_with_known_result(const Warp& warp, int instruction) 
 }
 
 void Initialization::execute(const Warp& warp, int instruction, Mask active, Mask lanes) {
-  using enum Facts::Kind;
-  const Facts& facts = facts_->instructions[instruction];
+  using enum InstructionFacts::Kind;
+  const InstructionFacts& facts = facts_->instructions[instruction];
   const auto within = [&](Mask some, int reg) {
-    const Mark mark = mark_of(warp, reg);
-    return Mark{mark.lanes & some, mark.origin};
+    const Taint taint = taint_of(warp, reg);
+    return Taint{taint.lanes & some, taint.origin};
   };
-  const Mark guard = within(active, facts.guard);
+  const Taint guard = within(active, facts.guard);
   if (facts.kind == kBranch || facts.kind == kAccess) report(warp, instruction, guard, "decides a branch");
   if (facts.kind == kAccess) report(warp, instruction, within(lanes, facts.address), "is part of an address");
   if (facts.kind == kAccess || facts.kind == kShuffle) return;
 
-  Mark result;
+  Taint result;
   for (const int source : facts.sources) {
-    if (const Mark mark = within(lanes, source); mark.lanes != 0) result = {result.lanes | mark.lanes, mark.origin};
+    if (const Taint taint = within(lanes, source); taint.lanes != 0)
+      result = {result.lanes | taint.lanes, taint.origin};
   }
   if (result.lanes != 0 && facts.kind == kBranch) report(warp, instruction, result, "decides a branch");
   if (result.lanes != 0) result.lanes &= ~lanes_with_known_result(warp, instruction);
@@ -123,33 +124,33 @@ void Initialization::execute(const Warp& warp, int instruction, Mask active, Mas
   // tainted.
   if (facts.kind == kWarpOperation) result = {};
   if (guard.lanes != 0) result = {result.lanes | guard.lanes, guard.origin};
-  for (const int reg : facts.results) set_mark(warp, reg, lanes | guard.lanes, result);
+  for (const int reg : facts.results) set_taint(warp, reg, lanes | guard.lanes, result);
 }
 
 void Initialization::shuffle(const Warp& warp, const Op& op, Mask lanes, Mask present) {
-  const Facts& facts = facts_->instructions[op.instruction];
-  if (present == kAllLanes && !has_marks(warp)) return;
-  const Mark offered = mark_of(warp, facts.sources[0]);
-  Mask marked = 0;
+  const InstructionFacts& facts = facts_->instructions[op.instruction];
+  if (present == kAllLanes && !has_taint(warp)) return;
+  const Taint offered = taint_of(warp, facts.sources[0]);
+  Mask tainted = 0;
   Mask absent = 0;
   for_lanes(lanes, [&](int lane) {
     const int from =
         shuffle_source(facts.shuffle, lane, warp.lanes<int>(op.r[3])[lane], warp.lanes<int>(op.r[4])[lane]).first;
-    marked |= (((offered.lanes & lanes) >> from) & 1U) << lane;
+    tainted |= (((offered.lanes & lanes) >> from) & 1U) << lane;
     absent |= ((~present >> from) & 1U) << lane;
   });
-  const Mark mark{marked | absent, absent != 0 && marked == 0 ? origin_for(op.instruction) : offered.origin};
+  const Taint taint{tainted | absent, absent != 0 && tainted == 0 ? origin_for(op.instruction) : offered.origin};
   for (std::size_t i = 0; i < facts.results.size(); ++i)
-    set_mark(warp, facts.results[i], lanes, i == 0 ? mark : Mark());
+    set_taint(warp, facts.results[i], lanes, i == 0 ? taint : Taint());
 }
 
-void Initialization::report(const Warp& warp, int instruction, Mark mark, const char* use) {
-  if (mark.lanes == 0 || mark.origin < kFirstOrigin) return;
-  const Origin& origin = origins_[mark.origin - kFirstOrigin];
+void Initialization::report(const Warp& warp, int instruction, Taint taint, const char* use) {
+  if (taint.lanes == 0 || taint.origin < kFirstOrigin) return;
+  const Origin& origin = origins_[taint.origin - kFirstOrigin];
   const bool is_shuffle =
-      origin.instruction >= 0 && facts_->instructions[origin.instruction].kind == Facts::Kind::kShuffle;
+      origin.instruction >= 0 && facts_->instructions[origin.instruction].kind == InstructionFacts::Kind::kShuffle;
   const auto kind = is_shuffle ? Finding::Kind::kBarrier : Finding::Kind::kUninitialized;
-  log_->add(kind, warp, instruction, origin.instruction, mark.lanes, [&](Finding& finding) {
+  log_->add(kind, warp, instruction, origin.instruction, taint.lanes, [&](Finding& finding) {
     const Kernel& kernel = block_->grid().kernel;
     const Finding::Note at_use{std::string("the value ") + use + " here", finding.file, finding.line};
     if (is_shuffle) {
@@ -163,7 +164,7 @@ void Initialization::report(const Warp& warp, int instruction, Mark mark, const 
       const auto own = origin.by_warp.find(warp.index());
       const auto& [index, occasion] = own != origin.by_warp.end() ? *own : *origin.by_warp.begin();
       const int lane =
-          std::countr_zero((occasion.lanes & mark.lanes) != 0 ? occasion.lanes & mark.lanes : occasion.lanes);
+          std::countr_zero((occasion.lanes & taint.lanes) != 0 ? occasion.lanes & taint.lanes : occasion.lanes);
       const MemoryRequest& request = occasion.request;
       const Word bytes = std::max<Word>(kernel.instructions[origin.instruction].form.element_bytes, 1);
       finding.message = "nothing has written " + describe_element(kernel, request, lane, bytes, occasion.skipped) +

@@ -17,7 +17,7 @@ class Initialization {
 
   void start_block();
   /// While a warp has no tainted register, only its memory accesses and shuffles need to be checked.
-  [[nodiscard]] bool has_marks(const Warp& warp) const { return warps_[warp.index()].marked_registers > 0; }
+  [[nodiscard]] bool has_taint(const Warp& warp) const { return warps_[warp.index()].tainted_registers > 0; }
   /// Called before an instruction, to pass taint from its sources to its results. For a load, a store or an atomic,
   /// access() is called next and does that.
   void execute(const Warp& warp, int instruction, Mask active, Mask lanes);
@@ -29,13 +29,13 @@ class Initialization {
 
  private:
   /// The lanes in which a register holds an uninitialized value.
-  struct Mark {
+  struct Taint {
     Mask lanes = 0;
     std::uint8_t origin = 0;  // where the value came from: kFirstOrigin plus an index into `origins_`
   };
-  struct WarpMarks {
-    std::vector<Mark> registers;
-    int marked_registers = 0;
+  struct WarpTaints {
+    std::vector<Taint> registers;
+    int tainted_registers = 0;
     std::vector<std::uint8_t> local_states;  // a ByteState for each byte of local memory, lane after lane
   };
   /// An instruction that has produced uninitialized values. Its latest such access in each warp is kept for the
@@ -55,8 +55,8 @@ class Initialization {
     bool has_changed = false;  // whether it has been written since the last barrier
   };
 
-  [[nodiscard]] Mark mark_of(const Warp& warp, int reg) const { return warps_[warp.index()].registers[reg]; }
-  void set_mark(const Warp& warp, int reg, Mask lanes, Mark mark);
+  [[nodiscard]] Taint taint_of(const Warp& warp, int reg) const { return warps_[warp.index()].registers[reg]; }
+  void set_taint(const Warp& warp, int reg, Mask lanes, Taint taint);
   std::uint8_t origin_for(int instruction);
   std::uint8_t note_origin(const Warp& warp, const MemoryRequest& request, Mask lanes, Word skipped);
   [[nodiscard]] Mask lanes_with_known_result(const Warp& warp, int instruction);
@@ -64,12 +64,12 @@ class Initialization {
   void store(const Warp& warp, const MemoryRequest& request, const Lanes<std::uint8_t*>& states);
   void update(const Warp& warp, const MemoryRequest& request, const Lanes<std::uint8_t*>& states);
   void access_by_lane(const Warp& warp, const MemoryRequest& request, std::uint8_t* states);
-  void report(const Warp& warp, int instruction, Mark mark, const char* use);
+  void report(const Warp& warp, int instruction, Taint taint, const char* use);
 
   const Block* block_;
   const KernelFacts* facts_;
   FindingLog* log_;
-  std::vector<WarpMarks> warps_;
+  std::vector<WarpTaints> warps_;
   std::vector<std::uint8_t> shared_states_;
   std::vector<ArrayState> shared_arrays_;  // by slot
   std::vector<Origin> origins_;

@@ -7,7 +7,7 @@ namespace kernelscope::emulator {
 namespace {
 
 constexpr const char* kIntoGlobal = "goes into global memory";
-constexpr Word kLargestAlignment = 16;
+constexpr Word kMaxAlignment = 16;
 
 /// An element counts as initialized if any of its bytes is, since the rest may be a struct's padding.
 bool has_written_byte(const std::uint8_t* states, Word bytes) {
@@ -31,51 +31,51 @@ void Initialization::pass_barrier() {
 }
 
 void Initialization::load(const Warp& warp, const MemoryRequest& request, const Lanes<std::uint8_t*>& states) {
-  const Facts& facts = facts_->instructions[request.instruction];
+  const InstructionFacts& facts = facts_->instructions[request.instruction];
   const Word bytes = request.bytes / facts.results.size();
   for (std::size_t element = 0; element < facts.results.size(); ++element) {
     const bool is_copied = ((facts.copied_elements >> element) & 1U) != 0;
-    Mark mark;
+    Taint taint;
     for_lanes(request.lanes, [&](int lane) {
       const std::uint8_t* own = states[lane] + (element * bytes);
       if (has_written_byte(own, bytes)) return;
       // Copying a struct also copies its padding, which nothing initializes. So a value that is only copied is not
       // tainted if initialized bytes come shortly before it. In local memory it is never tainted, since a local struct
       // may have members that were left unset.
-      const Word before = (request.offset_of(lane) + (element * bytes)) % kLargestAlignment;
+      const Word before = (request.offset_of(lane) + (element * bytes)) % kMaxAlignment;
       if (is_copied && (request.space == Space::kLocal || std::memchr(own - before, kWritten, before) != nullptr))
         return;
-      mark = {mark.lanes | (Mask{1} << lane), std::max(mark.origin, *own)};
+      taint = {taint.lanes | (Mask{1} << lane), std::max(taint.origin, *own)};
     });
-    if (mark.lanes != 0 && mark.origin == kUnwritten)
-      mark.origin = note_origin(warp, request, mark.lanes, element * bytes);
-    if (mark.lanes != 0 || has_marks(warp)) set_mark(warp, facts.results[element], request.lanes, mark);
+    if (taint.lanes != 0 && taint.origin == kUnwritten)
+      taint.origin = note_origin(warp, request, taint.lanes, element * bytes);
+    if (taint.lanes != 0 || has_taint(warp)) set_taint(warp, facts.results[element], request.lanes, taint);
   }
 }
 
 void Initialization::store(const Warp& warp, const MemoryRequest& request, const Lanes<std::uint8_t*>& states) {
-  const Facts& facts = facts_->instructions[request.instruction];
+  const InstructionFacts& facts = facts_->instructions[request.instruction];
   const Word bytes = request.bytes / facts.sources.size();
   for (std::size_t element = 0; element < facts.sources.size(); ++element) {
-    const Mark mark = request.space == Space::kGlobal ? Mark() : mark_of(warp, facts.sources[element]);
+    const Taint taint = request.space == Space::kGlobal ? Taint() : taint_of(warp, facts.sources[element]);
     for_lanes(request.lanes, [&](int lane) {
       set_states(states[lane] + (element * bytes),
-                 ((mark.lanes >> lane) & 1U) != 0 ? mark.origin : std::uint8_t{kWritten}, bytes);
+                 ((taint.lanes >> lane) & 1U) != 0 ? taint.origin : std::uint8_t{kWritten}, bytes);
     });
   }
 }
 
 void Initialization::update(const Warp& warp, const MemoryRequest& request, const Lanes<std::uint8_t*>& states) {
-  const Facts& facts = facts_->instructions[request.instruction];
-  const Mark operand = mark_of(warp, facts.sources[0]);
-  Mark old;
+  const InstructionFacts& facts = facts_->instructions[request.instruction];
+  const Taint operand = taint_of(warp, facts.sources[0]);
+  Taint old;
   for_lanes(request.lanes, [&](int lane) {
     if (!has_written_byte(states[lane], request.bytes))
       old = {old.lanes | (Mask{1} << lane), std::max(old.origin, *states[lane])};
   });
   if (old.lanes != 0 && old.origin == kUnwritten) old.origin = note_origin(warp, request, old.lanes, 0);
-  for (const int reg : facts.results) set_mark(warp, reg, request.lanes, old);
-  const Mark kept = facts.replaces ? Mark() : old;
+  for (const int reg : facts.results) set_taint(warp, reg, request.lanes, old);
+  const Taint kept = facts.replaces ? Taint() : old;
   if (request.space == Space::kGlobal) report(warp, request.instruction, kept, "is what an atomic starts from");
   for_lanes(old.lanes | (operand.lanes & request.lanes), [&](int lane) {
     std::uint8_t state = ((operand.lanes >> lane) & 1U) != 0 ? operand.origin : std::uint8_t{kWritten};
@@ -98,18 +98,18 @@ void Initialization::access_by_lane(const Warp& warp, const MemoryRequest& reque
 }
 
 void Initialization::access(const Warp& warp, const MemoryRequest& request, std::uint8_t* states) {
-  const Facts& facts = facts_->instructions[request.instruction];
-  bool stores_mark = false;
-  for (const int source : has_marks(warp) ? std::span(facts.sources) : std::span<const int>()) {
-    const Mark mark = mark_of(warp, source);
-    stores_mark |= (mark.lanes & request.lanes) != 0;
-    if (request.space == Space::kGlobal && facts.kind == Facts::Kind::kAccess)
-      report(warp, request.instruction, {mark.lanes & request.lanes, mark.origin}, kIntoGlobal);
+  const InstructionFacts& facts = facts_->instructions[request.instruction];
+  bool stores_taint = false;
+  for (const int source : has_taint(warp) ? std::span(facts.sources) : std::span<const int>()) {
+    const Taint taint = taint_of(warp, source);
+    stores_taint |= (taint.lanes & request.lanes) != 0;
+    if (request.space == Space::kGlobal && facts.kind == InstructionFacts::Kind::kAccess)
+      report(warp, request.instruction, {taint.lanes & request.lanes, taint.origin}, kIntoGlobal);
   }
   Word lane_stride = 0;
   if (request.space == Space::kShared) {
     ArrayState& array = shared_arrays_[request.slot];
-    array.is_written &= !stores_mark;
+    array.is_written &= !stores_taint;
     array.has_changed |= !array.is_written && request.access != Access::kRead;
     states = array.is_written ? nullptr : shared_states_.data() + request.storage;
   } else if (request.space == Space::kLocal && request.highest + request.bytes <= facts_->local_bytes) {
@@ -117,13 +117,13 @@ void Initialization::access(const Warp& warp, const MemoryRequest& request, std:
     lane_stride = facts_->local_bytes;
   }
   if (states == nullptr) {
-    for (const int reg : has_marks(warp) ? std::span(facts.results) : std::span<const int>())
-      set_mark(warp, reg, request.lanes, {});
+    for (const int reg : has_taint(warp) ? std::span(facts.results) : std::span<const int>())
+      set_taint(warp, reg, request.lanes, {});
     return;
   }
   Lanes<std::uint8_t*> of_lanes;
   for (int lane = 0; lane < kWarpSize; ++lane) of_lanes[lane] = states + request.offset_of(lane) + (lane * lane_stride);
-  if (facts.kind != Facts::Kind::kAccess) {
+  if (facts.kind != InstructionFacts::Kind::kAccess) {
     access_by_lane(warp, request, of_lanes[std::countr_zero(request.lanes)]);
   } else if (request.access == Access::kAtomic) {
     update(warp, request, of_lanes);

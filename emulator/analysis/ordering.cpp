@@ -28,7 +28,7 @@ void Ordering::start_block() {
     warp.pairs.clear();
   }
   common_ = {};
-  meetings_.fill({});
+  barriers_.fill({});
 }
 
 bool Ordering::has_acquired(const Stamp& earlier, unsigned thread) const {
@@ -92,42 +92,42 @@ VectorClock Ordering::past_of(const Warp& warp, Mask lanes) {
 }
 
 void Ordering::arrive(const Warp& warp, unsigned barrier, bool waits) {
-  Meeting& meeting = meetings_[barrier];
-  meeting.arrived |= Mask{1} << warp.index();
+  BarrierState& state = barriers_[barrier];
+  state.arrived |= Mask{1} << warp.index();
   if (waits) {
-    meeting.waiting |= Mask{1} << warp.index();
+    state.waiting |= Mask{1} << warp.index();
     return;
   }
   // This warp does not wait (bar.arrive), so its clocks have to be captured now, before it makes more accesses.
-  meeting.clocks.join(joined_clocks(warp.index(), kAllLanes));
-  meeting.clocks.acquired.join(past_of(warp, kAllLanes));
+  state.clocks.join(joined_clocks(warp.index(), kAllLanes));
+  state.clocks.acquired.join(past_of(warp, kAllLanes));
 }
 
 bool Ordering::open(unsigned barrier) {
-  Meeting meeting = std::exchange(meetings_[barrier], {});
+  BarrierState state = std::exchange(barriers_[barrier], {});
   bool is_whole = true;
   for (const Warp& warp : block_->warps())
-    is_whole = is_whole && (warp.live_lanes() == 0 || ((meeting.waiting >> warp.index()) & 1U) != 0);
+    is_whole = is_whole && (warp.live_lanes() == 0 || ((state.waiting >> warp.index()) & 1U) != 0);
   if (is_whole) last_barrier_ = ++now_;
   if (threads_.empty()) return is_whole;
-  for_lanes(meeting.waiting, [&](int warp) {
-    meeting.clocks.join(joined_clocks(warp, kAllLanes));
-    if (!is_whole) meeting.clocks.acquired.join(past_of(block_->warps()[warp], kAllLanes));
+  for_lanes(state.waiting, [&](int warp) {
+    state.clocks.join(joined_clocks(warp, kAllLanes));
+    if (!is_whole) state.clocks.acquired.join(past_of(block_->warps()[warp], kAllLanes));
     for_lanes(std::exchange(warps_[warp].has_clocks, 0), [&](int lane) { threads_[(warp * kWarpSize) + lane] = {}; });
   });
   if (is_whole) {
-    common_.join(meeting.clocks);
+    common_.join(state.clocks);
   } else {
-    for_lanes(meeting.waiting, [&](int warp) { give_clocks(warp, kAllLanes, meeting.clocks); });
+    for_lanes(state.waiting, [&](int warp) { give_clocks(warp, kAllLanes, state.clocks); });
   }
   return is_whole;
 }
 
-void Ordering::fence(const Warp& warp, Mask lanes, bool is_for_block) {
+void Ordering::fence(const Warp& warp, Mask lanes, bool has_block_scope) {
   const VectorClock past = past_of(warp, lanes);
   for_lanes(lanes, [&](int lane) {
     ThreadClocks& clocks = threads_[(warp.index() * kWarpSize) + lane];
-    (is_for_block ? clocks.fenced_for_block : clocks.fenced_for_device).join(past);
+    (has_block_scope ? clocks.fenced_for_block : clocks.fenced_for_device).join(past);
   });
   warps_[warp.index()].has_clocks |= lanes;
 }

@@ -35,7 +35,7 @@ class Ordering {
   void start_block();
   [[nodiscard]] Word now() const { return now_; }
   /// Whether the `earlier` access happens before whatever `thread` of this block does now.
-  [[nodiscard]] bool precedes(const Stamp& earlier, unsigned thread) const {
+  [[nodiscard]] bool happens_before(const Stamp& earlier, unsigned thread) const {
     const bool is_ours = earlier.block == block_->number();
     if (is_ours && (earlier.time < last_barrier_ || earlier.thread == thread)) return true;
     if (is_ours && earlier.thread / kWarpSize == thread / kWarpSize &&
@@ -49,7 +49,7 @@ class Ordering {
   void arrive(const Warp& warp, unsigned barrier, bool waits);
   /// Orders the warps that have arrived at the barrier. Returns whether the whole block was waiting there.
   bool open(unsigned barrier);
-  void fence(const Warp& warp, Mask lanes, bool is_for_block);
+  void fence(const Warp& warp, Mask lanes, bool has_block_scope);
   /// Adds to the flag all that happened before the thread's last fence.
   void release(unsigned thread, Flag& flag) const;
   void acquire(unsigned thread, const Flag& flag);
@@ -73,7 +73,7 @@ class Ordering {
 
     void join(const ThreadClocks& other);
   };
-  struct Meeting {
+  struct BarrierState {
     Mask arrived = 0;  // a bit for each warp
     Mask waiting = 0;
     ThreadClocks clocks{};
@@ -91,7 +91,7 @@ class Ordering {
   std::vector<WarpTimes> warps_;
   std::vector<ThreadClocks> threads_;  // each thread's own clocks, in addition to `common_`
   ThreadClocks common_;                // what all the block's threads share since a barrier
-  std::array<Meeting, kBarriers> meetings_{};
+  std::array<BarrierState, kMaxBarriers> barriers_{};
 };
 
 }  // namespace kernelscope::emulator

@@ -7,7 +7,7 @@
 namespace kernelscope::emulator {
 namespace {
 
-constexpr std::size_t kMaxListedReads = 8192;
+constexpr std::size_t kMaxDeferredReads = 8192;
 constexpr unsigned kMaxBlockBits = 32;
 
 unsigned bits_for(Word number) { return 64U - static_cast<unsigned>(std::countl_zero(number)); }
@@ -36,13 +36,14 @@ std::array<std::byte, 64> stored_by(const Warp& warp, const AccessForm& form, in
   return bytes;
 }
 
-const char* remedy_for(int distance, bool is_update) {
+const char* remedy_for(int distance, bool is_read_modify_write) {
   if (distance == 2) {
-    return is_update ? "blocks run in any order: use an atomic such as atomicAdd, or give each thread its own element"
-                     : "blocks run in any order: write to another array than the one that is read, or end the kernel "
-                       "between the two steps";
+    return is_read_modify_write
+               ? "blocks run in any order: use an atomic such as atomicAdd, or give each thread its own element"
+               : "blocks run in any order: write to another array than the one that is read, or end the kernel "
+                 "between the two steps";
   }
-  if (is_update) return "use an atomic such as atomicAdd, or give each thread its own element";
+  if (is_read_modify_write) return "use an atomic such as atomicAdd, or give each thread its own element";
   return distance == 1 ? "put a __syncthreads() between the two accesses"
                        : "even the lanes of one warp need not run in step: put a __syncwarp() or a __syncthreads() "
                          "between the two accesses";
@@ -63,8 +64,8 @@ Races::Races(const Block& block, const KernelFacts& facts, GlobalShadow& global,
 
 void Races::forget_shared() {
   ++barriers_;
-  listed_.clear();
-  written_parts_ = listed_parts_ = 0;
+  deferred_reads_.clear();
+  written_parts_ = deferred_parts_ = 0;
 }
 
 void Races::start_block() {
@@ -82,8 +83,8 @@ inline Stamp Races::stamp_of(Record record) const {
           (record & low_bits(kSiteShift)) >> time_shift_};
 }
 
-inline bool Races::is_over(Record record, const Visit& visit) const {
-  return ordering_.precedes(stamp_of(record), visit.thread);
+inline bool Races::happens_before(Record record, const Visit& visit) const {
+  return ordering_.happens_before(stamp_of(record), visit.thread);
 }
 
 inline bool Races::is_compatible(Record record, const Visit& visit) const {
@@ -91,7 +92,7 @@ inline bool Races::is_compatible(Record record, const Visit& visit) const {
   if (!site.writes() && !visit.site.writes()) return true;
   const auto [weaker, stronger] = std::minmax(site.strength, visit.site.strength);
   return weaker != Strength::kPlain && stronger == Strength::kAtomic &&
-         ((!site.is_for_block && !visit.site.is_for_block) || stamp_of(record).block == block_->number());
+         ((!site.has_block_scope && !visit.site.has_block_scope) || stamp_of(record).block == block_->number());
 }
 
 bool Races::writes_same_value(Record record, const Visit& visit, Word bytes) const {
@@ -114,17 +115,17 @@ inline void Races::remember(ShadowPage& page, Word cell, Record record, const Vi
   // An access that happens before a new one of the same kind can be replaced by it: whatever later races with the old
   // access also races with the new.
   const Record first = page.get(kFirstOther, cell);
-  const bool is_first_over = first == 0 || is_over(first, visit);
-  if (is_first_over &&
+  const bool first_happens_before = first == 0 || happens_before(first, visit);
+  if (first_happens_before &&
       (first == 0 || site_of(first).access == site_of(record).access || stamp_of(first).block != block_->number())) {
     page.set(kFirstOther, cell, record);
     return;
   }
   const Record second = page.get(kSecondOther, cell);
-  if (second == 0 || is_over(second, visit) ||
+  if (second == 0 || happens_before(second, visit) ||
       distance(stamp_of(first), stamp_of(record)) > distance(stamp_of(first), stamp_of(second))) {
     page.set(kSecondOther, cell, record);
-  } else if (is_first_over) {
+  } else if (first_happens_before) {
     page.set(kFirstOther, cell, record);
   }
 }
@@ -136,7 +137,7 @@ inline void Races::visit_for_plain_write(ShadowPage& page, Word cell, const Visi
     const Record earlier = page.get(plane, cell);
     if (earlier == 0) continue;
     page.set(plane, cell, 0);
-    if (is_over(earlier, visit) || is_compatible(earlier, visit)) continue;
+    if (happens_before(earlier, visit) || is_compatible(earlier, visit)) continue;
     const bool is_store = site_of(earlier).writes() && site_of(earlier).strength != Strength::kAtomic;
     if (is_store && writes_same_value(earlier, visit, Word{1} << page.cell_bits())) {
       if (twin == 0 ||
@@ -156,7 +157,7 @@ inline void Races::visit_for_other(ShadowPage& page, Word cell, const Visit& vis
     const Record earlier = visit.request != nullptr ? page.get(plane, cell) : 0;
     if (earlier == 0) continue;
     if (!is_compatible(earlier, visit)) {
-      if (!is_over(earlier, visit)) report(earlier, visit);
+      if (!happens_before(earlier, visit)) report(earlier, visit);
     } else if (visit.acquires && site_of(earlier).writes()) {
       // This thread has read what that write stored, so it comes after the write. Forgetting the write lets the thread
       // reset the counter or the flag with a plain store, without a false alarm.
@@ -192,9 +193,9 @@ inline void Races::visit_lanes(Visit& visit, const Lanes<std::uint32_t>& offsets
       ShadowPage& page = page_at(place);
       page.fit(place, bytes);
       if (Word{1} << page.cell_bits() == bytes &&
-          page.try_run(visit.site.writes() ? ShadowPage::kWrite : ShadowPage::kFirstOther,
-                       (place % kPage) >> page.cell_bits(), run, visit.first_record + lane,
-                       low_bits(static_cast<int>(time_shift_)))) {
+          page.try_record_contiguous(visit.site.writes() ? ShadowPage::kWrite : ShadowPage::kFirstOther,
+                                     (place % kPage) >> page.cell_bits(), run, visit.first_record + lane,
+                                     low_bits(static_cast<int>(time_shift_)))) {
         lanes &= ~tried;
         continue;
       }
@@ -217,27 +218,28 @@ void Races::visit_shared(Visit& visit, const Lanes<std::uint32_t>& offsets, Mask
   });
 }
 
-void Races::record_listed_reads() {
-  for (const ListedRead& read : listed_) {
+void Races::record_deferred_reads() {
+  for (const DeferredRead& read : deferred_reads_) {
     Visit visit{nullptr, nullptr, site_of(read.first_record), false, read.first_record};
     visit_shared(visit, read.offsets, read.lanes, read.storage, read.bytes);
   }
-  listed_.clear();
-  listed_parts_ = 0;
+  deferred_reads_.clear();
+  deferred_parts_ = 0;
 }
 
 void Races::check_shared(const MemoryRequest& request, Visit& visit) {
   const auto first = static_cast<int>((request.storage + request.lowest) >> part_bits_);
   const auto last = static_cast<int>((request.storage + request.highest + request.bytes - 1) >> part_bits_);
   const Word parts = low_bits(last + 1) & ~low_bits(first);
-  if (listed_.size() == kMaxListedReads || (visit.site.writes() && (parts & listed_parts_) != 0)) record_listed_reads();
+  if (deferred_reads_.size() == kMaxDeferredReads || (visit.site.writes() && (parts & deferred_parts_) != 0))
+    record_deferred_reads();
   if (visit.site.writes()) written_parts_ |= parts;
   if ((parts & written_parts_) != 0) {
     visit_shared(visit, request.offsets, request.lanes, request.storage, request.bytes);
     return;
   }
-  listed_.push_back({request.offsets, visit.first_record, request.storage, request.lanes, request.bytes});
-  listed_parts_ |= parts;
+  deferred_reads_.push_back({request.offsets, visit.first_record, request.storage, request.lanes, request.bytes});
+  deferred_parts_ |= parts;
 }
 
 void Races::check_global(const MemoryRequest& request, Visit& visit, GlobalShadow::Array& array) {
@@ -253,7 +255,7 @@ void Races::check_global(const MemoryRequest& request, Visit& visit, GlobalShado
 }
 
 void Races::check(const Warp& warp, const MemoryRequest& request, GlobalShadow::Array* array) {
-  const Facts& facts = facts_->instructions[request.instruction];
+  const InstructionFacts& facts = facts_->instructions[request.instruction];
   const Word number = facts.site_for(request.access);
   const Site& site = facts_->sites[number];
   if (array != nullptr && !array->is_recorded(site.writes())) return;
@@ -267,9 +269,9 @@ void Races::check(const Warp& warp, const MemoryRequest& request, GlobalShadow::
   array != nullptr ? check_global(request, visit, *array) : check_shared(request, visit);
 }
 
-void Races::pass_through_flags(const Warp& warp, const MemoryRequest& request) {
-  const Facts& facts = facts_->instructions[request.instruction];
-  if (facts.releases) ordering_.fence(warp, request.lanes, facts.is_for_block);
+void Races::acquire_and_release(const Warp& warp, const MemoryRequest& request) {
+  const InstructionFacts& facts = facts_->instructions[request.instruction];
+  if (facts.releases) ordering_.fence(warp, request.lanes, facts.has_block_scope);
   for_lanes(request.lanes, [&](int lane) {
     const unsigned thread = (warp.index() * kWarpSize) + lane;
     const auto use = [&](std::unordered_map<Word, Flag>& flags, Word address) {
@@ -310,10 +312,10 @@ void Races::report(Record earlier, const Visit& visit) {
                     std::string("that ") + kind + ", by block " + text_of(position_in(grid.launch.grid, stamp.block)) +
                         ", thread " + text_of(position_in(grid.launch.block, stamp.thread)));
         finding.array = request.region != nullptr ? request.region->address : 0;
-        const bool is_update =
-            facts_->instructions[request.instruction].is_update && facts_->instructions[other].is_update;
+        const bool is_read_modify_write = facts_->instructions[request.instruction].is_read_modify_write &&
+                                          facts_->instructions[other].is_read_modify_write;
         const bool both_write = site_of(earlier).access == Access::kWrite && request.access == Access::kWrite;
-        finding.remedy = remedy_for(apart, finding.line == finding.other.line && (is_update || both_write));
+        finding.remedy = remedy_for(apart, finding.line == finding.other.line && (is_read_modify_write || both_write));
       },
       apart);
 }

@@ -20,7 +20,7 @@ class Races {
   /// `array` is null for shared memory.
   void check(const Warp& warp, const MemoryRequest& request, GlobalShadow::Array* array);
   /// Applies the acquire and release semantics of an atomic or a volatile access, which order one thread after another.
-  void pass_through_flags(const Warp& warp, const MemoryRequest& request);
+  void acquire_and_release(const Warp& warp, const MemoryRequest& request);
   void open(unsigned barrier);
   [[nodiscard]] Ordering& ordering() { return ordering_; }
 
@@ -40,7 +40,7 @@ class Races {
   };
   /// Between two barriers most shared memory is only read, and reads cannot race with each other. So such reads are
   /// kept in a list, and go into shadow memory only if something near them is written or the list is full.
-  struct ListedRead {
+  struct DeferredRead {
     Lanes<std::uint32_t> offsets;
     Record first_record;
     Word storage;
@@ -50,7 +50,7 @@ class Races {
 
   [[nodiscard]] Stamp stamp_of(Record record) const;
   [[nodiscard]] const Site& site_of(Record record) const { return facts_->sites[record >> kSiteShift]; }
-  [[nodiscard]] bool is_over(Record record, const Visit& visit) const;
+  [[nodiscard]] bool happens_before(Record record, const Visit& visit) const;
   /// Whether the two accesses are allowed even if nothing orders them: both only read, or their Strengths permit it.
   [[nodiscard]] bool is_compatible(Record record, const Visit& visit) const;
   [[nodiscard]] bool writes_same_value(Record record, const Visit& visit, Word bytes) const;
@@ -66,7 +66,7 @@ class Races {
   void visit_for_plain_write(ShadowPage& page, Word cell, const Visit& visit);
   void visit_for_other(ShadowPage& page, Word cell, const Visit& visit);
   void remember(ShadowPage& page, Word cell, Record record, const Visit& visit) const;
-  void record_listed_reads();
+  void record_deferred_reads();
   void report(Record earlier, const Visit& visit);
 
   // A Record packs four numbers. From the lowest bit up, they are the thread, the block, the time and the site.
@@ -85,12 +85,12 @@ class Races {
   std::vector<std::pair<Word, ShadowPage>> shared_;
   Word barriers_ = 0;
   std::unordered_map<Word, Flag> shared_flags_;
-  std::vector<ListedRead> listed_;
+  std::vector<DeferredRead> deferred_reads_;
   // Shared memory is divided into at most 64 parts of 2^part_bits_ bytes. The masks have a bit for each part that has
   // been written, or has a deferred read, since the last barrier.
   unsigned part_bits_;
   Word written_parts_ = 0;
-  Word listed_parts_ = 0;
+  Word deferred_parts_ = 0;
 };
 
 }  // namespace kernelscope::emulator

@@ -46,11 +46,12 @@ bool locate_request(Warp& warp, const Address& address, Mask lanes, MemoryReques
   const Resolved own =
       address.space == Space::kGeneric ? resolve_generic(address.space, first) : Resolved{address.space, first};
   request.space = own.space == Space::kGeneric ? Space::kGlobal : own.space;
-  const Window window = address.space == Space::kShared ? shared_window(warp, first)
-                                                        : window_at(warp, address.space, first, request.access, lane);
-  const Word offset = first - window.address;
-  if (offset > window.size || request.bytes > window.size - offset) return false;
-  request.host = window.host;
+  const ArraySpan array = address.space == Space::kShared
+                              ? find_shared_array(warp, first)
+                              : find_array(warp, address.space, first, request.access, lane);
+  const Word offset = first - array.address;
+  if (offset > array.size || request.bytes > array.size - offset) return false;
+  request.host = array.host;
   request.origin = (offset - std::min<Word>(offset, Word{1} << 31U)) & ~Word{0xFFFF};
   request.region = request.space == Space::kGlobal ? warp.grid().machine.memory.find(first) : nullptr;
   if (request.space == Space::kShared) {
@@ -58,8 +59,8 @@ bool locate_request(Warp& warp, const Address& address, Mask lanes, MemoryReques
     request.storage = warp.grid().shared_arrays[request.slot].offset;
   }
   request.lanes = lanes;
-  take_lanes(warp, address.base, address.offset - window.address - request.origin,
-             std::min<Word>(window.size - request.origin, 0xFFFFFFFF) - request.bytes, request);
+  take_lanes(warp, address.base, address.offset - array.address - request.origin,
+             std::min<Word>(array.size - request.origin, 0xFFFFFFFF) - request.bytes, request);
   return true;
 }
 

@@ -52,7 +52,7 @@ void ShadowPage::split_cells(unsigned bits) {
   }
 }
 
-bool ShadowPage::try_run(Plane plane, Word cell, int count, Record record, Word thread_bits) {
+bool ShadowPage::try_record_contiguous(Plane plane, Word cell, int count, Record record, Word thread_bits) {
   for (const Plane each : {kWrite, kFirstOther, kSecondOther}) {
     // A read may not take the place of an earlier atomic, even the thread's own.
     const Word bits = each == plane && plane != kWrite ? 0 : thread_bits;

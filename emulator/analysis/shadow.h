@@ -37,7 +37,7 @@ class ShadowPage {
   /// cell has a record of another thread, there can be no race, so this records the accesses and returns true.
   /// Otherwise it changes nothing. `record` is the first lane's, and `thread_bits` masks the bits of a Record that
   /// identify the thread and its block.
-  bool try_run(Plane plane, Word cell, int count, Record record, Word thread_bits);
+  bool try_record_contiguous(Plane plane, Word cell, int count, Record record, Word thread_bits);
   void clear();
 
  private:

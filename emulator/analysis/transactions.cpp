@@ -60,7 +60,7 @@ Transactions wavefronts_of(const Lanes<std::uint32_t>& offsets, Mask lanes, unsi
   return sum;
 }
 
-Transactions turns_of(const Lanes<std::uint32_t>& offsets, Mask lanes) {
+Transactions atomic_conflicts_of(const Lanes<std::uint32_t>& offsets, Mask lanes) {
   int turns = 0;
   // Each round serves one lane at each address.
   for (; lanes != 0; ++turns) {

@@ -21,6 +21,6 @@ Transactions sectors_of(const Lanes<std::uint32_t>& offsets, unsigned bytes);
 /// serves one word, so a bank conflict costs further wavefronts.
 Transactions wavefronts_of(const Lanes<std::uint32_t>& offsets, Mask lanes, unsigned bytes, bool writes);
 /// Atomics on one address are serialized, so this counts the lanes at the address that has most.
-Transactions turns_of(const Lanes<std::uint32_t>& offsets, Mask lanes);
+Transactions atomic_conflicts_of(const Lanes<std::uint32_t>& offsets, Mask lanes);
 
 }  // namespace kernelscope::emulator

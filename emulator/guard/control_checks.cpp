@@ -9,7 +9,7 @@ namespace kernelscope::emulator::guard {
 namespace {
 
 /// The least that an iteration takes from the countdown. Even the shortest loop may wait for memory each time.
-constexpr Word kLightestLoop = 32;
+constexpr Word kMinLoopWeight = 32;
 /// What a call takes from the caller's countdown. The callee has a fresh countdown of its own, so its work would
 /// otherwise go uncounted.
 constexpr Word kCallWeight = kCountdown / 8;
@@ -66,7 +66,7 @@ class ControlChecker {
       if (target.kind == ptx::Operand::Kind::kLabel) earliest = std::min<std::size_t>(earliest, target.index);
     }
     if (earliest <= index)
-      (*patches_)[index].before += count_down(*context_, policy_, branch, std::max(index - earliest, kLightestLoop));
+      (*patches_)[index].before += count_down(*context_, policy_, branch, std::max(index - earliest, kMinLoopWeight));
   }
 
   void replace_assertion(std::size_t index, const Call& call) {
@@ -102,7 +102,8 @@ class ControlChecker {
     if (targets.empty() && !call.is_indirect()) return;
     const std::string target = call.is_indirect() ? "%ks_b64" : guarded_name(callee);
     patch.text.replace(name_at, callee.size(), call.has_argument_list ? target : target + ", ()");
-    for (const auto& [name, bits] : kPassedOn) patch.text = extended(patch.text, std::string("%ks_") + name);
+    for (const auto& [name, bits] : kHiddenArguments)
+      patch.text = append_to_list(patch.text, std::string("%ks_") + name);
     patch.before = code("sub.s32 %ks_countdown, %ks_countdown, #0;", kCallWeight);
     if (!call.is_indirect()) return;
     // Function pointers still hold the addresses of the original functions, so that both copies of a kernel can work on
@@ -146,7 +147,7 @@ bool is_any_block_barrier(const ptx::Instruction& instruction) {
 
 }  // namespace
 
-std::string extended(std::string text, const std::string& more) {
+std::string append_to_list(std::string text, const std::string& more) {
   const std::size_t end = text.rfind(')');
   if (end == std::string::npos) return text + "(" + more + ")";
   const bool is_empty = text[text.find_last_not_of(" \t\r\n", end - 1)] == '(';

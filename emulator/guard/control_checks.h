@@ -16,11 +16,11 @@ struct Policy {
 
 /// The hidden arguments that a guarded function gets after its own. Each is the name of a register, without "%ks_", and
 /// its size in bits.
-inline constexpr std::array<std::pair<const char*, int>, 5> kPassedOn{
+inline constexpr std::array<std::pair<const char*, int>, 5> kHiddenArguments{
     {{"regions", 64}, {"serial", 32}, {"dynamic", 32}, {"warp", 32}, {"depth", 32}}};
 
 /// Appends `more` to the last list in parentheses in `text`, or adds such a list if there is none.
-std::string extended(std::string text, const std::string& more);
+std::string append_to_list(std::string text, const std::string& more);
 
 /// PTX for the watchdog. It subtracts `weight`, an estimate of the instructions run, from the thread's countdown. When
 /// that runs out, the thread reads the clock, and exits if the launch has passed its time limit.

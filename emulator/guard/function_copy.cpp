@@ -27,9 +27,10 @@ mov.u32 %ks_a32, ks_guard_dynamic; add.u32 %ks_warp, %ks_warp, %ks_a32;
 st.volatile.shared.u64 [%ks_warp], 0; bar.warp.sync -1;
 $ks_no_word:)";
 
-std::string with_passed_on(std::string text, bool has_names) {
-  for (const auto& [name, bits] : kPassedOn)
-    text = extended(text, ".param .b" + std::to_string(bits) + (has_names ? std::string(" ks_passed_") + name : " _"));
+std::string with_hidden_arguments(std::string text, bool has_names) {
+  for (const auto& [name, bits] : kHiddenArguments)
+    text = append_to_list(text,
+                          ".param .b" + std::to_string(bits) + (has_names ? std::string(" ks_passed_") + name : " _"));
   return text;
 }
 
@@ -46,7 +47,7 @@ std::string kernel_entry(Context& context, const FunctionCopy& copy) {
 
 std::string function_entry(Context& context, const FunctionCopy& copy) {
   std::string text;
-  for (const auto& [name, bits] : kPassedOn) text += code("ld.param.b#0 %ks_#1, [ks_passed_#1];", bits, name);
+  for (const auto& [name, bits] : kHiddenArguments) text += code("ld.param.b#0 %ks_#1, [ks_passed_#1];", bits, name);
   text += code("sub.s32 %ks_depth, %ks_depth, 1;");
   if (!copy.is_recursive) return text;
   // Recursion can run for ever without a loop, and a callee cannot hand its countdown back. So about one call in 64
@@ -151,9 +152,9 @@ std::string heading_of(const Context& context, const FunctionCopy& copy) {
   text += guarded_name(copy.original->name);
   const std::string parameters(parts.parameters.in(context.text));
   const std::string directives(ptx::Span{parts.parameters.end, parts.body}.in(context.text));
-  if (!copy.original->is_kernel) return text + with_passed_on(parameters, true) + directives;
+  if (!copy.original->is_kernel) return text + with_hidden_arguments(parameters, true) + directives;
   const Word bytes = sizeof(LaunchHeader) + (2 * sizeof(Word) * copy.checks.needs.checks.size());
-  text = ".visible " + text + extended(parameters, code(".param .align 8 .b8 ks_launch[#0]", bytes)) + directives;
+  text = ".visible " + text + append_to_list(parameters, code(".param .align 8 .b8 ks_launch[#0]", bytes)) + directives;
   const bool has_limit = directives.find(".maxnreg") != std::string::npos;
   return copy.max_registers > 0 && !has_limit ? text + code(".maxnreg #0", copy.max_registers) : text;
 }
@@ -172,7 +173,7 @@ std::string body_of(Context& context, const FunctionCopy& copy) {
                        patched(context, function, index, patch));
   }
   for (const ptx::Span prototype : parts.prototypes)
-    edits.emplace_back(prototype, with_passed_on(std::string(prototype.in(context.text)), false));
+    edits.emplace_back(prototype, with_hidden_arguments(std::string(prototype.in(context.text)), false));
   edits.emplace_back(ptx::Span{parts.whole.end - 1, parts.whole.end}, ending(copy) + "}\n");
   std::ranges::stable_sort(edits, {}, [](const auto& edit) { return edit.first.begin; });
   std::string text;

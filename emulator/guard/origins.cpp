@@ -27,7 +27,7 @@ Origin start_of(Kind kind, Root root, Word offset = 0) {
   return origin;
 }
 
-bool is_plain(const Origin& origin) { return origin.kind == Kind::kNumber || origin.kind == Kind::kWord; }
+bool is_plain(const Origin& origin) { return origin.kind == Kind::kNumber || origin.kind == Kind::kPointerOrSize; }
 /// How many low bits of the value itself are known to be 0. For a pointer, Origin::zero_bits is only about its offset.
 int zero_bits_of(const Origin& origin) { return origin.kind == Kind::kNumber ? origin.zero_bits : 0; }
 
@@ -36,8 +36,8 @@ Origin either(Origin a, Origin b) {
   if (a.kind > b.kind) std::swap(a, b);
   if (a.kind == Kind::kUnset || a == b) return b;
   const bool is_constant = a.kind == Kind::kNumber && a.exact;  // such as a null pointer, which brings no other array
-  if (a.kind != b.kind && !is_constant) return {is_plain(b) ? Kind::kWord : Kind::kUnknown};
-  if (a.kind == Kind::kWord && (a.roots.empty() || b.roots.empty())) return {Kind::kWord};
+  if (a.kind != b.kind && !is_constant) return {is_plain(b) ? Kind::kPointerOrSize : Kind::kUnknown};
+  if (a.kind == Kind::kPointerOrSize && (a.roots.empty() || b.roots.empty())) return {Kind::kPointerOrSize};
   b.roots.merge(a.roots);
   if (b.roots.size() > kMaxRoots) return {Kind::kUnknown};
   return {b.kind, b.roots, std::min(a.zero_bits, b.zero_bits)};
@@ -45,7 +45,8 @@ Origin either(Origin a, Origin b) {
 
 Origin sum_of(Origin a, Origin b) {
   if (a.kind < b.kind) std::swap(a, b);
-  if (a.kind == Kind::kWord && b.kind == Kind::kWord) return {Kind::kWord};  // which of them is the pointer is unknown
+  if (a.kind == Kind::kPointerOrSize && b.kind == Kind::kPointerOrSize)
+    return {Kind::kPointerOrSize};  // which of them is the pointer is unknown
   if (!is_plain(b)) return {Kind::kUnknown};
   a.zero_bits = std::min(a.zero_bits, zero_bits_of(b));
   a.exact = a.exact && b.exact && b.kind == Kind::kNumber ? std::optional(*a.exact + *b.exact) : std::nullopt;
@@ -107,7 +108,7 @@ Origins::Origins(const ptx::Module& module, const ptx::Function& function)
 }
 
 Origin Origins::anything_in(int index) const {
-  return {function_->registers[index].is_wide() ? Kind::kWord : Kind::kNumber};
+  return {function_->registers[index].is_wide() ? Kind::kPointerOrSize : Kind::kNumber};
 }
 
 Origin Origins::of(const ptx::Operand& operand) const {
@@ -123,15 +124,15 @@ Origin Origins::of(const ptx::Operand& operand) const {
 
 Origin Origins::loaded_by(const ptx::Instruction& instruction, Word element) const {
   const ptx::Operand& address = instruction.operands.back();
-  if (address.kind != ptx::Operand::Kind::kAddress) return {Kind::kWord};
+  if (address.kind != ptx::Operand::Kind::kAddress) return {Kind::kPointerOrSize};
   const Origin from = of(address.parts[0]);
   if (from.kind == Kind::kUnset) return {};
-  if (from.kind != Kind::kPointer || from.roots.size() != 1 || !from.exact) return {Kind::kWord};
+  if (from.kind != Kind::kPointer || from.roots.size() != 1 || !from.exact) return {Kind::kPointerOrSize};
   const auto parameter = parameter_offsets_.find(from.roots.begin()->variable);
-  if (parameter == parameter_offsets_.end()) return {Kind::kWord};
+  if (parameter == parameter_offsets_.end()) return {Kind::kPointerOrSize};
   const Word offset = *from.exact + address.value + (sizeof(Word) * element);
-  if (offset >= parameter->first->bytes) return {Kind::kWord};
-  return start_of(Kind::kWord, {.argument = parameter->second + offset});
+  if (offset >= parameter->first->bytes) return {Kind::kPointerOrSize};
+  return start_of(Kind::kPointerOrSize, {.argument = parameter->second + offset});
 }
 
 std::optional<Origin> Origins::arithmetic_of(const ptx::Instruction& instruction) const {
@@ -161,7 +162,7 @@ std::optional<Origin> Origins::arithmetic_of(const ptx::Instruction& instruction
 Origin Origins::result_of(const ptx::Instruction& instruction, const ptx::Operand& target, Word element) const {
   Origin anything = anything_in(target.index);
   if (instruction.is({"alloca", "mapa"})) return {Kind::kSystem};
-  if (instruction.is({"ld"}) && anything.kind == Kind::kWord && instruction.opcode.ends_with("64"))
+  if (instruction.is({"ld"}) && anything.kind == Kind::kPointerOrSize && instruction.opcode.ends_with("64"))
     return loaded_by(instruction, element);
   const auto is_address = [](const ptx::Operand& operand) { return operand.kind == ptx::Operand::Kind::kAddress; };
   if (function_->registers[target.index].is_predicate() || instruction.is({"call"}) ||

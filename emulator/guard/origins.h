@@ -21,7 +21,7 @@ struct Origin {
   enum class Kind : std::uint8_t {
     kUnset,
     kNumber,
-    kWord,  // 64 bits from an argument or from memory, which could be either
+    kPointerOrSize,  // 64 bits from an argument or from memory, which could be either
     kPointer,
     kSystem,  // a pointer into memory that CUDA keeps for itself, as for the barriers of cooperative groups
     kUnknown,

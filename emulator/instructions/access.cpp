@@ -75,21 +75,21 @@ Pattern locate(Warp& warp, const Op& op, Mask lanes, Access access, Located& fou
   const int first_lane = std::countr_zero(lanes);
   const Address first = bases[first_lane];
   const auto address = static_cast<Address>(first + op.value);
-  const Window window =
-      sizeof(Address) == 4 ? shared_window(warp, address) : window_at(warp, op.space, address, access, first_lane);
+  const ArraySpan array =
+      sizeof(Address) == 4 ? find_shared_array(warp, address) : find_array(warp, op.space, address, access, first_lane);
   const uint32_t bytes = op.bytes * op.count;
-  const Word offset = address - window.address;
+  const Word offset = address - array.address;
   const auto fits = [&](Word start, Word length) {
-    return start < window.size && window.size - start >= length && (start & (bytes - 1)) == 0;
+    return start < array.size && array.size - start >= length && (start & (bytes - 1)) == 0;
   };
   if (!fits(offset, bytes) || (address & (bytes - 1)) != 0) return Pattern::kUnchecked;
 
-  if (lanes == kAllLanes && window.lane_stride == 0) {
+  if (lanes == kAllLanes && array.lane_stride == 0) {
     const Pattern pattern = pattern_of(bases, std::countr_zero(bytes));
     const Word length = pattern == Pattern::kUniform ? bytes : kHalf * bytes;
-    const Word second = static_cast<Address>(bases[kHalf] + op.value) - window.address;
+    const Word second = static_cast<Address>(bases[kHalf] + op.value) - array.address;
     if (pattern != Pattern::kScattered && fits(offset, length) && fits(second, length)) {
-      found.halves = {window.host + offset, window.host + second};
+      found.halves = {array.host + offset, array.host + second};
       return pattern;
     }
   }
@@ -105,11 +105,11 @@ Pattern locate(Warp& warp, const Op& op, Mask lanes, Access access, Located& fou
     found.offsets[lane] = static_cast<uint32_t>(own + shift);
     largest = std::max(largest, static_cast<uint32_t>(own + shift));
   }
-  if (all_bits != 0 || largest > window.size - skipped - bytes) return Pattern::kUnchecked;
-  if (const auto stride = static_cast<uint32_t>(window.lane_stride); stride != 0) {
+  if (all_bits != 0 || largest > array.size - skipped - bytes) return Pattern::kUnchecked;
+  if (const auto stride = static_cast<uint32_t>(array.lane_stride); stride != 0) {
     for (int lane = 0; lane < kWarpSize; ++lane) found.offsets[lane] += stride * kLaneNumbers<uint32_t>[lane];
   }
-  found.host = window.host + skipped;
+  found.host = array.host + skipped;
   return Pattern::kScattered;
 }
 

@@ -89,15 +89,15 @@ struct Element {
 template <bool IsFloat>
 Mask add_words(Warp& warp, Mask lanes, const Address& address, const Element& element) {
   const Word first = address.of(warp, std::countr_zero(lanes));
-  const Window window = window_at(warp, address.space, first, Access::kAtomic, std::countr_zero(lanes));
+  const ArraySpan array = find_array(warp, address.space, first, Access::kAtomic, std::countr_zero(lanes));
   const bool is_shared_with_other_cores = is_global(address.space, first);
-  for (; lanes != 0 && window.size >= 4 && window.lane_stride == 0 && window.address % 4 == 0; lanes &= lanes - 1) {
+  for (; lanes != 0 && array.size >= 4 && array.lane_stride == 0 && array.address % 4 == 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
-    const Word offset = address.of(warp, lane) - window.address;
-    if (offset > window.size - 4 || offset % 4 != 0) break;
+    const Word offset = address.of(warp, lane) - array.address;
+    if (offset > array.size - 4 || offset % 4 != 0) break;
     const std::uint32_t operand = warp.lanes<std::uint32_t>(element.operand)[lane];
     warp.lanes<std::uint32_t>(element.result)[lane] =
-        update_with<std::uint32_t>(window.host + offset, is_shared_with_other_cores, [&](std::uint32_t old) {
+        update_with<std::uint32_t>(array.host + offset, is_shared_with_other_cores, [&](std::uint32_t old) {
           if constexpr (!IsFloat) return old + operand;
           const float sum = std::bit_cast<float>(old) + std::bit_cast<float>(operand);
           // If the sum is far above the subnormal numbers, flushing an operand to zero would not have changed it.

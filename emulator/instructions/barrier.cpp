@@ -31,7 +31,7 @@ void decode_bar(Decoder& d) {
 
 /// An mbarrier object. PTX does not specify the layout of its 8 bytes, except that CUDA's own headers read the phase
 /// from the top bit.
-struct SharedBarrier {
+struct Mbarrier {
   static constexpr Word kCounts = (1U << 21U) - 1;
 
   Word expected : 21;
@@ -50,30 +50,30 @@ struct SharedBarrier {
 };
 
 /// `act` gets the barrier and the lane's value, and returns the lane's result.
-Op& emit_on_barrier(Decoder& d, std::size_t barrier_operand, Value result, Value value,
-                    Word (*act)(SharedBarrier&, Word), std::optional<Space> space = {}) {
+Op& emit_on_barrier(Decoder& d, std::size_t barrier_operand, Value result, Value value, Word (*act)(Mbarrier&, Word),
+                    std::optional<Space> space = {}) {
   const Address address = d.address(d.operand(barrier_operand), space ? *space : d.take_space());
   return d.emit_action([=](Warp& warp, Mask lanes) {
     for_lanes(lanes, [&](int lane) {
       std::byte* host = host_address(warp, address.space, address.of(warp, lane), 8, 8, Access::kAtomic, lane);
-      warp.write(result, lane, act(*reinterpret_cast<SharedBarrier*>(host), warp.read(value, lane)));
+      warp.write(result, lane, act(*reinterpret_cast<Mbarrier*>(host), warp.read(value, lane)));
     });
   });
 }
 
-Word deliver(SharedBarrier& barrier, Word bytes) { return barrier.arrive(0, -bytes); }
+Word deliver(Mbarrier& barrier, Word bytes) { return barrier.arrive(0, -bytes); }
 
 void decode_arrival(Decoder& d, bool drops_out) {
   d.take("noComplete");
   const Value count = d.operand_count() > 2 ? d.source(2, kU32) : d.constant(1);
-  Word (*arrive)(SharedBarrier&, Word) = [](SharedBarrier& barrier, Word by) { return barrier.arrive(by); };
+  Word (*arrive)(Mbarrier&, Word) = [](Mbarrier& barrier, Word by) { return barrier.arrive(by); };
   if (drops_out) {
-    arrive = [](SharedBarrier& barrier, Word by) {
-      barrier.expected = (barrier.expected - by) & SharedBarrier::kCounts;
+    arrive = [](Mbarrier& barrier, Word by) {
+      barrier.expected = (barrier.expected - by) & Mbarrier::kCounts;
       return barrier.arrive(by);
     };
   } else if (d.take("expect_tx")) {
-    arrive = [](SharedBarrier& barrier, Word bytes) { return barrier.arrive(1, bytes); };
+    arrive = [](Mbarrier& barrier, Word bytes) { return barrier.arrive(1, bytes); };
   }
   emit_on_barrier(d, 1, d.target(kB64), count, arrive);
 }
@@ -81,16 +81,16 @@ void decode_arrival(Decoder& d, bool drops_out) {
 void decode_wait(Decoder& d) {
   const bool by_parity = d.take("parity");
   d.operand(d.operand_count() - 1);  // a hint of how long to wait
-  Word (*has_passed)(SharedBarrier&, Word) = [](SharedBarrier& barrier, Word token) -> Word {
+  Word (*has_passed)(Mbarrier&, Word) = [](Mbarrier& barrier, Word token) -> Word {
     return barrier.phase != token >> 63U;
   };
-  if (by_parity) has_passed = [](SharedBarrier& barrier, Word parity) -> Word { return barrier.phase != parity % 2; };
+  if (by_parity) has_passed = [](Mbarrier& barrier, Word parity) -> Word { return barrier.phase != parity % 2; };
   emit_on_barrier(d, 1, d.target(kPredicate), d.source(2, by_parity ? kU32 : kB64), has_passed).polls = true;
 }
 
 void decode_mbarrier(Decoder& d) {
   take_memory_order(d);
-  const auto emit_update = [&](Value value, Word (*act)(SharedBarrier&, Word)) {
+  const auto emit_update = [&](Value value, Word (*act)(Mbarrier&, Word)) {
     emit_on_barrier(d, 0, d.temporary(kB64), value, act);
   };
   if (const int arrival = d.take_any({"arrive", "arrive_drop"}); arrival >= 0) {
@@ -98,18 +98,18 @@ void decode_mbarrier(Decoder& d) {
   } else if (d.take_any({"test_wait", "try_wait"}) >= 0) {
     decode_wait(d);
   } else if (const int setting = d.take_any({"init", "inval"}); setting >= 0) {
-    emit_update(setting == 0 ? d.source(1, kU32) : d.constant(0), [](SharedBarrier& barrier, Word count) {
-      barrier = {count & SharedBarrier::kCounts, count & SharedBarrier::kCounts, 0, 0};
+    emit_update(setting == 0 ? d.source(1, kU32) : d.constant(0), [](Mbarrier& barrier, Word count) {
+      barrier = {count & Mbarrier::kCounts, count & Mbarrier::kCounts, 0, 0};
       return count;
     });
   } else if (d.take("expect_tx")) {
-    emit_update(d.source(1, kU32), [](SharedBarrier& barrier, Word bytes) { return barrier.arrive(0, bytes); });
+    emit_update(d.source(1, kU32), [](Mbarrier& barrier, Word bytes) { return barrier.arrive(0, bytes); });
   } else if (d.take("complete_tx")) {
     emit_update(d.source(1, kU32), deliver);
   } else {
     d.require(d.take("pending_count"));
     d.emit_scalar(kU32, {kB64},
-                  [](const Decoder::Inputs& in) -> Word { return std::bit_cast<SharedBarrier>(in[0]).pending; });
+                  [](const Decoder::Inputs& in) -> Word { return std::bit_cast<Mbarrier>(in[0]).pending; });
   }
 }
 
@@ -123,7 +123,7 @@ void decode_copy_arrival(Decoder& d) {
   d.require(d.take("arrive"));
   // Without .noinc it first adds one to the arrivals that are pending, and the copies have already ended.
   emit_on_barrier(d, 0, d.temporary(kB64), d.constant(d.take("noinc") ? 1 : 0),
-                  [](SharedBarrier& barrier, Word by) { return barrier.arrive(by); });
+                  [](Mbarrier& barrier, Word by) { return barrier.arrive(by); });
 }
 
 Family barrier_instructions() { return {{"bar", decode_bar}, {"barrier", decode_bar}, {"mbarrier", decode_mbarrier}}; }

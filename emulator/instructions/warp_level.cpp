@@ -15,7 +15,9 @@ using std::uint32_t;
 const Op* synchronize(Warp& warp, const Op& op, Mask lanes) { return warp.synchronize(op, lanes); }
 
 /// The forms without .sync, from before Volta, wait for nobody.
-Value members_of(Decoder& d, std::size_t operand) { return d.take("sync") ? d.source(operand, kB32) : d.constant(0); }
+Value member_mask_of(Decoder& d, std::size_t operand) {
+  return d.take("sync") ? d.source(operand, kB32) : d.constant(0);
+}
 
 Op& emit_exchange(Decoder& d, Exchange exchange, std::initializer_list<Reg> registers, int bytes = 4) {
   Op& op = d.emit(synchronize, OpDetail{.exchange = exchange}, registers);
@@ -78,7 +80,7 @@ void decode_shfl(Decoder& d) {
       vectorized_exchange<Shuffling<Shuffle::kButterfly>>(), vectorized_exchange<Shuffling<Shuffle::kIndex>>()};
   const auto [result, is_valid] = results_of(d, kB32);
   emit_exchange(d, modes.at(d.take_one({"up", "down", "bfly", "idx"})),
-                {result, members_of(d, 4), d.source(1, kB32), d.source(2, kB32), d.source(3, kB32), is_valid});
+                {result, member_mask_of(d, 4), d.source(1, kB32), d.source(2, kB32), d.source(3, kB32), is_valid});
 }
 
 enum Vote : std::uint8_t { kAll, kAny, kUniform, kBallot };
@@ -109,7 +111,7 @@ void decode_vote(Decoder& d) {
   const Value offered = d.temporary(kB32);
   d.emit(lanewise<uint32_t(bool)>(std::identity()), {offered, d.source(1, kPredicate)});
   emit_exchange(d, vectorized_exchange<Voting>(),
-                {d.target(mode == kBallot ? kB32 : kPredicate), members_of(d, 2), offered})
+                {d.target(mode == kBallot ? kB32 : kPredicate), member_mask_of(d, 2), offered})
       .value = mode;
 }
 
@@ -131,7 +133,7 @@ void decode_match(Decoder& d) {
   const int mode = d.take_one({"all", "any"});
   const auto [result, all_match] = results_of(d, kB32);
   emit_exchange(d, type.is_wide() ? match<Word> : match<uint32_t>,
-                {result, members_of(d, 2), d.source(1, type), all_match}, type.bytes())
+                {result, member_mask_of(d, 2), d.source(1, type), all_match}, type.bytes())
       .value = mode;
 }
 
@@ -161,7 +163,7 @@ void reduce(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte*
 
 void decode_redux(Decoder& d) {
   const int operation = d.take_one({"add", "min", "max", "and", "or", "xor"});
-  Op& op = emit_exchange(d, reduce, {d.target(kB32), members_of(d, 2), d.source(1, kB32)});
+  Op& op = emit_exchange(d, reduce, {d.target(kB32), member_mask_of(d, 2), d.source(1, kB32)});
   op.value = operation;
   op.count = d.type().is_signed() ? 1 : 0;
 }
@@ -176,7 +178,7 @@ void elect(Warp& warp, const Op& op, Mask lanes, Mask present, const std::byte* 
 
 void decode_elect(Decoder& d) {
   const auto [leader, is_leader] = results_of(d, kB32);
-  emit_exchange(d, elect, {leader, members_of(d, 1), d.constant(0), is_leader});
+  emit_exchange(d, elect, {leader, member_mask_of(d, 1), d.constant(0), is_leader});
 }
 
 void decode_activemask(Decoder& d) {
@@ -188,7 +190,8 @@ void decode_activemask(Decoder& d) {
 }  // namespace
 
 void decode_warp_barrier(Decoder& d) {
-  emit_exchange(d, [](Warp&, const Op&, Mask, Mask, const std::byte*) {}, {kAlways, members_of(d, 0), d.constant(0)});
+  emit_exchange(d, [](Warp&, const Op&, Mask, Mask, const std::byte*) {},
+                {kAlways, member_mask_of(d, 0), d.constant(0)});
 }
 
 void emit_for_whole_warp(Decoder& d, std::function<void(Warp&, Mask)> action) {

@@ -12,13 +12,14 @@ Resolved resolve_generic(Space space, Word address) {
 namespace {
 
 /// Throws the Fault that describes an access that has been refused.
-[[noreturn]] void explain(Warp& warp, Space given_space, Word given_address, Word bytes, Access access, int lane) {
+[[noreturn]] void throw_access_fault(Warp& warp, Space given_space, Word given_address, Word bytes, Access access,
+                                     int lane) {
   const std::string what = name_of(access);
   const auto [space, address] = resolve_generic(given_space, given_address);
-  const Window window = window_at(warp, space, address, Access::kRead, lane);
-  const auto overrun = [&, address = address](const std::string& array) {
-    return Fault(Finding::Kind::kOutOfBounds,
-                 describe_overrun(what, bytes, address - window.address, array, window.size), lane);
+  const ArraySpan array = find_array(warp, space, address, Access::kRead, lane);
+  const auto overrun = [&, address = address](const std::string& name) {
+    return Fault(Finding::Kind::kOutOfBounds, describe_overrun(what, bytes, address - array.address, name, array.size),
+                 lane);
   };
   if (space == Space::kLocal) throw overrun("the thread's local memory");
   if (space == Space::kParam && access == Access::kRead) throw overrun("the kernel's parameters");
@@ -34,33 +35,33 @@ namespace {
 
 }  // namespace
 
-Window window_in_any_space(Warp& warp, Space space, Word address, Access access, int lane) {
+ArraySpan find_array_in_any_space(Warp& warp, Space space, Word address, Access access, int lane) {
   const Resolved own = resolve_generic(space, address);
-  Window window;
+  ArraySpan array;
   if (own.space == Space::kShared) {
-    window = shared_window(warp, own.address);
+    array = find_shared_array(warp, own.address);
   } else if (own.space == Space::kLocal) {
-    window = {0, warp.stack_top(lane), warp.stack(0), warp.stack_stride()};
+    array = {0, warp.stack_top(lane), warp.stack(0), warp.stack_stride()};
   } else if (own.space == Space::kParam) {
-    if (access == Access::kRead) window = {0, warp.grid().parameters.size(), warp.grid().parameters.data()};
+    if (access == Access::kRead) array = {0, warp.grid().parameters.size(), warp.grid().parameters.data()};
   } else if (const Region* region = warp.grid().machine.memory.find(address)) {
     const bool is_allowed =
         region->kind != Region::Kind::kFreed && (region->kind != Region::Kind::kConstant || access == Access::kRead);
-    if (is_allowed) window = {region->address, region->size, region->host};
+    if (is_allowed) array = {region->address, region->size, region->host};
   }
-  window.address += address - own.address;
-  return window;
+  array.address += address - own.address;
+  return array;
 }
 
 std::byte* host_address(Warp& warp, Space space, Word address, Word bytes, Word alignment, Access access, int lane) {
-  const Window window = window_at(warp, space, address, access, lane);
-  const Word offset = address - window.address;
-  if (offset > window.size || bytes > window.size - offset) explain(warp, space, address, bytes, access, lane);
+  const ArraySpan array = find_array(warp, space, address, access, lane);
+  const Word offset = address - array.address;
+  if (offset > array.size || bytes > array.size - offset) throw_access_fault(warp, space, address, bytes, access, lane);
   if (address % alignment != 0) {
     throw Fault(Finding::Kind::kMisaligned, describe_misalignment(bytes, alignment, address), lane);
   }
   if (Observer* observer = warp.block().observer()) observer->access(warp, space, address, bytes, access, lane);
-  return window.host + offset + (window.lane_stride * lane);
+  return array.host + offset + (array.lane_stride * lane);
 }
 
 }  // namespace kernelscope::emulator

@@ -19,7 +19,7 @@ struct Resolved {
 Resolved resolve_generic(Space space, Word address);
 
 /// One array: the addresses at which a warp sees it, and where the host keeps its bytes.
-struct Window {
+struct ArraySpan {
   Word address = 0;
   Word size = 0;  // 0 if there is no such array
   std::byte* host = nullptr;
@@ -28,7 +28,7 @@ struct Window {
   Word lane_stride = 0;
 };
 
-inline Window shared_window(const Warp& warp, Word address) {
+inline ArraySpan find_shared_array(const Warp& warp, Word address) {
   const std::vector<Slot>& arrays = warp.grid().shared_arrays;
   const Word slot = address >> kSharedSlotBits;
   if (slot >= arrays.size()) return {};
@@ -36,13 +36,13 @@ inline Window shared_window(const Warp& warp, Word address) {
 }
 
 /// The array that `address` is in or near. The result is empty if there is none, or if it does not allow that access.
-Window window_in_any_space(Warp& warp, Space space, Word address, Access access, int lane);
+ArraySpan find_array_in_any_space(Warp& warp, Space space, Word address, Access access, int lane);
 
 /// The same, but the usual case, a writable array in global memory, is handled inline for speed.
-inline Window window_at(Warp& warp, Space space, Word address, Access access, int lane) {
+inline ArraySpan find_array(Warp& warp, Space space, Word address, Access access, int lane) {
   const Region* region = space == Space::kGlobal ? warp.grid().machine.memory.find(address) : nullptr;
   if (region != nullptr && region->kind > Region::Kind::kConstant) return {region->address, region->size, region->host};
-  return window_in_any_space(warp, space, address, access, lane);
+  return find_array_in_any_space(warp, space, address, access, lane);
 }
 
 /// Returns where the host keeps the `bytes` at `address`. Throws a Fault unless they all lie in one array and the

@@ -57,15 +57,15 @@ void Block::check_progress(bool has_looped) {
     }
     if (has_looped) grid_->check_time();
   } catch (Fault& fault) {
-    blame(fault);
+    set_location(fault);
     throw;
   }
 }
 
-void Block::blame(Fault& fault) const {
+void Block::set_location(Fault& fault) const {
   const auto ready = std::ranges::find_if(warps_, &Warp::can_run);
   const auto warp = ready != warps_.end() ? ready : std::ranges::find_if(warps_, &Warp::live_lanes);
-  if (warp != warps_.end()) warp->blame(fault);
+  if (warp != warps_.end()) warp->set_location(fault);
 }
 
 void Block::arrive(unsigned barrier, unsigned expected, unsigned true_count, unsigned thread_count) {

@@ -11,7 +11,7 @@ namespace kernelscope::emulator {
 /// __syncthreads_and() and __syncthreads_or() do.
 enum class BarrierKind : std::uint8_t { kSync, kArrive, kCount, kAll, kAny };
 
-inline constexpr unsigned kBarriers = 16;  // in one block; __syncthreads() uses barrier 0
+inline constexpr unsigned kMaxBarriers = 16;  // in one block; __syncthreads() uses barrier 0
 
 class Block {
  public:
@@ -27,7 +27,7 @@ class Block {
   Pause run();
 
   /// Fills in the fault's line and thread from a warp that has not ended, if possible one that can still run.
-  void blame(Fault& fault) const;
+  void set_location(Fault& fault) const;
 
   [[nodiscard]] Grid& grid() const { return *grid_; }
   [[nodiscard]] std::span<const Warp> warps() const { return warps_; }
@@ -69,7 +69,7 @@ class Block {
   Dim3 position_{};
   std::vector<Warp> warps_;
   std::vector<CacheLine> shared_;
-  std::array<Barrier, kBarriers> barriers_{};
+  std::array<Barrier, kMaxBarriers> barriers_{};
   unsigned barriers_in_use_ = 0;
   unsigned live_warps_ = 0;
   std::size_t next_warp_ = 0;

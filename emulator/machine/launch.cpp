@@ -41,7 +41,7 @@ void check_time_between_blocks(Grid& grid, const Block& block) {
   try {
     if (block.number() % kMaxBlocksInChunk == 0) grid.check_time();
   } catch (Fault& fault) {
-    block.blame(fault);
+    block.set_location(fault);
     throw;
   }
 }

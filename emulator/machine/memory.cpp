@@ -23,7 +23,7 @@ void unmap(const Region& region) {
 }  // namespace
 
 // calloc leaves the pages untouched, so the table costs only what is used of it.
-Memory::Memory() : slots_(static_cast<Region*>(std::calloc(kSlots, sizeof(Region))), std::free) {
+Memory::Memory() : slots_(static_cast<Region*>(std::calloc(kMaxSlots, sizeof(Region))), std::free) {
   if (!slots_) throw std::bad_alloc();
 }
 

@@ -85,7 +85,7 @@ class Memory {
   /// The region that `address` lies in or near, even if that has been freed; null if there is none.
   [[nodiscard]] const Region* find(Word address) const {
     const Word slot = (address - kFirstAllocation) >> kSlotBits;
-    if (slot >= kSlots) return find_on_host(address);
+    if (slot >= kMaxSlots) return find_on_host(address);
     const Region* region = slots_.get() + slot;
     return region->address == 0 ? nullptr : region;
   }
@@ -97,7 +97,7 @@ class Memory {
   const char* host_pointer_text = "a host pointer; a kernel needs memory from cudaMalloc or cudaMallocManaged";
 
  private:
-  static constexpr Word kSlots = Word{1} << 21U;
+  static constexpr Word kMaxSlots = Word{1} << 21U;
 
   /// A freed slot is reused only after every other slot has been used, so that a use after free is caught for as long
   /// as possible.
@@ -112,8 +112,8 @@ class Memory {
   void insert_on_host(const Region& region);
 
   std::unique_ptr<Region, decltype(&std::free)> slots_;
-  SlotRange device_slots_{0, kSlots / 2};
-  SlotRange heap_slots_{kSlots / 2, kSlots};
+  SlotRange device_slots_{0, kMaxSlots / 2};
+  SlotRange heap_slots_{kMaxSlots / 2, kMaxSlots};
   std::vector<Region> on_host_;  // sorted by address
   Word used_bytes_ = 0;
 };

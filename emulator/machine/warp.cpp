@@ -10,13 +10,13 @@
 namespace kernelscope::emulator {
 namespace {
 
-constexpr int kLoopsInTurn = 256;
+constexpr int kMaxLoopsInSlice = 256;
 /// The time slice in a loop that may be a spin-wait. A warp's lanes need up to 32 tries to update one address by
 /// compare-and-swap, and this is more so that such a loop is not interrupted.
-constexpr int kPollsInTurn = 40;
+constexpr int kMaxPollsInSlice = 40;
 /// A loop that looks like a spin-wait may simply be a long loop, and the lanes that have left it should then wait to
 /// reconverge with the rest. So they run ahead only after this many time slices.
-constexpr int kTurnsBeforeSplitting = 8;
+constexpr int kMinSlicesBeforeSplitting = 8;
 
 }  // namespace
 
@@ -26,8 +26,8 @@ Warp::Warp(Block& block, Grid& grid, int index)
       grid_(&grid),
       registers_(align_up(grid.kernel.register_bytes, sizeof(CacheLine)) / sizeof(CacheLine)) {
   // No operation has a constant as its result, so nothing is written through the second pointer.
-  banks_ = {reinterpret_cast<std::byte*>(registers_.data()),
-            reinterpret_cast<std::byte*>(const_cast<CacheLine*>(grid.kernel.constants.data()))};
+  register_bases_ = {reinterpret_cast<std::byte*>(registers_.data()),
+                     reinterpret_cast<std::byte*>(const_cast<CacheLine*>(grid.kernel.constants.data()))};
   predicate(kAlways) = kAllLanes;
   reserve_stack(grid.kernel.functions[0].frame_bytes);
   stack_tops_.fill(static_cast<std::uint32_t>(grid.kernel.functions[0].frame_bytes));
@@ -37,9 +37,9 @@ void Warp::start() {
   const Kernel& kernel = grid_->kernel;
   live_ = static_cast<Mask>(low_bits(static_cast<int>(volume_of(grid_->launch.block)) - (index_ * kWarpSize)));
   paths_.assign(1, {kernel.ops.data(), live_, 0});
-  loops_left_ = kLoopsInTurn;
-  polls_left_ = kPollsInTurn;
-  turns_polled_apart_ = 0;
+  loops_left_ = kMaxLoopsInSlice;
+  polls_left_ = kMaxPollsInSlice;
+  slices_polled_apart_ = 0;
   yields_ = 0;
   std::ranges::fill(stacks_, std::byte{0});  // as with shared memory, so that runs are deterministic
   if (call_stacks_.empty()) return;
@@ -59,13 +59,14 @@ template <bool IsObserved>
 inline void Warp::run_from(const Op*& op) {
   Observer* const observer = block_->observer();
   while (op != nullptr) {
-    if (op == meeting_) [[unlikely]] {
+    if (op == reconvergence_point_) [[unlikely]] {
       add_path({op, active_, depth_});
       op = next_path();
       continue;
     }
     const Mask lanes =
-        active_ & (*reinterpret_cast<const Mask*>(banks_[0] + static_cast<std::uint32_t>(op->guard)) ^ op->guard_flip);
+        active_ &
+        (*reinterpret_cast<const Mask*>(register_bases_[0] + static_cast<std::uint32_t>(op->guard)) ^ op->guard_flip);
     if (IsObserved && op->instruction >= 0) observer->execute(*this, *op, active_, lanes);
     op = lanes != 0 ? op->run(*this, *op, lanes) : op + 1;
   }
@@ -77,7 +78,7 @@ Pause Warp::run() {
   try {
     block_->observer() != nullptr ? run_from<true>(op) : run_from<false>(op);
   } catch (Fault& fault) {
-    blame(fault.finding, *op, fault.lane);
+    set_location(fault.finding, *op, fault.lane);
     throw;
   } catch (const Unsupported& error) {
     const ptx::SourceLine source = grid_->kernel.source_of(*op);
@@ -88,7 +89,7 @@ Pause Warp::run() {
   return pause_;
 }
 
-void Warp::blame(Finding& finding, const Op& op, int lane) const {
+void Warp::set_location(Finding& finding, const Op& op, int lane) const {
   const Kernel& kernel = grid_->kernel;
   ptx::SourceLine source = kernel.source_of(op);
   for (std::size_t depth = call_stacks_.empty() ? 0 : call_stacks_[lane].calls.size(); source.is_library && depth > 0;)
@@ -100,12 +101,12 @@ void Warp::blame(Finding& finding, const Op& op, int lane) const {
   finding.thread = position_in(grid_->launch.block, (index_ * kWarpSize) + lane);
 }
 
-void Warp::blame(Fault& fault) const {
+void Warp::set_location(Fault& fault) const {
   // Of paths that can run, the one that is furthest behind holds up the others.
   const Path& path = *std::ranges::min_element(
       paths_, {}, [](const Path& each) { return std::tuple(each.state, -each.depth, each.op); });
   fault.lane = std::countr_zero(path.lanes);
-  blame(fault.finding, *path.op, fault.lane);
+  set_location(fault.finding, *path.op, fault.lane);
 }
 
 void Warp::add_path(const Path& path) {
@@ -134,11 +135,12 @@ const Op* Warp::next_path() {
   *first = paths_.back();
   paths_.pop_back();
 
-  meeting_ = nullptr;
-  if (paths_.empty()) turns_polled_apart_ = 0;
+  reconvergence_point_ = nullptr;
+  if (paths_.empty()) slices_polled_apart_ = 0;
   for (const Path& path : paths_) {
     const bool is_ahead = path.state == Path::State::kReady && path.depth == depth_ && path.op > op;
-    if (is_ahead && (meeting_ == nullptr || path.op < meeting_) && path.yielded_at == 0) meeting_ = path.op;
+    if (is_ahead && (reconvergence_point_ == nullptr || path.op < reconvergence_point_) && path.yielded_at == 0)
+      reconvergence_point_ = path.op;
   }
   return op;
 }
@@ -151,21 +153,21 @@ const Op* Warp::diverge(const Op& op, Mask lanes, const Op* target) {
 const Op* Warp::yield(const Op& op, Mask lanes, const Op* target) {
   // The lanes that keep polling may be waiting for others of this warp, so those run first from now on.
   const bool steps_back =
-      op.polls && !paths_.empty() && (yields_ > 0 || ++turns_polled_apart_ >= kTurnsBeforeSplitting);
+      op.polls && !paths_.empty() && (yields_ > 0 || ++slices_polled_apart_ >= kMinSlicesBeforeSplitting);
   // A lane that has left the loop may hold a lock. If the warp paused now, all other warps would spend their time
   // slices waiting for that lock.
   const auto is_held_up = [](const Path& path) { return path.state == Path::State::kReady && path.yielded_at == 0; };
-  const bool keeps_turn = op.polls && std::ranges::any_of(paths_, is_held_up) && --loops_left_ > 0;
+  const bool keeps_running = op.polls && std::ranges::any_of(paths_, is_held_up) && --loops_left_ > 0;
   split(op, {.op = target, .lanes = lanes, .depth = depth_, .yielded_at = steps_back ? ++yields_ : 0});
-  if (op.polls) polls_left_ = kPollsInTurn;
-  if (keeps_turn) return next_path();
-  loops_left_ = kLoopsInTurn;
+  if (op.polls) polls_left_ = kMaxPollsInSlice;
+  if (keeps_running) return next_path();
+  loops_left_ = kMaxLoopsInSlice;
   pause_ = op.polls ? Pause::kPolling : Pause::kLooping;
   return nullptr;
 }
 
 const Op* Warp::pause_after_call() {
-  loops_left_ = kLoopsInTurn;
+  loops_left_ = kMaxLoopsInSlice;
   pause_ = Pause::kLooping;
   return nullptr;
 }

@@ -41,16 +41,16 @@ class Warp {
   [[nodiscard]] Block& block() const { return *block_; }
   [[nodiscard]] Grid& grid() const { return *grid_; }
   /// Fills in the fault's line and thread from the path that is furthest behind. It is for a warp that is paused.
-  void blame(Fault& fault) const;
+  void set_location(Fault& fault) const;
   /// Fills in the finding's kernel, line, block and thread, for a lane that is at `op`. Inside a library's function,
   /// the line is that of the call in the user's code.
-  void blame(Finding& finding, const Op& op, int lane) const;
+  void set_location(Finding& finding, const Op& op, int lane) const;
   /// Calls `use(op, lanes)` for each group of lanes that is waiting at a warp-level operation, such as a shuffle.
   void for_each_warp_sync(const std::function<void(const Op&, Mask)>& use) const;
 
   [[nodiscard]] std::byte* bytes_of(Reg reg) const {
     const auto place = static_cast<std::uint32_t>(reg);
-    return banks_[place >> 31U] + (place & ~kConstantBit);
+    return register_bases_[place >> 31U] + (place & ~kConstantBit);
   }
   template <typename T>
   [[nodiscard]] Lanes<T>& lanes(Reg reg) const {
@@ -67,7 +67,9 @@ class Warp {
   // Control flow. Each of these carries out `op` for `lanes`, and returns what a Handler returns. The other active
   // lanes, whose guard predicate is false, continue after `op`.
   const Op* jump(const Op& op, Mask lanes, const Op* target) {
-    return lanes == active_ && (meeting_ == nullptr || target <= meeting_) ? target : diverge(op, lanes, target);
+    return lanes == active_ && (reconvergence_point_ == nullptr || target <= reconvergence_point_)
+               ? target
+               : diverge(op, lanes, target);
   }
   /// A jump backwards. Loops are what makes a warp run for long, so this counts down the warp's time slice, and lets
   /// the other warps run when it is used up.
@@ -126,13 +128,13 @@ class Warp {
   void reserve_stack(Word bytes);
   void enter(const Op& op, int lane, const DecodedFunction& callee);
 
-  std::array<std::byte*, 2> banks_{};  // where the warp's registers and the kernel's constants start
-  Mask active_ = 0;                    // the lanes of the path that is running
-  Mask live_ = 0;                      // the lanes that have not exited
-  const Op* meeting_ = nullptr;        // where the nearest path ahead waits for the active lanes
-  int loops_left_ = 0;                 // in this time slice
+  std::array<std::byte*, 2> register_bases_{};  // where the warp's registers and the kernel's constants start
+  Mask active_ = 0;                             // the lanes of the path that is running
+  Mask live_ = 0;                               // the lanes that have not exited
+  const Op* reconvergence_point_ = nullptr;     // where the nearest path ahead waits for the active lanes
+  int loops_left_ = 0;                          // in this time slice
   int polls_left_ = 0;
-  int turns_polled_apart_ = 0;  // since the lanes were last converged
+  int slices_polled_apart_ = 0;  // since the lanes were last converged
   int depth_ = 0;
   int index_;
   Pause pause_ = Pause::kWaiting;

@@ -7,7 +7,7 @@ namespace kernelscope::emulator {
 namespace {
 
 // Indices into Op::r: two for a warp-level operation, and three for a barrier.
-constexpr std::size_t kMembers = 1;
+constexpr std::size_t kMemberMask = 1;
 constexpr std::size_t kOffered = 2;
 constexpr std::size_t kBarrierNumber = 1;
 constexpr std::size_t kBarrierThreads = 2;
@@ -41,7 +41,7 @@ Mask complete_groups(Mask waiting, const Lanes<Mask>& members) {
 
 const Op* Warp::synchronize(const Op& op, Mask lanes) {
   Mask wanted = 0;
-  if (lanes != live_) for_lanes(lanes, [&](int lane) { wanted |= this->lanes<Mask>(op.r[kMembers])[lane]; });
+  if (lanes != live_) for_lanes(lanes, [&](int lane) { wanted |= this->lanes<Mask>(op.r[kMemberMask])[lane]; });
   if ((wanted & live_ & ~lanes) == 0) {
     finish(*this, op, lanes, lanes, bytes_of(op.r[kOffered]));
     return &op + 1;
@@ -70,7 +70,7 @@ bool Warp::finish_warp_sync(const Op& kind) {
     waiting |= path.lanes;
     for_lanes(path.lanes, [&](int lane) {
       const std::size_t offset = static_cast<std::size_t>(lane) * kind.bytes;
-      members[lane] = lanes<Mask>(path.op->r[kMembers])[lane] & live_;
+      members[lane] = lanes<Mask>(path.op->r[kMemberMask])[lane] & live_;
       std::memcpy(values.data() + offset, bytes_of(path.op->r[kOffered]) + offset, kind.bytes);
     });
   }
