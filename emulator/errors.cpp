@@ -33,8 +33,9 @@ bool Finding::is_repeat_of(const Finding& earlier) const {
   if (line == 0)
     return earlier.line == 0 && (callers.empty() ? message == earlier.message : callers == earlier.callers);
   // Which of a race's two accesses came first depends only on the schedule, so both orders are the same finding.
-  const bool is_mirrored = kind == Kind::kRace && line == earlier.other.line && other.line == earlier.line;
-  return is_mirrored || (file == earlier.file && line == earlier.line && other.line == earlier.other.line);
+  const auto same_line = [](const auto& a, const auto& b) { return a.line == b.line && a.file == b.file; };
+  const bool is_mirrored = kind == Kind::kRace && same_line(*this, earlier.other) && same_line(other, earlier);
+  return is_mirrored || (same_line(*this, earlier) && same_line(other, earlier.other));
 }
 
 std::string Finding::text() const {

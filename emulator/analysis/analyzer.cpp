@@ -36,15 +36,15 @@ class Cutoff {
 };
 
 /// The source lines on which the kernel has barriers, none of which a thread can bypass.
-std::set<int> sound_barriers_of(const Kernel& kernel, const KernelFacts& facts) {
-  std::set<int> sound;
-  std::set<int> unsound;
+std::set<FileAndLine> sound_barriers_of(const Kernel& kernel, const KernelFacts& facts) {
+  std::set<FileAndLine> sound;
+  std::set<FileAndLine> unsound;
   for (std::size_t i = 0; i < facts.instructions.size() && kernel.instructions[i].function == 0; ++i) {
     if (facts.instructions[i].kind != InstructionFacts::Kind::kBarrier) continue;
-    (facts.instructions[i].reconverges_at < 0 ? sound : unsound)
-        .insert(kernel.source_of(kernel.ops[kernel.instructions[i].op]).line);
+    const auto& source = kernel.source_of(kernel.ops[kernel.instructions[i].op]);
+    (facts.instructions[i].reconverges_at < 0 ? sound : unsound).emplace(source.file, source.line);
   }
-  std::erase_if(sound, [&](int line) { return unsound.contains(line); });
+  std::erase_if(sound, [&](const FileAndLine& line) { return unsound.contains(line); });
   return sound;
 }
 
@@ -61,10 +61,10 @@ struct Analyzer::KernelHistory {
   std::set<Word> written_after_read{};  // the addresses of arrays that were wrongly assumed to be read-only
   Word launches = 0;
   std::set<Finding::Kind> kinds_found{};
-  std::set<int> racing_lines{};
+  std::set<FileAndLine> racing_lines{};
   /// The lines whose barriers no thread can bypass in the unoptimized code. Findings about them are false alarms: the
   /// optimizer may merge an early return with the code after the barrier, which looks like a bypass.
-  std::set<int> sound_barriers{};
+  std::set<FileAndLine> sound_barriers{};
 };
 
 /// One run of a grid, which can be undone.
@@ -166,18 +166,20 @@ Analyzer::KernelHistory& Analyzer::history_of(const Kernel& kernel, bool is_opti
 
 void Analyzer::add_findings(const std::vector<Finding>& findings, KernelHistory& history) {
   for (const Finding& finding : findings) {
-    if (finding.kind == Finding::Kind::kRace) history.racing_lines.insert({finding.line, finding.other.line});
+    if (finding.kind != Finding::Kind::kRace) continue;
+    history.racing_lines.emplace(finding.file, finding.line);
+    history.racing_lines.emplace(finding.other.file, finding.other.line);
   }
   for (const Finding& finding : findings) {
-    if (finding.kind == Finding::Kind::kBarrier && history.sound_barriers.contains(finding.line) &&
-        (finding.other.line == 0 || finding.other.line == finding.line) &&
+    const FileAndLine line(finding.file, finding.line);
+    if (finding.kind == Finding::Kind::kBarrier && history.sound_barriers.contains(line) &&
+        (finding.other.line == 0 || FileAndLine(finding.other.file, finding.other.line) == line) &&
         finding.message.find("__syncthreads") != std::string::npos)
       continue;
     history.kinds_found.insert(finding.kind);
     // A read that races with the first write may see an uninitialized value. That is the same mistake, so only the race
     // is reported.
-    if (finding.kind != Finding::Kind::kUninitialized || !history.racing_lines.contains(finding.line))
-      results_.add(finding);
+    if (finding.kind != Finding::Kind::kUninitialized || !history.racing_lines.contains(line)) results_.add(finding);
   }
 }
 

@@ -172,8 +172,8 @@ class FactFinder {
       // A volatile access counts as atomic if it seems to be a flag, as a write after a fence does. In unoptimized
       // code, calls hide the loops and fences that would show this, so there it is assumed.
       if (!is_optimized_ || line.is_library || (writes && has_fenced_)) facts.strength = Strength::kAtomic;
-      if (!writes) volatile_loads_.emplace_back(all_->instructions.size(), line.line);
-      if (flow_.ends_own_loop(index_of(instruction))) polling_lines_.insert(line.line);
+      if (!writes) volatile_loads_.emplace_back(all_->instructions.size(), FileAndLine(line.file, line.line));
+      if (flow_.ends_own_loop(index_of(instruction))) polling_lines_.emplace(line.file, line.line);
     }
     // A library's own kernels are trusted to know when their flags need no fence.
     if (line.is_library && decoded.form.access == Access::kWrite && facts.strength == Strength::kAtomic)
@@ -250,9 +250,9 @@ class FactFinder {
   std::map<int, int> numbers_;
   std::map<int, std::size_t> indices_;  // from the function's body into KernelFacts::instructions
   std::map<int, int> reconvergence_points_;
-  std::map<std::pair<Reg, Word>, std::size_t> loads_;        // the latest from each address
-  std::vector<std::pair<std::size_t, int>> volatile_loads_;  // each with its line
-  std::set<int> polling_lines_;
+  std::map<std::pair<Reg, Word>, std::size_t> loads_;                // the latest from each address
+  std::vector<std::pair<std::size_t, FileAndLine>> volatile_loads_;  // each with its line
+  std::set<FileAndLine> polling_lines_;
 };
 
 }  // namespace

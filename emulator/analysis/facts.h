@@ -6,6 +6,9 @@
 
 namespace kernelscope::emulator {
 
+/// A kernel may take code from several files, so a line number alone does not name a line.
+using FileAndLine = std::pair<std::string, int>;
+
 /// Decides whether two conflicting accesses are a data race when neither happens before the other. They are allowed
 /// only if one is kAtomic and the other is not kPlain.
 enum class Strength : std::uint8_t {

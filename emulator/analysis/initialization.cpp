@@ -174,7 +174,8 @@ void Initialization::report(const Warp& warp, int instruction, Taint taint, cons
       finding.remedy = remedy_in(request.space);
     }
     const Op& op = kernel.ops[kernel.instructions[origin.instruction].op];
-    if (const ptx::SourceLine read = kernel.source_of(op); !read.is_library && read.line != finding.line) {
+    if (const ptx::SourceLine read = kernel.source_of(op);
+        !read.is_library && (read.line != finding.line || read.file != finding.file)) {
       finding.file = read.file;
       finding.line = read.line;
       finding.other = at_use;

@@ -315,7 +315,8 @@ void Races::report(Record earlier, const Visit& visit) {
         const bool is_read_modify_write = facts_->instructions[request.instruction].is_read_modify_write &&
                                           facts_->instructions[other].is_read_modify_write;
         const bool both_write = site_of(earlier).access == Access::kWrite && request.access == Access::kWrite;
-        finding.remedy = remedy_for(apart, finding.line == finding.other.line && (is_read_modify_write || both_write));
+        const bool is_one_line = finding.line == finding.other.line && finding.file == finding.other.file;
+        finding.remedy = remedy_for(apart, is_one_line && (is_read_modify_write || both_write));
       },
       apart);
 }

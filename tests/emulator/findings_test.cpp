@@ -64,6 +64,27 @@ TEST_F(CheckCommand, EachQuietMistakeIsFoundAtItsLinesAndNothingElseIs) {
   }
 }
 
+TEST_F(CheckCommand, NoMistakeIsHiddenByTheSameLineOfAnotherFile) {
+  write_file(at("race.cuh"), "__device__ void race(int* out) { out[0] = threadIdx.x; }\n");
+  write_file(at("unset.cuh"), "__device__ void use(const int* in, int* out) { if (*in > 3) out[threadIdx.x] = 1; }\n");
+  write_file(at("main.cu"), R"(#include "race.cuh"
+#include "unset.cuh"
+__global__ void both(int* raced, const int* unset, int* out) { race(raced); use(unset, out); }
+int main() {
+  int* arrays[3];
+  for (int*& array : arrays) cudaMalloc(&array, 256);
+  both<<<1, 64>>>(arrays[0], arrays[1], arrays[2]);
+  return cudaDeviceSynchronize();
+})");
+  const Json report = Json::parse(check({"main.cu", "--json"}).out);
+  std::set<std::string> kinds;
+  for (const Json& finding : report.at("findings")) {
+    EXPECT_EQ(finding.at("line"), 1) << finding;
+    kinds.insert(finding.at("kind").get<std::string>());
+  }
+  EXPECT_THAT(kinds, testing::ElementsAre("race", "uninitialized"));
+}
+
 TEST_F(CheckCommand, FindingsAndCountersAreTheSameOnAnyNumberOfCores) {
   const Words arguments = command({program("findings.cu"), "--json"});
   const Ended one = run_to_end(Words{"OMP_NUM_THREADS=1"} + arguments, folder());
