@@ -52,6 +52,7 @@ class Checks {
   enum class Coverage : std::uint8_t { kEveryElement, kSample };
 
   explicit Checks(Coverage coverage, std::uint64_t seed = 1) : coverage_(coverage), seed_(seed) {}
+  [[nodiscard]] Coverage coverage() const { return coverage_; }
 
   /// Which of `count` elements to compare, in order: all of them, or a seeded sample of about `budget`
   /// that includes the first and the last. Choose `budget` so that the reference takes under half a second.

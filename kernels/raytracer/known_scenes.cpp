@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "kernels/raytracer/knot.h"
 #include "kernels/raytracer/reference.h"
@@ -100,6 +101,26 @@ KnownScene floor_under_ball() {
           shot_from(kViewAngle, kPinpoint), tinted(std::pow(kRadius / kLampHeight, 2))};
 }
 
+/// A screen hangs below the lamp, and its black half hides half the light. Its other half is cut out by alpha. It has
+/// too many triangles for the list of shapes, so shadow rays have to go through the tree.
+KnownScene floor_under_screen() {
+  constexpr int kTiles = 8;  // along each side
+  constexpr float kHalfTile = 0.5F / kTiles;
+  KnownScene known = floor_under_ball();
+  known.name += ", half hidden";
+  known.radiance = known.radiance / 2.0;
+  Scene& scene = known.scene;
+  const int black = scene.add({.color = {}});
+  const int clear = scene.add({.color = {}, .alpha = 0, .alpha_cutoff = 0.5F});
+  for (int tile = 0; tile < kTiles * kTiles; ++tile) {
+    const auto [x, z] = position_of(tile, kTiles);
+    const Vec3f offset = Vec3<int>{(2 * x) + 1 - kTiles, 0, (2 * z) + 1 - kTiles}.as<float>() * kHalfTile;
+    scene.add_panel(kY + offset, kX * kHalfTile, kZ * kHalfTile, offset.x < 0 ? black : clear);
+  }
+  for (Shape& shape : scene.shapes) shape.has_alpha = std::cmp_equal(shape.material, clear);
+  return known;
+}
+
 /// By the form factor of a square from a point below its center. A hidden lamp makes the choice of light matter.
 KnownScene floor_under_panel() {
   constexpr float kHalfSide = 1;
@@ -175,6 +196,7 @@ std::vector<KnownScene> known_scenes() {
       glowing_room(2),
       glowing_room(kEnoughBounces),
       floor_under_ball(),
+      floor_under_screen(),
       floor_under_panel(),
       rough_floor("rough metal under a lamp", Finish::kMetal),
       rough_floor("glossy floor under a lamp", Finish::kGlossy),

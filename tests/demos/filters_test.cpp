@@ -216,14 +216,14 @@ TEST_P(Filters, SumsWidenExactlyWhereWhiteWouldOverflow) {
   // 255 × 16,843,009 is 2³² - 1.
   EXPECT_FALSE(needs_wide_sums({257, 65'537}));
   EXPECT_TRUE(needs_wide_sums({2, 8'421'505}));
-  const Size size{4127, 4099};
+  const Size size{4400, 4300};  // so that the sums above and left of the last tiles pass 2³² too
   Image<Grey8> white(device(), size);
   white.buffer().fill_with_byte(255);
   SumTable table;
   table.reserve(device(), size, needs_wide_sums(size));
   for (const Kernel kernel : {Kernel::kTuned, Kernel::kSimple}) {
     table.sum(kernel, white.read_only());
-    EXPECT_EQ(table.total(), 4'313'726'115U);
+    EXPECT_EQ(table.total(), 4'824'600'000U);
   }
 }
 

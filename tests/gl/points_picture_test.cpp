@@ -82,6 +82,7 @@ TEST_P(PaintedPoints, LinesAreCutAtTheViewsEdgesAndBehindTheEye) {
   const std::vector<Rgba8> pixels = painted(cloud(10), lines, {});
   // OpenGL leaves it open which pixel a line takes where it passes between two.
   EXPECT_LT(share_unlike_opengl(pixels, 3), share_unlike_opengl(without, 3) / 50);
+  EXPECT_EQ(painted(cloud(10), lines, {}), pixels) << "no light may be left over from the last frame";
 }
 
 TEST_P(PaintedPoints, AllInOnePixelTheyDoNotOverflowIntoAnotherColor) {

@@ -87,6 +87,13 @@ void check_random_pairs(const Frame& frame, Checks& checks) {
   }
   checks.compare("random pairs' scores and ends", std::move(ends), 0);
   checks.compare("random pairs' CIGARs scored again", std::move(cigar_scores), 0);
+
+  // The two matches tie, and a kernel that goes column by column meets the one that must lose first.
+  const std::vector<Base> a{0, 1};
+  const std::vector<Base> b{1, 0};
+  Aligner tied(frame.device, frame.kernel, a, b, {});
+  while (!tied.is_done()) tied.advance(kCellsInLaunch);
+  checks.compare("a tie goes to the earlier row", compared(tied.alignment().end, reference_end(a, b, {})), 0);
 }
 
 void check_random_searches(const Frame& frame, Checks& checks) {

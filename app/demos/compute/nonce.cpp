@@ -71,6 +71,9 @@ class Nonce final : public JobDemo {
     run_whole(trials, "nonce 0", {{"start", "0"}, {"count", "1"}});
     run_whole(trials, "the last nonces", {{"start", std::to_string(kNonces - 1031)}});
     run_whole(trials, "another header", {{"header", std::string(160, 'B')}, {"start", "7"}, {"count", "32771"}});
+    // From 32 nonces to a cell on, the tuned kernel keeps only a warp's lowest hash.
+    run_whole(trials, "16 nonces to a cell", {{"count", std::to_string((8 * Search::kMaxCells) + 1)}});
+    run_whole(trials, "32 nonces to a cell", {{"count", std::to_string((16 * Search::kMaxCells) + 1)}});
     run_whole(trials, "the first block", {{"count", "4099"}});
     if (const std::optional<Found> found = search_->lowest()) check_first_block(*found, trials.checks());
   }

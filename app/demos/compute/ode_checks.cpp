@@ -111,6 +111,25 @@ void check_orders(const Frame& frame, Checks& checks) {
   }
 }
 
+/// A window divides the models among several launches, which must change nothing.
+void check_in_pieces(const Frame& frame, Checks& checks) {
+  const Problem problem{.solver = Solver::kRk4, .count = 601, .duration = 0.05, .dt = 0.01};
+  Ensemble ensemble(frame.device, problem);
+  while (!ensemble.is_done()) ensemble.advance(frame.kernel, 0);
+  Ensemble whole(frame.device, problem);
+  whole.finish(frame.kernel);
+  const std::array models{0, 255, 256, 511, 512, 600};
+  const std::vector<Outcome> actual = ensemble.outcomes(models);
+  const std::vector<Outcome> expected = whole.outcomes(models);
+  Comparison states;
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    states.begin_element(models.at(i));
+    for (int component = 0; component < 3; ++component)
+      states.add(actual[i].state.at(component), expected[i].state.at(component));
+  }
+  checks.compare("the state, solved a few models at a time", std::move(states), 0);
+}
+
 void check_cable(const Frame& frame, Checks& checks) {
   constexpr double kCoupling = 300;
   const auto run = [&](Solver solver, double dt, LinearSolver linear = LinearSolver::kDense) {
@@ -147,6 +166,7 @@ void check_ensemble(Device device, Kernel kernel, const Ensemble& ensemble, Chec
 void check_solvers(const Frame& frame, Checks& checks) {
   check_orders(frame, checks);
   check_cable(frame, checks);
+  check_in_pieces(frame, checks);
 
   constexpr double kRho = 5;
   const double arm = std::sqrt(8 * (kRho - 1) / 3);

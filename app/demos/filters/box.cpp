@@ -42,8 +42,9 @@ class BoxDemo final : public FilterDemo<Rgba8> {
     // The tuned kernel changes its method after the radii 16, 63 and 127.
     try_sizes(trials, {{"radius", "16"}}, {{99, 70}});
     try_sizes(trials, {{"radius", "17"}}, {{1, 1}, {1031, 5}, {67, 41}});
-    try_sizes(trials, {{"radius", "127"}}, {{301, 3}});
-    try_sizes(trials, {{"radius", "128"}}, {{301, 3}});
+    // A block slides its window down only in an image with more rows than a large GPU has room for blocks.
+    try_sizes(trials, {{"radius", "18"}}, {{2, 9601}, {5, 3}});
+    for (const char* radius : {"64", "127", "128"}) try_sizes(trials, {{"radius", radius}}, {{2, 5003}, {301, 3}});
     try_sizes(trials, {{"radius", "63"}}, {{1103, 3}, {3, 301}});
     try_sizes(trials, {{"radius", "100"}}, {{1901, 2}, {5, 701}});
     try_sizes(trials, {{"radius", "512"}}, {{1103, 2}, {23, 19}});

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "app/core/canvas.h"
+
 namespace kernelscope {
 namespace {
 
@@ -56,6 +58,19 @@ void check_filter(const FilterSpec<Pixel>& spec, Kernel kernel, const FilterInpu
     }
   }
   check_pass("pixels", spec, {*before, input.white()}, result, checks);
+}
+
+void check_fast_alpha(const FilterSpec<Rgba8>& spec, Kernel kernel, const FilterInput<Rgba8>& input, Checks& checks) {
+  const Size size = input.pixels().size();
+  Image<Rgba8> out(input.device(), size);
+  out.buffer().fill_with_byte(kPixelPoison);
+  spec.apply(input.job(kernel, out.view()));
+  const HostCopy before = input.on_host();
+  const ExpectedPixels expected_at = spec.reference(before.view());
+  Comparison alphas{.shape = {static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width)}};
+  for (const Rgba8 pixel : out.download())
+    alphas.add(pixel.a, expected_at(position_of(alphas.actual.size(), size.width))[3]);
+  checks.compare("alpha", std::move(alphas), spec.tolerance);
 }
 
 template void check_filter(const FilterSpec<Grey8>&, Kernel, const FilterInput<Grey8>&, std::span<const Grey8>,

@@ -14,4 +14,8 @@ template <typename Pixel>
 void check_filter(const FilterSpec<Pixel>& spec, Kernel kernel, const FilterInput<Pixel>& input,
                   std::span<const Pixel> result, Checks& checks);
 
+/// The window gives the fast form only opaque pictures, but a user of the library may give it any. It does not weight
+/// colors by alpha as the reference does, so this compares only alpha, after one pass.
+void check_fast_alpha(const FilterSpec<Rgba8>& spec, Kernel kernel, const FilterInput<Rgba8>& input, Checks& checks);
+
 }  // namespace kernelscope

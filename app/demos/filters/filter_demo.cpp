@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/core/console.h"
+#include "app/demos/filters/checks.h"
 #include "app/demos/filters/workload.h"
 #include "app/io/image/picture_file.h"
 #include "app/os/file.h"
@@ -197,6 +198,12 @@ void FilterDemo<Pixel>::try_sizes(Trials& trials, const std::vector<Setting>& se
   };
   for (const Size size : sizes) run(size, TestKind::kOpaque, "");
   run(sizes.back(), TestKind::kTransparent, " with alpha");
+  if constexpr (std::is_same_v<Pixel, Rgba8>) {
+    const Frame& frame = trials.frame();
+    trials.name_checks(described + "the fast form");
+    if (const FilterSpec<Rgba8> fast = spec(frame); !fast.needs_opaque_input)
+      check_fast_alpha(fast, frame.kernel, {frame.device, picture()}, trials.checks());
+  }
   run(sizes.back(), TestKind::kDeep, " of 16 bits");
 }
 

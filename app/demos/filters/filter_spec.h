@@ -37,6 +37,7 @@ struct FilterSpec {
   Pass<Rgba16> apply_general{};  // for 16 bits and transparency
   double general_error = 0;      // its largest error before rounding, in 16-bit levels
   bool blurs_alpha = false;
+  bool needs_opaque_input = false;  // in the fast form
 
   /// The same filter in its general form, for levels from 0 to `white`.
   [[nodiscard]] FilterSpec<Rgba16> general(int white) const {

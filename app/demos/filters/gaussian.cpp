@@ -27,7 +27,8 @@ FilterSpec<Rgba8> spec_for(Gaussian gaussian) {
               [gaussian, wide_scratch](const FilterJob<Rgba16>& job) { gaussian_blur(job, gaussian, *wide_scratch); },
           // The fit's errors, which the quotient rule multiplies by up to 5 for each order where alpha falls steeply.
           .general_error = std::array{0.3, 1.5, 8.0}.at(gaussian.order),
-          .blurs_alpha = true};
+          .blurs_alpha = true,
+          .needs_opaque_input = gaussian.stays_opaque && gaussian.order > 0};
 }
 
 class GaussianDemo final : public FilterDemo<Rgba8> {
@@ -42,7 +43,7 @@ class GaussianDemo final : public FilterDemo<Rgba8> {
     // The tuned kernel changes its method after the sigmas 5 and 10.
     for (const char* sigma : {"10", "10.1"})
       try_sizes(trials, {{"sigma", sigma}}, {{1, 1}, {1, 37}, {38, 1}, {2179, 3}, {3, 2179}, {129, 33}, {33, 129}});
-    try_sizes(trials, {{"sigma", "5"}}, {{99, 70}});
+    for (const char* sigma : {"5", "6.2", "7.4", "8.7"}) try_sizes(trials, {{"sigma", sigma}}, {{99, 70}});
     for (const char* order : {"0", "1", "2"}) {
       try_sizes(trials, {{"sigma", "0.5"}, {"order", order}}, {{131, 37}});
       try_sizes(trials, {{"sigma", "3"}, {"order", order}}, {{67, 131}});

@@ -67,11 +67,15 @@ class Dynamics {
   void check_steps() const {
     constexpr int kSteps = 3;
     const Physics physics{.dt = 0.03, .gravity = 1.7, .softening = 0.2, .damping = 0.9};
-    const auto simulation = start(make_bodies(Model::kCollision, 301, frame_.seed), physics);
-    std::vector<Body> expected = simulation->bodies();
-    for (int step = 0; step < kSteps; ++step) expected = reference_step(expected, physics);
-    simulation->advance(kSteps);
-    compare_states("three steps", simulation->bodies(), expected, 64 * rounding_of(precision_), *checks_);
+    // A small system takes all its steps in one launch.
+    for (const int count : {301, 29}) {
+      const auto simulation = start(make_bodies(Model::kCollision, count, frame_.seed), physics);
+      std::vector<Body> expected = simulation->bodies();
+      for (int step = 0; step < kSteps; ++step) expected = reference_step(expected, physics);
+      simulation->advance(kSteps);
+      compare_states(count > kMaxInSmallSystem ? "three steps" : "three steps of a small system", simulation->bodies(),
+                     expected, 64 * rounding_of(precision_), *checks_);
+    }
   }
 
   void check_parts() const {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/core/canvas.h"
 #include "app/demos/raytracer/hierarchy_checks.h"
 #include "kernels/raytracer/reference.h"
 
@@ -62,16 +63,28 @@ void check_hits(const Hierarchy& traced, Kernel kernel, std::span<const Shape> s
                 Checks& checks) {
   constexpr double kRelativeTolerance = 1e-5;
   const std::vector<Finding> findings = cast_probes(traced, kernel, probes);
+  std::vector<Ray> rays;
+  std::ranges::transform(probes, std::back_inserter(rays), &Probe::ray);
+  Buffer<Hit> hits_on_device(traced.device, rays.size());
+  hits_on_device.fill_with_byte(kFloatPoison);
+  const Buffer<Ray> rays_on_device(traced.device, rays);
+  cast_rays(traced, kernel, rays_on_device.span(), hits_on_device.data());
+  const std::vector<Hit> hits = hits_on_device.download();
   Comparison distances;
+  Comparison stored;
   Comparison shadows;
   std::vector<reference::Bracket> brackets(probes.size());
 #pragma omp parallel for
   for (std::size_t index = 0; index < probes.size(); ++index)
     brackets[index] = reference::closest_hit(shapes, probes[index].ray);
   for (std::size_t index = 0; index < probes.size(); ++index) {
-    const auto [earliest, latest] = brackets[index];
-    const double found = findings[index].distance;
-    distances.add(std::log(found), std::log(std::clamp(found, earliest, latest)));
+    const double earliest = brackets[index].earliest;
+    const double latest = brackets[index].latest;
+    const auto add = [=](Comparison& comparison, double found) {
+      comparison.add(std::log(found), std::log(std::clamp(found, earliest, latest)));
+    };
+    add(distances, findings[index].distance);
+    add(stored, hits[index].distance);
 
     const double reach = probes[index].reach;
     const bool must_be_blocked = latest < reach * (1 - kRelativeTolerance);
@@ -80,6 +93,7 @@ void check_hits(const Hierarchy& traced, Kernel kernel, std::span<const Shape> s
   }
   const std::string subject = "BVH of " + std::to_string(shapes.size()) + " shapes";
   checks.compare(subject + ": closest hits", std::move(distances), kRelativeTolerance);
+  checks.compare(subject + ": closest hits of stored rays", std::move(stored), kRelativeTolerance);
   checks.compare(subject + ": shadow rays", std::move(shadows), 0);
 }
 

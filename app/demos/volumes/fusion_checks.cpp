@@ -93,8 +93,8 @@ bool grazes_an_edge(const ReferenceMap& reference, const Pinhole& camera, Positi
 /// Compares the rays' depths with the reference. `noise` is the sensor's noise that remains after averaging the frames,
 /// in voxels. Noise leaves specks of surface that are thinner than a ray's step, which a ray may hit or miss, and so do
 /// voxels as large as the objects. The fraction of rays that may be wrong grows with both.
-void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<const Hit> hits, double voxel_size,
-                double farthest, double noise, Checks& checks) {
+void check_rays(const std::string& prefix, const ReferenceMap& reference, const Pinhole& camera,
+                std::span<const Hit> hits, double voxel_size, double farthest, double noise, Checks& checks) {
   std::vector<double> errors;
   RunningCheck rays;
   for (const std::size_t index :
@@ -110,13 +110,13 @@ void check_rays(const ReferenceMap& reference, const Pinhole& camera, std::span<
     });
   }
   if (errors.empty()) {
-    checks.skip("the rays, since none of the sample hits anything");
+    checks.skip(prefix + "the rays, since none of the sample hits anything");
     return;
   }
   const auto count = static_cast<double>(errors.size());
-  rays.report_fraction("fraction of rays off by half a voxel, away from edges",
+  rays.report_fraction(prefix + "fraction of rays off by half a voxel, away from edges",
                        0.002 + (0.05 * noise) + (voxel_size / farthest / 2) + (2 / count), checks);
-  checks.expect_within("median ray's error, in voxels", median(errors), 0.03 + (0.015 * noise * noise));
+  checks.expect_within(prefix + "median ray's error, in voxels", median(errors), 0.03 + (0.015 * noise * noise));
 }
 
 /// Whether the sensor measured one smooth surface all around `pixel`, out to `reach` metres. Nearer to an edge than
@@ -201,7 +201,17 @@ void check_map(Kernel kernel, const VoxelMap& map, const DepthSequence& sequence
   const double depth = sequence.typical_depth();
   const double noise = sequence.is_built_in() ? sequence.sensor.noise * depth * depth : 0;
   const double noise_left = noise / voxel_size / std::sqrt(frames);
-  check_rays(reference, last.sensor, hits, voxel_size, farthest + (kBlockSide * voxel_size), noise_left, checks);
+  const double reach = farthest + (kBlockSide * voxel_size);
+  check_rays("", reference, last.sensor, hits, voxel_size, reach, noise_left, checks);
+  if (checks.coverage() == Checks::Coverage::kEveryElement) {
+    // A mistake at a picture's border spoils too few rays to pass that fraction, unless the picture is mostly border.
+    for (const Size size : {Size{3, 61}, Size{61, 3}}) {
+      const Pinhole narrow = last.sensor.resized(size);
+      caster.cast(kernel, map, narrow);
+      check_rays(fmt::format("at {}x{}, ", size.width, size.height), reference, narrow, caster.download(), voxel_size,
+                 reach, noise_left, checks);
+    }
+  }
 
   const double footprint = depth / last.sensor.fx;
   check_misses(frame.view, hits, voxel_size, noise_left, checks);

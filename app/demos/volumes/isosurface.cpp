@@ -63,7 +63,7 @@ class Isosurface final : public Demo {
         .logarithmic()
         .on_cpu(56);
     parameters.add("octaves", octaves_, {1, 9}, "Layers of noise in the terrain and the caves").on_cpu(4);
-    parameters.add("speed", speed_, {0, 2}, "The flight's speed, in block sides a second");
+    parameters.add("speed", speed_, {0, 2}, "The flight's speed; at 1 it covers --resolution voxels a second");
     parameters.add_text(
         "dims", dims_, "XxYxZ",
         [](std::string_view text) {
