@@ -6,10 +6,10 @@
 
 namespace kernelscope {
 
-double Frame::run_in_pieces(const Advance& advance, Priority priority) const {
+double Frame::run_in_pieces(const AdvanceWork& advance, WorkPriority priority) const {
   if (pacer != nullptr) return pacer->run(device, advance, priority);
   double done = 0;
-  for (Piece piece; !piece.is_last; done += piece.amount) piece = advance(std::numeric_limits<double>::infinity());
+  for (WorkPiece piece; !piece.is_last; done += piece.amount) piece = advance(std::numeric_limits<double>::infinity());
   return done;
 }
 

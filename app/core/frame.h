@@ -22,18 +22,18 @@ struct Cursor {
   bool operator==(const Cursor&) const = default;
 };
 
-/// What one call of an Advance did.
-struct Piece {
+/// What one call of an AdvanceWork did.
+struct WorkPiece {
   double amount = 0;
   bool is_last = false;  // whether it finished all that the demo wants done in this frame
 };
 
 /// Launches about `amount` more work, counted in any unit that grows with its time. It must make some progress even if
 /// `amount` is 0.
-using Advance = std::function<Piece(double amount)>;
+using AdvanceWork = std::function<WorkPiece(double amount)>;
 
 /// Optional work only repeats a finished result, so a window does it rarely if it would lag.
-enum class Priority : std::uint8_t { kNormal, kOptional };
+enum class WorkPriority : std::uint8_t { kNormal, kOptional };
 
 class Pacer;
 
@@ -59,7 +59,7 @@ struct Frame {
   [[nodiscard]] bool is_interactive() const { return pacer != nullptr; }
   /// For work that can stop and go on in a later frame; use it once in a step. Without a window it runs to its last
   /// piece, so that results never depend on the machine's speed. Returns the amount done.
-  double run_in_pieces(const Advance& advance, Priority priority = Priority::kNormal) const;
+  double run_in_pieces(const AdvanceWork& advance, WorkPriority priority = WorkPriority::kNormal) const;
 };
 
 /// What one step did. The host divides it by the measured time.

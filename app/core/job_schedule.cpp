@@ -40,7 +40,7 @@ bool JobSchedule::step(const Frame& frame, const Job& job) {
   timer_->start();
   amount_in_step_ = frame.run_in_pieces([&](double limit) {
     const double amount = job.advance(std::min((due - job.fraction_done()) * job.size.amount, limit), limit);
-    return Piece{amount, job.fraction_done() >= due};
+    return WorkPiece{amount, job.fraction_done() >= due};
   });
   timer_->stop();
   is_timing_ = true;

@@ -19,9 +19,9 @@ constexpr double kMinMeasuredMs = 1e-4;
 
 }  // namespace
 
-double Pacer::run(Device device, const Advance& advance, Priority priority) {
+double Pacer::run(Device device, const AdvanceWork& advance, WorkPriority priority) {
   last_amount_ = 0;
-  if (priority == Priority::kOptional && was_late_ && ++steps_skipped_ < kMaxStepsSkipped) return 0;
+  if (priority == WorkPriority::kOptional && was_late_ && ++steps_skipped_ < kMaxStepsSkipped) return 0;
   steps_skipped_ = 0;
 
   Timer clock(Device::cpu());
@@ -34,7 +34,7 @@ double Pacer::run(Device device, const Advance& advance, Priority priority) {
   double allowed = measures ? kFirstPieceFraction * amount_in_step_ : amount_in_step_;
   double done = 0;
   while (true) {
-    const Piece piece = advance(allowed - done);
+    const WorkPiece piece = advance(allowed - done);
     done += piece.amount;
     // A job's next stage may be far slower than its last, so the clock is checked as well as the amount.
     if (piece.is_last || elapsed_ms() > kStepMs) break;

@@ -12,7 +12,7 @@ class Pacer {
 
   /// Calls `advance` until the work is finished or the step's time is used up, and returns the amount done. Until it
   /// has been told of a step's time, it does only the smallest piece.
-  double run(Device device, const Advance& advance, Priority priority);
+  double run(Device device, const AdvanceWork& advance, WorkPriority priority);
   /// Takes the time of the whole step that has just ended, painting included, to size the next one.
   void record_step(double milliseconds);
   /// After a change of settings, one unit of work may take thousands of times longer than it did. So the next step

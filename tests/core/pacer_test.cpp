@@ -16,17 +16,17 @@ struct PacedWork {
   std::chrono::duration<double, std::milli> time_of_unit{};
   std::vector<double> requests{};
 
-  [[nodiscard]] Advance advance() {
+  [[nodiscard]] AdvanceWork advance() {
     requests.clear();
     return [this](double amount) {
       requests.push_back(amount);
       const double done = std::clamp(amount, 1.0, left);
       left -= done;
       std::this_thread::sleep_for(done * time_of_unit);
-      return Piece{done, left == 0};
+      return WorkPiece{done, left == 0};
     };
   }
-  double run(Pacer& pacer, Priority priority = Priority::kNormal) {
+  double run(Pacer& pacer, WorkPriority priority = WorkPriority::kNormal) {
     return pacer.run(Device::cpu(), advance(), priority);
   }
 };
@@ -68,7 +68,7 @@ TEST(Pacer, AChangeThatKeepsTheSpeedStarvesNothing) {
 TEST(Pacer, AStepWithNoWorkLeavesTheSpeedInDoubt) {
   Pacer pacer = pacer_that_fits(1024);
   pacer.expect_new_speed();
-  pacer.run(Device::cpu(), [](double) { return Piece{0, true}; }, Priority::kNormal);
+  pacer.run(Device::cpu(), [](double) { return WorkPiece{0, true}; }, WorkPriority::kNormal);
   PacedWork work{.left = 8};
   work.run(pacer);
   EXPECT_EQ(work.requests.front(), 4);
@@ -76,16 +76,17 @@ TEST(Pacer, AStepWithNoWorkLeavesTheSpeedInDoubt) {
 
 TEST(Pacer, StopsByTheClockWhenPiecesTurnSlow) {
   Pacer pacer = pacer_that_fits(1000);
-  const Advance one_slow_unit = [](double) {
+  const AdvanceWork one_slow_unit = [](double) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    return Piece{1};
+    return WorkPiece{1};
   };
-  EXPECT_LE(pacer.run(Device::cpu(), one_slow_unit, Priority::kNormal), 3);
+  EXPECT_LE(pacer.run(Device::cpu(), one_slow_unit, WorkPriority::kNormal), 3);
 }
 
 TEST(Pacer, OptionalWorkThatLagsIsDoneOnlyNowAndThen) {
-  for (const auto& [milliseconds, priority, expected] :
-       {std::tuple{10.0, Priority::kOptional, 240}, {100.0, Priority::kNormal, 240}, {100.0, Priority::kOptional, 2}}) {
+  for (const auto& [milliseconds, priority, expected] : {std::tuple{10.0, WorkPriority::kOptional, 240},
+                                                         {100.0, WorkPriority::kNormal, 240},
+                                                         {100.0, WorkPriority::kOptional, 2}}) {
     Pacer pacer;
     int steps_with_work = 0;
     for (int step = 0; step < 240; ++step) {
@@ -98,7 +99,7 @@ TEST(Pacer, OptionalWorkThatLagsIsDoneOnlyNowAndThen) {
 
 TEST(Pacer, WithoutAWindowWorkRunsToItsEnd) {
   int pieces = 0;
-  EXPECT_EQ(Frame().run_in_pieces([&](double amount) { return Piece{std::min(amount, 7.0), ++pieces == 3}; }), 21);
+  EXPECT_EQ(Frame().run_in_pieces([&](double amount) { return WorkPiece{std::min(amount, 7.0), ++pieces == 3}; }), 21);
 }
 
 }  // namespace

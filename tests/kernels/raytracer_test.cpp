@@ -274,7 +274,7 @@ TEST(RaytracerDemo, PacedStepsShowAWholePictureAndReachTheSameOne) {
   EXPECT_EQ(paced.radiance(), whole.radiance());
 
   for (const double budget : {100.0, 1000.0, 1500.0}) {
-    pacer.run(Device::cpu(), [=](double) { return Piece{budget, true}; }, Priority::kNormal);
+    pacer.run(Device::cpu(), [=](double) { return WorkPiece{budget, true}; }, WorkPriority::kNormal);
     pacer.record_step(Pacer::kStepMs);
     paced.step();
     EXPECT_LE(paced.demo->work().amount, 1.1 * budget);

@@ -131,8 +131,9 @@ void FilterDemo<Pixel>::step(const Frame& frame, Canvas& canvas) {
   work_ = {0, "pixels"};
   const auto is_finished = [&] { return filtering_->finished_rows() == picture().size.height; };
   if (is_finished() && frame.paused) return;
-  work_.amount = frame.run_in_pieces([&](double pixels) { return filtering_->advance(pixels); },
-                                     is_finished() && needs_whole_image_ ? Priority::kOptional : Priority::kNormal);
+  work_.amount =
+      frame.run_in_pieces([&](double pixels) { return filtering_->advance(pixels); },
+                          is_finished() && needs_whole_image_ ? WorkPriority::kOptional : WorkPriority::kNormal);
   work_.is_partial = !is_finished();
 }
 

@@ -58,7 +58,7 @@ class FilteringAs final : public FilteringOf<Fast> {
     if (canvas.is_new(LayerKind::kImage)) restart();
   }
 
-  Piece advance(double pixels) override {
+  WorkPiece advance(double pixels) override {
     FilterSpec<Pixel> spec = spec_;
     if constexpr (kIsGeneral) {
       spec.apply = [this](const FilterJob<Rgba16>& job) {

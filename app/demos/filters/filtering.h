@@ -26,7 +26,7 @@ class Filtering {
   /// Shows the input, and gets the canvas ready for advance().
   virtual void show(Canvas& canvas) = 0;
   /// Filters about `pixels` more into the canvas, and returns how many.
-  virtual Piece advance(double pixels) = 0;
+  virtual WorkPiece advance(double pixels) = 0;
   /// How many rows, counted from the top, already hold the result.
   [[nodiscard]] virtual int finished_rows() const = 0;
 

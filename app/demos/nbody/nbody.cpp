@@ -153,7 +153,7 @@ class NBody final : public Demo {
       const Progress progress = twin_ ? twin_->advance(*simulation_, wanted - taken, interactions)
                                       : simulation_->advance(wanted - taken, interactions);
       taken += progress.steps;
-      return Piece{progress.interactions, taken == wanted};
+      return WorkPiece{progress.interactions, taken == wanted};
     });
     time_ += taken * physics_.dt;
     // In a window the problem is reported by report() instead, so that the picture stays on screen.

@@ -255,7 +255,7 @@ class RayTracer final : public Demo, public PointerHandler {
       // kernel launches for partial samples.
       const std::int64_t partial = slices < kPhases ? 0 : (film_->slices() + slices) % kPhases;
       left = partial > 0 ? 0 : left - slices;
-      return Piece{film_->expose(frame.kernel, *scene_, shot, slices - partial), left == 0};
+      return WorkPiece{film_->expose(frame.kernel, *scene_, shot, slices - partial), left == 0};
     });
   }
 

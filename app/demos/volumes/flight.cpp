@@ -129,9 +129,9 @@ double Flight::show(const Frame& frame, Canvas& canvas, double flown) {
   auto next = places.begin();
   const double voxels = frame.run_in_pieces([&](double /*voxels*/) {
     next = std::find_if_not(next, places.end(), is_made);
-    if (next == places.end()) return Piece{0, true};
+    if (next == places.end()) return WorkPiece{0, true};
     make_block(*next, frame.kernel, canvas, mesh);
-    return Piece{static_cast<double>(count_of(extent_))};
+    return WorkPiece{static_cast<double>(count_of(extent_))};
   });
   for (const Place& place : places) {
     if (!is_made(place)) continue;

@@ -109,7 +109,7 @@ class Lyapunov final : public Demo, public PointerHandler {
       compute_rows(frame.device, frame.kernel, orbit_, grid_, rows_done_,
                    exponents_.span().subspan(rows_done_ * width, rows * width), sizer_);
       rows_done_ += rows;
-      return Piece{static_cast<double>(rows * width) * orbit_.steps(), rows_done_ == end};
+      return WorkPiece{static_cast<double>(rows * width) * orbit_.steps(), rows_done_ == end};
     };
     if (!frame.paused && first < end) frame.run_in_pieces(compute);
     voxels_in_step_ = (rows_done_ - first) * width;
