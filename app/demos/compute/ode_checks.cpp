@@ -53,6 +53,15 @@ void compare(const std::string& name, const Ensemble& ensemble, Checks& checks) 
   const std::vector<std::size_t> picked = checks.pick(problem.count, kMaxCompared);
   const std::vector<int> models(picked.begin(), picked.end());
   const std::vector<Outcome> outcomes = ensemble.outcomes(models);
+  if (ensemble.is_done() && problem.is_adaptive()) {
+    // Each model is compared at its own time below, which would let one that has stopped early pass.
+    Comparison times;
+    for (std::size_t i = 0; i < models.size(); ++i) {
+      times.begin_element(models[i]);
+      times.add(outcomes[i].time, outcomes[i].fate == Fate::kSound ? problem.duration : outcomes[i].time);
+    }
+    checks.compare(name + ", the time reached", std::move(times), 0x1p-23 * problem.duration);  // rounded to fp32
+  }
   double budget = kMaxCheckedSteps;
   Comparison errors;
   // Models are taken alternately from both ends of the list, so that both are covered even if the budget runs out.
