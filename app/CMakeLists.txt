@@ -12,12 +12,13 @@ embed_files(embedded_source FILES ${texts} NAMED ${named})
 # All but main(), so that the tests can link it.
 host_sources(configured_sources modes/emulated os/toolkit)
 # Most of it is not hot, and full optimisation would double its time to compile.
-host_sources(hot_sources serve/frame_encoder gl/render_target demos/compute/sort_keys demos/compute/reduce_input)
+host_sources(hot_sources serve/frame_encoder gl/render_target demos/compute/sort_keys demos/compute/reduce_input
+  demos/filters/npp demos/filters/*s demos/filters/filter*)
 host_sources(coldest_sources check/* cli/* modes/* report/* serve/* ui/* window/*)
 host_sources(cold_sources core/* gl/* live/* demos/compute/align* demos/compute/ode* demos/compute/reduce*
-  demos/compute/* demos/nbody/* demos/raytracer/* demos/sine/* io/paf io/mesh/gltf_[dm]*)
-host_sources(other_sources demos/filters/npp demos/filters/*s demos/filters/* demos/volumes/lyapunov* demos/volumes/*surface* demos/volumes/*
-  io/* io/image/* io/mesh/gltf* io/mesh/* io/table/* os/* paint/* demos/* */* */*/*)
+  demos/compute/* demos/filters/* demos/nbody/* demos/raytracer/* demos/sine/* demos/volumes/lyapunov* demos/volumes/f*
+  demos/* io/paf io/mesh/gltf_[dm]* os/*)
+host_sources(other_sources demos/volumes/* io/* io/image/* io/mesh/gltf* io/mesh/* io/table/* paint/* */* */*/*)
 set(sources ${configured_sources} ${hot_sources} ${coldest_sources} ${cold_sources} ${other_sources})
 file(GLOB paint_files CONFIGURE_DEPENDS paint/*.cu)
 kernel_sources(paint_sources ${paint_files})

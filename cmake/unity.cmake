@@ -58,3 +58,6 @@ function(kernel_sources variable)
   endforeach()
   set(${variable} ${units} PARENT_SCOPE)
 endfunction()
+
+# GCC spends a tenth of a large unit's time collecting its own garbage. With this it starts only at 512 MB.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=524288>)
