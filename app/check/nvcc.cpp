@@ -211,7 +211,7 @@ class Compilation {
 
   Words source_flags(std::size_t index) {
     const fs::path& file = options_->files[index];
-    std::string text = read_file(file, kLargestSource);
+    std::string text = read_file(file, kMaxSourceBytes);
     if (text.find('\0') != std::string::npos) throw InputError(about_file(file, "is not source code in UTF-8"));
     Words flags{"-x", language_of(file)};
     if (is_shell_safe(fs::absolute(file).string())) {

@@ -72,8 +72,8 @@ class FastaParser {
     if (run.empty()) return 0;
     state_ = State::kInBases;
     length_ += run.size();
-    if (std::cmp_greater(length_, align::kLongestSequence))
-      throw PastLimit(fmt::format("is past the limit of {} bases", align::kLongestSequence));
+    if (std::cmp_greater(length_, align::kMaxSequenceLength))
+      throw PastLimit(fmt::format("is past the limit of {} bases", align::kMaxSequenceLength));
     if (!keeps_bases_) return run.size();
     std::vector<align::Base>& bases = sequence_.bases;
     bases.resize(bases.size() + run.size());
@@ -171,7 +171,7 @@ SequenceFile read_fasta(const std::filesystem::path& path) {
   return naming_file(path, [&] {
     // Filling the memory takes most of the time, so a file that may be too long is measured first.
     std::error_code has_no_size;
-    if (std::cmp_greater(std::filesystem::file_size(path, has_no_size), align::kLongestSequence) && !has_no_size)
+    if (std::cmp_greater(std::filesystem::file_size(path, has_no_size), align::kMaxSequenceLength) && !has_no_size)
       scan(path, FastaParser::Bases::kOnlyCounted);
     SequenceFile file = scan(path, FastaParser::Bases::kKept);
     for (Sequence& record : file.records) {

@@ -82,7 +82,7 @@ std::string Source::opening_includes() const {
 }
 
 Source read_source(const std::filesystem::path& path) {
-  std::string text = read_file(path, kLargestSource);
+  std::string text = read_file(path, kMaxSourceBytes);
   if (text.find('\0') != std::string::npos) throw InputError(about_file(path, "is not CUDA source in UTF-8"));
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   // NVRTC would take a file whose lines end in a bare carriage return for one line.
@@ -125,7 +125,7 @@ std::vector<Header> headers_without_bom(const Source& source) {
     std::string start(kByteOrderMark.size(), ' ');
     std::ifstream(file).read(start.data(), std::ssize(start));
     if (start != kByteOrderMark) continue;
-    const std::string text = read_file(file, kLargestSource).substr(start.size());
+    const std::string text = read_file(file, kMaxSourceBytes).substr(start.size());
     headers.push_back({name, line_directive(file) + text});
   }
   return headers;

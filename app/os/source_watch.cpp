@@ -16,7 +16,7 @@ constexpr std::size_t kMaxFiles = 512;
 std::string text_or_empty(const std::filesystem::path& file) {
   std::error_code ignored;
   try {
-    return std::filesystem::is_regular_file(file, ignored) ? read_file(file, kLargestSource) : "";
+    return std::filesystem::is_regular_file(file, ignored) ? read_file(file, kMaxSourceBytes) : "";
   } catch (const InputError&) {
     return "";
   }

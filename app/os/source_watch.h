@@ -10,7 +10,7 @@
 
 namespace kernelscope {
 
-inline constexpr std::size_t kLargestSource = std::size_t{16} << 20U;
+inline constexpr std::size_t kMaxSourceBytes = std::size_t{16} << 20U;
 
 struct Inclusion {
   std::string name;  // as the directive has it

@@ -30,7 +30,7 @@ const SourceFile* find_source(const Inspection& inspection, const std::filesyste
 void add_source(Inspection& inspection, const std::filesystem::path& file) {
   if (find_source(inspection, file) != nullptr || !is_users_file(file)) return;
   try {
-    inspection.files.push_back({file, read_file(file, kLargestSource)});
+    inspection.files.push_back({file, read_file(file, kMaxSourceBytes)});
   } catch (const InputError&) {
     return;  // its lines are named all the same, and only not quoted
   }

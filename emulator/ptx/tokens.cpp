@@ -206,10 +206,10 @@ Operand Tokens::expression(int min_precedence, int depth) {
 // NOLINTEND(misc-no-recursion)
 
 void Tokens::fail(const std::string& why) const {
-  constexpr std::size_t kLongestQuote = 40;
+  constexpr std::size_t kMaxQuoteLength = 40;
   const auto line = 1 + std::count(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(at_), '\n');
   throw Unsupported("cannot read line " + std::to_string(line) + " of the PTX, at '" +
-                    std::string(token_.substr(0, kLongestQuote)) + "': " + why);
+                    std::string(token_.substr(0, kMaxQuoteLength)) + "': " + why);
 }
 
 Word bits_of(const Operand& constant, Type type) {

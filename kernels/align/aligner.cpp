@@ -28,7 +28,7 @@ double area_of(const Region& region) { return static_cast<double>(region.rows) *
 
 Aligner::Aligner(Device device, Kernel kernel, Bases a, Bases b, const Scoring& scoring, int map_side)
     : kernel_(kernel), a_(a), b_(b), whole_{.scoring = scoring}, sweeps_(1) {
-  if (std::min(a.size(), b.size()) * scoring.match > std::numeric_limits<int>::max() - (2 * kLargestScore))
+  if (std::min(a.size(), b.size()) * scoring.match > std::numeric_limits<int>::max() - (2 * kMaxScore))
     throw InputError("sequences this long could score more than 32 bits hold; lower --match");
   ScoreMap& map = whole_.map;
   map.row_shift = shift_for(a.size(), map_side);

@@ -23,9 +23,9 @@ inline std::vector<Base> reverse_complement(Bases bases) {
   return other;
 }
 
-inline constexpr int kLongestSequence = 1 << 28;
+inline constexpr int kMaxSequenceLength = 1 << 28;
 /// The largest magnitude of a match or mismatch score. The tuned kernel stores their difference in one byte.
-inline constexpr int kLargestScore = 127;
+inline constexpr int kMaxScore = 127;
 
 /// A gap of k bases costs gap_open + k × gap_extend.
 struct Scoring {

@@ -8,7 +8,7 @@
 
 namespace kernelscope {
 
-inline constexpr int kLargestBilateralRadius = 32;
+inline constexpr int kMaxBilateralRadius = 32;
 
 struct Bilateral {
   int radius = 5;

@@ -26,7 +26,7 @@ template <typename Pixel>
 KS_WIDE_SIMD void filter_block(const FilterJob<Pixel>& job, Falloff falloff, Position corner) {
   const int radius = falloff.radius;
   const int rows = std::min(kRows, job.end_row - corner.y);
-  std::vector<Colors<kColumns + (2 * kLargestBilateralRadius)>> block(rows + (2 * radius));
+  std::vector<Colors<kColumns + (2 * kMaxBilateralRadius)>> block(rows + (2 * radius));
   for (int y = 0; y < std::ssize(block); ++y) {
     for (int x = 0; x < kColumns + (2 * radius); ++x) {
       const Pixel pixel = job.in.clamped(corner.x + x - radius, corner.y + y - radius);

@@ -9,7 +9,7 @@
 
 namespace kernelscope {
 
-inline constexpr int kLargestBoxRadius = 512;
+inline constexpr int kMaxBoxRadius = 512;
 
 /// Red, green, blue and alpha.
 using ChannelSums = Vec4<unsigned>;

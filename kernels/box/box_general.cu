@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr int kShortestSegment = 32;
+constexpr int kMinSegmentLength = 32;
 constexpr int kStripRows = 256;  // the column sums take 32 bytes a pixel, so only a strip of them is held
 
 /// Calls `write(i, sum)` for i from `first` up to `end`, with the sum of `read` from i - radius to i + radius.
@@ -74,7 +74,7 @@ void box_blur(const FilterJob<Rgba16>& job, int radius, Buffer<WeightedSums>& sc
     copy_bytes(job.device, job.out.row(job.first_row), job.in.row(job.first_row), bytes);
     return;
   }
-  const int segment = std::max(radius, kShortestSegment);
+  const int segment = std::max(radius, kMinSegmentLength);
   scratch.grow_to(job.device, Size{width, std::min(job.rows(), kStripRows)}.area());
   for (FilterJob<Rgba16> strip = job; strip.first_row < job.end_row; strip.first_row += kStripRows) {
     strip.end_row = std::min(strip.first_row + kStripRows, job.end_row);

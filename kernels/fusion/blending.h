@@ -61,7 +61,7 @@ struct Blending {
       voxel = {voxel.distance, blended(voxel.r, color.r), blended(voxel.g, color.g), blended(voxel.b, color.b),
                voxel.weight};
     }
-    if (voxel.weight < kHeaviest) ++voxel.weight;
+    if (voxel.weight < kMaxWeight) ++voxel.weight;
     stored = voxel;
   }
 };

@@ -84,7 +84,7 @@ std::optional<ReferenceVoxel> ReferenceMap::after(Vec3i voxel, const DepthView& 
   if (std::abs(ahead + truncation) < 4 * doubt) return std::nullopt;
   if (ahead < -truncation) return before;
   return ReferenceVoxel{((before.distance * before.weight) + std::min(ahead / truncation, 1.0)) / (before.weight + 1),
-                        std::min(before.weight + 1, kHeaviest)};
+                        std::min(before.weight + 1, kMaxWeight)};
 }
 
 std::optional<double> ReferenceMap::distance_at(Vec3d point) const {

@@ -20,9 +20,9 @@ inline constexpr int kMaxBlocks = 1 << 21;
 inline constexpr float kTruncation = 4;
 /// The largest weight of a voxel. Once that is reached, each new frame contributes a fixed fraction of the running
 /// mean.
-inline constexpr int kHeaviest = 255;
+inline constexpr int kMaxWeight = 255;
 /// With the smallest voxel, these keep a block's coordinates within the 21 bits that its key has for each.
-inline constexpr float kSmallestVoxel = 0.001F;
+inline constexpr float kMinVoxelSize = 0.001F;
 inline constexpr float kFarthestPose = 1000;
 
 struct alignas(8) Voxel {

@@ -14,12 +14,12 @@
 namespace kernelscope::lyapunov {
 
 inline constexpr int kLetters = 4;
-inline constexpr int kLongestSequence = 256;
+inline constexpr int kMaxSequenceLength = 256;
 /// Above it, v leaves [0, 1] and runs away.
-inline constexpr double kHighestRate = 4;
+inline constexpr double kMaxRate = 4;
 
 struct Sequence {
-  std::array<std::uint8_t, kLongestSequence> letters{};  // 0 for A
+  std::array<std::uint8_t, kMaxSequenceLength> letters{};  // 0 for A
   int length = 0;
 
   bool operator==(const Sequence&) const = default;

@@ -26,7 +26,7 @@ struct Rows {
   Rates fractions;  // the fraction of the counted steps that use each letter
 
   [[nodiscard]] KS_HOST_DEVICE static float held(double rate) {
-    return std::min(std::max(static_cast<float>(rate), 0.0F), static_cast<float>(kHighestRate));
+    return std::min(std::max(static_cast<float>(rate), 0.0F), static_cast<float>(kMaxRate));
   }
   [[nodiscard]] KS_HOST_DEVICE Rates rates(int x, int row) const {
     const Vec3d abc = grid.rates({x, (first + row) % grid.extent.y, (first + row) / grid.extent.y});

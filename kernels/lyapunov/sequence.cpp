@@ -25,8 +25,8 @@ Sequence parse_sequence(std::string_view text) {
     if (!is_digit && name == std::string_view::npos) refuse(text, place, "it takes only A to D, and digits");
     if (is_digit && sequence.length == 0) refuse(text, place, "a digit needs a letter before it");
     const int count = is_digit ? text[place] - '0' : 1;
-    if (sequence.length + count > kLongestSequence) {
-      throw InputError("--sequence is past the limit of " + std::to_string(kLongestSequence) + " letters");
+    if (sequence.length + count > kMaxSequenceLength) {
+      throw InputError("--sequence is past the limit of " + std::to_string(kMaxSequenceLength) + " letters");
     }
     const auto letter =
         static_cast<std::uint8_t>(is_digit ? sequence.letters.at(sequence.length - 1) : name % kLetters);

@@ -168,12 +168,12 @@ void add_accelerations_tuned(Device device, const ForceJob<Real>& job, PairRange
   // A wave is as many warps as the GPU is meant to run at once. Warps do not finish together, so a large sum is divided
   // into several waves of shorter jobs, which leaves less of the GPU idle at the end.
   constexpr int kMaxWaves = 8;
-  constexpr int kShortestRun = 32;  // tiles per warp, to repay the cost of loading and storing its group
+  constexpr int kMinRunLength = 32;  // tiles per warp, to repay the cost of loading and storing its group
   const auto kernel = job.wants_energy ? direct_sum_kernel<Real, true> : direct_sum_kernel<Real, false>;
   const std::int64_t all = tile_pairs_before(divide_up(job.count, kGroup));
   const std::int64_t tile_pairs = range.end_of(all) - range.first_of(all);
   const int wave = Arithmetic<Real>::kWarpsPerMultiprocessor * device.info().multiprocessors;
-  const auto waves = static_cast<int>(std::clamp<std::int64_t>(tile_pairs / wave / kShortestRun, 1, kMaxWaves));
+  const auto waves = static_cast<int>(std::clamp<std::int64_t>(tile_pairs / wave / kMinRunLength, 1, kMaxWaves));
   launch("direct sum", [&] { kernel<<<waves * wave, kWarpSize>>>(job, range.first_of(all), tile_pairs); });
 }
 

@@ -12,7 +12,7 @@ inline constexpr int kMaxInLeaf = 8;
 /// A cell this small is always summed body by body, which takes fewer instructions than its multipole and is exact.
 inline constexpr int kTooFewForMultipole = 2;
 /// A level for each bit of a key, and of an index where keys are equal.
-inline constexpr int kDeepest = 96;
+inline constexpr int kMaxDepth = 96;
 
 /// A child in the tree: either the index of a cell or, for a single body, the bitwise complement of its sorted index.
 using Branch = int;

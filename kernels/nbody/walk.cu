@@ -25,7 +25,7 @@ struct WalkAlone {
     const Box<Real> box = box_of_group(own);
     Vec4<Real> sum{};
     unsigned long long interactions = 0;
-    std::array<Branch, kDeepest> stack;
+    std::array<Branch, kMaxDepth> stack;
     int depth = 0;
     for (stack[depth++] = *walk.root; depth > 0;) {
       const Branch branch = stack[--depth];

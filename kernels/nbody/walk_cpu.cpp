@@ -24,7 +24,7 @@ class Group {
   }
 
   void walk() {
-    std::array<Branch, kDeepest> stack;
+    std::array<Branch, kMaxDepth> stack;
     int depth = 0;
     for (stack[depth++] = *walk_.root; depth > 0;) {
       const Branch branch = stack[--depth];

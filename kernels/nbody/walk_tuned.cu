@@ -22,7 +22,7 @@ constexpr int kBodiesClaimed = 16;
 /// When the stack is taller than this, the warp pops one cell at a time. The stack can then grow by no more than the
 /// depth of the tree.
 constexpr int kMaxStackForFullWarp = 384;
-constexpr int kStack = kMaxStackForFullWarp + kWarpSize + kDeepest;
+constexpr int kStack = kMaxStackForFullWarp + kWarpSize + kMaxDepth;
 
 __device__ float inverse_root(float square) {
   float inverse = 0;

@@ -137,13 +137,13 @@ struct Bs23 {
     }
     clock.step = h * growth_for(error);
     const bool underflows =
-        clock.step <= (kMinUlps * std::numeric_limits<Real>::epsilon() * clock.time) + Real(kShortestStep);
+        clock.step <= (kMinUlps * std::numeric_limits<Real>::epsilon() * clock.time) + Real(kMinStep);
     if (underflows && clock.time < duration) clock.step = 0;
   }
 
  private:
   static constexpr int kMinUlps = 2;
-  static constexpr double kShortestStep = 1e-30;
+  static constexpr double kMinStep = 1e-30;
 
   // A step's size need not be exact, so a GPU's quick approximations do.
   KS_HOST_DEVICE static float rough_ratio(float top, float bottom) {

@@ -102,7 +102,8 @@ KnownScene floor_under_ball() {
 }
 
 /// A screen hangs below the lamp, and its black half hides half the light. Its other half is cut out by alpha. It has
-/// too many triangles for the list of shapes, so shadow rays have to go through the tree.
+/// too many triangles for the list of shapes, so shadow rays have to go through the tree. A second screen, above the
+/// lamp, must cast no shadow.
 KnownScene floor_under_screen() {
   constexpr int kTiles = 8;  // along each side
   constexpr float kHalfTile = 0.5F / kTiles;
@@ -116,6 +117,7 @@ KnownScene floor_under_screen() {
     const auto [x, z] = position_of(tile, kTiles);
     const Vec3f offset = Vec3<int>{(2 * x) + 1 - kTiles, 0, (2 * z) + 1 - kTiles}.as<float>() * kHalfTile;
     scene.add_panel(kY + offset, kX * kHalfTile, kZ * kHalfTile, offset.x < 0 ? black : clear);
+    scene.add_panel((kY * 3.0F) + offset, kX * kHalfTile, kZ * kHalfTile, black);
   }
   for (Shape& shape : scene.shapes) shape.has_alpha = std::cmp_equal(shape.material, clear);
   return known;

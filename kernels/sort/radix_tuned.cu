@@ -251,8 +251,8 @@ bool can_move_by_digit_tuned(Device device) {
 template <typename Key>
 void count_digits_tuned(Device device, std::span<const Pair<Key>> pairs, DigitCounts* totals) {
   // Each block ends with an atomic for each bin, so it should have many more pairs than that.
-  constexpr int kFewestInBlock = 8192;
-  const int blocks = std::min(divide_up(static_cast<int>(pairs.size()), kFewestInBlock),
+  constexpr int kMinInBlock = 8192;
+  const int blocks = std::min(divide_up(static_cast<int>(pairs.size()), kMinInBlock),
                               resident_blocks(device, count_digits_kernel<Key>, kCountingThreads));
   launch("count digits", [&] { count_digits_kernel<<<blocks, kCountingThreads>>>(pairs, totals); });
 }

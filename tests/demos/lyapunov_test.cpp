@@ -31,7 +31,7 @@ TEST(Sequence, ADigitRepeatsAndABadCharacterIsNamed) {
   EXPECT_THAT([] { spelled("Aé"); }, refuses_with("'é'"));
   EXPECT_THAT([] { spelled("3A"); }, refuses_with("'3' as character 1"));
   EXPECT_THAT([] { spelled(""); }, refuses_with("empty"));
-  EXPECT_EQ(spelled(std::string(kLongestSequence, 'B')).size(), kLongestSequence);
+  EXPECT_EQ(spelled(std::string(kMaxSequenceLength, 'B')).size(), kMaxSequenceLength);
   EXPECT_THAT([] { spelled("A" + std::string(29, '9')); }, refuses_with("limit"));
 }
 

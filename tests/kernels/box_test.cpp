@@ -6,7 +6,7 @@ namespace kernelscope {
 namespace {
 
 TEST(BoxMean, OneMultiplicationDividesExactlyAtEveryLargeRadius) {
-  for (int radius = 8; radius <= kLargestBoxRadius; ++radius) {
+  for (int radius = 8; radius <= kMaxBoxRadius; ++radius) {
     const LargeDivisor divisor(radius);
     const std::uint64_t area = (4ULL * radius * (radius + 1)) + 1;
     const auto quotient = [&](std::uint64_t sum) { return (sum * divisor.reciprocal) >> (32 + (8 * divisor.byte)); };

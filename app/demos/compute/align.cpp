@@ -41,8 +41,8 @@ class Align final : public JobDemo {
  public:
   void declare(Parameters& parameters) override {
     Scoring& scoring = settings_.scoring;
-    parameters.add("match", scoring.match, {1, kLargestScore}, "The score of two equal bases").logarithmic();
-    parameters.add("mismatch", scoring.mismatch, {-kLargestScore, 0}, "The score of two bases that differ");
+    parameters.add("match", scoring.match, {1, kMaxScore}, "The score of two equal bases").logarithmic();
+    parameters.add("mismatch", scoring.mismatch, {-kMaxScore, 0}, "The score of two bases that differ");
     parameters.add("gap-open", scoring.gap_open, {0, 10'000}, "What a gap costs, besides its bases").logarithmic();
     parameters.add("gap-extend", scoring.gap_extend, {0, 10'000}, "What each of its bases costs").logarithmic();
     parameters.add("length", settings_.length, {1, 1 << 26}, "The length of the two built-in sequences").logarithmic();

@@ -78,7 +78,8 @@ void check_random_pairs(const Frame& frame, Checks& checks) {
     std::vector<Base> b =
         pair % 2 == 0 ? random_bases(1 + below(1 + (pair * pair)), random.bits()) : relative_of(a, random.bits());
     if (pair % 3 == 2) a[random.below(a.size())] = b[random.below(b.size())] = kUnknown;
-    const Scoring scoring{1 + below(5), -below(6), below(7), below(4)};
+    const int scale = pair % 5 == 4 ? kMaxScore / 5 : 1;  // so that the two scores can differ by more than 127
+    const Scoring scoring{scale * (1 + below(5)), -scale * below(6), scale * below(7), scale * below(4)};
     Aligner aligner(frame.device, frame.kernel, a, b, scoring);
     while (!aligner.is_done()) aligner.advance(kCellsInLaunch);
     const Comparison one = compared(aligner.alignment().end, reference_end(a, b, scoring));

@@ -74,6 +74,8 @@ class Nonce final : public JobDemo {
     // From 32 nonces to a cell on, the tuned kernel keeps only a warp's lowest hash.
     run_whole(trials, "16 nonces to a cell", {{"count", std::to_string((8 * Search::kMaxCells) + 1)}});
     run_whole(trials, "32 nonces to a cell", {{"count", std::to_string((16 * Search::kMaxCells) + 1)}});
+    if (trials.frame().device.is_gpu() && trials.frame().kernel == Kernel::kTuned)
+      trials.run("two nonces to a thread", {{"count", std::to_string((1 << 20) + 33)}, {"pace", "0"}});
     run_whole(trials, "the first block", {{"count", "4099"}});
     if (const std::optional<Found> found = search_->lowest()) check_first_block(*found, trials.checks());
   }

@@ -110,10 +110,13 @@ class Ode final : public JobDemo {
                      {"linear", is_implicit ? solver : "dense"},
                      {"precision", precision},
                      {"count", std::to_string(kCounts.at((trial++ * 3 / 2) % kCounts.size()))},
-                     {"duration", to_text(70 * describe(static_cast<Model>(&model - kModelNames.data())).dt)}});
+                     {"duration", to_text(69.5 * describe(static_cast<Model>(&model - kModelNames.data())).dt)}});
         }
       }
     }
+    run_whole(
+        trials, "steps so long that backward Euler must swap rows",
+        {{"solver", "backward-euler"}, {"precision", "fp64"}, {"count", "5"}, {"dt", "0.2"}, {"duration", "0.4"}});
     check_solvers(trials.frame(), trials.checks());
   }
 

@@ -27,7 +27,7 @@ FilterSpec<Rgba8> spec_for(Bilateral bilateral, int passes) {
 class BilateralDemo final : public FilterDemo<Rgba8> {
  public:
   void declare(Parameters& parameters) override {
-    parameters.add("radius", bilateral_.radius, {0, kLargestBilateralRadius},
+    parameters.add("radius", bilateral_.radius, {0, kMaxBilateralRadius},
                    "Pixels from the center of the square to its side");
     parameters.add("sigma-space", bilateral_.sigma_space, {0.1, 100}, "How far a neighbour may be and still count")
         .logarithmic();

@@ -28,7 +28,7 @@ FilterSpec<Rgba8> spec_for(int radius, int passes) {
 class BoxDemo final : public FilterDemo<Rgba8> {
  public:
   void declare(Parameters& parameters) override {
-    parameters.add("radius", radius_, {0, kLargestBoxRadius}, "Pixels from the center of the square to its side")
+    parameters.add("radius", radius_, {0, kMaxBoxRadius}, "Pixels from the center of the square to its side")
         .logarithmic();
     parameters.add("passes", passes_, {1, 16}, "How often to blur; three passes are close to a Gaussian");
     declare_noise(parameters, 0);

@@ -45,6 +45,7 @@ class DenoiseDemo final : public FilterDemo<Rgba8> {
       try_sizes(trials, {{"method", method}}, {{1, 1}, {2, 37}, {37, 2}, {27, 33}, {83, 43}});
       try_sizes(trials, {{"method", method}, {"strength", "0.02"}, {"blend", "0"}}, {{29, 11}});
       try_sizes(trials, {{"method", method}, {"strength", "10"}, {"blend", "1"}, {"add-noise", "0.3"}}, {{33, 9}});
+      try_sizes(trials, {{"method", method}, {"strength", "10"}, {"blend", "0"}}, {{31, 9}});
     }
   }
 

@@ -87,7 +87,7 @@ class HistogramDemo final : public FilterDemo<Rgba8> {
   void autotest(Trials& trials) override {
     try_sizes(trials, {}, {{1, 1}, {1, 37}, {37, 1}, {4, 3}, {1031, 5}, {263, 131}});
     try_sizes(trials, {{"bins", "64"}}, {{67, 31}});
-    for (const std::size_t length : {1, 15, 17, 100'003}) {
+    for (const std::size_t length : {1, 15, 17, 28'001, 100'003}) {
       take_bytes(random_bytes(length));
       trials.run(fmt::format("{} bytes", length), {{"bytes", "on"}});
     }

@@ -24,7 +24,8 @@ class SobelDemo final : public FilterDemo<Grey8> {
   }
 
   void autotest(Trials& trials) override {
-    try_sizes(trials, {}, {{1, 1}, {1, 37}, {37, 1}, {16, 4}, {17, 9}, {30, 5}, {47, 3}, {2049, 7}, {131, 67}});
+    try_sizes(trials, {},
+              {{1, 1}, {1, 37}, {37, 1}, {16, 4}, {17, 9}, {30, 5}, {47, 3}, {2049, 7}, {4231, 3}, {131, 67}});
     try_sizes(trials, {{"cutoff", "90"}}, {{67, 31}});
     try_sizes(trials, {{"scale", "0.7"}, {"cutoff", "12"}}, {{131, 29}});
     try_sizes(trials, {{"scale", "255"}}, {{35, 11}});

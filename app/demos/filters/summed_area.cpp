@@ -39,7 +39,8 @@ class SummedAreaDemo final : public FilterDemo<Grey8> {
   }
 
   void autotest(Trials& trials) override {
-    try_sizes(trials, {{"radius", "5"}}, {{1, 1}, {1, 37}, {37, 1}, {128, 16}, {4231, 3}, {3, 1201}, {259, 263}});
+    try_sizes(trials, {{"radius", "5"}},
+              {{1, 1}, {1, 37}, {37, 1}, {128, 16}, {4231, 3}, {4231, 131}, {3, 1201}, {259, 263}});
     try_sizes(trials, {{"radius", "2"}, {"wide", "on"}}, {{5, 3}, {261, 131}});
     try_sizes(trials, {{"radius", "256"}, {"reach", "0.01"}}, {{23, 19}});
   }

@@ -29,8 +29,7 @@ class Fusion final : public Demo {
     parameters.add("camera", viewpoint_, {"free", "sensor"}, "Where the rays start");
     parameters.add("normals", style_.normals, {"gradient", "depth"},
                    "From the field's gradient, or from the depth map");
-    parameters.add("voxel", style_.voxel_size, {widen(kSmallestVoxel), 0.25}, "A voxel's side, in metres")
-        .logarithmic();
+    parameters.add("voxel", style_.voxel_size, {widen(kMinVoxelSize), 0.25}, "A voxel's side, in metres").logarithmic();
     parameters.add("noise", sequence_.sensor.noise, {0, 0.01},
                    "Built-in sensor: metres at 1 m, growing with the depth's square");
     parameters.add("pixels", sequence_.sensor.width, {4, 2048}, "Built-in sensor: its width").logarithmic().on_cpu(256);

@@ -32,35 +32,57 @@ struct HostFrame {
   DepthView view;
 };
 
-/// This uses a separate map, since the user's must not change. That map starts too small, so it has to grow.
-void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& before, const DepthFrame& last,
-                    double farthest, Checks& checks) {
-  VoxelMap map(like.device(), like.view().voxel_size, 1);
-  map.fuse(kernel, before.view());
+DepthView middle_rows(DepthView frame) {
+  const int first = frame.sensor.size.height / 2;
+  const std::size_t skipped = Size{frame.sensor.size.width, first}.area();
+  frame.sensor = frame.sensor.rows(first, divide_up(frame.sensor.size.height, 8));
+  frame.depths += skipped;
+  frame.colors = nullptr;
+  return frame;
+}
+
+/// Fuses one more frame, which is given both on the map's device and on the host, and compares the voxels.
+void check_next_frame(const std::string& name, Kernel kernel, VoxelMap& map, const DepthView& on_device,
+                      const DepthView& on_host, double farthest, Checks& checks) {
   const ReferenceMap reference(map.download());
-  map.fuse(kernel, last.view());
+  map.fuse(kernel, on_device);
   const MapCopy fused = map.download();
   if (fused.voxels.empty()) {
-    checks.skip("the voxels, since these frames measured nothing");
+    checks.skip("the " + name + ", since these frames measured nothing");
     return;
   }
-  const HostFrame frame(last);
   Comparison voxels;
   for (const std::size_t index : checks.pick(fused.voxels.size(), kMaxCheckedLookups)) {
     const Vec3i point =
         (fused.places[index / kBlockVoxels] * kBlockSide) + point_in(all_axes(kBlockSide), index % kBlockVoxels);
-    if (const std::optional<ReferenceVoxel> expected = reference.after(point, frame.view)) {
+    if (const std::optional<ReferenceVoxel> expected = reference.after(point, on_host)) {
       voxels.begin_element(index);
       voxels.add(fused.voxels[index].distance, expected->distance);
       voxels.add(fused.voxels[index].weight, expected->weight);
     }
   }
   if (voxels.actual.empty()) {
-    checks.skip("the voxels, since this far from the origin rounding decides every voxel's pixel");
+    checks.skip("the " + name + ", since this far from the origin rounding decides every voxel's pixel");
     return;
   }
-  const double rounding = 1e-6 * (10 + farthest + length(last.sensor.pose.position)) / (kTruncation * fused.voxel_size);
-  checks.compare("voxels", std::move(voxels), rounding);
+  const double rounding =
+      1e-6 * (10 + farthest + length(on_host.sensor.pose.position)) / (kTruncation * fused.voxel_size);
+  checks.compare(name, std::move(voxels), rounding);
+}
+
+/// This uses a separate map, since the user's must not change. That map starts too small, so it has to grow.
+void check_blending(Kernel kernel, const VoxelMap& like, const DepthFrame& before, const DepthFrame& last,
+                    double farthest, Checks& checks) {
+  VoxelMap map(like.device(), like.view().voxel_size, 1);
+  map.fuse(kernel, before.view());
+  const HostFrame frame(last);
+  check_next_frame("voxels", kernel, map, last.view(), frame.view, farthest, checks);
+  if (checks.coverage() == Checks::Coverage::kSample) return;
+  // A band of the frame has its edges across the scene's blocks. It is repeated until the weights can grow no more.
+  const DepthView band = middle_rows(last.view());
+  for (int repeat = 0; repeat < kMaxWeight - 2; ++repeat) map.fuse(kernel, band);
+  check_next_frame("voxels of a band, at their greatest weight", kernel, map, band, middle_rows(frame.view), farthest,
+                   checks);
 }
 
 void check_blocks(const ReferenceMap& reference, const DepthView& frame, Checks& checks) {

@@ -17,7 +17,7 @@ namespace lyapunov {
 namespace {
 
 constexpr double kStepsInHeadlessFrame = 4e9;
-constexpr Range kRateRange{0, kHighestRate};
+constexpr Range kRateRange{0, kMaxRate};
 constexpr Camera kHome{.eye = {2.3F, 2.35F, -3.45F}, .target = {0, -0.27F, 0}, .fov = 38};
 constexpr Size kSliceSubject{1, 1};
 

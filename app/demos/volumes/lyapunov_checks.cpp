@@ -69,7 +69,7 @@ class SettledVoxels {
 void check_exponents(const Orbit& orbit, const RateGrid& grid, Strictness strictness, const Buffer<float>& exponents,
                      int rows, Checks& checks) {
   // An exponent is the mean logarithm of the map's slope, and the slope is never steeper than the highest rate.
-  const double highest = std::log(kHighestRate) + kTolerance;
+  const double highest = std::log(kMaxRate) + kTolerance;
   const std::size_t count = static_cast<std::size_t>(rows) * grid.extent.x;
   const std::vector<std::size_t> picked = checks.pick(count, budget(orbit));
   const std::vector<float> all = picked.size() == count ? exponents.download() : std::vector<float>();

@@ -37,8 +37,8 @@ MeshMeasures check_field(Trials& trials, const std::string& name, Vec3i extent,
 void check_random_fields(Trials& trials) {
   Random random(trials.frame().seed);
   // The tuned kernel packs 32 samples of a row into a word, and a warp takes eight words. After the smallest field,
-  // these have rows of exactly one word, of one sample more, and of more than eight words.
-  for (const Vec3i extent : {Vec3i{2, 2, 2}, {32, 3, 5}, {33, 7, 2}, {259, 2, 3}}) {
+  // these have rows of exactly one word, of one sample more, and of one and three samples more than eight words.
+  for (const Vec3i extent : {Vec3i{2, 2, 2}, {32, 3, 5}, {33, 7, 2}, {257, 3, 2}, {259, 2, 3}}) {
     check_field(trials, fmt::format("noise {}x{}x{}", extent.x, extent.y, extent.z), extent,
                 [&](Vec3i /*point*/) { return random.uniform(-1, 1); });
   }
