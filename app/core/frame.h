@@ -59,7 +59,7 @@ struct Frame {
   [[nodiscard]] bool is_interactive() const { return pacer != nullptr; }
   /// For work that can stop and go on in a later frame; use it once in a step. Without a window it runs to its last
   /// piece, so that results never depend on the machine's speed. Returns the amount done.
-  double run_in_pieces(const AdvanceWork& advance, WorkPriority priority = WorkPriority::kNormal) const;
+  [[nodiscard]] double run_in_pieces(const AdvanceWork& advance, WorkPriority priority = WorkPriority::kNormal) const;
 };
 
 /// What one step did. The host divides it by the measured time.

@@ -78,12 +78,13 @@ void Runner::time_kernels() {
 
 void Runner::update_pacer() {
   if (!pacer_) return;
-  if (has_fresh_times_) pacer_->record_step(kernel_timer_.milliseconds());
+  Pacer& pacer = *pacer_;
+  if (has_fresh_times_) pacer.record_step(kernel_timer_.milliseconds());
   std::vector<Value> values;
   for (const Parameter& parameter : parameters().all()) {
     if (!parameter.is_view) values.push_back(parameter.value());
   }
-  if (values != paced_values_ || files() != paced_files_) pacer_->expect_new_speed();
+  if (values != paced_values_ || files() != paced_files_) pacer.expect_new_speed();
   paced_values_ = std::move(values);
   paced_files_ = files();
 }

@@ -58,7 +58,7 @@ void compare(const std::string& name, const Ensemble& ensemble, Checks& checks) 
     Comparison times;
     for (std::size_t i = 0; i < models.size(); ++i) {
       times.begin_element(models[i]);
-      times.add(outcomes[i].time, outcomes[i].fate == Fate::kSound ? problem.duration : outcomes[i].time);
+      times.add(outcomes[i].fate == Fate::kSound ? outcomes[i].time : problem.duration, problem.duration);
     }
     checks.compare(name + ", the time reached", std::move(times), 0x1p-23 * problem.duration);  // rounded to fp32
   }

@@ -99,10 +99,9 @@ class Lyapunov final : public Demo, public PointerHandler {
   }
 
   void step(const Frame& frame, Canvas& canvas) override {
-    const int first = rows_done_;
     // A window shows the volume growing as fast as the device allows, and a video by equal steps.
     const int end =
-        std::min(frame.is_interactive() ? grid_.rows() : first + rows_within(kStepsInHeadlessFrame), grid_.rows());
+        std::min(frame.is_interactive() ? grid_.rows() : rows_done_ + rows_within(kStepsInHeadlessFrame), grid_.rows());
     const std::size_t width = grid_.extent.x;
     const auto compute = [&](double steps) {
       const int rows = std::min(rows_within(steps), end - rows_done_);
@@ -111,8 +110,7 @@ class Lyapunov final : public Demo, public PointerHandler {
       rows_done_ += rows;
       return WorkPiece{static_cast<double>(rows * width) * orbit_.steps(), rows_done_ == end};
     };
-    if (!frame.paused && first < end) frame.run_in_pieces(compute);
-    voxels_in_step_ = (rows_done_ - first) * width;
+    voxels_in_step_ = frame.paused || rows_done_ == end ? 0 : frame.run_in_pieces(compute) / orbit_.steps();
     if (frame.is_seen) draw(frame, canvas);
   }
 
@@ -124,7 +122,7 @@ class Lyapunov final : public Demo, public PointerHandler {
   }
 
   [[nodiscard]] Work work() const override {
-    return {.amount = static_cast<double>(voxels_in_step_), .unit = "voxels", .is_partial = rows_done_ < grid_.rows()};
+    return {.amount = voxels_in_step_, .unit = "voxels", .is_partial = rows_done_ < grid_.rows()};
   }
 
   Readouts report(const Frame& /*frame*/, const Canvas& /*canvas*/, double rate) override {
@@ -242,7 +240,7 @@ class Lyapunov final : public Demo, public PointerHandler {
   RateGrid grid_;
   Buffer<float> exponents_;
   int rows_done_ = 0;
-  std::size_t voxels_in_step_ = 0;
+  double voxels_in_step_ = 0;
   Buffer<float> slice_;
   LaunchSizer sizer_;
   ProgressiveImage picture_;
