@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 #include "app/os/file.h"
 #include "app/os/text.h"
@@ -94,8 +93,7 @@ Words words_of(std::string_view setting) {
 /// The command in the first of `variables` that is set, or else the first of `known` that is installed.
 Words choose_program(std::initializer_list<const char*> variables, const auto& known, std::string_view what) {
   for (const char* variable : variables) {
-    const char* setting = std::getenv(variable);
-    Words command = words_of(setting != nullptr ? setting : "");
+    Words command = words_of(environment_variable(variable));
     if (command.empty()) continue;
     if (!is_installed(command.front()))
       throw Unavailable(fmt::format("{} names '{}', and there is no such program", variable, command.front()));
